@@ -1,0 +1,20 @@
+"""Rock Paper Scissors: two players feed moves into a Game.
+
+>>> game = Game(CyclePlayer(), RockPlayer(), output=None)
+>>> game.play_game(rounds=2)
+>>> game.score
+(1, 0)
+
+See help(Player) to write a bot, and help(Game) to run one.
+"""
+
+from rps.game import Game
+from rps.players import (CyclePlayer, HumanPlayer, Player, RandomPlayer,
+                         ReflectPlayer, RockPlayer)
+from rps.rules import MOVES, Round, beats
+from rps.summary import Summary
+
+__all__ = ["MOVES", "CyclePlayer", "Game", "HumanPlayer", "Player",
+           "RandomPlayer", "ReflectPlayer", "RockPlayer", "Round", "Summary",
+           "beats"]
+__version__ = "1.0.0"

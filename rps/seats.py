@@ -1,0 +1,75 @@
+"""What both games do to seat two players: check, seed and name them."""
+
+from functools import cached_property
+from random import Random
+
+from rps.text import one_line
+
+__all__: list[str] = []
+
+YOU = "You"
+
+
+class Contestant:
+    """What a player of either game has: a name, and its own dice.
+
+    Both are made on first use, so they work in a subclass that never calls
+    super().__init__(), and both can be assigned.
+    """
+
+    @cached_property
+    def name(self) -> str:
+        """What a game calls this player; by default, its class's name."""
+        return type(self).__name__
+
+    @cached_property
+    def rng(self) -> Random:
+        """This player's own random generator, which a game's seed sets."""
+        return Random()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+def check_players(p1: object, p2: object, *methods: str) -> None:
+    """Explain the usual mistakes before they can spoil a game."""
+    for player in (p1, p2):
+        if isinstance(player, type):
+            raise TypeError(f"{player.__name__} is a class, but a game needs "
+                            f"an instance: write {player.__name__}()")
+        for method in methods:
+            if not callable(getattr(player, method, None)):
+                raise TypeError(f"{player!r} has no {method}() method: give "
+                                "it one, or subclass Player")
+    if p1 is p2:
+        kind = type(p1).__name__
+        raise ValueError("the same player cannot sit in both seats: make two "
+                         f"instances, as in Game({kind}(), {kind}())")
+
+
+def seed_players(p1: object, p2: object, seed: int | None) -> None:
+    """Give each seat its own repeatable stream of random numbers."""
+    for seat, player in enumerate((p1, p2), start=1):
+        rng = getattr(player, "rng", None)
+        if seed is not None and isinstance(rng, Random):
+            # Random hashes a text seed, so the two streams are unrelated.
+            rng.seed(f"game {seed}, seat {seat}")
+
+
+def name_players(p1: object, p2: object) -> tuple[str, str]:
+    """Return two names that are safe to print, and differ."""
+    one, two = _name(p1), _name(p2)
+    if one != two:
+        return one, two
+    shared = "Player" if one == YOU else one
+    return f"{shared} 1", f"{shared} 2"
+
+
+def _name(player: object) -> str:
+    name = getattr(player, "name", None)
+    return one_line(name if isinstance(name, str) else type(player).__name__)
+
+
+def does(name: str, verb: str) -> str:
+    """Make a verb agree with its player: "You win", but "cycle wins"."""
+    return f"{name} {verb}" if name == YOU else f"{name} {verb}s"
