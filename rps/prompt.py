@@ -81,8 +81,10 @@ def _help(how: str, commands: Mapping[str, Command]) -> str:
 def _guess(text: str, words: Sequence[str]) -> str | None:
     from difflib import get_close_matches  # slow to load, and seldom needed
 
+    if text in words or " " in text:
+        return None
     close = get_close_matches(text[:20], words, n=1, cutoff=0.7)
-    return f"Did you mean {close[0]}?" if close and text not in words else None
+    return f"Did you mean {close[0]}?" if close else None
 
 
 def _read(label: str, secret: bool, words: Sequence[str]) -> str:

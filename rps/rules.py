@@ -56,7 +56,7 @@ def reason(round_: Round) -> str:
     """Say why a round was won, such as "paper covers rock"."""
     one, two, winner = round_
     if winner is None:
-        return f"{one} meets {two}"
+        return f"{one} against {two}"
     if winner == 2:
         one, two = two, one
     return f"{one} {VERBS[one, two]} {two}"

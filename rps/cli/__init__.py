@@ -1,0 +1,47 @@
+"""The command line: one module a command, for parsing and display only."""
+
+import signal
+import sys
+from importlib import import_module
+
+from rps.cli.terminal import complain, discard_output, prepare_streams
+from rps.errors import Refusal
+
+__all__ = ["main"]
+
+COMMANDS = ("play", "nim", "new", "check", "tournament")
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run `rps` with these arguments, and return its exit status."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    named = bool(arguments) and arguments[0] in COMMANDS
+    command = arguments.pop(0) if named else "play"
+    prepare_streams()
+    _unwind_on_signals()
+    try:
+        try:
+            # Only this command is loaded, so that a game starts at once.
+            import_module(f"rps.cli.{command}").run(arguments)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        discard_output()
+    except Refusal as refusal:
+        complain(str(refusal))
+        return refusal.exit_status
+    except OSError as error:
+        complain(str(error))
+        discard_output()
+        return 1
+    return 0
+
+
+def _unwind_on_signals() -> None:
+    """Exit by an exception, so that bots are stopped and files closed."""
+    for name in ("SIGTERM", "SIGHUP"):  # Windows has no SIGHUP
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))

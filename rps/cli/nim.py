@@ -1,0 +1,43 @@
+"""rps nim: a game of Nim."""
+
+from rps.cli.options import Parser, describe_who, opening
+from rps.cli.seating import seat
+from rps.cli.terminal import BOLD, commentator, paint
+from rps.nim import Game
+from rps.nim.rules import OPENING
+from rps.seats import name_players
+
+__all__: list[str] = []
+
+EPILOG = f"""\
+{describe_who("nim")}
+examples:
+  rps nim                                    you can win, if you make no slip
+  rps nim --rows 1,3,5,7 --second            another opening
+  rps nim --player mybot.py --opponent random
+"""
+
+
+def run(arguments: list[str]) -> None:
+    """Play one game."""
+    parser = Parser("nim", "Play Nim. Take tallies from one row; whoever "
+                    "takes the last tally loses.", EPILOG)
+    parser.add_seats(opponent="perfect")
+    parser.add_argument("--rows", metavar="3,5,7", type=opening,
+                        default=OPENING, help="the tallies in each row, for "
+                        "up to 20 rows of 1,000")
+    parser.add_argument("--second", action="store_true",
+                        help="let the opponent move first")
+    options = parser.parse_args(arguments)
+    whos = (options.player, options.opponent)
+    if options.second:
+        whos = (options.opponent, options.player)
+    with seat(whos, "nim", options.seed, options.time) as (p1, p2):
+        one, two = name_players(p1, p2)
+        print(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
+              "last tally loses.")
+        if "human" in whos:
+            print("Type a row and how many to take (top 2, or 1 2), or hint, "
+                  "help or quit.")
+        Game(p1, p2, options.rows, seed=options.seed,
+             output=commentator(whos.count("human") == 1)).play_game()

@@ -1,0 +1,107 @@
+"""Options that several commands share, and their checks."""
+
+import argparse
+from typing import NoReturn
+
+from rps import __version__
+from rps.bots.builtin import BUILT_IN
+from rps.errors import UsageError
+from rps.text import brief
+
+__all__: list[str] = []
+
+MOST_ROWS, LONGEST_ROW = 20, 1_000
+OUTSIDE_BOTS = """\
+  FILE, FILE:Class   a bot in a .py, .java or .js file, or a folder of them
+  cmd:COMMAND        any program that speaks the line protocol
+"""
+ROSHAMBO_BOTS = """\
+  roshambo:NAME      a competition bot, such as roshambo:greenberg
+"""
+
+
+class Parser(argparse.ArgumentParser):
+    """One command's arguments. A mistake gets two lines, not a screenful."""
+
+    def __init__(self, command: str, description: str, epilog: str) -> None:
+        super().__init__(
+            f"rps {command}".strip(), description=description, epilog=epilog,
+            # An abbreviation would break as soon as a flag is added.
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter)
+        self.add_argument("--version", action="version",
+                          version=f"rps {__version__}")
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message[:300]}\nSee: {self.prog} --help")
+
+    def add_seats(self, opponent: str) -> None:
+        """Add the options of a game between two players."""
+        self.add_argument("--opponent", metavar="WHO", default=opponent,
+                          help=f"whom to play (default: {opponent})")
+        self.add_argument("--player", metavar="WHO", default="human",
+                          help="who plays in your place, while you watch")
+        self.add_seed("the same seed gives the same game")
+        self.add_time()
+
+    def add_seed(self, purpose: str) -> None:
+        self.add_argument("--seed", metavar="N", type=whole, help=purpose)
+
+    def add_game(self) -> None:
+        self.add_argument("--game", choices=list(BUILT_IN), default="rps",
+                          help="which game the bots play (default: rps)")
+
+    def add_time(self) -> None:
+        self.add_argument("--time", metavar="SECONDS", type=seconds,
+                          help="a bot's clock for a match (default: 10 per "
+                          "1,000 rounds, and at least 10)")
+
+
+def describe_who(game: str, human: bool = True) -> str:
+    """List, for --help, what can stand for WHO in a game."""
+    built_in = "".join(f"  {name:<19}{player.description}\n"
+                       for name, player in BUILT_IN[game].items()
+                       if human or name != "human")
+    return (f"WHO is one of:\n{built_in}{OUTSIDE_BOTS}"
+            f"{ROSHAMBO_BOTS if game == 'rps' else ''}")
+
+
+def whole(text: str) -> int:
+    """Read a whole number."""
+    try:
+        return int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{brief(text)} is not a whole number") from None
+
+
+def positive(text: str) -> int:
+    """Read a whole number, 1 or more."""
+    if whole(text) < 1:
+        raise argparse.ArgumentTypeError(f"{brief(text)} is less than 1")
+    return whole(text)
+
+
+def seconds(text: str) -> float:
+    """Read a length of time."""
+    try:
+        if 0 < float(text) < float("inf"):
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(
+        f"{brief(text)} is not a number of seconds above 0")
+
+
+def opening(text: str) -> tuple[int, ...]:
+    """Read a Nim position such as 3,5,7."""
+    from rps.nim.rules import check_opening  # no other game needs Nim
+
+    rows = [whole(size) for size in text.replace(",", " ").split()]
+    if len(rows) > MOST_ROWS or max(rows, default=0) > LONGEST_ROW:
+        raise argparse.ArgumentTypeError(
+            f"the limit is {MOST_ROWS} rows of {LONGEST_ROW:,} tallies")
+    try:
+        return check_opening(rows)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

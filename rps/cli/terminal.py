@@ -1,0 +1,83 @@
+"""Streams that survive any input, and colour where it is welcome."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Callable
+
+from rps.text import encoding_of, one_line
+
+__all__: list[str] = []
+
+LONGEST_LINE = 4_000_000  # characters; a longer one is skipped unread
+BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
+
+
+class PipedInput(io.TextIOWrapper):
+    """Piped moves, in UTF-8 or UTF-16, read in bounded memory."""
+
+    _started = False
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        if not self._started and isinstance(self.buffer, io.BufferedReader):
+            self.reconfigure(encoding=encoding_of(self.buffer.peek(2)),
+                             errors="replace")
+        self._started = True
+        line = super().readline(LONGEST_LINE)
+        while len(line) == LONGEST_LINE and not line.endswith("\n"):
+            rest = super().readline(LONGEST_LINE)
+            if len(rest) < LONGEST_LINE or rest.endswith("\n"):
+                return "\n"
+        return line
+
+
+def prepare_streams() -> None:
+    """Make sure that no byte in or out can raise an error."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the shell
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.stdin is sys.__stdin__ and not sys.stdin.isatty():
+        sys.stdin = PipedInput(sys.stdin.buffer)
+
+
+def discard_output() -> None:
+    """Keep Python's last flush from failing on a closed pipe."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def complain(message: str) -> None:
+    """Tell the user of a problem, on standard error."""
+    print("rps:", "\n".join(map(one_line, message.split("\n"))),
+          file=sys.stderr)
+
+
+def has_colour() -> bool:
+    """Say whether standard output is a terminal that wants colour."""
+    # Of Windows' consoles, only Windows Terminal obeys the codes unasked.
+    capable = os.name != "nt" or "WT_SESSION" in os.environ
+    return (capable and sys.stdout.isatty() and not os.getenv("NO_COLOR")
+            and os.getenv("TERM") != "dumb")
+
+
+def paint(text: str, colour: int) -> str:
+    """Colour `text`, if the terminal wants it."""
+    return f"\x1b[{colour}m{text}\x1b[0m" if has_colour() else text
+
+
+def commentator(against_program: bool) -> Callable[[str], None]:
+    """Return a Game's `output`, which makes each verdict stand out."""
+    if not has_colour():
+        return print
+    verdict = re.compile(r"(?<=^  )(Draw|.* wins?)(?=: )|^.* the game!$")
+
+    def highlight(found: re.Match[str]) -> str:
+        if found[0] == "Draw":
+            return paint(found[0], YELLOW)
+        if not against_program:
+            return paint(found[0], BOLD)
+        return paint(found[0], GREEN if found[0].startswith("You ") else RED)
+
+    return lambda line: print(verdict.sub(highlight, line))

@@ -1,0 +1,83 @@
+"""A file that one program at a time adds to, a whole entry or nothing."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from rps.errors import Refusal
+
+__all__: list[str] = []
+
+
+class Ledger:
+    """Opens or creates `path`, and locks it until close().
+
+    The system lifts the lock when its holder dies, so none is ever stale.
+    """
+
+    def __init__(self, path: Path, holder: str) -> None:
+        self.path = path
+        try:
+            if path.exists() and not path.is_file():
+                kind = "a folder" if path.is_dir() else "a device or a pipe"
+                raise Refusal(f"{path} is {kind}, not a file")
+            self._file = path.open("a+b", buffering=0)
+        except FileNotFoundError:
+            raise Refusal(f"cannot write {path}: the folder {path.parent} "
+                          "does not exist") from None
+        except OSError as error:
+            raise Refusal(f"cannot write {path}: {error.strerror}") from None
+        if not self._lock():
+            self.close()
+            raise Refusal(f"{path} is in use by another {holder}")
+        self.size = self._file.seek(0, os.SEEK_END)
+
+    def read(self) -> bytes:
+        """Return all that the file holds."""
+        self._file.seek(0)
+        return self._file.readall()
+
+    def append(self, entry: bytes | bytearray) -> None:
+        """Add `entry`, or raise OSError and leave the file as it was."""
+        if not self._is_as_left():
+            raise OSError(0, "another program has changed or moved the file")
+        try:
+            written = 0
+            while written < len(entry):
+                written += self._file.write(entry[written:])
+        except OSError:
+            with suppress(OSError):
+                self._file.truncate(self.size)
+            raise
+        self.size += len(entry)
+
+    def cut(self, size: int) -> None:
+        """Drop all but the first `size` bytes."""
+        self.size = self._file.truncate(size)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _is_as_left(self) -> bool:
+        try:
+            named = self.path.stat()
+        except FileNotFoundError:
+            return False
+        return (named.st_size == self.size
+                and os.path.samestat(named, os.fstat(self._file.fileno())))
+
+    def _lock(self) -> bool:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                # A byte far past the end, so that others can still read.
+                self._file.seek(2**31 - 2)
+                msvcrt.locking(self._file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+        return True

@@ -1,0 +1,79 @@
+"""Nim as a person sees it: the drawing, the rows' names, typed moves."""
+
+import re
+
+from rps.nim.rules import Move, Rows, after
+from rps.nim.strategy import winning_moves
+from rps.text import counted
+
+__all__: list[str] = []
+
+ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
+MOST_DRAWN = 40  # tallies in a row, so that it fits 80 columns
+TYPED_MOVE = re.compile(r"(?:row )?([^ ,]+)(?: ?, ?| )([^ ,]+)")
+
+
+def row_words(rows: Rows) -> dict[str, int]:
+    """Return the words that a person may use for a row."""
+    words = {"top": 0, "bottom": len(rows) - 1}
+    if len(rows) % 2:
+        words["middle"] = len(rows) // 2
+    return words
+
+
+def row_name(rows: Rows, row: int) -> str:
+    """Return "the top row", or "row 4" where there are many."""
+    names = ROW_NAMES.get(len(rows))
+    return f"the {names[row]} row" if names else f"row {row + 1}"
+
+
+def draw(rows: Rows) -> str:
+    """Draw the rows, numbered from 1, with their tallies in fives."""
+    names = ROW_NAMES.get(len(rows))
+    digits = len(str(max(rows)))
+    lines = []
+    for row, size in enumerate(rows):
+        label = f" {names[row]:<6}" if names else ""
+        drawn = min(size, MOST_DRAWN)
+        marks = "||||| " * (drawn // 5) + "|" * (drawn % 5)
+        more = "..." if size > drawn else ""
+        lines.append(f"{row + 1:>3}{label}  ({size:>{digits}})  {marks}{more}")
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def parse_move(rows: Rows, text: str) -> Move:
+    """Read "top 2", "1 2" or "1,2", or explain what is wrong with it."""
+    typed = TYPED_MOVE.fullmatch(" ".join(text.split()))
+    if not typed:
+        raise ValueError("That is not a move.")
+    numbers = {str(row + 1): row for row in range(len(rows))}
+    row = {**row_words(rows), **numbers}.get(typed[1])
+    if row is None:
+        raise ValueError(f"There is no such row: they are 1 to {len(rows)}.")
+    if not re.fullmatch(r"[-+]?[0-9]{1,100}", typed[2]):
+        raise ValueError("The count must be a whole number.")
+    count, name = int(typed[2]), row_name(rows, row).capitalize()
+    if not rows[row]:
+        raise ValueError(f"{name} is empty.")
+    if count < 1:
+        raise ValueError("You must take at least one tally.")
+    if count > rows[row]:
+        raise ValueError(f"{name} has only {rows[row]}.")
+    return Move(row, count)
+
+
+def hint(rows: Rows) -> str:
+    """Name a winning move as it is typed, and say why it wins."""
+    winning = winning_moves(rows)
+    if not winning:
+        return "There is no winning move: take little, and hope for a slip."
+    row, count = move = winning[0]
+    names = ROW_NAMES.get(len(rows))
+    left = [size for size in after(rows, move) if size]
+    if max(left) > 1:
+        why = (f"{' xor '.join(map(str, left))} = 0, a balance that any "
+               "reply breaks")
+    else:
+        why = (f"{counted(len(left), 'single tally', 'single tallies')}, an "
+               "odd number, so the last is theirs")
+    return f"Play {names[row] if names else row + 1} {count}: it leaves {why}."

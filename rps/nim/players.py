@@ -1,0 +1,55 @@
+"""Player, and the Nim strategies built on it."""
+
+from collections.abc import Sequence
+
+from rps.nim.board import parse_move, row_words
+from rps.nim.rules import Move, Rows
+from rps.nim.strategy import best_move
+from rps.prompt import Person
+from rps.seats import Contestant
+
+__all__ = ["HumanPlayer", "PerfectPlayer", "Player", "RandomPlayer"]
+
+
+class Player(Contestant):
+    """The base of every Nim player. It takes one from the first row it can.
+
+    To write a bot, override move():
+
+    >>> class GreedyPlayer(Player):
+    ...     def move(self, rows):
+    ...         return Move(rows.index(max(rows)), max(rows))
+
+    Take random choices from self.rng, so that a seed repeats the game.
+    """
+
+    def move(self, rows: Rows) -> Move | Sequence[int]:
+        """Return Move(row, count), or a pair, to take from rows[row]."""
+        return Move(next(row for row, size in enumerate(rows) if size), 1)
+
+
+class RandomPlayer(Player):
+    """Plays any legal move, all equally often."""
+
+    def move(self, rows: Rows) -> Move:
+        # Each tally stands for one move, so pick a tally.
+        row, tally = 0, self.rng.randrange(sum(rows))
+        while tally >= rows[row]:
+            row, tally = row + 1, tally - rows[row]
+        return Move(row, tally + 1)
+
+
+class PerfectPlayer(Player):
+    """Wins every position that can be won, and drags out the others."""
+
+    def move(self, rows: Rows) -> Move:
+        return best_move(tuple(rows))
+
+
+class HumanPlayer(Person, Player):
+    """Asks a person at the keyboard."""
+
+    def move(self, rows: Rows) -> Move:
+        how = "Type a row and a count, such as top 2 or 1 2."
+        return self._ask(lambda text: parse_move(rows, text), how,
+                         list(row_words(rows)))

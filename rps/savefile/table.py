@@ -1,0 +1,170 @@
+"""Reading a saved game as a spreadsheet or a person may have left it.
+
+The file is never rewritten. New rows follow its own layout instead, so the
+user's titles, columns and notes survive.
+"""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from rps.players import SPELLINGS
+from rps.rules import ROUNDS, Round, result
+from rps.text import brief, encoding_of
+
+__all__: list[str] = []
+
+COLUMNS = ("player_move", "opponent_move", "result")
+HEADER = ",".join(COLUMNS)
+MOST_TITLE_LINES = 100
+RESULTS = {"win": "win", "w": "win", "loss": "loss", "l": "loss",
+           "lose": "loss", "draw": "draw", "d": "draw", "tie": "draw"}
+LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+END = "end of the file"  # is swallowed, if a quote was left open
+
+
+class BadLine(ValueError):
+    """Says which line cannot be read, and why."""
+
+
+class Layout(NamedTuple):
+    """How one file writes its rows."""
+
+    columns: Sequence[str] = COLUMNS
+    delimiter: str = ","
+    newline: str = "\n"
+    encoding: str = "utf-8"
+
+    def row(self, round_: Round) -> str:
+        """Return the line for a round."""
+        cells = dict(zip(COLUMNS, (*round_[:2], result(round_))))
+        return self.delimiter.join(
+            cells.get(column, "") for column in self.columns) + self.newline
+
+
+class Table(NamedTuple):
+    """A file's rounds, and what it needs before more can be added."""
+
+    layout: Layout
+    rounds: list[Round]
+    size: int  # the bytes to keep
+    torn: str  # the cut-off line that follows them, if any
+    missing: bytes  # a header or a final newline to add
+
+
+def read_table(data: bytes) -> Table:
+    """Read a saved game, or raise BadLine."""
+    encoding = encoding_of(data)
+    unit = len(" ".encode(encoding))  # the bytes in a plain character
+    size = len(data) - len(data) % unit
+    padded = data[:size].decode(encoding, "replace").lstrip("\ufeff")
+    if HEADER.startswith(padded) or padded.isspace():
+        torn = "" if padded == HEADER or padded.isspace() else padded
+        missing = "\n" if padded == HEADER else f"{HEADER}\n"
+        return Table(Layout(encoding=encoding), [], size - unit * len(torn),
+                     torn, missing.encode(encoding))
+    text = padded.rstrip("\0")  # a power cut can leave a run of zeros
+    size -= unit * (len(padded) - len(text))
+    header_line, layout = _find_header(text, encoding)
+    last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1:]
+    torn = last_line if _is_torn(last_line, text, layout) else ""
+    rounds = _read_rounds(text.removesuffix(torn), header_line, layout)
+    missing = layout.newline if last_line and not torn else ""
+    return Table(layout, rounds, size - unit * len(torn), torn,
+                 missing.encode(encoding))
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (found[0] for found in LINE.finditer(text))
+
+
+def _column_name(cell: str) -> str:
+    return "_".join(cell.lower().split())
+
+
+def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
+    for number, line in enumerate(islice(_lines(text), MOST_TITLE_LINES), 1):
+        for delimiter in ",;\t":
+            try:
+                cells = next(csv.reader([line], delimiter=delimiter,
+                                        skipinitialspace=True))
+            except csv.Error:
+                continue
+            columns = [_column_name(cell) for cell in cells]
+            if COLUMNS[0] not in columns or COLUMNS[1] not in columns:
+                continue
+            for name in COLUMNS:
+                if columns.count(name) > 1:
+                    raise BadLine(f"line {number}: two columns are named "
+                                  f"{name}")
+            newline = line[len(line.rstrip("\r\n")):] or "\n"
+            return number, Layout(columns, delimiter, newline, encoding)
+    raise BadLine("line 1: this is not a saved game, which has a header with "
+                  "the columns player_move and opponent_move")
+
+
+def _is_torn(last_line: str, text: str, layout: Layout) -> bool:
+    """Say whether an unended line is the start of a row that rps writes."""
+    start = last_line.lower().replace('"', "")
+    if not start.strip(layout.delimiter) or not last_line.isascii():
+        return False
+    rows = [layout.row(round_).rstrip(layout.delimiter + "\r\n")
+            for by_move in ROUNDS.values() for round_ in by_move.values()]
+    if start in rows or not any(row.startswith(start) for row in rows):
+        return False
+    # Someone who types two moves a line and no result is not cut off.
+    cells = dict(zip(layout.columns, start.split(layout.delimiter)))
+    complete = all(cells.get(name) in SPELLINGS for name in COLUMNS[:2])
+    previous = text[-1000:].removesuffix(last_line).strip().lower()
+    return not complete or previous.endswith(tuple(rows))
+
+
+def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:
+    places = [layout.columns.index(name) for name in COLUMNS
+              if name in layout.columns]
+    reader = csv.reader(chain(islice(_lines(text), header_line, None), [END]),
+                        delimiter=layout.delimiter, skipinitialspace=True)
+    rounds, line = [], header_line + 1
+    try:
+        for cells in reader:
+            if cells == [END]:
+                return rounds
+            if cells and cells[-1].endswith(END):
+                break
+            round_ = _read_round(*[cells[place] if place < len(cells) else ""
+                                   for place in places])
+            if round_:
+                rounds.append(round_)
+            line = header_line + reader.line_num + 1
+    except (ValueError, csv.Error) as error:
+        raise BadLine(f"line {line}: {error}") from None
+    raise BadLine(f"line {line}: a quote is opened here and never closed")
+
+
+@lru_cache(maxsize=1000)  # a long file says the same few things again
+def _read_round(mine: str, theirs: str, outcome: str = "") -> Round | None:
+    """Return a row's round, or None for an empty row or a second header."""
+    if not (mine + theirs + outcome).strip() or (
+            _column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
+        return None
+    round_ = ROUNDS[_read_move(mine, COLUMNS[0])][
+        _read_move(theirs, COLUMNS[1])]
+    stated = outcome.strip().lower()
+    if stated and stated not in RESULTS:
+        raise ValueError(f"the result is {brief(outcome)}, but must be win, "
+                         "loss or draw")
+    if stated and RESULTS[stated] != result(round_):
+        raise ValueError(f"the result says {stated}, but {round_.move1} "
+                         f"against {round_.move2} is a {result(round_)}")
+    return round_
+
+
+def _read_move(cell: str, column: str) -> str:
+    move = SPELLINGS.get(cell.strip().lower())
+    if move is None:
+        raise ValueError(f"{column} is {brief(cell) if cell else 'empty'}, "
+                         "but must be rock, paper or scissors")
+    return move
