@@ -39,8 +39,9 @@ def prepare_streams() -> None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    if sys.stdin is sys.__stdin__ and not sys.stdin.isatty():
-        sys.stdin = PipedInput(sys.stdin.buffer)
+    stdin = sys.__stdin__
+    if stdin is not None and stdin is sys.stdin and not stdin.isatty():
+        sys.stdin = PipedInput(stdin.buffer)
 
 
 def discard_output() -> None:
@@ -81,3 +82,17 @@ def commentator(against_program: bool) -> Callable[[str], None]:
         return paint(found[0], GREEN if found[0].startswith("You ") else RED)
 
     return lambda line: print(verdict.sub(highlight, line))
+
+
+def say(text: str, indent: int = 0) -> None:
+    """Print a line of prose, wrapped between words if on a terminal."""
+    import shutil  # slow to load, and a game has no need of either
+    import textwrap
+
+    margin, text = " " * indent, one_line(text)
+    if not sys.stdout.isatty():
+        print(margin + text)
+        return
+    print(textwrap.fill(text, shutil.get_terminal_size().columns - 1,
+                        initial_indent=margin, subsequent_indent=margin + "  ",
+                        break_long_words=False, break_on_hyphens=False))

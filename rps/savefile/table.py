@@ -127,7 +127,8 @@ def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:
               if name in layout.columns]
     reader = csv.reader(chain(islice(_lines(text), header_line, None), [END]),
                         delimiter=layout.delimiter, skipinitialspace=True)
-    rounds, line = [], header_line + 1
+    rounds: list[Round] = []
+    line = header_line + 1
     try:
         for cells in reader:
             if cells == [END]:

@@ -1,0 +1,53 @@
+"""Every way a bot can fail has a name, a place and a cause."""
+
+from typing import NamedTuple
+
+from rps.errors import Refusal
+from rps.text import one_line
+
+__all__: list[str] = []
+
+
+class Fault(NamedTuple):
+    """What went wrong with a bot, in words for its author."""
+
+    kind: str  # such as "timeout" or "illegal move"
+    where: str
+    cause: str
+    details: str = ""  # the author's own frames, and the last prints
+    provoked: bool = False  # whether an opponent could have brought it on
+
+    def __str__(self) -> str:
+        where = self.where and f" ({self.where})"
+        return one_line(f"{self.kind}{where}: {self.cause}")
+
+    def detail_lines(self) -> list[str]:
+        """Return the details, safe to show."""
+        return [one_line(line.expandtabs(4))
+                for line in self.details.splitlines()]
+
+
+class BotFailed(Refusal):
+    """Ends a match, because the bot called `name` cannot go on."""
+
+    def __init__(self, name: str, fault: Fault) -> None:
+        super().__init__("\n    ".join(
+            [f"{one_line(name)} failed: {fault}", *fault.detail_lines()]))
+        self.name, self.fault = name, fault
+
+
+class Progress:
+    """How far a bot has come in a match, for its clock and its faults."""
+
+    round = 0  # in Nim, its own moves so far; 0 until it has started
+    position: tuple[int, ...] | None = None
+
+    def fault(self, kind: str, cause: str, place: str = "",
+              details: str = "") -> Fault:
+        """Describe a fault that happens now, at `place` in the source."""
+        if self.position is not None:
+            moment = f"position {self.position}"
+        else:
+            moment = f"round {self.round}" if self.round else "before round 1"
+        return Fault(kind, f"{place}, {moment}" if place else moment, cause,
+                     details, self.round > 1 or self.position is not None)

@@ -1,0 +1,3 @@
+"""What runs on the bot's side of the line protocol, next to its own code."""
+
+__all__: list[str] = []

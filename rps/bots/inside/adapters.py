@@ -1,0 +1,199 @@
+"""One adapter a format, each making a bot look like move() and learn()."""
+
+import ctypes
+import inspect
+import random
+import sys
+from operator import index
+from typing import Any
+
+from rps.bots.inside.source import Source
+from rps.nim.rules import Move, Rows, check_move
+from rps.players import SPELLINGS
+from rps.rules import MOVES, beats
+from rps.text import brief
+
+__all__: list[str] = []
+
+LETTERS = {move: move[0].upper() for move in MOVES}
+
+
+class IllegalMove(Exception):
+    """A bot gave `value`, which is wrong because of `why`."""
+
+    def __init__(self, value: object, why: str) -> None:
+        forgot = " Does every path end in a return?" if value is None else ""
+        super().__init__(f"it played {brief(value)}, but {why}.{forgot}")
+        self.value = value
+
+
+class Adapter:
+    """A bot. `calling` and `usage` say which of its parts has control."""
+
+    calling: Any = None
+    usage = ""
+
+    def __init__(self, source: Source, name: str, rounds: int) -> None:
+        self.source, self.name, self.rounds = source, name, rounds
+        self.their_last = ""
+
+    def start(self) -> None:
+        """Load the bot."""
+
+    def move(self) -> str:
+        raise NotImplementedError
+
+    def nim_move(self, rows: Rows) -> Move:
+        raise NotImplementedError
+
+    def learn(self, mine: str, theirs: str) -> None:
+        self.their_last = LETTERS[theirs]
+
+
+class ClassAdapter(Adapter):
+    """A class with move(), and perhaps learn()."""
+
+    def start(self) -> None:
+        self.build(self.source.names[self.name])
+
+    def build(self, cls: type) -> None:
+        self.calling, self.usage = cls, "def __init__(self)"
+        self.player = cls()
+
+    def move(self) -> str:
+        self.calling, self.usage = self.player.move, "def move(self)"
+        value = self.calling()
+        move = value.strip().lower() if isinstance(value, str) else None
+        if move not in LETTERS:
+            raise IllegalMove(value, 'move() must return "rock", "paper" or '
+                              '"scissors"')
+        return move
+
+    def nim_move(self, rows: Rows) -> Move:
+        self.calling, self.usage = self.player.move, "def move(self, rows)"
+        value = self.calling(rows)
+        try:
+            return check_move(rows, value)
+        except ValueError as why:
+            raise IllegalMove(value, str(why)) from None
+
+    def learn(self, mine: str, theirs: str) -> None:
+        self.calling = getattr(self.player, "learn", None)
+        self.usage = "def learn(self, my_move, their_move)"
+        if self.calling is not None:
+            self.calling(mine, theirs)
+
+
+class FreeCodeCampAdapter(Adapter):
+    """player(prev_play), in letters."""
+
+    usage = "def player(prev_play)"
+
+    def start(self) -> None:
+        self.calling = self.source.names["player"]
+
+    def move(self) -> str:
+        return _from_letter(self.calling(self.their_last), "player() must "
+                            'return "R", "P" or "S"')
+
+
+class ContestAdapter(Adapter):
+    """A script that runs each round, reads `input` and sets `output`."""
+
+    def start(self) -> None:
+        self.calling = self.source.code
+        self.source.namespace["xrange"] = range
+
+    def move(self) -> str:
+        self.source.namespace["input"] = self.their_last
+        self.source.run()
+        return _from_letter(self.source.namespace.get("output"),
+                            'it must set output to "R", "P" or "S"')
+
+
+class Struct(dict[str, Any]):
+    """Allows both struct.step and struct["step"]."""
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(fields)
+        self.__dict__ = self
+
+
+class KaggleAdapter(Adapter):
+    """The file's last callable, given (observation, configuration)."""
+
+    usage = "def agent(observation, configuration)"
+
+    def start(self) -> None:
+        self.calling = self.source.names[self.name]
+        self.takes = arity(self.calling)
+        self.seen = {"step": 0, "reward": 0, "remainingOverageTime": 60}
+        self.configuration = Struct(signs=3, episodeSteps=self.rounds)
+
+    def move(self) -> str:
+        arguments = (Struct(**self.seen), self.configuration)
+        value = self.calling(*arguments[:self.takes])
+        is_integer = hasattr(value, "__index__") and type(value) is not bool
+        if not is_integer or not 0 <= index(value) <= 2:
+            raise IllegalMove(value, "an agent must return 0, 1 or 2")
+        return MOVES[value]
+
+    def learn(self, mine: str, theirs: str) -> None:
+        self.seen["step"] += 1
+        self.seen["reward"] += beats(mine, theirs) - beats(theirs, mine)
+        self.seen["lastOpponentAction"] = MOVES.index(theirs)
+
+
+class RoshamboAdapter(Adapter):
+    """A competition bot from open_spiel."""
+
+    LIFETIME = 1_000  # the rounds they are built for; then a new one sits in
+
+    def start(self) -> None:
+        import pyspiel
+
+        if sys.platform == "win32":
+            ctypes.cdll.ucrtbase.srand(random.getrandbits(31))
+        else:
+            # They draw from the C library, which always starts the same.
+            ctypes.CDLL(None).srandom(random.getrandbits(31))
+            ctypes.CDLL(None).srand48(random.getrandbits(31))
+        self.bot = pyspiel.make_roshambo_bot(0, self.name)
+        self.state = pyspiel.load_game(
+            "repeated_game(stage_game=matrix_rps(),"
+            f"num_repetitions={self.LIFETIME})").new_initial_state()
+
+    def move(self) -> str:
+        if self.state.is_terminal():
+            self.start()
+        return MOVES[int(self.bot.step(self.state))]
+
+    def learn(self, mine: str, theirs: str) -> None:
+        self.state.apply_actions([MOVES.index(mine), MOVES.index(theirs)])
+
+
+ADAPTERS: dict[str, type[Adapter]] = {
+    "class": ClassAdapter, "freeCodeCamp": FreeCodeCampAdapter,
+    "Kaggle": KaggleAdapter, "rpscontest": ContestAdapter,
+    "roshambo": RoshamboAdapter}
+
+
+def parameters(function: Any) -> list[inspect.Parameter]:
+    """List a callable's positional parameters, *args included."""
+    try:
+        every = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [each for each in every if each.kind < each.KEYWORD_ONLY]
+
+
+def arity(function: Any) -> int:
+    """Say how many of two arguments a callable takes."""
+    return min(2, sum(2 if each.kind is each.VAR_POSITIONAL else 1
+                      for each in parameters(function)))
+
+
+def _from_letter(value: object, rule: str) -> str:
+    if isinstance(value, str) and value.strip().lower() in SPELLINGS:
+        return SPELLINGS[value.strip().lower()]
+    raise IllegalMove(value, rule)

@@ -1,0 +1,82 @@
+"""Loading a bot's file, and its siblings, however they were saved."""
+
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.util import decode_source
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from rps.text import encoding_of
+
+__all__: list[str] = []
+
+MODULE_NAME = "__bot__"  # not "__main__", and no name that it could shadow
+
+
+def read_source(path: Path) -> str:
+    """Read source as Python would, or else as Windows will have saved it."""
+    data = path.read_bytes()
+    if encoding_of(data) != "utf-8":
+        return data.decode("utf-16", "replace")
+    try:
+        return decode_source(data)
+    except (SyntaxError, UnicodeDecodeError):
+        return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", "replace")
+
+
+class LenientLoader(SourceFileLoader):
+    """Imports with read_source(), and leaves no __pycache__ behind."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(read_source(Path(self.path)), self.path, "exec")
+
+
+class Source:
+    """A bot's file. Each step is taken once, when it is first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def text(self) -> str:
+        return read_source(self.path)
+
+    @cached_property
+    def code(self) -> CodeType:
+        return compile(self.text, str(self.path), "exec")
+
+    @cached_property
+    def namespace(self) -> dict[str, Any]:
+        """The file's globals, before it has run."""
+        folder = self.path.parent
+        sys.path_hooks.insert(0, _finder_within(folder))
+        # Last, so that a sibling called random.py shadows nothing.
+        sys.path.append(str(folder))
+        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+        module.__file__ = str(self.path)
+        return vars(module)
+
+    @cached_property
+    def names(self) -> dict[str, Any]:
+        """The file's globals, once it has run."""
+        self.run()
+        return self.namespace
+
+    def run(self) -> None:
+        exec(self.code, self.namespace)  # noqa: S102
+
+
+def _finder_within(folder: Path) -> Callable[[str], FileFinder]:
+    libraries = [Path(entry) for entry in sys.path]
+
+    def finder(entry: str) -> FileFinder:
+        # A virtual environment may well lie inside the bot's folder.
+        nearest = next((place for place in (Path(entry), *Path(entry).parents)
+                        if place == folder or place in libraries), None)
+        if nearest != folder:
+            raise ImportError(entry)  # the usual finder will take it
+        return FileFinder(entry, (LenientLoader, [".py"]))
+    return finder

@@ -1,0 +1,150 @@
+"""Starting and ending bots' processes.
+
+A job is a command, as a list of words, or a dict for the Python host.
+"""
+
+import atexit
+import json
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import RLock
+from typing import Any
+
+from rps.bots.limits import ENVIRONMENT, kill_group, scratch_environment
+from rps.errors import Refusal
+
+__all__: list[str] = []
+
+Job = list[str] | dict[str, Any]
+
+# Loads this very copy of rps, with neither its folder nor the current one on
+# the path: either may hold a student's rps.py or random.py.
+BOOTSTRAP = """
+import sys
+sys.path[:] = filter(None, sys.path)
+from importlib import import_module, util
+spec = util.spec_from_file_location("rps", sys.argv[1])
+sys.modules["rps"] = util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["rps"])
+import_module(sys.argv[2]).main(*sys.argv[3:])
+"""
+
+
+def start_detached(command: Sequence[str], **options: Any
+                   ) -> subprocess.Popen[bytes]:
+    """Start a process that Ctrl-C does not reach, so rps must end it."""
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(command, start_new_session=True, **options)
+
+
+def python_running(module: str, *arguments: str) -> list[str]:
+    """Return the command that calls module.main(*arguments)."""
+    package = Path(__file__).absolute().parents[1] / "__init__.py"
+    return [sys.executable, "-c", BOOTSTRAP, str(package), module, *arguments]
+
+
+class Spawner:
+    """Starts a new interpreter for every bot. Works on any system."""
+
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self._live: dict[int, tuple[subprocess.Popen[bytes],
+                                    TemporaryDirectory[str]]] = {}
+
+    def start(self, job: Job, streams: Sequence[int]) -> int:
+        """Start `job` on three file descriptors, and return its process id."""
+        command = job if isinstance(job, list) else python_running(
+            "rps.bots.inside.host", json.dumps(job))
+        with self.lock:
+            scratch = TemporaryDirectory(prefix="rps-",
+                                         ignore_cleanup_errors=True)
+            variables = {**os.environ, **ENVIRONMENT,
+                         **scratch_environment(scratch.name)}
+            try:
+                process = start_detached(
+                    command, stdin=streams[0], stdout=streams[1],
+                    stderr=streams[2], cwd=scratch.name, env=variables)
+            except OSError:
+                scratch.cleanup()
+                raise
+            self._live[process.pid] = process, scratch
+        return process.pid
+
+    def end(self, pid: int) -> int | None:
+        """Kill and clear up after a bot. Return its exit status, once."""
+        with self.lock:
+            if pid not in self._live:
+                return None
+            process, scratch = self._live.pop(pid)
+            kill_group(pid)
+            status = process.wait()
+            scratch.cleanup()
+        return status
+
+    def close(self) -> None:
+        """End every bot."""
+        with self.lock:
+            for pid in list(self._live):
+                self.end(pid)
+
+
+class Forker:
+    """Has rps.bots.inside.forkserver fork each bot: ten times quicker."""
+
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self._numbers = count()
+        self._server: subprocess.Popen[bytes] | None = None
+
+    def start(self, job: Job, streams: Sequence[int]) -> int:
+        """Start `job` on three file descriptors, and return its process id."""
+        with self.lock:
+            if self._server is None:
+                self._channel, theirs = socket.socketpair(
+                    type=socket.SOCK_SEQPACKET)
+                with theirs:
+                    self._server = start_detached(
+                        python_running("rps.bots.inside.forkserver"),
+                        stdin=theirs, stdout=subprocess.DEVNULL,
+                        env={**os.environ, **ENVIRONMENT})
+            return int(self._request(job, streams))
+
+    def end(self, pid: int) -> int | None:
+        """Kill and clear up after a bot. Return its exit status, once."""
+        with self.lock:
+            return self._request(pid, ()) if self._server else None
+
+    def close(self) -> None:
+        """End every bot, and the server."""
+        with self.lock:
+            if self._server is not None:
+                self._channel.close()
+                self._server.wait()
+                self._server = None
+
+    def _request(self, request: Job | int, streams: Sequence[int]) -> Any:
+        number = next(self._numbers)
+        try:
+            socket.send_fds(self._channel,
+                            [json.dumps([number, request]).encode()], streams)
+            # Ctrl-C can leave the answer to an earlier request unread.
+            while (answer := json.loads(self._channel.recv(999)))[0] != number:
+                pass
+        except (OSError, ValueError):
+            self.close()
+            raise Refusal("the process that starts bots has died") from None
+        if isinstance(answer[1], str):
+            raise Refusal(f"cannot start a bot: {answer[1]}")
+        return answer[1]
+
+
+# Forking is absent on Windows, and unsafe on macOS.
+launcher = Forker() if sys.platform == "linux" else Spawner()
+atexit.register(launcher.close)

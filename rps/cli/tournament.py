@@ -1,0 +1,74 @@
+"""rps tournament: rank many bots."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from rps.cli.options import Parser, describe_who, opening, positive
+from rps.cli.terminal import complain
+from rps.errors import require
+from rps.tournament.runner import hold
+from rps.tournament.settings import DEFAULT_MATCHES, choose
+
+__all__: list[str] = []
+
+EPILOG = f"""\
+{describe_who("rps", human=False)}\
+  roshambo           all 43 competition bots
+For Nim, the built-in players are random and perfect.
+
+examples:
+  rps tournament submissions/ --out results/
+  rps tournament submissions/ --game nim --rows 3,5,7 --rows 1,3,5,7
+  rps tournament mybot.py --against adaptive roshambo:greenberg
+"""
+
+
+def run(arguments: list[str]) -> None:
+    """Hold a tournament, and show its standings."""
+    options = _parse(arguments)
+    settings = choose(options.game, options.rounds, options.rows,
+                      options.matches, options.seed, options.time)
+    require("a tournament", "rich", "jinja2")
+    from rps.cli.standings import ProgressBar, show_outcome  # these need Rich
+
+    try:
+        with ProgressBar() as bar:
+            outcome = hold(options.whos, options.against, settings,
+                           options.jobs, options.out, options.scheduler, bar)
+    except KeyboardInterrupt:
+        sys.stdout.flush()
+        complain("stopped. The same command carries on from here."
+                 if options.out else "stopped. With --out DIR, a tournament "
+                 "can be resumed.")
+        raise
+    show_outcome(outcome, options.out)
+
+
+def _parse(arguments: list[str]) -> Namespace:
+    parser = Parser("tournament", "Play every bot against every other, and "
+                    "rank them.", EPILOG)
+    parser.add_argument("whos", metavar="WHO", nargs="*", default=[],
+                        help="the entrants (default: the built-in players)")
+    parser.add_argument("--against", metavar="WHO", nargs="+", default=[],
+                        action="extend", help="play only this fixed field")
+    parser.add_game()
+    parser.add_argument("--rounds", metavar="N", type=positive,
+                        help="rounds a match (default: 1,000); for Nim, games "
+                        "from each opening (default: 100)")
+    parser.add_argument("--rows", metavar="3,5,7", type=opening,
+                        action="append",
+                        help="a Nim opening; give it again for more")
+    parser.add_argument("--matches", metavar="N", type=positive,
+                        default=DEFAULT_MATCHES, help="matches a pairing "
+                        f"(default: {DEFAULT_MATCHES})")
+    parser.add_seed("the same seed gives the same standings")
+    parser.add_argument("--jobs", metavar="N", type=positive,
+                        help="matches at once (default: one a core)")
+    parser.add_time()
+    parser.add_argument("--out", metavar="DIR", type=Path,
+                        help="keep the results here, with a gradebook and a "
+                        "report, and resume from them")
+    parser.add_argument("--scheduler", metavar="ADDRESS",
+                        help="play the matches on this Dask cluster")
+    return parser.parse_intermixed_args(arguments)

@@ -1,0 +1,74 @@
+"""Gathering the entrants and the field."""
+
+import os
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from types import CodeType
+from typing import Any, NamedTuple
+
+from rps.bots.entrant import Entrant, Found
+from rps.bots.finding import address, find, tell_apart
+from rps.errors import UsageError
+from rps.prompt import Person
+from rps.text import brief
+
+__all__: list[str] = []
+
+Who = str | os.PathLike[str] | type
+
+
+class Entries(NamedTuple):
+    """Who is ranked, and whom they play if not each other."""
+
+    entrants: list[Entrant]
+    field: list[Entrant]
+    notes: list[str]
+
+
+def gather(whos: Iterable[Who], against: Iterable[Who], game: str,
+           seconds: float | None) -> Entries:
+    """Find every bot once, under a name of its own."""
+    whos, against = list(whos), list(against)
+    found = {who: _find(who, game, seconds)
+             for who in dict.fromkeys(whos + against)}
+    named = tell_apart(entrant for each in found.values()
+                       for entrant in each.entrants)
+
+    def members(side: list[Who]) -> list[Entrant]:
+        addresses = dict.fromkeys(address(entrant) for who in side
+                                  for entrant in found[who].entrants)
+        return [named[each] for each in addresses]
+
+    return Entries(members(whos), members(against), sorted(
+        {note for each in found.values() for note in each.notes}))
+
+
+def _find(who: Who, game: str, seconds: float | None) -> Found:
+    if isinstance(who, (str, os.PathLike)):
+        return find(os.fspath(who), game, seconds)
+    if not isinstance(who, type):
+        raise UsageError(
+            f"{brief(who)} cannot enter: every match needs a fresh player, so "
+            "give a class (without the brackets), a name or a path")
+    if issubclass(who, Person):
+        return find("human", game, seconds)
+    version = sha256(ascii(list(_substance(who))).encode()).hexdigest()[:16]
+    return Found([Entrant(who.__name__, "class", who, "class", version)], [])
+
+
+def _substance(thing: Any) -> Iterator[object]:
+    """Yield what a class is made of, so that an edit to it is noticed."""
+    if isinstance(thing, type):
+        for cls in thing.__mro__[:-1]:
+            for name, value in vars(cls).items():
+                if name != "__firstlineno__":
+                    yield name
+                    yield from _substance(getattr(value, "__code__", value))
+    elif isinstance(thing, CodeType):
+        yield thing.co_code, thing.co_names
+        for constant in thing.co_consts:
+            yield from _substance(constant)
+    elif isinstance(thing, (set, frozenset)):
+        yield sorted(map(ascii, thing))
+    elif " at 0x" not in ascii(thing):  # an address differs on every run
+        yield thing

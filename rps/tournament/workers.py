@@ -1,0 +1,106 @@
+"""Local worker processes that stop, with their bots, the moment rps does.
+
+ProcessPoolExecutor would run the user's script again in each worker, and its
+workers outlive a parent that is killed.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+from rps.bots import launch
+from rps.errors import Refusal
+
+__all__: list[str] = []
+
+
+def cores() -> list[int]:
+    """List the processors that this process may use."""
+    if sys.platform == "linux":
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+class Workers:
+    """Runs functions in up to `capacity` processes, started as needed."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self._threads = ThreadPoolExecutor(capacity)  # one waits on each
+        self._started: list[subprocess.Popen[bytes]] = []
+        self._idle: SimpleQueue[Any] = SimpleQueue()
+        self._futures: set[Future[Any]] = set()
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any
+               ) -> Future[Any]:
+        """Start function(*arguments), which must be picklable."""
+        self._futures = {each for each in self._futures if not each.done()}
+        if len(self._started) <= min(len(self._futures), self.capacity - 1):
+            self._start_worker()
+        future = self._threads.submit(self._call, function, arguments)
+        self._futures.add(future)
+        return future
+
+    def close(self) -> None:
+        """Stop every worker, busy or not."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._started:
+            with suppress(OSError):
+                worker.stdin.close()  # type: ignore[union-attr]
+        self._threads.shutdown()
+        for worker in self._started:
+            with worker:  # closes its pipes, and waits
+                pass
+
+    def _start_worker(self) -> None:
+        worker = launch.start_detached(
+            launch.python_running(__name__),
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._started.append(worker)
+        self._idle.put(worker)
+
+    def _call(self, function: Callable[..., Any], arguments: Any) -> Any:
+        worker = self._idle.get()
+        try:
+            pickle.dump((function, arguments), worker.stdin)
+            worker.stdin.flush()
+            answer, error = pickle.load(worker.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            raise Refusal("a worker process has died") from None
+        finally:
+            self._idle.put(worker)
+        if error:
+            raise error
+        return answer
+
+
+def main() -> None:
+    """Be a worker. The work is in a thread, so the end of input is seen."""
+    requests: SimpleQueue[Any] = SimpleQueue()
+    Thread(target=_work, args=[requests], daemon=True).start()
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    with launch.launcher.lock:  # held to the end, so no new bot can start
+        launch.launcher.close()
+        os._exit(0)
+
+
+def _work(requests: SimpleQueue[Any]) -> None:
+    outcome: tuple[object, Exception | None]
+    while True:
+        function, arguments = requests.get()
+        try:
+            outcome = function(*arguments), None
+        except Exception as error:  # noqa: BLE001
+            outcome = None, error
+        with suppress(OSError):
+            pickle.dump(outcome, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
