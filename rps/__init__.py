@@ -10,8 +10,14 @@ See help(Player) to write a bot, and help(Game) to run one.
 
 from rps import _stdlib_first  # noqa: F401
 from rps.game import Game
-from rps.players import (CyclePlayer, HumanPlayer, Player, RandomPlayer,
-                         ReflectPlayer, RockPlayer)
+from rps.players import (
+                         CyclePlayer,
+                         HumanPlayer,
+                         Player,
+                         RandomPlayer,
+                         ReflectPlayer,
+                         RockPlayer,
+)
 from rps.rules import MOVES, Round, beats
 from rps.summary import Summary
 

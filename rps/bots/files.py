@@ -23,7 +23,7 @@ LARGEST_SOURCE = 16 * 2**20  # bytes
 RUNNERS = {".java": ("Java", "java"), ".js": ("JavaScript", "node")}
 SUFFIXES = (".py", *RUNNERS)
 IMPORT_LINE = re.compile(
-    r"^[ \t]*(?:from[ \t]+(\S+)[ \t]+import\b|import[ \t]+([^#;\n]+))"
+    r"(?:^|[;:])[ \t]*(?:from +([\w.]+) +import\b|import +([^#;\n]+))"
     r"|(?:require\(|from )['\"]\./([^'\"\n]+)", re.MULTILINE)
 MAY_ASK = re.compile("input|getpass|stdin|Human")
 NO_BOT = {"rps": "it needs a class with move(), player(prev_play), a Kaggle "

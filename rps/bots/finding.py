@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from rps import __version__
 from rps.bots.builtin import BUILT_IN
 from rps.bots.entrant import Entrant, Found, fingerprint
 from rps.bots.files import SUFFIXES, Examiner, as_command
@@ -23,8 +22,7 @@ def find(who: str, game: str, seconds: float | None) -> Found:
         raise UsageError("human needs a person at the keyboard: only "
                          "programs can take part here")
     if who in BUILT_IN[game]:
-        return Found([Entrant(who, "built-in", who, "built-in", __version__)],
-                     [])
+        return Found([Entrant(who, "built-in", who, "built-in")], [])
     if who.startswith("cmd:"):
         return Found([_command(who)], [])
     if who.partition(":")[0] == "roshambo":

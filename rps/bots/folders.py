@@ -46,10 +46,10 @@ def find_in_folder(folder: Path, examiner: Examiner) -> Found:
     students = _list_students(folder)
     sources = [file for files in students.values() for file in files
                if file.suffix.lower() in SUFFIXES]
-    imported = {helper for file in sources for helper in imported_by(file)}
     evident = set(filter(_looks_like_a_bot, sources))
-    candidates = [file for file in sources if file in evident or not (
-        file in imported or SCAFFOLDING.fullmatch(file.stem))]
+    candidates = [file for file in sources
+                  if file in evident or not SCAFFOLDING.fullmatch(file.stem)]
+    imported = {helper for file in candidates for helper in imported_by(file)}
 
     def examine(file: Path) -> Found:
         name = entrant_name(file.relative_to(folder))

@@ -1,6 +1,7 @@
 """Options that several commands share, and their checks."""
 
 import argparse
+from functools import partial
 from typing import NoReturn
 
 from rps import __version__
@@ -28,7 +29,9 @@ class Parser(argparse.ArgumentParser):
             f"rps {command}".strip(), description=description, epilog=epilog,
             # An abbreviation would break as soon as a flag is added.
             allow_abbrev=False,
-            formatter_class=argparse.RawDescriptionHelpFormatter)
+            # Asking the terminal's width takes a tenth of a game's start-up.
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter,
+                                    width=79))
         self.add_argument("--version", action="version",
                           version=f"rps {__version__}")
 

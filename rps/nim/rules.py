@@ -64,5 +64,5 @@ def check_opening(rows: Iterable[int]) -> Rows:
 def _whole(value: Any) -> int:
     # index() accepts numpy's integers, and refuses 2.0.
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise ValueError(f"{brief(value)} is not an int")  # noqa: TRY004
+        raise ValueError(f"{brief(value)} is not an int")
     return index(value)

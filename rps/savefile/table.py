@@ -71,8 +71,9 @@ def read_table(data: bytes) -> Table:
     header_line, layout = _find_header(text, encoding)
     last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1:]
     torn = last_line if _is_torn(last_line, text, layout) else ""
-    rounds = _read_rounds(text.removesuffix(torn), header_line, layout)
     missing = layout.newline if last_line and not torn else ""
+    rounds = _read_rounds(text.removesuffix(torn) + missing, header_line,
+                          layout)
     return Table(layout, rounds, size - unit * len(torn), torn,
                  missing.encode(encoding))
 
@@ -119,7 +120,7 @@ def _is_torn(last_line: str, text: str, layout: Layout) -> bool:
     cells = dict(zip(layout.columns, start.split(layout.delimiter)))
     complete = all(cells.get(name) in SPELLINGS for name in COLUMNS[:2])
     previous = text[-1000:].removesuffix(last_line).strip().lower()
-    return not complete or previous.endswith(tuple(rows))
+    return not complete or previous.endswith((*rows, *COLUMNS))
 
 
 def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:

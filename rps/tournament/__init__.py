@@ -8,6 +8,6 @@ See help(run_tournament).
 """
 
 from rps.tournament.api import run_tournament
-from rps.tournament.standings import Standing, Standings
+from rps.tournament.standings import Standing
 
-__all__ = ["Standing", "Standings", "run_tournament"]
+__all__ = ["Standing", "run_tournament"]

@@ -9,7 +9,7 @@ from rps.tournament.runner import Onlooker, hold
 from rps.tournament.settings import DEFAULT_MATCHES, choose
 from rps.tournament.standings import Standings
 
-__all__ = ["run_tournament"]
+__all__: list[str] = []
 
 
 def run_tournament(

@@ -17,10 +17,13 @@ class Cluster:
     def __init__(self, address: str) -> None:
         require("--scheduler", "distributed", extra="cluster")
         import distributed
+        from distributed.comm.addressing import resolve_address
 
         self._address = address
         connect: Any = distributed.Client
         try:
+            # A Client that is given nonsense takes long to give up.
+            resolve_address(address)
             self._client = connect(address, timeout=PATIENCE,
                                    set_as_default=False)
         except (OSError, ValueError, AssertionError) as error:

@@ -63,6 +63,13 @@ class Workers:
         worker = launch.start_detached(
             launch.python_running(__name__),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        if sys.platform == "linux":
+            # A worker and its bots take turns, and waking a process on
+            # another core costs more than a round does. The offset spreads
+            # out tournaments that run side by side.
+            turn = (os.getpid() + len(self._started)) % len(cores())
+            with suppress(OSError):
+                os.sched_setaffinity(worker.pid, [cores()[turn]])
         self._started.append(worker)
         self._idle.put(worker)
 

@@ -32,7 +32,7 @@ def survey(source: Source, job: dict[str, Any]) -> dict[str, Any]:
                if isinstance(value, type) and value.__module__ == MODULE_NAME
                and callable(getattr(value, "move", None))
                and name == value.__name__}
-    if not classes and job["game"] == "rps":
+    if not classes and job["game"] == "rps" and not job["imported"]:
         for format_, name in _plain_functions(source):
             return {"format": format_, "bots": [name]}
     bases = [name for name, cls in classes.items()

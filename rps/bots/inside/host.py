@@ -136,7 +136,7 @@ class NoKeyboard(io.StringIO):
     def read(self, size: int | None = -1, /) -> NoReturn:
         self._host.refuse_input()
 
-    readline = readlines = read  # type: ignore[assignment]
+    readline = readlines = read
 
 
 def seed_everything(seed: int) -> None:

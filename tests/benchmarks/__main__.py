@@ -1,0 +1,12 @@
+"""Every speed figure, beside its peers: python -m tests.benchmarks"""
+
+import os
+import platform
+
+from tests.benchmarks import rounds, startup, throughput
+
+print(f"Python {platform.python_version()}, {platform.system()} "
+      f"{platform.machine()}, {os.cpu_count()} cores\n")
+kaggle_seconds_a_round = rounds.main()
+startup.main()
+throughput.main(kaggle_seconds_a_round)

@@ -1,0 +1,151 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import COMMAND, ROOT, finish, rps, terminal, write
+
+BARE = [sys.executable, "-S", "-m", "rps"]  # sees no installed package
+
+
+def test_a_whole_game_in_a_terminal_with_nothing_installed():
+    game = terminal("--opponent", "rock", command=BARE)
+    game.expect("against rock")
+    for typed, shown in [(" PaPer ", "paper covers rock"), ("r", "Draw"),
+                         ("roxk", "Did you mean rock"),
+                         ("summary", r"Win rate: +50\.0%"),
+                         ("history", "2  rock +rock +draw"),
+                         ("help", "habits"), ("habits", "Too few")]:
+        game.expect("move> ")
+        game.sendline(typed)
+        game.expect(shown)
+    game.sendline("q")
+    assert "Final score: You 1, rock 0" in finish(game)
+    assert not os.listdir()
+
+
+def test_tab_completes_and_the_up_arrow_repeats():
+    game = terminal("--opponent", "rock", "--rounds", 2)
+    for keys in ("pa\t", "\x1b[A"):
+        game.expect("move> ")
+        game.sendline(keys)
+    assert "Final score: You 2, rock 0" in finish(game)
+
+
+@pytest.mark.parametrize(("key", "status"), [("c", 130), ("d", 0)])
+def test_control_keys_show_the_final_score(key, status):
+    game = terminal("--opponent", "rock")
+    game.sendline("p")
+    game.expect("Score.*move> ")
+    game.delaybeforesend = 0.2
+    game.send("")
+    game.sendcontrol(key)
+    assert "Final score: You 1, rock 0" in finish(game, status)
+
+
+def test_two_people_never_see_each_others_move():
+    game = terminal("--opponent", "human", "--rounds", 1)
+    game.expect("Player 1, your move .hidden.> ")
+    game.sendline("scissors")
+    game.expect("Player 2, your move .hidden.> ")
+    assert "scissors" not in game.before
+    game.sendline("paper")
+    assert "Player 1 wins the game" in finish(game)
+
+
+def test_colour_is_for_a_willing_terminal_only(monkeypatch):
+    watch = ("--player", "cycle", "--opponent", "rock")
+    assert "\x1b[" in finish(terminal(*watch))
+    assert "\x1b" not in rps(*watch)
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in finish(terminal(*watch))
+
+
+def test_nonsense_is_never_a_move_and_never_echoed():
+    nonsense = [b"", b"rock paper", b"roxk", b"ro", b"\xff\xfe\x00", b"r\0",
+                b"\x1b[2Jrock", b"x" * 2**20, b"r" + b" " * 9_000_000 + b"r"]
+    output = rps(typed=b"\n".join(nonsense) + b"\n" * 2000)
+    assert "Round 1" not in output and "\x1b" not in output
+    assert output.count("not a move") == len(nonsense) + 1999
+
+
+def test_bytes_that_are_not_utf8_in_a_terminal(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8:strict")
+    game = terminal("--opponent", "rock", "--rounds", 1)
+    game.expect("move> ")
+    os.write(game.child_fd, b"\xff\xfe\n")
+    game.expect("not a move")
+    game.sendline("p")
+    assert "You 1, rock 0" in finish(game)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_piped_moves_play_the_same_however_they_were_saved(encoding):
+    assert (rps("--seed", 4, typed="r\r\np\r\ns".encode(encoding))
+            == rps("--seed", 4, typed="r\np\ns\n"))
+
+
+def test_a_closed_pipe_ends_quietly():
+    with subprocess.Popen(
+            [*COMMAND, "--player", "cycle", "--rounds", "1000000"],
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE) as game:
+        game.stdout.readline()
+        game.stdout.close()
+        assert (game.stderr.read(), game.wait()) == (b"", 0)
+
+
+def test_closed_input_is_quit():
+    without_input = ["sh", "-c", '"$@" <&-', "-", *COMMAND]
+    assert "Final score" in rps(command=without_input)
+
+
+def test_an_ascii_terminal_can_show_any_name(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    write("zoë.py", "def player(last): return 'P'")
+    assert "zo\\xeb wins" in rps("--opponent", "zoë.py", typed="r\n")
+
+
+@pytest.mark.parametrize(("arguments", "cause"), [
+    ("--opponent lizard", "rock, random, reflect, cycle, adaptive, human"),
+    ("--opponent perfect", "plays the other game"),
+    ("--best-of 4", "odd"), ("--rounds 0", "less than 1"),
+    ("--rounds 3 --lead 2", "not allowed with"), ("--seed x", "whole number"),
+    ("--time nan", "seconds"), ("tornament", "tornament")])
+def test_wrong_usage_names_its_cause(arguments, cause):
+    assert cause in rps(*arguments.split(), status=2)
+
+
+@pytest.mark.parametrize("command", ["play", "nim", "new", "check",
+                                     "tournament"])
+def test_help_has_examples_and_fits_the_screen(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    output = rps(command, "--help")
+    assert "examples:" in output
+    assert max(map(len, output.splitlines())) <= 80
+
+
+def test_version():
+    assert rps("--version").startswith("rps 1.")
+
+
+def test_a_random_py_in_the_current_folder_shadows_nothing():
+    write("random.py", "raise SystemExit('shadowed')")
+    assert "Final score" in rps("--player", "random")
+
+
+def test_the_first_prompt_loads_nothing_heavy():
+    output = rps(command=[sys.executable, "-S", "-X", "importtime", "-m",
+                          "rps"], cwd=ROOT)
+    loaded = {line.split()[-1] for line in output.splitlines() if "|" in line}
+    assert "rps.game" in loaded
+    assert not loaded & {"dataclasses", "inspect", "json", "subprocess", "csv",
+                         "pathlib", "shutil", "rps.nim", "rps.habits"}
+
+
+@pytest.mark.parametrize(("arguments", "source"), [
+    (["tournament"], f'"{ROOT}"'),
+    (["--opponent", "roshambo:greenberg"], f'"{ROOT}[roshambo]"')])
+def test_a_missing_package_gets_one_install_line(arguments, source):
+    output = rps(*arguments, command=BARE, status=1)
+    assert output.count("\n") == 1 and f"pip install {source}" in output

@@ -1,0 +1,25 @@
+import pytest
+from hypothesis import settings
+
+from rps.bots import launch
+from tests.helpers import ROOT
+
+settings.register_profile("seeded", derandomize=True, deadline=None,
+                          database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Give each test its own working, home and temporary folders."""
+    for name in ("work", "home", "temp"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("TERM", "xterm")
+    for name in ("NO_COLOR", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
+        monkeypatch.delenv(name, raising=False)
+    yield
+    launch.launcher.close()

@@ -1,0 +1,73 @@
+from math import comb, log
+
+import pytest
+
+from rps import MOVES, CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
+from rps.habits import describe_habits
+from rps.habits.catalogue import HABITS as CATALOGUE
+from rps.habits.catalogue import Situation
+from rps.habits.evidence import _surprise
+from tests.habits.planted import HABITS, Planted, record
+
+
+@pytest.mark.parametrize("opponent", [RandomPlayer, RockPlayer, ReflectPlayer])
+@pytest.mark.parametrize("rounds", [20, 100])
+def test_a_random_player_is_seldom_told_of_a_habit(opponent, rounds):
+    told = sum("No habit found" not in describe_habits(
+        record(RandomPlayer(), opponent(), rounds, seed), 1)
+        for seed in range(200))
+    assert told <= 10
+
+
+@pytest.mark.parametrize("words", HABITS)
+def test_a_planted_habit_is_named_first(words):
+    named = sum(words in describe_habits(
+        record(Planted(HABITS[words]), RandomPlayer(), 150, seed), 1
+    ).splitlines()[4] for seed in range(60))
+    assert named >= 54
+
+
+@pytest.mark.parametrize(("player", "claim"), [
+    (RockPlayer, "favourite move is rock"), (CyclePlayer, "cycle forwards")])
+@pytest.mark.parametrize("opponent", [RandomPlayer, RockPlayer, CyclePlayer])
+@pytest.mark.parametrize("rounds", [30, 3000])
+def test_one_habit_is_said_once(player, claim, opponent, rounds):
+    text = describe_habits(record(opponent(), player(), rounds, 1), 2)
+    assert claim in text and "\n2. " not in text
+
+
+def test_the_evidence_and_the_bars():
+    assert describe_habits(record(RockPlayer(), RandomPlayer(), 12, 1), 1) == (
+        "Your moves in 12 rounds:\n"
+        f"  rock     100% {'#' * 40}\n  paper      0%\n  scissors   0%\n"
+        "1. Your favourite move is rock:\n"
+        "   12 of 12 times, where chance is 1 in 3.\n"
+        "   An opponent would play paper.")
+
+
+@pytest.mark.parametrize("habit", CATALOGUE, ids=lambda habit: habit.claim)
+def test_the_reply_never_loses_to_the_habit(habit):
+    checked = 0
+    for seen in (Situation(before, mine, theirs) for before in range(3)
+                 for mine in range(3) for theirs in range(3)):
+        before, mine, theirs = seen
+        meanings = {
+            **{f"play {name}": move for move, name in enumerate(MOVES)},
+            "copy your last move": mine, "beats your last move": mine + 1,
+            "your last move beats": mine - 1, "repeat its last move": theirs,
+            "beats its own last move": theirs + 1,
+            "its own last move beats": theirs - 1,
+            "you have left out": 3 - before - mine + 1,
+            "beats that move": before + 1, "that move beats": mine - 1}
+        [reply] = [move for words, move in meanings.items()
+                   if habit.reply.endswith(words)]
+        if allowed := habit.allows(seen):
+            steps = {(reply - move) % 3 for move in allowed}
+            assert 1 in steps and 2 not in steps
+            checked += 1
+    assert checked and len(habit.claim) < 76 and len(habit.reply) < 58
+
+
+def test_surprise_is_the_exact_binomial_tail():
+    tail = sum(comb(19, hits) * 2**(19 - hits) for hits in range(14, 20))
+    assert _surprise(14, 19, 1 / 3) == pytest.approx(-log(tail / 3**19))

@@ -1,0 +1,98 @@
+"""Running the real command, and writing the files that it is given."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+from time import monotonic, sleep
+
+import pexpect
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+COMMAND = [sys.executable, "-m", "rps"]
+
+
+def rps(*arguments, typed="", status=0, command=COMMAND, **options):
+    """Run rps, check how it ends, and return all that it printed."""
+    done = subprocess.run(
+        [*command, *map(str, arguments)], timeout=120, check=False,
+        input=typed if isinstance(typed, bytes) else typed.encode(),
+        stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
+    output = done.stdout.decode()
+    assert "Traceback (most" not in output, output
+    assert done.returncode == status, output
+    return output
+
+
+def start(*arguments):
+    """Start rps in a session of its own, with pipes."""
+    return subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], start_new_session=True, text=True,
+        stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT)
+
+
+def terminal(*arguments, command=COMMAND):
+    """Start rps in a pseudo-terminal, 80 columns wide."""
+    return pexpect.spawn(command[0], [*command[1:], *map(str, arguments)],
+                         encoding="utf-8", codec_errors="replace", timeout=60,
+                         dimensions=(24, 80))
+
+
+def finish(child, status=0):
+    """Wait for a terminal's program to end, and return its last output."""
+    child.expect(pexpect.EOF)
+    child.close()
+    assert "Traceback" not in child.before
+    assert child.exitstatus == status
+    return child.before
+
+
+def write(name, text):
+    """Write a file, and any folders that it needs."""
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes)
+                     else dedent(text).lstrip("\n").encode())
+    return path
+
+
+def bot(name, move, top=""):
+    """Write a one-class bot whose move() has the one-line body `move`."""
+    return write(name, f"import os, random, sys, time{top and '; ' + top}\n"
+                 "class Bot:\n"
+                 "    rounds = 0\n"
+                 "    def move(self):\n"
+                 f"        {move}\n"
+                 "    def learn(self, mine, theirs):\n"
+                 "        self.rounds += 1\n"
+                 "        self.theirs = theirs\n")
+
+
+def wait_until(condition):
+    deadline = monotonic() + 60
+    while not condition():
+        assert monotonic() < deadline, "it never happened"
+        sleep(0.02)
+
+
+def processes_of_this_test():
+    """List the live processes whose working folder is under this test's."""
+    here, found = Path.cwd().parent, []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if (process / "cwd").readlink().is_relative_to(here):
+                found.append(int(process.name))
+        except OSError:
+            continue
+    return found
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program),
+                              reason=f"{program} is not installed")
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")

@@ -1,0 +1,37 @@
+import ast
+
+from tests.helpers import ROOT
+
+# A part may import only from itself and from the layers before it.
+LAYERS = [{"_stdlib_first", "errors", "rules", "text"},
+          {"ledger", "seats", "summary"}, {"prompt"}, {"players"},
+          {"adaptive", "game", "habits", "nim"}, {"__init__", "savefile"},
+          {"bots"}, {"tournament"}, {"cli"}, {"__main__"}]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+SOURCES = sorted((ROOT / "rps").rglob("*.py"))
+
+
+def parts_imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            modules = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            modules = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            continue
+        for package, part, *_ in (f"{each}.".split(".") for each in modules):
+            if package == "rps":
+                yield part if part in DEPTH else "__init__"
+
+
+def test_imports_run_one_way():
+    for path in SOURCES:
+        part = path.relative_to(ROOT / "rps").parts[0].removesuffix(".py")
+        for other in parts_imported_by(path):
+            assert other == part or DEPTH[other] < DEPTH[part], (path, other)
+
+
+def test_every_module_declares_its_public_names():
+    assert not [path for path in SOURCES
+                if "\n__all__" not in path.read_text()]

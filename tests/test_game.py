@@ -1,0 +1,127 @@
+import io
+from itertools import cycle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rps import (
+    MOVES,
+    CyclePlayer,
+    Game,
+    HumanPlayer,
+    RandomPlayer,
+    RockPlayer,
+    beats,
+)
+
+
+class Scripted:
+    """Not a Player: a Game must take anything with the two methods."""
+
+    def __init__(self, *moves):
+        self.moves, self.lessons = cycle(moves), []
+
+    def move(self):
+        return next(self.moves)
+
+    def learn(self, mine, theirs):
+        self.lessons.append((mine, theirs))
+
+
+def against_rock(results, **options):
+    moves = [{"W": "paper", "L": "scissors", "D": "rock"}[letter]
+             for letter in results]
+    return Game(Scripted(*moves), RockPlayer(), **{"output": None, **options})
+
+
+@given(st.lists(st.tuples(*[st.sampled_from(MOVES)] * 2), min_size=1))
+def test_record_score_and_lessons_agree_with_the_rules(pairs):
+    one, two = (Scripted(*moves) for moves in zip(*pairs))
+    game = Game(one, two, output=None)
+    game.play_game(len(pairs))
+    assert [round_[:2] for round_ in game.rounds] == one.lessons == pairs
+    assert two.lessons == [pair[::-1] for pair in pairs]
+    assert game.score == game.summary()[:2] == (
+        sum(beats(a, b) for a, b in pairs), sum(beats(b, a) for a, b in pairs))
+
+
+@pytest.mark.parametrize(("results", "ending", "played"), [
+    ("W", {}, 3), ("D", {"rounds": 7}, 7), ("WDDLDW", {"best_of": 3}, 6),
+    ("DL", {"best_of": 1}, 2), ("WLLDL", {"lead": 2}, 5)])
+def test_how_a_match_ends(results, ending, played):
+    game = against_rock(results)
+    game.play_game(**ending)
+    assert len(game.rounds) == played
+
+
+def test_a_second_match_counts_from_its_own_start():
+    game = against_rock("W")
+    game.play_game(lead=2)
+    game.play_game(lead=2)
+    assert game.score == (4, 0)
+
+
+@pytest.mark.parametrize("ending", [{"best_of": 3}, {"lead": 2}])
+def test_a_stalemate_stops_and_says_so(ending):
+    said = []
+    against_rock("D", output=said.append).play_game(**ending)
+    assert "limit of 10,000 rounds" in said[-3]
+    assert said[-1] == "The game is a tie."
+
+
+@pytest.mark.parametrize("ending", [
+    {"rounds": 0}, {"rounds": 2.5}, {"best_of": 4}, {"lead": -1},
+    {"rounds": 1, "lead": 1}])
+def test_a_senseless_ending_is_refused(ending):
+    with pytest.raises(ValueError):
+        against_rock("W").play_game(**ending)
+
+
+def test_a_draw_ends_a_streak():
+    game = against_rock("WWDWWWLW")
+    game.play_game(8)
+    assert game.summary() == (6, 1, 1, 3)
+
+
+@pytest.mark.parametrize("value", [None, "lizard", ["rock"], "Rock"])
+def test_an_illegal_move_is_named_and_changes_nothing(value):
+    game = Game(RockPlayer(), Scripted("paper", value), output=None)
+    game.play_round()
+    with pytest.raises(ValueError) as error:
+        game.play_round()
+    assert f"Scripted played {value!r} in round 2" in str(error.value)
+    assert (len(game.rounds), game.score) == (1, (0, 1))
+
+
+def test_the_usual_mistakes_say_what_to_do():
+    player = RockPlayer()
+    with pytest.raises(ValueError, match="make two instances"):
+        Game(player, player)
+    with pytest.raises(TypeError, match=r"write CyclePlayer\(\)"):
+        Game(player, CyclePlayer)
+
+
+def test_seats_and_neighbouring_seeds_get_unrelated_streams():
+    streams = []
+    for seed in (1, 2):
+        game = Game(RandomPlayer(), RandomPlayer(), seed=seed, output=None)
+        game.play_game(30)
+        streams += list(zip(*game.rounds))[:2]
+    assert len(set(streams)) == 4
+
+
+def test_quit_ends_the_game_and_not_the_interpreter(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("p\nquit\nr\n"))
+    game = Game(HumanPlayer(), RockPlayer())
+    game.play_game()
+    assert game.score == (1, 0)
+    assert "You win the game!" in capsys.readouterr().out
+
+
+def test_a_command_never_asks_the_other_player_twice(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("p\nsummary\nhistory\nr\n"))
+    game = Game(Scripted(*MOVES), HumanPlayer())
+    game.play_game(2)
+    assert [round_.move1 for round_ in game.rounds] == ["rock", "paper"]
+    assert "Wins:        1" in capsys.readouterr().out  # as seat 2 sees it
