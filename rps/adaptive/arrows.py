@@ -1,0 +1,54 @@
+"""Moves as numbers, and as arrows.
+
+Rock, paper and scissors are 0, 1 and 2, so move + 1 (mod 3) beats move. Each
+is also an arrow: a complex number of length 1, a third of a turn from the
+other two. Arrows do two jobs that would otherwise take tables:
+
+* Adding them counts. A sum points at the commonest move, and is short when
+  the moves are evenly mixed.
+* Multiplying turns them. ARROWS[1] * guess means "whatever beats the guess",
+  so one complex weight says both how far to trust a guess and how to
+  second-guess it.
+"""
+
+from cmath import rect
+from collections.abc import Sequence
+from math import exp, tau
+from operator import mul
+
+__all__: list[str] = []
+
+ARROWS = tuple(rect(1, move * tau / 3) for move in range(3))
+
+
+def payoff(move: int, other: int) -> int:
+    """Return 1 if `move` beats `other`, -1 if it loses, and 0 for a draw."""
+    return (move - other + 1) % 3 - 1
+
+
+def leanings(arrow: complex) -> list[float]:
+    """Return how far `arrow` reaches toward rock, paper and scissors."""
+    return [(arrow / move).real for move in ARROWS]
+
+
+def best_reply(forecast: complex) -> int:
+    """Return the move with the best expected payoff against `forecast`.
+
+    >>> best_reply(0.6 * ARROWS[0] + 0.4 * ARROWS[2])  # paper is too risky
+    0
+    """
+    lean = leanings(forecast)
+    return max(range(3), key=lambda move: lean[move - 1] - lean[move - 2])
+
+
+def softmax(arrow: complex) -> complex:
+    """Read an arrow's leanings as log-odds, and return the average move."""
+    return average(ARROWS, leanings(arrow))
+
+
+def average(arrows: Sequence[complex], scores: Sequence[float]) -> complex:
+    """Average `arrows`, giving e times the say for each point of score."""
+    best = max(scores)  # subtracted so that exp() cannot overflow
+    says = [exp(score - best) for score in scores]
+    total: complex = sum(map(mul, arrows, says))
+    return total / sum(says)
