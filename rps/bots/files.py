@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 from rps.bots.entrant import Entrant, Found, broken, fingerprint
 from rps.bots.faults import BotFailed, Fault
 from rps.bots.inside.source import read_source
+from rps.bots.launch import python_running
 from rps.bots.process import BotProcess
 from rps.bots.seating import seated
 from rps.errors import UsageError
@@ -22,6 +24,7 @@ __all__: list[str] = []
 LARGEST_SOURCE = 16 * 2**20  # bytes
 RUNNERS = {".java": ("Java", "java"), ".js": ("JavaScript", "node")}
 SUFFIXES = (".py", *RUNNERS)
+BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)
 IMPORT_LINE = re.compile(
     r"(?:^|[;:])[ \t]*(?:from +([\w.]+) +import\b|import +([^#;\n]+))"
     r"|(?:require\(|from )['\"]\./([^'\"\n]+)", re.MULTILINE)
@@ -112,7 +115,11 @@ def _one_bot(file: Entrant, format_: str, name: str) -> Entrant:
 
 def _run_by_its_language(file: Entrant, path: Path) -> Entrant:
     language, runner = RUNNERS[path.suffix.lower()]
-    return as_command(file._replace(format=language), [runner, file.path])
+    entrant = as_command(file._replace(format=language), [runner, file.path])
+    if runner == "java" and path.read_bytes().startswith(BYTE_ORDER_MARKS):
+        return entrant._replace(
+            target=python_running("rps.bots.inside.java", *entrant.target))
+    return entrant
 
 
 def as_command(entrant: Entrant, words: list[str]) -> Entrant:

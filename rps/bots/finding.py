@@ -74,7 +74,8 @@ def tell_apart(entrants: Iterable[Entrant]) -> dict[str, Entrant]:
 
 def address(entrant: Entrant) -> str:
     """Return what two entrants share only if they are the same bot."""
-    return f"{entrant.runs} {entrant.target} {entrant.version}"
+    target = id(entrant.target) if entrant.runs == "class" else entrant.target
+    return f"{entrant.runs} {entrant.version} {target}"
 
 
 def _longer_names(namesakes: list[Entrant]) -> list[str]:

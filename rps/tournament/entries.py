@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from types import CodeType
+from inspect import getclosurevars
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from rps.bots.entrant import Entrant, Found
@@ -63,7 +64,12 @@ def _substance(thing: Any) -> Iterator[object]:
             for name, value in vars(cls).items():
                 if name != "__firstlineno__":
                     yield name
-                    yield from _substance(getattr(value, "__code__", value))
+                    yield from _substance(value)
+    elif isinstance(thing, FunctionType):
+        yield from _substance(thing.__code__)
+        for value in getclosurevars(thing).nonlocals.values():
+            if not callable(value):  # which could lead round in a circle
+                yield from _substance(value)
     elif isinstance(thing, CodeType):
         yield thing.co_code, thing.co_names
         for constant in thing.co_consts:

@@ -67,8 +67,8 @@ class Outcome(NamedTuple):
         """Return the sentences that explain the table."""
         lines = [f"Score: {self.settings.unit}, averaged over opponents."]
         if len({row.rank for row in self.ranked}) < len(self.ranked):
-            lines.append("Entrants marked = cannot be told apart; more "
-                         "--matches may separate them.")
+            lines.append("Entrants marked = cannot be told apart from their "
+                         "neighbours; more --matches may separate them.")
         return lines
 
     def failures(self) -> list[str]:

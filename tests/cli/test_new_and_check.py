@@ -25,6 +25,13 @@ def test_a_nim_starter_passes_its_check(suffix):
     assert "legal in all 191" in output and "One it missed" in output
 
 
+@needs("java")
+def test_java_loads_with_a_byte_order_mark():
+    rps("new", "Bot.java")
+    write("Bot.java", Path("Bot.java").read_text().encode("utf-8-sig"))
+    assert "Round 3: Bot.java plays" in rps("--player", "Bot.java")
+
+
 def test_new_never_overwrites():
     write("bot.py", "mine")
     assert "already exists" in rps("new", "bot.py", status=1)

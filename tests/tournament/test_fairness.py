@@ -120,6 +120,18 @@ def test_classes_from_the_repl_take_part(folder, capsys):
     assert random.getstate() == state and not capsys.readouterr().out
 
 
+def test_classes_from_one_factory_are_different_entrants():
+    def always(move):
+        class Always(Player):
+            def move(self):
+                return move
+        return Always
+
+    rows = ranked(always("rock"), always("paper"))
+    assert [row.score for row in rows] == [100, -100]
+    assert ranked(always("paper"), always("rock")) == rows
+
+
 def test_a_nim_class_from_the_repl():
     best, _ = ranked(nim.Player, nim.PerfectPlayer, game="nim")
     assert (best.name, best.score) == ("PerfectPlayer", 100)

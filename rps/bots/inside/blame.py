@@ -121,8 +121,7 @@ def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
     place, details = _show(str(error.filename), error.lineno or 1)
     cause = f"{type(error).__name__}: {error.msg}"
     if PYTHON_2_SYNTAX.search(details.partition("\n")[2]):
-        cause = (f"{cause.rstrip('.')} - this is Python 2. Rewrite the line "
-                 "for Python 3.")
+        cause = f"this is Python 2, and must be Python 3. {cause}"
     return progress.fault("syntax error", cause, place, details)
 
 
@@ -136,6 +135,9 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         return f"If you mean your own {name}.py, give that file another name."
     if isinstance(error, NameError) and name and frames:
         return _advise_on_name(name, frames[-1][0].f_code.co_filename)
+    if isinstance(error, AttributeError) and error.obj is getattr(
+            bot, "player", bot):
+        return f"Give self.{name} a first value in __init__."
     if isinstance(error, FileNotFoundError):
         return ("A bot runs in an empty folder: find your own files with "
                 "Path(__file__).with_name(...).")

@@ -125,7 +125,8 @@ def _is_trivial(move: Any) -> bool:
 
 
 def _asks(cls: type) -> bool:
-    """Say whether a class's own methods name a way to ask a person."""
-    return any({"input", "raw_input", "getpass", "stdin"}
-               & set(method.__code__.co_names)
-               for method in vars(cls).values() if inspect.isfunction(method))
+    """Say whether a class looks meant to ask a person."""
+    return "human" in cls.__name__.lower() or any(
+        {"input", "raw_input", "getpass", "stdin"}
+        & set(method.__code__.co_names)
+        for method in vars(cls).values() if inspect.isfunction(method))

@@ -30,6 +30,7 @@ __all__: list[str] = []
 ANSWERS = {move: f"{move}\n".encode() for move in MOVES}
 LESSONS = {f"learn {mine} {theirs}\n".encode(): (mine, theirs)
            for mine in MOVES for theirs in MOVES}
+PLAIN_SEED = random.Random.seed
 
 
 def main(job: str) -> NoReturn:
@@ -56,7 +57,7 @@ class Host:
         os.dup2(2, 1)
         self._prints = sys.stdout = sys.stderr = os.fdopen(
             1, "w", encoding="utf-8", errors="replace", closefd=False)
-        sys.stdin = NoKeyboard(self)
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(NoKeyboard(self)))
         sys.argv = [str(self._source.path)]
         tempfile.tempdir = None  # forget the fork server's
         signal.signal(signal.SIGTERM, self._time_up)
@@ -126,17 +127,18 @@ class Host:
                 moved = False
 
 
-class NoKeyboard(io.StringIO):
+class NoKeyboard(io.RawIOBase):
     """Standard input, for a bot: reading it is a fault."""
 
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
 
-    def read(self, size: int | None = -1, /) -> NoReturn:
-        self._host.refuse_input()
+    def readable(self) -> bool:
+        return True
 
-    readline = readlines = read
+    def readinto(self, buffer: object, /) -> NoReturn:
+        self._host.refuse_input()
 
 
 def seed_everything(seed: int) -> None:
@@ -152,6 +154,3 @@ def seed_everything(seed: int) -> None:
     random.Random.seed = repeatable_seed  # type: ignore[method-assign]
     random.seed = random._inst.seed
     random.seed()
-
-
-PLAIN_SEED = random.Random.seed
