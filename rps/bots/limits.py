@@ -1,8 +1,12 @@
 """The surroundings that every outside bot gets."""
 
 import os
+import signal
 import sys
 from contextlib import suppress
+
+if sys.platform != "win32":
+    import resource
 
 __all__: list[str] = []
 
@@ -30,8 +34,6 @@ def confine() -> None:
     """Cap this process, and any it starts, where the system allows it."""
     if sys.platform == "win32":
         return
-    import resource
-
     # RLIMIT_AS would also count what Java and Node reserve and never use.
     for limit, size in ((resource.RLIMIT_DATA, MEMORY),
                         (resource.RLIMIT_FSIZE, LARGEST_WRITE),
@@ -48,9 +50,7 @@ def kill_group(leader: int) -> None:
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)],
                        capture_output=True, check=False)
         return
-    from signal import SIGKILL
-
     # A process that has only just been forked is not in its group yet.
     for kill in (os.kill, os.killpg):
         with suppress(ProcessLookupError, PermissionError):
-            kill(leader, SIGKILL)
+            kill(leader, signal.SIGKILL)
