@@ -8,7 +8,7 @@
 See help(Player) to write a bot, and help(Game) to run one.
 """
 
-from rps import _stdlib_first  # noqa: F401
+from rps import _startup  # noqa: F401
 from rps.game import Game
 from rps.players import (
                          CyclePlayer,

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from rps.prompt import Person, Quit, offer, seat_person
 from rps.rules import MOVES, ROUNDS, Round, reason
-from rps.seats import check_players, does, name_players, seed_players
+from rps.seats import check_players, does, name_players, scored, seed_players
 from rps.summary import Summary, history, summarize
 from rps.text import brief
 
@@ -49,6 +49,7 @@ class Game:
         self.p1, self.p2 = p1, p2
         self.rounds: list[Round] = []
         self._wins: dict[int | None, int] = {1: 0, 2: 0, None: 0}
+        self._start = (0, 0)  # the score when the present match began
         self._names = name_players(p1, p2)
         self._output = output
         self._people = {seat: player for seat, player in ((1, p1), (2, p2))
@@ -71,7 +72,7 @@ class Game:
         move2 = self.p2.move()
         try:
             round_ = ROUNDS[move1][move2]
-        except (KeyError, TypeError):
+        except (KeyError, TypeError):  # only legal moves are in the table
             raise self._not_a_move(move1, move2) from None
         self._record(round_)
         if self._output is not None:
@@ -85,16 +86,18 @@ class Game:
         """Play a match, counted from now, and announce its result.
 
         It ends after `rounds`, when a player has won most of `best_of` (draws
-        don't count), or when one is `lead` wins ahead. With none of these it
-        lasts until a person quits, or three rounds if no person plays.
+        don't count), or when one is `lead` wins ahead. With none of these the
+        game carries on until a person quits, or for three rounds if no person
+        plays.
         """
         check_ending(rounds, best_of, lead)
-        start = self.score if rounds or best_of or lead else (0, 0)
+        if rounds or best_of or lead:
+            self._start = self.score
         try:
             if best_of:
-                self._play_until(max, best_of // 2 + 1)
+                self._play_until(most_wins, best_of // 2 + 1)
             elif lead:
-                self._play_until(lambda one, two: abs(one - two), lead)
+                self._play_until(margin, lead)
             elif self._people and not rounds:
                 while True:
                     self.play_round()
@@ -102,13 +105,17 @@ class Game:
                 for _ in range(rounds or DEFAULT_ROUNDS):
                     self.play_round()
         except Quit as leaving:
-            seat = 2 if leaving.args[0] is self.p2 else 1
+            seat = 1 if leaving.person is self._people.get(1) else 2
             self._say(str(summarize(self.rounds, seat)))
+            self._announce_result()
         except KeyboardInterrupt:
             self._say("")
-            self._announce_result(start)
+            self._announce_result()
             raise
-        self._announce_result(start)
+        else:
+            self._announce_result()
+        finally:
+            self._start = (0, 0)
 
     def summary(self) -> Summary:
         """Return the totals so far, as p1 sees them."""
@@ -132,19 +139,18 @@ class Game:
     def _play_until(self, progress: Callable[[int, int], int],
                     goal: int) -> None:
         """Play until progress(p1's new wins, p2's) reaches `goal`."""
-        start = self.score
         limit = max(STALEMATE_ROUNDS, 10 * goal)
         for played in count(1):
             self.play_round()
-            if progress(*self._score_since(start)) >= goal:
+            if progress(*self._match_score()) >= goal:
                 return
             if played == limit and not self._people:
                 self._say(f"Stopped at the limit of {limit:,} rounds: these "
                           "players may never settle it.")
                 return
 
-    def _score_since(self, start: tuple[int, int]) -> tuple[int, int]:
-        return self._wins[1] - start[0], self._wins[2] - start[1]
+    def _match_score(self) -> tuple[int, int]:
+        return self._wins[1] - self._start[0], self._wins[2] - self._start[1]
 
     def _not_a_move(self, move1: object, move2: object) -> ValueError:
         first_is_legal = isinstance(move1, str) and move1 in MOVES
@@ -160,11 +166,11 @@ class Game:
         self._say(f"Round {len(self.rounds)}: {does(one, 'play')} "
                   f"{round_.move1}, {does(two, 'play')} {round_.move2}.")
         self._say(f"  {verdict}: {reason(round_)}.  "
-                  f"Score: {self._tally(*self.score)}")
+                  f"Score: {self._tally(*self._match_score())}")
 
-    def _announce_result(self, start: tuple[int, int]) -> None:
-        one, two = self._score_since(start)
-        if start != (0, 0):
+    def _announce_result(self) -> None:
+        one, two = self._match_score()
+        if self._start != (0, 0):
             self._say(f"With the earlier rounds: {self._tally(*self.score)}")
         self._say(f"Final score: {self._tally(one, two)}")
         winner = self._names[0 if one > two else 1]
@@ -172,7 +178,7 @@ class Game:
                   else f"{does(winner, 'win')} the game!")
 
     def _tally(self, one: int, two: int) -> str:
-        return f"{self._names[0]} {one}, {self._names[1]} {two}"
+        return f"{scored(self._names[0], one)}, {scored(self._names[1], two)}"
 
     def _say(self, commentary: str) -> None:
         if self._output is not None:
@@ -180,6 +186,16 @@ class Game:
 
     def _show(self, answer: str) -> None:
         (self._output or print)(answer)
+
+
+def most_wins(one: int, two: int) -> int:
+    """Measure how far a best-of has come."""
+    return max(one, two)
+
+
+def margin(one: int, two: int) -> int:
+    """Measure how far a match for a lead has come."""
+    return abs(one - two)
 
 
 def check_ending(rounds: int | None, best_of: int | None,

@@ -17,7 +17,52 @@ class Ledger:
     """
 
     def __init__(self, path: Path, holder: str) -> None:
-        self.path = path
+        self.path, self._holder = path, holder
+        self._open()
+
+    def reopen(self) -> None:
+        """Take up whatever file is at the path now."""
+        self.close()
+        self._open()
+
+    def read(self) -> bytes:
+        """Return all that the file holds."""
+        self._file.seek(0)
+        return self._file.readall()
+
+    def append(self, entry: bytes) -> None:
+        """Add `entry`, or refuse and leave the file as it was."""
+        if self.has_changed():
+            raise Refusal(f"another program has changed or moved {self.path}")
+        try:
+            written = 0
+            while written < len(entry):
+                written += self._file.write(entry[written:])
+        except OSError as error:
+            with suppress(OSError):
+                self._file.truncate(self.size)
+            raise Refusal(
+                f"cannot write {self.path}: {error.strerror}") from None
+        self.size += len(entry)
+
+    def cut(self, size: int) -> None:
+        """Drop all but the first `size` bytes."""
+        self.size = self._file.truncate(size)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def has_changed(self) -> bool:
+        """Say whether the file is no longer as this ledger left it."""
+        try:
+            named = self.path.stat()
+        except OSError:
+            return True
+        return named.st_size != self.size or not os.path.samestat(
+            named, os.fstat(self._file.fileno()))
+
+    def _open(self) -> None:
+        path = self.path
         try:
             if path.exists() and not path.is_file():
                 kind = "a folder" if path.is_dir() else "a device or a pipe"
@@ -30,42 +75,8 @@ class Ledger:
             raise Refusal(f"cannot write {path}: {error.strerror}") from None
         if not self._lock():
             self.close()
-            raise Refusal(f"{path} is in use by another {holder}")
+            raise Refusal(f"{path} is in use by another {self._holder}")
         self.size = self._file.seek(0, os.SEEK_END)
-
-    def read(self) -> bytes:
-        """Return all that the file holds."""
-        self._file.seek(0)
-        return self._file.readall()
-
-    def append(self, entry: bytes | bytearray) -> None:
-        """Add `entry`, or raise OSError and leave the file as it was."""
-        if not self._is_as_left():
-            raise OSError(0, "another program has changed or moved the file")
-        try:
-            written = 0
-            while written < len(entry):
-                written += self._file.write(entry[written:])
-        except OSError:
-            with suppress(OSError):
-                self._file.truncate(self.size)
-            raise
-        self.size += len(entry)
-
-    def cut(self, size: int) -> None:
-        """Drop all but the first `size` bytes."""
-        self.size = self._file.truncate(size)
-
-    def close(self) -> None:
-        self._file.close()
-
-    def _is_as_left(self) -> bool:
-        try:
-            named = self.path.stat()
-        except FileNotFoundError:
-            return False
-        return (named.st_size == self.size
-                and os.path.samestat(named, os.fstat(self._file.fileno())))
 
     def _lock(self) -> bool:
         try:

@@ -20,7 +20,8 @@ class Player(Contestant):
     ...     def move(self):
     ...         return "paper"
 
-    Take random choices from self.rng, so that a seed repeats the game.
+    Every player has a `name`, and a random generator, `rng`. Take a move's
+    random choices from self.rng, so that a seed repeats the game.
     """
 
     def move(self) -> str:

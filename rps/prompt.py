@@ -15,8 +15,13 @@ MoveT = TypeVar("MoveT")
 ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
 
 
-class Quit(Exception):
+class Quit(EOFError):
     """A person has ended the game, by `quit` or by the end of input."""
+
+    def __init__(self, person: "Person") -> None:
+        super().__init__("the player has quit; play_game() expects that, and "
+                         "a loop of your own can catch EOFError")
+        self.person = person
 
 
 class Command(NamedTuple):

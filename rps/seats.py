@@ -47,7 +47,7 @@ def check_players(p1: object, p2: object, *methods: str) -> None:
                          f"instances, as in Game({kind}(), {kind}())")
 
 
-def seed_players(p1: object, p2: object, seed: int | None) -> None:
+def seed_players(p1: object, p2: object, seed: int | str | None) -> None:
     """Give each seat its own repeatable stream of random numbers."""
     for seat, player in enumerate((p1, p2), start=1):
         rng = getattr(player, "rng", None)
@@ -73,3 +73,8 @@ def _name(player: object) -> str:
 def does(name: str, verb: str) -> str:
     """Make a verb agree with its player: "You win", but "cycle wins"."""
     return f"{name} {verb}" if name == YOU else f"{name} {verb}s"
+
+
+def scored(name: str, wins: int) -> str:
+    """Put a score after a name: "cycle 2", but "Player 1: 2"."""
+    return f"{name}: {wins}" if name[-1:].isdigit() else f"{name} {wins}"

@@ -3,7 +3,7 @@ import ast
 from tests.helpers import ROOT
 
 # A part may import only from itself and from the layers before it.
-LAYERS = [{"_stdlib_first", "errors", "rules", "text"},
+LAYERS = [{"_startup", "errors", "rules", "text"},
           {"ledger", "seats", "summary"}, {"prompt"}, {"players"},
           {"adaptive", "game", "habits", "nim"}, {"__init__", "savefile"},
           {"bots"}, {"tournament"}, {"cli"}, {"__main__"}]

@@ -119,6 +119,12 @@ def test_quit_ends_the_game_and_not_the_interpreter(monkeypatch, capsys):
     assert "You win the game!" in capsys.readouterr().out
 
 
+def test_quit_outside_play_game_is_the_end_of_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+    with pytest.raises(EOFError, match="has quit"):
+        Game(HumanPlayer(), RockPlayer()).play_round()
+
+
 def test_a_command_never_asks_the_other_player_twice(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.StringIO("p\nsummary\nhistory\nr\n"))
     game = Game(Scripted(*MOVES), HumanPlayer())

@@ -1,13 +1,14 @@
 """rps [play]: a game of Rock Paper Scissors."""
 
+import os
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 
 from rps.cli.options import Parser, describe_who, positive
 from rps.cli.seating import seat
 from rps.cli.terminal import BOLD, commentator, paint
+from rps.errors import Refusal
 from rps.game import AnyPlayer, Game, check_ending
 from rps.prompt import Person, offer
 from rps.seats import name_players
@@ -39,19 +40,20 @@ def run(arguments: list[str]) -> None:
                  options.time, options.rounds))
         people = {number: player for number, player in enumerate((p1, p2), 1)
                   if isinstance(player, Person)}
-        make_game: Callable[..., Game] = Game
-        if options.save is not None:
-            from pathlib import Path
+        output = commentator(against_program=len(people) == 1)
+        _greet(p1, p2, options)
+        if options.save is None:
+            game = Game(p1, p2, seed=options.seed, output=output)
+        else:
+            from pathlib import Path  # these are slow to load
 
             from rps.ledger import Ledger
             from rps.savefile import SavedGame
 
-            ledger = Ledger(Path(options.save).expanduser(), "game")
-            make_game = partial(
-                SavedGame, ledger=stack.enter_context(closing(ledger)))
-        _greet(p1, p2, options)
-        game = make_game(p1, p2, seed=options.seed,
-                         output=commentator(len(people) == 1))
+            ledger = Ledger(Path(os.path.expanduser(options.save)), "game")
+            stack.callback(ledger.close)
+            game = SavedGame(p1, p2, ledger, seed=options.seed, output=output)
+            stack.callback(game.close)
         for number, person in people.items():
             offer(person, "habits", "how you are predictable",
                   partial(_show_habits, game, number))
@@ -77,6 +79,8 @@ def _parse(arguments: list[str]) -> Namespace:
         check_ending(options.rounds, options.best_of, options.lead)
     except ValueError as error:
         parser.error(str(error))
+    if options.save and not os.path.basename(options.save):
+        raise Refusal(f"{options.save} is a folder, not a file")
     return options
 
 
@@ -94,7 +98,7 @@ def _greet(p1: AnyPlayer, p2: AnyPlayer, options: Namespace) -> None:
     if "human" in (options.player, options.opponent):
         print("Type rock, paper, scissors (r, p, s), "
               "summary, history, habits, help or quit.")
-        if options.opponent != "adaptive":
+        if options.opponent not in ("adaptive", "human"):
             print("For an opponent that learns how you play: "
                   "--opponent adaptive")
 

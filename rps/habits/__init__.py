@@ -28,7 +28,7 @@ def describe_habits(rounds: Sequence[Round], seat: int) -> str:
     lines += [_explain(number, finding)
               for number, finding in enumerate(findings, start=1)]
     if not findings:
-        lines.append("No habit found: nothing here stands out from chance.")
+        lines.append("No habit found: none of the usual ones stands out.")
     return "\n".join(lines)
 
 
@@ -36,5 +36,5 @@ def _explain(number: int, finding: Finding) -> str:
     habit, kept, chances = finding
     return (f"{number}. {habit.claim}:\n"
             f"   {kept} of {chances} times, where chance is "
-            f"{2 if habit.avoids else 1} in 3.\n"
+            f"{habit.in_three} in 3.\n"
             f"   An opponent would {habit.reply}.")

@@ -11,13 +11,21 @@ from rps.rules import MOVES
 
 __all__: list[str] = []
 
+LONGEST_PATTERN = 6
+
 
 class Situation(NamedTuple):
-    """What a person has just seen. None stands for before the first round."""
+    """What a person has just seen."""
 
-    mine_before: int | None
-    mine: int | None
-    theirs: int | None
+    mine: tuple[int, ...]  # their latest moves, the last of them last
+    theirs: int | None  # the opponent's last; None in the first round
+
+    @property
+    def result(self) -> str | None:
+        """How the last round went for the person."""
+        if self.theirs is None:
+            return None
+        return RESULTS[(self.mine[-1] - self.theirs) % 3]
 
 
 Pointer = Callable[[Situation], int | None]
@@ -30,6 +38,11 @@ class Habit(NamedTuple):
     reply: str
     points_to: Pointer  # that move, or None where the habit does not apply
     avoids: bool = False
+
+    @property
+    def in_three(self) -> int:
+        """How many of the three moves keep the habit."""
+        return 2 if self.avoids else 1
 
     def allows(self, situation: Situation) -> set[int]:
         """Return the moves that keep the habit; none if it does not apply."""
@@ -53,8 +66,12 @@ REPLY_TO_THEIRS = ("repeat its last move", "play what beats its own last move",
 RESULTS = ("draw", "win", "loss")  # by the step from their move to mine
 
 
-def _fixed(move: int) -> Pointer:
-    return lambda seen: move
+def _fixed(move: int, result: str | None = None) -> Pointer:
+    return lambda seen: move if not result or seen.result == result else None
+
+
+def _following(last: int, move: int) -> Pointer:
+    return lambda seen: move if seen.mine[-1:] == (last,) else None
 
 
 def _from_theirs(step: int) -> Pointer:
@@ -62,25 +79,28 @@ def _from_theirs(step: int) -> Pointer:
 
 
 def _from_mine(step: int, result: str | None = None) -> Pointer:
-    def points_to(seen: Situation) -> int | None:
-        if seen.mine is None or seen.theirs is None:
-            return None
-        applies = result in (None, RESULTS[(seen.mine - seen.theirs) % 3])
-        return seen.mine + step if applies else None
-    return points_to
+    return lambda seen: (seen.mine[-1] + step if seen.mine and (
+        not result or seen.result == result) else None)
+
+
+def _earlier(rounds: int) -> Pointer:
+    return lambda seen: (seen.mine[-rounds] if len(seen.mine) >= rounds
+                         else None)
 
 
 def _third_time(seen: Situation) -> int | None:
-    return seen.mine if seen.mine == seen.mine_before else None
+    repeated = len(seen.mine) > 1 and seen.mine[-1] == seen.mine[-2]
+    return seen.mine[-1] if repeated else None
 
 
 def _back(seen: Situation) -> int | None:
-    return None if seen.mine == seen.mine_before else seen.mine_before
+    switched = len(seen.mine) > 1 and seen.mine[-1] != seen.mine[-2]
+    return seen.mine[-2] if switched else None
 
 
 def _onward(seen: Situation) -> int | None:
     back = _back(seen)
-    return None if back is None or seen.mine is None else 3 - back - seen.mine
+    return None if back is None else 3 - back - seen.mine[-1]
 
 
 def _catalogue() -> Iterator[Habit]:
@@ -123,6 +143,18 @@ def _catalogue() -> Iterator[Habit]:
     yield Habit("You avoid playing a move three times running",
                 "wait for a repeat, and play what that move beats",
                 _third_time, avoids=True)
+    for move, name in enumerate(MOVES):
+        reply = f"then play {MOVES[move - 2]}"
+        for last, last_name in enumerate(MOVES):
+            yield Habit(f"After {last_name} you play {name}", reply,
+                        _following(last, move))
+        for result in RESULTS:
+            yield Habit(f"After a {result} you play {name}", reply,
+                        _fixed(move, result))
+    for rounds in range(3, LONGEST_PATTERN + 1):
+        yield Habit(f"You go through the same {rounds} moves again and again",
+                    f"play what beats your move of {rounds} rounds ago",
+                    _earlier(rounds))
 
 
 HABITS = tuple(_catalogue())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import lgamma, log
 from typing import NamedTuple
 
-from rps.habits.catalogue import HABITS, Habit, Situation
+from rps.habits.catalogue import HABITS, LONGEST_PATTERN, Habit, Situation
 from rps.rules import MOVES
 
 __all__: list[str] = []
@@ -16,7 +16,7 @@ MOST_HABITS = 3
 FALSE_ALARMS = 0.05
 ENOUGH_SURPRISE = log(len(HABITS) / FALSE_ALARMS)
 # Of two habits that fit about equally well, the simpler is named.
-SIMPLER_MARGIN = 1.5
+SIMPLER_MARGIN = 1.2
 
 Played = Counter[tuple[Situation, int]]
 Expected = dict[Situation, list[float]]  # the probability of each move
@@ -34,13 +34,14 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
     """Return the strongest habits in `mine`, no two saying the same."""
     played = _tally(mine, theirs)
     expected = {situation: [1 / 3] * 3 for situation, _ in played}
+    found: list[Finding] = []
 
     def surprise(finding: Finding) -> float:
-        chance = _chance(finding, played, expected)
+        chance = (_chance(finding, played, expected) if found
+                  else finding.habit.in_three / 3)
         return _surprise(finding.kept, finding.chances, chance)
 
     candidates = [_count(habit, played) for habit in HABITS]
-    found: list[Finding] = []
     while len(found) < MOST_HABITS:
         scores = {finding: score for finding in candidates
                   if (score := surprise(finding)) >= ENOUGH_SURPRISE}
@@ -58,11 +59,11 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
 
 def _tally(mine: Sequence[str], theirs: Sequence[str]) -> Played:
     """Count how often each move was played in each situation."""
-    my = [MOVES.index(move) for move in mine]
-    their = [MOVES.index(move) for move in theirs]
-    counts = Counter(zip([None, None, *my], [None, *my], [None, *their], my))
-    return Counter({(Situation(before, last, other), move): times
-                    for (before, last, other, move), times in counts.items()})
+    my = tuple(map(MOVES.index, mine))
+    their_last = [None, *map(MOVES.index, theirs)]
+    return Counter(
+        (Situation(my[max(0, now - LONGEST_PATTERN):now], their_last[now]),
+         move) for now, move in enumerate(my))
 
 
 def _count(habit: Habit, played: Played) -> Finding:

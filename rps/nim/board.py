@@ -10,7 +10,8 @@ __all__: list[str] = []
 
 ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
 MOST_DRAWN = 40  # tallies in a row, so that it fits 80 columns
-TYPED_MOVE = re.compile(r"(?:row )?([^ ,]+)(?: ?, ?| )([^ ,]+)")
+TYPED_MOVE = re.compile(r"(?:row )?([^ ,]+)(?: ?, ?| |(?<=[a-z])(?=\d))"
+                        r"([^ ,]+)")
 
 
 def row_words(rows: Rows) -> dict[str, int]:
@@ -43,13 +44,13 @@ def draw(rows: Rows) -> str:
 
 def parse_move(rows: Rows, text: str) -> Move:
     """Read "top 2", "1 2" or "1,2", or explain what is wrong with it."""
-    typed = TYPED_MOVE.fullmatch(" ".join(text.split()))
+    typed = TYPED_MOVE.fullmatch(" ".join(text.split())[:200])
     if not typed:
         raise ValueError("That is not a move.")
     numbers = {str(row + 1): row for row in range(len(rows))}
     row = {**row_words(rows), **numbers}.get(typed[1])
     if row is None:
-        raise ValueError(f"There is no such row: they are 1 to {len(rows)}.")
+        raise ValueError("There is no such row.")
     if not re.fullmatch(r"[-+]?[0-9]{1,100}", typed[2]):
         raise ValueError("The count must be a whole number.")
     count, name = int(typed[2]), row_name(rows, row).capitalize()

@@ -46,8 +46,8 @@ def check_move(rows: Rows, value: object) -> Move:
     if count < 1:
         raise ValueError("a move takes at least one tally")
     if count > rows[row]:
-        raise ValueError(f"row {row} has only {rows[row]}" if rows[row]
-                         else f"row {row} is empty")
+        raise ValueError(f"rows[{row}] has only {rows[row]}" if rows[row]
+                         else f"rows[{row}] is empty")
     return Move(row, count)
 
 

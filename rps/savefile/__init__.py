@@ -6,7 +6,8 @@ from rps.errors import Refusal
 from rps.game import AnyPlayer, Game
 from rps.ledger import Ledger
 from rps.rules import Round
-from rps.savefile.table import BadLine, Table, read_table
+from rps.savefile.table import BadLine, read_table
+from rps.seats import seed_players
 from rps.text import brief, counted, one_line
 
 __all__: list[str] = []
@@ -23,58 +24,72 @@ class SavedGame(Game):
         super().__init__(p1, p2, seed=seed, output=output)
         self._ledger = ledger
         self._path = one_line(str(ledger.path))
-        table = self._read()
-        self._layout = table.layout
-        self._unsaved = bytearray()
-        for round_ in table.rounds:
+        for round_ in self._load():
             super()._record(round_)
-        for move1, move2, _ in table.rounds[-LESSONS:]:
+        self._saved = len(self.rounds)  # how many of them the file has
+        self._is_saving = True
+        if self.rounds and seed is not None:  # or it would play the same again
+            seed_players(p1, p2, f"{seed} after {self._saved}")
+        for move1, move2, _ in self.rounds[-LESSONS:]:
             p1.learn(move1, move2)
             p2.learn(move2, move1)
-        self._repair(table)
         self._say(f"Resuming {self._path} after "
-                  f"{counted(len(self.rounds), 'round')}." if self.rounds
+                  f"{counted(self._saved, 'round')}." if self.rounds
                   else f"Saving every round to {self._path}.")
 
-    def _read(self) -> Table:
-        if self._ledger.size > LARGEST_FILE:
-            raise Refusal(f"{self._path} is larger than a saved game may be, "
-                          f"{LARGEST_FILE >> 20} MiB")
-        try:
-            return read_table(self._ledger.read())
-        except BadLine as bad:
-            raise Refusal(f"{self._path}, {bad}") from None
-
-    def _repair(self, table: Table) -> None:
-        """Leave the file ready for the next row."""
-        try:
-            if table.size < self._ledger.size:
-                self._ledger.cut(table.size)
-                self._say(f"The last line of {self._path} was cut off, and "
-                          f"is set aside: {brief(table.torn)}")
-            self._ledger.append(table.missing)
-        except OSError as error:
-            raise Refusal(
-                f"cannot write {self._path}: {error.strerror}") from None
+    def close(self) -> None:
+        """Try once more to save, and say what could not be."""
+        if not self._is_saving:
+            self._save()
+        if unsaved := len(self.rounds) - self._saved:
+            self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
 
     def _record(self, round_: Round) -> None:
-        was_saving = not self._unsaved
-        self._unsaved += self._layout.row(round_).encode(self._layout.encoding)
-        trouble = self._save()
         super()._record(round_)
-        if trouble and was_saving:
-            self._say(f"Cannot save to {self._path}: {trouble}. The game goes "
-                      "on, and will catch up if it can.")
-        elif not trouble and not was_saving:
-            self._say(f"Saving works again: {self._path} has every round.")
+        if self._is_saving or self._people:  # programs would retry too often
+            self._save()
 
-    def _save(self) -> str | None:
-        """Write the rounds not yet in the file, or say what prevents it."""
-        if self._ledger.size + len(self._unsaved) > LARGEST_FILE:
-            return f"it has reached the limit of {LARGEST_FILE >> 20} MiB"
+    def _load(self) -> list[Round]:
+        """Read the file, and leave it ready for the next row."""
+        self._check_size(self._ledger.size)
         try:
-            self._ledger.append(self._unsaved)
-        except OSError as error:
-            return error.strerror
-        self._unsaved.clear()
-        return None
+            table = read_table(self._ledger.read())
+        except BadLine as bad:
+            raise Refusal(f"{self._path}, {bad}") from None
+        if table.size < self._ledger.size:
+            self._ledger.cut(table.size)
+            self._say(f"The last line of {self._path} was cut off, and is set "
+                      f"aside: {brief(table.torn)}")
+        self._layout = table.layout
+        self._ledger.append(table.missing)
+        return table.rounds
+
+    def _save(self) -> None:
+        try:
+            if not self._is_saving or self._ledger.has_changed():
+                self._reload()
+            rows = "".join(map(self._layout.row, self.rounds[self._saved:]))
+            data = rows.encode(self._layout.encoding)
+            self._check_size(self._ledger.size + len(data))
+            self._ledger.append(data)
+        except Refusal as trouble:
+            if self._is_saving:
+                self._say(f"Cannot save: {one_line(str(trouble))}. The game "
+                          "goes on, and the file will catch up if it can.")
+            self._is_saving = False
+            return
+        if not self._is_saving:
+            self._say(f"Saving works again: {self._path} has caught up.")
+        self._saved, self._is_saving = len(self.rounds), True
+
+    def _reload(self) -> None:
+        """Take up a file that a spreadsheet may have saved over."""
+        self._ledger.reopen()
+        rounds = self._load()
+        if rounds == self.rounds[:min(len(rounds), self._saved)]:
+            self._saved = len(rounds)  # an older copy lacks the latest rounds
+
+    def _check_size(self, size: int) -> None:
+        if size > LARGEST_FILE:
+            raise Refusal(f"{self._path} does not fit the limit of a saved "
+                          f"game, {LARGEST_FILE >> 20} MiB")

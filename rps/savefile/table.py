@@ -23,7 +23,8 @@ MOST_TITLE_LINES = 100
 RESULTS = {"win": "win", "w": "win", "loss": "loss", "l": "loss",
            "lose": "loss", "draw": "draw", "d": "draw", "tie": "draw"}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-END = "end of the file"  # is swallowed, if a quote was left open
+END = "\ud800"  # in no decoded file; a quote left open swallows it
+NO_BREAK_SPACE = "\udca0"  # Windows-1252's, as read from UTF-8
 
 
 class BadLine(ValueError):
@@ -60,12 +61,14 @@ def read_table(data: bytes) -> Table:
     encoding = encoding_of(data)
     unit = len(" ".encode(encoding))  # the bytes in a plain character
     size = len(data) - len(data) % unit
-    padded = data[:size].decode(encoding, "replace").lstrip("\ufeff")
-    if HEADER.startswith(padded) or padded.isspace():
-        torn = "" if padded == HEADER or padded.isspace() else padded
-        missing = "\n" if padded == HEADER else f"{HEADER}\n"
+    padded = data[:size].decode(
+        encoding, "surrogateescape" if unit == 1 else "replace"
+    ).lstrip("\ufeff")
+    if padded.isspace() or HEADER.startswith(padded) and not padded.endswith(
+            COLUMNS[1:]):
+        torn = "" if padded.isspace() else padded
         return Table(Layout(encoding=encoding), [], size - unit * len(torn),
-                     torn, missing.encode(encoding))
+                     torn, f"{HEADER}\n".encode(encoding))
     text = padded.rstrip("\0")  # a power cut can leave a run of zeros
     size -= unit * (len(padded) - len(text))
     header_line, layout = _find_header(text, encoding)
@@ -87,6 +90,7 @@ def _column_name(cell: str) -> str:
 
 
 def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
+    nearest = 1  # the line that looks most like a header
     for number, line in enumerate(islice(_lines(text), MOST_TITLE_LINES), 1):
         for delimiter in ",;\t":
             try:
@@ -95,7 +99,9 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
             except csv.Error:
                 continue
             columns = [_column_name(cell) for cell in cells]
-            if COLUMNS[0] not in columns or COLUMNS[1] not in columns:
+            present = [name in columns for name in COLUMNS[:2]]
+            nearest = number if any(present) else nearest
+            if not all(present):
                 continue
             for name in COLUMNS:
                 if columns.count(name) > 1:
@@ -103,8 +109,8 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
                                   f"{name}")
             newline = line[len(line.rstrip("\r\n")):] or "\n"
             return number, Layout(columns, delimiter, newline, encoding)
-    raise BadLine("line 1: this is not a saved game, which has a header with "
-                  "the columns player_move and opponent_move")
+    raise BadLine(f"line {nearest}: this is not a saved game, which has a "
+                  "header with the columns player_move and opponent_move")
 
 
 def _is_torn(last_line: str, text: str, layout: Layout) -> bool:
@@ -134,7 +140,8 @@ def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:
         for cells in reader:
             if cells == [END]:
                 return rounds
-            if cells and cells[-1].endswith(END):
+            spans_lines = header_line + reader.line_num > line
+            if spans_lines and _swallows_a_row(cells, layout):
                 break
             round_ = _read_round(*[cells[place] if place < len(cells) else ""
                                    for place in places])
@@ -143,18 +150,30 @@ def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:
             line = header_line + reader.line_num + 1
     except (ValueError, csv.Error) as error:
         raise BadLine(f"line {line}: {error}") from None
-    raise BadLine(f"line {line}: a quote is opened here and never closed")
+    raise BadLine(f"line {line}: a quote is opened here, and not closed "
+                  "before the next row")
+
+
+def _swallows_a_row(cells: list[str], layout: Layout) -> bool:
+    """Tell a note of several lines from a quote that was left open."""
+    inner = (line.lower().split(layout.delimiter) for cell in cells
+             for line in cell.splitlines()[1:])
+    return cells[-1].endswith(END) or any(
+        sum(word.strip() in SPELLINGS for word in words) >= 2
+        for words in inner)
 
 
 @lru_cache(maxsize=1000)  # a long file says the same few things again
 def _read_round(mine: str, theirs: str, outcome: str = "") -> Round | None:
     """Return a row's round, or None for an empty row or a second header."""
-    if not (mine + theirs + outcome).strip() or (
+    mine, theirs, outcome = (cell.replace(NO_BREAK_SPACE, " ").strip()
+                             for cell in (mine, theirs, outcome))
+    if not (mine or theirs or outcome) or (
             _column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
         return None
     round_ = ROUNDS[_read_move(mine, COLUMNS[0])][
         _read_move(theirs, COLUMNS[1])]
-    stated = outcome.strip().lower()
+    stated = outcome.lower()
     if stated and stated not in RESULTS:
         raise ValueError(f"the result is {brief(outcome)}, but must be win, "
                          "loss or draw")
@@ -165,7 +184,7 @@ def _read_round(mine: str, theirs: str, outcome: str = "") -> Round | None:
 
 
 def _read_move(cell: str, column: str) -> str:
-    move = SPELLINGS.get(cell.strip().lower())
+    move = SPELLINGS.get(cell.lower())
     if move is None:
         raise ValueError(f"{column} is {brief(cell) if cell else 'empty'}, "
                          "but must be rock, paper or scissors")

@@ -117,11 +117,7 @@ class Journal:
         self.results[one, version1, two, version2, entry["match"]] = result
 
     def _write(self, entry: object) -> None:
-        try:
-            self._ledger.append(json.dumps(entry).encode() + b"\n")
-        except OSError as error:
-            raise Refusal(f"cannot write {self._ledger.path}: "
-                          f"{error.strerror}") from None
+        self._ledger.append(json.dumps(entry).encode() + b"\n")
 
     def _foreign(self, line: int) -> Refusal:
         return Refusal(f"{self._ledger.path}, line {line}: this is not what a "

@@ -18,6 +18,8 @@ HABITS = {
     "cycle backwards": lambda mine, theirs: down(mine),
     "You copy": lambda mine, theirs: theirs,
     "You counter": lambda mine, theirs: COUNTER[theirs],
+    "After rock you play paper":
+        lambda mine, theirs: "paper" if mine == "rock" else None,
     "After a win you repeat":
         lambda mine, theirs: mine if beats(mine, theirs) else None,
     "After a loss you switch to the move your last one beats":

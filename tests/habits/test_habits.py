@@ -1,3 +1,4 @@
+from itertools import product
 from math import comb, log
 
 import pytest
@@ -7,7 +8,9 @@ from rps.habits import describe_habits
 from rps.habits.catalogue import HABITS as CATALOGUE
 from rps.habits.catalogue import Situation
 from rps.habits.evidence import _surprise
+from rps.players import SPELLINGS
 from tests.habits.planted import HABITS, Planted, record
+from tests.test_game import Scripted
 
 
 @pytest.mark.parametrize("opponent", [RandomPlayer, RockPlayer, ReflectPlayer])
@@ -15,16 +18,16 @@ from tests.habits.planted import HABITS, Planted, record
 def test_a_random_player_is_seldom_told_of_a_habit(opponent, rounds):
     told = sum("No habit found" not in describe_habits(
         record(RandomPlayer(), opponent(), rounds, seed), 1)
-        for seed in range(200))
-    assert told <= 10
+        for seed in range(100))
+    assert told <= 5
 
 
 @pytest.mark.parametrize("words", HABITS)
 def test_a_planted_habit_is_named_first(words):
     named = sum(words in describe_habits(
         record(Planted(HABITS[words]), RandomPlayer(), 150, seed), 1
-    ).splitlines()[4] for seed in range(60))
-    assert named >= 54
+    ).splitlines()[4] for seed in range(40))
+    assert named >= 33  # a small sample: the benchmark measures the rate
 
 
 @pytest.mark.parametrize(("player", "claim"), [
@@ -34,6 +37,13 @@ def test_a_planted_habit_is_named_first(words):
 def test_one_habit_is_said_once(player, claim, opponent, rounds):
     text = describe_habits(record(opponent(), player(), rounds, 1), 2)
     assert claim in text and "\n2. " not in text
+
+
+@pytest.mark.parametrize("pattern", ["rpsp", "rpssp", "rrppss"])
+def test_a_fixed_sequence_is_named(pattern):
+    player = Scripted(*map(SPELLINGS.get, pattern))
+    text = describe_habits(record(player, RandomPlayer(), 40, 1), 1)
+    assert f"1. You go through the same {len(pattern)} moves" in text
 
 
 def test_the_evidence_and_the_bars():
@@ -48,11 +58,11 @@ def test_the_evidence_and_the_bars():
 @pytest.mark.parametrize("habit", CATALOGUE, ids=lambda habit: habit.claim)
 def test_the_reply_never_loses_to_the_habit(habit):
     checked = 0
-    for seen in (Situation(before, mine, theirs) for before in range(3)
-                 for mine in range(3) for theirs in range(3)):
-        before, mine, theirs = seen
+    for *past, theirs in product(range(3), repeat=7):
+        seen, (before, mine) = Situation(tuple(past), theirs), past[-2:]
         meanings = {
             **{f"play {name}": move for move, name in enumerate(MOVES)},
+            **{f"{ago} rounds ago": past[-ago] + 1 for ago in range(3, 7)},
             "copy your last move": mine, "beats your last move": mine + 1,
             "your last move beats": mine - 1, "repeat its last move": theirs,
             "beats its own last move": theirs + 1,

@@ -40,7 +40,8 @@ def test_an_illegal_move_is_named_and_changes_nothing(answer):
 
 @pytest.mark.parametrize(("text", "move"), [
     ("top 2", (0, 2)), ("bottom  7", (2, 7)), ("1 2", (0, 2)), ("1,2", (0, 2)),
-    ("3 , 1", (2, 1)), ("row 1 3", (0, 3)), ("top\t1", (0, 1))])
+    ("3 , 1", (2, 1)), ("row 1 3", (0, 3)), ("top\t1", (0, 1)),
+    ("top2", (0, 2))])
 def test_typed_moves(text, move):
     assert parse_move((3, 0, 7), text) == move
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import rps, start, wait_until, write
+from tests.helpers import rps, start, write
 
 HEADER = "player_move,opponent_move,result\n"
 SAVE = ("--save", "game.csv", "--opponent")
@@ -15,10 +15,13 @@ def saved():
 
 
 def play_one_round(game):
-    before = saved().count("\n") if Path("game.csv").exists() else 1
     print("paper", file=game.stdin, flush=True)
-    wait_until(lambda: Path("game.csv").exists()
-               and saved().count("\n") > before)
+    read_until(game, "Score")
+
+
+def read_until(game, words):
+    while words not in (line := game.stdout.readline()):
+        assert line
 
 
 def test_a_game_resumes_where_it_stopped():
@@ -71,6 +74,7 @@ def test_a_bad_file_is_left_untouched():
 
 
 @pytest.mark.parametrize(("path", "cause"), [
+    ("new/", "is a folder"), ("~no-such-user/a.csv", "does not exist"),
     (".", "is a folder"), ("no/such.csv", "folder no does not exist"),
     ("pipe", "a pipe"), ("huge.csv", "64 MiB"),
     ("huge.csv/x", "cannot write")])
@@ -88,16 +92,41 @@ def test_a_full_disk_is_reported_once_and_play_goes_on():
     output = rps(*SAVE, "rock", typed="p\n" * 4, preexec_fn=nearly_full,
                  env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
     assert output.count("Cannot save") == 1 and "You 4, rock 0" in output
+    assert "Not saved: the last 3 rounds" in output
     assert saved() == HEADER + "paper,rock,win\n"
 
 
-def test_saving_catches_up_when_the_file_comes_back():
+def test_a_spreadsheet_may_save_over_the_file_mid_game():
     with start(*SAVE, "rock") as game:
         play_one_round(game)
-        os.rename("game.csv", "away.csv")
+        play_one_round(game)
+        older_copy = "player_move;opponent_move;note\npaper;rock;mine\n"
+        write("copy.csv", older_copy).replace("game.csv")
+        game.communicate("scissors\n")
+    assert saved() == older_copy + "paper;rock;\nscissors;rock;\n"
+
+
+def test_saving_catches_up_at_the_end_once_the_file_is_mended():
+    with start(*SAVE, "rock") as game:
+        play_one_round(game)
+        write("game.csv", "oops\n")
         print("paper", file=game.stdin, flush=True)
-        while "changed or moved" not in (line := game.stdout.readline()):
-            assert line
-        os.rename("away.csv", "game.csv")
-        assert "works again" in game.communicate("paper\n")[0]
-    assert saved() == HEADER + "paper,rock,win\n" * 3
+        read_until(game, "Cannot save")
+        assert saved() == "oops\n"
+        write("game.csv", HEADER)
+        assert "works again" in game.communicate()[0]
+    assert saved() == HEADER + "paper,rock,win\n" * 2
+
+
+def test_a_resumed_match_shows_its_own_score():
+    write("game.csv", HEADER + "rock,paper,loss\n" * 3)
+    output = rps(*SAVE, "rock", "--best-of", 3, typed="p\np\n")
+    assert "Score: You 1, rock 0" in output
+    assert "With the earlier rounds: You 2, rock 3" in output
+
+
+def test_a_seeded_opponent_does_not_start_over_on_resuming():
+    for _ in range(2):
+        rps(*SAVE, "random", "--seed", 3, typed="r\n" * 20)
+    rows = saved().splitlines()[1:]
+    assert rows[:20] != rows[20:]
