@@ -41,6 +41,7 @@ class Progress:
 
     round = 0  # in Nim, its own moves so far; 0 until it has started
     position: tuple[int, ...] | None = None
+    has_learned = False  # whether it has heard a move of its opponent's
 
     def fault(self, kind: str, cause: str, place: str = "",
               details: str = "") -> Fault:
@@ -50,4 +51,4 @@ class Progress:
         else:
             moment = f"round {self.round}" if self.round else "before round 1"
         return Fault(kind, f"{place}, {moment}" if place else moment, cause,
-                     details, self.round > 1 or self.position is not None)
+                     details, self.has_learned or self.position is not None)

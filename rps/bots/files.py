@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import closing
 from pathlib import Path
@@ -12,22 +11,17 @@ from typing import Any, NamedTuple
 
 from rps.bots.entrant import Entrant, Found, broken, fingerprint
 from rps.bots.faults import BotFailed, Fault
-from rps.bots.inside.source import read_source
 from rps.bots.launch import python_running
 from rps.bots.process import BotProcess
 from rps.bots.seating import seated
+from rps.bots.siblings import LARGEST_SOURCE, parts_of, text_of
 from rps.errors import UsageError
 from rps.nim.rules import OPENING
 
 __all__: list[str] = []
 
-LARGEST_SOURCE = 16 * 2**20  # bytes
 RUNNERS = {".java": ("Java", "java"), ".js": ("JavaScript", "node")}
-SUFFIXES = (".py", *RUNNERS)
 BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)
-IMPORT_LINE = re.compile(
-    r"(?:^|[;:])[ \t]*(?:from +([\w.]+) +import\b|import +([^#;\n]+))"
-    r"|(?:require\(|from )['\"]\./([^'\"\n]+)", re.MULTILINE)
 MAY_ASK = re.compile("input|getpass|stdin|Human")
 NO_BOT = {"rps": "it needs a class with move(), player(prev_play), a Kaggle "
                  "agent or an rpscontest script",
@@ -49,7 +43,7 @@ class Examiner(NamedTuple):
         try:
             if path.stat().st_size > LARGEST_SOURCE:
                 raise OSError(0, f"it is over {LARGEST_SOURCE >> 20} MiB")
-            files = [path, *sorted(imported_by(path))]
+            files = parts_of(path)
             job = {"path": os.path.abspath(path), "game": self.game,
                    "imported": imported}
             entrant = Entrant(name, "hosted", job, version=fingerprint(files),
@@ -131,33 +125,3 @@ def as_command(entrant: Entrant, words: list[str]) -> Entrant:
             "PATH, or not executable"))
     return entrant._replace(runs="command", target=[
         os.path.abspath(program) if program else words[0], *words[1:]])
-
-
-def text_of(path: Path) -> str:
-    """Return a file's source, or nothing if it cannot be had."""
-    try:
-        small = path.stat().st_size <= LARGEST_SOURCE
-        return read_source(path) if small else ""
-    except OSError:
-        return ""
-
-
-def imported_by(path: Path) -> set[Path]:
-    """Return the siblings that a file imports, directly or not."""
-    seen, waiting = {path}, [path]
-    while waiting:
-        for groups in IMPORT_LINE.findall(text_of(waiting.pop())):
-            for module in "".join(groups).split(","):
-                new = _sibling(path, re.split(r"[. /]", module.strip())[0])
-                waiting += new - seen
-                seen |= new
-    return seen - {path}
-
-
-def _sibling(path: Path, module: str) -> set[Path]:
-    if module in ("", "rps", *sys.stdlib_module_names) or len(module) > 200:
-        return set()
-    package = path.parent / module
-    files = [path.parent / f"{module}{path.suffix}",
-             *(package.rglob(f"*{path.suffix}") if package.is_dir() else ())]
-    return {file for file in files if file.is_file()}

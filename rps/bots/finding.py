@@ -8,10 +8,12 @@ from pathlib import Path
 
 from rps.bots.builtin import BUILT_IN
 from rps.bots.entrant import Entrant, Found, fingerprint
-from rps.bots.files import SUFFIXES, Examiner, as_command
+from rps.bots.files import Examiner, as_command
 from rps.bots.folders import entrant_name, find_in_folder
+from rps.bots.siblings import is_readable, parts_of
+from rps.bots.students import is_source
 from rps.errors import Refusal, UsageError, require
-from rps.text import brief
+from rps.text import brief, one_line
 
 __all__: list[str] = []
 
@@ -40,7 +42,7 @@ def find(who: str, game: str, seconds: float | None) -> Found:
         file, class_name = text, ""
     elif not os.path.isfile(file):
         raise _unknown(who, game)
-    if not file.lower().endswith(SUFFIXES):
+    if not is_source(Path(file)):
         raise UsageError(f"{file} is not a .py, .java or .js file. To run "
                          "another kind of program, write cmd:COMMAND")
     return examiner.examine(Path(file), entrant_name(Path(Path(file).name)),
@@ -51,7 +53,8 @@ def find_one(who: str, game: str, seconds: float | None) -> Entrant:
     """Return the bot that WHO stands for, or list them if it is several."""
     entrants = find(who, game, seconds).entrants
     if len(entrants) > 1:
-        choices = "".join(f"\n  {_as_who(each)}" for each in entrants)
+        choices = "".join(f"\n  {one_line(_as_who(entrant))}"
+                          for entrant in entrants)
         raise UsageError(f"{who} has {len(entrants)} bots. Choose one:"
                          f"{choices}")
     return entrants[0]
@@ -96,8 +99,8 @@ def _as_who(entrant: Entrant, relative: bool = True) -> str:
     path = entrant.path
     if relative and Path(path).is_relative_to(Path.cwd()):
         path = os.path.relpath(path)
-    _, colon, class_name = Path(entrant.name).name.rpartition(":")
-    return f"{path}:{class_name}" if colon else path
+    suffix = f":{entrant.format.removeprefix('class ')}"
+    return path + suffix if entrant.name.endswith(suffix) else path
 
 
 def _unknown(who: str, game: str) -> UsageError:
@@ -124,10 +127,18 @@ def _command(who: str) -> Entrant:
     # The bot runs in an empty folder, where relative paths would be lost.
     words[1:] = [os.path.abspath(word) if _is_a_path(word) else word
                  for word in words[1:]]
-    files = [Path(word) for word in words
-             if os.path.isfile(word) and os.access(word, os.R_OK)]
+    files = [file for word in words for file in _files_named_by(Path(word))]
     return as_command(Entrant(who, "command", words, "line protocol",
                               fingerprint(files)), words)
+
+
+def _files_named_by(word: Path) -> list[Path]:
+    """List the files whose change makes a command a changed bot."""
+    if word.is_absolute() and os.path.isdir(word):  # Java's class path
+        return sorted([*word.glob("*.class"), *word.glob("*/*.class")])
+    if not is_readable(word):
+        return []
+    return parts_of(word) if is_source(word) else [word]
 
 
 def _is_a_path(word: str) -> bool:

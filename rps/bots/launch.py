@@ -9,7 +9,9 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,36 +52,69 @@ def python_running(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-c", BOOTSTRAP, str(package), module, *arguments]
 
 
-class Spawner:
-    """Starts a new interpreter for every bot. Works on any system."""
+class Launcher(ABC):
+    """Starts and ends bots, for any number of threads."""
 
     def __init__(self) -> None:
-        self.lock = RLock()
-        self._live: dict[int, tuple[subprocess.Popen[bytes],
-                                    TemporaryDirectory[str]]] = {}
+        self._lock = RLock()
+        self._is_halted = False
 
     def start(self, job: Job, streams: Sequence[int]) -> int:
         """Start `job` on three file descriptors, and return its process id."""
+        with self._lock:
+            if self._is_halted:
+                raise Refusal("no bot can start while rps is stopping")
+            return self._start(job, streams)
+
+    @contextmanager
+    def halted(self) -> Iterator[None]:
+        """End every bot, and start no more for the time being."""
+        self._is_halted = True
+        try:
+            self.close()
+            yield
+        finally:
+            self._is_halted = False
+
+    @abstractmethod
+    def end(self, pid: int) -> int | None:
+        """Kill and clear up after a bot. Return its exit status, once."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """End every bot."""
+
+    @abstractmethod
+    def _start(self, job: Job, streams: Sequence[int]) -> int: ...
+
+
+class Spawner(Launcher):
+    """Starts a new interpreter for every bot. Works on any system."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._live: dict[int, tuple[subprocess.Popen[bytes],
+                                    TemporaryDirectory[str]]] = {}
+
+    def _start(self, job: Job, streams: Sequence[int]) -> int:
         command = job if isinstance(job, list) else python_running(
             "rps.bots.inside.host", json.dumps(job))
-        with self.lock:
-            scratch = TemporaryDirectory(prefix="rps-",
-                                         ignore_cleanup_errors=True)
-            variables = {**os.environ, **ENVIRONMENT,
-                         **scratch_environment(scratch.name)}
-            try:
-                process = start_detached(
-                    command, stdin=streams[0], stdout=streams[1],
-                    stderr=streams[2], cwd=scratch.name, env=variables)
-            except OSError:
-                scratch.cleanup()
-                raise
-            self._live[process.pid] = process, scratch
+        scratch = TemporaryDirectory(prefix="rps-",
+                                     ignore_cleanup_errors=True)
+        variables = {**os.environ, **ENVIRONMENT,
+                     **scratch_environment(scratch.name)}
+        try:
+            process = start_detached(
+                command, stdin=streams[0], stdout=streams[1],
+                stderr=streams[2], cwd=scratch.name, env=variables)
+        except OSError:
+            scratch.cleanup()
+            raise
+        self._live[process.pid] = process, scratch
         return process.pid
 
     def end(self, pid: int) -> int | None:
-        """Kill and clear up after a bot. Return its exit status, once."""
-        with self.lock:
+        with self._lock:
             if pid not in self._live:
                 return None
             process, scratch = self._live.pop(pid)
@@ -89,41 +124,36 @@ class Spawner:
         return status
 
     def close(self) -> None:
-        """End every bot."""
-        with self.lock:
+        with self._lock:
             for pid in list(self._live):
                 self.end(pid)
 
 
-class Forker:
-    """Has rps.bots.inside.forkserver fork each bot: ten times quicker."""
+class Forker(Launcher):
+    """Has rps.bots.inside.forkserver fork each bot, which is quicker."""
 
     def __init__(self) -> None:
-        self.lock = RLock()
+        super().__init__()
         self._numbers = count()
         self._server: subprocess.Popen[bytes] | None = None
 
-    def start(self, job: Job, streams: Sequence[int]) -> int:
-        """Start `job` on three file descriptors, and return its process id."""
-        with self.lock:
-            if self._server is None:
-                self._channel, theirs = socket.socketpair(
-                    type=socket.SOCK_SEQPACKET)
-                with theirs:
-                    self._server = start_detached(
-                        python_running("rps.bots.inside.forkserver"),
-                        stdin=theirs, stdout=subprocess.DEVNULL,
-                        env={**os.environ, **ENVIRONMENT})
-            return int(self._request(job, streams))
+    def _start(self, job: Job, streams: Sequence[int]) -> int:
+        if self._server is None:
+            self._channel, theirs = socket.socketpair(
+                type=socket.SOCK_SEQPACKET)
+            with theirs:
+                self._server = start_detached(
+                    python_running("rps.bots.inside.forkserver"),
+                    stdin=theirs, stdout=subprocess.DEVNULL,
+                    env={**os.environ, **ENVIRONMENT})
+        return int(self._request(job, streams))
 
     def end(self, pid: int) -> int | None:
-        """Kill and clear up after a bot. Return its exit status, once."""
-        with self.lock:
+        with self._lock:
             return self._request(pid, ()) if self._server else None
 
     def close(self) -> None:
-        """End every bot, and the server."""
-        with self.lock:
+        with self._lock:
             if self._server is not None:
                 self._channel.close()
                 self._server.wait()

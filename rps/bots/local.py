@@ -74,6 +74,7 @@ class Guard:
         return self._call(self._bot.nim_move, rows)
 
     def learn(self, my_move: str, their_move: str) -> None:
+        self._progress.has_learned = True
         self._call(self._bot.learn, my_move, their_move)
         self._progress.round += 1
 

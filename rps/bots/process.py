@@ -2,26 +2,21 @@
 
 import json
 import os
-import re
 import signal
 from contextlib import suppress
-from threading import Thread
 
 from rps.bots import launch
 from rps.bots.clock import Clock
 from rps.bots.entrant import Entrant
 from rps.bots.faults import BotFailed, Fault, Progress
-from rps.bots.limits import MEMORY
+from rps.bots.limits import OVER_MEMORY
+from rps.bots.prints import Prints
 from rps.text import brief
 
 __all__: list[str] = []
 
 LONGEST_ANSWER = 2**16  # bytes
-TAIL_BYTES, TAIL_LINES = 2_000, 12  # of what a bot prints
 GRACE = 0.25  # seconds in which to report a timeout, or to exit
-OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
-                           "bad_alloc|cannot allocate", re.IGNORECASE)
-JAVA_NOTICE = re.compile(r"Picked up JAVA_TOOL_OPTIONS.*\n")
 
 
 class BotProcess:
@@ -36,15 +31,12 @@ class BotProcess:
         self._name, self._hosted = entrant.name, entrant.runs == "hosted"
         self.progress = Progress()
         self.unsent = b""  # lines that need no answer go with the next ask
-        self._tail = b""
         self._writing = self._ended = False
         self._status: int | None = None
         its_input, self._input = os.pipe()
         self._output, its_output = os.pipe()
         prints, its_prints = os.pipe()
-        self._listener = Thread(target=self._listen, args=[prints],
-                                daemon=True)
-        self._listener.start()
+        self._prints = Prints(prints)
         its_streams = (its_input, its_output, its_prints)
         try:
             self._pid = launch.launcher.start(entrant.target, its_streams)
@@ -87,7 +79,7 @@ class BotProcess:
             self._clock.closed.set()
             os.close(self._input)
             if politely:
-                self._listener.join(GRACE)
+                self._prints.join(GRACE)
             self._end()
             os.close(self._output)
 
@@ -110,7 +102,7 @@ class BotProcess:
                                "bytes without ending its answer")
         more = os.read(self._output, LONGEST_ANSWER)
         if not more:
-            raise self.failure(*self._why_it_ended())
+            raise self._failure(self._why_it_ended())
         return more
 
     def _unasked(self, received: bytes) -> BotFailed:
@@ -120,14 +112,16 @@ class BotProcess:
             "answer only start and move, and print the rest to standard "
             "error.")
 
-    def _why_it_ended(self) -> tuple[str, str]:
+    def _why_it_ended(self) -> Fault:
         self._end()
-        status = self._status or 0
-        if OUT_OF_MEMORY.search(self._tail.decode(errors="replace")):
-            return "memory", f"it needs more than its {MEMORY >> 30} GiB"
+        status, fault = self._status or 0, self.progress.fault
+        if self._prints.ran_out_of_memory():
+            return fault("memory", OVER_MEMORY)
         if status < 0:
-            return "crash", f"it was ended by: {signal.strsignal(-status)}"
-        return "exit", f"it ended with status {status} before the match did"
+            return fault("crash", f"it was ended: {signal.strsignal(-status)}")
+        if status and not self._hosted and (error := self._prints.error()):
+            return fault(*error)
+        return fault("exit", f"it ended early, with status {status}")
 
     def _failure(self, fault: Fault) -> BotFailed:
         self._end()
@@ -138,18 +132,14 @@ class BotProcess:
             elif not self._hosted:
                 cause += " Does it flush each answer?"
             fault = fault._replace(kind="timeout", cause=cause)
-        printed = JAVA_NOTICE.sub("", self._tail.decode(errors="replace"))
-        if lines := printed.strip().splitlines()[-TAIL_LINES:]:
-            tail = "".join(f"\n    {line[:200]}" for line in lines)
-            fault = fault._replace(
-                details=f"{fault.details}\nIts last prints:{tail}".strip())
-        return BotFailed(self._name, fault)
+        details = f"{fault.details}\n{self._prints.shown()}".strip()
+        return BotFailed(self._name, fault._replace(details=details))
 
     def _end(self) -> None:
         if not self._ended:
             self._status = launch.launcher.end(self._pid)
             self._ended = True
-            self._listener.join(GRACE)
+            self._prints.join(GRACE)
 
     def _time_up(self) -> None:
         if self._hosted and not self._ended:
@@ -157,8 +147,3 @@ class BotProcess:
                 os.kill(self._pid, signal.SIGTERM)  # the host reports a line
             self._clock.closed.wait(GRACE)
         self._end()
-
-    def _listen(self, prints: int) -> None:
-        with open(prints, "rb", buffering=0) as stream:
-            while block := stream.read(LONGEST_ANSWER):
-                self._tail = (self._tail + block)[-TAIL_BYTES:]

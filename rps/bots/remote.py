@@ -36,6 +36,7 @@ class RemotePlayer(Player):
     def learn(self, my_move: str, their_move: str) -> None:
         self._process.unsent += LESSONS[my_move][their_move]
         self._process.progress.round += 1
+        self._process.progress.has_learned = True
 
 
 class RemoteNimPlayer(nim.Player):

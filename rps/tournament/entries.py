@@ -1,6 +1,7 @@
 """Gathering the entrants and the field."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from inspect import getclosurevars
@@ -14,6 +15,8 @@ from rps.prompt import Person
 from rps.text import brief
 
 __all__: list[str] = []
+
+LIBRARY = {"rps", *sys.stdlib_module_names}
 
 Who = str | os.PathLike[str] | type
 
@@ -41,7 +44,7 @@ def gather(whos: Iterable[Who], against: Iterable[Who], game: str,
         return [named[each] for each in addresses]
 
     return Entries(members(whos), members(against), sorted(
-        {note for each in found.values() for note in each.notes}))
+        note for each in found.values() for note in each.notes))
 
 
 def _find(who: Who, game: str, seconds: float | None) -> Found:
@@ -53,28 +56,35 @@ def _find(who: Who, game: str, seconds: float | None) -> Found:
             "give a class (without the brackets), a name or a path")
     if issubclass(who, Person):
         return find("human", game, seconds)
-    version = sha256(ascii(list(_substance(who))).encode()).hexdigest()[:16]
+    substance = ascii(list(_substance(who, set())))
+    version = sha256(substance.encode()).hexdigest()[:16]
     return Found([Entrant(who.__name__, "class", who, "class", version)], [])
 
 
-def _substance(thing: Any) -> Iterator[object]:
+def _substance(thing: Any, seen: set[int]) -> Iterator[object]:
     """Yield what a class is made of, so that an edit to it is noticed."""
+    parts: Iterable[Any] = ()
+    thing = getattr(thing, "__func__", thing)  # a static or a class method
+    if isinstance(thing, (type, FunctionType)):
+        package = str(thing.__module__).partition(".")[0]
+        if id(thing) in seen or package in LIBRARY:
+            yield thing.__qualname__
+            return
+        seen.add(id(thing))
     if isinstance(thing, type):
-        for cls in thing.__mro__[:-1]:
-            for name, value in vars(cls).items():
-                if name != "__firstlineno__":
-                    yield name
-                    yield from _substance(value)
+        parts = [*thing.__bases__, *(
+            part for item in vars(thing).items() for part in item
+            if item[0] != "__firstlineno__")]
     elif isinstance(thing, FunctionType):
-        yield from _substance(thing.__code__)
-        for value in getclosurevars(thing).nonlocals.values():
-            if not callable(value):  # which could lead round in a circle
-                yield from _substance(value)
+        used = getclosurevars(thing)
+        parts = [thing.__code__, *(value for _, value in sorted(
+            {**used.globals, **used.nonlocals}.items()))]
     elif isinstance(thing, CodeType):
         yield thing.co_code, thing.co_names
-        for constant in thing.co_consts:
-            yield from _substance(constant)
+        parts = thing.co_consts
     elif isinstance(thing, (set, frozenset)):
         yield sorted(map(ascii, thing))
     elif " at 0x" not in ascii(thing):  # an address differs on every run
         yield thing
+    for part in parts:
+        yield from _substance(part, seen)

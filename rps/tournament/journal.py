@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rps.bots.faults import Fault
-from rps.bots.folders import is_clutter
+from rps.bots.students import is_clutter
 from rps.errors import Refusal
 from rps.ledger import Ledger
 from rps.text import brief
@@ -18,6 +18,7 @@ __all__: list[str] = []
 
 FORMAT = 1
 JOURNAL, GRADEBOOK, REPORT = "matches.jsonl", "standings.csv", "report.html"
+COPIES = ("standings.xlsx", "standings.ods")  # as a spreadsheet saves them
 OPENING_WORDS = b'{"format": 1, "settings": {'
 LARGEST_JOURNAL = 2**33  # bytes: some forty million matches
 
@@ -33,7 +34,7 @@ def open_journal(folder: Path) -> Iterator["Journal"]:
         raise Refusal(f"{folder} is a file, not a folder") from None
     except OSError as error:
         raise Refusal(f"cannot use {folder}: {error.strerror}") from None
-    ours = {JOURNAL, GRADEBOOK, REPORT} if JOURNAL in names else set()
+    ours = {JOURNAL, GRADEBOOK, REPORT, *COPIES} if JOURNAL in names else set()
     if names - ours:
         raise Refusal(f"{folder} holds {min(names - ours)}, which no "
                       "tournament wrote. Move it, or choose another folder.")
@@ -108,6 +109,8 @@ class Journal:
             fault = Fault(**entry["fault"])
             _expect(entry["culprit"] in (one, two)
                     and all(isinstance(text, str) for text in fault[:4]))
+            if fault.cause.startswith("ModuleNotFoundError"):
+                return  # play it again: the package may be there by now
             result = Result(culprit=entry["culprit"], fault=fault)
         else:
             totals = entry["wins"], entry["losses"], entry["draws"]
@@ -130,4 +133,6 @@ def _expect(sound: bool) -> None:
 
 
 def _shown(value: object) -> str:
-    return brief(value, 100) if value or value == 0 else "not given"
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    return "not given" if value in (None, "") else brief(value, 200)

@@ -79,7 +79,7 @@ def choose(game: str, rounds: int | None, rows: Iterable[Iterable[int]] | None,
     check_count("matches", matches, MOST_MATCHES)
     if seed is not None and type(seed) is not int:
         raise UsageError(f"a seed is a whole number, not {brief(seed)}")
-    if time is not None and not time > 0:
+    if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
     if game == "rps":
         return Settings(game, rounds, (), matches, seed, time)

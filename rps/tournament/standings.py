@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
+from unicodedata import combining, east_asian_width
 
 from rps.bots.faults import Fault
 from rps.text import counted, one_line
@@ -140,7 +141,12 @@ def _sides(schedule: Schedule
 
 def plain(table: Sequence[Sequence[str]]) -> list[str]:
     """Line up a table, with its names to the left and never cut."""
-    widths = [max(map(len, column)) for column in zip(*table)]
-    return ["  ".join(cell.ljust(widths[1]) if place == 1
+    widths = [max(map(_width, column)) for column in zip(*table)]
+    return ["  ".join(cell + " " * (widths[1] - _width(cell)) if place == 1
                       else cell.rjust(widths[place])
                       for place, cell in enumerate(cells)) for cells in table]
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(each) in "WF") for each in text
+               if not combining(each))

@@ -95,8 +95,7 @@ def main() -> None:
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             requests.put(pickle.load(sys.stdin.buffer))
-    with launch.launcher.lock:  # held to the end, so no new bot can start
-        launch.launcher.close()
+    with launch.launcher.halted():
         os._exit(0)
 
 

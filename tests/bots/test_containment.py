@@ -186,10 +186,12 @@ def test_nothing_outlives_the_command(command, stop):
 
 
 @linux_only
-def test_control_c_while_files_hang_at_import():
+def test_control_c_while_bots_are_being_found():
     mark = Path("spinning").absolute()
     for number in range(9):
-        write(f"bots/{number}.py", f"open({str(mark)!r}, 'w')\nwhile 1: pass")
+        write(f"bots/{number}.py", CLASS.format(
+            f"open({str(mark)!r}, 'w')\n        while 1: input")
+            + "class Other(Bot): pass")
     before = processes_of_this_test()
     with start("check", "bots", "--time", 99) as run:
         wait_until(mark.exists)

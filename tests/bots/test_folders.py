@@ -37,6 +37,7 @@ def test_clutter_and_helpers_are_not_entrants():
         "a/__pycache__/x.py": BOT, "__MACOSX/a/bot.py": BOT, ".git/x.py": BOT,
         "a/node_modules/x.js": "ready", "a/page.js": "alert(1)",
         "b.py": "import shared\ndef player(last): return 'R'", "shared.py": "",
+        "a/test_it.py": "import unittest\n" + BOT, "venv/pyvenv.cfg": "",
         "results/matches.jsonl": ""})
     assert found == {"a/bot": None, "b": None}
 
@@ -53,8 +54,28 @@ def test_no_student_is_dropped_silently():
     assert found == {
         "empty": "no bot", "essay": "no bot", "script/game": "no bot",
         "typo/bot": "syntax error", "blank": "no bot", "tests": "no bot",
-        "link": "unreadable", "both/old": "syntax error", "both/new": None}
-    assert "late.zip" in notes and "test_me.py" in notes
+        "late.zip": "no bot", "link": "unreadable",
+        "both/old": "syntax error", "both/new": None}
+    assert "test_me.py" in notes
+
+
+def test_a_student_whose_folder_is_a_virtual_environment():
+    found, _ = look({"a.py": BOT, "b/bot.py": BOT, "b/pyvenv.cfg": "",
+                     "b/bin/tool.py": BOT})
+    assert found == {"a": None, "b/bot": None}
+
+
+def test_a_class_wrapped_in_one_more_folder():
+    found, _ = look({"week/a/bot.py": BOT, "week/b/bot.ipynb": ""})
+    assert found == {"week/a/bot": None, "week/b": "no bot"}
+
+
+@pytest.mark.parametrize("origin", ["base", ".base", "src.base"])
+def test_each_way_to_import_a_sibling(origin):
+    found, _ = look({
+        "a/src/bot.py": f"from {origin} import *\nclass Bot(Player): pass",
+        "a/src/base.py": "class Player:\n    def move(self): return 'rock'"})
+    assert found == {"a/src/bot": None}
 
 
 def test_an_empty_folder_is_refused():

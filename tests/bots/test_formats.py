@@ -8,7 +8,7 @@ from rps.bots.finding import find, find_one
 from rps.bots.seating import seated
 from rps.errors import UsageError
 from tests.bots.samples import BROKEN, CLASS, COURSE, MIRRORS
-from tests.helpers import ROOT, write
+from tests.helpers import ROOT, needs, write
 
 MIRRORED = ["paper", "rock", "paper", "scissors"]
 
@@ -38,6 +38,8 @@ def test_each_format_is_known_by_its_shape(format_):
 @pytest.mark.parametrize("source", [
     "def f(): return 1", "def f(a): return 1", "g = lambda *given: 1",
     "class A:\n    def __call__(self, a, b): return 1\nf = A()",
+    "def player(prev): return 'P'\ndef counter(obs): pass",
+    CLASS.format("return 'paper'\ndef player(n): pass\ndef show(obs): pass"),
     "output = 'P'", CLASS.format("return ' Paper'"),
     "class Player:\n    def move(self): return 'paper'",
     "DEBUG = 0\n" + CLASS.format("return input() if DEBUG else 'paper'")])
@@ -110,6 +112,17 @@ def test_a_fault_shows_the_authors_frames_round_and_last_prints():
     assert fault.where == "helper.py, line 2, round 3"
     assert fault.details.startswith("bot.py, line 5, in player\n")
     assert fault.details.endswith("thinking 3")
+
+
+@pytest.mark.parametrize(("name", "source", "fault"), [
+    pytest.param("A.java", "class A {\n int x\n}",
+                 "syntax error (A.java, line 2, before round 1): ';' expected",
+                 marks=needs("java")),
+    pytest.param("a.js", "\nsen[0]++", "exception (a.js, line 2, before "
+                 "round 1): ReferenceError: sen is not defined",
+                 marks=needs("node"))])
+def test_other_languages_get_their_line_and_cause(name, source, fault):
+    assert str(fault_of(write(name, source.encode()))) == fault
 
 
 def test_roshambo_bots_are_seeded_and_outlast_1000_rounds():

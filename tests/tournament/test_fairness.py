@@ -51,8 +51,11 @@ def test_adding_an_entrant_changes_no_other_pairing(folder):
 @pytest.mark.parametrize("broken", ["a", "z"])
 def test_broken_bots_change_no_score(folder, jobs, broken):
     # This one works against all but the broken bot, which plays scissors.
-    bot("class/fragile.py", "assert getattr(self, 'theirs', 0) != 'scissors';"
-        " return 'rock'")
+    write("class/fragile.py", """
+        class Bot:
+            def move(self): return "rock"
+            def learn(self, mine, theirs): assert theirs != "scissors"
+    """)
     clean = ranked(folder)
     assert len(clean) == 4
     bot(f"class/{broken}1.py", "assert self.rounds < 40; return 'scissors'")
@@ -130,6 +133,17 @@ def test_classes_from_one_factory_are_different_entrants():
     rows = ranked(always("rock"), always("paper"))
     assert [row.score for row in rows] == [100, -100]
     assert ranked(always("paper"), always("rock")) == rows
+
+
+def test_a_class_is_played_again_once_its_helper_changes():
+    class Bot(Player):
+        @staticmethod
+        def move():
+            return favourite()
+
+    for move, score in [("paper", 100), ("scissors", -100)]:
+        favourite = eval(f"lambda: {move!r}")
+        assert ranked(Bot, against="rock", out="out")[0].score == score
 
 
 def test_a_nim_class_from_the_repl():

@@ -71,6 +71,23 @@ def test_a_late_or_corrected_hand_in_plays_only_its_own_matches():
     assert gradebook() == unbroken_run()
 
 
+def test_a_changed_data_file_is_a_changed_bot():
+    bot("d.py", "return Path(__file__).with_name('move.txt').read_text()",
+        top="from pathlib import Path")
+    for move, score in [("paper", "100.00"), ("scissors", "-100.00")]:
+        write("move.txt", move)
+        rps("tournament", "d.py", "--against", "rock", *RUN[2:], "--out=out")
+        assert gradebook()[0]["score"] == score
+
+
+def test_a_missing_package_is_looked_for_again(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", os.path.abspath("packages"), os.pathsep)
+    bot("class/d.py", "import late; return 'rock'")
+    assert "Install late" in rps(*RUN, "--out", "out")
+    write("packages/late.py", "")
+    assert "Not ranked" not in rps(*RUN, "--out", "out")
+
+
 @pytest.mark.parametrize(("change", "cause"), [
     (lambda: ("--rounds", 21), "--rounds was 20, and is now 21"),
     (lambda: ("--seed", 2), "--seed was 1"),

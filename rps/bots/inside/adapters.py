@@ -128,7 +128,8 @@ class KaggleAdapter(Adapter):
         self.calling = self.source.names[self.name]
         self.takes = arity(self.calling)
         self.seen = {"step": 0, "reward": 0, "remainingOverageTime": 60}
-        self.configuration = Struct(signs=3, episodeSteps=self.rounds)
+        self.configuration = Struct(signs=3, episodeSteps=self.rounds,
+                                    tieRewardThreshold=20)
 
     def move(self) -> str:
         arguments = (Struct(**self.seen), self.configuration)

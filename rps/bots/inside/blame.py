@@ -11,9 +11,9 @@ from types import CodeType, FrameType
 from typing import Any
 
 from rps.bots.faults import Fault, Progress
-from rps.bots.inside.adapters import Adapter, IllegalMove, parameters
+from rps.bots.inside.adapters import Adapter, IllegalMove, arity
 from rps.bots.inside.source import read_source
-from rps.bots.limits import MEMORY
+from rps.bots.limits import OVER_MEMORY
 
 __all__: list[str] = []
 
@@ -47,8 +47,7 @@ def blame(error: BaseException, progress: Progress,
             "exit", "it called exit(). A bot must play to the end; put what "
             f"runs as a script under {MAIN_GUARD}", place, details)
     if isinstance(error, MemoryError):
-        return progress.fault("memory", f"it needs more than its "
-                              f"{MEMORY >> 30} GiB", place, details)
+        return progress.fault("memory", OVER_MEMORY, place, details)
     text = "".join(format_exception_only(type(error), error)).strip()
     text = text.removeprefix("__bot__.")[:300].rstrip(".")
     advice = _advice(error, frames, bot)
@@ -120,7 +119,10 @@ def _definition(calling: Any, error: BaseException) -> tuple[str, str]:
 def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
     place, details = _show(str(error.filename), error.lineno or 1)
     cause = f"{type(error).__name__}: {error.msg}"
-    if PYTHON_2_SYNTAX.search(details.partition("\n")[2]):
+    text = details.partition("\n")[2].strip()
+    if text.startswith(("%", "!")):
+        cause = "this line is for a notebook, not for Python: delete it"
+    elif PYTHON_2_SYNTAX.search(text):
         cause = f"this is Python 2, and must be Python 3. {cause}"
     return progress.fault("syntax error", cause, place, details)
 
@@ -137,15 +139,17 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         return _advise_on_name(name, frames[-1][0].f_code.co_filename)
     if isinstance(error, AttributeError) and error.obj is getattr(
             bot, "player", bot):
+        if name == "move":
+            return "Give it a move() method."
         return f"Give self.{name} a first value in __init__."
-    if isinstance(error, FileNotFoundError):
+    if isinstance(error, FileNotFoundError) and not os.path.isabs(
+            str(error.filename)):
         return ("A bot runs in an empty folder: find your own files with "
                 "Path(__file__).with_name(...).")
     if isinstance(error, TypeError) and not frames and bot and bot.usage:
-        takes = [each.name for each in parameters(bot.calling)]
-        if bot.usage == "def move(self)" and "rows" in takes:
-            return "If this is a Nim bot, add --game nim."
-        return f"Write it as: {bot.usage}"
+        maybe_nim = bot.usage == "def move(self)" and arity(bot.calling) == 1
+        return (f"Write it as: {bot.usage}"
+                + ", or if this is a Nim bot, add --game nim" * maybe_nim)
     return ""
 
 

@@ -3,8 +3,8 @@
 import ast
 import dis
 import inspect
+import re
 import symtable
-from collections.abc import Iterator
 from typing import Any
 
 from rps.bots.inside.adapters import (
@@ -18,6 +18,7 @@ from rps.bots.inside.source import MODULE_NAME, Source
 
 __all__: list[str] = []
 
+OBSERVATION = ("obs", "observation")
 # All that a move() of `return "rock"`, `pass` or `raise Something` can hold.
 TRIVIAL_OPERATIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST",
                       "RETURN_VALUE", "LOAD_GLOBAL", "BINARY_SUBSCR"}
@@ -25,16 +26,18 @@ TRIVIAL_OPERATIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST",
 
 def survey(source: Source, job: dict[str, Any]) -> dict[str, Any]:
     """Return the file's format, its bots' names and its base classes'."""
-    if job["game"] == "rps":
-        for format_, name in _evident_functions(source):
-            return {"format": format_, "bots": [name]}
+    is_rps = job["game"] == "rps"
+    if is_rps and "output" in _assigned(source) and _reads_input(source):
+        return {"format": "rpscontest", "bots": [""]}  # it cannot be imported
     classes = {name: value for name, value in source.names.items()
                if isinstance(value, type) and value.__module__ == MODULE_NAME
                and callable(getattr(value, "move", None))
                and name == value.__name__}
-    if not classes and job["game"] == "rps" and not job["imported"]:
-        for format_, name in _plain_functions(source):
-            return {"format": format_, "bots": [name]}
+    function = is_rps and _evident_function(source, bool(classes))
+    if is_rps and not (function or classes or job["imported"]):
+        function = _plain_function(source)
+    if function:
+        return {"format": function[0], "bots": [function[1]]}
     bases = [name for name, cls in classes.items()
              if _is_base(cls, list(classes.values()), job["imported"])]
     return {"format": "class", "bases": bases,
@@ -42,33 +45,40 @@ def survey(source: Source, job: dict[str, Any]) -> dict[str, Any]:
             "asking": [name for name, cls in classes.items() if _asks(cls)]}
 
 
-def _evident_functions(source: Source) -> Iterator[tuple[str, str]]:
-    """Yield the formats that show clearly, even in a file with classes."""
-    if "output" in _assigned(source) and _reads_input_variable(source):
-        yield "rpscontest", ""
-    agent = _last_callable(source)
-    takes = [each.name.lower().lstrip("_")
-             for each in parameters(source.names.get(agent))]
-    if takes and takes[0].startswith("obs"):
-        yield "Kaggle", agent
-    player = source.names.get("player")
-    if ("player" in _assigned(source) and not isinstance(player, type)
-            and arity(player)):
-        yield "freeCodeCamp", "player"
+def _evident_function(source: Source,
+                      has_classes: bool) -> tuple[str, str] | None:
+    """Return the format and name of a function that is plainly the bot."""
+    agent, player = _last_callable(source), source.names.get("player")
     if agent and "lastOpponentAction" in source.text:
-        yield "Kaggle", agent
+        return "Kaggle", agent
+    if "player" in _assigned(source) and not isinstance(player, type):
+        first = _first_parameter(player)
+        if first and first not in OBSERVATION and (
+                not has_classes or first.startswith(("prev", "last", "opp"))):
+            return "freeCodeCamp", "player"
+    function = source.names.get(agent)
+    if _first_parameter(function) in OBSERVATION and (
+            not has_classes or arity(function) == 2 or "agent" in agent):
+        return "Kaggle", agent
+    return None
 
 
-def _plain_functions(source: Source) -> Iterator[tuple[str, str]]:
-    """Yield the formats that a file fits because it gives a legal move."""
+def _plain_function(source: Source) -> tuple[str, str] | None:
+    """Return the format that a file fits, mostly by giving a legal move."""
     agent = _last_callable(source)
     if "output" in _assigned(source) and _moves(ContestAdapter(source, "", 1)):
-        yield "rpscontest", ""
+        return "rpscontest", ""
     if "agent" in agent.lower() or agent not in ("", "main") and _moves(
             KaggleAdapter(source, agent, 1_000)):
-        yield "Kaggle", agent
+        return "Kaggle", agent
     if "player" in _assigned(source) and callable(source.names.get("player")):
-        yield "freeCodeCamp", "player"  # and the match will say what is wrong
+        return "freeCodeCamp", "player"  # and the match will say what is wrong
+    return None
+
+
+def _first_parameter(function: Any) -> str:
+    return next((each.name.lower().lstrip("_") or "_"
+                 for each in parameters(function)), "")
 
 
 def _moves(bot: Adapter) -> bool:
@@ -87,7 +97,8 @@ def _assigned(source: Source) -> set[str]:
             if symbol.is_assigned() or symbol.is_declared_global()}
 
 
-def _reads_input_variable(source: Source) -> bool:
+def _reads_input(source: Source) -> bool:
+    """Say whether `input` is used as a variable, and never called."""
     nodes = list(ast.walk(ast.parse(source.text)))
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     uses = [node for node in nodes
@@ -127,6 +138,5 @@ def _is_trivial(move: Any) -> bool:
 def _asks(cls: type) -> bool:
     """Say whether a class looks meant to ask a person."""
     return "human" in cls.__name__.lower() or any(
-        {"input", "raw_input", "getpass", "stdin"}
-        & set(method.__code__.co_names)
+        re.search("input|getpass|stdin", " ".join(method.__code__.co_names))
         for method in vars(cls).values() if inspect.isfunction(method))

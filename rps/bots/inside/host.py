@@ -122,6 +122,7 @@ class Host:
             elif line in LESSONS:
                 if not moved:  # a resumed game: most bots learn as they move
                     bot.move()
+                self._progress.has_learned = True
                 bot.learn(*LESSONS[line])
                 self._progress.round += 1
                 moved = False

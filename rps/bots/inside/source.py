@@ -14,6 +14,7 @@ from rps.text import encoding_of
 __all__: list[str] = []
 
 MODULE_NAME = "__bot__"  # not "__main__", and no name that it could shadow
+PACKAGE_NAME = "__folder__"  # for relative imports
 
 
 def read_source(path: Path) -> str:
@@ -53,10 +54,13 @@ class Source:
         """The file's globals, before it has run."""
         folder = self.path.parent
         sys.path_hooks.insert(0, _finder_within(folder))
-        # Last, so that a sibling called random.py shadows nothing.
-        sys.path.append(str(folder))
+        # Last, so that a sibling called random.py shadows nothing. The
+        # parent lets a file in src/ import src.other.
+        sys.path += [str(folder), str(folder.parent)]
+        package = sys.modules[PACKAGE_NAME] = ModuleType(PACKAGE_NAME)
+        package.__path__ = [str(folder)]
         module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
-        module.__file__ = str(self.path)
+        module.__file__, module.__package__ = str(self.path), PACKAGE_NAME
         return vars(module)
 
     @cached_property
