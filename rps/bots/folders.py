@@ -51,10 +51,7 @@ def find_in_folder(folder: Path, examiner: Examiner) -> Found:
         found.entrants.extend(bots or others)
         name = student.relative_to(folder).as_posix()
         if bots:
-            found.notes.extend(
-                f"{other.name}: passed over as not a bot"
-                + (f" ({other.fault})" if other.fault else "")
-                for other in others)
+            found.notes.extend(map(_passed_over, others))
         elif others or files and imported.issuperset(files):
             continue  # reported already, or a helper that students share
         elif student.is_dir() or WRONG_FORM.search(name):
@@ -96,6 +93,12 @@ def _is_a_bot(entrant: Entrant, file: Path) -> bool:
 def _looks_like_a_bot(file: Path) -> bool:
     pattern = PYTHON_BOT if file.suffix.lower() == ".py" else PROTOCOL_BOT
     return bool(pattern.search(text_of(file)))
+
+
+def _passed_over(program: Entrant) -> str:
+    fault = program.fault
+    also = f", with {fault}" if fault and fault.kind != "no bot" else ""
+    return f"{program.name}: passed over as not a bot{also}"
 
 
 def _no_source(files: list[Path]) -> Fault:

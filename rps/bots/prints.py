@@ -12,7 +12,7 @@ NOISE = re.compile(r"Picked up JAVA_TOOL_OPTIONS|Node\.js v\d"
 OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
                            "bad_alloc|cannot allocate", re.IGNORECASE)
 ERROR = re.compile(r'(?:\.java:\d+: error: |^Exception in thread "main" '
-                   r"|^(?=\w*Error: ))(.*)", re.MULTILINE)
+                   r"|^(?=\w*[Ee]rror: ))(.*)", re.MULTILINE)
 SYNTAX = re.compile(r"\.java:\d+: error: |^SyntaxError", re.MULTILINE)
 PLACE = re.compile(r"([^/\\(\n]{1,200}\.(?:java|js)):(\d+)")
 

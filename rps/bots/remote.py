@@ -31,7 +31,8 @@ class RemotePlayer(Player):
         except KeyError:
             raise self._process.failure(
                 "illegal move", f"it answered {_shown(answer)}, but must "
-                "answer rock, paper or scissors") from None
+                "answer rock, paper or scissors, and print the rest to "
+                "standard error") from None
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._process.unsent += LESSONS[my_move][their_move]
