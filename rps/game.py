@@ -74,7 +74,8 @@ class Game:
             round_ = ROUNDS[move1][move2]
         except (KeyError, TypeError):  # only legal moves are in the table
             raise self._not_a_move(move1, move2) from None
-        self._record(round_)
+        self.rounds.append(round_)
+        self._wins[round_.winner] += 1
         if self._output is not None:
             self._announce_round(round_)
         self.p1.learn(move1, move2)
@@ -94,16 +95,7 @@ class Game:
         if rounds or best_of or lead:
             self._start = self.score
         try:
-            if best_of:
-                self._play_until(most_wins, best_of // 2 + 1)
-            elif lead:
-                self._play_until(margin, lead)
-            elif self._people and not rounds:
-                while True:
-                    self.play_round()
-            else:
-                for _ in range(rounds or DEFAULT_ROUNDS):
-                    self.play_round()
+            self._play_match(rounds, best_of, lead)
         except Quit as leaving:
             seat = 1 if leaving.person is self._people.get(1) else 2
             self._say(str(summarize(self.rounds, seat)))
@@ -132,9 +124,18 @@ class Game:
         offer(person, "history", "every round so far",
               lambda: self._show(history(self.rounds, seat)))
 
-    def _record(self, round_: Round) -> None:
-        self.rounds.append(round_)
-        self._wins[round_.winner] += 1
+    def _play_match(self, rounds: int | None, best_of: int | None,
+                    lead: int | None) -> None:
+        if best_of:
+            self._play_until(most_wins, best_of // 2 + 1)
+        elif lead:
+            self._play_until(margin, lead)
+        elif self._people and not rounds:
+            while True:
+                self.play_round()
+        else:
+            for _ in range(rounds or DEFAULT_ROUNDS):
+                self.play_round()
 
     def _play_until(self, progress: Callable[[int, int], int],
                     goal: int) -> None:

@@ -1,5 +1,6 @@
 """A game that keeps its record in a CSV file, and resumes from it."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from rps.errors import Refusal
@@ -24,8 +25,8 @@ class SavedGame(Game):
         super().__init__(p1, p2, seed=seed, output=output)
         self._ledger = ledger
         self._path = one_line(str(ledger.path))
-        for round_ in self._load():
-            super()._record(round_)
+        self.rounds = self._load()
+        self._wins.update(Counter(round_.winner for round_ in self.rounds))
         self._saved = len(self.rounds)  # how many of them the file has
         self._is_saving = True
         if self.rounds and seed is not None:  # or it would play the same again
@@ -39,15 +40,16 @@ class SavedGame(Game):
 
     def close(self) -> None:
         """Try once more to save, and say what could not be."""
-        if not self._is_saving:
-            self._save()
+        if self._saved < len(self.rounds):
+            self._save(reload=True)  # Ctrl-C may have come in mid-save
         if unsaved := len(self.rounds) - self._saved:
             self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
 
-    def _record(self, round_: Round) -> None:
-        super()._record(round_)
+    def _announce_round(self, round_: Round) -> None:
+        """Save a round before it is shown, so none that was seen is lost."""
         if self._is_saving or self._people:  # programs would retry too often
-            self._save()
+            self._save(reload=not self._is_saving)
+        super()._announce_round(round_)
 
     def _load(self) -> list[Round]:
         """Read the file, and leave it ready for the next row."""
@@ -64,9 +66,9 @@ class SavedGame(Game):
         self._ledger.append(table.missing)
         return table.rounds
 
-    def _save(self) -> None:
+    def _save(self, reload: bool) -> None:
         try:
-            if not self._is_saving or self._ledger.has_changed():
+            if reload or self._ledger.has_changed():
                 self._reload()
             rows = "".join(map(self._layout.row, self.rounds[self._saved:]))
             data = rows.encode(self._layout.encoding)
@@ -86,7 +88,7 @@ class SavedGame(Game):
         """Take up a file that a spreadsheet may have saved over."""
         self._ledger.reopen()
         rounds = self._load()
-        if rounds == self.rounds[:min(len(rounds), self._saved)]:
+        if rounds == self.rounds[:len(rounds)]:
             self._saved = len(rounds)  # an older copy lacks the latest rounds
 
     def _check_size(self, size: int) -> None:
