@@ -8,13 +8,12 @@ other two. Arrows do two jobs that would otherwise take tables:
   the moves are evenly mixed.
 * Multiplying turns them. ARROWS[1] * guess means "whatever beats the guess",
   so one complex weight says both how far to trust a guess and how to
-  second-guess it.
+  second-guess it. Multiplying by a conjugate turns the other way.
 """
 
 from cmath import rect
 from collections.abc import Sequence
 from math import exp, tau
-from operator import mul
 
 __all__: list[str] = []
 
@@ -38,17 +37,12 @@ def best_reply(forecast: complex) -> int:
     0
     """
     lean = leanings(forecast)
-    return max(range(3), key=lambda move: lean[move - 1] - lean[move - 2])
+    gains = [lean[move - 1] - lean[move - 2] for move in range(3)]
+    return gains.index(max(gains))
 
 
-def softmax(arrow: complex) -> complex:
-    """Read an arrow's leanings as log-odds, and return the average move."""
-    return average(ARROWS, leanings(arrow))
-
-
-def average(arrows: Sequence[complex], scores: Sequence[float]) -> complex:
+def softmax(arrows: Sequence[complex], scores: Sequence[float]) -> complex:
     """Average `arrows`, giving e times the say for each point of score."""
     best = max(scores)  # subtracted so that exp() cannot overflow
     says = [exp(score - best) for score in scores]
-    total: complex = sum(map(mul, arrows, says))
-    return total / sum(says)
+    return sum(arrow * say for arrow, say in zip(arrows, says)) / sum(says)

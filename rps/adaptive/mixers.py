@@ -1,68 +1,101 @@
 """Two ways to turn many clues into one forecast.
 
 Both learn a complex weight for each clue. Its length is how far to trust the
-clue, and its angle is how to second-guess it.
+clue, and its angle is how to second-guess it. Nearly all of the player's time
+goes on the two loops here, so they leave out clues without merit early.
 """
 
 from collections.abc import Sequence
-from math import exp
 
-from rps.adaptive.arrows import average, softmax
+from rps.adaptive.arrows import ARROWS, leanings, softmax
 
 __all__: list[str] = []
 
 
-class Leader:
-    """Follows the clues that have been best lately, each judged alone."""
+class Evidence:
+    """One clue's record. Its weight is about agreement / exposure.
 
-    def __init__(self, size: int, memory: float) -> None:
-        self.memory = memory
-        self.clues = [0j] * size
-        self.agreement = [0j] * size
-        self.exposure = [0.0] * size
+    `agreement` sums the turns from the clue to the move that came: they pile
+    up if the clue is any use, and cancel if not. `exposure` sums how boldly
+    the clue spoke. |agreement|**2 / exposure is the clue's merit, which is
+    about 1 by luck alone.
+    """
+
+    def __init__(self, agreement: complex = 0j) -> None:
+        self.agreement = agreement
+        self.exposure = 0.0
+        self.clue = self.weight = 0j
+
+
+class Leader:
+    """Follows the clues with the most merit lately, each judged alone.
+
+    It is quick to spot one good clue, but cannot combine two. It grows
+    `keenness` times more attentive, on a log scale, with each point of merit.
+    """
+
+    CAUTION = 1.5  # extra exposure, so that one lucky guess does not lead
+
+    def __init__(self, size: int, memory: float, keenness: float) -> None:
+        self.memory, self.keenness = memory, keenness
+        self.records = [Evidence() for _ in range(size)]
 
     def update(self, move: complex, clues: list[complex]) -> complex:
         """Learn that `move` followed the last clues; forecast from these."""
-        memory = self.memory
-        self.agreement = [memory * old + move * clue.conjugate()
-                          for old, clue in zip(self.agreement, self.clues)]
-        self.exposure = [memory * old + abs(clue) ** 2
-                         for old, clue in zip(self.exposure, self.clues)]
-        self.clues = clues
-        weights = [agreement / (exposure + 2) for agreement, exposure
-                   in zip(self.agreement, self.exposure)]
-        return average([w * c for w, c in zip(weights, clues)],
-                       [abs(w * a) for w, a in zip(weights, self.agreement)])
+        memory, caution = self.memory, self.CAUTION
+        guesses, scores = [0j], [0.0]
+        for record, clue in zip(self.records, clues):
+            turn = move * record.clue.conjugate()
+            boldness = abs(turn)
+            record.agreement = record.agreement * memory + turn
+            record.exposure = record.exposure * memory + boldness * boldness
+            record.clue = clue
+
+            exposure, size = record.exposure + caution, abs(record.agreement)
+            merit = size * size / exposure
+            if merit > 1.0:
+                guesses.append(clue * record.agreement / exposure)
+                scores.append(merit * self.keenness)
+        return softmax(guesses, scores)
 
 
 class Blend:
-    """Adds clues up, each weighted by what it knows that the rest do not."""
+    """Adds clues up, each weighted by what it knows that the rest do not.
 
-    def __init__(self, weights: Sequence[complex], firmness: float,
+    This is online logistic regression. It starts from `weights`, and the more
+    `caution`, the more slowly it leaves them. A clue is muted until its merit
+    passes `doubt`, or the noise of many useless clues would drown the rest.
+    """
+
+    MEMORY = 0.9994
+
+    def __init__(self, weights: Sequence[complex], caution: float,
                  doubt: float) -> None:
-        self.doubt = doubt
-        self.weights = list(weights)
-        self.agreement = [weight * firmness for weight in weights]
-        self.exposure = [firmness] * len(weights)
-        self.clues = [0j] * len(weights)
+        self.caution, self.doubt = caution, doubt
+        self.records = [Evidence(weight * caution) for weight in weights]
         self.forecast = 0j
 
     def update(self, move: complex, clues: list[complex]) -> complex:
         """Learn that `move` followed the last clues; forecast from these."""
+        memory, caution, doubt = self.MEMORY, self.caution, self.doubt
         surprise = move - self.forecast
-        news = 0.85 * (1 - 0.93 * abs(self.forecast) ** 2)
+        uncertainty = 0.8 * (1 - abs(self.forecast) ** 2)
         total = 0j
-        for i, clue in enumerate(self.clues):
-            seen = news * abs(clue) ** 2
-            exposure = self.exposure[i] = (
-                0.9993 * self.exposure[i] + seen + .0007 * 6)
-            agreement = self.agreement[i] = (
-                0.9993 * self.agreement[i] + surprise * clue.conjugate()
-                + seen * self.weights[i])
-            weight = agreement / exposure
-            belief = 1 / (1 + exp(self.doubt - abs(weight * agreement)))
-            self.weights[i] = weight = weight * belief
-            total += weight * clues[i]
-        self.clues = clues
-        self.forecast = softmax(total)
+        for record, clue in zip(self.records, clues):
+            boldness = abs(record.clue)
+            exposed = uncertainty * boldness * boldness
+            turn = surprise * record.clue.conjugate()
+            if record.weight:  # it also earns its own part of the forecast
+                turn += record.weight * exposed
+            record.agreement = record.agreement * memory + turn
+            record.exposure = record.exposure * memory + exposed
+            record.clue, record.weight = clue, 0j
+
+            exposure, size = record.exposure + caution, abs(record.agreement)
+            merit = size * size / exposure
+            if merit > doubt:
+                belief = 1.0 - doubt / merit
+                record.weight = record.agreement * (belief / exposure)
+                total += record.weight * clue
+        self.forecast = softmax(ARROWS, leanings(total))
         return self.forecast

@@ -1,21 +1,42 @@
-"""What people tend to do, for the rounds before we know this person."""
+"""What people tend to do, for the rounds before we know this person.
 
-from rps.adaptive.predictors import FAST, FOREVER, Momentum, Panel, Tally
+The weights are fitted to games collected by Erik Brockbank and Edward Vul,
+"Repeated rock, paper, scissors play reveals limits in adaptive sequential
+behavior", Cognitive Psychology 151 (2024), CC0. tests/benchmarks/adaptive.py
+prints them.
+"""
+
+from collections.abc import Sequence
+
+from rps.adaptive.history import History
+from rps.adaptive.predictors import FAST, FOREVER, Momentum, Predictor, Tally
 
 __all__: list[str] = []
 
-WEIGHTS = (.47+.07j, .22-.12j, .33+.12j, .28+.08j, .29, -.3-.04j, .15-.03j,
+# One for each of Habits' clues, in order. A positive weight means that people
+# do as the clue says, a negative one that they avoid it, and one near 1j that
+# they play to beat it.
+WEIGHTS = (.47+.07j, .22-.12j, .28+.08j, .29, -.3-.04j, .15-.03j,
            .04+.35j, -.13+.42j)
 
 
-def habits() -> Panel:
-    return Panel(
-        of_them=[Tally("result", 1, "own", FAST),
-                 Tally("shift", 1, "own", FAST),
-                 Tally("shifts and result", 1, "own", FOREVER),
-                 Tally("own", 2, "nothing", FOREVER),
-                 Tally("nothing", 1, "nothing", FOREVER),
-                 Tally("nothing", 1, "nothing", FAST),
-                 Momentum()],
-        of_us=[Tally("nothing", 1, "nothing", FAST),
-               Tally("nothing", 1, "own", FAST)])
+class Habits:
+    """The few clues that tell most about a person's next move."""
+
+    def __init__(self) -> None:
+        self.of_them: Sequence[Predictor] = (
+            Tally(FAST, "result", origin="own"),  # meet a result as before
+            Tally(FAST, "shift", origin="own"),  # chain shifts as before
+            Tally(FOREVER, "own", 2),  # repeat runs of three moves
+            Tally(FOREVER),  # have a favourite move...
+            Tally(FAST),  # ...but avoid what they have just played a lot
+            Momentum(),  # carry on round the cycle
+        )
+        self.of_us: Sequence[Predictor] = (
+            Tally(FAST),  # answer our recent moves
+            Tally(FAST, origin="own"),  # answer our recent shifts
+        )
+
+    def clues(self, theirs: History, ours: History) -> list[complex]:
+        return ([predictor.update(theirs) for predictor in self.of_them]
+                + [predictor.update(ours) for predictor in self.of_us])

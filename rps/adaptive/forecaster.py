@@ -1,0 +1,69 @@
+"""From rounds to clues, from clues to four forecasts, and then a vote."""
+
+from collections.abc import Sequence
+
+from rps.adaptive.arrows import ARROWS, best_reply, payoff, softmax
+from rps.adaptive.history import History, record
+from rps.adaptive.mixers import Blend, Leader
+from rps.adaptive.people import WEIGHTS, Habits
+from rps.adaptive.predictors import every_predictor
+
+__all__: list[str] = []
+
+
+class Voter:
+    """A mixer, and what following it would have won."""
+
+    def __init__(self, mixer: Leader | Blend, head_start: float = 0) -> None:
+        self.mixer = mixer
+        self.forecast = 0j
+        self.short_run, self.long_run = 0.0, head_start
+
+    def update(self, move: int, clues: list[complex]) -> None:
+        gain = payoff(best_reply(self.forecast), move) if self.forecast else 0
+        self.short_run = 0.88 * self.short_run + gain
+        self.long_run = 0.994 * self.long_run + gain
+        self.forecast = self.mixer.update(ARROWS[move], clues)
+
+    def score(self) -> float:
+        return 0.24 * self.short_run + 0.11 * self.long_run
+
+
+class Forecaster:
+    """Forecasts the opponent's next move."""
+
+    def __init__(self, habit_weights: Sequence[complex] = WEIGHTS) -> None:
+        self.theirs: History = {}
+        self.ours: History = {}
+        # Predictors of our own moves show what an opponent who studies us is
+        # about to conclude. The rival is one such opponent.
+        self.of_them, self.of_us = every_predictor(), every_predictor()
+        self.rival = Leader(len(self.of_us), memory=0.9, keenness=2)
+        size = len(self.of_them) + len(self.of_us) + 1
+        self.generalists = [
+            Voter(Leader(size, memory=0.92, keenness=1.3)),
+            Voter(Leader(size, memory=0.998, keenness=1.4)),
+            Voter(Blend([0j] * size, caution=4, doubt=3)),
+        ]
+        # Until the others have learned something, assume a person.
+        self.habits = Habits()
+        self.psychologist = Voter(Blend(habit_weights, caution=50, doubt=0),
+                                  head_start=12)
+
+    def update(self, our_move: int, their_move: int) -> complex:
+        """Take in a round, and return the forecast for the next."""
+        theirs, ours = self.theirs, self.ours
+        record(theirs, their_move, our_move)
+        record(ours, our_move, their_move)
+
+        about_them = [predictor.update(theirs) for predictor in self.of_them]
+        about_us = [predictor.update(ours) for predictor in self.of_us]
+        rivals_move = best_reply(self.rival.update(ARROWS[our_move], about_us))
+        clues = [*about_them, *about_us, 0.8 * ARROWS[rivals_move]]
+
+        for voter in self.generalists:
+            voter.update(their_move, clues)
+        self.psychologist.update(their_move, self.habits.clues(theirs, ours))
+        voters = [*self.generalists, self.psychologist]
+        return softmax([voter.forecast for voter in voters],
+                       [voter.score() for voter in voters])
