@@ -17,7 +17,7 @@ class Voter:
     def __init__(self, mixer: Leader | Blend, head_start: float = 0) -> None:
         self.mixer = mixer
         self.forecast = 0j
-        self.short_run, self.long_run = 0.0, head_start
+        self.short_run = self.long_run = head_start
 
     def update(self, move: int, clues: list[complex]) -> None:
         gain = payoff(best_reply(self.forecast), move) if self.forecast else 0
@@ -47,8 +47,8 @@ class Forecaster:
         ]
         # Until the others have learned something, assume a person.
         self.habits = Habits()
-        self.psychologist = Voter(Blend(habit_weights, caution=50, doubt=0),
-                                  head_start=12)
+        self.psychologist = Voter(Blend(habit_weights, caution=80, doubt=0),
+                                  head_start=14)
 
     def update(self, our_move: int, their_move: int) -> complex:
         """Take in a round, and return the forecast for the next."""

@@ -30,8 +30,8 @@ class Evidence:
 class Leader:
     """Follows the clues with the most merit lately, each judged alone.
 
-    It is quick to spot one good clue, but cannot combine two. It grows
-    `keenness` times more attentive, on a log scale, with each point of merit.
+    It is quick to spot one good clue, but cannot combine two. The more
+    `keenness`, the more it favours the very best over the runners-up.
     """
 
     CAUTION = 1.5  # extra exposure, so that one lucky guess does not lead

@@ -16,8 +16,9 @@ __all__: list[str] = []
 # One for each of Habits' clues, in order. A positive weight means that people
 # do as the clue says, a negative one that they avoid it, and one near 1j that
 # they play to beat it.
-WEIGHTS = (.47+.07j, .22-.12j, .28+.08j, .29, -.3-.04j, .15-.03j,
-           .04+.35j, -.13+.42j)
+WEIGHTS = (0.42 + 0.05j, 0.21 - 0.10j, 0.16 + 0.06j, 0.43 + 0.02j,
+           0.22, -0.23 - 0.04j, 0.14 - 0.02j, -0.04 + 0.29j,
+           -0.12 + 0.34j)
 
 
 class Habits:
@@ -28,6 +29,7 @@ class Habits:
             Tally(FAST, "result", origin="own"),  # meet a result as before
             Tally(FAST, "shift", origin="own"),  # chain shifts as before
             Tally(FOREVER, "own", 2),  # repeat runs of three moves
+            Tally(FOREVER, "both", 2),  # follow two rounds as before
             Tally(FOREVER),  # have a favourite move...
             Tally(FAST),  # ...but avoid what they have just played a lot
             Momentum(),  # carry on round the cycle

@@ -99,9 +99,7 @@ def every_predictor() -> list[Predictor]:
           for origin in ("nothing", "own", "other", "sum")
           for memory in (FOREVER, SLOW, FAST)),
         *(Tally(memory, track, length) for track in move_tracks
-          for length in (1, 2, 3) for memory in (FOREVER, FAST)),
-        *(Tally(FOREVER, track, 4) for track in move_tracks),
-        Tally(FOREVER, "own", 5),
+          for length in (1, 2, 3, 4) for memory in (FOREVER, FAST)),
         *(Tally(memory, track, length, origin="own")
           for track, length in (("shift", 2), ("result", 1))
           for memory in (FOREVER, FAST)),

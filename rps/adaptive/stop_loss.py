@@ -2,10 +2,10 @@
 
 __all__: list[str] = []
 
-STAKE = 16.0  # the credit to begin with
+STAKE = 14.0  # the credit to begin with
 INCOME = 0.005  # a round, so that no alarm lasts for ever
 CEILING = 40.0  # winnings above this are banked, and cannot be lost again
-RESERVE = 6.0  # is risked only on advice in good form
+RESERVE = 5.0  # the last of the credit, risked only on advice in good form
 
 
 class StopLoss:

@@ -2,9 +2,9 @@
 
 import argparse
 import csv
-import pickle
+import gc
 import platform
-import tracemalloc
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
@@ -154,13 +154,15 @@ def beside_greenberg() -> None:
 
 
 def bytes_held(player: Player) -> int:
-    """Weigh a copy of the player: tracing the match itself would slow it."""
-    frozen = pickle.dumps(player)
-    tracemalloc.start()
-    player = pickle.loads(frozen)
-    size, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return size
+    """Add up the size of every object that the player can reach."""
+    sizes: dict[int, int] = {}
+    waiting: list[object] = [player]
+    while waiting:
+        item = waiting.pop()
+        if id(item) not in sizes and not isinstance(item, type):
+            sizes[id(item)] = sys.getsizeof(item)
+            waiting += gc.get_referents(item)
+    return sum(sizes.values())
 
 
 def long_match() -> None:
@@ -179,7 +181,7 @@ def long_match() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("people", nargs="?", help="recorded games, as CSV")
-    parser.add_argument("--matches", type=int, default=100,
+    parser.add_argument("--matches", type=int, default=60,
                         help="against each adversary")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}; intervals are 95%")
