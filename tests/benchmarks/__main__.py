@@ -7,6 +7,6 @@ from tests.benchmarks import rounds, startup, throughput
 
 print(f"Python {platform.python_version()}, {platform.system()} "
       f"{platform.machine()}, {os.cpu_count()} cores\n")
-kaggle_seconds_a_round = rounds.main()
+rounds.main()
 startup.main()
-throughput.main(kaggle_seconds_a_round)
+throughput.main()

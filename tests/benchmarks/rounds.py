@@ -76,7 +76,6 @@ def seconds_a_round(play, rounds, matches):
 
 
 def main():
-    """Print the table, and return kaggle-environments' time if it ran."""
     present = [each for each in CONTENDERS
                if each[1] is None or find_spec(each[1])]
     timings = {label: [] for label, *_ in present}
@@ -103,4 +102,3 @@ def main():
         print(f"  {rounds:>10,} rounds{seconds * 1e6:>10.2f} us"
               f"{sys.getsizeof(game.rounds) / rounds:>7.1f} bytes of record"
               f"{in_all / rounds:>7.1f} in all")
-    return best.get("kaggle-environments")
