@@ -13,6 +13,7 @@ __all__: list[str] = []
 MEMORY = 2**30  # bytes, for each process
 OVER_MEMORY = f"it needs more than the {MEMORY >> 30} GiB that a bot may use"
 LARGEST_WRITE = 2**28  # bytes, for each file
+SMALL_READ = 256  # bytes: a buffer that Python has ready to hand
 
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",

@@ -9,13 +9,15 @@ from rps.bots import launch
 from rps.bots.clock import Clock
 from rps.bots.entrant import Entrant
 from rps.bots.faults import BotFailed, Fault, Progress
-from rps.bots.limits import OVER_MEMORY
+from rps.bots.limits import OVER_MEMORY, SMALL_READ
 from rps.bots.prints import Prints
+from rps.rules import MOVES
 from rps.text import brief
 
 __all__: list[str] = []
 
 LONGEST_ANSWER = 2**16  # bytes
+USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 GRACE = 0.25  # seconds in which to report a timeout, or to exit
 
 
@@ -54,7 +56,10 @@ class BotProcess:
         """Send `line`, and return the line that answers it, stripped."""
         self._clock.start()
         self._send(line)
-        received = os.read(self._output, LONGEST_ANSWER)
+        received = os.read(self._output, SMALL_READ)
+        if received in USUAL_ANSWERS:  # a tournament's time goes here
+            self._clock.stop()
+            return USUAL_ANSWERS[received]
         while not received.endswith(b"\n") or received.isspace():
             received += self._more(received)
         self._clock.stop()

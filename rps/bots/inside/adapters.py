@@ -4,7 +4,7 @@ import ctypes
 import inspect
 import random
 import sys
-from operator import index
+from types import FunctionType
 from typing import Any
 
 from rps.bots.inside.source import Source
@@ -16,6 +16,9 @@ from rps.text import brief
 __all__: list[str] = []
 
 LETTERS = {move: move[0].upper() for move in MOVES}
+NUMBERS = {move: number for number, move in enumerate(MOVES)}
+REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)
+                  for theirs in MOVES} for mine in MOVES}
 
 
 class IllegalMove(Exception):
@@ -112,11 +115,7 @@ class ContestAdapter(Adapter):
 
 
 class Struct(dict[str, Any]):
-    """Allows both struct.step and struct["step"]."""
-
-    def __init__(self, **fields: Any) -> None:
-        super().__init__(fields)
-        self.__dict__ = self
+    """Allows struct["step"], and struct.step once __dict__ is set."""
 
 
 class KaggleAdapter(Adapter):
@@ -130,19 +129,22 @@ class KaggleAdapter(Adapter):
         self.seen = {"step": 0, "reward": 0, "remainingOverageTime": 60}
         self.configuration = Struct(signs=3, episodeSteps=self.rounds,
                                     tieRewardThreshold=20)
+        self.configuration.__dict__ = self.configuration
 
     def move(self) -> str:
-        arguments = (Struct(**self.seen), self.configuration)
-        value = self.calling(*arguments[:self.takes])
-        is_integer = hasattr(value, "__index__") and type(value) is not bool
-        if not is_integer or not 0 <= index(value) <= 2:
+        observation = Struct(self.seen)  # a new one, as a bot may keep it
+        observation.__dict__ = self.seen.copy()
+        value = self.calling(*(observation, self.configuration)[:self.takes])
+        if type(value) is bool or not hasattr(value, "__index__") or (
+                not 0 <= value <= 2):
             raise IllegalMove(value, "an agent must return 0, 1 or 2")
         return MOVES[value]
 
     def learn(self, mine: str, theirs: str) -> None:
-        self.seen["step"] += 1
-        self.seen["reward"] += beats(mine, theirs) - beats(theirs, mine)
-        self.seen["lastOpponentAction"] = MOVES.index(theirs)
+        seen = self.seen
+        seen["step"] += 1
+        seen["reward"] += REWARDS[mine][theirs]
+        seen["lastOpponentAction"] = NUMBERS[theirs]
 
 
 class RoshamboAdapter(Adapter):
@@ -170,7 +172,7 @@ class RoshamboAdapter(Adapter):
         return MOVES[int(self.bot.step(self.state))]
 
     def learn(self, mine: str, theirs: str) -> None:
-        self.state.apply_actions([MOVES.index(mine), MOVES.index(theirs)])
+        self.state.apply_actions([NUMBERS[mine], NUMBERS[theirs]])
 
 
 ADAPTERS: dict[str, type[Adapter]] = {
@@ -190,6 +192,10 @@ def parameters(function: Any) -> list[inspect.Parameter]:
 
 def arity(function: Any) -> int:
     """Say how many of two arguments a callable takes."""
+    if isinstance(function, FunctionType):  # a quicker way, for most bots
+        code = function.__code__
+        return 2 if code.co_flags & inspect.CO_VARARGS else min(
+            2, code.co_argcount)
     return min(2, sum(2 if each.kind is each.VAR_POSITIONAL else 1
                       for each in parameters(function)))
 

@@ -11,6 +11,7 @@ import random
 import signal
 import sys
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from traceback import walk_stack
@@ -22,13 +23,13 @@ from rps.bots.inside.adapters import ADAPTERS, Adapter
 from rps.bots.inside.blame import blame, blame_input, locate
 from rps.bots.inside.formats import survey
 from rps.bots.inside.source import Source
-from rps.bots.limits import confine
+from rps.bots.limits import SMALL_READ, confine
 from rps.rules import MOVES
 
 __all__: list[str] = []
 
 ANSWERS = {move: f"{move}\n".encode() for move in MOVES}
-LESSONS = {f"learn {mine} {theirs}\n".encode(): (mine, theirs)
+LESSONS = {f"learn {mine} {theirs}".encode(): (mine, theirs)
            for mine in MOVES for theirs in MOVES}
 PLAIN_SEED = random.Random.seed
 
@@ -52,7 +53,7 @@ class Host:
         self._progress = Progress()
         self._bot: Adapter | None = None
         self._source = Source(Path(job.get("path", "")))
-        self._requests, self._answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
+        self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._prints = sys.stdout = sys.stderr = os.fdopen(
@@ -116,7 +117,7 @@ class Host:
         self._progress.round = 1
         moved = False
         for line in self._requests:
-            if line == b"move\n":
+            if line == b"move":
                 os.write(self._answers, ANSWERS[bot.move()])
                 moved = True
             elif line in LESSONS:
@@ -140,6 +141,15 @@ class NoKeyboard(io.RawIOBase):
 
     def readinto(self, buffer: object, /) -> NoReturn:
         self._host.refuse_input()
+
+
+def lines_of(stream: int) -> Iterator[bytes]:
+    """Yield each line, bare. This costs less than a file object does."""
+    unfinished = b""
+    while received := os.read(stream, SMALL_READ):
+        lines = (unfinished + received).split(b"\n")
+        unfinished = lines.pop()
+        yield from lines
 
 
 def seed_everything(seed: int) -> None:
