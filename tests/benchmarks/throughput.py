@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter, process_time, sleep
+from time import perf_counter, process_time
 
 from tests.benchmarks.startup import peak_memory
 
@@ -17,7 +17,7 @@ BOT = """\
 def agent(observation, configuration):
     return observation.step * {number} % 3
 """
-TURNS = 3
+TURNS = 5
 
 
 def write_bots(folder, count):
@@ -69,7 +69,8 @@ def tournament(entrants, jobs, rounds=1_000):
                 processes = max(processes, family(run.pid))
                 with suppress(IndexError):  # it has just ended
                     memory = peak_memory(run.pid)
-                sleep(0.05)
+                with suppress(subprocess.TimeoutExpired):
+                    run.wait(0.5)
         wall, cpu = perf_counter() - start, children_cpu() - cpu
         played = Path(folder, "out/matches.jsonl").read_text().count('"wins"')
     assert played == entrants * (entrants - 1) // 2
