@@ -19,9 +19,9 @@ def has_habit(rounds):
 
 
 print("A random player is told of a habit, after 20, 100 and 1,000 rounds")
-for opponent, games in [(RandomPlayer, 2000), (RockPlayer, 2000),
-                        (CyclePlayer, 2000), (ReflectPlayer, 2000),
-                        (AdaptivePlayer, 300)]:
+for opponent, games in [(RandomPlayer, 1000), (RockPlayer, 1000),
+                        (CyclePlayer, 1000), (ReflectPlayer, 1000),
+                        (AdaptivePlayer, 200)]:
     told = [[has_habit(rounds[:length]) for length in LENGTHS]
             for rounds in (record(RandomPlayer(), opponent(), 1000, seed)
                            for seed in range(games))]
