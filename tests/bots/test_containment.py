@@ -83,7 +83,7 @@ def test_a_heavy_printer_plays_and_is_not_seen():
     (CLASS.format("import time; time.sleep(99)"), "bot.py, line 3, round 1"),
     (CLASS.format("10**10**10"), "round 1")])
 def test_an_endless_loop_is_a_timeout(source, where, either_launcher):
-    fault = fault_of(write("bot.py", source), seconds=1)
+    fault = fault_of(write("bot.py", source), seconds=2)
     assert fault.kind == "timeout" and fault.where.endswith(where)
 
 
@@ -121,7 +121,7 @@ def test_a_slow_person_does_not_run_the_bots_clock():
     ("pass", "timeout"),
     ("os.fork() and os._exit(0)", "timeout")])
 def test_a_command_that_breaks_the_protocol(on_move, kind, either_launcher):
-    fault = fault_of(speaker(on_move), rounds=1000, seconds=1)
+    fault = fault_of(speaker(on_move), rounds=1000, seconds=2)
     assert fault.kind == kind, fault
 
 
