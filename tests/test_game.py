@@ -78,6 +78,15 @@ def test_a_senseless_ending_is_refused(ending):
         against_rock("W").play_game(**ending)
 
 
+def test_print_summary_speaks_even_in_a_silent_game(capsys):
+    game = against_rock("WLD")
+    game.play_game()
+    game.print_summary()
+    assert capsys.readouterr().out == (
+        "Wins:        1\nLosses:      1\nDraws:       1\n"
+        "Win rate:    33.3%\nBest streak: 1\n")
+
+
 def test_a_draw_ends_a_streak():
     game = against_rock("WWDWWWLW")
     game.play_game(8)

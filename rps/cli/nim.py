@@ -1,6 +1,6 @@
 """rps nim: a game of Nim."""
 
-from rps.cli.options import Parser, describe_who, opening
+from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
 from rps.cli.seating import seat
 from rps.cli.terminal import BOLD, commentator, paint
 from rps.nim import Game
@@ -25,7 +25,7 @@ def run(arguments: list[str]) -> None:
     parser.add_seats(opponent="perfect")
     parser.add_argument("--rows", metavar="3,5,7", type=opening,
                         default=OPENING, help="the tallies in each row, for "
-                        "up to 20 rows of 1,000")
+                        f"up to {ROWS_LIMIT}")
     parser.add_argument("--second", action="store_true",
                         help="let the opponent move first")
     options = parser.parse_args(arguments)

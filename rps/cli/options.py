@@ -12,6 +12,7 @@ from rps.text import brief
 __all__: list[str] = []
 
 MOST_ROWS, LONGEST_ROW = 20, 1_000
+ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
 OUTSIDE_BOTS = """\
   FILE, FILE:Class   a bot in a .py, .java or .js file, or a folder of them
   cmd:COMMAND        any program that speaks the line protocol
@@ -102,8 +103,7 @@ def opening(text: str) -> tuple[int, ...]:
 
     rows = [whole(size) for size in text.replace(",", " ").split()]
     if len(rows) > MOST_ROWS or max(rows, default=0) > LONGEST_ROW:
-        raise argparse.ArgumentTypeError(
-            f"the limit is {MOST_ROWS} rows of {LONGEST_ROW:,} tallies")
+        raise argparse.ArgumentTypeError(f"the limit is {ROWS_LIMIT} tallies")
     try:
         return check_opening(rows)
     except ValueError as error:

@@ -12,7 +12,7 @@ from typing import Any
 
 from rps.bots.faults import Fault, Progress
 from rps.bots.inside.adapters import Adapter, IllegalMove, arity
-from rps.bots.inside.source import read_source
+from rps.bots.inside.source import MODULE_NAME, read_source
 from rps.bots.limits import OVER_MEMORY
 
 __all__: list[str] = []
@@ -49,7 +49,7 @@ def blame(error: BaseException, progress: Progress,
     if isinstance(error, MemoryError):
         return progress.fault("memory", OVER_MEMORY, place, details)
     text = "".join(format_exception_only(type(error), error)).strip()
-    text = text.removeprefix("__bot__.")[:300].rstrip(".")
+    text = text.removeprefix(f"{MODULE_NAME}.")[:300].rstrip(".")
     advice = _advice(error, frames, bot)
     return progress.fault("exception", f"{text}. {advice}" if advice else text,
                           place, details)

@@ -4,7 +4,6 @@ import ast
 import dis
 import inspect
 import re
-import symtable
 from typing import Any
 
 from rps.bots.inside.adapters import (
@@ -27,7 +26,7 @@ TRIVIAL_OPERATIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST",
 def survey(source: Source, job: dict[str, Any]) -> dict[str, Any]:
     """Return the file's format, its bots' names and its base classes'."""
     is_rps = job["game"] == "rps"
-    if is_rps and "output" in _assigned(source) and _reads_input(source):
+    if is_rps and "output" in source.assigned and _reads_input(source):
         return {"format": "rpscontest", "bots": [""]}  # it cannot be imported
     classes = {name: value for name, value in source.names.items()
                if isinstance(value, type) and value.__module__ == MODULE_NAME
@@ -51,7 +50,7 @@ def _evident_function(source: Source,
     agent, player = _last_callable(source), source.names.get("player")
     if agent and "lastOpponentAction" in source.text:
         return "Kaggle", agent
-    if "player" in _assigned(source) and not isinstance(player, type):
+    if "player" in source.assigned and not isinstance(player, type):
         first = _first_parameter(player)
         if first and first not in OBSERVATION and (
                 not has_classes or first.startswith(("prev", "last", "opp"))):
@@ -66,12 +65,12 @@ def _evident_function(source: Source,
 def _plain_function(source: Source) -> tuple[str, str] | None:
     """Return the format that a file fits, mostly by giving a legal move."""
     agent = _last_callable(source)
-    if "output" in _assigned(source) and _moves(ContestAdapter(source, "", 1)):
+    if "output" in source.assigned and _moves(ContestAdapter(source, "", 1)):
         return "rpscontest", ""
     if "agent" in agent.lower() or agent not in ("", "main") and _moves(
             KaggleAdapter(source, agent, 1_000)):
         return "Kaggle", agent
-    if "player" in _assigned(source) and callable(source.names.get("player")):
+    if "player" in source.assigned and callable(source.names.get("player")):
         return "freeCodeCamp", "player"  # and the match will say what is wrong
     return None
 
@@ -90,13 +89,6 @@ def _moves(bot: Adapter) -> bool:
     return True
 
 
-def _assigned(source: Source) -> set[str]:
-    """Return the globals that the file itself sets, rather than imports."""
-    table = symtable.symtable(source.text, str(source.path), "exec")
-    return {symbol.get_name() for symbol in table.get_symbols()
-            if symbol.is_assigned() or symbol.is_declared_global()}
-
-
 def _reads_input(source: Source) -> bool:
     """Say whether `input` is used as a variable, and never called."""
     nodes = list(ast.walk(ast.parse(source.text)))
@@ -107,9 +99,8 @@ def _reads_input(source: Source) -> bool:
 
 
 def _last_callable(source: Source) -> str:
-    own = _assigned(source)
     return next((name for name, value in reversed(source.names.items())
-                 if name in own and callable(value)
+                 if name in source.assigned and callable(value)
                  and not isinstance(value, type)), "")
 
 

@@ -1,5 +1,6 @@
 """Loading a bot's file, and its siblings, however they were saved."""
 
+import symtable
 import sys
 from collections.abc import Callable
 from functools import cached_property
@@ -48,6 +49,13 @@ class Source:
     @cached_property
     def code(self) -> CodeType:
         return compile(self.text, str(self.path), "exec")
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        """The globals that the file itself sets, rather than imports."""
+        table = symtable.symtable(self.text, str(self.path), "exec")
+        return {symbol.get_name() for symbol in table.get_symbols()
+                if symbol.is_assigned() or symbol.is_declared_global()}
 
     @cached_property
     def namespace(self) -> dict[str, Any]:
