@@ -98,6 +98,10 @@ def test_a_broken_bot_gets_its_line_and_what_to_change(name):
     assert "host.py" not in fault.details and str(ROOT) not in fault.details
 
 
+def test_advice_about_self_is_only_for_the_bots_own_attributes():
+    assert "__init__" not in fault_of(write("bot.py", "None.last")).cause
+
+
 def test_a_fault_shows_the_authors_frames_round_and_last_prints():
     write("helper.py", "def risky(n):\n    return 1 / (3 - n)\n")
     write("bot.py", """

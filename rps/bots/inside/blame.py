@@ -137,7 +137,7 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         return f"If you mean your own {name}.py, give that file another name."
     if isinstance(error, NameError) and name and frames:
         return _advise_on_name(name, frames[-1][0].f_code.co_filename)
-    if isinstance(error, AttributeError) and error.obj is getattr(
+    if isinstance(error, AttributeError) and bot and error.obj is getattr(
             bot, "player", bot):
         if name == "move":
             return "Give it a move() method."
