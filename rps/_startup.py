@@ -6,8 +6,6 @@ import sys
 if sys.version_info < (3, 10):  # noqa: UP036
     sys.exit("rps needs Python 3.10 or later.")
 
-__all__: list[str] = []
-
 # `python -m rps` searches the current folder before the standard library, and
 # that folder may hold a student's random.py. While Python is looking for the
 # module of `python -m`, argv[0] is "-m".

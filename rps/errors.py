@@ -2,8 +2,6 @@
 
 import sys
 
-__all__: list[str] = []
-
 
 class Refusal(ValueError):
     """The work cannot be done. The message names the cause."""

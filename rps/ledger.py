@@ -7,8 +7,6 @@ from pathlib import Path
 
 from rps.errors import Refusal
 
-__all__: list[str] = []
-
 
 class Ledger:
     """Opens or creates `path`, and locks it until close().

@@ -8,8 +8,6 @@ from typing import NamedTuple, TypeVar
 
 from rps.seats import YOU, Contestant
 
-__all__: list[str] = []
-
 MoveT = TypeVar("MoveT")
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help"}

@@ -5,8 +5,6 @@ from random import Random
 
 from rps.text import one_line
 
-__all__: list[str] = []
-
 YOU = "You"
 
 

@@ -1,7 +1,5 @@
 """Other people's text, made safe to show."""
 
-__all__: list[str] = []
-
 
 def one_line(text: str) -> str:
     r"""Spell out whatever a terminal would obey rather than show.

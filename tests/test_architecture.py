@@ -30,8 +30,3 @@ def test_imports_run_one_way():
         part = path.relative_to(ROOT / "rps").parts[0].removesuffix(".py")
         for other in parts_imported_by(path):
             assert other == part or DEPTH[other] < DEPTH[part], (path, other)
-
-
-def test_every_module_declares_its_public_names():
-    assert not [path for path in SOURCES
-                if "\n__all__" not in path.read_text()]

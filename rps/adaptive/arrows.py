@@ -15,8 +15,6 @@ from cmath import rect
 from collections.abc import Sequence
 from math import exp, tau
 
-__all__: list[str] = []
-
 ARROWS = tuple(rect(1, move * tau / 3) for move in range(3))
 
 

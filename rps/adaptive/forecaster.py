@@ -8,8 +8,6 @@ from rps.adaptive.mixers import Blend, Leader
 from rps.adaptive.people import WEIGHTS, Habits
 from rps.adaptive.predictors import every_predictor
 
-__all__: list[str] = []
-
 
 class Voter:
     """A mixer, and what following it would have won."""

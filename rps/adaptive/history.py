@@ -1,7 +1,5 @@
 """The latest rounds from one player's side, told in several ways."""
 
-__all__: list[str] = []
-
 ROUNDS_KEPT = 1000
 
 # Each telling, or track, has a name and one byte a round.

@@ -9,8 +9,6 @@ from collections.abc import Sequence
 
 from rps.adaptive.arrows import ARROWS, leanings, softmax
 
-__all__: list[str] = []
-
 
 class Evidence:
     """One clue's record. Its weight is about agreement / exposure.

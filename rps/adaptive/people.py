@@ -11,8 +11,6 @@ from collections.abc import Sequence
 from rps.adaptive.history import History
 from rps.adaptive.predictors import FAST, FOREVER, Momentum, Predictor, Tally
 
-__all__: list[str] = []
-
 # One for each of Habits' clues, in order. A positive weight means that people
 # do as the clue says, a negative one that they avoid it, and one near 1j that
 # they play to beat it.

@@ -10,8 +10,6 @@ from typing import Protocol
 from rps.adaptive.arrows import ARROWS
 from rps.adaptive.history import History
 
-__all__: list[str] = []
-
 # Memories: the share of a tally that survives each time it is added to.
 FOREVER, SLOW, FAST = 1.0, 0.93, 0.72
 

@@ -1,7 +1,5 @@
 """When to stop trusting the forecast, because someone is reading it."""
 
-__all__: list[str] = []
-
 STAKE = 14.0  # the credit to begin with
 INCOME = 0.005  # a round, so that no alarm lasts for ever
 CEILING = 40.0  # winnings above this are banked, and cannot be lost again

@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import Any, NamedTuple
 
-__all__: list[str] = []
-
 
 class BuiltIn(NamedTuple):
     """Where a player's class lives, so it is loaded only if it plays."""

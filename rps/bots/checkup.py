@@ -13,8 +13,6 @@ from rps.nim.rules import OPENING, Move, Rows
 from rps.nim.strategy import winning_moves
 from rps.summary import Summary
 
-__all__: list[str] = []
-
 ROUNDS = 1_000
 POSITIONS = list(product(*(range(size + 1) for size in OPENING)))[1:]
 

@@ -6,8 +6,6 @@ from time import perf_counter
 
 from rps.bots.faults import Progress
 
-__all__: list[str] = []
-
 LEAST_SECONDS = 10
 ROUNDS_A_SECOND = 100
 TICK = 0.05

@@ -8,8 +8,6 @@ from typing import Any, Literal, NamedTuple
 
 from rps.bots.faults import Fault
 
-__all__: list[str] = []
-
 
 class Entrant(NamedTuple):
     """One bot. What `target` holds depends on how the bot runs.

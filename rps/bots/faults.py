@@ -5,8 +5,6 @@ from typing import NamedTuple
 from rps.errors import Refusal
 from rps.text import one_line
 
-__all__: list[str] = []
-
 
 class Fault(NamedTuple):
     """What went wrong with a bot, in words for its author."""

@@ -18,8 +18,6 @@ from rps.bots.siblings import LARGEST_SOURCE, parts_of, text_of
 from rps.errors import UsageError
 from rps.nim.rules import OPENING
 
-__all__: list[str] = []
-
 RUNNERS = {".java": ("Java", "java"), ".js": ("JavaScript", "node")}
 BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)
 MAY_ASK = re.compile("input|getpass|stdin|Human")

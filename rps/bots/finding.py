@@ -15,8 +15,6 @@ from rps.bots.students import is_source
 from rps.errors import Refusal, UsageError, require
 from rps.text import brief, one_line
 
-__all__: list[str] = []
-
 
 def find(who: str, game: str, seconds: float | None) -> Found:
     """Return the bots that one WHO stands for: at least one."""

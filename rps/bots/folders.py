@@ -12,8 +12,6 @@ from rps.bots.files import Examiner
 from rps.bots.siblings import imported_by, text_of
 from rps.bots.students import is_source, list_students
 
-__all__: list[str] = []
-
 SCAFFOLDING = re.compile(r"__init__|setup|conftest|tests?|test_.*|.*_test")
 TESTING = re.compile(r"unittest|pytest|def test")
 PYTHON_BOT = re.compile(

@@ -21,8 +21,6 @@ from typing import Any
 from rps.bots.limits import ENVIRONMENT, kill_group, scratch_environment
 from rps.errors import Refusal
 
-__all__: list[str] = []
-
 Job = list[str] | dict[str, Any]
 
 # Loads this very copy of rps, with neither its folder nor the current one on

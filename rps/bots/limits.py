@@ -8,8 +8,6 @@ from contextlib import suppress
 if sys.platform != "win32":
     import resource
 
-__all__: list[str] = []
-
 MEMORY = 2**30  # bytes, for each process
 OVER_MEMORY = f"it needs more than the {MEMORY >> 30} GiB that a bot may use"
 LARGEST_WRITE = 2**28  # bytes, for each file

@@ -26,8 +26,6 @@ from rps.bots.inside.blame import blame, locate
 from rps.bots.inside.source import Source
 from rps.nim.rules import Rows
 
-__all__: list[str] = []
-
 
 @contextmanager
 def seated_locally(entrant: Entrant, rounds: int | None,

@@ -3,8 +3,6 @@
 import re
 from threading import Thread
 
-__all__: list[str] = []
-
 KEPT_BYTES, SHOWN_LINES = 8_000, 12
 # Lines from Java and Node themselves, which tell a bot's author nothing.
 NOISE = re.compile(r"Picked up JAVA_TOOL_OPTIONS|Node\.js v\d"

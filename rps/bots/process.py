@@ -14,8 +14,6 @@ from rps.bots.prints import Prints
 from rps.rules import MOVES
 from rps.text import brief
 
-__all__: list[str] = []
-
 LONGEST_ANSWER = 2**16  # bytes
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 GRACE = 0.25  # seconds in which to report a timeout, or to exit

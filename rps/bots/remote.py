@@ -7,8 +7,6 @@ from rps.players import Player
 from rps.rules import MOVES
 from rps.text import brief
 
-__all__: list[str] = []
-
 NOMINAL_ROUNDS = 1_000  # what a bot is told of a match with no set length
 ANSWERS = {move.encode(): move for move in MOVES}
 LESSONS = {mine: {theirs: f"learn {mine} {theirs}\n".encode()

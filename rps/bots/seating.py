@@ -13,8 +13,6 @@ from rps.bots.local import seated_locally
 from rps.bots.process import BotProcess
 from rps.bots.remote import RemoteNimPlayer, RemotePlayer
 
-__all__: list[str] = []
-
 
 def derive_seed(seed: int | None, *purpose: object) -> int:
     """Return a 31-bit seed that gives away no other."""

@@ -7,8 +7,6 @@ from pathlib import Path
 
 from rps.bots.inside.source import read_source
 
-__all__: list[str] = []
-
 LARGEST_SOURCE = 16 * 2**20  # bytes
 IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from +([\w.]+) +)?import +([^#;\n]+)"

@@ -6,8 +6,6 @@ from pathlib import Path
 from rps.bots.files import RUNNERS
 from rps.errors import Refusal
 
-__all__: list[str] = []
-
 MOST_FILES = 100_000
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages",
            "Thumbs.db", "desktop.ini"}

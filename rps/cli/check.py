@@ -18,8 +18,6 @@ from rps.text import counted, one_line
 from rps.tournament.entries import gather
 from rps.tournament.workers import Workers, cores
 
-__all__: list[str] = []
-
 EPILOG = f"""\
 {describe_who("rps", human=False)}
 examples:

@@ -7,8 +7,6 @@ from rps.cli.options import Parser
 from rps.errors import Refusal
 from rps.text import one_line
 
-__all__: list[str] = []
-
 STARTERS = Path(__file__).parents[1] / "bots" / "starters"
 EPILOG = """\
 examples:

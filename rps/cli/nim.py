@@ -7,8 +7,6 @@ from rps.nim import Game
 from rps.nim.rules import OPENING
 from rps.seats import name_players
 
-__all__: list[str] = []
-
 EPILOG = f"""\
 {describe_who("nim")}
 examples:

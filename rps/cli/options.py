@@ -9,8 +9,6 @@ from rps.bots.builtin import BUILT_IN
 from rps.errors import UsageError
 from rps.text import brief
 
-__all__: list[str] = []
-
 MOST_ROWS, LONGEST_ROW = 20, 1_000
 ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
 OUTSIDE_BOTS = """\

@@ -14,8 +14,6 @@ from rps.prompt import Person, offer
 from rps.seats import name_players
 from rps.text import counted
 
-__all__: list[str] = []
-
 EPILOG = f"""\
 {describe_who("rps")}
 examples:

@@ -7,8 +7,6 @@ from typing import Any
 from rps.bots.builtin import BUILT_IN
 from rps.prompt import Person
 
-__all__: list[str] = []
-
 
 @contextmanager
 def seat(whos: tuple[str, str], game: str, seed: int | None,

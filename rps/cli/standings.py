@@ -21,8 +21,6 @@ from rps.tournament.runner import Onlooker
 from rps.tournament.settings import Settings
 from rps.tournament.standings import Outcome, plain
 
-__all__: list[str] = []
-
 
 class ProgressBar(Onlooker):
     """Shows progress on standard error, if that is a terminal."""

@@ -8,8 +8,6 @@ from collections.abc import Callable
 
 from rps.text import encoding_of, one_line
 
-__all__: list[str] = []
-
 LONGEST_LINE = 4_000_000  # characters; a longer one is skipped unread
 BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
 

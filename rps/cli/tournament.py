@@ -10,8 +10,6 @@ from rps.errors import require
 from rps.tournament.runner import hold
 from rps.tournament.settings import DEFAULT_MATCHES, choose
 
-__all__: list[str] = []
-
 EPILOG = f"""\
 {describe_who("rps", human=False)}\
   roshambo           all 43 competition bots

@@ -6,8 +6,6 @@ from rps.habits.evidence import Finding, find_habits
 from rps.rules import MOVES, Round
 from rps.text import counted
 
-__all__: list[str] = []
-
 FEWEST_ROUNDS = 10
 BAR_WIDTH = 40
 

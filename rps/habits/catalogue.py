@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from rps.rules import MOVES
 
-__all__: list[str] = []
-
 LONGEST_PATTERN = 6
 
 

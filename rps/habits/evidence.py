@@ -8,8 +8,6 @@ from typing import NamedTuple
 from rps.habits.catalogue import HABITS, LONGEST_PATTERN, Habit, Situation
 from rps.rules import MOVES
 
-__all__: list[str] = []
-
 MOST_HABITS = 3
 # The share of random players who may be told of a habit. Every habit in the
 # catalogue is a chance to be wrong, so they divide it (Bonferroni).

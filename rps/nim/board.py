@@ -6,8 +6,6 @@ from rps.nim.rules import Move, Rows, after
 from rps.nim.strategy import winning_moves
 from rps.text import counted
 
-__all__: list[str] = []
-
 ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
 MOST_DRAWN = 40  # tallies in a row, so that it fits 80 columns
 TYPED_MOVE = re.compile(r"(?:row )?([^ ,]+)(?: ?, ?| |(?<=[a-z])(?=\d))"

@@ -9,8 +9,6 @@ from operator import xor
 
 from rps.nim.rules import Move, Rows, after
 
-__all__: list[str] = []
-
 
 def winning_moves(rows: Rows) -> list[Move]:
     """List the moves that leave the opponent lost: at most one a row."""

@@ -11,8 +11,6 @@ from rps.savefile.table import BadLine, read_table
 from rps.seats import seed_players
 from rps.text import brief, counted, one_line
 
-__all__: list[str] = []
-
 LARGEST_FILE = 64 * 2**20  # bytes: over three million rounds
 LESSONS = 1_000  # the latest rounds that players learn from on resuming
 

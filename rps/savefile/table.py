@@ -15,8 +15,6 @@ from rps.players import SPELLINGS
 from rps.rules import ROUNDS, Round, result
 from rps.text import brief, encoding_of
 
-__all__: list[str] = []
-
 COLUMNS = ("player_move", "opponent_move", "result")
 HEADER = ",".join(COLUMNS)
 MOST_TITLE_LINES = 100

@@ -9,8 +9,6 @@ from rps.tournament.runner import Onlooker, hold
 from rps.tournament.settings import DEFAULT_MATCHES, choose
 from rps.tournament.standings import Standings
 
-__all__: list[str] = []
-
 
 def run_tournament(
         entrants: Who | Iterable[Who] = (), *,

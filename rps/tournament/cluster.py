@@ -6,8 +6,6 @@ from typing import Any
 
 from rps.errors import Refusal, require
 
-__all__: list[str] = []
-
 PATIENCE = 10  # seconds to wait for the scheduler, and for its first worker
 
 

@@ -9,8 +9,6 @@ from rps.tournament.match import Match, Result, play_match
 from rps.tournament.settings import Settings
 from rps.tournament.workers import Workers
 
-__all__: list[str] = []
-
 
 def play_all(matches: Iterable[Match], settings: Settings,
              pool: Workers | Cluster) -> Iterator[tuple[Match, Result]]:

@@ -14,8 +14,6 @@ from rps.errors import UsageError
 from rps.prompt import Person
 from rps.text import brief
 
-__all__: list[str] = []
-
 LIBRARY = {"rps", *sys.stdlib_module_names}
 
 Who = str | os.PathLike[str] | type

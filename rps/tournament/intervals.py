@@ -8,8 +8,6 @@ from itertools import accumulate
 from math import fsum, inf, sqrt
 from statistics import fmean
 
-__all__: list[str] = []
-
 Interval = tuple[float, float]
 
 # Student's t at 97.5%, for the few degrees of freedom where the series fails.

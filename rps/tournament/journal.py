@@ -14,8 +14,6 @@ from rps.text import brief
 from rps.tournament.match import Key, Match, Result
 from rps.tournament.settings import Settings
 
-__all__: list[str] = []
-
 FORMAT = 1
 JOURNAL, GRADEBOOK, REPORT = "matches.jsonl", "standings.csv", "report.html"
 COPIES = ("standings.xlsx", "standings.ods")  # as a spreadsheet saves them

@@ -12,8 +12,6 @@ from rps.errors import Refusal
 from rps.game import Game
 from rps.tournament.settings import Settings
 
-__all__: list[str] = []
-
 Fresh = Callable[[int], Any]
 
 

@@ -14,8 +14,6 @@ from rps.text import one_line
 from rps.tournament.journal import GRADEBOOK, REPORT
 from rps.tournament.standings import Outcome, Standing, decimal
 
-__all__: list[str] = []
-
 LARGEST_HEAT_MAP = 150  # entrants a side; beyond that, the best are shown
 SHADES = 5  # for winning, and as many for losing
 

@@ -19,8 +19,6 @@ from rps.tournament.settings import Settings, check_count
 from rps.tournament.standings import Outcome, tally
 from rps.tournament.workers import Workers, cores
 
-__all__: list[str] = []
-
 MOST_JOBS = 256
 
 

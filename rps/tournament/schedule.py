@@ -13,8 +13,6 @@ from rps.bots.entrant import Entrant
 from rps.bots.faults import Fault
 from rps.tournament.match import Key, Match, Result
 
-__all__: list[str] = []
-
 Pairing = tuple[Entrant, Entrant]
 PlayAll = Callable[[Iterable[Match]], Iterator[tuple[Match, Result]]]
 Suspects = dict[str, tuple[Fault, str]]  # each one's fault, and opponent

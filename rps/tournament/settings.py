@@ -9,8 +9,6 @@ from rps.errors import UsageError
 from rps.nim.rules import OPENING, Rows, check_opening
 from rps.text import brief, counted
 
-__all__: list[str] = []
-
 DEFAULT_MATCHES = 10
 DEFAULT_ROUNDS = {"rps": 1_000, "nim": 100}
 MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000

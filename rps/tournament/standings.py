@@ -13,8 +13,6 @@ from rps.tournament.match import Match
 from rps.tournament.schedule import Schedule
 from rps.tournament.settings import Settings
 
-__all__: list[str] = []
-
 HEADINGS = ("Rank", "Name", "Score", "95% interval", "Wins", "Losses", "Draws")
 
 

@@ -18,8 +18,6 @@ from typing import Any
 from rps.bots import launch
 from rps.errors import Refusal
 
-__all__: list[str] = []
-
 
 def cores() -> list[int]:
     """List the processors that this process may use."""

@@ -1,3 +1,1 @@
 """What runs on the bot's side of the line protocol, next to its own code."""
-
-__all__: list[str] = []

@@ -13,8 +13,6 @@ from rps.players import SPELLINGS
 from rps.rules import MOVES, beats
 from rps.text import brief
 
-__all__: list[str] = []
-
 LETTERS = {move: move[0].upper() for move in MOVES}
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
 REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)

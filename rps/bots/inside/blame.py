@@ -15,8 +15,6 @@ from rps.bots.inside.adapters import Adapter, IllegalMove, arity
 from rps.bots.inside.source import MODULE_NAME, read_source
 from rps.bots.limits import OVER_MEMORY
 
-__all__: list[str] = []
-
 Frames = Sequence[tuple[FrameType, int]]
 
 MOST_FRAMES = 6

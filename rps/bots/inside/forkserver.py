@@ -19,8 +19,6 @@ from typing import Any, NoReturn
 from rps.bots.inside.host import host
 from rps.bots.limits import confine, kill_group, scratch_environment
 
-__all__: list[str] = []
-
 PR_SET_CHILD_SUBREAPER = 36
 LONGEST_REQUEST = 2**18
 

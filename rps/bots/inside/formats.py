@@ -15,8 +15,6 @@ from rps.bots.inside.adapters import (
 )
 from rps.bots.inside.source import MODULE_NAME, Source
 
-__all__: list[str] = []
-
 OBSERVATION = ("obs", "observation")
 # All that a move() of `return "rock"`, `pass` or `raise Something` can hold.
 TRIVIAL_OPERATIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST",

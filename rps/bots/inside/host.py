@@ -26,8 +26,6 @@ from rps.bots.inside.source import Source
 from rps.bots.limits import SMALL_READ, confine
 from rps.rules import MOVES
 
-__all__: list[str] = []
-
 ANSWERS = {move: f"{move}\n".encode() for move in MOVES}
 LESSONS = {f"learn {mine} {theirs}".encode(): (mine, theirs)
            for mine in MOVES for theirs in MOVES}

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from rps.bots.inside.source import read_source
 
-__all__: list[str] = []
-
 
 def main(java: str, path: str) -> None:
     """Run a clean copy, in the scratch folder."""

@@ -12,8 +12,6 @@ from typing import Any
 
 from rps.text import encoding_of
 
-__all__: list[str] = []
-
 MODULE_NAME = "__bot__"  # not "__main__", and no name that it could shadow
 PACKAGE_NAME = "__folder__"  # for relative imports
 
