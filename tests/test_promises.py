@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, rps
+from tests.helpers import ROOT, rps, write
 
 FIXTURES = ROOT / "tests" / "fixtures"
 MOVE, LEARN = "move(self)", "learn(self, my_move, their_move)"
@@ -19,7 +19,7 @@ API = {
         "MOVES": [], "beats": ["(one, two)"],
         "Round": ["(move1, move2, winner)"],
         "Summary": ["(wins, losses, draws, best_streak)", "win_percent"],
-        "Game": ["(p1, p2, *, seed=None, output=<built-in function print>)",
+        "Game": ["(p1, p2, *, seed=None, output=print)",
                  "play_game(self, rounds=None, best_of=None, lead=None)",
                  "play_round(self)", "print_summary(self)", "score",
                  "summary(self)"],
@@ -28,8 +28,7 @@ API = {
     "rps.adaptive": {"AdaptivePlayer": RPS_PLAYER},
     "rps.nim": {
         "Move": ["(row, count)"], "legal_moves": ["(rows)"],
-        "Game": [("(p1, p2, rows=(3, 5, 7), *, seed=None, "
-                  "output=<built-in function print>)"),
+        "Game": ["(p1, p2, rows=(3, 5, 7), *, seed=None, output=print)",
                  "play_game(self)", "play_turn(self)", "winner"],
         **dict.fromkeys(["Player", "RandomPlayer", "PerfectPlayer",
                          "HumanPlayer"], NIM_PLAYER)},
@@ -51,28 +50,39 @@ FLAGS = {
 }
 
 
-def parameters(function):
-    bare = [each.replace(annotation=each.empty)
-            for each in inspect.signature(function).parameters.values()]
-    return str(inspect.Signature(bare))
-
-
-def surface(thing):
-    """Describe how a thing is called, and each of its public members."""
-    if not callable(thing):
-        return []
-    given = {*dir(tuple), *getattr(thing, "_fields", ())}
-    members = [name + (parameters(value) if callable(value) else "")
-               for name, value in inspect.getmembers(thing)
-               if not name.startswith("_") and name not in given]
-    return [parameters(thing), *members]
+def assert_old_calls_work(function, promised):
+    """Allow anything to be added that no old call could notice."""
+    old = inspect.signature(eval(f"lambda {promised[1:-1]}: None")).parameters
+    now = inspect.signature(function).parameters
+    for place, (name, was) in enumerate(old.items()):
+        assert was.default in (was.empty, now[name].default), name
+        assert now[name].kind in (was.kind, was.POSITIONAL_OR_KEYWORD), name
+        assert was.kind is was.KEYWORD_ONLY or list(now)[place] == name
+    assert all(each.default is not each.empty
+               for name, each in now.items() if name not in old)
 
 
 @pytest.mark.parametrize("package", API)
-def test_public_names_and_signatures(package):
+def test_every_public_name_is_promised_and_old_calls_work(package):
     module = import_module(package)
-    assert {name: surface(getattr(module, name))
-            for name in module.__all__} == API[package]
+    assert set(module.__all__) == set(API[package])
+    for name, promises in API[package].items():
+        for promise in promises:
+            member, bracket, rest = promise.partition("(")
+            thing = getattr(module, name)
+            thing = getattr(thing, member) if member else thing
+            if bracket:
+                assert_old_calls_work(thing, bracket + rest)
+
+
+@pytest.mark.parametrize("changed", [
+    lambda b, a=1: None, lambda a, b=2: None, lambda a, *, b=1: None,
+    lambda a, b: None, lambda a, b=1, /: None, lambda a, b=1, *, c: None,
+    lambda a, c=0, b=1: None])
+def test_a_break_is_noticed_and_a_new_keyword_is_not(changed):
+    assert_old_calls_work(lambda a, b=1, c=0, *, d=0: None, "(a, b=1)")
+    with pytest.raises(AssertionError):
+        assert_old_calls_work(changed, "(a, b=1)")
 
 
 @pytest.mark.parametrize("command", FLAGS)
@@ -90,8 +100,9 @@ def test_a_saved_game_of_format_1_opens():
 
 def test_a_tournament_of_format_1_opens_and_replays_nothing():
     stored = FIXTURES / "tournament-1"
-    shutil.copytree(stored, "out")
+    write("out/matches.jsonl", (stored / "matches.jsonl").read_bytes())
     rps("tournament", FIXTURES / "hand-ins", "cycle", "--rounds", 50,
         "--matches", 3, "--out", "out")
     for name in ("matches.jsonl", "standings.csv"):
         assert Path("out", name).read_bytes() == (stored / name).read_bytes()
+    assert "mirror" in Path("out/report.html").read_text()
