@@ -1,14 +1,11 @@
 """Player, and the five classic strategies built on it."""
 
-from rps.prompt import Person
-from rps.rules import COUNTER, MOVES
+from rps.console.prompt import Person, how_to_move
+from rps.rules import CLASSIC, COUNTER, MOVES
 from rps.seats import Contestant
 
 __all__ = ["CyclePlayer", "HumanPlayer", "Player", "RandomPlayer",
            "ReflectPlayer", "RockPlayer"]
-
-# Each move, under its name and under its first letter.
-SPELLINGS = {word: move for move in MOVES for word in (move, move[0])}
 
 
 class Player(Contestant):
@@ -25,7 +22,7 @@ class Player(Contestant):
     """
 
     def move(self) -> str:
-        """Return "rock", "paper" or "scissors"."""
+        """Return a move, such as "rock", "paper" or "scissors"."""
         return "rock"
 
     def learn(self, my_move: str, their_move: str) -> None:
@@ -68,14 +65,16 @@ class CyclePlayer(Player):
 
 
 class HumanPlayer(Person, Player):
-    """Asks a person at the keyboard."""
+    """Asks a person at the keyboard, until they type a move."""
+
+    rulebook = CLASSIC
 
     def move(self) -> str:
-        how = "Type rock, paper or scissors (or r, p, s)."
-        return self._ask(_parse_move, how, MOVES)
-
-
-def _parse_move(text: str) -> str:
-    if text not in SPELLINGS:
-        raise ValueError("That is not a move.")
-    return SPELLINGS[text]
+        moves, how = self.rulebook.moves, how_to_move(self.rulebook)
+        while True:
+            # Like input(), but it also answers summary, help and quit.
+            typed = self.move_prompt.input(moves, how)
+            if typed in self.rulebook.spellings:
+                return self.rulebook.spellings[typed]
+            print("That is not a move.",
+                  self.move_prompt.did_you_mean(typed, moves) or how)

@@ -1,28 +1,11 @@
-"""The three moves, and which beats which."""
+"""The moves, and which beats which."""
 
 from typing import NamedTuple
 
 __all__ = ["MOVES", "Round", "beats"]
 
 MOVES = ("rock", "paper", "scissors")
-
-# Each winning move, the move that it beats, and how.
-VERBS = {
-    ("rock", "scissors"): "crushes",
-    ("paper", "rock"): "covers",
-    ("scissors", "paper"): "cut",
-}
-# COUNTER[move] beats move.
-COUNTER = {loser: winner for winner, loser in VERBS}
-
-
-def beats(one: str, two: str) -> bool:
-    """Say whether move `one` beats move `two`.
-
-    >>> beats("paper", "rock")
-    True
-    """
-    return (one, two) in VERBS
+COUNTER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 
 
 class Round(NamedTuple):
@@ -33,30 +16,43 @@ class Round(NamedTuple):
     winner: int | None
 
 
-def judge(move1: str, move2: str) -> Round:
-    """Decide a round."""
-    if move1 == move2:
-        return Round(move1, move2, None)
-    return Round(move1, move2, 1 if beats(move1, move2) else 2)
+class Rulebook:
+    """A game's moves, the letter for each, and every way to win."""
+
+    def __init__(self, moves: tuple[str, ...], letters: str,
+                 verbs: dict[tuple[str, str], str]) -> None:
+        self.moves = moves
+        self.letters = letters
+        self.verbs = verbs
+        self.spellings = dict(zip(letters, moves)) | dict(zip(moves, moves))
+        # Few rounds are possible, so each is made once, and then shared.
+        self._rounds = {one: {two: Round(one, two, self.winner(one, two))
+                              for two in moves} for one in moves}
+
+    def winner(self, move1: str, move2: str) -> int | None:
+        """Return 1 if move1 wins, 2 if move2 does, and None for a draw."""
+        if (move1, move2) in self.verbs:
+            return 1
+        if (move2, move1) in self.verbs:
+            return 2
+        return None
+
+    def judge(self, move1: str, move2: str) -> Round:
+        """Return the round that these two moves make."""
+        return self._rounds[move1][move2]
 
 
-# Only nine different rounds exist. Every game shares these, as
-# ROUNDS[move1][move2], so its record costs one pointer a round.
-ROUNDS = {one: {two: judge(one, two) for two in MOVES} for one in MOVES}
+CLASSIC = Rulebook(MOVES, "rps", {
+    ("rock", "scissors"): "crushes",
+    ("paper", "rock"): "covers",
+    ("scissors", "paper"): "cut",
+})
 
 
-def result(round_: Round, seat: int = 1) -> str:
-    """Return "win", "loss" or "draw", for the player in `seat`."""
-    if round_.winner is None:
-        return "draw"
-    return "win" if round_.winner == seat else "loss"
+def beats(one: str, two: str) -> bool:
+    """Say whether move `one` beats move `two`.
 
-
-def reason(round_: Round) -> str:
-    """Say why a round was won, such as "paper covers rock"."""
-    one, two, winner = round_
-    if winner is None:
-        return f"{one} against {two}"
-    if winner == 2:
-        one, two = two, one
-    return f"{one} {VERBS[one, two]} {two}"
+    >>> beats("paper", "rock")
+    True
+    """
+    return CLASSIC.winner(one, two) == 1

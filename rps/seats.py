@@ -1,15 +1,22 @@
-"""What both games do to seat two players: check, seed and name them."""
+"""What every game does to seat two players: check, seed and name them."""
 
 from functools import cached_property
 from random import Random
+from typing import Protocol
 
-from rps.text import one_line
+from rps.console.text import YOU, one_line
 
-YOU = "You"
+
+class AnyPlayer(Protocol):
+    """A Game needs only these two methods, whatever the base class."""
+
+    def move(self) -> str: ...
+
+    def learn(self, my_move: str, their_move: str, /) -> object: ...
 
 
 class Contestant:
-    """What a player of either game has: a name, and its own dice.
+    """What a player of any game has: a name, and its own dice.
 
     Both are made on first use, so they work in a subclass that never calls
     super().__init__(), and both can be assigned.
@@ -54,25 +61,15 @@ def seed_players(p1: object, p2: object, seed: int | str | None) -> None:
             rng.seed(f"game {seed}, seat {seat}")
 
 
-def name_players(p1: object, p2: object) -> tuple[str, str]:
-    """Return two names that are safe to print, and differ."""
+def name_players(p1: object, p2: object) -> dict[int, str]:
+    """Return, by seat, two names that are safe to print, and differ."""
     one, two = _name(p1), _name(p2)
     if one != two:
-        return one, two
+        return {1: one, 2: two}
     shared = "Player" if one == YOU else one
-    return f"{shared} 1", f"{shared} 2"
+    return {1: f"{shared} 1", 2: f"{shared} 2"}
 
 
 def _name(player: object) -> str:
     name = getattr(player, "name", None)
     return one_line(name if isinstance(name, str) else type(player).__name__)
-
-
-def does(name: str, verb: str) -> str:
-    """Make a verb agree with its player: "You win", but "cycle wins"."""
-    return f"{name} {verb}" if name == YOU else f"{name} {verb}s"
-
-
-def scored(name: str, wins: int) -> str:
-    """Put a score after a name: "cycle 2", but "Player 1: 2"."""
-    return f"{name}: {wins}" if name[-1:].isdigit() else f"{name} {wins}"

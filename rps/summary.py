@@ -1,10 +1,8 @@
 """A record of rounds, as one of its players sees it."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from rps.rules import Round, result
+from rps.rules import Round
 
 __all__ = ["Summary"]
 
@@ -35,24 +33,19 @@ class Summary(NamedTuple):
                 f"Best streak: {self.best_streak}")
 
 
-def summarize(rounds: Iterable[Round], seat: int) -> Summary:
-    """Total the rounds for the player in `seat`, 1 or 2."""
+def result(round_: Round, seat: int) -> str:
+    """Return "win", "loss" or "draw", for the player in `seat`, 1 or 2."""
+    if round_.winner is None:
+        return "draw"
+    return "win" if round_.winner == seat else "loss"
+
+
+def summarize(rounds: list[Round], seat: int) -> Summary:
+    """Total the rounds for the player in `seat`."""
     results = [result(round_, seat) for round_ in rounds]
-    streaks = (len(list(run)) for kind, run in groupby(results)
-               if kind == "win")
+    streak = best_streak = 0
+    for each in results:
+        streak = streak + 1 if each == "win" else 0
+        best_streak = max(best_streak, streak)
     return Summary(results.count("win"), results.count("loss"),
-                   results.count("draw"), max(streaks, default=0))
-
-
-def history(rounds: Sequence[Round], seat: int) -> str:
-    """List each round's moves and result for the player in `seat`."""
-    if not rounds:
-        return "No rounds have been played yet."
-    lines = ["Round  You       Opponent  Result"]
-    for number, round_ in enumerate(rounds, start=1):
-        mine, theirs = round_.move1, round_.move2
-        if seat == 2:
-            mine, theirs = theirs, mine
-        lines.append(
-            f"{number:>5}  {mine:<10}{theirs:<10}{result(round_, seat)}")
-    return "\n".join(lines)
+                   results.count("draw"), best_streak)

@@ -140,3 +140,20 @@ def test_a_command_never_asks_the_other_player_twice(monkeypatch, capsys):
     game.play_game(2)
     assert [round_.move1 for round_ in game.rounds] == ["rock", "paper"]
     assert "Wins:        1" in capsys.readouterr().out  # as seat 2 sees it
+
+
+def test_one_person_in_two_games_sees_each_games_summary(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("p\ns\nsummary\nr\n"))
+    person = HumanPlayer()
+    won, lost = (Game(person, RockPlayer(), output=None) for _ in range(2))
+    for game in (won, lost, won):
+        game.play_round()
+    assert "Wins:        1\nLosses:      0" in capsys.readouterr().out
+
+
+def test_a_watcher_sees_each_round_once_it_is_recorded():
+    game, seen = against_rock("WL"), []
+    game.watchers.append(lambda game, round_: seen.append(
+        (round_.winner, game.score, len(game.p1.lessons))))
+    game.play_game(2)
+    assert seen == [(1, (1, 0), 0), (2, (1, 1), 1)]

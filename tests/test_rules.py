@@ -3,7 +3,8 @@ from itertools import product
 import pytest
 
 from rps import MOVES, Summary, beats
-from rps.rules import ROUNDS, reason
+from rps.console.commentary import reason
+from rps.rules import CLASSIC
 
 
 def test_exactly_three_pairs_win():
@@ -12,8 +13,8 @@ def test_exactly_three_pairs_win():
 
 
 def test_a_reason_names_the_winning_move_first():
-    assert reason(ROUNDS["rock"]["paper"]) == "paper covers rock"
-    assert reason(ROUNDS["paper"]["rock"]) == "paper covers rock"
+    for moves in [("rock", "paper"), ("paper", "rock")]:
+        assert reason(CLASSIC.judge(*moves), CLASSIC) == "paper covers rock"
 
 
 @pytest.mark.parametrize(("wins", "rounds", "percent"), [

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from rps.console.text import one_line
 from rps.errors import Refusal
-from rps.text import one_line
 
 
 class Fault(NamedTuple):

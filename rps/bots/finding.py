@@ -12,8 +12,8 @@ from rps.bots.files import Examiner, as_command
 from rps.bots.folders import entrant_name, find_in_folder
 from rps.bots.siblings import is_readable, parts_of
 from rps.bots.students import is_source
+from rps.console.text import brief, one_line
 from rps.errors import Refusal, UsageError, require
-from rps.text import brief, one_line
 
 
 def find(who: str, game: str, seconds: float | None) -> Found:

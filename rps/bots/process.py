@@ -11,8 +11,8 @@ from rps.bots.entrant import Entrant
 from rps.bots.faults import BotFailed, Fault, Progress
 from rps.bots.limits import OVER_MEMORY, SMALL_READ
 from rps.bots.prints import Prints
+from rps.console.text import brief
 from rps.rules import MOVES
-from rps.text import brief
 
 LONGEST_ANSWER = 2**16  # bytes
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}

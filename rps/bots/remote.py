@@ -2,10 +2,10 @@
 
 from rps import nim
 from rps.bots.process import BotProcess
+from rps.console.text import brief
 from rps.nim.rules import Move, Rows, check_move
 from rps.players import Player
 from rps.rules import MOVES
-from rps.text import brief
 
 NOMINAL_ROUNDS = 1_000  # what a bot is told of a match with no set length
 ANSWERS = {move.encode(): move for move in MOVES}

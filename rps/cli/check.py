@@ -12,9 +12,10 @@ from rps.bots.checkup import (
 from rps.bots.entrant import Entrant
 from rps.bots.faults import Fault
 from rps.cli.options import Parser, describe_who
-from rps.cli.terminal import GREEN, RED, YELLOW, paint, say
+from rps.cli.terminal import say
+from rps.console.colour import GREEN, RED, YELLOW, paint
+from rps.console.text import counted, one_line
 from rps.errors import Refusal
-from rps.text import counted, one_line
 from rps.tournament.entries import gather
 from rps.tournament.workers import Workers, cores
 

@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 
 from rps.cli.options import Parser
+from rps.console.text import one_line
 from rps.errors import Refusal
-from rps.text import one_line
 
 STARTERS = Path(__file__).parents[1] / "bots" / "starters"
 EPILOG = """\

@@ -1,8 +1,10 @@
 """rps nim: a game of Nim."""
 
+from functools import partial
+
 from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
 from rps.cli.seating import seat
-from rps.cli.terminal import BOLD, commentator, paint
+from rps.console.colour import BOLD, paint, paint_verdict
 from rps.nim import Game
 from rps.nim.rules import OPENING
 from rps.seats import name_players
@@ -31,11 +33,12 @@ def run(arguments: list[str]) -> None:
     if options.second:
         whos = (options.opponent, options.player)
     with seat(whos, "nim", options.seed, options.time) as (p1, p2):
-        one, two = name_players(p1, p2)
+        one, two = name_players(p1, p2).values()
         print(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
               "last tally loses.")
         if "human" in whos:
             print("Type a row and how many to take (top 2, or 1 2), or hint, "
                   "help or quit.")
-        Game(p1, p2, options.rows, seed=options.seed,
-             output=commentator(whos.count("human") == 1)).play_game()
+        game = Game(p1, p2, options.rows, seed=options.seed)
+        game.commentator.highlight = partial(paint_verdict, game.prompts)
+        game.play_game()

@@ -6,8 +6,8 @@ from typing import NoReturn
 
 from rps import __version__
 from rps.bots.builtin import BUILT_IN
+from rps.console.text import brief
 from rps.errors import UsageError
-from rps.text import brief
 
 MOST_ROWS, LONGEST_ROW = 20, 1_000
 ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"

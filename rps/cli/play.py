@@ -7,12 +7,13 @@ from functools import partial
 
 from rps.cli.options import Parser, describe_who, positive
 from rps.cli.seating import seat
-from rps.cli.terminal import BOLD, commentator, paint
+from rps.console.colour import BOLD, paint, paint_verdict
+from rps.console.prompt import Command
+from rps.console.text import counted
+from rps.endings import check_ending
 from rps.errors import Refusal
-from rps.game import AnyPlayer, Game, check_ending
-from rps.prompt import Person, offer
-from rps.seats import name_players
-from rps.text import counted
+from rps.game import Game
+from rps.seats import AnyPlayer, name_players
 
 EPILOG = f"""\
 {describe_who("rps")}
@@ -36,25 +37,16 @@ def run(arguments: list[str]) -> None:
         p1, p2 = stack.enter_context(
             seat((options.player, options.opponent), "rps", options.seed,
                  options.time, options.rounds))
-        people = {number: player for number, player in enumerate((p1, p2), 1)
-                  if isinstance(player, Person)}
-        output = commentator(against_program=len(people) == 1)
         _greet(p1, p2, options)
-        if options.save is None:
-            game = Game(p1, p2, seed=options.seed, output=output)
-        else:
-            from pathlib import Path  # these are slow to load
+        game = Game(p1, p2, seed=options.seed)
+        game.commentator.highlight = partial(paint_verdict, game.prompts)
+        if options.save is not None:
+            from rps.savefile import SaveFile  # slow to load
 
-            from rps.ledger import Ledger
-            from rps.savefile import SavedGame
-
-            ledger = Ledger(Path(os.path.expanduser(options.save)), "game")
-            stack.callback(ledger.close)
-            game = SavedGame(p1, p2, ledger, seed=options.seed, output=output)
-            stack.callback(game.close)
-        for number, person in people.items():
-            offer(person, "habits", "how you are predictable",
-                  partial(_show_habits, game, number))
+            stack.callback(SaveFile(options.save, game, options.seed).close)
+        for number, prompt in game.prompts.items():
+            prompt.commands["habits"] = Command(
+                "how you are predictable", partial(_show_habits, game, number))
         game.play_game(options.rounds, options.best_of, options.lead)
 
 
@@ -83,7 +75,7 @@ def _parse(arguments: list[str]) -> Namespace:
 
 
 def _greet(p1: AnyPlayer, p2: AnyPlayer, options: Namespace) -> None:
-    one, two = name_players(p1, p2)
+    one, two = name_players(p1, p2).values()
     length = ""
     if options.rounds:
         length = f", for {counted(options.rounds, 'round')}"

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from rps.bots.builtin import BUILT_IN
-from rps.prompt import Person
+from rps.console.prompt import Person
 
 
 @contextmanager

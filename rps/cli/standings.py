@@ -14,8 +14,9 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
-from rps.cli.terminal import has_colour, say
-from rps.text import counted
+from rps.cli.terminal import say
+from rps.console.colour import has_colour
+from rps.console.text import counted
 from rps.tournament.journal import GRADEBOOK, REPORT
 from rps.tournament.runner import Onlooker
 from rps.tournament.settings import Settings

@@ -1,15 +1,13 @@
-"""Streams that survive any input, and colour where it is welcome."""
+"""Streams that survive any input, and prose that fits the screen."""
 
 import io
 import os
-import re
 import sys
-from collections.abc import Callable
 
-from rps.text import encoding_of, one_line
+from rps.console.text import one_line
+from rps.encoding import encoding_of
 
 LONGEST_LINE = 4_000_000  # characters; a longer one is skipped unread
-BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
 
 
 class PipedInput(io.TextIOWrapper):
@@ -51,35 +49,6 @@ def complain(message: str) -> None:
     """Tell the user of a problem, on standard error."""
     print("rps:", "\n".join(map(one_line, message.split("\n"))),
           file=sys.stderr)
-
-
-def has_colour() -> bool:
-    """Say whether standard output is a terminal that wants colour."""
-    # Of Windows' consoles, only Windows Terminal obeys the codes unasked.
-    capable = os.name != "nt" or "WT_SESSION" in os.environ
-    return (capable and sys.stdout.isatty() and not os.getenv("NO_COLOR")
-            and os.getenv("TERM") != "dumb")
-
-
-def paint(text: str, colour: int) -> str:
-    """Colour `text`, if the terminal wants it."""
-    return f"\x1b[{colour}m{text}\x1b[0m" if has_colour() else text
-
-
-def commentator(against_program: bool) -> Callable[[str], None]:
-    """Return a Game's `output`, which makes each verdict stand out."""
-    if not has_colour():
-        return print
-    verdict = re.compile(r"(?<=^  )(Draw|.* wins?)(?=: )|^.* the game!$")
-
-    def highlight(found: re.Match[str]) -> str:
-        if found[0] == "Draw":
-            return paint(found[0], YELLOW)
-        if not against_program:
-            return paint(found[0], BOLD)
-        return paint(found[0], GREEN if found[0].startswith("You ") else RED)
-
-    return lambda line: print(verdict.sub(highlight, line))
 
 
 def say(text: str, indent: int = 0) -> None:

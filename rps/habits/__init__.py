@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from rps.console.text import counted
 from rps.habits.evidence import Finding, find_habits
 from rps.rules import MOVES, Round
-from rps.text import counted
 
 FEWEST_ROUNDS = 10
 BAR_WIDTH = 40

@@ -2,9 +2,9 @@
 
 import re
 
+from rps.console.text import counted
 from rps.nim.rules import Move, Rows, after
 from rps.nim.strategy import winning_moves
-from rps.text import counted
 
 ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
 MOST_DRAWN = 40  # tallies in a row, so that it fits 80 columns

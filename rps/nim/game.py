@@ -1,13 +1,14 @@
 """Game: lets two players take turns, and keeps the record."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Protocol
 
-from rps.nim.board import draw, hint, row_name
+from rps.console.prompt import Quit, hand_out
+from rps.console.text import brief
+from rps.nim.commentary import Commentator, prompts_for
 from rps.nim.rules import OPENING, Move, Rows, after, check_move, check_opening
-from rps.prompt import Person, Quit, offer, seat_person
-from rps.seats import check_players, does, name_players, seed_players
-from rps.text import brief
+from rps.seats import check_players, name_players, seed_players
 
 __all__ = ["Game"]
 
@@ -40,64 +41,53 @@ class Game:
         self.p1, self.p2 = p1, p2
         self.rows = check_opening(rows)
         self.moves: list[Move] = []
-        self._names = name_players(p1, p2)
-        self._output = output
-        for player, name in zip((p1, p2), self._names):
-            if isinstance(player, Person):
-                seat_person(player, name)
-                offer(player, "hint", "a winning move, and why it wins",
-                      lambda: (output or print)(hint(self.rows)))
+        self.commentator = Commentator(name_players(p1, p2), output)
+        self.prompts = prompts_for(self)  # by seat, for each person
 
     def __repr__(self) -> str:
+        name = self.commentator.names[self._turn]
         state = "won" if self.winner else "to move"
-        return f"<Game: rows {self.rows}, {self._names[self._turn]} {state}>"
+        return f"<Game: rows {self.rows}, {name} {state}>"
 
     @property
     def winner(self) -> int | None:
         """1 or 2 once the last tally is taken, and None until then."""
-        return None if any(self.rows) else self._turn + 1
+        return None if any(self.rows) else self._turn
 
     def play_turn(self) -> Move:
         """Let the next player move, and return the move."""
         if self.winner:
             raise ValueError("the game is over: make a new Game to play again")
-        rows, name = self.rows, self._names[self._turn]
-        if self._output is not None:
-            self._output(f"\n{draw(rows)}")
-        answer = (self.p1, self.p2)[self._turn].move(rows)
-        try:
-            move = check_move(rows, answer)
-        except ValueError as why:
-            raise ValueError(f"{name} played {brief(answer)} at {rows}, but "
-                             f"{why}") from None
+        seat = self._turn
+        self.commentator.show_board(self.rows)
+        move = self._ask(self.p1 if seat == 1 else self.p2, seat)
         self.moves.append(move)
-        self.rows = after(rows, move)
-        if self._output is not None:
-            self._output(f"{does(name, 'take')} {move.count} from "
-                         f"{row_name(rows, move.row)}.")
+        self.rows = after(self.rows, move)
+        self.commentator.announce_move(seat, self.rows, move)
         return move
 
     def play_game(self) -> None:
         """Play until the last tally is taken, or a person quits."""
         try:
-            while not self.winner:
-                self.play_turn()
-        except Quit:
-            pass
+            with suppress(Quit):
+                while not self.winner:
+                    self.play_turn()
         except KeyboardInterrupt:
-            self._announce_result("\n")
+            self.commentator.say("")
+            self.commentator.announce_result(self.winner)
             raise
-        self._announce_result()
+        self.commentator.announce_result(self.winner)
 
     @property
     def _turn(self) -> int:
-        return len(self.moves) % 2
+        return len(self.moves) % 2 + 1
 
-    def _announce_result(self, lead_in: str = "") -> None:
-        if self._output is None:
-            return
-        if self.winner:
-            self._output(f"{self._names[1 - self._turn]} took the last tally.")
-            self._output(f"{does(self._names[self._turn], 'win')} the game!")
-        else:
-            self._output(f"{lead_in}The game is left unfinished.")
+    def _ask(self, player: AnyPlayer, seat: int) -> Move:
+        hand_out(self.prompts, self.p1, self.p2)
+        answer = player.move(self.rows)
+        try:
+            return check_move(self.rows, answer)
+        except ValueError as why:
+            raise ValueError(
+                f"{self.commentator.names[seat]} played {brief(answer)} at "
+                f"{self.rows}, but {why}") from None

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rps.console.prompt import Person
 from rps.nim.board import parse_move, row_words
 from rps.nim.rules import Move, Rows
 from rps.nim.strategy import best_move
-from rps.prompt import Person
 from rps.seats import Contestant
 
 __all__ = ["HumanPlayer", "PerfectPlayer", "Player", "RandomPlayer"]
@@ -51,5 +51,10 @@ class HumanPlayer(Person, Player):
 
     def move(self, rows: Rows) -> Move:
         how = "Type a row and a count, such as top 2 or 1 2."
-        return self._ask(lambda text: parse_move(rows, text), how,
-                         list(row_words(rows)))
+        words = row_words(rows)
+        while True:
+            typed = self.move_prompt.input(words, how)
+            try:
+                return parse_move(rows, typed)
+            except ValueError as why:
+                print(why, self.move_prompt.did_you_mean(typed, words) or how)

@@ -8,12 +8,13 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import NamedTuple
 
-from rps.players import SPELLINGS
-from rps.rules import ROUNDS, Round, result
-from rps.text import brief, encoding_of
+from rps.console.text import brief, either
+from rps.encoding import encoding_of
+from rps.rules import Round, Rulebook
+from rps.summary import result
 
 COLUMNS = ("player_move", "opponent_move", "result")
 HEADER = ",".join(COLUMNS)
@@ -22,7 +23,6 @@ RESULTS = {"win": "win", "w": "win", "loss": "loss", "l": "loss",
            "lose": "loss", "draw": "draw", "d": "draw", "tie": "draw"}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 END = "\ud800"  # in no decoded file; a quote left open swallows it
-NO_BREAK_SPACE = "\udca0"  # Windows-1252's, as read from UTF-8
 
 
 class BadLine(ValueError):
@@ -39,7 +39,7 @@ class Layout(NamedTuple):
 
     def row(self, round_: Round) -> str:
         """Return the line for a round."""
-        cells = dict(zip(COLUMNS, (*round_[:2], result(round_))))
+        cells = dict(zip(COLUMNS, (*round_[:2], result(round_, 1))))
         return self.delimiter.join(
             cells.get(column, "") for column in self.columns) + self.newline
 
@@ -54,14 +54,12 @@ class Table(NamedTuple):
     missing: bytes  # a header or a final newline to add
 
 
-def read_table(data: bytes) -> Table:
+def read_table(data: bytes, rulebook: Rulebook) -> Table:
     """Read a saved game, or raise BadLine."""
     encoding = encoding_of(data)
     unit = len(" ".encode(encoding))  # the bytes in a plain character
     size = len(data) - len(data) % unit
-    padded = data[:size].decode(
-        encoding, "surrogateescape" if unit == 1 else "replace"
-    ).lstrip("\ufeff")
+    padded = data[:size].decode(encoding, "replace").lstrip("\ufeff")
     if padded.isspace() or HEADER.startswith(padded) and not padded.endswith(
             COLUMNS[1:]):
         torn = "" if padded.isspace() else padded
@@ -71,10 +69,10 @@ def read_table(data: bytes) -> Table:
     size -= unit * (len(padded) - len(text))
     header_line, layout = _find_header(text, encoding)
     last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1:]
-    torn = last_line if _is_torn(last_line, text, layout) else ""
+    torn = last_line if _is_torn(last_line, text, layout, rulebook) else ""
     missing = layout.newline if last_line and not torn else ""
     rounds = _read_rounds(text.removesuffix(torn) + missing, header_line,
-                          layout)
+                          layout, rulebook)
     return Table(layout, rounds, size - unit * len(torn), torn,
                  missing.encode(encoding))
 
@@ -111,23 +109,27 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
                   "header with the columns player_move and opponent_move")
 
 
-def _is_torn(last_line: str, text: str, layout: Layout) -> bool:
+def _is_torn(last_line: str, text: str, layout: Layout,
+             rulebook: Rulebook) -> bool:
     """Say whether an unended line is the start of a row that rps writes."""
     start = last_line.lower().replace('"', "")
     if not start.strip(layout.delimiter) or not last_line.isascii():
         return False
-    rows = [layout.row(round_).rstrip(layout.delimiter + "\r\n")
-            for by_move in ROUNDS.values() for round_ in by_move.values()]
+    rows = [layout.row(rulebook.judge(*moves)).rstrip(
+        layout.delimiter + "\r\n")
+        for moves in product(rulebook.moves, repeat=2)]
     if start in rows or not any(row.startswith(start) for row in rows):
         return False
     # Someone who types two moves a line and no result is not cut off.
     cells = dict(zip(layout.columns, start.split(layout.delimiter)))
-    complete = all(cells.get(name) in SPELLINGS for name in COLUMNS[:2])
+    complete = all(cells.get(name) in rulebook.spellings
+                   for name in COLUMNS[:2])
     previous = text[-1000:].removesuffix(last_line).strip().lower()
     return not complete or previous.endswith((*rows, *COLUMNS))
 
 
-def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:
+def _read_rounds(text: str, header_line: int, layout: Layout,
+                 rulebook: Rulebook) -> list[Round]:
     places = [layout.columns.index(name) for name in COLUMNS
               if name in layout.columns]
     reader = csv.reader(chain(islice(_lines(text), header_line, None), [END]),
@@ -139,10 +141,11 @@ def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:
             if cells == [END]:
                 return rounds
             spans_lines = header_line + reader.line_num > line
-            if spans_lines and _swallows_a_row(cells, layout):
+            if spans_lines and _swallows_a_row(cells, layout, rulebook):
                 break
-            round_ = _read_round(*[cells[place] if place < len(cells) else ""
-                                   for place in places])
+            round_ = _read_round(rulebook, *[
+                cells[place] if place < len(cells) else ""
+                for place in places])
             if round_:
                 rounds.append(round_)
             line = header_line + reader.line_num + 1
@@ -152,38 +155,39 @@ def _read_rounds(text: str, header_line: int, layout: Layout) -> list[Round]:
                   "before the next row")
 
 
-def _swallows_a_row(cells: list[str], layout: Layout) -> bool:
+def _swallows_a_row(cells: list[str], layout: Layout,
+                    rulebook: Rulebook) -> bool:
     """Tell a note of several lines from a quote that was left open."""
     inner = (line.lower().split(layout.delimiter) for cell in cells
              for line in cell.splitlines()[1:])
     return cells[-1].endswith(END) or any(
-        sum(word.strip() in SPELLINGS for word in words) >= 2
+        sum(word.strip() in rulebook.spellings for word in words) >= 2
         for words in inner)
 
 
 @lru_cache(maxsize=1000)  # a long file says the same few things again
-def _read_round(mine: str, theirs: str, outcome: str = "") -> Round | None:
+def _read_round(rulebook: Rulebook, mine: str, theirs: str,
+                outcome: str = "") -> Round | None:
     """Return a row's round, or None for an empty row or a second header."""
-    mine, theirs, outcome = (cell.replace(NO_BREAK_SPACE, " ").strip()
-                             for cell in (mine, theirs, outcome))
+    mine, theirs, outcome = mine.strip(), theirs.strip(), outcome.strip()
     if not (mine or theirs or outcome) or (
             _column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
         return None
-    round_ = ROUNDS[_read_move(mine, COLUMNS[0])][
-        _read_move(theirs, COLUMNS[1])]
+    round_ = rulebook.judge(_read_move(mine, COLUMNS[0], rulebook),
+                            _read_move(theirs, COLUMNS[1], rulebook))
     stated = outcome.lower()
     if stated and stated not in RESULTS:
         raise ValueError(f"the result is {brief(outcome)}, but must be win, "
                          "loss or draw")
-    if stated and RESULTS[stated] != result(round_):
+    if stated and RESULTS[stated] != result(round_, 1):
         raise ValueError(f"the result says {stated}, but {round_.move1} "
-                         f"against {round_.move2} is a {result(round_)}")
+                         f"against {round_.move2} is a {result(round_, 1)}")
     return round_
 
 
-def _read_move(cell: str, column: str) -> str:
-    move = SPELLINGS.get(cell.lower())
+def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
+    move = rulebook.spellings.get(cell.lower())
     if move is None:
         raise ValueError(f"{column} is {brief(cell) if cell else 'empty'}, "
-                         "but must be rock, paper or scissors")
+                         f"but must be {either(rulebook.moves)}")
     return move

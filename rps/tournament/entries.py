@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from rps.bots.entrant import Entrant, Found
 from rps.bots.finding import address, find, tell_apart
+from rps.console.prompt import Person
+from rps.console.text import brief
 from rps.errors import UsageError
-from rps.prompt import Person
-from rps.text import brief
 
 LIBRARY = {"rps", *sys.stdlib_module_names}
 

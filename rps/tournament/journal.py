@@ -8,9 +8,9 @@ from typing import Any
 
 from rps.bots.faults import Fault
 from rps.bots.students import is_clutter
+from rps.console.text import brief
 from rps.errors import Refusal
 from rps.ledger import Ledger
-from rps.text import brief
 from rps.tournament.match import Key, Match, Result
 from rps.tournament.settings import Settings
 

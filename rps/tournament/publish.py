@@ -9,8 +9,8 @@ from pathlib import Path
 from warnings import warn
 
 from rps import __version__
+from rps.console.text import one_line
 from rps.errors import Refusal
-from rps.text import one_line
 from rps.tournament.journal import GRADEBOOK, REPORT
 from rps.tournament.standings import Outcome, Standing, decimal
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rps.bots.builtin import BUILT_IN
+from rps.console.text import brief, counted
 from rps.errors import UsageError
 from rps.nim.rules import OPENING, Rows, check_opening
-from rps.text import brief, counted
 
 DEFAULT_MATCHES = 10
 DEFAULT_ROUNDS = {"rps": 1_000, "nim": 100}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
 from rps.bots.faults import Fault
-from rps.text import counted, one_line
+from rps.console.text import counted, one_line
 from rps.tournament.intervals import interval, ranks
 from rps.tournament.match import Match
 from rps.tournament.schedule import Schedule

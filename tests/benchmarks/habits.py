@@ -7,8 +7,7 @@ from statistics import fmean
 from rps import CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.adaptive import AdaptivePlayer
 from rps.habits import describe_habits
-from rps.players import SPELLINGS
-from rps.rules import ROUNDS
+from rps.rules import CLASSIC
 from tests.habits.planted import HABITS, Planted, record
 
 LENGTHS = (20, 100, 1000)
@@ -37,7 +36,8 @@ for words, habit in HABITS.items():
 
 for path in sys.argv[1:]:
     with open(path, newline="") as file:
-        people = [[ROUNDS[SPELLINGS[mine]][SPELLINGS[theirs]]
+        people = [[CLASSIC.judge(CLASSIC.spellings[mine],
+                                 CLASSIC.spellings[theirs])
                    for mine, theirs in zip(row["human_moves"].lower(),
                                            row["opponent_moves"].lower())]
                   for row in csv.DictReader(file)]

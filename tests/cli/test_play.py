@@ -62,6 +62,16 @@ def test_colour_is_for_a_willing_terminal_only(monkeypatch):
     assert "\x1b" not in finish(terminal(*watch))
 
 
+@pytest.mark.parametrize(("move", "verdict"), [
+    ("p", "\x1b[32mYou win\x1b"), ("r", "\x1b[33mDraw\x1b"),
+    ("s", "\x1b[31mYou know who wins\x1b")])
+def test_colour_goes_by_who_won_and_not_by_their_name(move, verdict):
+    write("You know who.py", "def player(last): return 'R'")
+    game = terminal("--opponent", "You know who.py", "--rounds", 1)
+    game.sendline(move)
+    assert verdict in finish(game)
+
+
 def test_nonsense_is_never_a_move_and_never_echoed():
     nonsense = [b"", b"rock paper", b"roxk", b"ro", b"\xff\xfe\x00", b"r\0",
                 b"\x1b[2Jrock", b"x" * 2**20, b"r" + b" " * 9_000_000 + b"r"]

@@ -8,7 +8,7 @@ from rps.habits import describe_habits
 from rps.habits.catalogue import HABITS as CATALOGUE
 from rps.habits.catalogue import Situation
 from rps.habits.evidence import _surprise
-from rps.players import SPELLINGS
+from rps.rules import CLASSIC
 from tests.habits.planted import HABITS, Planted, record
 from tests.test_game import Scripted
 
@@ -41,7 +41,7 @@ def test_one_habit_is_said_once(player, claim, opponent, rounds):
 
 @pytest.mark.parametrize("pattern", ["rpsp", "rpssp", "rrppss"])
 def test_a_fixed_sequence_is_named(pattern):
-    player = Scripted(*map(SPELLINGS.get, pattern))
+    player = Scripted(*map(CLASSIC.spellings.get, pattern))
     text = describe_habits(record(player, RandomPlayer(), 40, 1), 1)
     assert f"1. You go through the same {len(pattern)} moves" in text
 

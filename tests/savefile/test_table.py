@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps.rules import ROUNDS
+from rps.rules import CLASSIC
 from rps.savefile.table import BadLine, read_table
 
 HEADER = "player_move,opponent_move,result\n"
 CLEAN = HEADER + "rock,paper,loss\nscissors,paper,win\nrock,rock,draw\n"
-PLAYED = [ROUNDS["rock"]["paper"], ROUNDS["scissors"]["paper"],
-          ROUNDS["rock"]["rock"]]
+PLAYED = [CLASSIC.judge("rock", "paper"), CLASSIC.judge("scissors", "paper"),
+          CLASSIC.judge("rock", "rock")]
 SHAPES = {
     "clean": CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -33,14 +33,18 @@ SHAPES = {
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"]
 
 
+def read(data):
+    return read_table(data, CLASSIC)
+
+
 def encoded(text, encoding):
     return ("\ufeff" * (encoding == "utf-16-be") + text).encode(encoding)
 
 
 def with_one_more(data):
     """Return the file as a game leaves it, after paper against rock."""
-    table = read_table(data)
-    row = table.layout.row(ROUNDS["paper"]["rock"])
+    table = read(data)
+    row = table.layout.row(CLASSIC.judge("paper", "rock"))
     return (data[:table.size] + table.missing
             + row.encode(table.layout.encoding))
 
@@ -49,10 +53,10 @@ def with_one_more(data):
                                                              ENCODINGS)))
 def test_a_file_as_people_save_it_reads_and_grows(shape, encoding):
     data = encoded(SHAPES[shape], encoding)
-    assert read_table(data).rounds == PLAYED
+    assert read(data).rounds == PLAYED
     grown = with_one_more(data)
     assert grown.startswith(data)
-    assert read_table(grown).rounds == [*PLAYED, ROUNDS["paper"]["rock"]]
+    assert read(grown).rounds == [*PLAYED, CLASSIC.judge("paper", "rock")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -62,12 +66,12 @@ def test_a_cut_at_any_byte_keeps_every_whole_row(encoding, newline):
     for size in range(2, len(data)):
         text = data[:size].decode(encoding, "ignore")
         whole = sum(row in text for row in CLEAN.split()[1:])
-        assert read_table(with_one_more(data[:size])).rounds == [
-            *PLAYED[:whole], ROUNDS["paper"]["rock"]], text
+        assert read(with_one_more(data[:size])).rounds == [
+            *PLAYED[:whole], CLASSIC.judge("paper", "rock")], text
 
 
 def test_zeros_left_by_a_power_cut_are_set_aside():
-    table = read_table(CLEAN.encode() + b"ro" + bytes(100))
+    table = read(CLEAN.encode() + b"ro" + bytes(100))
     assert (table.rounds, table.size) == (PLAYED, len(CLEAN))
 
 
@@ -88,7 +92,7 @@ def test_zeros_left_by_a_power_cut_are_set_aside():
                  id="huge cell")])
 def test_a_bad_file_gets_its_line_and_cause(text, message):
     with pytest.raises(BadLine, match=message):
-        read_table(text.encode())
+        read(text.encode())
 
 
 @given(st.lists(st.sampled_from(
@@ -97,9 +101,9 @@ def test_a_bad_file_gets_its_line_and_cause(text, message):
 def test_whatever_is_accepted_can_be_added_to(pieces):
     data = (HEADER + "".join(pieces)).encode()
     try:
-        before = read_table(data).rounds
+        before = read(data).rounds
     except BadLine as refusal:
         assert str(refusal).startswith("line ")
     else:
-        assert read_table(with_one_more(data)).rounds == [
-            *before, ROUNDS["paper"]["rock"]]
+        assert read(with_one_more(data)).rounds == [
+            *before, CLASSIC.judge("paper", "rock")]

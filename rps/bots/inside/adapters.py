@@ -8,10 +8,9 @@ from types import FunctionType
 from typing import Any
 
 from rps.bots.inside.source import Source
+from rps.console.text import brief
 from rps.nim.rules import Move, Rows, check_move
-from rps.players import SPELLINGS
-from rps.rules import MOVES, beats
-from rps.text import brief
+from rps.rules import CLASSIC, MOVES, beats
 
 LETTERS = {move: move[0].upper() for move in MOVES}
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
@@ -199,6 +198,6 @@ def arity(function: Any) -> int:
 
 
 def _from_letter(value: object, rule: str) -> str:
-    if isinstance(value, str) and value.strip().lower() in SPELLINGS:
-        return SPELLINGS[value.strip().lower()]
+    if isinstance(value, str) and value.strip().lower() in CLASSIC.spellings:
+        return CLASSIC.spellings[value.strip().lower()]
     raise IllegalMove(value, rule)

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from rps.text import encoding_of
+from rps.encoding import encoding_of
 
 MODULE_NAME = "__bot__"  # not "__main__", and no name that it could shadow
 PACKAGE_NAME = "__folder__"  # for relative imports
@@ -19,12 +19,10 @@ PACKAGE_NAME = "__folder__"  # for relative imports
 def read_source(path: Path) -> str:
     """Read source as Python would, or else as Windows will have saved it."""
     data = path.read_bytes()
-    if encoding_of(data) != "utf-8":
-        return data.decode("utf-16", "replace")
     try:
         return decode_source(data)
     except (SyntaxError, UnicodeDecodeError):
-        return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", "replace")
+        return data.decode(encoding_of(data), "replace").lstrip("\ufeff")
 
 
 class LenientLoader(SourceFileLoader):

@@ -1,4 +1,8 @@
-"""Other people's text, made safe to show."""
+"""Other people's text made safe to show, and small points of English."""
+
+from collections.abc import Iterable
+
+YOU = "You"
 
 
 def one_line(text: str) -> str:
@@ -22,7 +26,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def encoding_of(data: bytes) -> str:
-    """Return UTF-16 if a byte-order mark says so, and otherwise UTF-8."""
-    marks = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
-    return marks.get(data[:2], "utf-8")
+def either(words: Iterable[str]) -> str:
+    """Return "rock, paper or scissors"."""
+    *others, last = words
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def does(name: str, verb: str) -> str:
+    """Make a verb agree with its player: "You win", but "cycle wins"."""
+    return f"{name} {verb}" if name == YOU else f"{name} {verb}s"

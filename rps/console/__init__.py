@@ -1,0 +1,1 @@
+"""How a game speaks and asks: commentary, the prompt, colour, safe text."""
