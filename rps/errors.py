@@ -1,6 +1,8 @@
 """Errors that are the user's to mend, so they need no traceback."""
 
+import os
 import sys
+from importlib.util import find_spec
 
 
 class Refusal(ValueError):
@@ -17,14 +19,12 @@ class UsageError(Refusal):
 
 def require(feature: str, *modules: str, extra: str = "") -> None:
     """Refuse a feature whose packages are missing, with the install line."""
-    from importlib.util import find_spec  # kept off the way to a first prompt
-    from pathlib import Path
-
     if all(find_spec(module) for module in modules):
         return
-    project = Path(__file__).parents[1]
-    cloned = (project / "pyproject.toml").exists()
+    project = os.path.dirname(os.path.dirname(__file__))
+    cloned = os.path.exists(os.path.join(project, "pyproject.toml"))
     source = f"{project if cloned else '.'}{extra and f'[{extra}]'}"
+    python = os.path.basename(sys.executable)
     raise Refusal(f"{feature} needs packages that are missing. "
                   f"{'Run' if cloned else 'In a clone of rps, run'}: "
-                  f'{Path(sys.executable).name} -m pip install "{source}"')
+                  f'{python} -m pip install "{source}"')

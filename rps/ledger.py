@@ -7,6 +7,11 @@ from pathlib import Path
 
 from rps.errors import Refusal
 
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
 
 class Ledger:
     """Opens or creates `path`, and locks it until close().
@@ -79,13 +84,10 @@ class Ledger:
     def _lock(self) -> bool:
         try:
             if sys.platform == "win32":
-                import msvcrt
-
                 # A byte far past the end, so that others can still read.
                 self._file.seek(2**31 - 2)
                 msvcrt.locking(self._file.fileno(), msvcrt.LK_NBLCK, 1)
             else:
-                import fcntl
                 fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError:
             return False

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from rps.bots import launch
+from rps.runner import launch
 from tests.helpers import ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None,

@@ -10,8 +10,11 @@ from time import monotonic, sleep
 import pexpect
 import pytest
 
+from rps.games import kind_named
+
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "rps"]
+CLASSIC = kind_named("rps")
 
 
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):

@@ -6,7 +6,8 @@ from tests.helpers import ROOT
 LAYERS = [{"_startup", "encoding", "errors", "rules"}, {"ledger", "summary"},
           {"console"}, {"endings", "seats"}, {"players"},
           {"adaptive", "game", "habits", "nim"}, {"__init__", "savefile"},
-          {"bots"}, {"tournament"}, {"cli"}, {"__main__"}]
+          {"games"}, {"host"}, {"runner"}, {"handins"},
+          {"tournament"}, {"cli"}, {"__main__"}]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 SOURCES = sorted((ROOT / "rps").rglob("*.py"))
 

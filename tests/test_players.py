@@ -3,7 +3,9 @@ import random
 import pytest
 
 from rps import MOVES, CyclePlayer, Game, Player, ReflectPlayer, RockPlayer
-from rps.bots.builtin import BUILT_IN, computer_players
+from rps.games import kind_named
+
+KIND = kind_named("rps")
 
 
 def moves_of(player, opponent, rounds, seed=1):
@@ -12,9 +14,9 @@ def moves_of(player, opponent, rounds, seed=1):
     return [round_.move1 for round_ in game.rounds]
 
 
-@pytest.mark.parametrize("name", computer_players("rps"))
+@pytest.mark.parametrize("name", KIND.computer_players)
 def test_the_contract_of_every_built_in_player(name):
-    make = BUILT_IN["rps"][name]
+    make = KIND.players[name]
     state = random.getstate()
     player = make()
     moves = moves_of(player, CyclePlayer(), 40)
@@ -29,7 +31,7 @@ def test_the_contract_of_every_built_in_player(name):
 
 @pytest.mark.parametrize("name", ["rock", "random", "reflect", "cycle"])
 def test_memory_comes_from_learn_alone(name):
-    asked, only_told = BUILT_IN["rps"][name](), BUILT_IN["rps"][name]()
+    asked, only_told = KIND.players[name](), KIND.players[name]()
     for lesson in [("paper", "rock"), ("paper", "scissors")]:
         asked.move()
         for player in (asked, only_told):

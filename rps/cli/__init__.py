@@ -4,8 +4,10 @@ import signal
 import sys
 from importlib import import_module
 
-from rps.cli.terminal import complain, discard_output, prepare_streams
+from rps.cli import play
+from rps.cli.streams import complain, discard_output, prepare_streams
 from rps.errors import Refusal
+from rps.games import KINDS
 
 __all__ = ["main"]
 
@@ -15,14 +17,11 @@ COMMANDS = ("play", "nim", "new", "check", "tournament")
 def main(argv: list[str] | None = None) -> int:
     """Run `rps` with these arguments, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    named = bool(arguments) and arguments[0] in COMMANDS
-    command = arguments.pop(0) if named else "play"
     prepare_streams()
     _unwind_on_signals()
     try:
         try:
-            # Only this command is loaded, so that a game starts at once.
-            import_module(f"rps.cli.{command}").run(arguments)
+            _run(arguments)
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -37,6 +36,16 @@ def main(argv: list[str] | None = None) -> int:
         discard_output()
         return 1
     return 0
+
+
+def _run(arguments: list[str]) -> None:
+    word = arguments[0] if arguments else ""
+    if word in COMMANDS:  # only it is loaded, so that a game starts at once
+        import_module(f"rps.cli.{word}").run(arguments[1:])
+    elif word in KINDS:
+        play.run(arguments[1:], word)
+    else:
+        play.run(arguments)
 
 
 def _unwind_on_signals() -> None:

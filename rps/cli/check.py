@@ -2,25 +2,20 @@
 
 from contextlib import closing
 
-from rps.bots.checkup import (
-    POSITIONS,
-    ROUNDS,
-    NimCheckup,
-    RpsCheckup,
-    check_up,
-)
-from rps.bots.entrant import Entrant
-from rps.bots.faults import Fault
 from rps.cli.options import Parser, describe_who
-from rps.cli.terminal import say
 from rps.console.colour import GREEN, RED, YELLOW, paint
+from rps.console.prose import say
 from rps.console.text import counted, one_line
 from rps.errors import Refusal
-from rps.tournament.entries import gather
+from rps.games import kind_named
+from rps.handins.roster import gather
+from rps.host.faults import Fault
+from rps.runner.bots import Bot
+from rps.runner.checkup import Checkup, check_up
 from rps.tournament.workers import Workers, cores
 
 EPILOG = f"""\
-{describe_who("rps", human=False)}
+{describe_who(human=False)}
 examples:
   rps check mybot.py
   rps check submissions/ --game nim
@@ -29,32 +24,33 @@ examples:
 
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
-    parser = Parser("check", "Try bots out, and say what is wrong with any "
-                    "that fail.", EPILOG)
+    parser = Parser("rps check", "Try bots out, and say what is wrong with "
+                    "any that fail.", EPILOG)
     parser.add_argument("whos", metavar="WHO", nargs="+",
                         help="a bot, or a folder of them")
     parser.add_game()
     parser.add_time()
     options = parser.parse_intermixed_args(arguments)
-    entrants, _, notes = gather(options.whos, (), options.game, options.time)
+    bots, _, notes = gather(options.whos, (), kind_named(options.game),
+                            options.time)
     failed = 0
     with closing(Workers(len(cores()))) as pool:
-        checkups = [pool.submit(check_up, entrant, options.game, options.time)
-                    for entrant in entrants]
-        for entrant, checkup in zip(entrants, checkups):
+        checkups = [pool.submit(check_up, bot, options.game, options.time)
+                    for bot in bots]
+        for bot, checkup in zip(bots, checkups):
             failed += isinstance(checkup.result(), Fault)
-            _show(entrant, checkup.result())
+            _show(bot, checkup.result())
     for note in notes:
         say(f"Note: {note}")
     if failed:
-        raise Refusal(f"{failed} of {counted(len(entrants), 'bot')} failed")
-    if len(entrants) > 1:
-        print(f"All {len(entrants)} bots passed.")
+        raise Refusal(f"{failed} of {counted(len(bots), 'bot')} failed")
+    if len(bots) > 1:
+        print(f"All {len(bots)} bots passed.")
 
 
-def _show(entrant: Entrant, checkup: RpsCheckup | NimCheckup | Fault) -> None:
-    kind = entrant.format and f" ({entrant.format})"
-    title = one_line(entrant.name + kind)
+def _show(bot: Bot, checkup: Checkup | Fault) -> None:
+    kind = bot.format and f" ({bot.format})"
+    title = one_line(bot.name + kind)
     if isinstance(checkup, Fault):
         print(paint("FAIL", RED), title)
         say(str(checkup), indent=2)
@@ -63,28 +59,10 @@ def _show(entrant: Entrant, checkup: RpsCheckup | NimCheckup | Fault) -> None:
     else:
         print(paint("PASS", GREEN),
               f"{title}, {1000 * checkup.seconds_a_move:.3f} ms a move")
-        if isinstance(checkup, NimCheckup):
-            _show_nim(checkup)
-        else:
-            _show_rps(checkup)
+        for line in checkup.findings.table:
+            print(f"  {line}")
+        for remark in checkup.findings.remarks:
+            say(remark, indent=2)
+        for warning in checkup.findings.warnings:
+            print(f"  {paint('Warning', YELLOW)}: {warning}")
     print(flush=True)
-
-
-def _show_rps(checkup: RpsCheckup) -> None:
-    print(f"  {ROUNDS:,} rounds against   wins  losses  draws")
-    for name, (wins, losses, draws, _) in checkup.summaries.items():
-        print(f"    {name:<18}{wins:>7}{losses:>8}{draws:>7}")
-    if checkup.only_move:
-        print(f"  {paint('Warning', YELLOW)}: it is stuck on one move, and "
-              f"always plays {checkup.only_move}.")
-
-
-def _show_nim(checkup: NimCheckup) -> None:
-    say(f"Its move is legal in all {len(POSITIONS)} positions of 3-5-7.", 2)
-    say(f"It finds a winning move in {checkup.winnable - len(checkup.missed)} "
-        f"of {checkup.winnable} winnable positions.", 2)
-    if checkup.missed:
-        rows, played, winning = min(checkup.missed,
-                                    key=lambda miss: sum(miss[0]))
-        say(f"One it missed: at {rows} it played {tuple(played)}, but "
-            f"{tuple(winning)} wins.", 2)

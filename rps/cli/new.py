@@ -3,11 +3,12 @@
 import shlex
 from pathlib import Path
 
-from rps.cli.options import Parser
+from rps.cli.options import Parser, command_for
 from rps.console.text import one_line
 from rps.errors import Refusal
+from rps.games import DEFAULT_GAME
 
-STARTERS = Path(__file__).parents[1] / "bots" / "starters"
+STARTERS = Path(__file__).parents[1] / "games" / "starters"
 EPILOG = """\
 examples:
   rps new mybot.py
@@ -17,8 +18,8 @@ examples:
 
 def run(arguments: list[str]) -> None:
     """Write one file, unless it exists."""
-    parser = Parser("new", "Write a short, working bot for you to improve.",
-                    EPILOG)
+    parser = Parser("rps new", "Write a short, working bot for you to "
+                    "improve.", EPILOG)
     parser.add_argument("file", metavar="FILE", type=Path,
                         help="its ending chooses the language: .py, .java "
                         "or .js")
@@ -39,7 +40,7 @@ def run(arguments: list[str]) -> None:
     except OSError as error:
         raise Refusal(f"cannot write {file}: {error.strerror}") from None
     name = one_line(shlex.quote(str(file)))
-    nim = options.game == "nim"
+    option = "" if options.game == DEFAULT_GAME else f" --game {options.game}"
     print(f"Wrote {name}. Edit its move(), and then:\n"
-          f"  python -m rps check {name}{' --game nim' * nim}\n"
-          f"  python -m rps{' nim' * nim} --opponent {name}")
+          f"  python -m rps check {name}{option}\n"
+          f"  python -m {command_for(options.game)} --opponent {name}")

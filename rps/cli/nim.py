@@ -1,14 +1,17 @@
 """rps nim: a game of Nim."""
 
+from argparse import ArgumentTypeError
 from functools import partial
 
-from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
-from rps.cli.seating import seat
+from rps.cli.options import Parser, describe_who, whole
+from rps.cli.players import two_players
 from rps.console.colour import BOLD, paint, paint_verdict
+from rps.games import kind_named
 from rps.nim import Game
-from rps.nim.rules import OPENING
-from rps.seats import name_players
+from rps.nim.rules import OPENING, check_opening
 
+MOST_ROWS, LONGEST_ROW = 20, 1_000
+ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
 EPILOG = f"""\
 {describe_who("nim")}
 examples:
@@ -20,9 +23,9 @@ examples:
 
 def run(arguments: list[str]) -> None:
     """Play one game."""
-    parser = Parser("nim", "Play Nim. Take tallies from one row; whoever "
-                    "takes the last tally loses.", EPILOG)
-    parser.add_seats(opponent="perfect")
+    parser = Parser("rps nim", "Play Nim. Take tallies from one row; "
+                    "whoever takes the last tally loses.", EPILOG)
+    parser.add_players(opponent="perfect")
     parser.add_argument("--rows", metavar="3,5,7", type=opening,
                         default=OPENING, help="the tallies in each row, for "
                         f"up to {ROWS_LIMIT}")
@@ -32,13 +35,24 @@ def run(arguments: list[str]) -> None:
     whos = (options.player, options.opponent)
     if options.second:
         whos = (options.opponent, options.player)
-    with seat(whos, "nim", options.seed, options.time) as (p1, p2):
-        one, two = name_players(p1, p2).values()
-        print(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
-              "last tally loses.")
-        if "human" in whos:
-            print("Type a row and how many to take (top 2, or 1 2), or hint, "
-                  "help or quit.")
+    with two_players(whos, kind_named("nim"), options) as (p1, p2):
         game = Game(p1, p2, options.rows, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
+        one, two = game.commentator.names.values()
+        print(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
+              "last tally loses.")
+        if game.prompts:
+            print("Type a row and how many to take (top 2, or 1 2), or hint, "
+                  "help or quit.")
         game.play_game()
+
+
+def opening(text: str) -> tuple[int, ...]:
+    """Read a Nim position such as 3,5,7."""
+    rows = [whole(size) for size in text.replace(",", " ").split()]
+    if len(rows) > MOST_ROWS or max(rows, default=0) > LONGEST_ROW:
+        raise ArgumentTypeError(f"the limit is {ROWS_LIMIT} tallies")
+    try:
+        return check_opening(rows)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None

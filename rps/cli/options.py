@@ -5,12 +5,10 @@ from functools import partial
 from typing import NoReturn
 
 from rps import __version__
-from rps.bots.builtin import BUILT_IN
 from rps.console.text import brief
 from rps.errors import UsageError
+from rps.games import DEFAULT_GAME, KINDS, kind_named
 
-MOST_ROWS, LONGEST_ROW = 20, 1_000
-ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
 OUTSIDE_BOTS = """\
   FILE, FILE:Class   a bot in a .py, .java or .js file, or a folder of them
   cmd:COMMAND        any program that speaks the line protocol
@@ -25,7 +23,7 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, command: str, description: str, epilog: str) -> None:
         super().__init__(
-            f"rps {command}".strip(), description=description, epilog=epilog,
+            command, description=description, epilog=epilog,
             # An abbreviation would break as soon as a flag is added.
             allow_abbrev=False,
             # Asking the terminal's width takes a tenth of a game's start-up.
@@ -37,7 +35,7 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[:300]}\nSee: {self.prog} --help")
 
-    def add_seats(self, opponent: str) -> None:
+    def add_players(self, opponent: str) -> None:
         """Add the options of a game between two players."""
         self.add_argument("--opponent", metavar="WHO", default=opponent,
                           help=f"whom to play (default: {opponent})")
@@ -50,8 +48,9 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--seed", metavar="N", type=whole, help=purpose)
 
     def add_game(self) -> None:
-        self.add_argument("--game", choices=list(BUILT_IN), default="rps",
-                          help="which game the bots play (default: rps)")
+        self.add_argument("--game", choices=KINDS, default=DEFAULT_GAME,
+                          help="which game the bots play (default: "
+                          f"{DEFAULT_GAME})")
 
     def add_time(self) -> None:
         self.add_argument("--time", metavar="SECONDS", type=seconds,
@@ -59,13 +58,19 @@ class Parser(argparse.ArgumentParser):
                           "1,000 rounds, and at least 10)")
 
 
-def describe_who(game: str, human: bool = True) -> str:
+def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
     """List, for --help, what can stand for WHO in a game."""
+    kind = kind_named(game)
     built_in = "".join(f"  {name:<19}{player.description}\n"
-                       for name, player in BUILT_IN[game].items()
+                       for name, player in kind.players.items()
                        if human or name != "human")
     return (f"WHO is one of:\n{built_in}{OUTSIDE_BOTS}"
-            f"{ROSHAMBO_BOTS if game == 'rps' else ''}")
+            f"{ROSHAMBO_BOTS if kind.has_three_moves else ''}")
+
+
+def command_for(game: str) -> str:
+    """Return the command that plays a game."""
+    return "rps" if game == DEFAULT_GAME else f"rps {game}"
 
 
 def whole(text: str) -> int:
@@ -93,16 +98,3 @@ def seconds(text: str) -> float:
         pass
     raise argparse.ArgumentTypeError(
         f"{brief(text)} is not a number of seconds above 0")
-
-
-def opening(text: str) -> tuple[int, ...]:
-    """Read a Nim position such as 3,5,7."""
-    from rps.nim.rules import check_opening  # no other game needs Nim
-
-    rows = [whole(size) for size in text.replace(",", " ").split()]
-    if len(rows) > MOST_ROWS or max(rows, default=0) > LONGEST_ROW:
-        raise argparse.ArgumentTypeError(f"the limit is {ROWS_LIMIT} tallies")
-    try:
-        return check_opening(rows)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,58 +1,68 @@
-"""rps [play]: a game of Rock Paper Scissors."""
+"""rps [play]: a game of Rock Paper Scissors, or of a variant."""
 
 import os
 from argparse import Namespace
 from contextlib import ExitStack
 from functools import partial
 
-from rps.cli.options import Parser, describe_who, positive
-from rps.cli.seating import seat
+from rps.cli.options import Parser, command_for, describe_who, positive
+from rps.cli.players import two_players
 from rps.console.colour import BOLD, paint, paint_verdict
 from rps.console.prompt import Command
 from rps.console.text import counted
 from rps.endings import check_ending
 from rps.errors import Refusal
 from rps.game import Game
-from rps.seats import AnyPlayer, name_players
+from rps.games import DEFAULT_GAME, KINDS, kind_named
+from rps.games.kind import Kind
 
-EPILOG = f"""\
-{describe_who("rps")}
-examples:
-  rps --opponent adaptive --save me.csv   it learns, and remembers you
-  rps --opponent human --best-of 5        two people, one keyboard
-  rps --player cycle --opponent reflect   watch two programs
-
-other commands, each with its own --help:
-  rps nim            play Nim
-  rps new FILE       write a starter bot
-  rps check WHO      test a bot, or a folder of them
-  rps tournament     rank many bots
-"""
+OTHER_COMMANDS = {"rps new FILE": "write a starter bot",
+                  "rps check WHO": "test a bot, or a folder of them",
+                  "rps tournament": "rank many bots"}
+LEARNER = "adaptive"  # the opponent to recommend, in a game that has it
 
 
-def run(arguments: list[str]) -> None:
-    """Play one game."""
-    options = _parse(arguments)
+def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
+    """Play one game, of the kind called `name`."""
+    kind = kind_named(name)
+    options = _parse(arguments, kind)
     with ExitStack() as stack:
-        p1, p2 = stack.enter_context(
-            seat((options.player, options.opponent), "rps", options.seed,
-                 options.time, options.rounds))
-        _greet(p1, p2, options)
-        game = Game(p1, p2, seed=options.seed)
+        p1, p2 = stack.enter_context(two_players(
+            (options.player, options.opponent), kind, options, options.rounds))
+        game = kind.game(p1, p2, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
+        for seat, prompt in game.prompts.items():
+            prompt.commands["habits"] = Command(
+                "how you are predictable", partial(_show_habits, game, seat))
+        _greet(game, kind, options)
         if options.save is not None:
             from rps.savefile import SaveFile  # slow to load
 
             stack.callback(SaveFile(options.save, game, options.seed).close)
-        for number, prompt in game.prompts.items():
-            prompt.commands["habits"] = Command(
-                "how you are predictable", partial(_show_habits, game, number))
         game.play_game(options.rounds, options.best_of, options.lead)
 
 
-def _parse(arguments: list[str]) -> Namespace:
-    parser = Parser("", "Play Rock Paper Scissors.", EPILOG)
-    parser.add_seats(opponent="random")
+def _epilog(kind: Kind) -> str:
+    examples = {"--opponent human --best-of 5": "two people, one keyboard",
+                "--player cycle --opponent reflect": "watch two programs"}
+    if LEARNER in kind.players:
+        examples = {f"--opponent {LEARNER} --save me.csv":
+                    "it learns, and remembers you", **examples}
+    commands = {command_for(name): f"play {listing.title}" for name, listing
+                in KINDS.items() if name != kind.name} | OTHER_COMMANDS
+    return "\n".join([
+        describe_who(kind.name), "examples:",
+        *(f"  {command_for(kind.name)} {words:<36}{purpose}"
+          for words, purpose in examples.items()),
+        "\nother commands, each with its own --help:",
+        *(f"  {words:<19}{purpose}"
+          for words, purpose in commands.items())])
+
+
+def _parse(arguments: list[str], kind: Kind) -> Namespace:
+    parser = Parser(command_for(kind.name), f"Play {kind.title}.",
+                    _epilog(kind))
+    parser.add_players(opponent="random")
     ending = parser.add_mutually_exclusive_group()
     ending.add_argument("--rounds", metavar="N", type=positive,
                         help="end after N rounds")
@@ -74,8 +84,8 @@ def _parse(arguments: list[str]) -> Namespace:
     return options
 
 
-def _greet(p1: AnyPlayer, p2: AnyPlayer, options: Namespace) -> None:
-    one, two = name_players(p1, p2).values()
+def _greet(game: Game, kind: Kind, options: Namespace) -> None:
+    one, two = game.commentator.names.values()
     length = ""
     if options.rounds:
         length = f", for {counted(options.rounds, 'round')}"
@@ -83,17 +93,18 @@ def _greet(p1: AnyPlayer, p2: AnyPlayer, options: Namespace) -> None:
         length = f", best of {options.best_of}"
     elif options.lead:
         length = f", to a lead of {options.lead}"
-    print(f"{paint('Rock Paper Scissors', BOLD)}: {one} against "
-          f"{two}{length}.")
-    if "human" in (options.player, options.opponent):
-        print("Type rock, paper, scissors (r, p, s), "
-              "summary, history, habits, help or quit.")
-        if options.opponent not in ("adaptive", "human"):
-            print("For an opponent that learns how you play: "
-                  "--opponent adaptive")
+    print(f"{paint(kind.title, BOLD)}: {one} against {two}{length}.")
+    if not game.prompts:
+        return
+    rulebook = game.rulebook
+    print(f"Type {', '.join(rulebook.moves)} ({', '.join(rulebook.letters)}), "
+          "summary, history, habits, help or quit.")
+    if LEARNER in kind.players and options.opponent not in (LEARNER, "human"):
+        print("For an opponent that learns how you play: "
+              f"--opponent {LEARNER}")
 
 
-def _show_habits(game: Game, number: int) -> None:
-    from rps.habits import describe_habits
+def _show_habits(game: Game, seat: int) -> None:
+    from rps.habits import describe_habits  # slow to load
 
-    print(describe_habits(game.rounds, number))
+    print(describe_habits(game.rounds, seat))

@@ -4,14 +4,18 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from rps.cli.options import Parser, describe_who, opening, positive
-from rps.cli.terminal import complain
+from rps.cli.nim import opening
+from rps.cli.options import Parser, describe_who, positive
+from rps.cli.streams import complain
+from rps.console.prose import say
 from rps.errors import require
-from rps.tournament.runner import hold
-from rps.tournament.settings import DEFAULT_MATCHES, choose
+from rps.tournament.journal import GRADEBOOK, REPORT
+from rps.tournament.settings import DEFAULT_MATCHES, checked_settings
+from rps.tournament.standings import Standings, aligned
+from rps.tournament.tournament import Tournament
 
 EPILOG = f"""\
-{describe_who("rps", human=False)}\
+{describe_who(human=False)}\
   roshambo           all 43 competition bots
 For Nim, the built-in players are random and perfect.
 
@@ -25,27 +29,45 @@ examples:
 def run(arguments: list[str]) -> None:
     """Hold a tournament, and show its standings."""
     options = _parse(arguments)
-    settings = choose(options.game, options.rounds, options.rows,
-                      options.matches, options.seed, options.time)
+    settings = checked_settings(options.game, options.rounds, options.rows,
+                                options.matches, options.seed, options.time)
     require("a tournament", "rich", "jinja2")
-    from rps.cli.standings import ProgressBar, show_outcome  # these need Rich
+    from rps.cli.progress import ProgressBar  # it needs Rich
 
     try:
         with ProgressBar() as bar:
-            outcome = hold(options.whos, options.against, settings,
-                           options.jobs, options.out, options.scheduler, bar)
+            standings = Tournament(
+                options.whos, options.against, settings, bar
+            ).play(options.jobs, options.scheduler, options.out)
     except KeyboardInterrupt:
         sys.stdout.flush()
         complain("stopped. The same command carries on from here."
                  if options.out else "stopped. With --out DIR, a tournament "
                  "can be resumed.")
         raise
-    show_outcome(outcome, options.out)
+    _show(standings, options.out)
+
+
+def _show(standings: Standings, out: Path | None) -> None:
+    say(standings.heading())
+    say(standings.settings.describe())
+    print("", *aligned(standings.table()), "", sep="\n")
+    for line in standings.legend():
+        say(line)
+    for title, lines in (("Not ranked, and counted for nobody:",
+                          standings.failures()), ("Notes:", standings.notes)):
+        if lines:
+            print(f"\n{title}")
+        for line in lines:
+            say(line, indent=2)
+    if out:
+        print()
+        say(f"Wrote {out / GRADEBOOK} and {out / REPORT}")
 
 
 def _parse(arguments: list[str]) -> Namespace:
-    parser = Parser("tournament", "Play every bot against every other, and "
-                    "rank them.", EPILOG)
+    parser = Parser("rps tournament", "Play every bot against every other, "
+                    "and rank them.", EPILOG)
     parser.add_argument("whos", metavar="WHO", nargs="*", default=[],
                         help="the entrants (default: the built-in players)")
     parser.add_argument("--against", metavar="WHO", nargs="+", default=[],

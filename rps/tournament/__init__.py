@@ -1,4 +1,4 @@
-"""Tournaments of Rock Paper Scissors or Nim, from Python.
+"""Tournaments of any of the games, from Python.
 
 >>> standings = run_tournament(["rock", "reflect"], matches=2, seed=1)
 >>> [row.name for row in standings.rows]
@@ -7,7 +7,39 @@
 See help(run_tournament).
 """
 
-from rps.tournament.api import run_tournament
-from rps.tournament.standings import Standing
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from rps.handins.roster import Who
+from rps.tournament.settings import DEFAULT_MATCHES, checked_settings
+from rps.tournament.standings import Standing, Standings
+from rps.tournament.tournament import Tournament
 
 __all__ = ["Standing", "run_tournament"]
+
+
+def run_tournament(
+        entrants: Who | Iterable[Who] = (), *,
+        against: Who | Iterable[Who] = (), game: str = "rps",
+        rounds: int | None = None, rows: Iterable[Iterable[int]] | None = None,
+        matches: int = DEFAULT_MATCHES, seed: int | None = None,
+        jobs: int | None = None, time: float | None = None,
+        out: str | os.PathLike[str] | None = None,
+        scheduler: str | None = None) -> Standings:
+    """Do what `rps tournament` does; each keyword is one of its options.
+
+    An entrant is a Player class, or anything that the command takes: a
+    built-in name, a file, a folder. `rows` is a list of Nim openings.
+
+    A class plays in this process, one match at a time. A request that cannot
+    be met raises ValueError; a bot that fails is listed in the Standings.
+    """
+    settings = checked_settings(game, rounds, rows, matches, seed, time)
+    tournament = Tournament(_listed(entrants), _listed(against), settings)
+    return tournament.play(jobs, scheduler, None if out is None else Path(out))
+
+
+def _listed(whos: Who | Iterable[Who]) -> list[Who]:
+    alone = isinstance(whos, str) or not isinstance(whos, Iterable)
+    return [whos] if alone else list(whos)  # type: ignore[list-item,arg-type]

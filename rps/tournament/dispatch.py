@@ -1,43 +1,38 @@
 """Handing matches out, a few at a time, and taking in their results."""
 
-from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from rps.errors import Refusal
 from rps.tournament.cluster import Cluster
-from rps.tournament.match import Match, Result, play_match
+from rps.tournament.match import Match, MatchResult, play_match
 from rps.tournament.settings import Settings
 from rps.tournament.workers import Workers
 
 
-def play_all(matches: Iterable[Match], settings: Settings,
-             pool: Workers | Cluster) -> Iterator[tuple[Match, Result]]:
-    """Yield each match as it ends.
+class Dispatcher:
+    """The matches that have started, and are not yet collected."""
 
-    The next is drawn only when there is room, so that it can be skipped if
-    one of its bots has failed meanwhile.
-    """
-    running: dict[Future[Result], Match] = {}
+    def __init__(self, pool: Workers | Cluster, settings: Settings) -> None:
+        self._pool, self._settings = pool, settings
+        self._started: dict[Future[MatchResult], Match] = {}
 
-    def finished() -> Iterator[tuple[Match, Result]]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            yield running.pop(future), _result(future, pool)
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._started)
 
-    for match in matches:
-        if "class" in (match.one.runs, match.two.runs):
-            yield match, play_match(match, settings)  # it exists only here
-            continue
-        running[pool.submit(play_match, match, settings)] = match
-        if len(running) >= pool.capacity:
-            yield from finished()
-    while running:
-        yield from finished()
+    @property
+    def is_full(self) -> bool:
+        """Whether a match should be collected before the next starts."""
+        return len(self._started) >= self._pool.capacity or any(
+            future.done() for future in self._started)
 
+    def start(self, match: Match) -> None:
+        if match.one.can_travel and match.two.can_travel:
+            future = self._pool.submit(play_match, match, self._settings)
+        else:
+            future = Future()
+            future.set_result(play_match(match, self._settings))
+        self._started[future] = match
 
-def _result(future: Future[Result], pool: Workers | Cluster) -> Result:
-    try:
-        return future.result()
-    except Exception as error:
-        if isinstance(pool, Cluster) and not isinstance(error, Refusal):
-            raise pool.failure(repr(error)) from None
-        raise
+    def next_to_end(self) -> tuple[Match, MatchResult]:
+        future = wait(self._started, return_when=FIRST_COMPLETED).done.pop()
+        return self._started.pop(future), self._pool.result(future)

@@ -6,12 +6,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from rps.bots.faults import Fault
-from rps.bots.students import is_clutter
 from rps.console.text import brief
 from rps.errors import Refusal
+from rps.games.kind import Totals
+from rps.handins.students import is_clutter
+from rps.host.faults import Fault
 from rps.ledger import Ledger
-from rps.tournament.match import Key, Match, Result
+from rps.tournament.match import Key, Match, MatchResult
 from rps.tournament.settings import Settings
 
 FORMAT = 1
@@ -45,7 +46,7 @@ class Journal:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.results: dict[Key, Result] = {}
+        self.results: dict[Key, MatchResult] = {}
         self._stored: dict[str, Any] | None = None
         if ledger.size > LARGEST_JOURNAL:
             raise Refusal(f"{ledger.path} is over {LARGEST_JOURNAL >> 30} GiB")
@@ -82,13 +83,15 @@ class Journal:
         if self._stored is None:
             self._write({"format": FORMAT, "settings": wanted})
 
-    def add(self, match: Match, result: Result) -> None:
+    def add(self, match: Match, result: MatchResult) -> None:
         """Store a match that has just ended."""
         one, two, number = match
-        outcome = ({"culprit": result.culprit, "fault": result.fault._asdict()}
-                   if result.fault else {"wins": result.wins,
-                                         "losses": result.losses,
-                                         "draws": result.draws})
+        outcome: dict[str, Any] = result.totals._asdict()
+        if result.fault:
+            fault = result.fault._asdict()
+            if fault.pop("passing"):
+                return  # so it is played again: a package may be there by then
+            outcome = {"culprit": result.culprit, "fault": fault}
         self._write({"players": [one.name, two.name], "match": number,
                      **outcome, "versions": [one.version, two.version]})
 
@@ -107,14 +110,12 @@ class Journal:
             fault = Fault(**entry["fault"])
             _expect(entry["culprit"] in (one, two)
                     and all(isinstance(text, str) for text in fault[:4]))
-            if fault.cause.startswith("ModuleNotFoundError"):
-                return  # play it again: the package may be there by now
-            result = Result(culprit=entry["culprit"], fault=fault)
+            result = MatchResult(culprit=entry["culprit"], fault=fault)
         else:
-            totals = entry["wins"], entry["losses"], entry["draws"]
+            totals = Totals(entry["wins"], entry["losses"], entry["draws"])
             _expect(any(totals) and all(
                 isinstance(total, int) and total >= 0 for total in totals))
-            result = Result(*totals)
+            result = MatchResult(totals)
         self.results[one, version1, two, version2, entry["match"]] = result
 
     def _write(self, entry: object) -> None:

@@ -12,44 +12,45 @@ from rps import __version__
 from rps.console.text import one_line
 from rps.errors import Refusal
 from rps.tournament.journal import GRADEBOOK, REPORT
-from rps.tournament.standings import Outcome, Standing, decimal
+from rps.tournament.standings import Standing, Standings, decimal
 
 LARGEST_HEAT_MAP = 150  # entrants a side; beyond that, the best are shown
 SHADES = 5  # for winning, and as many for losing
 
 
-def publish(outcome: Outcome, folder: Path, whos: str) -> None:
+def publish(standings: Standings, folder: Path, whos: str) -> None:
     """Write both files. `whos` are the words that named the entrants."""
     # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
-    _replace(folder / GRADEBOOK, gradebook(outcome).encode("utf-8-sig"))
+    _replace(folder / GRADEBOOK, gradebook(standings).encode("utf-8-sig"))
     if find_spec("jinja2"):
-        _replace(folder / REPORT, report(outcome, whos).encode())
+        _replace(folder / REPORT, report(standings, whos).encode())
     else:
         warn(f"{REPORT} is not written: it needs Jinja2", stacklevel=2)
 
 
-def gradebook(outcome: Outcome) -> str:
+def gradebook(standings: Standings) -> str:
     """Return the standings as CSV."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(Standing._fields)
-    for row in outcome.rows:
+    for row in standings.rows:
         scores = [decimal(each, 2) for each in (row.score, row.low, row.high)]
         writer.writerow([row.rank, _inert(row.name), *scores, row.wins,
                          row.losses, row.draws, _inert(row.fault)])
     return text.getvalue()
 
 
-def report(outcome: Outcome, whos: str) -> str:
+def report(standings: Standings, whos: str) -> str:
     """Return the report: one page that needs no other file."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True,
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    worst, best = outcome.settings.bounds
+    worst, best = standings.settings.kind.bounds
     even = (worst + best) / 2
-    ends = [end or 0 for row in outcome.ranked for end in (row.low, row.high)]
+    ends = [end or 0 for row in standings.ranked
+            for end in (row.low, row.high)]
     left = floor(min(ends + [even - 1]) / 10) * 10
     right = ceil(max(ends + [even + 1]) / 10) * 10
 
@@ -63,11 +64,11 @@ def report(outcome: Outcome, whos: str) -> str:
 
     environment.filters.update(text=one_line, decimal=decimal, along=along,
                                shade=shade)
-    names = [row.name for row in outcome.ranked]
-    field = [name for name in outcome.settings.against
-             if name not in outcome.faults]
+    names = [row.name for row in standings.ranked]
+    field = [name for name in standings.settings.against
+             if name not in standings.faults]
     return environment.get_template("report.html").render(
-        outcome=outcome, settings=outcome.settings, whos=whos,
+        standings=standings, settings=standings.settings, whos=whos,
         version=__version__, left=left, right=right, even=even,
         worst=worst, best=best, shades=SHADES, most=LARGEST_HEAT_MAP,
         opponents=field or names)

@@ -6,23 +6,20 @@ results in the schedule's own order, and a fault that a broken opponent may
 have provoked is not held against it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
 
-from rps.bots.entrant import Entrant
-from rps.bots.faults import Fault
-from rps.tournament.match import Key, Match, Result
+from rps.host.faults import Fault
+from rps.runner.bots import Bot
+from rps.tournament.match import Key, Match, MatchResult
 
-Pairing = tuple[Entrant, Entrant]
-PlayAll = Callable[[Iterable[Match]], Iterator[tuple[Match, Result]]]
-Suspects = dict[str, tuple[Fault, str]]  # each one's fault, and opponent
+Pairing = tuple[Bot, Bot]
 
 
-def pairings(entrants: Sequence[Entrant],
-             field: Sequence[Entrant]) -> list[Pairing]:
+def pairings(entrants: Sequence[Bot], field: Sequence[Bot]) -> list[Pairing]:
     """Pair everyone, or entrants with a field, whatever order they came in."""
-    def order(entrant: Entrant) -> tuple[str, str]:
-        return entrant.identity, entrant.name
+    def order(bot: Bot) -> tuple[str, str]:
+        return bot.seed_name, bot.name
 
     if not field:
         return list(combinations(sorted(entrants, key=order), 2))
@@ -33,57 +30,53 @@ def pairings(entrants: Sequence[Entrant],
 
 
 class Schedule:
-    """Fills `results` with every match among the bots that work."""
+    """Every match among the bots that work, and the `results` so far."""
 
-    def __init__(self, pairs: list[Pairing], matches: int,
-                 progress: Callable[[int, int], object]) -> None:
+    def __init__(self, pairs: list[Pairing], matches: int) -> None:
         self.pairs, self.matches = pairs, matches
-        self.results: dict[Key, Result] = {}
-        self.faults = {entrant.name: entrant.fault for pair in pairs
-                       for entrant in pair if entrant.fault}
-        self._progress = progress
-        self._furthest = 0
+        self.results: dict[Key, MatchResult] = {}
+        self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
+                       if bot.fault}
+        self.size = matches * len(pairs)
+        self.reached = 0  # the furthest place in it that has been drawn
+        self._suspects: dict[str, tuple[Fault, str]] = {}  # and the opponent
 
-    def complete(self, play_all: PlayAll) -> None:
-        """Play what is missing, until `faults` is final."""
-        while True:
-            suspects: Suspects = {}
-            all_known = True
-            for match, result in play_all(self._unplayed(suspects)):
-                self.results[match.key] = result
-                _note(match, result, suspects)
-                all_known = False
-            if all_known and not suspects:
-                return
-            if all_known:  # the last suspect is always ruled out, so this ends
-                self.faults.update(
-                    (name, fault) for name, (fault, other) in suspects.items()
-                    if not fault.provoked or other == name
-                    or other not in suspects)
+    def is_complete(self) -> bool:
+        """Rule out whom the results allow, and say if nothing is missing."""
+        while next(self.unplayed(), None) is None:
+            if not self._suspects:
+                return True
+            # The last suspect is always ruled out, so this loop ends.
+            for name, (fault, other) in self._suspects.items():
+                if (not fault.provoked or other == name
+                        or other not in self._suspects):
+                    self.faults[name] = fault
+        return False
+
+    def unplayed(self) -> Iterator[Match]:
+        """Go through the schedule once, leaving out any bot that fails."""
+        self._suspects = {}
+        places = product(range(1, self.matches + 1), self.pairs)
+        for place, (number, (one, two)) in enumerate(places, start=1):
+            if any(bot.name in self._suspects or bot.name in self.faults
+                   for bot in (one, two)):
+                continue
+            match = Match(one, two, number)
+            if match.key in self.results:
+                self.record(match, self.results[match.key])
+            else:
+                self.reached = max(self.reached, place)
+                yield match
+
+    def record(self, match: Match, result: MatchResult) -> None:
+        self.results[match.key] = result
+        if result.fault:
+            is_first = result.culprit == match.one.name
+            other = match.two if is_first else match.one
+            self._suspects.setdefault(result.culprit,
+                                      (result.fault, other.name))
 
     def working_pairs(self) -> list[Pairing]:
         """Return the pairings in which neither bot is ruled out."""
         return [(one, two) for one, two in self.pairs
                 if one.name not in self.faults and two.name not in self.faults]
-
-    def _unplayed(self, suspects: Suspects) -> Iterator[Match]:
-        place, total = 0, self.matches * len(self.pairs)
-        for number in range(1, self.matches + 1):
-            for one, two in self.pairs:
-                place += 1
-                if any(entrant.name in suspects or entrant.name in self.faults
-                       for entrant in (one, two)):
-                    continue
-                match = Match(one, two, number)
-                if match.key in self.results:
-                    _note(match, self.results[match.key], suspects)
-                    continue
-                self._furthest = max(self._furthest, place)
-                self._progress(self._furthest - 1, total)
-                yield match
-
-
-def _note(match: Match, result: Result, suspects: Suspects) -> None:
-    if result.fault:
-        other = match.two if result.culprit == match.one.name else match.one
-        suspects.setdefault(result.culprit, (result.fault, other.name))

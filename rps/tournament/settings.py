@@ -4,53 +4,33 @@ import shlex
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rps.bots.builtin import BUILT_IN
-from rps.console.text import brief, counted
+from rps.console.text import brief, counted, either
 from rps.errors import UsageError
-from rps.nim.rules import OPENING, Rows, check_opening
+from rps.games import KINDS, kind_named
+from rps.games.kind import Kind, Position
 
 DEFAULT_MATCHES = 10
-DEFAULT_ROUNDS = {"rps": 1_000, "nim": 100}
 MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
 
 
 class Settings(NamedTuple):
-    """Each field is named after its option. Make one with choose()."""
+    """Each field is named after its option."""
 
     game: str
     rounds: int  # in Nim, the games from each opening
-    rows: tuple[Rows, ...]
+    rows: tuple[Position, ...]
     matches: int
     seed: int | None  # None until one is drawn, or read from a journal
     time: float | None
     against: tuple[str, ...] = ()
 
     @property
-    def title(self) -> str:
-        return "Nim" if self.game == "nim" else "Rock Paper Scissors"
-
-    @property
-    def unit(self) -> str:
-        """What a score is."""
-        return ("percentage of games won" if self.game == "nim"
-                else "net wins per 100 rounds")
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        """The worst score, and the best."""
-        return (0 if self.game == "nim" else -100), 100
-
-    def score(self, wins: int, losses: int, draws: int) -> float:
-        """Score one side of a match."""
-        points = wins if self.game == "nim" else wins - losses
-        return 100 * points / (wins + losses + draws)
+    def kind(self) -> Kind:
+        return kind_named(self.game)
 
     def describe(self) -> str:
         """Say what each pairing plays."""
-        length = counted(self.rounds, "round")
-        if self.game == "nim":
-            length = f"{counted(self.rounds, 'game')} from " + " and ".join(
-                "-".join(map(str, rows)) for rows in self.rows)
+        length = self.kind.describe_match(self.rounds, self.rows)
         return (f"{counted(self.matches, 'match', 'matches')} of {length} a "
                 f"pairing, seed {self.seed}")
 
@@ -65,29 +45,22 @@ class Settings(NamedTuple):
         return shlex.join(map(str, words))
 
 
-def choose(game: str, rounds: int | None, rows: Iterable[Iterable[int]] | None,
-           matches: int, seed: int | None, time: float | None) -> Settings:
+def checked_settings(game: str, rounds: int | None,
+                     rows: Iterable[Iterable[int]] | None, matches: int,
+                     seed: int | None, time: float | None) -> Settings:
     """Check what was asked for, and fill in the rest."""
-    if game not in BUILT_IN:
-        raise UsageError(f'the game is "rps" or "nim", not {brief(game)}')
-    if rows is not None and game != "nim":
-        raise UsageError("rows are for Nim: choose that game, with --game nim")
-    rounds = DEFAULT_ROUNDS[game] if rounds is None else rounds
+    if game not in KINDS:
+        games = either(f'"{name}"' for name in KINDS)
+        raise UsageError(f"the game is {games}, not {brief(game)}")
+    kind = kind_named(game)
+    rounds = kind.default_rounds if rounds is None else rounds
     check_count("rounds", rounds, MOST_ROUNDS)
     check_count("matches", matches, MOST_MATCHES)
     if seed is not None and type(seed) is not int:
         raise UsageError(f"a seed is a whole number, not {brief(seed)}")
     if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
-    if game == "rps":
-        return Settings(game, rounds, (), matches, seed, time)
-    try:
-        openings = tuple(sorted(set(map(check_opening, rows or [OPENING]))))
-    except TypeError:
-        raise UsageError("rows is a list of openings, such as "
-                         "[(3, 5, 7)]") from None
-    # An even number of games, so that each side starts equally often.
-    return Settings(game, rounds + rounds % 2, openings, matches, seed, time)
+    return Settings(game, *kind.arrange(rounds, rows), matches, seed, time)
 
 
 def check_count(name: str, count: int, most: int) -> None:

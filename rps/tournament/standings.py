@@ -1,19 +1,23 @@
 """From results to a ranking."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import combining, east_asian_width
 
-from rps.bots.faults import Fault
 from rps.console.text import counted, one_line
+from rps.games.kind import Kind, Totals
+from rps.handins.roster import Roster
 from rps.tournament.intervals import interval, ranks
 from rps.tournament.match import Match
 from rps.tournament.schedule import Schedule
 from rps.tournament.settings import Settings
 
 HEADINGS = ("Rank", "Name", "Score", "95% interval", "Wins", "Losses", "Draws")
+
+Record = dict[str, list[Totals]]  # an entrant's matches, by opponent
 
 
 class Standing(NamedTuple):
@@ -30,28 +34,40 @@ class Standing(NamedTuple):
     fault: str = ""
 
 
-class Outcome(NamedTuple):
-    """The standings, with all else that a terminal or a report shows."""
+class Standings:
+    """A tournament's `rows`, best first, and then the bots that failed.
 
-    settings: Settings
-    ranked: list[Standing]
-    faults: dict[str, Fault]
-    versus: dict[str, dict[str, float]]  # each one's score against each other
-    notes: list[str]
+    `seed` repeats the tournament. The repr is the table.
+    """
 
-    @property
-    def rows(self) -> list[Standing]:
-        return [*self.ranked, *(Standing(None, name, fault=str(fault))
-                                for name, fault in self.faults.items())]
+    def __init__(self, schedule: Schedule, roster: Roster,
+                 settings: Settings) -> None:
+        self.settings, self.seed = settings, settings.seed
+        self.notes = roster.notes
+        self.faults = dict(sorted(schedule.faults.items()))
+        records = _records(schedule, roster)
+        # Each one's score against each other.
+        self.versus = {name: {other: fmean(map(settings.kind.score, matches))
+                              for other, matches in record.items()}
+                       for name, record in records.items()}
+        self.ranked = _ranked([_unranked(name, record, settings.kind)
+                               for name, record in records.items()])
+        self.rows = self.ranked + [Standing(None, name, fault=str(fault))
+                                   for name, fault in self.faults.items()]
+
+    def __repr__(self) -> str:
+        return "\n".join([
+            self.heading(), self.settings.describe(), *aligned(self.table()),
+            *self.legend(), *self.failures(), *map(one_line, self.notes)])
 
     def heading(self) -> str:
         field = self.settings.against
         versus = f" against a field of {len(field)}" if field else ""
-        return (f"{self.settings.title}: "
+        return (f"{self.settings.kind.title}: "
                 f"{counted(len(self.rows), 'entrant')}{versus}")
 
     def table(self) -> list[Sequence[str]]:
-        """Return the ranking as text, headings first. Nim has no draws."""
+        """Return the ranking as text, headings first."""
         sharing = Counter(row.rank for row in self.ranked)
         table = [HEADINGS, *(
             (f"{row.rank}{'=' if sharing[row.rank] > 1 else ' '}",
@@ -59,12 +75,13 @@ class Outcome(NamedTuple):
              f"{decimal(row.low)} to {decimal(row.high)}",
              f"{row.wins:,}", f"{row.losses:,}", f"{row.draws:,}")
             for row in self.ranked)]
-        return [cells[:6 if self.settings.game == "nim" else 7]
-                for cells in table]
+        if self.settings.kind.has_draws:
+            return list(table)
+        return [cells[:-1] for cells in table]
 
     def legend(self) -> list[str]:
         """Return the sentences that explain the table."""
-        lines = [f"Score: {self.settings.unit}, averaged over opponents."]
+        lines = [f"Score: {self.settings.kind.unit}, averaged over opponents."]
         if len({row.rank for row in self.ranked}) < len(self.ranked):
             lines.append("Entrants marked = cannot be told apart from their "
                          "neighbours; more --matches may separate them.")
@@ -76,68 +93,42 @@ class Outcome(NamedTuple):
                 for name, fault in self.faults.items()]
 
 
-class Standings:
-    """A tournament's `rows`, best first, and then the bots that failed.
-
-    `seed` repeats the tournament. The repr is the table.
-    """
-
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self.rows = outcome.rows
-        self.seed = outcome.settings.seed
-
-    def __repr__(self) -> str:
-        outcome = self._outcome
-        return "\n".join([
-            outcome.heading(), outcome.settings.describe(),
-            *plain(outcome.table()), *outcome.legend(), *outcome.failures(),
-            *map(one_line, outcome.notes)])
-
-
 def decimal(number: float | None, places: int = 1) -> str:
     """Show a score, and never as -0.0."""
     return "" if number is None else f"{round(number, places) + 0:.{places}f}"
 
 
-def tally(schedule: Schedule, entrants: Collection[str], settings: Settings,
-          notes: list[str]) -> Outcome:
-    """Rank the `entrants` of a completed schedule."""
-    field = set(settings.against)
-    scores: dict[str, dict[str, list[float]]] = defaultdict(dict)
-    totals: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for name, other, results in _sides(schedule):
-        if name in entrants and (not field or other in field):
-            scores[name][other] = [settings.score(*each) for each in results]
-            totals[name] = [sum(each) for each in zip(totals[name], *results)]
-    versus = {name: {other: fmean(each) for other, each in by_other.items()}
-              for name, by_other in scores.items()}
-    means = {name: fmean(each.values()) for name, each in versus.items()}
-    order = sorted(means, key=lambda name: (-round(means[name], 9), name))
-    worst, best = settings.bounds
-    intervals = [(max(low, worst), min(high, best)) for low, high in
-                 (interval(list(scores[name].values())) for name in order)]
-    ranked = [Standing(rank, name, means[name], low, high, wins, losses, draws)
-              for rank, name, (low, high), (wins, losses, draws) in zip(
-                  ranks(intervals), order, intervals,
-                  (totals[name] for name in order))]
-    return Outcome(settings, ranked, dict(sorted(schedule.faults.items())),
-                   versus, notes)
-
-
-def _sides(schedule: Schedule
-           ) -> Iterator[tuple[str, str, list[tuple[int, int, int]]]]:
-    """Yield each pairing as each of its bots sees it."""
+def _records(schedule: Schedule, roster: Roster) -> dict[str, Record]:
+    """Return the matches that count for each entrant."""
+    entrants = {bot.name for bot in roster.entrants}
+    opponents = {bot.name for bot in roster.field} or entrants
+    records: dict[str, Record] = defaultdict(dict)
     for one, two in schedule.working_pairs():
-        results = [schedule.results[Match(one, two, number).key][:3]
+        matches = [schedule.results[Match(one, two, number).key].totals
                    for number in range(1, schedule.matches + 1)]
-        yield one.name, two.name, results
-        if one.name != two.name:
-            yield two.name, one.name, [(losses, wins, draws)
-                                       for wins, losses, draws in results]
+        if two.name in entrants and one.name in opponents:
+            records[two.name][one.name] = [
+                Totals(losses, wins, draws) for wins, losses, draws in matches]
+        if one.name in entrants and two.name in opponents:
+            records[one.name][two.name] = matches
+    return records
 
 
-def plain(table: Sequence[Sequence[str]]) -> list[str]:
+def _unranked(name: str, record: Record, kind: Kind) -> Standing:
+    scores = [list(map(kind.score, matches)) for matches in record.values()]
+    (low, high), (worst, best) = interval(scores), kind.bounds
+    wins, losses, draws = map(sum, zip(*chain(*record.values())))
+    return Standing(None, name, fmean(map(fmean, scores)), max(low, worst),
+                    min(high, best), wins, losses, draws)
+
+
+def _ranked(rows: list[Any]) -> list[Standing]:
+    rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
+    places = ranks([(row.low, row.high) for row in rows])
+    return [row._replace(rank=rank) for row, rank in zip(rows, places)]
+
+
+def aligned(table: Sequence[Sequence[str]]) -> list[str]:
     """Line up a table, with its names to the left and never cut."""
     widths = [max(map(_width, column)) for column in zip(*table)]
     return ["  ".join(cell + " " * (widths[1] - _width(cell)) if place == 1

@@ -15,8 +15,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from rps.bots import launch
 from rps.errors import Refusal
+from rps.runner import launch
 
 
 def cores() -> list[int]:
@@ -45,6 +45,9 @@ class Workers:
         future = self._threads.submit(self._call, function, arguments)
         self._futures.add(future)
         return future
+
+    def result(self, future: Future[Any]) -> Any:
+        return future.result()
 
     def close(self) -> None:
         """Stop every worker, busy or not."""

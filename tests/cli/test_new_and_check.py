@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.bots.samples import BROKEN, COURSE
 from tests.helpers import bot, needs, rps, write
+from tests.host.samples import BROKEN, COURSE
 
 LANGUAGES = ["py", pytest.param("java", marks=needs("java")),
              pytest.param("js", marks=needs("node"))]

@@ -1,1 +1,0 @@
-"""Other people's programs as players. Nothing here is public."""

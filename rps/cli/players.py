@@ -1,0 +1,34 @@
+"""Turning --player and --opponent into two players."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from rps.console.prompt import Person
+from rps.games.kind import Kind
+
+
+@contextmanager
+def two_players(whos: tuple[str, str], kind: Kind, options: Namespace,
+                rounds: int | None = None) -> Iterator[list[Any]]:
+    """Give the two players, and afterwards stop any that are programs."""
+    with ExitStack() as stack:
+        players = []
+        for seat, who in enumerate(whos, start=1):
+            if who in kind.players:
+                player, name = kind.players[who](), who
+            else:
+                # These take longer to load than the rest of a game.
+                from rps.handins.who import find_one
+                from rps.runner.seeds import derive_seed
+
+                bot = find_one(who, kind, options.time)
+                new_player = stack.enter_context(
+                    bot.running(kind, rounds, options.time))
+                player = new_player(derive_seed(options.seed, seat))
+                name = bot.name
+            if not isinstance(player, Person):
+                player.name = name
+            players.append(player)
+        yield players

@@ -1,0 +1,98 @@
+"""Games in which both players show a hand at once, by any Rulebook."""
+
+from collections.abc import Iterable, Sequence
+
+from rps.console.text import counted, either
+from rps.errors import UsageError
+from rps.games.kind import (
+    Findings,
+    Kind,
+    Listing,
+    NewPlayer,
+    Position,
+    RunBot,
+    Totals,
+)
+from rps.rules import MOVES
+
+USUAL_ROUNDS = 1_000
+
+
+class HandKind(Kind):
+    """Rock Paper Scissors, and its variants."""
+
+    unit = "net wins per 100 rounds"
+    bounds = (-100, 100)
+    has_draws = True
+    default_rounds = USUAL_ROUNDS
+    first_position = ()
+    move_usage = "def move(self)"
+
+    def __init__(self, name: str, listing: Listing) -> None:
+        super().__init__(name, listing)
+        self.moves: tuple[str, ...] = self.game.rulebook.moves
+        self._lines = {move: f"{move}\n".encode() for move in self.moves}
+        self._answers: dict[bytes, str] = {
+            move.encode(): move for move in self.moves}
+        self.has_three_moves = self.moves == MOVES
+        self.bot_needs = (
+            "a class with move(), player(prev_play), a Kaggle agent or an "
+            "rpscontest script" if self.has_three_moves else
+            "a class with move(). The freeCodeCamp, Kaggle and rpscontest "
+            "formats have only three moves, so they do not apply")
+
+    def start_line(self, seed: int, rounds: int | None) -> str:
+        return f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n"
+
+    def check_move(self, value: object, position: Position) -> str:
+        move = value.strip().lower() if isinstance(value, str) else ""
+        if move not in self.moves:
+            raise ValueError("move() must return " + either(
+                f'"{each}"' for each in self.moves))
+        return move
+
+    def write_move(self, move: str) -> bytes:
+        return self._lines[move]
+
+    def read_move(self, answer: bytes, position: Position) -> str:
+        try:
+            return self._answers[answer.lower()]
+        except KeyError:
+            raise ValueError(f"must answer {either(self.moves)}, and print "
+                             "the rest to standard error") from None
+
+    def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
+                ) -> tuple[int, tuple[Position, ...]]:
+        if rows is not None:
+            raise UsageError("rows are for Nim: choose that game, with "
+                             "--game nim")
+        return rounds, ()
+
+    def describe_match(self, rounds: int, rows: Sequence[Position]) -> str:
+        return counted(rounds, "round")
+
+    def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
+                   rows: Sequence[Position]) -> Totals:
+        game = self.game(one(), two(), output=None)
+        game.play_game(rounds)
+        wins, losses = game.score
+        return Totals(wins, losses, rounds - wins - losses)
+
+    def score(self, totals: Totals) -> float:
+        return 100 * (totals.wins - totals.losses) / sum(totals)
+
+    def check(self, run_bot: RunBot) -> Findings:
+        table = [f"{USUAL_ROUNDS:,} rounds against   wins  losses  draws"]
+        played: set[str] = set()
+        for name in self.computer_players:
+            with run_bot(USUAL_ROUNDS) as new_player:
+                game = self.game(new_player(name), self.players[name](),
+                                 seed=0, output=None)
+                game.play_game(USUAL_ROUNDS)
+            wins, losses, draws, _ = game.summary()
+            table.append(f"  {name:<18}{wins:>7}{losses:>8}{draws:>7}")
+            played.update(round_.move1 for round_ in game.rounds)
+        if len(played) > 1:
+            return Findings(table)
+        return Findings(table, warnings=[
+            f"it is stuck on one move, and always plays {played.pop()}."])

@@ -1,0 +1,113 @@
+"""What the rest of rps may ask of a kind of game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from importlib import import_module
+from typing import Any, NamedTuple
+
+Position = tuple[int, ...]  # what a player is shown; empty, if nothing
+# Gives one bot's player for a new game. The arguments say which game that is,
+# and so decide its seed.
+NewPlayer = Callable[..., Any]
+# Runs one bot, for a match of this many rounds or of no set length.
+RunBot = Callable[[int | None], AbstractContextManager[NewPlayer]]
+
+
+def load(dotted_name: str) -> Any:
+    """Import a class, such as "rps.nim.Game"."""
+    module, _, name = dotted_name.rpartition(".")
+    return getattr(import_module(module), name)
+
+
+class BuiltIn(NamedTuple):
+    """A player that comes with rps. It is loaded only if it plays."""
+
+    player: str
+    description: str
+
+    def __call__(self) -> Any:
+        return load(self.player)()
+
+
+class Listing(NamedTuple):
+    """A game's entry in the table, with its classes by name."""
+
+    title: str
+    kind: str
+    game: str
+    players: dict[str, BuiltIn]
+
+
+class Totals(NamedTuple):
+    """One side of a match."""
+
+    wins: int
+    losses: int
+    draws: int
+
+
+class Findings(NamedTuple):
+    """What a check has to say of a bot that works."""
+
+    table: Sequence[str] = ()
+    remarks: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+
+class Kind(ABC):
+    """One game, as the command line, a bot and a tournament see it."""
+
+    unit: str  # what a score is
+    bounds: tuple[float, float]  # the worst score, and the best
+    has_draws: bool
+    default_rounds: int
+    first_position: Position
+    move_usage: str  # how a Python bot defines move()
+    bot_needs: str  # what a Python file must hold
+    has_three_moves = False  # so that other people's formats apply
+
+    def __init__(self, name: str, listing: Listing) -> None:
+        self.name, self.title = name, listing.title
+        self.game = load(listing.game)
+        self.players = listing.players
+        self.computer_players = [each for each in self.players
+                                 if each != "human"]
+
+    @abstractmethod
+    def start_line(self, seed: int, rounds: int | None) -> str:
+        """Return the protocol's first line."""
+
+    @abstractmethod
+    def check_move(self, value: object, position: Position) -> Any:
+        """Return a Python bot's value as a move, or raise ValueError."""
+
+    @abstractmethod
+    def write_move(self, move: Any) -> bytes:
+        """Return the protocol's line for a move."""
+
+    @abstractmethod
+    def read_move(self, answer: bytes, position: Position) -> Any:
+        """Return a program's answer as a move, or raise ValueError."""
+
+    @abstractmethod
+    def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
+                ) -> tuple[int, tuple[Position, ...]]:
+        """Return a match's length and openings, from what was asked for."""
+
+    @abstractmethod
+    def describe_match(self, rounds: int, rows: Sequence[Position]) -> str:
+        """Return such words as "1,000 rounds"."""
+
+    @abstractmethod
+    def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
+                   rows: Sequence[Position]) -> Totals:
+        """Play a tournament's match, and return the first bot's totals."""
+
+    @abstractmethod
+    def score(self, totals: Totals) -> float:
+        """Score one side of a match."""
+
+    @abstractmethod
+    def check(self, run_bot: RunBot) -> Findings:
+        """Try one bot out."""

@@ -1,0 +1,1 @@
+"""From what a user names, a file or a folder, to students and their bots."""

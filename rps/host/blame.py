@@ -1,0 +1,167 @@
+"""Turning an exception into a fault: the author's line, and what to change."""
+
+import inspect
+import os
+import re
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+from traceback import format_exception_only, walk_tb
+from types import CodeType, FrameType
+from typing import Any
+
+from rps.host.adapters import Adapter, IllegalMove, arity
+from rps.host.faults import Fault, Progress
+from rps.host.limits import OVER_MEMORY
+from rps.host.source import MODULE_NAME, read_source
+
+Frames = Sequence[tuple[FrameType, int]]
+
+MOST_FRAMES = 6
+PACKAGE = Path(__file__).parents[2]
+NOT_THE_AUTHORS = (f"{PACKAGE}{os.sep}", "<frozen", *(
+    sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+PYTHON_2_SYNTAX = re.compile(
+    r"^\s*(print\s+[^\s(=]|except\s+[\w.]+\s*,\s*\w+\s*:|raise\s+\w+\s*,)"
+    r"|:\s*print\s+[^\s(=]|<>|`")
+PYTHON_2_NAMES = {"xrange": "range", "raw_input": "input", "unicode": "str",
+                  "long": "int", "reduce": "functools.reduce"}
+MAIN_GUARD = 'if __name__ == "__main__":'
+
+
+def blame(error: BaseException, progress: Progress,
+          bot: Adapter | None) -> Fault:
+    """Describe an exception that has escaped from a bot."""
+    frames = _authors(list(walk_tb(error.__traceback__)))
+    place, details = locate(frames)
+    if isinstance(error, SyntaxError) and _lines(str(error.filename)):
+        return _blame_syntax(error, progress)
+    if not frames and bot is not None:  # the call itself, or its result
+        place, details = _definition(bot.calling, error)
+    if isinstance(error, IllegalMove):
+        return progress.fault("illegal move", str(error), place, details)
+    if isinstance(error, SystemExit):
+        return progress.fault(
+            "exit", "it called exit(). A bot must play to the end; put what "
+            f"runs as a script under {MAIN_GUARD}", place, details)
+    if isinstance(error, MemoryError):
+        return progress.fault("memory", OVER_MEMORY, place, details)
+    text = "".join(format_exception_only(type(error), error)).strip()
+    text = text.removeprefix(f"{MODULE_NAME}.")[:300].rstrip(".")
+    advice = _advice(error, frames, bot)
+    fault = progress.fault(
+        "exception", f"{text}. {advice}" if advice else text, place, details)
+    return fault._replace(passing=isinstance(error, ModuleNotFoundError))
+
+
+def blame_input(stack: Frames, progress: Progress) -> Fault:
+    """Describe a bot's attempt to read the keyboard."""
+    frames = _authors(stack)
+    place, details = locate(frames)
+    cause = "it asks for input(), but a bot has no keyboard"
+    if frames and frames[0][0].f_code.co_name == "<module>":
+        place = locate(frames[:1])[0]
+        cause = ("a game that asks for input() starts when the file is "
+                 f"imported. Put this line under {MAIN_GUARD}")
+    return progress.fault("input", cause, place, details)
+
+
+def locate(stack: Frames) -> tuple[str, str]:
+    """Return the author's innermost line, and their frames as text."""
+    frames = _authors(stack)[-MOST_FRAMES:]
+    shown = [_show(frame.f_code.co_filename, line, frame.f_code.co_name)
+             for frame, line in frames]
+    return (shown[-1][0] if shown else "",
+            "\n".join(dict.fromkeys(text for _, text in shown)))
+
+
+def _authors(stack: Frames) -> Frames:
+    # The top level of "<string>" is the command that started this process.
+    return [(frame, line or 0) for frame, line in stack
+            if not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)
+            and (frame.f_code.co_filename, frame.f_code.co_name)
+            != ("<string>", "<module>")]
+
+
+def _lines(file: str) -> list[str]:
+    try:
+        return read_source(Path(file)).split("\n")
+    except OSError:  # such as a class typed in the REPL
+        return []
+
+
+def _line(file: str, number: int) -> str:
+    return "".join(_lines(file)[number - 1:number]).strip()[:200]
+
+
+def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
+    """Return "bot.py, line 3", and the same with that line's text."""
+    place = f"{Path(file).name}, line {line}"
+    within = f", in {function}" if function not in ("", "<module>") else ""
+    return place, f"{place}{within}\n    {_line(file, line)}".strip()
+
+
+def _definition(calling: Any, error: BaseException) -> tuple[str, str]:
+    """Point to where an illegal move is written, or else to the def."""
+    if isinstance(calling, type):
+        calling = inspect.getattr_static(calling, "__init__")
+    code = getattr(calling, "__code__", calling)
+    if not isinstance(code, CodeType):
+        return "", ""
+    line, value = code.co_firstlineno, getattr(error, "value", None)
+    if isinstance(value, str) and value:
+        written = [number for number, text
+                   in enumerate(_lines(code.co_filename), start=1)
+                   if f'"{value}"' in text or f"'{value}'" in text]
+        line = next((number for number in written if number >= line),
+                    written[0] if written else line)
+    return _show(code.co_filename, line)
+
+
+def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
+    place, details = _show(str(error.filename), error.lineno or 1)
+    cause = f"{type(error).__name__}: {error.msg}"
+    text = _line(str(error.filename), error.lineno or 1)
+    if text.startswith(("%", "!")):
+        cause = "this line is for a notebook, not for Python: delete it"
+    elif PYTHON_2_SYNTAX.search(text):
+        cause = f"this is Python 2, and must be Python 3. {cause}"
+    return progress.fault("syntax error", cause, place, details)
+
+
+def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
+    name = getattr(error, "name", None)
+    if isinstance(error, ModuleNotFoundError):
+        return (f"Install {name} for the Python that runs rps, or do without "
+                "it. If it is your own file, hand it in too.")
+    if isinstance(error, ImportError) and name and name.split(".")[0] in (
+            "rps", "random"):
+        return f"If you mean your own {name}.py, give that file another name."
+    if isinstance(error, NameError) and name and frames:
+        return _advise_on_name(name, frames[-1][0].f_code.co_filename)
+    if isinstance(error, AttributeError) and bot and error.obj is getattr(
+            bot, "player", bot):
+        if name == "move":
+            return "Give it a move() method."
+        return f"Give self.{name} a first value in __init__."
+    if isinstance(error, FileNotFoundError) and not os.path.isabs(
+            str(error.filename)):
+        return ("A bot runs in an empty folder: find your own files with "
+                "Path(__file__).with_name(...).")
+    if isinstance(error, TypeError) and not frames and bot and bot.usage:
+        advice = f"Write it as: {bot.usage}"
+        is_move = getattr(bot.calling, "__name__", "") == "move"
+        if is_move and arity(bot.calling) == 1:
+            advice += ", or if this is a Nim bot, add --game nim"
+        return advice
+    return ""
+
+
+def _advise_on_name(name: str, file: str) -> str:
+    if name in PYTHON_2_NAMES:
+        return f"This is Python 2: write {PYTHON_2_NAMES[name]} instead."
+    guarded = "\n".join(_lines(file)).partition("__main__")[2]
+    if re.search(rf"\b{re.escape(name)}\b", guarded):
+        return (f"It is defined only under {MAIN_GUARD} which does not run "
+                "here. Move it above that line.")
+    return "Define or import it before this line runs."

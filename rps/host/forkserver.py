@@ -1,0 +1,114 @@
+"""A warm, clean interpreter that forks bots and clears up after them.
+
+It holds nothing of any match. When its socket closes, even because rps was
+killed outright, it ends every bot. Linux only.
+"""
+
+import ctypes
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NoReturn
+
+from rps.games import KINDS, kind_named
+from rps.host.limits import confine, kill_group, scratch_environment
+from rps.host.server import host
+
+PR_SET_CHILD_SUBREAPER = 36
+LONGEST_REQUEST = 2**18
+
+Scratches = dict[int, TemporaryDirectory[str]]  # by process id
+
+
+def main() -> None:
+    """Answer requests on the socket that is standard input."""
+    # Adopt whatever a bot leaves behind, even outside its process group.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    for name in KINDS:
+        kind_named(name)
+    gc.freeze()  # so that collecting in a child copies none of these pages
+    live: Scratches = {}
+    channel = socket.socket(fileno=0)
+    try:
+        with suppress(ConnectionError):
+            while _serve(channel, live):
+                pass
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        for pid in list(live):
+            _end(pid, live)
+
+
+def _serve(channel: socket.socket, live: Scratches) -> bool:
+    message, streams, _, _ = socket.recv_fds(channel, LONGEST_REQUEST, 3)
+    if not message:
+        return False
+    number, request = json.loads(message)
+    answer: int | str | None
+    try:
+        answer = (_start(request, streams, live) if streams
+                  else _end(request, live))
+    except OSError as error:
+        answer = str(error)[:500]
+    for stream in streams:
+        os.close(stream)
+    channel.send(json.dumps([number, answer]).encode())
+    return True
+
+
+def _start(job: Any, streams: list[int], live: Scratches) -> int:
+    scratch = TemporaryDirectory(prefix="rps-", ignore_cleanup_errors=True)
+    pid = os.fork()
+    if pid == 0:
+        _become(job, streams, scratch.name)
+    live[pid] = scratch
+    return pid
+
+
+def _become(job: Any, streams: list[int], scratch: str) -> NoReturn:
+    try:
+        os.setsid()
+        for number, stream in enumerate(streams):
+            os.dup2(stream, number)
+            os.close(stream)
+        os.chdir(scratch)
+        os.environ.update(scratch_environment(scratch))
+        if isinstance(job, dict):
+            host(job)
+        confine()
+        for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored_by_python, signal.SIG_DFL)
+        os.execv(job[0], job)
+    except OSError as error:
+        os.write(2, f"It cannot be run: {error.strerror}\n".encode())
+    finally:
+        os._exit(127)
+
+
+def _end(pid: int, live: Scratches) -> int | None:
+    if pid not in live:
+        return None
+    kill_group(pid)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    scratch = live.pop(pid)
+    while orphans := _children() - live.keys():
+        for orphan in orphans:
+            kill_group(orphan)
+            os.waitpid(orphan, 0)
+    scratch.cleanup()
+    return status
+
+
+def _children() -> set[int]:
+    try:
+        listing = Path(f"/proc/self/task/{os.getpid()}/children").read_bytes()
+    except OSError:  # a kernel built without this file
+        return set()
+    return set(map(int, listing.split()))

@@ -1,0 +1,56 @@
+"""The surroundings that every outside bot gets."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+
+if sys.platform == "win32":
+    import subprocess
+else:
+    import resource
+
+MEMORY = 2**30  # bytes, for each process
+OVER_MEMORY = f"it needs more than the {MEMORY >> 30} GiB that a bot may use"
+LARGEST_WRITE = 2**28  # bytes, for each file
+SMALL_READ = 256  # bytes: a buffer that Python has ready to hand
+
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    # Each thread of numpy's libraries reserves memory, and takes a core.
+    "MKL_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Java sizes its heap by the machine, not by the cap.
+    "JAVA_TOOL_OPTIONS": "-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData",
+}
+
+
+def scratch_environment(folder: str) -> dict[str, str]:
+    """Return the variables that keep temporary files in `folder`."""
+    return dict.fromkeys(("PWD", "TEMP", "TMP", "TMPDIR"), folder)
+
+
+def confine() -> None:
+    """Cap this process, and any it starts, where the system allows it."""
+    if sys.platform == "win32":
+        return
+    # RLIMIT_AS would also count what Java and Node reserve and never use.
+    for limit, size in ((resource.RLIMIT_DATA, MEMORY),
+                        (resource.RLIMIT_FSIZE, LARGEST_WRITE),
+                        (resource.RLIMIT_CORE, 0)):
+        with suppress(ValueError, OSError):  # already lower, or refused
+            resource.setrlimit(limit, (size, size))
+
+
+def kill_group(leader: int) -> None:
+    """Kill a process that leads a session, and all that it has started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)],
+                       capture_output=True, check=False)
+        return
+    # A process that has only just been forked is not in its group yet.
+    for kill in (os.kill, os.killpg):
+        with suppress(ProcessLookupError, PermissionError):
+            kill(leader, signal.SIGKILL)

@@ -1,0 +1,157 @@
+"""Runs a Python bot behind the line protocol, in a process of its own.
+
+Between rps and this host the protocol has two more lines. "survey" asks what
+the file holds, and any request may be answered by "fault" and its JSON.
+"""
+
+import io
+import json
+import os
+import random
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from traceback import walk_stack
+from types import FrameType
+from typing import Any, NoReturn
+
+from rps.games import kind_named
+from rps.host.adapters import ADAPTERS, Adapter
+from rps.host.blame import blame, blame_input, locate
+from rps.host.faults import Fault, Progress
+from rps.host.formats import survey
+from rps.host.limits import SMALL_READ, confine
+from rps.host.source import Source
+
+PLAIN_SEED = random.Random.seed
+
+
+def main(job: str) -> NoReturn:
+    """Host a bot in a new interpreter."""
+    host(json.loads(job))
+
+
+def host(job: dict[str, Any]) -> NoReturn:
+    """Host a bot on standard input and output, until the input ends."""
+    confine()
+    Host(job).run()
+
+
+class Host:
+    """Keeps the protocol's streams, and the keyboard, away from the bot."""
+
+    def __init__(self, job: dict[str, Any]) -> None:
+        self._job, self._kind = job, kind_named(job["game"])
+        self._progress = Progress()
+        self._bot: Adapter | None = None
+        self._source = Source(Path(job["path"]))
+        self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._prints = sys.stdout = sys.stderr = os.fdopen(
+            1, "w", encoding="utf-8", errors="replace", closefd=False)
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(NoKeyboard(self)))
+        sys.argv = [str(self._source.path)]
+        tempfile.tempdir = None  # forget the fork server's
+        signal.signal(signal.SIGTERM, self._time_up)
+
+    def run(self) -> NoReturn:
+        reserve = bytes(2**23)  # room to report that memory has run out
+        try:
+            self._serve()
+        except BaseException as error:  # noqa: BLE001
+            del reserve
+            self.report(blame(error, self._progress, self._bot))
+        os._exit(0)
+
+    def report(self, fault: Fault) -> NoReturn:
+        """Tell rps, and exit at once, so no `except:` can swallow it."""
+        with suppress(Exception):
+            self._prints.flush()
+        self._say("fault", fault)
+        os._exit(1)
+
+    def refuse_input(self) -> NoReturn:
+        self.report(blame_input(list(walk_stack(sys._getframe()))[::-1],
+                                self._progress))
+
+    def _time_up(self, _: int, frame: FrameType | None) -> NoReturn:
+        frames = list(walk_stack(frame))[::-1]
+        self.report(self._progress.fault("timeout", "it was told to stop",
+                                         *locate(frames)))
+
+    def _say(self, word: str, content: object) -> None:
+        os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())
+
+    def _serve(self) -> None:
+        progress, moved = self._progress, False
+        for line in self._requests:
+            match line.split():
+                case ["start", _, seed, *rounds]:
+                    bot = self._start(int(seed), *map(int, rounds))
+                case ["move", *sizes]:
+                    if sizes:
+                        progress.reach(tuple(map(int, sizes)))
+                    os.write(self._answers, self._kind.write_move(
+                        bot.move(progress.position)))
+                    moved = True
+                case ["learn", mine, theirs]:
+                    if not moved:  # resuming: most bots learn as they move
+                        bot.move(())
+                    progress.has_learned, moved = True, False
+                    bot.learn(sys.intern(mine), sys.intern(theirs))
+                    progress.round += 1
+                case ["survey"]:
+                    seed_everything(0)
+                    self._say("survey", survey(self._source, self._kind,
+                                               self._job["imported"]))
+
+    def _start(self, seed: int, rounds: int = 0) -> Adapter:
+        seed_everything(seed)
+        self._bot = ADAPTERS[self._job["adapter"]](
+            self._kind, self._source, self._job["entry"], rounds)
+        self._bot.start()
+        os.write(self._answers, b"ready\n")
+        self._progress.start()
+        return self._bot
+
+
+class NoKeyboard(io.RawIOBase):
+    """Standard input, for a bot: reading it is a fault."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: object, /) -> NoReturn:
+        self._host.refuse_input()
+
+
+def lines_of(stream: int) -> Iterator[str]:
+    """Yield each line, bare. This costs less than a file object does."""
+    unfinished = ""
+    while received := os.read(stream, SMALL_READ):
+        lines = (unfinished + received.decode()).split("\n")
+        unfinished = lines.pop()
+        yield from lines
+
+
+def seed_everything(seed: int) -> None:
+    """Make every generator repeatable, those made later included."""
+    entropy = random.Random(seed)
+
+    def repeatable_seed(self: random.Random, a: Any = None,
+                        version: int = 2) -> None:
+        PLAIN_SEED(self, entropy.getrandbits(64) if a is None else a, version)
+
+    # numpy's generators and `secrets` draw their entropy through _urandom.
+    random._urandom = entropy.randbytes  # type: ignore[attr-defined]
+    random.Random.seed = repeatable_seed  # type: ignore[method-assign]
+    random.seed = random._inst.seed
+    random.seed()

@@ -1,0 +1,1 @@
+"""Running a bot: its launcher, its process and its clock."""

@@ -1,0 +1,59 @@
+"""Trying one bot out, as `rps check` does."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from rps.games import kind_named
+from rps.games.kind import Findings, NewPlayer, Position
+from rps.host.faults import BotFailed, Fault
+from rps.runner.bots import Bot
+from rps.runner.seeds import derive_seed
+
+
+class Checkup(NamedTuple):
+    """How a bot that works has fared."""
+
+    seconds_a_move: float
+    findings: Findings
+
+
+class Stopwatch:
+    """Stands in for one player after another, and times their calls."""
+
+    moves, seconds = 0, 0.0
+
+    def timing(self, player: Any) -> "Stopwatch":
+        self._player = player
+        return self
+
+    def move(self, *position: Position) -> Any:
+        self.moves += 1
+        return self._time(self._player.move, *position)
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        self._time(self._player.learn, my_move, their_move)
+
+    def _time(self, method: Callable[..., Any], *arguments: object) -> Any:
+        start = perf_counter()
+        answer = method(*arguments)
+        self.seconds += perf_counter() - start
+        return answer
+
+
+def check_up(bot: Bot, game: str, seconds: float | None) -> Checkup | Fault:
+    """Try a bot, with the same seeds every time."""
+    kind, stopwatch = kind_named(game), Stopwatch()
+
+    @contextmanager
+    def run_bot(rounds: int | None) -> Iterator[NewPlayer]:
+        with bot.running(kind, rounds, seconds) as new_player:
+            yield lambda which: stopwatch.timing(
+                new_player(derive_seed(0, which)))
+
+    try:
+        findings = kind.check(run_bot)
+    except BotFailed as failure:
+        return failure.fault
+    return Checkup(stopwatch.seconds / stopwatch.moves, findings)

@@ -1,0 +1,178 @@
+"""Starting and ending bots' processes.
+
+A job is a command, as a list of words, or a dict for the Python host.
+"""
+
+import atexit
+import json
+import os
+import socket
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import RLock
+from typing import Any
+
+from rps.errors import Refusal
+from rps.host.limits import ENVIRONMENT, kill_group, scratch_environment
+
+Job = list[str] | dict[str, Any]
+
+# Loads this very copy of rps, with neither its folder nor the current one on
+# the path: either may hold a student's rps.py or random.py.
+BOOTSTRAP = """
+import sys
+sys.path[:] = filter(None, sys.path)
+from importlib import import_module, util
+spec = util.spec_from_file_location("rps", sys.argv[1])
+sys.modules["rps"] = util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["rps"])
+import_module(sys.argv[2]).main(*sys.argv[3:])
+"""
+
+
+def start_detached(command: Sequence[str], **options: Any
+                   ) -> subprocess.Popen[bytes]:
+    """Start a process that Ctrl-C does not reach, so rps must end it."""
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(command, start_new_session=True, **options)
+
+
+def python_running(module: str, *arguments: str) -> list[str]:
+    """Return the command that calls module.main(*arguments)."""
+    package = Path(__file__).absolute().parents[1] / "__init__.py"
+    return [sys.executable, "-c", BOOTSTRAP, str(package), module, *arguments]
+
+
+class Launcher(ABC):
+    """Starts and ends bots, for any number of threads."""
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        self._is_halted = False
+
+    def start(self, job: Job, streams: Sequence[int]) -> int:
+        """Start `job` on three file descriptors, and return its process id."""
+        with self._lock:
+            if self._is_halted:
+                raise Refusal("no bot can start while rps is stopping")
+            return self._start(job, streams)
+
+    @contextmanager
+    def halted(self) -> Iterator[None]:
+        """End every bot, and start no more for the time being."""
+        self._is_halted = True
+        try:
+            self.close()
+            yield
+        finally:
+            self._is_halted = False
+
+    @abstractmethod
+    def end(self, pid: int) -> int | None:
+        """Kill and clear up after a bot. Return its exit status, once."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """End every bot."""
+
+    @abstractmethod
+    def _start(self, job: Job, streams: Sequence[int]) -> int: ...
+
+
+class Spawner(Launcher):
+    """Starts a new interpreter for every bot. Works on any system."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._live: dict[int, tuple[subprocess.Popen[bytes],
+                                    TemporaryDirectory[str]]] = {}
+
+    def _start(self, job: Job, streams: Sequence[int]) -> int:
+        command = job if isinstance(job, list) else python_running(
+            "rps.host.server", json.dumps(job))
+        scratch = TemporaryDirectory(prefix="rps-",
+                                     ignore_cleanup_errors=True)
+        variables = {**os.environ, **ENVIRONMENT,
+                     **scratch_environment(scratch.name)}
+        try:
+            process = start_detached(
+                command, stdin=streams[0], stdout=streams[1],
+                stderr=streams[2], cwd=scratch.name, env=variables)
+        except OSError:
+            scratch.cleanup()
+            raise
+        self._live[process.pid] = process, scratch
+        return process.pid
+
+    def end(self, pid: int) -> int | None:
+        with self._lock:
+            if pid not in self._live:
+                return None
+            process, scratch = self._live.pop(pid)
+            kill_group(pid)
+            status = process.wait()
+            scratch.cleanup()
+        return status
+
+    def close(self) -> None:
+        with self._lock:
+            for pid in list(self._live):
+                self.end(pid)
+
+
+class Forker(Launcher):
+    """Has rps.host.forkserver fork each bot, which is quicker."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._numbers = count()
+        self._server: subprocess.Popen[bytes] | None = None
+
+    def _start(self, job: Job, streams: Sequence[int]) -> int:
+        if self._server is None:
+            self._channel, theirs = socket.socketpair(
+                type=socket.SOCK_SEQPACKET)
+            with theirs:
+                self._server = start_detached(
+                    python_running("rps.host.forkserver"),
+                    stdin=theirs, stdout=subprocess.DEVNULL,
+                    env={**os.environ, **ENVIRONMENT})
+        return int(self._request(job, streams))
+
+    def end(self, pid: int) -> int | None:
+        with self._lock:
+            return self._request(pid, ()) if self._server else None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._server is not None:
+                self._channel.close()
+                self._server.wait()
+                self._server = None
+
+    def _request(self, request: Job | int, streams: Sequence[int]) -> Any:
+        number = next(self._numbers)
+        try:
+            socket.send_fds(self._channel,
+                            [json.dumps([number, request]).encode()], streams)
+            # Ctrl-C can leave the answer to an earlier request unread.
+            while (answer := json.loads(self._channel.recv(999)))[0] != number:
+                pass
+        except (OSError, ValueError):
+            self.close()
+            raise Refusal("the process that starts bots has died") from None
+        if isinstance(answer[1], str):
+            raise Refusal(f"cannot start a bot: {answer[1]}")
+        return answer[1]
+
+
+# Forking is absent on Windows, and unsafe on macOS.
+launcher = Forker() if sys.platform == "linux" else Spawner()
+atexit.register(launcher.close)

@@ -1,0 +1,115 @@
+"""Guarding a class that exists only in this process, as in the REPL.
+
+It gets what can be given without a process: fresh class attributes, a seeded
+`random`, no prints, no keyboard, a clock, and faults for its exceptions.
+"""
+
+import _thread
+import io
+import os
+import random
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from pathlib import Path
+from traceback import walk_tb
+from typing import Any
+
+from rps.games.kind import Kind, Position
+from rps.host.adapters import ClassAdapter
+from rps.host.blame import blame, locate
+from rps.host.faults import BotFailed, Progress
+from rps.host.source import Source
+from rps.runner.clock import Clock
+
+
+@contextmanager
+def running_here(name: str, cls: type, kind: Kind, rounds: int | None,
+                 seconds: float | None) -> Iterator[Callable[[int], Any]]:
+    """Do what Bot.running() promises, for a class."""
+    state, streams = random.getstate(), (sys.stdin, sys.stdout)
+    guard = Guard(name, cls, kind, rounds, seconds)
+    try:
+        with open(os.devnull, "w", encoding="utf-8") as nowhere:
+            sys.stdin, sys.stdout = io.StringIO(), nowhere
+            yield guard.new_player
+    finally:
+        guard.clock.closed.set()
+        sys.stdin, sys.stdout = streams
+        random.setstate(state)
+
+
+class Guard:
+    """A player that passes each call on to an instance of `cls`."""
+
+    def __init__(self, name: str, cls: type, kind: Kind, rounds: int | None,
+                 seconds: float | None) -> None:
+        self.name = name
+        self._class = _own_subclass(cls)
+        self._bot = ClassAdapter(kind, Source(Path()), name, 0)
+        self._progress = Progress()
+        self._thinking = False
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        self.clock = Clock(seconds, rounds, self._progress,
+                           self._interrupt if on_main_thread else lambda: None)
+
+    def new_player(self, seed: int) -> "Guard":
+        random.seed(seed)
+        if hasattr(self._class, "rng"):  # in time for __init__ to use it
+            self._class.rng = random.Random(f"own {seed}")
+        self._call(self._bot.build, self._class)
+        self._progress.start()
+        return self
+
+    def move(self, position: Position = ()) -> Any:
+        if position:
+            self._progress.reach(position)
+        return self._call(self._bot.move, position)
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        self._progress.has_learned = True
+        self._call(self._bot.learn, my_move, their_move)
+        self._progress.round += 1
+
+    def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            self._thinking = True
+            self.clock.start()
+            if self.clock.expired:
+                raise KeyboardInterrupt
+            answer = method(*arguments)
+            self._thinking = False
+        except KeyboardInterrupt as interrupt:
+            if not self.clock.expired:
+                raise
+            fault = self._progress.fault(
+                "timeout", self.clock.complaint,
+                *locate(list(walk_tb(interrupt.__traceback__))))
+        except BaseException as error:  # noqa: BLE001
+            fault = blame(error, self._progress, self._bot)
+        else:
+            self.clock.stop()
+            return answer
+        raise BotFailed(self.name, fault)
+
+    def _interrupt(self) -> None:
+        if not self._thinking:
+            return  # the next call will find that the time is up
+        if sys.platform == "win32":
+            _thread.interrupt_main()
+        else:  # a real signal, which also ends a sleep()
+            os.kill(os.getpid(), signal.SIGINT)
+
+
+def _own_subclass(cls: type) -> Any:
+    """Return a subclass with its own copy of each class-level container."""
+    copies = {}
+    for name in dir(cls):
+        value = getattr(cls, name, None)
+        if not name.startswith("__") and isinstance(value, (list, dict, set)):
+            with suppress(TypeError):  # it holds what cannot be copied
+                copies[name] = deepcopy(value)
+    return type(cls.__name__, (cls,), copies)

@@ -1,0 +1,44 @@
+"""An ordinary player, whose moves come over the line protocol."""
+
+from codecs import BOM_UTF8
+from typing import Any
+
+from rps.console.text import brief
+from rps.games.kind import Kind, Position
+from rps.runner.process import BotProcess
+
+
+class RemotePlayer:
+    """Plays one game as a process says."""
+
+    def __init__(self, process: BotProcess, kind: Kind, seed: int,
+                 rounds: int | None) -> None:
+        self._process, self._kind = process, kind
+        answer = process.ask(kind.start_line(seed, rounds).encode())
+        if answer.removeprefix(BOM_UTF8).lower() != b"ready":
+            raise process.failure(
+                "not ready", f"it answered {_shown(answer)} to start, but "
+                "must answer ready, and print the rest to standard error")
+        process.progress.start()
+
+    def move(self, position: Position = ()) -> Any:
+        request = b"move\n"
+        if position:
+            self._process.progress.reach(position)
+            request = f"move {' '.join(map(str, position))}\n".encode()
+        answer = self._process.ask(request)
+        try:
+            return self._kind.read_move(answer, position)
+        except ValueError as why:
+            raise self._process.failure(
+                "illegal move",
+                f"it answered {_shown(answer)}, but {why}") from None
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        self._process.unsent += f"learn {my_move} {their_move}\n".encode()
+        self._process.progress.round += 1
+        self._process.progress.has_learned = True
+
+
+def _shown(answer: bytes) -> str:
+    return brief(answer.decode(errors="replace"))

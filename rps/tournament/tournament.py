@@ -1,0 +1,110 @@
+"""A tournament from start to finish."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from secrets import randbelow
+
+from rps.errors import Refusal
+from rps.handins.roster import Who, gather
+from rps.tournament.cluster import Cluster
+from rps.tournament.dispatch import Dispatcher
+from rps.tournament.journal import Journal, open_journal
+from rps.tournament.publish import publish
+from rps.tournament.schedule import Schedule, pairings
+from rps.tournament.settings import Settings, check_count
+from rps.tournament.standings import Standings
+from rps.tournament.workers import Workers, cores
+
+MOST_JOBS = 256
+
+
+class Onlooker:
+    """Hears how a tournament is getting on. This one says nothing."""
+
+    def begin(self, settings: Settings, stored: int) -> None:
+        """The settings are final, and `stored` matches were played before."""
+
+    def advance(self, done: int, total: int) -> None:
+        """Another match is about to start."""
+
+
+class Tournament:
+    """Who enters, against whom, and on what terms."""
+
+    def __init__(self, whos: Sequence[Who], against: Sequence[Who],
+                 settings: Settings, onlooker: Onlooker | None = None) -> None:
+        self._whos, self._against = whos, against
+        self._settings = settings
+        self._onlooker = onlooker or Onlooker()
+        self._journal: Journal | None = None
+
+    def play(self, jobs: int | None, scheduler: str | None,
+             out: Path | None) -> Standings:
+        """Find the bots, play what is not stored in `out`, and rank them."""
+        if jobs is not None:
+            check_count("jobs", jobs, MOST_JOBS)
+        kind = self._settings.kind
+        roster = gather(self._whos or kind.computer_players, self._against,
+                        kind, self._settings.time)
+        schedule = Schedule(pairings(roster.entrants, roster.field),
+                            self._settings.matches)
+        _check_enough(schedule)
+        with ExitStack() as stack:
+            pool = stack.enter_context(closing(
+                Cluster(scheduler) if scheduler
+                else Workers(jobs or len(cores()))))
+            if out:
+                self._journal = stack.enter_context(open_journal(out))
+                schedule.results = self._journal.results
+            self._begin(sorted(bot.name for bot in roster.field))
+            self._onlooker.begin(self._settings, len(schedule.results))
+            self._complete(schedule, Dispatcher(pool, self._settings))
+            standings = Standings(schedule, roster, self._settings)
+            if out:
+                publish(standings, out, self._as_typed())
+        _check_enough(schedule)
+        return standings
+
+    def _begin(self, field: list[str]) -> None:
+        """Make the settings final."""
+        seed = self._settings.seed
+        if seed is None and self._journal:
+            seed = self._journal.seed
+        self._settings = self._settings._replace(
+            seed=randbelow(10**9) if seed is None else seed,
+            against=tuple(field))
+        if self._journal:
+            self._journal.begin(self._settings)
+
+    def _complete(self, schedule: Schedule, dispatcher: Dispatcher) -> None:
+        while not schedule.is_complete():
+            # A match is drawn only when there is room for it, so that it can
+            # be skipped if one of its bots has failed meanwhile.
+            for match in schedule.unplayed():
+                self._onlooker.advance(schedule.reached - 1, schedule.size)
+                dispatcher.start(match)
+                while dispatcher.is_full:
+                    self._collect(schedule, dispatcher)
+            while dispatcher.is_busy:
+                self._collect(schedule, dispatcher)
+
+    def _collect(self, schedule: Schedule, dispatcher: Dispatcher) -> None:
+        match, result = dispatcher.next_to_end()
+        if self._journal:
+            self._journal.add(match, result)
+        schedule.record(match, result)
+
+    def _as_typed(self) -> str:
+        words = list(self._whos)
+        if self._against:
+            words += ["--against", *self._against]
+        return shlex.join(getattr(who, "__name__", str(who)) for who in words)
+
+
+def _check_enough(schedule: Schedule) -> None:
+    if not schedule.working_pairs():
+        raise Refusal("\n  ".join([
+            "a tournament needs at least two working entrants",
+            *(f"{name}: {fault}" for name, fault in schedule.faults.items())]))
