@@ -89,7 +89,7 @@ def test_an_endless_loop_is_a_timeout(source, where, either_launcher):
 
 def test_the_clock_is_for_the_whole_match():
     bot("bot.py", "time.sleep(0.1); return 'rock'")
-    assert fault_of("bot.py", rounds=100, seconds=0.5).provoked
+    assert fault_of("bot.py", rounds=100, seconds=2).provoked
 
 
 def test_the_default_clock_grows_with_the_match():
@@ -105,9 +105,9 @@ def test_the_default_clock_grows_with_the_match():
 
 def test_a_slow_person_does_not_run_the_bots_clock():
     bot("bot.py", "return 'rock'")
-    game = terminal("--opponent", "bot.py", "--time", 1, "--rounds", 1)
+    game = terminal("--opponent", "bot.py", "--time", 2, "--rounds", 1)
     game.expect("move> ")
-    game.delaybeforesend = 1.5
+    game.delaybeforesend = 2.5
     game.sendline("p")
     assert "You 1, bot 0" in finish(game)
 
@@ -130,7 +130,7 @@ def test_a_command_that_never_reads_cannot_block_rps():
     who = speaker("import fcntl; fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, 4096); "
                   "[(time.sleep(0.002), os.write(1, b'rock\\n')) "
                   "for _ in range(9999)]")
-    assert "read" in fault_of(who, rounds=9999, seconds=1.5).cause.lower()
+    assert "read" in fault_of(who, rounds=9999, seconds=2).cause.lower()
 
 
 def test_a_command_hears_the_whole_protocol_and_no_shell():
