@@ -14,16 +14,20 @@ FIXTURES = ROOT / "tests" / "fixtures"
 MOVE, LEARN = "move(self)", "learn(self, my_move, their_move)"
 RPS_PLAYER = ["()", LEARN, MOVE, "name", "rng"]
 NIM_PLAYER = ["()", "move(self, rows)", "name", "rng"]
+RPS_GAME = ["(p1, p2, *, seed=None, output=print)", "play_round(self)",
+            "play_game(self, rounds=None, best_of=None, lead=None)",
+            "print_summary(self)", "score", "summary(self)"]
 API = {
     "rps": {
         "MOVES": [], "beats": ["(one, two)"],
         "Round": ["(move1, move2, winner)"],
         "Summary": ["(wins, losses, draws, best_streak)", "win_percent"],
-        "Game": ["(p1, p2, *, seed=None, output=print)",
-                 "play_game(self, rounds=None, best_of=None, lead=None)",
-                 "play_round(self)", "print_summary(self)", "score",
-                 "summary(self)"],
+        "Game": RPS_GAME,
         **dict.fromkeys(["Player", "RockPlayer", "RandomPlayer", "CyclePlayer",
+                         "ReflectPlayer", "HumanPlayer"], RPS_PLAYER)},
+    "rps.spock": {
+        "MOVES": [], "beats": ["(one, two)"], "Game": RPS_GAME,
+        **dict.fromkeys(["Player", "RandomPlayer", "CyclePlayer",
                          "ReflectPlayer", "HumanPlayer"], RPS_PLAYER)},
     "rps.adaptive": {"AdaptivePlayer": RPS_PLAYER},
     "rps.nim": {
@@ -42,6 +46,7 @@ API = {
 }
 FLAGS = {
     "play": "opponent player seed time rounds best-of lead save",
+    "spock": "opponent player seed time rounds best-of lead save",
     "nim": "opponent player seed time rows second",
     "new": "game",
     "check": "game time",

@@ -29,6 +29,9 @@ class AdaptivePlayer(Player):
         return self.rng.choice(MOVES)
 
     def learn(self, my_move: str, their_move: str) -> None:
+        if their_move not in MOVES:
+            raise ValueError("AdaptivePlayer knows only three moves, so it "
+                             f"does not apply to a game with {their_move!r}")
         ours, theirs = MOVES.index(my_move), MOVES.index(their_move)
         # Judge the advice, not my_move: in a resumed game, another player
         # may have chosen that.

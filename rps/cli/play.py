@@ -15,6 +15,7 @@ from rps.errors import Refusal
 from rps.game import Game
 from rps.games import DEFAULT_GAME, KINDS, kind_named
 from rps.games.kind import Kind
+from rps.rules import MOVES
 
 OTHER_COMMANDS = {"rps new FILE": "write a starter bot",
                   "rps check WHO": "test a bot, or a folder of them",
@@ -96,9 +97,11 @@ def _greet(game: Game, kind: Kind, options: Namespace) -> None:
     print(f"{paint(kind.title, BOLD)}: {one} against {two}{length}.")
     if not game.prompts:
         return
-    rulebook = game.rulebook
-    print(f"Type {', '.join(rulebook.moves)} ({', '.join(rulebook.letters)}), "
-          "summary, history, habits, help or quit.")
+    moves, letters = game.rulebook.moves, game.rulebook.letters
+    # More moves leave no room on the line for the commands.
+    commands = "summary, history, habits, " if kind.has_three_moves else ""
+    print(f"Type {', '.join(moves)} ({', '.join(letters)}), {commands}help or "
+          "quit.")
     if LEARNER in kind.players and options.opponent not in (LEARNER, "human"):
         print("For an opponent that learns how you play: "
               f"--opponent {LEARNER}")
@@ -107,4 +110,8 @@ def _greet(game: Game, kind: Kind, options: Namespace) -> None:
 def _show_habits(game: Game, seat: int) -> None:
     from rps.habits import describe_habits  # slow to load
 
-    print(describe_habits(game.rounds, seat))
+    if game.rulebook.moves == MOVES:
+        print(describe_habits(game.rounds, seat))
+    else:
+        print("habits knows only three moves, so it does not apply to this "
+              "game.")

@@ -17,7 +17,7 @@ from rps.tournament.tournament import Tournament
 EPILOG = f"""\
 {describe_who(human=False)}\
   roshambo           all 43 competition bots
-For Nim, the built-in players are random and perfect.
+Each other --game has its own built-in players: see rps nim --help.
 
 examples:
   rps tournament submissions/ --out results/

@@ -6,13 +6,11 @@ from rps.games.kind import BuiltIn, Kind, Listing, load
 
 DEFAULT_GAME = "rps"
 
-ROCK = BuiltIn("rps.RockPlayer", "always plays rock")
-
 # A name is a command, a value of --game and a word of the line protocol.
 KINDS = {
     "rps": Listing(
         "Rock Paper Scissors", "rps.games.hands.HandKind", "rps.Game", {
-            "rock": ROCK,
+            "rock": BuiltIn("rps.RockPlayer", "always plays rock"),
             "random": BuiltIn("rps.RandomPlayer", "plays at random"),
             "reflect": BuiltIn("rps.ReflectPlayer", "copies your last move"),
             "cycle": BuiltIn("rps.CyclePlayer",
@@ -27,6 +25,18 @@ KINDS = {
             "perfect": BuiltIn("rps.nim.PerfectPlayer",
                                "wins whenever a win is possible"),
             "human": BuiltIn("rps.nim.HumanPlayer",
+                             "a person at this keyboard"),
+        }),
+    "spock": Listing(
+        "Rock Paper Scissors Lizard Spock", "rps.games.hands.HandKind",
+        "rps.spock.Game", {
+            "rock": BuiltIn("rps.RockPlayer", "always plays rock"),
+            "random": BuiltIn("rps.spock.RandomPlayer", "plays at random"),
+            "reflect": BuiltIn("rps.spock.ReflectPlayer",
+                               "copies your last move"),
+            "cycle": BuiltIn("rps.spock.CyclePlayer",
+                             "goes through all five moves, and round again"),
+            "human": BuiltIn("rps.spock.HumanPlayer",
                              "a person at this keyboard"),
         }),
 }

@@ -65,10 +65,12 @@ def _shortened(who: str) -> str:
 
 def _unknown(who: str, kind: Kind) -> UsageError:
     hint = ""
+    titles = [each.title for each in KINDS.values() if who in each.players]
     if os.path.isfile(f"{who}.py"):
         hint = f" Did you mean {who}.py?"
-    elif any(who in listing.players for listing in KINDS.values()):
-        hint = f" {who} plays the other game."
+    elif titles:
+        hint = (f" {who} plays the other game, {titles[0]}, and does not "
+                "apply to this one.")
     return UsageError(
         f"{brief(who, 200)} is not a built-in player, and there is no such "
         f"file or folder.{hint}\nThe built-in players are: "
@@ -109,7 +111,8 @@ def _is_a_path(word: str) -> bool:
 
 def _roshambo(who: str, kind: Kind) -> list[Bot]:
     if not kind.has_three_moves:
-        raise UsageError("the roshambo bots play only Rock Paper Scissors")
+        raise UsageError("the roshambo bots play only Rock Paper Scissors, "
+                         f"and do not apply to {kind.title}")
     require("roshambo", "pyspiel", extra="roshambo")
     import pyspiel
 

@@ -24,8 +24,9 @@ TRIVIAL_OPERATIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST",
 
 def survey(source: Source, kind: Kind, imported: bool) -> dict[str, Any]:
     """Return the file's format, its bots' names and its base classes'."""
-    if kind.has_three_moves and _is_a_contest_script(source):
-        return {"format": "rpscontest", "bots": [""]}  # it cannot be imported
+    if _is_a_contest_script(source):  # which cannot be imported
+        return {"format": "rpscontest",
+                "bots": [""] if kind.has_three_moves else []}
     classes = {name: value for name, value in source.names.items()
                if isinstance(value, type) and value.__module__ == MODULE_NAME
                and callable(getattr(value, "move", None))

@@ -126,7 +126,7 @@ def test_wrong_usage_names_its_cause(arguments, cause):
     assert cause in rps(*arguments.split(), status=2)
 
 
-@pytest.mark.parametrize("command", ["play", "nim", "new", "check",
+@pytest.mark.parametrize("command", ["play", "nim", "spock", "new", "check",
                                      "tournament"])
 def test_help_has_examples_and_fits_the_screen(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
