@@ -18,7 +18,8 @@ class Player(Contestant):
     ...         return "paper"
 
     Every player has a `name`, and a random generator, `rng`. Take a move's
-    random choices from self.rng, so that a seed repeats the game.
+    random choices from self.rng, so that a seed repeats the game. Add an
+    explain() that returns a sentence on the last move, and `why` shows it.
     """
 
     def move(self) -> str:
@@ -32,12 +33,18 @@ class Player(Contestant):
 class RockPlayer(Player):
     """Always plays rock."""
 
+    def explain(self) -> str:
+        return "I have only the one move."
+
 
 class RandomPlayer(Player):
     """Plays at random, so nobody beats it in the long run."""
 
     def move(self) -> str:
         return self.rng.choice(MOVES)
+
+    def explain(self) -> str:
+        return "I picked at random, as I always do."
 
 
 class ReflectPlayer(Player):
@@ -51,6 +58,9 @@ class ReflectPlayer(Player):
     def learn(self, my_move: str, their_move: str) -> None:
         self._their_last = their_move
 
+    def explain(self) -> str:
+        return "I copy your move of the round before, or start at random."
+
 
 class CyclePlayer(Player):
     """Plays rock, paper, scissors, and round again."""
@@ -62,6 +72,9 @@ class CyclePlayer(Player):
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._next = COUNTER[my_move]
+
+    def explain(self) -> str:
+        return "I go through the moves in order, whatever you do."
 
 
 class HumanPlayer(Person, Player):

@@ -43,6 +43,9 @@ class RandomPlayer(Player):
     def move(self) -> str:
         return self.rng.choice(MOVES)
 
+    def explain(self) -> str:
+        return "I picked at random, as I always do."
+
 
 class ReflectPlayer(Player):
     """Plays its opponent's last move, and at random at first."""
@@ -55,6 +58,9 @@ class ReflectPlayer(Player):
     def learn(self, my_move: str, their_move: str) -> None:
         self._their_last = their_move
 
+    def explain(self) -> str:
+        return "I copy your move of the round before, or start at random."
+
 
 class CyclePlayer(Player):
     """Plays the five moves in order, and round again."""
@@ -66,6 +72,9 @@ class CyclePlayer(Player):
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._place = (MOVES.index(my_move) + 1) % len(MOVES)
+
+    def explain(self) -> str:
+        return "I go through the moves in order, whatever you do."
 
 
 class HumanPlayer(rps.HumanPlayer):

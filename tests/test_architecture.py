@@ -8,7 +8,7 @@ from rps.games import KINDS
 from tests.cli.test_play import BARE
 from tests.helpers import ROOT, rps
 
-WINGS = {"adaptive", "habits", "nim", "savefile", "spock"}
+WINGS = {"adaptive", "habits", "nim", "savefile", "spock", "strategies"}
 # A part may import only from itself and from the layers before it.
 LAYERS = [{"_startup", "encoding", "errors", "rules"}, {"ledger", "summary"},
           {"console"}, {"endings", "seats"}, {"players"}, {"game"},

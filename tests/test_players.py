@@ -29,7 +29,7 @@ def test_the_contract_of_every_built_in_player(name):
     assert not hasattr(player, "score") and not hasattr(player, "history")
 
 
-@pytest.mark.parametrize("name", ["rock", "random", "reflect", "cycle"])
+@pytest.mark.parametrize("name", KIND.computer_players)
 def test_memory_comes_from_learn_alone(name):
     asked, only_told = KIND.players[name](), KIND.players[name]()
     for lesson in [("paper", "rock"), ("paper", "scissors")]:

@@ -30,6 +30,9 @@ API = {
         **dict.fromkeys(["Player", "RandomPlayer", "CyclePlayer",
                          "ReflectPlayer", "HumanPlayer"], RPS_PLAYER)},
     "rps.adaptive": {"AdaptivePlayer": RPS_PLAYER},
+    "rps.strategies": dict.fromkeys(
+        ["FrequencyPlayer", "WinStayPlayer", "MarkovPlayer"],
+        (*RPS_PLAYER, "explain(self)")),
     "rps.nim": {
         "Move": ["(row, count)"], "legal_moves": ["(rows)"],
         "Game": ["(p1, p2, rows=(3, 5, 7), *, seed=None, output=print)",

@@ -64,7 +64,8 @@ def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
     built_in = "".join(f"  {name:<19}{player.description}\n"
                        for name, player in kind.players.items()
                        if human or name != "human")
-    return (f"WHO is one of:\n{built_in}{OUTSIDE_BOTS}"
+    return ("WHO is one of these; the built-in programs go from easy to "
+            f"hard:\n{built_in}{OUTSIDE_BOTS}"
             f"{ROSHAMBO_BOTS if kind.has_three_moves else ''}")
 
 

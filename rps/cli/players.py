@@ -16,7 +16,7 @@ def two_players(whos: tuple[str, str], kind: Kind, options: Namespace,
     with ExitStack() as stack:
         players = []
         for seat, who in enumerate(whos, start=1):
-            if who in kind.players:
+            if kind.means_built_in(who):
                 player, name = kind.players[who](), who
             else:
                 # These take longer to load than the rest of a game.

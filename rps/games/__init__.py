@@ -7,14 +7,23 @@ from rps.games.kind import BuiltIn, Kind, Listing, load
 DEFAULT_GAME = "rps"
 
 # A name is a command, a value of --game and a word of the line protocol.
+# Each game's players are a ladder, from easy to hard.
 KINDS = {
     "rps": Listing(
         "Rock Paper Scissors", "rps.games.hands.HandKind", "rps.Game", {
             "rock": BuiltIn("rps.RockPlayer", "always plays rock"),
-            "random": BuiltIn("rps.RandomPlayer", "plays at random"),
-            "reflect": BuiltIn("rps.ReflectPlayer", "copies your last move"),
             "cycle": BuiltIn("rps.CyclePlayer",
                              "goes rock, paper, scissors, and round again"),
+            "reflect": BuiltIn("rps.ReflectPlayer", "copies your last move"),
+            "random": BuiltIn("rps.RandomPlayer", "plays at random"),
+            "frequency": BuiltIn("rps.strategies.FrequencyPlayer",
+                                 "beats your commonest move", gives_way=True),
+            "winstay": BuiltIn("rps.strategies.WinStayPlayer",
+                               "keeps a move that won, or else beats your "
+                               "last", gives_way=True),
+            "markov": BuiltIn("rps.strategies.MarkovPlayer",
+                              "beats what most often followed your last move",
+                              gives_way=True),
             "adaptive": BuiltIn("rps.adaptive.AdaptivePlayer",
                                 "learns your patterns, and uses them"),
             "human": BuiltIn("rps.HumanPlayer", "a person at this keyboard"),
@@ -31,11 +40,11 @@ KINDS = {
         "Rock Paper Scissors Lizard Spock", "rps.games.hands.HandKind",
         "rps.spock.Game", {
             "rock": BuiltIn("rps.RockPlayer", "always plays rock"),
-            "random": BuiltIn("rps.spock.RandomPlayer", "plays at random"),
-            "reflect": BuiltIn("rps.spock.ReflectPlayer",
-                               "copies your last move"),
             "cycle": BuiltIn("rps.spock.CyclePlayer",
                              "goes through all five moves, and round again"),
+            "reflect": BuiltIn("rps.spock.ReflectPlayer",
+                               "copies your last move"),
+            "random": BuiltIn("rps.spock.RandomPlayer", "plays at random"),
             "human": BuiltIn("rps.spock.HumanPlayer",
                              "a person at this keyboard"),
         }),

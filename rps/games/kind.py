@@ -1,5 +1,6 @@
 """What the rest of rps may ask of a kind of game."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -25,6 +26,8 @@ class BuiltIn(NamedTuple):
 
     player: str
     description: str
+    # Set for a name added since release 1, when it could only mean a path.
+    gives_way: bool = False
 
     def __call__(self) -> Any:
         return load(self.player)()
@@ -73,6 +76,17 @@ class Kind(ABC):
         self.players = listing.players
         self.computer_players = [each for each in self.players
                                  if each != "human"]
+
+    def means_built_in(self, who: str) -> bool:
+        """Say whether WHO stands for a built-in player, and not for a path."""
+        return who in self.players and not (
+            self.players[who].gives_way and os.path.exists(who))
+
+    def next_opponent(self, who: str) -> str | None:
+        """Return the built-in player one rung harder than WHO, if any."""
+        ladder = self.computer_players
+        harder = dict(zip(ladder, ladder[1:]))
+        return harder.get(who) if self.means_built_in(who) else None
 
     @abstractmethod
     def start_line(self, seed: int, rounds: int | None) -> str:

@@ -117,7 +117,7 @@ def test_an_ascii_terminal_can_show_any_name(monkeypatch):
 
 
 @pytest.mark.parametrize(("arguments", "cause"), [
-    ("--opponent lizard", "rock, random, reflect, cycle, adaptive, human"),
+    ("--opponent lizard", "random, frequency, winstay, markov, adaptive"),
     ("--opponent perfect", "plays the other game"),
     ("--best-of 4", "odd"), ("--rounds 0", "less than 1"),
     ("--rounds 3 --lead 2", "not allowed with"), ("--seed x", "whole number"),

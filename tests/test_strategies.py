@@ -1,0 +1,50 @@
+import pytest
+
+from rps import MOVES, Game
+from rps.rules import CLASSIC
+from rps.strategies import FrequencyPlayer, MarkovPlayer, WinStayPlayer
+from tests.helpers import CLASSIC as KIND
+from tests.helpers import write
+from tests.test_game import Scripted
+
+
+def after(make, letters):
+    """Return a player that has played against these moves, and its last."""
+    moves = [CLASSIC.spellings[letter] for letter in letters]
+    game = Game(make(), Scripted(*moves), seed=1, output=None)
+    game.play_game(len(moves))
+    return game.p1, game.rounds[-1].move1
+
+
+@pytest.mark.parametrize(("make", "letters", "replies"), [
+    (FrequencyPlayer, "rrs", {"paper"}),
+    (FrequencyPlayer, "rs", {"paper", "rock"}),
+    (FrequencyPlayer, "rps", set(MOVES)),
+    (WinStayPlayer, "rr", {"paper"}), (WinStayPlayer, "rs", {"rock"}),
+    (WinStayPlayer, "rp", {"scissors"}),
+    (MarkovPlayer, "pprsrsr", {"rock"}), (MarkovPlayer, "rrs", set(MOVES))])
+def test_what_each_plays(make, letters, replies):
+    player, _ = after(make, letters)
+    assert {player.move() for _ in range(50)} == replies
+
+
+@pytest.mark.parametrize(("make", "letters", "words", "played"), [
+    (FrequencyPlayer, "rrsss", "rock and scissors 2 of 4 times each", None),
+    (FrequencyPlayer, "rrss", "rock 2 of 3 times, so I played paper", "paper"),
+    (WinStayPlayer, "rrs", "won with paper, so I kept it", "paper"),
+    (WinStayPlayer, "rsp", "not won against your scissors", "rock"),
+    (MarkovPlayer, "rsrsrp", "After rock you had played scissors 2 of 2",
+     "rock"),
+    *((make, "r", "at random", None)
+      for make in (FrequencyPlayer, WinStayPlayer, MarkovPlayer))])
+def test_each_explains_the_round_just_played(make, letters, words, played):
+    player, last = after(make, letters)
+    player.move()
+    assert words in player.explain() and played in (last, None)
+
+
+def test_a_path_wins_over_a_new_name_and_not_over_an_old_one():
+    assert KIND.means_built_in("markov") and not KIND.means_built_in("mine")
+    write("markov/bot.py", "")
+    write("cycle/bot.py", "")
+    assert KIND.means_built_in("cycle") and not KIND.means_built_in("markov")
