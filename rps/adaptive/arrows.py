@@ -28,19 +28,42 @@ def leanings(arrow: complex) -> list[float]:
     return [(arrow / move).real for move in ARROWS]
 
 
+def chances(forecast: complex) -> list[float]:
+    """Return the mix of rock, paper and scissors that averages `forecast`.
+
+    >>> [round(chance, 2) for chance in chances(0.4 * ARROWS[1])]
+    [0.2, 0.6, 0.2]
+    """
+    # A bold forecast can reach beyond any mix, to a share below zero.
+    parts = [max(1 + 2 * lean, 0) for lean in leanings(forecast)]
+    whole = sum(parts)
+    return [part / whole for part in parts]
+
+
+def likeliest(forecast: complex) -> int:
+    """Return the move that `forecast` points nearest to."""
+    lean = leanings(forecast)
+    return lean.index(max(lean))
+
+
 def best_reply(forecast: complex) -> int:
     """Return the move with the best expected payoff against `forecast`.
 
     >>> best_reply(0.6 * ARROWS[0] + 0.4 * ARROWS[2])  # paper is too risky
     0
     """
-    lean = leanings(forecast)
-    gains = [lean[move - 1] - lean[move - 2] for move in range(3)]
+    chance = chances(forecast)
+    gains = [chance[move - 1] - chance[move - 2] for move in range(3)]
     return gains.index(max(gains))
 
 
-def softmax(arrows: Sequence[complex], scores: Sequence[float]) -> complex:
-    """Average `arrows`, giving e times the say for each point of score."""
+def softmax(scores: Sequence[float]) -> list[float]:
+    """Share out a say of 1, giving e times as much for each point of score."""
     best = max(scores)  # subtracted so that exp() cannot overflow
     says = [exp(score - best) for score in scores]
-    return sum(arrow * say for arrow, say in zip(arrows, says)) / sum(says)
+    whole = sum(says)
+    return [say / whole for say in says]
+
+
+def average(arrows: Sequence[complex], says: Sequence[float]) -> complex:
+    return sum(arrow * say for arrow, say in zip(arrows, says))

@@ -1,19 +1,71 @@
 """From rounds to clues, from clues to four forecasts, and then a vote."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from rps.adaptive.arrows import ARROWS, best_reply, payoff, softmax
+from rps.adaptive.arrows import (
+    ARROWS,
+    average,
+    best_reply,
+    leanings,
+    payoff,
+    softmax,
+)
 from rps.adaptive.history import History, record
 from rps.adaptive.mixers import Blend, Leader
+from rps.adaptive.patterns import Pattern
 from rps.adaptive.people import WEIGHTS, Habits
 from rps.adaptive.predictors import every_predictor
+
+# What lies behind a clue: a pattern that can be counted, or else some words.
+Reason = Pattern | str
+PEOPLE = "what people in general do next"
+ANSWERS = "how you seemed to be answering my own habits"
+HINTS = "faint hints, with no one clear pattern"
+
+
+class Ballot(NamedTuple):
+    """One voter's forecast, and how each of its clues pulled."""
+
+    arrow: complex
+    pulls: dict[int, complex]
+    reasons: Sequence[Reason]
+    otherwise: str  # the reason to give when the counts prove nothing
+
+
+class Forecast(NamedTuple):
+    """The outcome of a vote, and all that is needed to explain it later."""
+
+    arrow: complex
+    history: History  # the opponent's
+    ballots: list[Ballot]
+    says: list[float]
+
+    def main_reason(self, move: int) -> Reason:
+        """Return what pulled hardest toward `move`, in the main ballot."""
+        pushes = [say * leanings(ballot.arrow)[move]
+                  for ballot, say in zip(self.ballots, self.says)]
+        ballot = self.ballots[pushes.index(max(pushes))]
+        weights = {place: leanings(pull)[move]
+                   for place, pull in ballot.pulls.items()}
+        places = sorted(weights, key=lambda place: -weights[place])
+        # Clues often tie, saying one thing in several ways. Of those that
+        # come close, prefer one that a person can check.
+        reasons = [ballot.reasons[place] for place in places
+                   if weights[place] >= weights[places[0]] / 2]
+        for reason in reasons:
+            if (isinstance(reason, Pattern)
+                    and reason.backs(self.history, move)):
+                return reason
+        return reasons[0] if isinstance(reasons[0], str) else ballot.otherwise
 
 
 class Voter:
     """A mixer, and what following it would have won."""
 
-    def __init__(self, mixer: Leader | Blend, head_start: float = 0) -> None:
-        self.mixer = mixer
+    def __init__(self, mixer: Leader | Blend, reasons: Sequence[Reason],
+                 otherwise: str = HINTS, head_start: float = 0) -> None:
+        self.mixer, self.reasons, self.otherwise = mixer, reasons, otherwise
         self.forecast = 0j
         self.short_run = self.long_run = head_start
 
@@ -22,6 +74,10 @@ class Voter:
         self.short_run = 0.88 * self.short_run + gain
         self.long_run = 0.994 * self.long_run + gain
         self.forecast = self.mixer.update(ARROWS[move], clues)
+
+    def ballot(self) -> Ballot:
+        return Ballot(self.forecast, self.mixer.pulls, self.reasons,
+                      self.otherwise)
 
     def score(self) -> float:
         return 0.24 * self.short_run + 0.11 * self.long_run
@@ -37,18 +93,22 @@ class Forecaster:
         # about to conclude. The rival is one such opponent.
         self.of_them, self.of_us = every_predictor(), every_predictor()
         self.rival = Leader(len(self.of_us), memory=0.9, keenness=2)
-        size = len(self.of_them) + len(self.of_us) + 1
+        reasons: list[Reason] = [each.pattern for each in self.of_them]
+        reasons += [ANSWERS] * (len(self.of_us) + 1)
+        size = len(reasons)
         self.generalists = [
-            Voter(Leader(size, memory=0.92, keenness=1.3)),
-            Voter(Leader(size, memory=0.998, keenness=1.4)),
-            Voter(Blend([0j] * size, caution=4, doubt=3)),
+            Voter(Leader(size, memory=0.92, keenness=1.3), reasons),
+            Voter(Leader(size, memory=0.998, keenness=1.4), reasons),
+            Voter(Blend([0j] * size, caution=4, doubt=3), reasons),
         ]
         # Until the others have learned something, assume a person.
         self.habits = Habits()
-        self.psychologist = Voter(Blend(habit_weights, caution=80, doubt=0),
-                                  head_start=14)
+        self.psychologist = Voter(
+            Blend(habit_weights, caution=80, doubt=0),
+            [*(each.pattern for each in self.habits.of_them), PEOPLE, PEOPLE],
+            otherwise=PEOPLE, head_start=14)
 
-    def update(self, our_move: int, their_move: int) -> complex:
+    def update(self, our_move: int, their_move: int) -> Forecast:
         """Take in a round, and return the forecast for the next."""
         theirs, ours = self.theirs, self.ours
         record(theirs, their_move, our_move)
@@ -63,5 +123,7 @@ class Forecaster:
             voter.update(their_move, clues)
         self.psychologist.update(their_move, self.habits.clues(theirs, ours))
         voters = [*self.generalists, self.psychologist]
-        return softmax([voter.forecast for voter in voters],
-                       [voter.score() for voter in voters])
+        says = softmax([voter.score() for voter in voters])
+        return Forecast(average([voter.forecast for voter in voters], says),
+                        dict(theirs), [voter.ballot() for voter in voters],
+                        says)

@@ -3,11 +3,14 @@
 Both learn a complex weight for each clue. Its length is how far to trust the
 clue, and its angle is how to second-guess it. Nearly all of the player's time
 goes on the two loops here, so they leave out clues without merit early.
+
+A clue times its weight is its pull on the forecast. Each mixer keeps the
+latest pulls, by the clue's place in the list, so that they can be explained.
 """
 
 from collections.abc import Sequence
 
-from rps.adaptive.arrows import ARROWS, leanings, softmax
+from rps.adaptive.arrows import ARROWS, average, leanings, softmax
 
 
 class Evidence:
@@ -37,24 +40,28 @@ class Leader:
     def __init__(self, size: int, memory: float, keenness: float) -> None:
         self.memory, self.keenness = memory, keenness
         self.records = [Evidence() for _ in range(size)]
+        self.pulls: dict[int, complex] = {}
 
     def update(self, move: complex, clues: list[complex]) -> complex:
         """Learn that `move` followed the last clues; forecast from these."""
         memory, caution = self.memory, self.CAUTION
-        guesses, scores = [0j], [0.0]
-        for record, clue in zip(self.records, clues):
+        guesses, scores = {}, []
+        for place, record in enumerate(self.records):
             turn = move * record.clue.conjugate()
             boldness = abs(turn)
             record.agreement = record.agreement * memory + turn
             record.exposure = record.exposure * memory + boldness * boldness
-            record.clue = clue
+            record.clue = clue = clues[place]
 
             exposure, size = record.exposure + caution, abs(record.agreement)
             merit = size * size / exposure
             if merit > 1.0:
-                guesses.append(clue * record.agreement / exposure)
+                guesses[place] = clue * record.agreement / exposure
                 scores.append(merit * self.keenness)
-        return softmax(guesses, scores)
+        says = softmax([*scores, 0.0])  # the last is for making no guess
+        self.pulls = {place: guesses[place] * say
+                      for place, say in zip(guesses, says)}
+        return sum(self.pulls.values())
 
 
 class Blend:
@@ -72,14 +79,15 @@ class Blend:
         self.caution, self.doubt = caution, doubt
         self.records = [Evidence(weight * caution) for weight in weights]
         self.forecast = 0j
+        self.pulls: dict[int, complex] = {}
 
     def update(self, move: complex, clues: list[complex]) -> complex:
         """Learn that `move` followed the last clues; forecast from these."""
         memory, caution, doubt = self.MEMORY, self.caution, self.doubt
         surprise = move - self.forecast
         uncertainty = 0.8 * (1 - abs(self.forecast) ** 2)
-        total = 0j
-        for record, clue in zip(self.records, clues):
+        self.pulls = {}
+        for place, record in enumerate(self.records):
             boldness = abs(record.clue)
             exposed = uncertainty * boldness * boldness
             turn = surprise * record.clue.conjugate()
@@ -87,13 +95,14 @@ class Blend:
                 turn += record.weight * exposed
             record.agreement = record.agreement * memory + turn
             record.exposure = record.exposure * memory + exposed
-            record.clue, record.weight = clue, 0j
+            record.clue, record.weight = clues[place], 0j
 
             exposure, size = record.exposure + caution, abs(record.agreement)
             merit = size * size / exposure
             if merit > doubt:
                 belief = 1.0 - doubt / merit
                 record.weight = record.agreement * (belief / exposure)
-                total += record.weight * clue
-        self.forecast = softmax(ARROWS, leanings(total))
+                self.pulls[place] = record.weight * record.clue
+        total = sum(self.pulls.values())
+        self.forecast = average(ARROWS, softmax(leanings(total)))
         return self.forecast

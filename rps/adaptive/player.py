@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
-from rps.adaptive.arrows import best_reply, payoff
-from rps.adaptive.forecaster import Forecaster
+from rps.adaptive.arrows import best_reply, chances, payoff
+from rps.adaptive.explanation import Calls, Decision, explanation
+from rps.adaptive.forecaster import Forecast, Forecaster
 from rps.adaptive.stop_loss import StopLoss
 from rps.players import Player
 from rps.rules import MOVES
@@ -21,23 +22,53 @@ class AdaptivePlayer(Player):
     'paper'
     """
 
+    _forecast: Forecast | None = None
     _advice: int | None = None
+    # These only feed explain(), and have no effect on play.
+    _pending: Decision | None = None  # for the round under way
+    _explained: Decision | None = None  # for the last one, if we played it
+    _calls = Calls()
 
     def move(self) -> str:
         if self._advice is not None and self._stop_loss.allows():
-            return MOVES[self._advice]
-        return self.rng.choice(MOVES)
+            move, advised = MOVES[self._advice], True
+        else:
+            move, advised = self.rng.choice(MOVES), False
+        self._pending = Decision(move, self._forecast, advised)
+        return move
 
     def learn(self, my_move: str, their_move: str) -> None:
         if their_move not in MOVES:
             raise ValueError("AdaptivePlayer knows only three moves, so it "
                              f"does not apply to a game with {their_move!r}")
         ours, theirs = MOVES.index(my_move), MOVES.index(their_move)
+        self._file_decision(my_move, theirs)
         # Judge the advice, not my_move: in a resumed game, another player
         # may have chosen that.
         if self._advice is not None:
             self._stop_loss.settle(payoff(self._advice, theirs))
-        self._advice = best_reply(self._forecaster.update(ours, theirs))
+        self._forecast = self._forecaster.update(ours, theirs)
+        self._advice = best_reply(self._forecast.arrow)
+
+    def forecast(self) -> dict[str, float]:
+        """Return the chance of each move being the opponent's next."""
+        arrow = self._forecast.arrow if self._forecast else 0j
+        return dict(zip(MOVES, chances(arrow)))
+
+    def explain(self) -> str:
+        """Tell the opponent why we moved as we did in the last round."""
+        if self._forecast is None:
+            return ("I have not moved yet.\n"
+                    "Play a round, and I will tell you what I expected.")
+        return explanation(self._explained, self._calls)
+
+    def _file_decision(self, my_move: str, theirs: int) -> None:
+        decision, self._pending = self._pending, None
+        if decision and decision.move != my_move:
+            decision = None  # somebody else chose what was played
+        self._explained = decision
+        if decision and decision.forecast:
+            self._calls = self._calls.after(decision.forecast, theirs)
 
     # Made on first use, so that a subclass need not call super().__init__().
 

@@ -9,12 +9,15 @@ from typing import Protocol
 
 from rps.adaptive.arrows import ARROWS
 from rps.adaptive.history import History
+from rps.adaptive.patterns import Pattern
 
 # Memories: the share of a tally that survives each time it is added to.
 FOREVER, SLOW, FAST = 1.0, 0.93, 0.72
 
 
 class Predictor(Protocol):
+    pattern: Pattern  # what a person would count, to see what it sees
+
     def update(self, history: History) -> complex:
         """Take in the round just added to `history`, and guess the next."""
 
@@ -30,6 +33,7 @@ class Tally:
                  origin: str = "nothing") -> None:
         self.memory = memory
         self.track, self.length, self.origin = track, length, origin
+        self.pattern = Pattern(track, length * (track != "nothing"), origin)
         self.tallies: dict[bytes, complex] = {}
         self.context = b""
         self.tally = 0j
@@ -51,6 +55,7 @@ class Window:
 
     def __init__(self, length: int) -> None:
         self.length = length
+        self.pattern = Pattern(span=length)
 
     def update(self, history: History) -> complex:
         moves = history["own"][-self.length:]
@@ -68,6 +73,7 @@ class Echo:
     def __init__(self, track: str, limit: int) -> None:
         self.track, self.limit = track, limit
         self.length = 0
+        self.pattern = Pattern(track, min(limit, 4))
 
     def update(self, history: History) -> complex:
         track = history[self.track]
@@ -84,6 +90,8 @@ class Echo:
 
 class Momentum:
     """Expects the player's last shift again: rock, paper, so scissors."""
+
+    pattern = Pattern("shift", 1, origin="own")
 
     def update(self, history: History) -> complex:
         return ARROWS[history["onward"][-1]]

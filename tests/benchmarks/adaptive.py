@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from rps import MOVES, Game, Player, RandomPlayer
 from rps.adaptive import AdaptivePlayer, people
-from rps.adaptive.arrows import ARROWS, leanings, payoff, softmax
+from rps.adaptive.arrows import ARROWS, average, leanings, payoff, softmax
 from rps.adaptive.forecaster import Forecaster
 from rps.adaptive.history import History, record
 from tests.adaptive.opponents import (
@@ -82,7 +82,7 @@ def fit(persons: list[Person]) -> list[complex]:
         slopes = [0j] * len(weights)
         for clues, move in examples:
             total = sum(weight * clue for weight, clue in zip(weights, clues))
-            surprise = move - softmax(ARROWS, leanings(total))
+            surprise = move - average(ARROWS, softmax(leanings(total)))
             slopes = [slope + surprise * clue.conjugate()
                       for slope, clue in zip(slopes, clues)]
         weights = [weight + slope / exposure for weight, slope, exposure
