@@ -24,7 +24,8 @@ class Ending:
         self._game = game
         self._rounds, self._best_of, self._lead = rounds, best_of, lead
         # A match with no set end carries on the game's own score.
-        self.start = game.score if rounds or best_of or lead else (0, 0)
+        has_end = rounds or best_of or lead
+        self.start = game.score if has_end else game.inherited
         self.stalemate = 0  # the rounds after which it was given up
 
     @property

@@ -41,6 +41,7 @@ class Game:
         self.p1, self.p2 = p1, p2
         self.rounds: list[Round] = []
         self._wins = {1: 0, 2: 0, None: 0}
+        self.inherited = (0, 0)  # of the score, what others may have played
         self.commentator = Commentator(name_players(p1, p2), output)
         self.prompts = prompts_for(self)  # by seat, for each person
         self.watchers: list[Callable[[Game, Round], object]] = []

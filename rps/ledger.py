@@ -64,6 +64,14 @@ class Ledger:
         return named.st_size != self.size or not os.path.samestat(
             named, os.fstat(self._file.fileno()))
 
+    def stamp(self) -> tuple[int, ...]:
+        """Return what differs after any write to the path, of any size."""
+        try:
+            named = self.path.stat()
+        except OSError:
+            return ()
+        return named.st_ino, named.st_size, named.st_mtime_ns
+
     def _open(self) -> None:
         path = self.path
         try:

@@ -89,6 +89,9 @@ class Commentator(Voice):
                      "these players may never settle it.")
         if ending.score != game.score:
             self.say(f"With the earlier rounds: {self.tally(game.score)}")
+        if any(game.inherited):
+            self.say(f"  (That counts all earlier opponents as "
+                     f"{self.names[2]}.)")
         self.say(f"Final score: {self.tally(ending.score)}")
         one, two = ending.score
         if one == two:

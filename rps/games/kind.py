@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from importlib import import_module
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 Position = tuple[int, ...]  # what a player is shown; empty, if nothing
@@ -84,8 +85,7 @@ class Kind(ABC):
 
     def next_opponent(self, who: str) -> str | None:
         """Return the built-in player one rung harder than WHO, if any."""
-        ladder = self.computer_players
-        harder = dict(zip(ladder, ladder[1:]))
+        harder = dict(pairwise(self.computer_players))
         return harder.get(who) if self.means_built_in(who) else None
 
     @abstractmethod

@@ -6,6 +6,7 @@ user's titles, columns and notes survive.
 
 import csv
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice, product
@@ -14,13 +15,13 @@ from typing import NamedTuple
 from rps.console.text import brief, either
 from rps.encoding import encoding_of
 from rps.rules import Round, Rulebook
+from rps.savefile.layout import COLUMNS, OPPONENT, Layout, column_name, name_in
 from rps.summary import result
 
-COLUMNS = ("player_move", "opponent_move", "result")
-HEADER = ",".join(COLUMNS)
 MOST_TITLE_LINES = 100
-RESULTS = {"win": "win", "w": "win", "loss": "loss", "l": "loss",
-           "lose": "loss", "draw": "draw", "d": "draw", "tie": "draw"}
+RESULTS = {word: words[0] for words in (
+    ("win", "w", "won"), ("loss", "l", "lose", "lost"),
+    ("draw", "d", "drew", "drawn", "tie", "tied")) for word in words}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 END = "\ud800"  # in no decoded file; a quote left open swallows it
 
@@ -29,60 +30,44 @@ class BadLine(ValueError):
     """Says which line cannot be read, and why."""
 
 
-class Layout(NamedTuple):
-    """How one file writes its rows."""
-
-    columns: Sequence[str] = COLUMNS
-    delimiter: str = ","
-    newline: str = "\n"
-    encoding: str = "utf-8"
-
-    def row(self, round_: Round) -> str:
-        """Return the line for a round."""
-        cells = dict(zip(COLUMNS, (*round_[:2], result(round_, 1))))
-        return self.delimiter.join(
-            cells.get(column, "") for column in self.columns) + self.newline
-
-
 class Table(NamedTuple):
     """A file's rounds, and what it needs before more can be added."""
 
     layout: Layout
     rounds: list[Round]
+    opponents: list[str]  # one a round; "" where the file does not say
     size: int  # the bytes to keep
     torn: str  # the cut-off line that follows them, if any
     missing: bytes  # a header or a final newline to add
 
 
-def read_table(data: bytes, rulebook: Rulebook) -> Table:
-    """Read a saved game, or raise BadLine."""
+def read_table(data: bytes, rulebook: Rulebook,
+               columns: Sequence[str] = COLUMNS) -> Table:
+    """Read a saved game, or raise BadLine. An empty one gets `columns`."""
     encoding = encoding_of(data)
     unit = len(" ".encode(encoding))  # the bytes in a plain character
     size = len(data) - len(data) % unit
     padded = data[:size].decode(encoding, "replace").lstrip("\ufeff")
-    if padded.isspace() or HEADER.startswith(padded) and not padded.endswith(
-            COLUMNS[1:]):
+    if padded.isspace() or ",".join(COLUMNS).startswith(
+            padded) and not padded.endswith(COLUMNS[1:]):
         torn = "" if padded.isspace() else padded
-        return Table(Layout(encoding=encoding), [], size - unit * len(torn),
-                     torn, f"{HEADER}\n".encode(encoding))
+        return Table(Layout(columns, encoding=encoding), [], [],
+                     size - unit * len(torn), torn,
+                     f"{','.join(columns)}\n".encode(encoding))
     text = padded.rstrip("\0")  # a power cut can leave a run of zeros
     size -= unit * (len(padded) - len(text))
     header_line, layout = _find_header(text, encoding)
     last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1:]
-    torn = last_line if _is_torn(last_line, text, layout, rulebook) else ""
+    torn = last_line if _is_torn(last_line, layout, rulebook) else ""
     missing = layout.newline if last_line and not torn else ""
-    rounds = _read_rounds(text.removesuffix(torn) + missing, header_line,
-                          layout, rulebook)
-    return Table(layout, rounds, size - unit * len(torn), torn,
+    rounds, opponents = _read_rows(text.removesuffix(torn) + missing,
+                                   header_line, layout, rulebook)
+    return Table(layout, rounds, opponents, size - unit * len(torn), torn,
                  missing.encode(encoding))
 
 
 def _lines(text: str) -> Iterator[str]:
     return (found[0] for found in LINE.finditer(text))
-
-
-def _column_name(cell: str) -> str:
-    return "_".join(cell.lower().split())
 
 
 def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
@@ -94,7 +79,7 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
                                         skipinitialspace=True))
             except csv.Error:
                 continue
-            columns = [_column_name(cell) for cell in cells]
+            columns = [column_name(cell) for cell in cells]
             present = [name in columns for name in COLUMNS[:2]]
             nearest = number if any(present) else nearest
             if not all(present):
@@ -109,37 +94,35 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
                   "header with the columns player_move and opponent_move")
 
 
-def _is_torn(last_line: str, text: str, layout: Layout,
-             rulebook: Rulebook) -> bool:
-    """Say whether an unended line is the start of a row that rps writes."""
+def _is_torn(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
+    """Say whether an unended line is no round, but the start of a row."""
     start = last_line.lower().replace('"', "")
     if not start.strip(layout.delimiter) or not last_line.isascii():
         return False
-    rows = [layout.row(rulebook.judge(*moves)).rstrip(
-        layout.delimiter + "\r\n")
-        for moves in product(rulebook.moves, repeat=2)]
-    if start in rows or not any(row.startswith(start) for row in rows):
-        return False
-    # Someone who types two moves a line and no result is not cut off.
-    cells = dict(zip(layout.columns, start.split(layout.delimiter)))
-    complete = all(cells.get(name) in rulebook.spellings
-                   for name in COLUMNS[:2])
-    previous = text[-1000:].removesuffix(last_line).strip().lower()
-    return not complete or previous.endswith((*rows, *COLUMNS))
+    try:
+        _read_rows(last_line + layout.newline, 0, layout, rulebook)
+    except BadLine:
+        return any(layout.row(rulebook.judge(*moves)).startswith(start)
+                   for moves in product(rulebook.moves, repeat=2))
+    return False
 
 
-def _read_rounds(text: str, header_line: int, layout: Layout,
-                 rulebook: Rulebook) -> list[Round]:
+def _read_rows(text: str, header_line: int, layout: Layout,
+               rulebook: Rulebook) -> tuple[list[Round], list[str]]:
+    """Return the rounds below the header, and the opponent in each."""
     places = [layout.columns.index(name) for name in COLUMNS
               if name in layout.columns]
     reader = csv.reader(chain(islice(_lines(text), header_line, None), [END]),
                         delimiter=layout.delimiter, skipinitialspace=True)
+    named = (layout.columns.index(OPPONENT) if OPPONENT in layout.columns
+             else sys.maxsize)
     rounds: list[Round] = []
+    opponents: list[str] = []
     line = header_line + 1
     try:
         for cells in reader:
             if cells == [END]:
-                return rounds
+                return rounds, opponents
             spans_lines = header_line + reader.line_num > line
             if spans_lines and _swallows_a_row(cells, layout, rulebook):
                 break
@@ -148,6 +131,8 @@ def _read_rounds(text: str, header_line: int, layout: Layout,
                 for place in places])
             if round_:
                 rounds.append(round_)
+                opponents.append(sys.intern(name_in(cells[named]))
+                                 if named < len(cells) else "")
             line = header_line + reader.line_num + 1
     except (ValueError, csv.Error) as error:
         raise BadLine(f"line {line}: {error}") from None
@@ -171,7 +156,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
     """Return a row's round, or None for an empty row or a second header."""
     mine, theirs, outcome = mine.strip(), theirs.strip(), outcome.strip()
     if not (mine or theirs or outcome) or (
-            _column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
+            column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
         return None
     round_ = rulebook.judge(_read_move(mine, COLUMNS[0], rulebook),
                             _read_move(theirs, COLUMNS[1], rulebook))

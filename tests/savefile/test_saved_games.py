@@ -130,3 +130,18 @@ def test_a_seeded_opponent_does_not_start_over_on_resuming():
         rps(*SAVE, "random", "--seed", 3, typed="r\n" * 20)
     rows = saved().splitlines()[1:]
     assert rows[:20] != rows[20:]
+
+
+def test_an_opponent_is_not_credited_with_anothers_wins():
+    write("game.csv", HEADER + "rock,paper,loss\n" * 3)
+    output = rps(*SAVE, "rock", typed="p\n")
+    assert "Final score: You 1, rock 0\nYou win the game!" in output
+    assert "counts all earlier opponents" in output
+
+
+def test_a_file_that_names_its_opponents_carries_on_only_their_own_score():
+    text = "player_move,opponent_move,opponent,date\ns,r,rock,\ns,r,rock,\n"
+    write("game.csv", text)
+    assert "Final score: You 1, rock 2" in rps(*SAVE, "rock", typed="p\n")
+    assert "Final score: You 0, cycle 0" in rps(*SAVE, "cycle")
+    assert saved() == text + "paper,rock,rock,\n"

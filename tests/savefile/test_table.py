@@ -1,3 +1,5 @@
+import csv
+import re
 from itertools import product
 
 import pytest
@@ -28,6 +30,9 @@ SHAPES = {
     "columns": "note;Result;opponent_move;;player_move;x\n"
                '"café;\nnoir";loss;paper;;rock\n;w;paper;;scissors;1\n'
                "a note alone\n;;rock;;rock;=1+1",
+    "past tense": CLEAN.replace("loss", "Lost").replace("win", "won"),
+    "hyphens": CLEAN.replace("_", "-"),
+    "camel case": CLEAN.replace("_m", "M"),
     "two files joined": CLEAN.replace("win\n", "win\n" + HEADER),
 }
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"]
@@ -39,6 +44,11 @@ def read(data):
 
 def encoded(text, encoding):
     return ("\ufeff" * (encoding == "utf-16-be") + text).encode(encoding)
+
+
+def reads_as_a_round(line):
+    return re.fullmatch(r"\w+,(r|p|rock|paper)(,|,[wld]|,win|,loss|,draw)?",
+                        line) is not None
 
 
 def with_one_more(data):
@@ -65,9 +75,28 @@ def test_a_cut_at_any_byte_keeps_every_whole_row(encoding, newline):
     data = CLEAN.replace("\n", newline).encode(encoding)
     for size in range(2, len(data)):
         text = data[:size].decode(encoding, "ignore")
-        whole = sum(row in text for row in CLEAN.split()[1:])
+        lines = text.split()[1:]
+        whole = sum(row.startswith(line) and reads_as_a_round(line)
+                    for row, line in zip(CLEAN.split()[1:], lines))
         assert read(with_one_more(data[:size])).rounds == [
             *PLAYED[:whole], CLASSIC.judge("paper", "rock")], text
+
+
+@pytest.mark.parametrize("header", [HEADER, "player_move,opponent_move\n"])
+@pytest.mark.parametrize("last", ["rock,s", "rock,scissors", "rock,s,w"])
+def test_a_typed_last_row_needs_no_newline(header, last):
+    data = f"{header}rock,paper,loss\n{last}".encode()
+    assert read(data).rounds[1:] == [CLASSIC.judge("rock", "scissors")]
+    assert with_one_more(data).startswith(data + b"\n")
+
+
+@pytest.mark.parametrize("name", ["=1+1", "-x", "@a", 'a,"b";c', "'s", "zoë"])
+def test_an_opponents_name_stays_text_and_reads_back(name):
+    header = "player_move,opponent_move,Opponent\n"
+    row = read(header.encode()).layout.row(PLAYED[0], name)
+    assert read((header + row).encode()).opponents == [name]
+    [[_, _, cell]] = csv.reader([row])
+    assert cell[0] not in "=+-@"
 
 
 def test_zeros_left_by_a_power_cut_are_set_aside():

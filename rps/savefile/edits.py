@@ -1,0 +1,58 @@
+"""Which rounds a file lacks, once a spreadsheet has saved over it.
+
+A spreadsheet saves the rows that it opened, with its user's edits, and knows
+nothing of the rounds played since. Nothing records when it opened them, so
+that is worked out from the rows, and the caller reports the outcome.
+"""
+
+from collections import Counter
+
+from rps.rules import Round
+
+ROWS_COMPARED = 40  # the copy's last, which show where it ends
+REACH = 5_000  # how far from its own length that end is looked for
+# Rows added or deleted further up shift the rest, at a cost of one edit each.
+# Beyond this many, they are taken for one block.
+DEAREST_SHIFT = 10
+
+
+def rounds_covered(copy: list[Round], original: list[Round],
+                   at_start: int) -> int:
+    """Return how many rounds of `original` there were when `copy` was made.
+
+    `at_start` is how many there were when the game began.
+    """
+    length = min(len(copy), len(original))
+    if copy[:length] == original[:length]:
+        return length
+    edits = _edits_by_end(copy, original)
+    end = min(edits, key=lambda end: (edits[end], abs(end - length)))
+    if edits[end] > 1 and Counter(copy) == Counter(original[:length]):
+        return length  # it has been sorted
+    is_recognised = edits[end] <= min(len(copy), ROWS_COMPARED) / 2
+    return end if is_recognised else max(length, at_start)
+
+
+def _edits_by_end(copy: list[Round], original: list[Round]) -> dict[int, int]:
+    """Count the edits that would make `copy` of each original[:end].
+
+    This is Levenshtein's distance, kept to the rows near the copy's end.
+    Last rows that match nothing may be typed in, or corrected. They count as
+    typed in, for then no round is dropped.
+    """
+    skipped = max(0, len(copy) - ROWS_COMPARED)
+    centre = min(len(copy), len(original))
+    ends = range(max(0, centre - REACH),
+                 min(len(original), centre + REACH) + 1)
+    edits = [min(abs(end - skipped), DEAREST_SHIFT) for end in ends]
+    fewest = dict(zip(ends, edits))
+    for row in copy[skipped:]:
+        above, edits = edits, [edits[0] + 1]
+        fewest = {end: count + 1 for end, count in fewest.items()}
+        for place, end in enumerate(ends[1:]):
+            differs = row != original[end - 1]
+            edits.append(min(above[place] + differs, above[place + 1] + 1,
+                             edits[place] + 1))
+            if not differs:
+                fewest[end] = min(fewest[end], above[place])
+    return fewest
