@@ -2,37 +2,82 @@
 
 from collections.abc import Sequence
 
+from rps.console.screen import USUAL_COLUMNS
 from rps.console.text import counted
-from rps.habits.evidence import Finding, find_habits
+from rps.habits.evidence import Finding, find_habits, likeliest_habit
+from rps.habits.luck import could_be_luck, describe_luck
 from rps.rules import MOVES, Round
 
 FEWEST_ROUNDS = 10
-BAR_WIDTH = 40
+LONGEST_BAR, BAR_LABEL = 40, 16  # columns
+# A habit's strength runs from 0, as chance would have it, to 1, always kept.
+SLIGHT, STRONG = 0.2, 0.5
 
 
-def describe_habits(rounds: Sequence[Round], seat: int) -> str:
-    """Show the move mix and strongest habits of the player in `seat`."""
-    if len(rounds) < FEWEST_ROUNDS:
+def describe_habits(rounds: Sequence[Round], seat: int,
+                    moves: Sequence[str] = MOVES,
+                    width: int = USUAL_COLUMNS) -> str:
+    """Show the move mix, habits and luck of the player in `seat`.
+
+    `moves` are the game's, and the bars fit in `width` columns.
+    """
+    if len(rounds) < FEWEST_ROUNDS and moves == MOVES:
         return (f"Too few rounds to tell: {len(rounds)} played, and it takes "
                 f"at least {FEWEST_ROUNDS}.")
     mine = [round_.move1 if seat == 1 else round_.move2 for round_ in rounds]
     theirs = [round_.move2 if seat == 1 else round_.move1 for round_ in rounds]
-    lines = [f"Your moves in {counted(len(rounds), 'round')}:"]
-    for move in MOVES:
+    winners = [round_.winner for round_ in rounds]
+    wins, losses = winners.count(seat), winners.count(2 if seat == 1 else 1)
+    lines = _mix(mine, moves, width) if rounds else []
+    if moves == MOVES:
+        is_beaten = losses > wins and not could_be_luck(wins, losses)
+        lines += _habits(mine, theirs, is_beaten)
+    else:
+        lines.append("The search for habits knows only three moves, so it "
+                     "does not apply to this game.")
+    return "\n".join([*lines, describe_luck(wins, losses)])
+
+
+def _mix(mine: list[str], moves: Sequence[str], width: int) -> list[str]:
+    lines = [f"Your moves in {counted(len(mine), 'round')}:"]
+    for move in moves:
         share = mine.count(move) / len(mine)
-        bar = "#" * round(share * BAR_WIDTH)
+        bar = "#" * round(share * min(LONGEST_BAR, width - BAR_LABEL))
         lines.append(f"  {move:<9}{share:>4.0%} {bar}".rstrip())
-    findings = find_habits(mine, theirs)
-    lines += [_explain(number, finding)
-              for number, finding in enumerate(findings, start=1)]
-    if not findings:
-        lines.append("No habit found: none of the usual ones stands out.")
-    return "\n".join(lines)
+    return lines
 
 
-def _explain(number: int, finding: Finding) -> str:
+def _habits(mine: list[str], theirs: list[str], is_beaten: bool) -> list[str]:
+    if findings := find_habits(mine, theirs):
+        return [f"{number}. {_claim(finding)}:\n{_evidence(finding)}"
+                for number, finding in enumerate(findings, start=1)]
+    lines = ["No habit found: none of the usual ones stands out."]
+    if is_beaten:
+        lines.append("Yet you are clearly being beaten, so your opponent may "
+                     "be adding up small clues, or following habits that "
+                     "change.")
+        if lead := likeliest_habit(mine, theirs):
+            claim = lead.habit.modest_claim or lead.habit.claim
+            lines += ["The likeliest clue, though it may be chance:",
+                      f"   {claim}:", _evidence(lead)]
+        lines.append("To be unreadable, let a die choose your moves.")
+    return lines
+
+
+def _claim(finding: Finding) -> str:
+    """Name a habit, in words no stronger than it is."""
     habit, kept, chances = finding
-    return (f"{number}. {habit.claim}:\n"
-            f"   {kept} of {chances} times, where chance is "
+    seen, by_chance = kept / chances, habit.in_three / 3
+    strength = (seen - by_chance) / (1 - by_chance)
+    if strength >= STRONG:
+        return habit.claim
+    degree = "a slight lean" if strength < SLIGHT else "a tendency"
+    return (f"{habit.modest_claim or habit.claim} ({degree}, {seen:.0%} "
+            f"against {by_chance:.0%})")
+
+
+def _evidence(finding: Finding) -> str:
+    habit, kept, chances = finding
+    return (f"   {kept} of {chances} times, where chance is "
             f"{habit.in_three} in 3.\n"
             f"   An opponent would {habit.reply}.")

@@ -36,6 +36,7 @@ class Habit(NamedTuple):
     reply: str
     points_to: Pointer  # that move, or None where the habit does not apply
     avoids: bool = False
+    modest_claim: str = ""  # for when it is weak, if `claim` would overstate
 
     @property
     def in_three(self) -> int:
@@ -152,7 +153,9 @@ def _catalogue() -> Iterator[Habit]:
     for rounds in range(3, LONGEST_PATTERN + 1):
         yield Habit(f"You go through the same {rounds} moves again and again",
                     f"play what beats your move of {rounds} rounds ago",
-                    _earlier(rounds))
+                    _earlier(rounds),
+                    modest_claim=f"You return to your move of {rounds} rounds "
+                    "ago")
 
 
 HABITS = tuple(_catalogue())

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import lgamma, log
+from itertools import chain
+from math import log
 from typing import NamedTuple
 
 from rps.habits.catalogue import HABITS, LONGEST_PATTERN, Habit, Situation
+from rps.habits.luck import surprise
 from rps.rules import MOVES
 
 MOST_HABITS = 3
@@ -34,15 +36,15 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
     expected = {situation: [1 / 3] * 3 for situation, _ in played}
     found: list[Finding] = []
 
-    def surprise(finding: Finding) -> float:
+    def score_of(finding: Finding) -> float:
         chance = (_chance(finding, played, expected) if found
                   else finding.habit.in_three / 3)
-        return _surprise(finding.kept, finding.chances, chance)
+        return surprise(finding.kept, finding.chances, chance)
 
     candidates = [_count(habit, played) for habit in HABITS]
     while len(found) < MOST_HABITS:
         scores = {finding: score for finding in candidates
-                  if (score := surprise(finding)) >= ENOUGH_SURPRISE}
+                  if (score := score_of(finding)) >= ENOUGH_SURPRISE}
         if not scores:
             break
         candidates = list(scores)
@@ -55,13 +57,27 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
     return found
 
 
+def likeliest_habit(mine: Sequence[str],
+                    theirs: Sequence[str]) -> Finding | None:
+    """Return the habit that luck explains least well, however weak."""
+    played = _tally(mine, theirs)
+    findings = [_count(habit, played) for habit in HABITS]
+    scores = {finding: score for finding in findings if (score := surprise(
+        finding.kept, finding.chances, finding.habit.in_three / 3))}
+    return max(scores, key=scores.__getitem__, default=None)
+
+
 def _tally(mine: Sequence[str], theirs: Sequence[str]) -> Played:
     """Count how often each move was played in each situation."""
-    my = tuple(map(MOVES.index, mine))
-    their_last = [None, *map(MOVES.index, theirs)]
-    return Counter(
-        (Situation(my[max(0, now - LONGEST_PATTERN):now], their_last[now]),
-         move) for now, move in enumerate(my))
+    my = list(map(MOVES.index, mine))
+    their_last = chain([None], map(MOVES.index, theirs))
+    earlier = [chain([None] * ago, my)
+               for ago in range(LONGEST_PATTERN, 0, -1)]
+    # Counted as plain tuples first, which is far quicker for a long game.
+    rows = Counter(zip(my, their_last, *earlier))
+    return Counter({
+        (Situation(tuple(each for each in past if each is not None), last),
+         move): times for (move, last, *past), times in rows.items()})
 
 
 def _count(habit: Habit, played: Played) -> Finding:
@@ -90,18 +106,3 @@ def _expect(finding: Finding, chance: float, expected: Expected) -> None:
             weights[move] *= boost
         total = sum(weights)
         weights[:] = [weight / total for weight in weights]
-
-
-def _surprise(hits: int, tries: int, chance: float) -> float:
-    """Return -log of the probability of `hits` or more by luck alone."""
-    if hits <= tries * chance:
-        return 0.0
-    exactly = (lgamma(tries + 1) - lgamma(hits + 1) - lgamma(tries - hits + 1)
-               + hits * log(chance) + (tries - hits) * log(1 - chance))
-    term = or_more = 1.0  # relative to exactly `hits`, so nothing underflows
-    for more in range(hits, tries):
-        term *= (tries - more) / (more + 1) * chance / (1 - chance)
-        or_more += term
-        if term < 1e-12:
-            break
-    return -exactly - log(or_more)

@@ -1,5 +1,6 @@
 from itertools import product
 from math import comb, log
+from random import Random
 
 import pytest
 
@@ -7,8 +8,8 @@ from rps import MOVES, CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.habits import describe_habits
 from rps.habits.catalogue import HABITS as CATALOGUE
 from rps.habits.catalogue import Situation
-from rps.habits.evidence import _surprise
-from rps.rules import CLASSIC
+from rps.habits.luck import chance_of_luck, describe_luck, surprise
+from rps.rules import CLASSIC, COUNTER
 from tests.habits.planted import HABITS, Planted, record
 from tests.test_game import Scripted
 
@@ -47,12 +48,13 @@ def test_a_fixed_sequence_is_named(pattern):
 
 
 def test_the_evidence_and_the_bars():
-    assert describe_habits(record(RockPlayer(), RandomPlayer(), 12, 1), 1) == (
+    assert describe_habits(record(RockPlayer(), CyclePlayer(), 12, 1), 1) == (
         "Your moves in 12 rounds:\n"
         f"  rock     100% {'#' * 40}\n  paper      0%\n  scissors   0%\n"
         "1. Your favourite move is rock:\n"
         "   12 of 12 times, where chance is 1 in 3.\n"
-        "   An opponent would play paper.")
+        "   An opponent would play paper.\n"
+        "4 wins to 4 losses is level, so it could well be luck.")
 
 
 @pytest.mark.parametrize("habit", CATALOGUE, ids=lambda habit: habit.claim)
@@ -80,4 +82,36 @@ def test_the_reply_never_loses_to_the_habit(habit):
 
 def test_surprise_is_the_exact_binomial_tail():
     tail = sum(comb(19, hits) * 2**(19 - hits) for hits in range(14, 20))
-    assert _surprise(14, 19, 1 / 3) == pytest.approx(-log(tail / 3**19))
+    assert surprise(14, 19, 1 / 3) == pytest.approx(-log(tail / 3**19))
+
+
+@pytest.mark.parametrize(("wins", "losses"), [
+    (0, 0), (1, 0), (5, 5), (6, 0), (8, 22), (340, 315)])
+def test_luck_is_the_exact_sign_test(wins, losses):
+    played = wins + losses
+    as_wide = sum(comb(played, won) for won in range(played + 1)
+                  if abs(2 * won - played) >= abs(wins - losses))
+    assert chance_of_luck(wins, losses) == pytest.approx(as_wide / 2**played)
+    assert ("unlikely" in describe_luck(wins, losses)) == (
+        as_wide / 2**played < 0.05)
+
+
+def test_luck_in_millions_of_rounds():
+    assert "could be luck" in describe_luck(1_000_500, 1_000_000)
+    assert "once in a million" in describe_luck(3_000_000, 0)
+
+
+def test_someone_clearly_beaten_gets_more_than_no_habit_found():
+    mine = record(RandomPlayer(), RockPlayer(), 30, 1)
+    beaten = [CLASSIC.judge(move, COUNTER[move]) for move, _, _ in mine]
+    text = describe_habits(beaten, 1)
+    assert "No habit found" in text and "likeliest clue" in text
+    assert "likeliest clue" not in describe_habits(mine, 1)
+
+
+def test_a_weak_habit_is_not_overstated():
+    dice, mine = Random(1), list(MOVES)
+    for _ in range(5000):
+        mine.append(mine[-3] if dice.random() < 0.07 else dice.choice(MOVES))
+    text = describe_habits([CLASSIC.judge(move, "rock") for move in mine], 1)
+    assert "3 rounds ago (a slight lean" in text and "again and" not in text
