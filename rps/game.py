@@ -98,7 +98,7 @@ class Game:
 
     def print_summary(self) -> None:
         """Show the summary, even in a game that is otherwise silent."""
-        self.commentator.answer(str(self.summary()))
+        self.commentator.answer(self.commentator.summary(self, seat=1))
 
     def _not_a_move(self, move1: object, move2: object) -> ValueError:
         moves = self.rulebook.moves

@@ -89,5 +89,4 @@ class HumanPlayer(Person, Player):
             typed = self.move_prompt.input(moves, how)
             if typed in self.rulebook.spellings:
                 return self.rulebook.spellings[typed]
-            print("That is not a move.",
-                  self.move_prompt.did_you_mean(typed, moves) or how)
+            self.move_prompt.refuse("That is not a move.", typed, moves, how)

@@ -12,8 +12,8 @@ WINGS = {"adaptive", "habits", "nim", "savefile", "spock", "strategies"}
 # A part may import only from itself and from the layers before it.
 LAYERS = [{"_startup", "encoding", "errors", "rules"}, {"ledger", "summary"},
           {"console"}, {"endings", "seats"}, {"players"}, {"game"},
-          {"__init__"}, WINGS, {"games"}, {"host"}, {"runner"}, {"handins"},
-          {"tournament"}, {"cli"}, {"__main__"}]
+          {"__init__"}, WINGS, {"games", "stats"}, {"host"}, {"runner"},
+          {"handins"}, {"tournament"}, {"cli"}, {"__main__"}]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 SOURCES = sorted((ROOT / "rps").rglob("*.py"))
 

@@ -48,8 +48,11 @@ API = {
                       "wins=None, losses=None, draws=None, fault='')")]},
 }
 FLAGS = {
-    "play": "opponent player seed time rounds best-of lead save",
-    "spock": "opponent player seed time rounds best-of lead save",
+    "play": "opponent player seed time rounds best-of lead save name explain "
+            "sealed quiet",
+    "spock": "opponent player seed time rounds best-of lead save name explain "
+             "sealed quiet",
+    "stats": "",
     "nim": "opponent player seed time rows second",
     "new": "game",
     "check": "game time",

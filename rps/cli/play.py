@@ -4,20 +4,26 @@ import os
 from argparse import Namespace
 from contextlib import ExitStack
 from functools import partial
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from rps.cli.options import Parser, command_for, describe_who, positive
-from rps.cli.players import two_players
+from rps.cli.players import suggest_next_opponent, two_players
 from rps.console.colour import BOLD, paint, paint_verdict
-from rps.console.prompt import Command
-from rps.console.text import counted
+from rps.console.prompt import Person
+from rps.console.screen import columns, show
+from rps.console.text import YOU, counted
 from rps.endings import check_ending
 from rps.errors import Refusal
 from rps.game import Game
 from rps.games import DEFAULT_GAME, KINDS, kind_named
 from rps.games.kind import Kind
-from rps.rules import MOVES
 
-OTHER_COMMANDS = {"rps new FILE": "write a starter bot",
+if TYPE_CHECKING:
+    from rps.savefile import SaveFile
+
+OTHER_COMMANDS = {"rps stats FILE": "what a saved game shows",
+                  "rps new FILE": "write a starter bot",
                   "rps check WHO": "test a bot, or a folder of them",
                   "rps tournament": "rank many bots"}
 LEARNER = "adaptive"  # the opponent to recommend, in a game that has it
@@ -27,20 +33,54 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
     """Play one game, of the kind called `name`."""
     kind = kind_named(name)
     options = _parse(arguments, kind)
+    whos = (options.player, options.opponent)
     with ExitStack() as stack:
-        p1, p2 = stack.enter_context(two_players(
-            (options.player, options.opponent), kind, options, options.rounds))
-        game = kind.game(p1, p2, seed=options.seed)
+        players = stack.enter_context(
+            two_players(whos, kind, options, options.rounds))
+        _name_people(players, options.name)
+        game = kind.game(*players, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
-        for seat, prompt in game.prompts.items():
-            prompt.commands["habits"] = Command(
-                "how you are predictable", partial(_show_habits, game, seat))
         _greet(game, kind, options)
+        saved = None
         if options.save is not None:
             from rps.savefile import SaveFile  # slow to load
 
-            stack.callback(SaveFile(options.save, game, options.seed).close)
+            saved = SaveFile(options.save, game, options.seed)
+            stack.callback(saved.close)
+        _attach(game, options)  # now, so that resuming is not narrated
         game.play_game(options.rounds, options.best_of, options.lead)
+    suggest_next_opponent(whos, game.commentator.winner, kind)
+    if options.quiet:
+        _show_statistics(game, saved)
+
+
+def _name_people(players: list[object], names: list[str]) -> None:
+    people = [(seat, player) for seat, player in enumerate(players, start=1)
+              if isinstance(player, Person)]
+    if names:
+        for (seat, person), name in zip_longest(people, names):
+            person.name = name or f"Player {seat}"
+
+
+def _attach(game: Game, options: Namespace) -> None:
+    """Make the game show more, or less, of each round."""
+    voice = game.commentator
+    if options.quiet:
+        game.watchers.remove(voice.announce_round)
+    if not (options.explain or options.sealed):
+        return
+    from rps.console.stand_ins import Explaining, Sealed  # slow to load
+
+    players = {1: game.p1, 2: game.p2}
+    for seat in players.keys() - game.prompts.keys():
+        if options.sealed:
+            players[seat] = sealed = Sealed(players[seat], voice)
+            game.watchers.append(sealed.open)
+            for prompt in game.prompts.values():
+                prompt.preparations.append(sealed.seal)
+        if options.explain:
+            players[seat] = Explaining(players[seat], voice, seat)
+    game.p1, game.p2 = players.values()
 
 
 def _epilog(kind: Kind) -> str:
@@ -75,14 +115,43 @@ def _parse(arguments: list[str], kind: Kind) -> Namespace:
     parser.add_argument("--save", metavar="FILE",
                         help="keep every round in a CSV file, and resume "
                         "from it if it exists")
+    parser.add_argument("--name", metavar="NAME", nargs="+", default=[],
+                        type=str.strip,
+                        help="what to call you, or each of two people")
+    parser.add_argument("--explain", action="store_true",
+                        help="after each round, show why the program moved")
+    parser.add_argument("--sealed", action="store_true",
+                        help="the program commits to its move by a hash, "
+                        "before you choose yours")
+    parser.add_argument("--quiet", action="store_true",
+                        help="show no rounds, and end with the statistics")
     options = parser.parse_args(arguments)
     try:
         check_ending(options.rounds, options.best_of, options.lead)
+        _check_people(options)
     except ValueError as error:
         parser.error(str(error))
     if options.save and not os.path.basename(options.save):
         raise Refusal(f"{options.save} is a folder, not a file")
     return options
+
+
+def _check_people(options: Namespace) -> None:
+    """Refuse options that make no sense for this many people."""
+    people = [options.player, options.opponent].count("human")
+    if len(options.name) > people:
+        raise ValueError(f"--name has {counted(len(options.name), 'name')}, "
+                         f"for {counted(people, 'person', 'people')}; put a "
+                         "name of two words in quotes")
+    if not all(options.name):
+        raise ValueError("a name cannot be empty")
+    if options.sealed and people != 1:
+        raise ValueError("--sealed is for a person against a program")
+    if options.explain and people == 2:
+        raise ValueError("--explain is for a game with a program in it")
+    if options.explain and options.quiet:
+        raise ValueError("--explain speaks after each round, and --quiet "
+                         "shows no rounds: give one of them")
 
 
 def _greet(game: Game, kind: Kind, options: Namespace) -> None:
@@ -94,24 +163,24 @@ def _greet(game: Game, kind: Kind, options: Namespace) -> None:
         length = f", best of {options.best_of}"
     elif options.lead:
         length = f", to a lead of {options.lead}"
-    print(f"{paint(kind.title, BOLD)}: {one} against {two}{length}.")
+    show(f"{paint(kind.title, BOLD)}: {one} against {two}{length}.")
     if not game.prompts:
         return
     moves, letters = game.rulebook.moves, game.rulebook.letters
     # More moves leave no room on the line for the commands.
-    commands = "summary, history, habits, " if kind.has_three_moves else ""
-    print(f"Type {', '.join(moves)} ({', '.join(letters)}), {commands}help or "
-          "quit.")
+    commands = "why, summary, habits, " if kind.has_three_moves else ""
+    show(f"Type {', '.join(moves)} ({', '.join(letters)}), {commands}help or "
+         "quit.")
     if LEARNER in kind.players and options.opponent not in (LEARNER, "human"):
-        print("For an opponent that learns how you play: "
-              f"--opponent {LEARNER}")
+        show("For an opponent that learns how you play: "
+             f"--opponent {LEARNER}")
 
 
-def _show_habits(game: Game, seat: int) -> None:
-    from rps.habits import describe_habits  # slow to load
+def _show_statistics(game: Game, saved: "SaveFile | None") -> None:
+    from rps.stats import describe_game  # slow to load
 
-    if game.rulebook.moves == MOVES:
-        print(describe_habits(game.rounds, seat))
-    else:
-        print("habits knows only three moves, so it does not apply to this "
-              "game.")
+    name = game.commentator.names[1]
+    show("" if name == YOU else f"\nAs {name} sees it:")
+    show(describe_game(saved.rounds if saved else game.rounds,
+                       saved.opponents if saved else (), game.rulebook.moves,
+                       columns()))

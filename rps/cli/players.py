@@ -1,11 +1,13 @@
 """Turning --player and --opponent into two players."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from rps.console.prompt import Person
+from rps.console.screen import show
 from rps.games.kind import Kind
 
 
@@ -32,3 +34,15 @@ def two_players(whos: tuple[str, str], kind: Kind, options: Namespace,
                 player.name = name
             players.append(player)
         yield players
+
+
+def suggest_next_opponent(whos: tuple[str, str], winner: int | None,
+                          kind: Kind) -> None:
+    """Show a person who has just won the next rung of the ladder."""
+    if winner is None or not sys.stdout.isatty():
+        return
+    victor, loser = whos if winner == 1 else whos[::-1]
+    harder = kind.next_opponent(loser)
+    if victor == "human" and harder and kind.means_built_in(harder):
+        show(f"Next, try --opponent {harder}: it "
+             f"{kind.players[harder].description}.")

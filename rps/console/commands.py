@@ -1,10 +1,13 @@
 """What a person can ask of a Game at its prompt."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rps.console.prompt import Command, Person, Prompt
+from rps.console.screen import columns
+from rps.console.why import Why
 from rps.rules import Round
-from rps.summary import result, summarize
+from rps.summary import result
 
 if TYPE_CHECKING:
     from rps.game import Game
@@ -37,7 +40,21 @@ def _prompt(game: "Game", seat: int, secret: bool) -> Prompt:
     prompt = Prompt(seat, game.commentator.names[seat], secret)
     prompt.commands["summary"] = Command(
         "your wins, losses, draws and best streak",
-        lambda: answer(str(summarize(game.rounds, seat))))
+        lambda: answer(game.commentator.summary(game, seat)))
     prompt.commands["history"] = Command(
         "every round so far", lambda: answer(history(game.rounds, seat)))
+    prompt.commands["habits"] = Command(
+        "how you are predictable", lambda: answer(_habits(game, seat)))
+    why = Why(game, seat)
+    prompt.commands["why"] = Command("your opponent's last move, explained",
+                                     why)
+    prompt.preparations.append(why.take_note)
     return prompt
+
+
+def _habits(game: "Game", seat: int) -> str:
+    # Named as text, like the table of games: a game starts sooner, and plays
+    # without that wing.
+    describe_habits = import_module("rps.habits").describe_habits
+    return str(describe_habits(game.rounds, seat, game.rulebook.moves,
+                               columns()))

@@ -4,8 +4,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rps.console.screen import show
 from rps.console.text import YOU, either
 from rps.rules import Rulebook
 
@@ -34,6 +35,8 @@ class Prompt:
     def __init__(self, seat: int = 1, name: str = YOU,
                  secret: bool = False) -> None:
         self.commands: dict[str, Command] = {}
+        # Called, in order, before either player is asked for a move.
+        self.preparations: list[Callable[[], object]] = []
         self._seat, self._secret = seat, secret
         self._label = "Your move" if name == YOU else f"{name}, your move"
 
@@ -45,14 +48,19 @@ class Prompt:
         words = self._with_commands(words)
         while (typed := self._read(words)) != "quit":
             if typed == "help":
-                print(self._help(how))
+                show(self._help(how))
             elif typed in self.commands:
                 self.commands[typed].run()
             else:
                 return typed
         raise Quit(self._seat)
 
-    def did_you_mean(self, typed: str, words: Iterable[str]) -> str | None:
+    def refuse(self, why: str, typed: str, words: Iterable[str],
+               how: str) -> None:
+        """Say why a line is no move, and what to type instead."""
+        show(f"{why} {self._did_you_mean(typed, words) or how}")
+
+    def _did_you_mean(self, typed: str, words: Iterable[str]) -> str | None:
         """Suggest one of `words`, or a command, for a slip of the finger."""
         from difflib import get_close_matches  # slow to load, seldom needed
 
@@ -106,10 +114,12 @@ class Person:
 
 
 def hand_out(prompts: dict[int, Prompt], p1: object, p2: object) -> None:
-    """Give each person the prompt of their seat."""
+    """Give each person the prompt of their seat, ready for a move."""
     for seat, player in ((1, p1), (2, p2)):
         if seat in prompts and isinstance(player, Person):
             player.move_prompt = prompts[seat]
+            for prepare in prompts[seat].preparations:
+                prepare()
 
 
 def how_to_move(rulebook: Rulebook) -> str:
@@ -134,9 +144,13 @@ def _completing(words: Sequence[str]) -> Iterator[None]:
     libedit = "libedit" in (readline.__doc__ or "")  # as on macOS
     readline.parse_and_bind(
         "bind ^I rl_complete" if libedit else "tab: complete")
-    previous = readline.get_completer()
-    readline.set_completer(complete)
+    # From Python 3.13 the REPL replaces input() with a method of its own line
+    # editor, which has its own completer.
+    editor = getattr(input, "__self__", None)
+    completer: Any = editor if hasattr(editor, "set_completer") else readline
+    previous = completer.get_completer()
+    completer.set_completer(complete)
     try:
         yield
     finally:
-        readline.set_completer(previous)
+        completer.set_completer(previous)

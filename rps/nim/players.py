@@ -57,4 +57,4 @@ class HumanPlayer(Person, Player):
             try:
                 return parse_move(rows, typed)
             except ValueError as why:
-                print(why, self.move_prompt.did_you_mean(typed, words) or how)
+                self.move_prompt.refuse(str(why), typed, words, how)

@@ -127,7 +127,7 @@ def test_wrong_usage_names_its_cause(arguments, cause):
 
 
 @pytest.mark.parametrize("command", ["play", "nim", "spock", "new", "check",
-                                     "tournament"])
+                                     "stats", "tournament"])
 def test_help_has_examples_and_fits_the_screen(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     output = rps(command, "--help")
@@ -150,7 +150,8 @@ def test_the_first_prompt_loads_nothing_heavy():
     loaded = {line.split()[-1] for line in output.splitlines() if "|" in line}
     assert "rps.game" in loaded
     assert not loaded & {"dataclasses", "inspect", "json", "subprocess", "csv",
-                         "pathlib", "shutil", "rps.nim", "rps.habits"}
+                         "pathlib", "shutil", "rps.nim", "rps.habits",
+                         "hashlib", "textwrap", "rps.strategies"}
 
 
 @pytest.mark.parametrize(("arguments", "source"), [
