@@ -4,8 +4,9 @@ from argparse import ArgumentTypeError
 from functools import partial
 
 from rps.cli.options import Parser, describe_who, whole
-from rps.cli.players import two_players
+from rps.cli.players import suggest_next_opponent, two_players
 from rps.console.colour import BOLD, paint, paint_verdict
+from rps.console.screen import show
 from rps.games import kind_named
 from rps.nim import Game
 from rps.nim.rules import OPENING, check_opening
@@ -35,16 +36,18 @@ def run(arguments: list[str]) -> None:
     whos = (options.player, options.opponent)
     if options.second:
         whos = (options.opponent, options.player)
-    with two_players(whos, kind_named("nim"), options) as (p1, p2):
+    kind = kind_named("nim")
+    with two_players(whos, kind, options) as (p1, p2):
         game = Game(p1, p2, options.rows, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
         one, two = game.commentator.names.values()
-        print(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
-              "last tally loses.")
+        show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
+             "last tally loses.")
         if game.prompts:
-            print("Type a row and how many to take (top 2, or 1 2), or hint, "
-                  "help or quit.")
+            show("Type a row and how many to take (top 2, or 1 2), or hint, "
+                 "undo, help or quit.")
         game.play_game()
+    suggest_next_opponent(whos, game.winner, kind)
 
 
 def opening(text: str) -> tuple[int, ...]:

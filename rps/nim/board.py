@@ -2,9 +2,7 @@
 
 import re
 
-from rps.console.text import counted
-from rps.nim.rules import Move, Rows, after
-from rps.nim.strategy import winning_moves
+from rps.nim.rules import Move, Rows
 
 ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
 MOST_DRAWN = 40  # tallies in a row, so that it fits 80 columns
@@ -24,6 +22,17 @@ def row_name(rows: Rows, row: int) -> str:
     """Return "the top row", or "row 4" where there are many."""
     names = ROW_NAMES.get(len(rows))
     return f"the {names[row]} row" if names else f"row {row + 1}"
+
+
+def row_label(rows: Rows, row: int) -> str:
+    """Return a row as it is typed: "top", or "4" where there are many."""
+    names = ROW_NAMES.get(len(rows))
+    return names[row] if names else str(row + 1)
+
+
+def as_typed(rows: Rows, move: Move) -> str:
+    """Return a move as a person would type it, such as "top 2"."""
+    return f"{row_label(rows, move.row)} {move.count}"
 
 
 def draw(rows: Rows) -> str:
@@ -59,20 +68,3 @@ def parse_move(rows: Rows, text: str) -> Move:
     if count > rows[row]:
         raise ValueError(f"{name} has only {rows[row]}.")
     return Move(row, count)
-
-
-def hint(rows: Rows) -> str:
-    """Name a winning move as it is typed, and say why it wins."""
-    winning = winning_moves(rows)
-    if not winning:
-        return "There is no winning move: take little, and hope for a slip."
-    row, count = move = winning[0]
-    names = ROW_NAMES.get(len(rows))
-    left = [size for size in after(rows, move) if size]
-    if max(left) > 1:
-        why = (f"{' xor '.join(map(str, left))} = 0, a balance that any "
-               "reply breaks")
-    else:
-        why = (f"{counted(len(left), 'single tally', 'single tallies')}, an "
-               "odd number, so the last is theirs")
-    return f"Play {names[row] if names else row + 1} {count}: it leaves {why}."

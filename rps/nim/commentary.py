@@ -1,11 +1,11 @@
-"""What a game of Nim says, and what a person can ask of it."""
+"""What a game of Nim says."""
 
 from typing import TYPE_CHECKING
 
 from rps.console.commentary import Voice
-from rps.console.prompt import Command, Person, Prompt
 from rps.console.text import does
-from rps.nim.board import draw, hint, row_name
+from rps.nim.board import draw, row_name
+from rps.nim.lessons import post_mortem
 from rps.nim.rules import Move, Rows
 
 if TYPE_CHECKING:
@@ -23,22 +23,13 @@ class Commentator(Voice):
         self.say(f"{does(self.names[seat], 'take')} {move.count} from "
                  f"{row_name(rows, move.row)}.")
 
-    def announce_result(self, winner: int | None) -> None:
+    def announce_result(self, game: "Game") -> None:
+        winner = game.winner
         if winner is None:
             self.say("The game is left unfinished.")
             return
         loser = 2 if winner == 1 else 1
         self.say(f"{self.names[loser]} took the last tally.")
         self.announce_winner(winner)
-
-
-def prompts_for(game: "Game") -> dict[int, Prompt]:
-    """Return a prompt for each seat that has a person in it."""
-    prompts = {seat: Prompt(seat, game.commentator.names[seat])
-               for seat, player in ((1, game.p1), (2, game.p2))
-               if isinstance(player, Person)}
-    for prompt in prompts.values():
-        prompt.commands["hint"] = Command(
-            "a winning move, and why it wins",
-            lambda: game.commentator.answer(hint(game.rows)))
-    return prompts
+        if loser in game.prompts:
+            self.say(post_mortem(game.opening, game.moves, loser))

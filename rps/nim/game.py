@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import reduce
 from typing import Protocol
 
 from rps.console.prompt import Quit, hand_out
 from rps.console.text import brief
-from rps.nim.commentary import Commentator, prompts_for
+from rps.nim.commands import Undo, prompts_for
+from rps.nim.commentary import Commentator
 from rps.nim.rules import OPENING, Move, Rows, after, check_move, check_opening
 from rps.seats import check_players, name_players, seed_players
 
@@ -39,7 +41,7 @@ class Game:
         check_players(p1, p2, "move")
         seed_players(p1, p2, seed)
         self.p1, self.p2 = p1, p2
-        self.rows = check_opening(rows)
+        self.rows = self.opening = check_opening(rows)
         self.moves: list[Move] = []
         self.commentator = Commentator(name_players(p1, p2), output)
         self.prompts = prompts_for(self)  # by seat, for each person
@@ -59,8 +61,13 @@ class Game:
         if self.winner:
             raise ValueError("the game is over: make a new Game to play again")
         seat = self._turn
-        self.commentator.show_board(self.rows)
-        move = self._ask(self.p1 if seat == 1 else self.p2, seat)
+        while True:
+            self.commentator.show_board(self.rows)
+            try:
+                move = self._ask(self.p1 if seat == 1 else self.p2, seat)
+                break
+            except Undo:
+                self._take_back()
         self.moves.append(move)
         self.rows = after(self.rows, move)
         self.commentator.announce_move(seat, self.rows, move)
@@ -74,13 +81,19 @@ class Game:
                     self.play_turn()
         except KeyboardInterrupt:
             self.commentator.say("")
-            self.commentator.announce_result(self.winner)
+            self.commentator.announce_result(self)
             raise
-        self.commentator.announce_result(self.winner)
+        self.commentator.announce_result(self)
 
     @property
     def _turn(self) -> int:
         return len(self.moves) % 2 + 1
+
+    def _take_back(self) -> None:
+        """Undo a move of each player's, so the turn stays where it is."""
+        del self.moves[-2:]
+        self.rows = reduce(after, self.moves, self.opening)
+        self.commentator.say("Your move and the reply are taken back.")
 
     def _ask(self, player: AnyPlayer, seat: int) -> Move:
         hand_out(self.prompts, self.p1, self.p2)
