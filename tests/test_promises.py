@@ -13,6 +13,7 @@ from tests.helpers import ROOT, rps, write
 FIXTURES = ROOT / "tests" / "fixtures"
 MOVE, LEARN = "move(self)", "learn(self, my_move, their_move)"
 RPS_PLAYER = ["()", LEARN, MOVE, "name", "rng"]
+EXPLAINS = [*RPS_PLAYER, "explain(self)"]
 NIM_PLAYER = ["()", "move(self, rows)", "name", "rng"]
 RPS_GAME = ["(p1, p2, *, seed=None, output=print)", "play_round(self)",
             "play_game(self, rounds=None, best_of=None, lead=None)",
@@ -23,16 +24,17 @@ API = {
         "Round": ["(move1, move2, winner)"],
         "Summary": ["(wins, losses, draws, best_streak)", "win_percent"],
         "Game": RPS_GAME,
-        **dict.fromkeys(["Player", "RockPlayer", "RandomPlayer", "CyclePlayer",
-                         "ReflectPlayer", "HumanPlayer"], RPS_PLAYER)},
+        **dict.fromkeys(["Player", "HumanPlayer"], RPS_PLAYER),
+        **dict.fromkeys(["RockPlayer", "RandomPlayer", "CyclePlayer",
+                         "ReflectPlayer"], EXPLAINS)},
     "rps.spock": {
         "MOVES": [], "beats": ["(one, two)"], "Game": RPS_GAME,
-        **dict.fromkeys(["Player", "RandomPlayer", "CyclePlayer",
-                         "ReflectPlayer", "HumanPlayer"], RPS_PLAYER)},
+        **dict.fromkeys(["Player", "HumanPlayer"], RPS_PLAYER),
+        **dict.fromkeys(["RandomPlayer", "CyclePlayer", "ReflectPlayer"],
+                        EXPLAINS)},
     "rps.adaptive": {"AdaptivePlayer": RPS_PLAYER},
     "rps.strategies": dict.fromkeys(
-        ["FrequencyPlayer", "WinStayPlayer", "MarkovPlayer"],
-        (*RPS_PLAYER, "explain(self)")),
+        ["FrequencyPlayer", "WinStayPlayer", "MarkovPlayer"], EXPLAINS),
     "rps.nim": {
         "Move": ["(row, count)"], "legal_moves": ["(rows)"],
         "Game": ["(p1, p2, rows=(3, 5, 7), *, seed=None, output=print)",

@@ -168,9 +168,9 @@ def _greet(game: Game, kind: Kind, options: Namespace) -> None:
         return
     moves, letters = game.rulebook.moves, game.rulebook.letters
     # More moves leave no room on the line for the commands.
-    commands = "why, summary, habits, " if kind.has_three_moves else ""
-    show(f"Type {', '.join(moves)} ({', '.join(letters)}), {commands}help or "
-         "quit.")
+    commands = "summary, history, habits, " if kind.has_three_moves else ""
+    show(f"Type {', '.join(moves)} ({', '.join(letters)}), why, {commands}"
+         "help, quit.")
     if LEARNER in kind.players and options.opponent not in (LEARNER, "human"):
         show("For an opponent that learns how you play: "
              f"--opponent {LEARNER}")

@@ -38,7 +38,10 @@ def width_of(text: str) -> int:
 def _wrapped(line: str, room: int) -> str:
     if width_of(line) <= room:
         return line
-    margin = " " * (len(line) - len(line.lstrip()) or 2)
+    # Hang under the second column of a list, or else a little way in.
+    label = re.match(r" *(\d+\. |\S{1,8}  +)", line)
+    indent = len(line) - len(line.lstrip())
+    margin = " " * (label.end() if label else indent + 2)
     lines = [""]
     for word in re.findall(r" *[^ ]+", line):  # each with the gap before it
         if lines[-1] and width_of(lines[-1] + word) > room:

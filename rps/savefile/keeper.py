@@ -75,10 +75,10 @@ class SaveFile:
             self._save()
 
     def _save(self) -> None:
-        new = self._game.rounds[self._heard:]
-        self._heard += len(new)
-        self.rounds += new
+        new, heard = self._game.rounds[self._heard:], len(self._game.rounds)
         self._opponents += [self._opponent] * len(new)
+        self.rounds += new
+        self._heard = heard
         try:
             # Reading is slow, so only a file that has changed is read again.
             if self._ledger.stamp() != self._stamp:

@@ -82,7 +82,7 @@ def test_a_bot_with_no_reason_says_so_once():
 
 @pytest.mark.parametrize(("game", "name"), [
     (game, name) for game in ("rps", "spock")
-    for name in kind_named(game).computer_players if name != "adaptive"])
+    for name in kind_named(game).computer_players])
 def test_every_built_in_explains_each_round(game, name):
     output = rps(game, "--opponent", name, "--explain", "--rounds", 2,
                  typed="r\nwhy\nr\n")
