@@ -72,8 +72,9 @@ def _claim(finding: Finding) -> str:
     if strength >= STRONG:
         return habit.claim
     degree = "a slight lean" if strength < SLIGHT else "a tendency"
-    return (f"{habit.modest_claim or habit.claim} ({degree}, {seen:.0%} "
-            f"against {by_chance:.0%})")
+    places = 0 if seen - by_chance > 0.02 else 1
+    return (f"{habit.modest_claim or habit.claim} ({degree}, "
+            f"{seen:.{places}%} against {by_chance:.{places}%})")
 
 
 def _evidence(finding: Finding) -> str:
