@@ -13,7 +13,7 @@ WINGS = {"adaptive", "habits", "nim", "savefile", "spock", "strategies"}
 LAYERS = [{"_startup", "encoding", "errors", "rules"}, {"ledger", "summary"},
           {"console"}, {"endings", "seats"}, {"players"}, {"game"},
           {"__init__"}, WINGS, {"games", "stats"}, {"host"}, {"runner"},
-          {"handins"}, {"tournament"}, {"cli"}, {"__main__"}]
+          {"handins"}, {"arcade", "tournament"}, {"cli"}, {"__main__"}]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 SOURCES = sorted((ROOT / "rps").rglob("*.py"))
 

@@ -55,6 +55,7 @@ FLAGS = {
     "spock": "opponent player seed time rounds best-of lead save name explain "
              "sealed quiet",
     "stats": "",
+    "arcade": "opponent save no-save seed",
     "nim": "opponent player seed time rows second",
     "new": "game",
     "check": "game time",

@@ -11,7 +11,7 @@ from rps.games import KINDS
 
 __all__ = ["main"]
 
-COMMANDS = ("play", "nim", "stats", "new", "check", "tournament")
+COMMANDS = ("play", "arcade", "nim", "stats", "new", "check", "tournament")
 
 
 def main(argv: list[str] | None = None) -> int:

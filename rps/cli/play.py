@@ -22,7 +22,8 @@ from rps.games.kind import Kind
 if TYPE_CHECKING:
     from rps.savefile import SaveFile
 
-OTHER_COMMANDS = {"rps stats FILE": "what a saved game shows",
+OTHER_COMMANDS = {"rps arcade": "play full screen, with a key a move",
+                  "rps stats [FILE]": "what a saved game shows",
                   "rps new FILE": "write a starter bot",
                   "rps check WHO": "test a bot, or a folder of them",
                   "rps tournament": "rank many bots"}
