@@ -3,8 +3,8 @@
 The rounds of a match are far from independent; its seed makes a match so.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 from math import fsum, inf, sqrt
 from statistics import fmean
 
@@ -32,15 +32,10 @@ def interval(samples: Sequence[Sequence[float]]) -> Interval:
 
 
 def ranks(intervals: Sequence[Interval]) -> list[int]:
-    """Rank entrants given best first. Any two that overlap share a rank."""
-    lowest_above = list(accumulate((low for low, _ in intervals), min))
-    highest_below = list(accumulate(
-        (high for _, high in reversed(intervals)), max))[::-1]
-    result = [1]
-    for place in range(1, len(intervals)):
-        apart = lowest_above[place - 1] > highest_below[place] + 1e-9
-        result.append(place + 1 if apart else result[-1])
-    return result[:len(intervals)]
+    """Rank each entrant 1 plus the number whose intervals lie above its."""
+    lows = sorted(low for low, _ in intervals)
+    return [1 + len(lows) - bisect_right(lows, high + 1e-9)
+            for _, high in intervals]
 
 
 def _welch(samples: Sequence[Sequence[float]]) -> Interval:

@@ -83,8 +83,9 @@ class Standings:
         """Return the sentences that explain the table."""
         lines = [f"Score: {self.settings.kind.unit}, averaged over opponents."]
         if len({row.rank for row in self.ranked}) < len(self.ranked):
-            lines.append("Entrants marked = cannot be told apart from their "
-                         "neighbours; more --matches may separate them.")
+            lines.append("A rank is 1 plus the number of entrants who are "
+                         "clearly better. Those marked = share one; more "
+                         "--matches may separate them.")
         return lines
 
     def failures(self) -> list[str]:

@@ -1,4 +1,3 @@
-from itertools import combinations
 
 import pytest
 from hypothesis import given
@@ -28,10 +27,14 @@ def test_ranks_skip_after_a_tie():
     assert ranks([(8, 9), (5, 7), (4, 6), (1, 1), (1, 1)]) == [1, 2, 2, 4, 4]
 
 
+def test_ties_do_not_chain():
+    steps = [(score - 1, score + 1) for score in range(10, 0, -1)]
+    assert ranks(steps) == [1, 1, 1, 2, 3, 4, 5, 6, 7, 8]
+
+
 @given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 5))))
-def test_overlapping_entrants_always_share_a_rank(entrants):
+def test_a_rank_counts_those_who_are_clearly_better(entrants):
     intervals = [(score - margin, score + margin)
-                 for score, margin in sorted(entrants, reverse=True)]
-    for (rank1, above), (rank2, below) in combinations(
-            zip(ranks(intervals), intervals, strict=True), 2):
-        assert rank1 == rank2 or rank1 < rank2 and above[0] > below[1]
+                 for score, margin in entrants]
+    assert ranks(intervals) == [1 + sum(low > high for low, _ in intervals)
+                                for _, high in intervals]
