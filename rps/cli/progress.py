@@ -42,6 +42,9 @@ class ProgressBar(Onlooker):
                 Text(f"{'Resuming' if stored else 'Playing'} with seed "
                      f"{settings.seed}{resuming if stored else ''}."))
 
+    def tell(self, news: str) -> None:
+        self._bar.console.print(Text(news), soft_wrap=True)
+
     def advance(self, done: int, total: int) -> None:
         self._bar.update(self._task, description="Matches", completed=done,
                          total=total)

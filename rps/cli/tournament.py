@@ -1,6 +1,5 @@
 """rps tournament: rank many bots."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -8,8 +7,8 @@ from rps.cli.nim import opening
 from rps.cli.options import Parser, describe_who, positive
 from rps.cli.streams import complain
 from rps.console.prose import say
-from rps.errors import require
-from rps.tournament.journal import GRADEBOOK, REPORT
+from rps.errors import Refusal, require
+from rps.tournament.cluster import ClusterFailed
 from rps.tournament.settings import DEFAULT_MATCHES, checked_settings
 from rps.tournament.standings import Standings, aligned
 from rps.tournament.tournament import Tournament
@@ -34,21 +33,22 @@ def run(arguments: list[str]) -> None:
     require("a tournament", "rich", "jinja2")
     from rps.cli.progress import ProgressBar  # it needs Rich
 
+    resuming = ("The same command carries on from here." if options.out
+                else "With --out DIR, a tournament can be resumed.")
     try:
         with ProgressBar() as bar:
             standings = Tournament(
                 options.whos, options.against, settings, bar
             ).play(options.jobs, options.scheduler, options.out)
     except KeyboardInterrupt:
-        sys.stdout.flush()
-        complain("stopped. The same command carries on from here."
-                 if options.out else "stopped. With --out DIR, a tournament "
-                 "can be resumed.")
+        complain(f"stopped. {resuming}")
         raise
-    _show(standings, options.out)
+    except ClusterFailed as failure:
+        raise Refusal(f"{failure}. {resuming}") from None
+    _show(standings)
 
 
-def _show(standings: Standings, out: Path | None) -> None:
+def _show(standings: Standings) -> None:
     say(standings.heading())
     say(standings.settings.describe())
     print("", *aligned(standings.table()), "", sep="\n")
@@ -60,9 +60,12 @@ def _show(standings: Standings, out: Path | None) -> None:
             print(f"\n{title}")
         for line in lines:
             say(line, indent=2)
-    if out:
+    if standings.notices or standings.files:
         print()
-        say(f"Wrote {out / GRADEBOOK} and {out / REPORT}")
+    for notice in standings.notices:
+        say(notice)
+    if standings.files:
+        say(f"Wrote {' and '.join(map(str, standings.files))}")
 
 
 def _parse(arguments: list[str]) -> Namespace:

@@ -6,6 +6,7 @@ from pathlib import Path
 from rps.errors import Refusal
 from rps.handins.files import RUNNERS
 
+JOURNAL = "matches.jsonl"  # the mark of a tournament's results
 MOST_FILES = 100_000
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages",
            "Thumbs.db", "desktop.ini"}
@@ -75,4 +76,4 @@ def _is_wanted(path: Path) -> bool:
     if _has_environment(path):  # unless a student ran `python -m venv .`
         return "env" not in path.name.lower() and any(
             map(is_source, _listing(path)))
-    return not os.path.exists(path / "matches.jsonl")  # a tournament's results
+    return not os.path.exists(path / JOURNAL)

@@ -9,7 +9,6 @@ See help(run_tournament).
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from rps.handins.roster import Who
 from rps.tournament.settings import DEFAULT_MATCHES, checked_settings
@@ -37,7 +36,7 @@ def run_tournament(
     """
     settings = checked_settings(game, rounds, rows, matches, seed, time)
     tournament = Tournament(_listed(entrants), _listed(against), settings)
-    return tournament.play(jobs, scheduler, None if out is None else Path(out))
+    return tournament.play(jobs, scheduler, out)
 
 
 def _listed(whos: Who | Iterable[Who]) -> list[Who]:

@@ -1,57 +1,114 @@
 """A Dask cluster, in the shape of rps.tournament.workers.Workers."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
+from contextlib import suppress
+from threading import Event
+from time import monotonic
 from typing import Any
 
 from rps.errors import Refusal, require
 
 PATIENCE = 10  # seconds to wait for the scheduler, and for its first worker
+PATIENCE_MID_RUN = 30  # seconds to wait for a worker, once the last has gone
+
+
+class ClusterFailed(Refusal):
+    """The cluster cannot do the work, or no longer can."""
 
 
 class Cluster:
     """Runs functions on the workers of the scheduler at `address`."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, tell: Callable[[str], object]) -> None:
         require("--scheduler", "distributed", extra="cluster")
         import distributed
 
-        self._address = address
-        connect: Any = distributed.Client
+        self._dask: Any = distributed
+        self._address, self._tell = address, tell
+        # Dask logs a traceback for each failure that is explained here.
+        self._log = logging.getLogger("distributed")
+        self._log_level = self._log.level
+        self._log.setLevel(logging.CRITICAL + 1)
+        self._client: Any = None
+        self._running: dict[Future[Any], Any] = {}  # Dask's future for ours
+        self._news = Event()
         try:
-            # A Client that is given nonsense takes long to give up.
-            distributed.comm.addressing.resolve_address(address)
-            self._client = connect(address, timeout=PATIENCE,
-                                   set_as_default=False)
-        except (OSError, ValueError, AssertionError) as error:
-            raise self._failure(error) from None
-        try:
-            self._client.wait_for_workers(1, timeout=PATIENCE)
-        except distributed.TimeoutError:
-            self._client.close()
-            raise self._failure("it has no workers") from None
-        # One match in hand for each thread hides the network's delay.
-        self.capacity = 2 * sum(self._client.nthreads().values())
-        self._executor = self._client.get_executor(pure=False)
+            self._connect()
+        except BaseException:
+            self.close()
+            raise
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any
                ) -> Future[Any]:
         """Start function(*arguments), which must be picklable."""
-        future: Future[Any] = self._executor.submit(function, *arguments)
-        return future
-
-    def result(self, future: Future[Any]) -> Any:
         try:
-            return future.result()
-        except Refusal:
-            raise
-        except Exception as error:  # noqa: BLE001
-            raise self._failure(repr(error)) from None
+            theirs = self._client.submit(function, *arguments, pure=False)
+        except Exception:  # noqa: BLE001
+            raise self._failure("its scheduler has gone") from None
+        theirs.add_done_callback(lambda _: self._news.set())
+        ours: Future[Any] = Future()
+        self._running[ours] = theirs
+        return ours
+
+    def first_done(self, futures: Collection[Future[Any]]) -> Future[Any]:
+        """Wait for one of `futures`, for as long as anyone is working."""
+        deserted_since = None
+        while not (done := next(filter(self._is_done, futures), None)):
+            if self._news.wait(1) or self._threads():
+                self._news.clear()
+                deserted_since = None
+            elif deserted_since is None:
+                deserted_since = monotonic()
+                self._tell("The cluster's last worker has gone. Waiting "
+                           f"{PATIENCE_MID_RUN} s for another.")
+            elif monotonic() - deserted_since > PATIENCE_MID_RUN:
+                raise self._failure("it has no workers left")
+        return done
 
     def close(self) -> None:
         """Cancel what is unfinished, and leave the cluster running."""
-        self._client.close()
+        if self._client:
+            with suppress(Exception):  # its scheduler may have gone
+                self._client.close(timeout=2)
+        self._log.setLevel(self._log_level)
 
-    def _failure(self, cause: object) -> Refusal:
-        """Return the error for a cluster that cannot do the work."""
-        return Refusal(f"cannot use the cluster at {self._address}: {cause}")
+    def _connect(self) -> None:
+        try:
+            # A Client that is given nonsense takes long to give up.
+            self._dask.comm.addressing.resolve_address(self._address)
+            self._client = self._dask.Client(self._address, timeout=PATIENCE,
+                                             set_as_default=False)
+        except (OSError, ValueError, AssertionError) as error:
+            raise self._failure(error) from None
+        try:
+            self._client.wait_for_workers(1, timeout=PATIENCE)
+        except (self._dask.TimeoutError, OSError):
+            raise self._failure("it has no workers") from None
+        # One match in hand for each thread hides the network's delay.
+        self.capacity = 2 * self._threads()
+
+    def _threads(self) -> int:
+        with suppress(Exception):  # Dask has many ways to say it
+            return sum(self._client.nthreads().values())
+        raise self._failure("its scheduler has gone")
+
+    def _is_done(self, ours: Future[Any]) -> bool:
+        """Fetch a result, if it is ready."""
+        if not ours.done() and self._running[ours].done():
+            try:
+                ours.set_result(self._running[ours].result(timeout=2))
+            except Refusal:
+                raise
+            except self._dask.TimeoutError:
+                return False  # it was lost with its worker, and is due again
+            except Exception as error:  # noqa: BLE001
+                self._threads()  # which says so, if the scheduler is the cause
+                raise self._failure(repr(error)) from None
+            del self._running[ours]
+        return ours.done()
+
+    def _failure(self, cause: object) -> ClusterFailed:
+        return ClusterFailed(
+            f"cannot use the cluster at {self._address}: {cause}")

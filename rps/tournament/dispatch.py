@@ -1,6 +1,6 @@
 """Handing matches out, a few at a time, and taking in their results."""
 
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 
 from rps.tournament.cluster import Cluster
 from rps.tournament.match import Match, MatchResult, play_match
@@ -34,5 +34,5 @@ class Dispatcher:
         self._started[future] = match
 
     def next_to_end(self) -> tuple[Match, MatchResult]:
-        future = wait(self._started, return_when=FIRST_COMPLETED).done.pop()
-        return self._started.pop(future), self._pool.result(future)
+        future = self._pool.first_done(self._started)
+        return self._started.pop(future), future.result()

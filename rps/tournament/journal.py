@@ -1,44 +1,19 @@
 """matches.jsonl: the settings, and then a line as each match ends."""
 
 import json
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import Any
 
 from rps.console.text import brief
 from rps.errors import Refusal
 from rps.games.kind import Totals
-from rps.handins.students import is_clutter
 from rps.host.faults import Fault
 from rps.ledger import Ledger
 from rps.tournament.match import Key, Match, MatchResult
 from rps.tournament.settings import Settings
 
 FORMAT = 1
-JOURNAL, GRADEBOOK, REPORT = "matches.jsonl", "standings.csv", "report.html"
-COPIES = ("standings.xlsx", "standings.ods")  # as a spreadsheet saves them
 OPENING_WORDS = b'{"format": 1, "settings": {'
 LARGEST_JOURNAL = 2**33  # bytes: some forty million matches
-
-
-@contextmanager
-def open_journal(folder: Path) -> Iterator["Journal"]:
-    """Claim `folder`, which must be new, empty, or a tournament's."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        names = {file.name for file in folder.iterdir()
-                 if not is_clutter(file.name)}
-    except FileExistsError:
-        raise Refusal(f"{folder} is a file, not a folder") from None
-    except OSError as error:
-        raise Refusal(f"cannot use {folder}: {error.strerror}") from None
-    ours = {JOURNAL, GRADEBOOK, REPORT, *COPIES} if JOURNAL in names else set()
-    if names - ours:
-        raise Refusal(f"{folder} holds {min(names - ours)}, which no "
-                      "tournament wrote. Move it, or choose another folder.")
-    with closing(Ledger(folder / JOURNAL, "tournament")) as ledger:
-        yield Journal(ledger)
 
 
 class Journal:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from importlib.util import find_spec
 from math import ceil, floor
 from pathlib import Path
@@ -10,22 +9,21 @@ from warnings import warn
 
 from rps import __version__
 from rps.console.text import one_line
-from rps.errors import Refusal
-from rps.tournament.journal import GRADEBOOK, REPORT
 from rps.tournament.standings import Standing, Standings, decimal
 
 LARGEST_HEAT_MAP = 150  # entrants a side; beyond that, the best are shown
 SHADES = 5  # for winning, and as many for losing
 
 
-def publish(standings: Standings, folder: Path, whos: str) -> None:
-    """Write both files. `whos` are the words that named the entrants."""
+def publications(standings: Standings, whos: str) -> dict[str, bytes]:
+    """Return each file by name. `whos` are the words for the entrants."""
     # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
-    _replace(folder / GRADEBOOK, gradebook(standings).encode("utf-8-sig"))
+    files = {"standings.csv": gradebook(standings).encode("utf-8-sig")}
     if find_spec("jinja2"):
-        _replace(folder / REPORT, report(standings, whos).encode())
+        files["report.html"] = report(standings, whos).encode()
     else:
-        warn(f"{REPORT} is not written: it needs Jinja2", stacklevel=2)
+        warn("report.html is not written: it needs Jinja2", stacklevel=2)
+    return files
 
 
 def gradebook(standings: Standings) -> str:
@@ -78,15 +76,3 @@ def _inert(text: str) -> str:
     """Keep a spreadsheet from taking text for a formula."""
     text = one_line(text)
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Write a file whole, or leave the old one."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        os.replace(draft, path)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise Refusal(f"cannot write {path}: {error.strerror}. Every match is "
-                      "kept: mend that, and run the command again.") from None

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
+from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 from unicodedata import combining, east_asian_width
@@ -44,6 +45,8 @@ class Standings:
                  settings: Settings) -> None:
         self.settings, self.seed = settings, settings.seed
         self.notes = roster.notes
+        self.notices: list[str] = []  # about this run, not its results
+        self.files: list[Path] = []
         self.faults = dict(sorted(schedule.faults.items()))
         records = _records(schedule, roster)
         # Each one's score against each other.
@@ -58,7 +61,8 @@ class Standings:
     def __repr__(self) -> str:
         return "\n".join([
             self.heading(), self.settings.describe(), *aligned(self.table()),
-            *self.legend(), *self.failures(), *map(one_line, self.notes)])
+            *self.legend(), *self.failures(),
+            *map(one_line, self.notes + self.notices)])
 
     def heading(self) -> str:
         field = self.settings.against

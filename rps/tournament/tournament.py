@@ -1,17 +1,21 @@
 """A tournament from start to finish."""
 
+import os
 import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from pathlib import Path
 from secrets import randbelow
+from warnings import warn
 
 from rps.errors import Refusal
 from rps.handins.roster import Who, gather
+from rps.handins.students import JOURNAL
+from rps.ledger import Ledger
 from rps.tournament.cluster import Cluster
 from rps.tournament.dispatch import Dispatcher
-from rps.tournament.journal import Journal, open_journal
-from rps.tournament.publish import publish
+from rps.tournament.folder import ResultsFolder
+from rps.tournament.journal import Journal
+from rps.tournament.publish import publications
 from rps.tournament.schedule import Schedule, pairings
 from rps.tournament.settings import Settings, check_count
 from rps.tournament.standings import Standings
@@ -21,13 +25,17 @@ MOST_JOBS = 256
 
 
 class Onlooker:
-    """Hears how a tournament is getting on. This one says nothing."""
+    """Hears how a tournament is getting on. This one only warns."""
 
     def begin(self, settings: Settings, stored: int) -> None:
         """The settings are final, and `stored` matches were played before."""
 
     def advance(self, done: int, total: int) -> None:
         """Another match is about to start."""
+
+    def tell(self, news: str) -> None:
+        """Something has happened that should not wait for the end."""
+        warn(news, stacklevel=2)
 
 
 class Tournament:
@@ -41,7 +49,7 @@ class Tournament:
         self._journal: Journal | None = None
 
     def play(self, jobs: int | None, scheduler: str | None,
-             out: Path | None) -> Standings:
+             out: str | os.PathLike[str] | None) -> Standings:
         """Find the bots, play what is not stored in `out`, and rank them."""
         if jobs is not None:
             check_count("jobs", jobs, MOST_JOBS)
@@ -53,17 +61,21 @@ class Tournament:
         _check_enough(schedule)
         with ExitStack() as stack:
             pool = stack.enter_context(closing(
-                Cluster(scheduler) if scheduler
+                Cluster(scheduler, self._onlooker.tell) if scheduler
                 else Workers(jobs or len(cores()))))
-            if out:
-                self._journal = stack.enter_context(open_journal(out))
+            folder = None if out is None else ResultsFolder(out)
+            if folder:
+                self._journal = Journal(stack.enter_context(closing(
+                    Ledger(folder.path / JOURNAL, "tournament"))))
                 schedule.results = self._journal.results
             self._begin(sorted(bot.name for bot in roster.field))
             self._onlooker.begin(self._settings, len(schedule.results))
             self._complete(schedule, Dispatcher(pool, self._settings))
             standings = Standings(schedule, roster, self._settings)
-            if out:
-                publish(standings, out, self._as_typed())
+            if folder:
+                folder.write(publications(standings, self._as_typed()))
+                standings.notices += folder.notices
+                standings.files = folder.written
         _check_enough(schedule)
         return standings
 

@@ -8,8 +8,13 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -46,8 +51,8 @@ class Workers:
         self._futures.add(future)
         return future
 
-    def result(self, future: Future[Any]) -> Any:
-        return future.result()
+    def first_done(self, futures: Collection[Future[Any]]) -> Future[Any]:
+        return wait(futures, return_when=FIRST_COMPLETED).done.pop()
 
     def close(self) -> None:
         """Stop every worker, busy or not."""

@@ -1,10 +1,15 @@
+import json
 import os
 import signal
+import subprocess
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
 
+from rps.tournament.cluster import Cluster
 from tests.helpers import bot, rps, start, wait_until
 
 RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3)
@@ -32,11 +37,63 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
                    and journal.read_text().count("\n") > 8)
         os.kill(victim, signal.SIGKILL)
         assert run.poll() is None
-        output = run.communicate()[0]
+        output = run.communicate(timeout=60)[0]
     assert run.returncode == 0, output
     rps(*RUN, "--out", "near")
     assert (Path("far/standings.csv").read_bytes()
             == Path("near/standings.csv").read_bytes())
+
+
+def under_way(address):
+    """Start a run that is far too long to end by itself."""
+    journal = Path("out/matches.jsonl")
+    run = start("tournament", "rock", "cycle", "--matches", 99_999, "--out",
+                "out", "--scheduler", address)
+    wait_until(lambda: journal.exists() and "wins" in journal.read_text())
+    return run
+
+
+def test_the_last_workers_death_is_told_and_control_c_ends_the_wait(cluster):
+    with under_way(cluster.scheduler_address) as run:
+        cluster.scale(0)
+        assert "Waiting 30 s" in run.stdout.readline()
+        run.send_signal(signal.SIGINT)
+        assert run.communicate(timeout=60)[0] == (
+            "rps: stopped. The same command carries on from here.\n")
+    assert run.returncode == 130
+
+
+def test_the_wait_for_a_worker_ends(cluster, monkeypatch):
+    monkeypatch.setattr("rps.tournament.cluster.PATIENCE_MID_RUN", 0)
+    told = []
+    with closing(Cluster(cluster.scheduler_address, told.append)) as pool:
+        cluster.scale(0)
+        wait_until(lambda: not cluster.scheduler.workers)
+        with pytest.raises(ValueError, match="no workers left"):
+            pool.first_done([pool.submit(print)])
+    assert len(told) == 1
+
+
+def test_a_dead_scheduler_gets_one_line():
+    def dask(*words):
+        return subprocess.Popen(
+            [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1",
+             "--no-dashboard", "--dashboard-address", "127.0.0.1:0",
+             "--scheduler-file", "found.json"], stderr=subprocess.DEVNULL)
+
+    found = Path("found.json")
+    with (dask("scheduler", "--port", "0") as scheduler,
+          dask("worker", "--no-nanny") as worker):
+        try:
+            wait_until(lambda: found.exists() and found.read_text())
+            with under_way(json.loads(found.read_text())["address"]) as run:
+                scheduler.kill()
+                *_, line = lines = run.communicate(timeout=60)[0].splitlines()
+        finally:
+            scheduler.kill()
+            worker.kill()
+    assert len(lines) <= 2 and run.returncode == 1, lines
+    assert "cannot use the cluster" in line and "same command carries" in line
 
 
 @pytest.mark.parametrize("address", ["nonsense://", "127.0.0.1"])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from rps.tournament import run_tournament
 from tests.helpers import bot, finish, rps, start, terminal, wait_until, write
 
 RUN = ("tournament", "class", "--rounds", 20, "--matches", 4)
@@ -92,7 +93,6 @@ def test_a_missing_package_is_looked_for_again(monkeypatch):
     (lambda: ("--rounds", 21), "--rounds was 20, and is now 21"),
     (lambda: ("--seed", 2), "--seed was 1"),
     (lambda: ("--against", "rock"), "--against was not given"),
-    (lambda: write("out/thesis.txt", "mine") and (), "thesis.txt"),
     (lambda: JOURNAL.unlink() or (), "which no tournament wrote"),
     (lambda: write(JOURNAL, '{"format": 2}\n') and (), "newer rps"),
     (lambda: write(JOURNAL, "my notes") and (), "line 1"),
@@ -105,6 +105,40 @@ def test_a_folder_that_does_not_fit_is_refused_untouched(change, cause):
     assert cause in rps(*RUN, *arguments, "--out", "out", status=1)
     assert before == {file: file.read_bytes()
                       for file in Path("out").iterdir()}
+
+
+def test_the_teachers_own_files_and_edits_are_kept():
+    rps(*RUN, "--out", "out")
+    write("out/report.pdf", "mine")
+    bot("class/late.py", "return 'rock'")
+    assert "edited" not in rps(*RUN, "--out", "out")
+    for number in (1, 2):
+        write("out/standings.csv", f"marks {number}")
+        assert f"now standings-kept-{number}.csv" in rps(*RUN, "--out", "out")
+    assert [Path("out", name).read_text() for name in (
+        "standings-kept-1.csv", "standings-kept-2.csv", "report.pdf")] == [
+            "marks 1", "marks 2", "mine"]
+    assert len(gradebook()) == 4
+
+
+def test_a_gradebook_that_is_held_open_suppresses_nothing(monkeypatch):
+    def replace_as_on_windows(draft, path, replace=os.replace):
+        if path.name == "standings.csv":
+            raise PermissionError(13, "Permission denied")
+        replace(draft, path)
+
+    monkeypatch.setattr(os, "replace", replace_as_on_windows)
+    shown = repr(run_tournament("class", rounds=5, matches=1, out="out"))
+    assert "Rank" in shown and "standings.csv is OUT OF DATE" in shown
+    assert "rank,name" in Path("out/standings-new-1.csv").read_text()
+    assert Path("out/report.html").exists()
+
+
+def test_a_tilde_is_the_home_folder():
+    run_tournament("class", rounds=5, matches=1, out="~/x")
+    rps(*RUN, "--out=~/y")
+    assert os.listdir() == ["class"]
+    assert sorted(os.listdir("../home")) == ["x", "y"]
 
 
 class Page(HTMLParser):
