@@ -10,11 +10,11 @@ from time import monotonic, sleep
 import pexpect
 import pytest
 
-from rps.games import kind_named
+from rps.runner.terms import Terms
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "rps"]
-CLASSIC = kind_named("rps")
+CLASSIC = Terms("rps")
 
 
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):

@@ -112,11 +112,16 @@ def test_a_saved_game_of_format_1_opens():
     assert "after 12 rounds" in output and "You 6, rock 5" in output
 
 
-def test_a_tournament_of_format_1_opens_and_replays_nothing():
+def test_a_tournament_of_release_1_keeps_its_lines_and_its_standings():
     stored = FIXTURES / "tournament-1"
-    write("out/matches.jsonl", (stored / "matches.jsonl").read_bytes())
-    rps("tournament", FIXTURES / "hand-ins", "cycle", "--rounds", 50,
-        "--matches", 3, "--out", "out")
-    for name in ("matches.jsonl", "standings.csv"):
-        assert Path("out", name).read_bytes() == (stored / name).read_bytes()
+    lines = (stored / "matches.jsonl").read_bytes()
+    journal = write("out/matches.jsonl", lines)
+    command = ("tournament", FIXTURES / "hand-ins", "cycle", "--rounds", 50,
+               "--matches", 3, "--out", "out")
+    assert "10 stored matches could not be trusted" in rps(*command)
+    replayed = journal.read_bytes()
+    assert replayed.startswith(lines)
+    assert Path("out/standings.csv").read_bytes() == (
+        stored / "standings.csv").read_bytes()
     assert "mirror" in Path("out/report.html").read_text()
+    assert "trusted" not in rps(*command) and journal.read_bytes() == replayed

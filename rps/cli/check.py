@@ -3,15 +3,15 @@
 from contextlib import closing
 
 from rps.cli.options import Parser, describe_who
-from rps.console.colour import GREEN, RED, YELLOW, paint
+from rps.console.colour import GREEN, RED, paint
 from rps.console.prose import say
 from rps.console.text import counted, one_line
 from rps.errors import Refusal
-from rps.games import kind_named
 from rps.handins.roster import gather
 from rps.host.faults import Fault
 from rps.runner.bots import Bot
 from rps.runner.checkup import Checkup, check_up
+from rps.runner.terms import Terms
 from rps.tournament.workers import Workers, cores
 
 EPILOG = f"""\
@@ -31,12 +31,11 @@ def run(arguments: list[str]) -> None:
     parser.add_game()
     parser.add_time()
     options = parser.parse_intermixed_args(arguments)
-    bots, _, notes = gather(options.whos, (), kind_named(options.game),
-                            options.time)
+    terms = Terms(options.game, options.time)
+    bots, _, notes = gather(options.whos, (), terms)
     failed = 0
     with closing(Workers(len(cores()))) as pool:
-        checkups = [pool.submit(check_up, bot, options.game, options.time)
-                    for bot in bots]
+        checkups = [pool.submit(check_up, bot, terms) for bot in bots]
         for bot, checkup in zip(bots, checkups):
             failed += isinstance(checkup.result(), Fault)
             _show(bot, checkup.result())
@@ -51,6 +50,7 @@ def run(arguments: list[str]) -> None:
 def _show(bot: Bot, checkup: Checkup | Fault) -> None:
     kind = bot.format and f" ({bot.format})"
     title = one_line(bot.name + kind)
+    warnings = list(bot.warnings)
     if isinstance(checkup, Fault):
         print(paint("FAIL", RED), title)
         say(str(checkup), indent=2)
@@ -63,6 +63,7 @@ def _show(bot: Bot, checkup: Checkup | Fault) -> None:
             print(f"  {line}")
         for remark in checkup.findings.remarks:
             say(remark, indent=2)
-        for warning in checkup.findings.warnings:
-            print(f"  {paint('Warning', YELLOW)}: {warning}")
+        warnings += checkup.findings.warnings
+    for warning in warnings:
+        say(f"Warning: {warning}", indent=2)
     print(flush=True)

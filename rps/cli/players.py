@@ -21,15 +21,10 @@ def two_players(whos: tuple[str, str], kind: Kind, options: Namespace,
             if kind.means_built_in(who):
                 player, name = kind.players[who](), who
             else:
-                # These take longer to load than the rest of a game.
-                from rps.handins.who import find_one
-                from rps.runner.seeds import derive_seed
+                from rps.cli.outsider import start_bot  # slow to load
 
-                bot = find_one(who, kind, options.time)
-                new_player = stack.enter_context(
-                    bot.running(kind, rounds, options.time))
-                player = new_player(derive_seed(options.seed, seat))
-                name = bot.name
+                player, name = start_bot(who, kind, options, rounds, seat,
+                                         stack)
             if not isinstance(player, Person):
                 player.name = name
             players.append(player)

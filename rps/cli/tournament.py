@@ -54,8 +54,9 @@ def _show(standings: Standings) -> None:
     print("", *aligned(standings.table()), "", sep="\n")
     for line in standings.legend():
         say(line)
-    for title, lines in (("Not ranked, and counted for nobody:",
-                          standings.failures()), ("Notes:", standings.notes)):
+    sections = {"Not ranked, and counted for nobody:": standings.failures(),
+                "What played:": standings.who_plays, "Notes:": standings.notes}
+    for title, lines in sections.items():
         if lines:
             print(f"\n{title}")
         for line in lines:

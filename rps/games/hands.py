@@ -1,6 +1,7 @@
 """Games in which both players show a hand at once, by any Rulebook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from enum import Enum
 
 from rps.console.text import counted, either
 from rps.errors import UsageError
@@ -16,6 +17,15 @@ from rps.games.kind import (
 from rps.rules import MOVES
 
 USUAL_ROUNDS = 1_000
+
+
+def enum_word(value: object, words: Collection[str]) -> object:
+    """Return an Enum member's value or name, if either is in `words`."""
+    if isinstance(value, Enum):
+        for word in (value.value, value.name):
+            if isinstance(word, str) and word.lower() in words:
+                return word
+    return value
 
 
 class HandKind(Kind):
@@ -36,16 +46,18 @@ class HandKind(Kind):
             move.encode(): move for move in self.moves}
         self.has_three_moves = self.moves == MOVES
         self.bot_needs = (
-            "a class with move(), player(prev_play), a Kaggle agent or an "
-            "rpscontest script" if self.has_three_moves else
-            "a class with move(). The freeCodeCamp, Kaggle and rpscontest "
-            "formats have only three moves, so they do not apply")
+            "a class with move(), move(my_history, their_history), "
+            "player(prev_play), a Kaggle agent or an rpscontest script"
+            if self.has_three_moves else
+            "a class with move(). The formats of functions and scripts "
+            "have only three moves, so they do not apply")
 
     def start_line(self, seed: int, rounds: int | None) -> str:
         return f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n"
 
     def check_move(self, value: object, position: Position) -> str:
-        move = value.strip().lower() if isinstance(value, str) else ""
+        word = enum_word(value, self.moves)
+        move = word.strip().lower() if isinstance(word, str) else ""
         if move not in self.moves:
             raise ValueError("move() must return " + either(
                 f'"{each}"' for each in self.moves))

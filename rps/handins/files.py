@@ -1,7 +1,6 @@
 """The bots in one file."""
 
 import os
-import re
 import shutil
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import closing
@@ -9,17 +8,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rps.console.text import either
 from rps.errors import UsageError
-from rps.games.kind import Kind
-from rps.handins.siblings import LARGEST_SOURCE, fingerprint, parts_of, text_of
+from rps.handins.reading import LARGEST_SOURCE
 from rps.host.faults import BotFailed, Fault
+from rps.host.functions import Candidate
+from rps.host.survey import Context
 from rps.runner.bots import Bot, BrokenBot, HostedBot, ProgramBot
+from rps.runner.handin import HandIn
 from rps.runner.launch import python_running
-from rps.runner.process import HostProcess
+from rps.runner.terms import Seen, Terms
 
-RUNNERS = {".java": ("Java", "java"), ".js": ("JavaScript", "node")}
+JAVASCRIPT = ("JavaScript", "node")
+RUNNERS = {".java": ("Java", "java"), ".js": JAVASCRIPT, ".mjs": JAVASCRIPT,
+           ".cjs": JAVASCRIPT}
 BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)
-MAY_ASK = re.compile("input|getpass|stdin|Human")
 
 
 class Found(NamedTuple):
@@ -27,79 +30,83 @@ class Found(NamedTuple):
 
     bots: list[Bot]
     notes: list[str]
+    is_borrowed: bool = False  # if the file only imports its bot
 
 
 class Examiner(NamedTuple):
     """Looks into files, in processes of their own, on a bot's clock."""
 
-    kind: Kind
-    seconds: float | None
+    terms: Terms
 
-    def examine(self, path: Path, name: str, imported: bool = False,
-                only: str | None = None) -> Found:
-        """Find the bots in `path`, or just the class `only`.
-
-        A file that has none gives one broken bot that says why.
-        """
+    def examine(self, path: Path, name: str, hand_in: HandIn,
+                context: Context) -> Found:
+        """Find a file's bots, or else one broken bot that says why not."""
+        whole_path = os.path.abspath(path)
+        file = HostedBot(name=name, who=whole_path, path=whole_path,
+                         hand_in=hand_in)
         try:
             if path.stat().st_size > LARGEST_SOURCE:
                 raise OSError(0, f"it is over {LARGEST_SOURCE >> 20} MiB")
-            files = parts_of(path)
-            version = fingerprint(files)
+            path.open("rb").close()
             if path.suffix.lower() in RUNNERS:
-                return Found([_in_its_language(path, name, version)], [])
-            survey = self._survey(path, name, imported)
+                return Found([_in_its_language(file, path)], [])
+            with closing(file.start(self.terms, Seen(),
+                                    context=context)) as host:
+                survey = host.enquire("survey")
         except OSError as error:
             fault = Fault("unreadable", path.name, str(error.strerror))
-            return Found([broken(name, path, fault)], [])
+            return Found([file.broken_by(fault)], [])
         except BotFailed as failure:
-            return Found([broken(name, path, failure.fault)], [])
-        whole_path = os.path.abspath(path)
-        file = HostedBot(name=name, who=whole_path, path=whole_path,
-                         version=version, adapter=survey["format"], entry="")
-        if only is None:
-            may_ask = any(MAY_ASK.search(text_of(each)) for each in files)
-            return self._enter(file, survey, may_ask)
-        classes = [*survey["bots"], *survey.get("bases", [])]
-        if only not in classes:
-            raise UsageError(f"{path} has no bot called {only}. It has: "
-                             f"{', '.join(filter(None, classes)) or 'none'}")
-        return Found([_one_bot(file, only, is_named=True)], [])
+            return Found([file.broken_by(failure.fault)], [])
+        if not context.wanted:
+            return self._enter(file, survey)
+        if not survey["bots"]:
+            choices = ", ".join(survey.get("choices", [])) or "none"
+            raise UsageError(f"{path} has no bot called {context.wanted}. It "
+                             f"has: {choices}")
+        return Found([_one_bot(file, Candidate(*survey["bots"][0]), True)], [])
 
-    def _survey(self, path: Path, name: str, imported: bool) -> Any:
-        job = {"game": self.kind.name, "path": os.path.abspath(path),
-               "imported": imported}
-        with closing(HostProcess(name, job, None, self.seconds)) as process:
-            return process.survey()
+    def tried(self, bot: Bot, with_a_move: bool = False) -> Bot:
+        """Return a bot, broken if it cannot so much as start."""
+        try:
+            with bot.running(self.terms, Seen()) as new_player:
+                player = new_player(0)
+                if with_a_move:
+                    player.move(self.terms.kind.first_position)
+        except BotFailed as failure:
+            return bot.broken_by(failure.fault)
+        return bot
 
-    def _enter(self, file: HostedBot, survey: Any, may_ask: bool) -> Found:
+    def _enter(self, file: HostedBot, survey: Any) -> Found:
         """Enter every bot in a survey that needs no person."""
+        candidates = [Candidate(*each) for each in survey["bots"]]
         passed_over = dict.fromkeys(survey.get("bases", []), "a base class")
-        several = len(survey["bots"]) + len(passed_over) > 1
-        bots: list[Bot] = []
-        reason = Fault("no bot", "", f"it needs {self.kind.bot_needs}")
-        for entry in survey["bots"]:
-            bot = _one_bot(file, entry, is_named=several)
-            fault = (self._first_move(bot)
-                     if may_ask and survey["format"] == "class" else None)
+        several = len(candidates) + len(passed_over) > 1
+        bots, reason = [], self._no_bot(survey.get("near_misses", []))
+        for candidate in candidates:
+            bot: Bot = _one_bot(file, candidate, is_named=several)
+            if survey.get("may_ask"):
+                bot = self.tried(bot, with_a_move=True)
+            entry, fault = candidate.entry, bot.fault
             if fault and (fault.kind == "input" or entry in survey["asking"]):
                 passed_over[entry] = "a human player"
                 reason = fault._replace(kind="no bot", cause=f"{entry} asks "
                                         "for input(), so it needs a person")
             else:
-                bots.append(bot.broken_by(fault) if fault else bot)
+                bots.append(bot)
         skipped = ", ".join(f"{entry} ({why})"
                             for entry, why in passed_over.items())
         notes = [f"{file.name}: passed over {skipped}"] if skipped else []
-        return Found(bots or [file.broken_by(reason)], notes)
+        return Found(bots or [file.broken_by(reason)], notes,
+                     any(each.is_borrowed for each in candidates))
 
-    def _first_move(self, bot: Bot) -> Fault | None:
-        try:
-            with bot.running(self.kind, None, self.seconds) as new_player:
-                new_player(0).move(self.kind.first_position)
-        except BotFailed as failure:
-            return failure.fault
-        return None
+    def _no_bot(self, near_misses: list[str]) -> Fault:
+        cause = f"it needs {self.terms.kind.bot_needs}"
+        if near_misses:
+            cause += (f". Is {either(near_misses)} meant to play? Give it "
+                      "one of those shapes (rps new writes an example), or "
+                      "fit it as it is with --adapter")
+        return Fault("no bot", "", cause)
 
 
 def broken(name: str, path: Path, fault: Fault) -> BrokenBot:
@@ -118,20 +125,23 @@ def installed(bot: ProgramBot) -> Bot:
         f"{word} is not installed, not on the PATH, or not executable"))
 
 
-def _one_bot(file: HostedBot, entry: str, is_named: bool) -> HostedBot:
-    shown = f"class {entry}" if file.adapter == "class" else file.adapter
+def _one_bot(file: HostedBot, candidate: Candidate,
+             is_named: bool) -> HostedBot:
+    adapter, entry, warning, _ = candidate
+    shown = (f"class {entry}" if adapter == "class" else
+             f"{adapter}, function {entry}" if entry else adapter)
     suffix = f":{entry}" if is_named else ""
     return replace(file, name=file.name + suffix, who=file.who + suffix,
-                   format=shown, entry=entry)
+                   format=shown, adapter=adapter, entry=entry,
+                   warnings=(warning,) if warning else ())
 
 
-def _in_its_language(path: Path, name: str, version: str) -> Bot:
+def _in_its_language(file: Bot, path: Path) -> Bot:
     language, program = RUNNERS[path.suffix.lower()]
-    whole_path = os.path.abspath(path)
-    command = [program, whole_path]
+    command = [program, file.path]
     if (language == "Java" and shutil.which(program)
             and path.read_bytes().startswith(BYTE_ORDER_MARKS)):
         command = python_running("rps.host.java", *command)
     return installed(ProgramBot(
-        name=name, who=whole_path, path=whole_path, format=language,
-        version=version, command=tuple(command)))
+        name=file.name, who=file.who, path=file.path, hand_in=file.hand_in,
+        format=language, command=tuple(command)))

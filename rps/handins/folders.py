@@ -1,25 +1,20 @@
 """The entrants in a folder of hand-ins. No student is dropped unreported."""
 
 import os
-import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from rps.handins.files import Examiner, Found, broken
-from rps.handins.siblings import imported_by, text_of
+from rps.handins.reading import Reading
 from rps.handins.students import is_source, list_students
 from rps.host.faults import Fault
+from rps.host.survey import Context
 from rps.runner import launch
 from rps.runner.bots import Bot
+from rps.runner.handin import HandIn
 
-SCAFFOLDING = re.compile(r"__init__|setup|conftest|tests?|test_.*|.*_test")
-TESTING = re.compile(r"unittest|pytest|def test")
-PYTHON_BOT = re.compile(
-    r"def (move|player|\w*agent)\b|def \w+\( *_?obs|lastOpponentAction"
-    r"|^ *class \w+\(\S*Player|^[ \t]*output *=", re.MULTILINE)
-PROTOCOL_BOT = re.compile(r"""["'`]ready""", re.IGNORECASE)
-WRONG_FORM = re.compile(r"\.(zip|rar|7z|t?gz|ipynb|pyc|jar|class|py\.\w+)$",
-                        re.IGNORECASE)
+WRONG_FORMS = {".zip", ".rar", ".7z", ".gz", ".tgz", ".ipynb", ".pyc", ".jar",
+               ".class", ".py"}  # the last as in bot.py.txt
 
 
 def entrant_name(path: Path) -> str:
@@ -28,74 +23,101 @@ def entrant_name(path: Path) -> str:
     return bare.as_posix()
 
 
-def find_in_folder(folder: Path, examiner: Examiner) -> Found:
-    """Find every student's bots."""
-    students = list_students(folder)
-    sources = [file for files in students.values() for file in files
-               if is_source(file) and not _is_scaffolding(file)]
-    imported = {helper for file in sources for helper in imported_by(file)}
-    examined = _examine_all(sources, imported, folder, examiner)
-    found = Found([], [])
-    for student, files in students.items():
+class ClassFolder:
+    """Each file or folder in `folder` is one student, or is shared by all."""
+
+    def __init__(self, folder: Path, examiner: Examiner) -> None:
+        self._folder, self._examiner = folder, examiner
+        self._students = list_students(folder)
+        self._owners = {file: student for student, files
+                        in self._students.items() for file in files}
+        reading = self._reading = Reading(self._owners)
+        self._sources = [file for file in self._owners if is_source(file)
+                         and not reading.is_scaffolding(file)]
+        importers = [*self._sources, *(file for file in self._owners
+                                       if file.name == "__init__.py")]
+        self._imported = {helper for file in importers
+                          for helper in reading.imported_by(file)}
+        # Until they are examined, whatever may hold a bot is kept apart.
+        self._rivals = frozenset(
+            self._owners[file].name for file in self._sources
+            if file not in self._imported or reading.may_be_a_bot(file))
+
+    def find(self) -> Found:
+        """Find every student's bots."""
+        examined = self._examine_all()
+        found = Found([], [])
+        for student, files in self._students.items():
+            self._enter(student, {file: examined[file] for file in files
+                                  if file in examined}, found)
+        return found
+
+    def _enter(self, student: Path, examined: dict[Path, Found],
+               found: Found) -> None:
         bots: list[Bot] = []
         others: list[Bot] = []
-        for file in filter(examined.__contains__, files):
-            found.notes.extend(examined[file].notes)
-            for entrant in examined[file].bots:
-                if _is_a_bot(entrant, file):
-                    bots.append(entrant)
-                elif file not in imported:
-                    others.append(entrant)
+        for file, each in examined.items():
+            found.notes.extend(each.notes)
+            for bot in each.bots:
+                if self._is_a_bot(bot, file) and not each.is_borrowed:
+                    bots.append(bot)
+                elif file not in self._imported:
+                    others.append(bot)
         found.bots.extend(bots or others)
-        name = student.relative_to(folder).as_posix()
+        name = student.relative_to(self._folder).as_posix()
         if bots:
             found.notes.extend(map(_passed_over, others))
-        elif others or files and imported.issuperset(files):
-            continue  # reported already, or a helper that students share
-        elif student.is_dir() or WRONG_FORM.search(name):
-            found.bots.append(broken(name, student, _no_source(files)))
+        elif others:
+            return
+        elif examined:
+            found.notes.append(f"{name}: passed over as a helper that others "
+                               "import, with no bot of its own")
+        elif student.is_dir() or not is_source(student) and (
+                WRONG_FORMS.intersection(map(str.lower, student.suffixes))):
+            found.bots.append(
+                broken(name, student, _no_source(self._students[student])))
         else:
             found.notes.append(f"{name}: passed over as not a bot")
-    return found
 
+    def _is_a_bot(self, bot: Bot, file: Path) -> bool:
+        """Tell a bot, even a broken one, from some other program."""
+        if bot.fault is None:
+            return True
+        is_a_part = file in self._imported and file != self._owners[file]
+        if is_a_part and bot.fault.kind == "syntax error":
+            return False  # the file that imports it reports that
+        return bot.fault.kind != "no bot" and self._reading.may_be_a_bot(file)
 
-def _examine_all(files: list[Path], imported: set[Path], folder: Path,
-                 examiner: Examiner) -> dict[Path, Found]:
-    def examine(file: Path) -> Found:
-        name = entrant_name(file.relative_to(folder))
-        return examiner.examine(file, name, file in imported)
+    def _examine_all(self) -> dict[Path, Found]:
+        # In threads, so that files which hang at import wait side by side.
+        with ThreadPoolExecutor(max(2, os.cpu_count() or 1)) as pool:
+            try:
+                return dict(zip(self._sources,
+                                pool.map(self._examine, self._sources)))
+            except BaseException:
+                with launch.launcher.halted():
+                    pool.shutdown(cancel_futures=True)
+                raise
 
-    # In threads, so that files which hang at import wait side by side.
-    with ThreadPoolExecutor(max(2, os.cpu_count() or 1)) as pool:
-        try:
-            return dict(zip(files, pool.map(examine, files)))
-        except BaseException:
-            with launch.launcher.halted():
-                pool.shutdown(cancel_futures=True)
-            raise
-
-
-def _is_scaffolding(file: Path) -> bool:
-    return bool(SCAFFOLDING.fullmatch(file.stem) and (
-        TESTING.search(text_of(file)) or not _looks_like_a_bot(file)))
-
-
-def _is_a_bot(entrant: Bot, file: Path) -> bool:
-    """Tell a bot, even a broken one, from some other program."""
-    if entrant.fault and entrant.fault.kind == "no bot":
-        return False
-    return (file.suffix.lower() == ".py" and not entrant.fault
-            or _looks_like_a_bot(file))
-
-
-def _looks_like_a_bot(file: Path) -> bool:
-    pattern = PYTHON_BOT if file.suffix.lower() == ".py" else PROTOCOL_BOT
-    return bool(pattern.search(text_of(file)))
+    def _examine(self, file: Path) -> Found:
+        student = self._owners[file]
+        path, own = os.path.abspath(file), os.path.abspath(student)
+        hand_in = HandIn(os.path.dirname(path), (path, own),
+                         os.path.dirname(own), self._rivals)
+        built_on = self._reading.classes_built_on(self._students[student])
+        found = self._examiner.examine(
+            file, entrant_name(file.relative_to(self._folder)), hand_in,
+            Context("", file in self._imported, tuple(built_on)))
+        if file.suffix.lower() == ".py":
+            return found
+        return Found(list(map(self._examiner.tried, found.bots)), found.notes)
 
 
 def _passed_over(program: Bot) -> str:
     fault = program.fault
-    also = f", with {fault}" if fault and fault.kind != "no bot" else ""
+    if fault is None:
+        return f"{program.name}: passed over, as it only imports a bot"
+    also = f", with {fault}" if fault.kind != "no bot" else ""
     return f"{program.name}: passed over as not a bot{also}"
 
 

@@ -2,15 +2,17 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.games.kind import Kind
 from rps.handins.classes import find_class
-from rps.handins.who import find
+from rps.handins.files import Found
+from rps.handins.who import built_in, find
 from rps.runner.bots import Bot
+from rps.runner.terms import Terms
 
 Who = str | os.PathLike[str] | type
 
@@ -22,14 +24,35 @@ class Roster(NamedTuple):
     field: list[Bot]
     notes: list[str]
 
+    @property
+    def bots(self) -> list[Bot]:
+        return list(dict.fromkeys(self.entrants + self.field))
 
-def gather(whos: Sequence[Who], against: Sequence[Who], kind: Kind,
-           seconds: float | None) -> Roster:
-    """Find every bot once."""
-    found = {who: find(os.fspath(who), kind, seconds)
+    def warnings(self) -> list[str]:
+        return [f"{bot.name}: {warning}" for bot in self.bots
+                for warning in bot.warnings]
+
+    def who_plays(self) -> list[str]:
+        """Say which class or function plays, wherever a name does not."""
+        names = defaultdict(list)
+        for bot in self.bots:
+            if bot.format and not bot.fault and bot.who == bot.path:
+                names[bot.format].append(bot.name)
+        return [f"{format_}: {', '.join(each)}"
+                for format_, each in sorted(names.items())]
+
+
+def gather(whos: Sequence[Who], against: Sequence[Who],
+           terms: Terms) -> Roster:
+    """Find every bot once. With no `whos`, the built-in players enter."""
+    found = {who: find(os.fspath(who), terms)
              if isinstance(who, (str, os.PathLike)) else find_class(who)
              for who in dict.fromkeys([*whos, *against])}
-    named = _tell_apart(bot for each in found.values() for bot in each.bots)
+    if not whos:
+        whos = [""]
+        found[""] = Found(list(map(built_in, terms.kind.computer_players)), [])
+    named = _tell_apart(_keep_apart(
+        [bot for each in found.values() for bot in each.bots]))
 
     def members(side: Sequence[Who]) -> list[Bot]:
         return list(dict.fromkeys(named[bot] for who in side
@@ -39,11 +62,28 @@ def gather(whos: Sequence[Who], against: Sequence[Who], kind: Kind,
         note for each in found.values() for note in each.notes))
 
 
+def _keep_apart(bots: list[Bot]) -> Iterator[Bot]:
+    """Say of each bot which of its neighbours are not its to depend on."""
+    # What has no bot in it may well be a helper.
+    paths = [bot.path for bot in bots if bot.path
+             and not (bot.fault and bot.fault.kind == "no bot")]
+
+    @cache
+    def entrants_in(root: str) -> frozenset[str]:
+        return frozenset(Path(path).relative_to(root).parts[0]
+                         for path in paths if Path(path).is_relative_to(root))
+
+    for bot in bots:
+        hand_in = bot.hand_in
+        yield replace(bot, hand_in=hand_in and hand_in._replace(
+            others=entrants_in(hand_in.root)))
+
+
 def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:
     """Map each bot to itself, under a longer name if it has a namesake."""
     namesakes = defaultdict(list)
     for bot in dict.fromkeys(sorted(
-            bots, key=lambda bot: (bot.name, bot.version))):
+            bots, key=lambda bot: (bot.name, bot.sort_key))):
         namesakes[bot.name].append(bot)
     return {bot: replace(bot, name=longer, short_name=name)
             for name, group in namesakes.items()

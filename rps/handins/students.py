@@ -5,18 +5,9 @@ from pathlib import Path
 
 from rps.errors import Refusal
 from rps.handins.files import RUNNERS
+from rps.host.scratch import JOURNAL, has_environment, is_clutter
 
-JOURNAL = "matches.jsonl"  # the mark of a tournament's results
 MOST_FILES = 100_000
-CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages",
-           "Thumbs.db", "desktop.ini"}
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "bin/activate",
-                     "Scripts/activate")
-
-
-def is_clutter(name: str) -> bool:
-    """Say whether a file's name is one that programs leave lying about."""
-    return name.startswith((".", "~$")) or name in CLUTTER
 
 
 def is_source(path: Path) -> bool:
@@ -51,7 +42,7 @@ def list_students(folder: Path) -> dict[Path, list[Path]]:
 
 def _entries(folder: Path) -> list[Path]:
     entries = sorted(filter(_is_wanted, _listing(folder)))
-    if _has_environment(folder):
+    if has_environment(folder):
         return [entry for entry in entries if not entry.is_dir()]
     return entries
 
@@ -63,17 +54,13 @@ def _listing(folder: Path) -> list[Path]:
         return []
 
 
-def _has_environment(folder: Path) -> bool:
-    return any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)
-
-
 def _is_wanted(path: Path) -> bool:
     if is_clutter(path.name):
         return False
     if not os.path.isdir(path):
         # Not a pipe, which would never open; a broken link is reported.
         return os.path.isfile(path) or not os.path.exists(path)
-    if _has_environment(path):  # unless a student ran `python -m venv .`
+    if has_environment(path):  # unless a student ran `python -m venv .`
         return "env" not in path.name.lower() and any(
             map(is_source, _listing(path)))
     return not os.path.exists(path / JOURNAL)

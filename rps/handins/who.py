@@ -9,48 +9,55 @@ from rps.errors import Refusal, UsageError, require
 from rps.games import KINDS
 from rps.games.kind import Kind
 from rps.handins.files import Examiner, Found, installed
-from rps.handins.folders import entrant_name, find_in_folder
-from rps.handins.siblings import fingerprint, is_readable, parts_of
+from rps.handins.folders import ClassFolder, entrant_name
 from rps.handins.students import is_source
+from rps.host.survey import Context
 from rps.runner.bots import Bot, BuiltInBot, HostedBot, ProgramBot
+from rps.runner.handin import HandIn
+from rps.runner.terms import Terms
 
 NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
              "part here")
 
 
-def find(who: str, kind: Kind, seconds: float | None) -> Found:
+def find(who: str, terms: Terms) -> Found:
     """Return the bots that one WHO stands for: at least one."""
+    kind = terms.kind
     if who == "human":
         raise UsageError(NO_PEOPLE)
-    if who in kind.players:
-        return Found([BuiltInBot(name=who, format="built-in", player=who)], [])
+    if kind.means_built_in(who):
+        return Found([built_in(who)], [])
     if who.startswith("cmd:"):
         return Found([_command(who)], [])
     if who.partition(":")[0] == "roshambo":
         return Found(_roshambo(who, kind), [])
-    examiner = Examiner(kind, seconds)
     text = os.path.expanduser(who)
     if os.path.isdir(text):
-        found = find_in_folder(Path(text), examiner)
+        found = ClassFolder(Path(text), Examiner(terms)).find()
         if not found.bots:
             raise Refusal("\n".join([f"the folder {who} holds no bots",
                                      *found.notes[:10]]))
         return found
-    file, _, class_name = text.rpartition(":")
+    file, _, wanted = text.rpartition(":")
     if os.path.isfile(text):
-        file, class_name = text, ""
+        file, wanted = text, ""
     elif not os.path.isfile(file):
         raise _unknown(who, kind)
-    if not is_source(Path(file)):
+    path = Path(file)
+    if not is_source(path):
         raise UsageError(f"{file} is not a .py, .java or .js file. To run "
                          "another kind of program, write cmd:COMMAND")
-    return examiner.examine(Path(file), entrant_name(Path(Path(file).name)),
-                            only=class_name or None)
+    return Examiner(terms).examine(path, entrant_name(Path(path.name)),
+                                   _by_itself([file]), Context(wanted))
 
 
-def find_one(who: str, kind: Kind, seconds: float | None) -> Bot:
+def built_in(name: str) -> Bot:
+    return BuiltInBot(name=name, player=name)
+
+
+def find_one(who: str, terms: Terms) -> Bot:
     """Return the bot that WHO stands for, or list them if it is several."""
-    bots = find(who, kind, seconds).bots
+    bots = find(who, terms).bots
     if len(bots) > 1:
         choices = "".join(f"\n  {_shortened(bot.who or bot.name)}"
                           for bot in bots)
@@ -86,22 +93,22 @@ def _command(who: str) -> Bot:
         raise UsageError("cmd: needs a command, as in 'cmd:./mybot --fast'")
     if os.name == "nt":
         words = [word.strip('"') for word in words]
-    # The bot runs in an empty folder, where relative paths would be lost.
-    words[1:] = [os.path.abspath(word) if _is_a_path(word) else word
-                 for word in words[1:]]
-    files = [file for word in words for file in _files_named_by(Path(word))]
-    return installed(ProgramBot(name=who, format="line protocol",
-                                version=fingerprint(files),
-                                command=tuple(words)))
+    paths = [word for word in words[1:] if _is_a_path(word)]
+    if os.path.dirname(words[0]) and not paths:  # the program is the bot
+        paths = words[:1]
+    # It runs in a copy of its own folder, where relative paths would be lost.
+    command = [os.path.abspath(word) if word in paths else word
+               for word in words]
+    return installed(ProgramBot(
+        name=who, format="line protocol", command=tuple(command),
+        hand_in=_by_itself(paths, words[0]) if paths else None))
 
 
-def _files_named_by(word: Path) -> list[Path]:
-    """List the files whose change makes a command a changed bot."""
-    if word.is_absolute() and os.path.isdir(word):  # Java's class path
-        return sorted([*word.glob("*.class"), *word.glob("*/*.class")])
-    if not is_readable(word):
-        return []
-    return parts_of(word) if is_source(word) else [word]
+def _by_itself(paths: list[str], *more: str) -> HandIn:
+    """Describe a bot that is not one of a class. It lives at paths[0]."""
+    own = tuple(map(os.path.abspath, [*paths, *more]))
+    folder = own[0] if os.path.isdir(own[0]) else os.path.dirname(own[0])
+    return HandIn(folder, own, folder)
 
 
 def _is_a_path(word: str) -> bool:
@@ -124,5 +131,5 @@ def _roshambo(who: str, kind: Kind) -> list[Bot]:
             raise UsageError(f"there is no roshambo bot {brief(wanted)}. "
                              f"They are: {', '.join(names)}")
         names = chosen
-    return [HostedBot(name=f"roshambo:{name}", format="roshambo",
-                      adapter="roshambo", entry=name) for name in names]
+    return [HostedBot(name=f"roshambo:{name}", adapter="roshambo",
+                      entry=name) for name in names]

@@ -1,17 +1,24 @@
 """One adapter a format, each making a bot look like move() and learn()."""
 
+import ast
 import ctypes
 import inspect
 import random
 import sys
+from collections.abc import Callable
+from enum import Enum
 from types import FunctionType
 from typing import Any
 
 from rps.console.text import brief
+from rps.console.why import explanation
+from rps.games.hands import enum_word
 from rps.games.kind import Kind, Position
+from rps.host.python2 import CONTEST_NOTE, DivisionWatch
 from rps.host.source import Source
 from rps.rules import CLASSIC, MOVES, beats
 
+LONGEST_EXPLANATION = 2_000
 LETTERS = {move: move[0].upper() for move in MOVES}
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
 REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)
@@ -32,6 +39,7 @@ class Adapter:
 
     calling: Any = None
     usage = ""
+    note = ""  # to add to any fault
 
     def __init__(self, kind: Kind, source: Source, name: str,
                  rounds: int) -> None:
@@ -47,6 +55,16 @@ class Adapter:
 
     def learn(self, mine: str, theirs: str) -> None:
         self.their_last = LETTERS[theirs]
+
+    def explain(self) -> str:
+        return ""
+
+    def gives_a_move(self) -> bool:
+        """Try a first move, as evidence that this is the bot's format."""
+        return bool(self.move(()))
+
+    def watch_out(self, warn: Callable[[str], object]) -> None:
+        """Look, from now on, for what may not go as the author meant."""
 
 
 class ClassAdapter(Adapter):
@@ -73,6 +91,9 @@ class ClassAdapter(Adapter):
         if self.calling is not None:
             self.calling(mine, theirs)
 
+    def explain(self) -> str:
+        return "\n".join(explanation(self.player))[:LONGEST_EXPLANATION]
+
 
 class FreeCodeCampAdapter(Adapter):
     """player(prev_play), in letters."""
@@ -80,15 +101,35 @@ class FreeCodeCampAdapter(Adapter):
     usage = "def player(prev_play)"
 
     def start(self) -> None:
-        self.calling = self.source.names["player"]
+        self.calling = self.source.names[self.name]
 
     def move(self, position: Position) -> str:
-        return _from_letter(self.calling(self.their_last), "player() must "
-                            'return "R", "P" or "S"')
+        return _from_letter(self.calling(self.their_last),
+                            f'{self.name}() must return "R", "P" or "S"')
+
+
+class HistoriesAdapter(Adapter):
+    """A function of both players' moves so far, as strings of letters."""
+
+    usage = "def move(my_history, their_history)"
+
+    def start(self) -> None:
+        self.calling = self.source.names[self.name]
+        self.mine = self.theirs = ""
+
+    def move(self, position: Position) -> str:
+        return _from_letter(self.calling(self.mine, self.theirs),
+                            f'{self.name}() must return "r", "p" or "s"')
+
+    def learn(self, mine: str, theirs: str) -> None:
+        self.mine += mine[0]
+        self.theirs += theirs[0]
 
 
 class ContestAdapter(Adapter):
     """A script that runs each round, reads `input` and sets `output`."""
+
+    note = CONTEST_NOTE
 
     def start(self) -> None:
         self.calling = self.source.code
@@ -96,9 +137,15 @@ class ContestAdapter(Adapter):
 
     def move(self, position: Position) -> str:
         self.source.namespace["input"] = self.their_last
-        self.source.run()
+        self.source.run(self.calling)
         return _from_letter(self.source.namespace.get("output"),
                             'it must set output to "R", "P" or "S"')
+
+    def watch_out(self, warn: Callable[[str], object]) -> None:
+        watch = DivisionWatch(warn)
+        self.source.namespace[watch.NAME] = watch.watch
+        self.calling = compile(watch.visit(ast.parse(self.source.text)),
+                               self.source.path, "exec")
 
 
 class Struct(dict[str, Any]):
@@ -106,22 +153,33 @@ class Struct(dict[str, Any]):
 
 
 class KaggleAdapter(Adapter):
-    """The file's last callable, given (observation, configuration)."""
+    """A callable that is given (observation, configuration)."""
 
     usage = "def agent(observation, configuration)"
 
     def start(self) -> None:
         self.calling = self.source.names[self.name]
         self.takes = arity(self.calling)
-        self.seen = {"step": 0, "reward": 0, "remainingOverageTime": 60}
-        self.configuration = Struct(signs=3, episodeSteps=self.rounds,
-                                    tieRewardThreshold=20)
+        self.seen = {"remainingOverageTime": 60, "step": 0, "reward": 0}
+        self.configuration = Struct(
+            episodeSteps=self.rounds + 1, actTimeout=1, runTimeout=1200,
+            signs=3, tieRewardThreshold=20, agentTimeout=60,
+            __raw_path__=str(self.source.path))
         self.configuration.__dict__ = self.configuration
+        self.warn: Callable[[str], object] | None = None
 
     def move(self, position: Position) -> str:
-        observation = Struct(self.seen)  # a new one, as a bot may keep it
-        observation.__dict__ = self.seen.copy()
-        value = self.calling(*(observation, self.configuration)[:self.takes])
+        value = self._call()
+        if type(value) is int and 0 <= value <= 2:
+            return MOVES[value]
+        if value is None:
+            if self.warn:
+                self.warn("it sometimes returns None, which plays rock, as on "
+                          "Kaggle. Does every path end in a return?")
+                self.warn = None
+            return "rock"
+        if isinstance(value, Enum) and not hasattr(value, "__index__"):
+            return _from_letter(value, "an agent must return 0, 1 or 2")
         if type(value) is bool or not hasattr(value, "__index__") or (
                 not 0 <= value <= 2):
             raise IllegalMove(value, "an agent must return 0, 1 or 2")
@@ -132,6 +190,19 @@ class KaggleAdapter(Adapter):
         seen["step"] += 1
         seen["reward"] += REWARDS[mine][theirs]
         seen["lastOpponentAction"] = NUMBERS[theirs]
+
+    def gives_a_move(self) -> bool:
+        value = self._call()
+        return (type(value) is not bool and hasattr(value, "__index__")
+                and 0 <= value <= 2)
+
+    def watch_out(self, warn: Callable[[str], object]) -> None:
+        self.warn = warn
+
+    def _call(self) -> Any:
+        observation = Struct(self.seen)  # a new one, as a bot may keep it
+        observation.__dict__ = observation
+        return self.calling(*(observation, self.configuration)[:self.takes])
 
 
 class RoshamboAdapter(Adapter):
@@ -165,7 +236,7 @@ class RoshamboAdapter(Adapter):
 ADAPTERS: dict[str, type[Adapter]] = {
     "class": ClassAdapter, "freeCodeCamp": FreeCodeCampAdapter,
     "Kaggle": KaggleAdapter, "rpscontest": ContestAdapter,
-    "roshambo": RoshamboAdapter}
+    "histories": HistoriesAdapter, "roshambo": RoshamboAdapter}
 
 
 def parameters(function: Any) -> list[inspect.Parameter]:
@@ -188,6 +259,7 @@ def arity(function: Any) -> int:
 
 
 def _from_letter(value: object, rule: str) -> str:
-    if isinstance(value, str) and value.strip().lower() in CLASSIC.spellings:
-        return CLASSIC.spellings[value.strip().lower()]
+    word = enum_word(value, CLASSIC.spellings)
+    if isinstance(word, str) and word.strip().lower() in CLASSIC.spellings:
+        return CLASSIC.spellings[word.strip().lower()]
     raise IllegalMove(value, rule)

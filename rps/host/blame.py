@@ -1,8 +1,8 @@
 """Turning an exception into a fault: the author's line, and what to change."""
 
+import ast
 import inspect
 import os
-import re
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +10,7 @@ from traceback import format_exception_only, walk_tb
 from types import CodeType, FrameType
 from typing import Any
 
+from rps.host import python2, syntax
 from rps.host.adapters import Adapter, IllegalMove, arity
 from rps.host.faults import Fault, Progress
 from rps.host.limits import OVER_MEMORY
@@ -21,11 +22,6 @@ MOST_FRAMES = 6
 PACKAGE = Path(__file__).parents[2]
 NOT_THE_AUTHORS = (f"{PACKAGE}{os.sep}", "<frozen", *(
     sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
-PYTHON_2_SYNTAX = re.compile(
-    r"^\s*(print\s+[^\s(=]|except\s+[\w.]+\s*,\s*\w+\s*:|raise\s+\w+\s*,)"
-    r"|:\s*print\s+[^\s(=]|<>|`")
-PYTHON_2_NAMES = {"xrange": "range", "raw_input": "input", "unicode": "str",
-                  "long": "int", "reduce": "functools.reduce"}
 MAIN_GUARD = 'if __name__ == "__main__":'
 
 
@@ -77,8 +73,9 @@ def locate(stack: Frames) -> tuple[str, str]:
 
 def _authors(stack: Frames) -> Frames:
     # The top level of "<string>" is the command that started this process.
-    return [(frame, line or 0) for frame, line in stack
-            if not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)
+    return [(frame, line) for frame, line in stack
+            if line
+            and not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)
             and (frame.f_code.co_filename, frame.f_code.co_name)
             != ("<string>", "<module>")]
 
@@ -102,30 +99,48 @@ def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
 
 
 def _definition(calling: Any, error: BaseException) -> tuple[str, str]:
-    """Point to where an illegal move is written, or else to the def."""
+    """Point to the def, or to the only line that can give an illegal move."""
     if isinstance(calling, type):
         calling = inspect.getattr_static(calling, "__init__")
     code = getattr(calling, "__code__", calling)
     if not isinstance(code, CodeType):
         return "", ""
-    line, value = code.co_firstlineno, getattr(error, "value", None)
-    if isinstance(value, str) and value:
-        written = [number for number, text
-                   in enumerate(_lines(code.co_filename), start=1)
-                   if f'"{value}"' in text or f"'{value}'" in text]
-        line = next((number for number in written if number >= line),
-                    written[0] if written else line)
-    return _show(code.co_filename, line)
+    file, lines = code.co_filename, [code.co_firstlineno]
+    if isinstance(error, IllegalMove):
+        lines = _lines_that_can_give(error.value, code) or (
+            lines if error.value is None else [])
+    return _show(file, lines[0]) if len(lines) == 1 else (Path(file).name, "")
+
+
+def _lines_that_can_give(value: object, code: CodeType) -> list[int]:
+    tree = ast.parse("\n".join(_lines(code.co_filename)))
+    givers: Sequence[ast.Return | ast.Assign] = [
+        each for node in ast.walk(tree) if isinstance(node, syntax.Function)
+        and code.co_firstlineno in (part.lineno for part
+                                    in (node, *node.decorator_list))
+        for each in syntax.returns_of(node)]
+    if code.co_name == "<module>":
+        givers = syntax.sets_output(tree)
+    if value is None:  # which is nearly always the end of the function
+        return [each.lineno for each in givers if each.value is None]
+    return [each.lineno for each in givers if each.value and (
+        not isinstance(each.value, ast.Constant)
+        or repr(each.value.value) == repr(value))]
 
 
 def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
-    place, details = _show(str(error.filename), error.lineno or 1)
+    file, line = str(error.filename), error.lineno
+    place, details = _show(file, line) if line else (Path(file).name, "")
     cause = f"{type(error).__name__}: {error.msg}"
-    text = _line(str(error.filename), error.lineno or 1)
+    text = _line(file, line or 0)
     if text.startswith(("%", "!")):
         cause = "this line is for a notebook, not for Python: delete it"
-    elif PYTHON_2_SYNTAX.search(text):
+    elif python2.is_old_syntax(text):
         cause = f"this is Python 2, and must be Python 3. {cause}"
+    elif isinstance(error, TabError):
+        cause += ". Only Python 2 let tabs and spaces mix"
+    if python2.is_a_contest_script("\n".join(_lines(file))):
+        cause = f"{cause.rstrip('.')}. {python2.CONTEST_NOTE}"
     return progress.fault("syntax error", cause, place, details)
 
 
@@ -146,8 +161,7 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         return f"Give self.{name} a first value in __init__."
     if isinstance(error, FileNotFoundError) and not os.path.isabs(
             str(error.filename)):
-        return ("A bot runs in an empty folder: find your own files with "
-                "Path(__file__).with_name(...).")
+        return "Hand that file in too, beside the bot."
     if isinstance(error, TypeError) and not frames and bot and bot.usage:
         advice = f"Write it as: {bot.usage}"
         is_move = getattr(bot.calling, "__name__", "") == "move"
@@ -158,10 +172,12 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
 
 
 def _advise_on_name(name: str, file: str) -> str:
-    if name in PYTHON_2_NAMES:
-        return f"This is Python 2: write {PYTHON_2_NAMES[name]} instead."
-    guarded = "\n".join(_lines(file)).partition("__main__")[2]
-    if re.search(rf"\b{re.escape(name)}\b", guarded):
+    if name in python2.RENAMED:
+        return f"This is Python 2: write {python2.RENAMED[name]} instead."
+    guards = [each for each in ast.parse("\n".join(_lines(file))).body
+              if isinstance(each, ast.If)
+              and "__main__" in syntax.words_in(each.test)]
+    if any(name in syntax.names_bound(guard) for guard in guards):
         return (f"It is defined only under {MAIN_GUARD} which does not run "
                 "here. Move it above that line.")
     return "Define or import it before this line runs."

@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 
 from rps.games import KINDS, kind_named
 from rps.host.limits import confine, kill_group, scratch_environment
+from rps.host.scratch import furnish
 from rps.host.server import host
 
 PR_SET_CHILD_SUBREAPER = 36
@@ -80,12 +81,13 @@ def _become(job: Any, streams: list[int], scratch: str) -> NoReturn:
             os.close(stream)
         os.chdir(scratch)
         os.environ.update(scratch_environment(scratch))
-        if isinstance(job, dict):
-            host(job)
+        furnish(scratch, job["folder"], job["hidden"])
+        if job["host"]:
+            host(job["host"])
         confine()
         for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(ignored_by_python, signal.SIG_DFL)
-        os.execv(job[0], job)
+        os.execv(job["command"][0], job["command"])
     except OSError as error:
         os.write(2, f"It cannot be run: {error.strerror}\n".encode())
     finally:

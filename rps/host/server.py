@@ -1,7 +1,8 @@
 """Runs a Python bot behind the line protocol, in a process of its own.
 
-Between rps and this host the protocol has two more lines. "survey" asks what
-the file holds, and any request may be answered by "fault" and its JSON.
+Between rps and this host the protocol has more lines, each a word and JSON.
+"survey" asks what the file holds, and "explain" why the bot moved. Any request
+may be answered by "fault", and "read" or "warning" may come before an answer.
 """
 
 import io
@@ -22,9 +23,10 @@ from rps.games import kind_named
 from rps.host.adapters import ADAPTERS, Adapter
 from rps.host.blame import blame, blame_input, locate
 from rps.host.faults import Fault, Progress
-from rps.host.formats import survey
 from rps.host.limits import SMALL_READ, confine
+from rps.host.observer import Observer
 from rps.host.source import Source
+from rps.host.survey import Context, survey
 
 PLAIN_SEED = random.Random.seed
 
@@ -57,6 +59,12 @@ class Host:
         sys.argv = [str(self._source.path)]
         tempfile.tempdir = None  # forget the fork server's
         signal.signal(signal.SIGTERM, self._time_up)
+        if sys.platform != "win32":  # a Pool ends its workers with SIGTERM
+            os.register_at_fork(after_in_child=lambda: signal.signal(
+                signal.SIGTERM, signal.SIG_DFL))
+        if job["path"]:
+            Observer(os.path.dirname(job["path"]),
+                     lambda *seen: self._say("read", seen))
 
     def run(self) -> NoReturn:
         reserve = bytes(2**23)  # room to report that memory has run out
@@ -71,6 +79,9 @@ class Host:
         """Tell rps, and exit at once, so no `except:` can swallow it."""
         with suppress(Exception):
             self._prints.flush()
+        if self._bot and self._bot.note:
+            fault = fault._replace(
+                cause=f"{fault.cause.rstrip('.')}. {self._bot.note}")
         self._say("fault", fault)
         os._exit(1)
 
@@ -107,13 +118,17 @@ class Host:
                 case ["survey"]:
                     seed_everything(0)
                     self._say("survey", survey(self._source, self._kind,
-                                               self._job["imported"]))
+                                               Context(*self._job["context"])))
+                case ["explain"]:
+                    self._say("explain", bot.explain())
 
     def _start(self, seed: int, rounds: int = 0) -> Adapter:
         seed_everything(seed)
         self._bot = ADAPTERS[self._job["adapter"]](
             self._kind, self._source, self._job["entry"], rounds)
         self._bot.start()
+        if self._job["is_trial"]:
+            self._bot.watch_out(lambda text: self._say("warning", text))
         os.write(self._answers, b"ready\n")
         self._progress.start()
         return self._bot

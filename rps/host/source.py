@@ -1,10 +1,17 @@
 """Loading a bot's file, and its siblings, however they were saved."""
 
+import ast
 import symtable
 import sys
 from collections.abc import Callable
 from functools import cached_property
-from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.machinery import (
+    EXTENSION_SUFFIXES,
+    ExtensionFileLoader,
+    FileFinder,
+    SourceFileLoader,
+    SourcelessFileLoader,
+)
 from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -31,6 +38,9 @@ class LenientLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         return compile(read_source(Path(self.path)), self.path, "exec")
 
+    def tree(self) -> ast.Module:
+        return ast.parse(read_source(Path(self.path)), self.path)
+
 
 class Source:
     """A bot's file. Each step is taken once, when it is first needed."""
@@ -41,6 +51,10 @@ class Source:
     @cached_property
     def text(self) -> str:
         return read_source(self.path)
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        return ast.parse(self.text, str(self.path))
 
     @cached_property
     def code(self) -> CodeType:
@@ -57,7 +71,7 @@ class Source:
     def namespace(self) -> dict[str, Any]:
         """The file's globals, before it has run."""
         folder = self.path.parent
-        sys.path_hooks.insert(0, _finder_within(folder))
+        sys.path_hooks.insert(0, _finder_within(folder.parent))
         # Last, so that a sibling called random.py shadows nothing. The
         # parent lets a file in src/ import src.other.
         sys.path += [str(folder), str(folder.parent)]
@@ -73,8 +87,8 @@ class Source:
         self.run()
         return self.namespace
 
-    def run(self) -> None:
-        exec(self.code, self.namespace)  # noqa: S102
+    def run(self, code: CodeType | None = None) -> None:
+        exec(code or self.code, self.namespace)  # noqa: S102
 
 
 def _finder_within(folder: Path) -> Callable[[str], FileFinder]:
@@ -86,5 +100,7 @@ def _finder_within(folder: Path) -> Callable[[str], FileFinder]:
                         if place == folder or place in libraries), None)
         if nearest != folder:
             raise ImportError(entry)  # the usual finder will take it
-        return FileFinder(entry, (LenientLoader, [".py"]))
+        return FileFinder(entry, (ExtensionFileLoader, EXTENSION_SUFFIXES),
+                          (LenientLoader, [".py"]),
+                          (SourcelessFileLoader, [".pyc"]))
     return finder

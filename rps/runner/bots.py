@@ -1,18 +1,25 @@
 """The kinds of bot. Each has a name, a version, and a way to start."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from secrets import token_hex
 from typing import Any, ClassVar
 
-from rps.games.kind import Kind
 from rps.host.faults import BotFailed, Fault
+from rps.host.observer import EVERYTHING
+from rps.runner.handin import HandIn, digest, own_version
+from rps.runner.hosted import HostProcess
+from rps.runner.launch import Job
 from rps.runner.local import running_here
-from rps.runner.process import BotProcess, HostProcess, ProgramProcess
-from rps.runner.remote import RemotePlayer
+from rps.runner.process import BotProcess
+from rps.runner.program import ProgramProcess
+from rps.runner.remote import RemoteHostedPlayer, RemotePlayer
+from rps.runner.terms import Seen, Terms
 
 SeededPlayer = Callable[[int], Any]  # gives a player for one game
+Running = AbstractContextManager[SeededPlayer]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,26 +30,51 @@ class Bot(ABC):
     who: str = field(default="", compare=False)  # what to type to get just it
     # Its name before a namesake made that longer, which its seeds still use.
     short_name: str = field(default="", compare=False)
-    format: str = ""  # as shown to people
-    version: str = ""  # changes when the bot does
+    format: str = ""  # what plays, as shown to people
     path: str = ""  # of its file or folder, if it has one
+    hand_in: HandIn | None = field(default=None, compare=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False)
     fault: Fault | None = None  # if it is known to be broken
+    # Stands in for what cannot be digested, so no later run can match it.
+    this_run: str = field(default_factory=token_hex, compare=False)
 
     can_travel: ClassVar[bool] = True  # to a worker, or to a cluster
+    always_reads: ClassVar[tuple[str, ...]] = ()
 
     @property
     def seed_name(self) -> str:
         """What seeds are derived from: no other entrant can change it."""
         return self.short_name or self.name
 
+    @property
+    def sort_key(self) -> str:
+        """Orders namesakes."""
+        return self.who
+
+    def version(self, read: Iterable[str] = ()) -> str:
+        """Digest all that decides its play, with the paths it has `read`."""
+        return digest(own_version(), self.seed_name, self.format,
+                      self._substance([*self.always_reads, *read]))
+
     def broken_by(self, fault: Fault) -> "BrokenBot":
         return BrokenBot(name=self.name, who=self.who, format=self.format,
-                         version=self.version, path=self.path, fault=fault)
+                         path=self.path, hand_in=self.hand_in, fault=fault)
 
     @abstractmethod
-    def running(self, kind: Kind, rounds: int | None, seconds: float | None
-                ) -> AbstractContextManager[SeededPlayer]:
+    def running(self, terms: Terms, seen: Seen) -> Running:
         """Run the bot for one match, of one game or several."""
+
+    def _substance(self, read: list[str]) -> object:
+        if self.hand_in is None:
+            return None
+        return self.hand_in.contents(read) or self.this_run
+
+    def _job(self, command: Iterable[str] = (),
+             host: dict[str, Any] | None = None) -> Job:
+        if self.hand_in is None:
+            return Job(list(command), host)
+        return Job(list(command), host, self.hand_in.folder,
+                   self.hand_in.hidden)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,10 +83,9 @@ class BuiltInBot(Bot):
 
     player: str  # its name in the table
 
-    def running(self, kind: Kind, rounds: int | None, seconds: float | None
-                ) -> AbstractContextManager[SeededPlayer]:
+    def running(self, terms: Terms, seen: Seen) -> Running:
         def new_player(seed: int) -> Any:
-            player = kind.players[self.player]()
+            player = terms.kind.players[self.player]()
             player.rng.seed(seed)
             return player
         return nullcontext(new_player)
@@ -65,28 +96,36 @@ class ClassBot(Bot):
     """A class of this very process, such as one typed in the REPL."""
 
     player_class: type
+    sketch: str
 
     can_travel = False
 
-    def running(self, kind: Kind, rounds: int | None, seconds: float | None
-                ) -> AbstractContextManager[SeededPlayer]:
-        return running_here(self.name, self.player_class, kind, rounds,
-                            seconds)
+    @property
+    def sort_key(self) -> str:
+        return self.sketch
+
+    def running(self, terms: Terms, seen: Seen) -> Running:
+        return running_here(self.name, self.player_class, terms)
+
+    def _substance(self, read: list[str]) -> object:
+        return self.this_run  # it may depend on anything in the process
 
 
 @dataclass(frozen=True, kw_only=True)
 class HostedBot(Bot):
     """Python code, which rps.host runs through one of its adapters."""
 
-    adapter: str
-    entry: str  # the class or function that plays
+    adapter: str = ""
+    entry: str = ""  # the class or function that plays
 
-    def running(self, kind: Kind, rounds: int | None, seconds: float | None
-                ) -> AbstractContextManager[SeededPlayer]:
-        job = {"game": kind.name, "path": self.path, "adapter": self.adapter,
-               "entry": self.entry}
-        return _playing(HostProcess(self.name, job, rounds, seconds), kind,
-                        rounds)
+    def running(self, terms: Terms, seen: Seen) -> Running:
+        return _playing(self.start(terms, seen), RemoteHostedPlayer)
+
+    def start(self, terms: Terms, seen: Seen, **more: object) -> HostProcess:
+        job = self._job(host={
+            "game": terms.game, "path": self.path, "adapter": self.adapter,
+            "entry": self.entry, "is_trial": terms.is_trial, **more})
+        return HostProcess(self.name, job, terms, seen)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,10 +134,14 @@ class ProgramBot(Bot):
 
     command: tuple[str, ...]
 
-    def running(self, kind: Kind, rounds: int | None, seconds: float | None
-                ) -> AbstractContextManager[SeededPlayer]:
-        return _playing(ProgramProcess(self.name, list(self.command), rounds,
-                                       seconds), kind, rounds)
+    always_reads = (EVERYTHING,)  # for all that can be seen
+
+    def running(self, terms: Terms, seen: Seen) -> Running:
+        return _playing(ProgramProcess(self.name, self._job(self.command),
+                                       terms, seen), RemotePlayer)
+
+    def _substance(self, read: list[str]) -> object:
+        return super()._substance(read) or self.this_run
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,16 +150,15 @@ class BrokenBot(Bot):
 
     fault: Fault
 
-    def running(self, kind: Kind, rounds: int | None, seconds: float | None
-                ) -> AbstractContextManager[SeededPlayer]:
+    def running(self, terms: Terms, seen: Seen) -> Running:
         raise BotFailed(self.name, self.fault)
 
 
 @contextmanager
-def _playing(process: BotProcess, kind: Kind,
-             rounds: int | None) -> Iterator[SeededPlayer]:
+def _playing(process: BotProcess,
+             player: Callable[[Any, int], Any]) -> Iterator[SeededPlayer]:
     try:
-        yield lambda seed: RemotePlayer(process, kind, seed, rounds)
+        yield lambda seed: player(process, seed)
         process.finish()
     finally:
         process.close()

@@ -5,11 +5,16 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from rps.games import kind_named
 from rps.games.kind import Findings, NewPlayer, Position
 from rps.host.faults import BotFailed, Fault
 from rps.runner.bots import Bot
 from rps.runner.seeds import derive_seed
+from rps.runner.terms import Terms
+from rps.runner.witness import Witness
+
+KEEPS_NOTES = ("its files changed while it played. If it keeps notes there, "
+               "one match affects another, and its result depends on --jobs. "
+               "Open notes by a bare name, which is private to the match.")
 
 
 class Checkup(NamedTuple):
@@ -42,18 +47,23 @@ class Stopwatch:
         return answer
 
 
-def check_up(bot: Bot, game: str, seconds: float | None) -> Checkup | Fault:
+def check_up(bot: Bot, terms: Terms) -> Checkup | Fault:
     """Try a bot, with the same seeds every time."""
-    kind, stopwatch = kind_named(game), Stopwatch()
+    stopwatch, witness = Stopwatch(), Witness(bot)
 
     @contextmanager
     def run_bot(rounds: int | None) -> Iterator[NewPlayer]:
-        with bot.running(kind, rounds, seconds) as new_player:
+        trial = terms._replace(rounds=rounds, is_trial=True)
+        with bot.running(trial, witness.seen) as new_player:
             yield lambda which: stopwatch.timing(
                 new_player(derive_seed(0, which)))
 
     try:
-        findings = kind.check(run_bot)
+        findings = terms.kind.check(run_bot)
     except BotFailed as failure:
         return failure.fault
-    return Checkup(stopwatch.seconds / stopwatch.moves, findings)
+    warnings = [*dict.fromkeys(witness.seen.warnings), *findings.warnings]
+    if not witness.played().version:
+        warnings.append(KEEPS_NOTES)
+    return Checkup(stopwatch.seconds / stopwatch.moves,
+                   findings._replace(warnings=warnings))

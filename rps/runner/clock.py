@@ -1,26 +1,44 @@
-"""A bot's clock for one match, which runs only while it is being asked."""
+"""A bot's clock for one match, which does not depend on the machine's load.
 
+A bot is charged for its CPU time, and never for waiting for a core. So that
+one which blocks is ended too, it may also sleep only as long as it may work.
+Where there is no /proc to tell the two apart, both count as wall time.
+"""
+
+import os
+import sys
 from collections.abc import Callable
-from threading import Event, Thread
-from time import perf_counter
+from threading import Event, Thread, get_native_id
+from time import perf_counter, process_time
 
 from rps.host.faults import Progress
+from rps.runner.activity import activity_of, is_runnable
+from rps.runner.terms import Terms
 
 LEAST_SECONDS = 10
 ROUNDS_A_SECOND = 100
 TICK = 0.05
-SUSPENDED = 1.0  # a tick this late means that rps was stopped, as by Ctrl-Z
+LONGEST_TICK = 1.0  # a later one means that rps was stopped, as by Ctrl-Z
+CAN_SEE_ACTIVITY = sys.platform == "linux"
+
+
+def allowance(seconds: float | None, rounds: int) -> float:
+    return seconds or max(LEAST_SECONDS, rounds / ROUNDS_A_SECOND)
 
 
 class Clock:
-    """Calls `ring` from a thread of its own, once the time is used up."""
+    """Times each request, from start() to stop(), by the wall clock.
 
-    def __init__(self, seconds: float | None, rounds: int | None,
-                 progress: Progress, ring: Callable[[], object]) -> None:
-        self._seconds, self._rounds = seconds, rounds or 0
-        self._progress, self._ring = progress, ring
-        self._spent = 0.0
-        self._since: float | None = None
+    It calls `ring` from a thread of its own, once the time is used up.
+    """
+
+    def __init__(self, terms: Terms, progress: Progress,
+                 ring: Callable[[], object]) -> None:
+        self._terms, self._progress, self._ring = terms, progress, ring
+        self._asker = f"/proc/self/task/{get_native_id()}"
+        self._requests = 0
+        self._since: float | None = None  # when the present one began
+        self._worked = self._slept = 0.0
         self.expired = False
         self.closed = Event()
         Thread(target=self._watch, daemon=True).start()
@@ -28,33 +46,88 @@ class Clock:
     @property
     def allowance(self) -> float:
         """The seconds allowed, which grow with a match of no set length."""
-        rounds = max(self._rounds, self._progress.round)
-        return self._seconds or max(LEAST_SECONDS, rounds / ROUNDS_A_SECOND)
+        rounds = max(self._terms.rounds or 0, self._progress.round)
+        return allowance(self._terms.seconds, rounds)
 
     @property
     def complaint(self) -> str:
         """The cause to give for a timeout."""
+        if self._slept > self.allowance:
+            return (f"it slept or waited for all of its {self.allowance:g} s "
+                    "for the match. See what it waits for, or allow more with "
+                    "--time.")
         return (f"it used up its {self.allowance:g} s for the match. Look for "
                 "an endless loop, or allow more with --time.")
 
     def start(self) -> None:
-        self._since = perf_counter()
+        self._requests += 1
+        self._since = self._now()
 
     def stop(self) -> None:
         since, self._since = self._since, None
         if since is not None:
-            self._spent += perf_counter() - since
+            self._worked += self._now() - since
+
+    def check(self) -> bool:
+        """Say whether the time is used up."""
+        worked, since = self._worked, self._since
+        if since is not None:
+            worked += self._now() - since
+        if max(worked, self._slept) > self.allowance:
+            self.expired = True
+        return self.expired
+
+    def _now(self) -> float:
+        return perf_counter()
+
+    def _tick(self, seconds: float) -> None:
+        if seconds > LONGEST_TICK and self._since is not None:
+            self._worked -= seconds
 
     def _watch(self) -> None:
-        before, excused = perf_counter(), 0.0
+        before = perf_counter()
         while not self.closed.wait(TICK):
-            spent, since, now = self._spent, self._since, perf_counter()
-            if now - before > SUSPENDED:
-                excused += now - before
+            now = perf_counter()
+            self._tick(now - before)
             before = now
-            if since is not None:
-                spent += now - since
-            if spent - excused > self.allowance:
-                self.expired = True
+            if self.check():
                 self._ring()
                 return
+
+    def _count_sleep(self, request: int, seconds: float) -> None:
+        # An asker that can run has its answer, and is waiting for a core.
+        if not is_runnable(self._asker) and self._since is not None and (
+                request == self._requests):
+            self._slept += min(seconds, LONGEST_TICK)
+
+
+class OwnCpuClock(Clock):
+    """For a class that plays in this process."""
+
+    def _now(self) -> float:
+        times = os.times()
+        return process_time() + times.children_user + times.children_system
+
+    def _tick(self, seconds: float) -> None:
+        self._count_sleep(self._requests, seconds)
+
+
+class ProcessCpuClock(Clock):
+    """For the process `pid`, and its children. It looks once a tick."""
+
+    def __init__(self, terms: Terms, progress: Progress,
+                 ring: Callable[[], object], pid: int) -> None:
+        self._pid, self._cpu, self._last_idle = pid, 0.0, -1
+        super().__init__(terms, progress, ring)
+
+    def _now(self) -> float:
+        return 0.0  # so the ticks do all the counting
+
+    def _tick(self, seconds: float) -> None:
+        request, is_idle = self._requests, self._since is None
+        cpu, is_working = activity_of(self._pid)
+        if request != self._last_idle:  # not while a person is thinking
+            self._worked += max(0, cpu - self._cpu)
+        self._cpu, self._last_idle = cpu, request if is_idle else -1
+        if not is_working:
+            self._count_sleep(request, seconds)

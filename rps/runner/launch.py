@@ -1,7 +1,4 @@
-"""Starting and ending bots' processes.
-
-A job is a command, as a list of words, or a dict for the Python host.
-"""
+"""Starting and ending bots' processes."""
 
 import atexit
 import json
@@ -16,12 +13,11 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import RLock
-from typing import Any
+from typing import Any, NamedTuple
 
 from rps.errors import Refusal
 from rps.host.limits import ENVIRONMENT, kill_group, scratch_environment
-
-Job = list[str] | dict[str, Any]
+from rps.host.scratch import furnish
 
 # Loads this very copy of rps, with neither its folder nor the current one on
 # the path: either may hold a student's rps.py or random.py.
@@ -34,6 +30,15 @@ sys.modules["rps"] = util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["rps"])
 import_module(sys.argv[2]).main(*sys.argv[3:])
 """
+
+
+class Job(NamedTuple):
+    """A command, or else work for the Python host, and the files it gets."""
+
+    command: list[str]
+    host: dict[str, Any] | None
+    folder: str = ""
+    hidden: Sequence[str] = ()  # names in that folder to leave out
 
 
 def start_detached(command: Sequence[str], **options: Any
@@ -95,13 +100,14 @@ class Spawner(Launcher):
                                     TemporaryDirectory[str]]] = {}
 
     def _start(self, job: Job, streams: Sequence[int]) -> int:
-        command = job if isinstance(job, list) else python_running(
-            "rps.host.server", json.dumps(job))
+        command = job.command or python_running(
+            "rps.host.server", json.dumps(job.host))
         scratch = TemporaryDirectory(prefix="rps-",
                                      ignore_cleanup_errors=True)
         variables = {**os.environ, **ENVIRONMENT,
                      **scratch_environment(scratch.name)}
         try:
+            furnish(scratch.name, job.folder, job.hidden)
             process = start_detached(
                 command, stdin=streams[0], stdout=streams[1],
                 stderr=streams[2], cwd=scratch.name, env=variables)
@@ -144,7 +150,7 @@ class Forker(Launcher):
                     python_running("rps.host.forkserver"),
                     stdin=theirs, stdout=subprocess.DEVNULL,
                     env={**os.environ, **ENVIRONMENT})
-        return int(self._request(job, streams))
+        return int(self._request(job._asdict(), streams))
 
     def end(self, pid: int) -> int | None:
         with self._lock:
@@ -157,7 +163,7 @@ class Forker(Launcher):
                 self._server.wait()
                 self._server = None
 
-    def _request(self, request: Job | int, streams: Sequence[int]) -> Any:
+    def _request(self, request: object, streams: Sequence[int]) -> Any:
         number = next(self._numbers)
         try:
             socket.send_fds(self._channel,

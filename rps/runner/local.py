@@ -1,7 +1,7 @@
 """Guarding a class that exists only in this process, as in the REPL.
 
-It gets what can be given without a process: fresh class attributes, a seeded
-`random`, no prints, no keyboard, a clock, and faults for its exceptions.
+It gets what can be given without a process: fresh class attributes, a `random`
+of its own, no prints, no keyboard, a clock, and faults for its exceptions.
 """
 
 import _thread
@@ -18,20 +18,21 @@ from pathlib import Path
 from traceback import walk_tb
 from typing import Any
 
-from rps.games.kind import Kind, Position
+from rps.games.kind import Position
 from rps.host.adapters import ClassAdapter
 from rps.host.blame import blame, locate
 from rps.host.faults import BotFailed, Progress
 from rps.host.source import Source
-from rps.runner.clock import Clock
+from rps.runner.clock import CAN_SEE_ACTIVITY, Clock, OwnCpuClock
+from rps.runner.terms import Terms
 
 
 @contextmanager
-def running_here(name: str, cls: type, kind: Kind, rounds: int | None,
-                 seconds: float | None) -> Iterator[Callable[[int], Any]]:
+def running_here(name: str, cls: type,
+                 terms: Terms) -> Iterator[Callable[[int], Any]]:
     """Do what Bot.running() promises, for a class."""
-    state, streams = random.getstate(), (sys.stdin, sys.stdout)
-    guard = Guard(name, cls, kind, rounds, seconds)
+    states, streams = _shared_chance(), (sys.stdin, sys.stdout)
+    guard = Guard(name, cls, terms)
     try:
         with open(os.devnull, "w", encoding="utf-8") as nowhere:
             sys.stdin, sys.stdout = io.StringIO(), nowhere
@@ -39,25 +40,27 @@ def running_here(name: str, cls: type, kind: Kind, rounds: int | None,
     finally:
         guard.clock.closed.set()
         sys.stdin, sys.stdout = streams
-        random.setstate(state)
+        _restore(states)
 
 
 class Guard:
     """A player that passes each call on to an instance of `cls`."""
 
-    def __init__(self, name: str, cls: type, kind: Kind, rounds: int | None,
-                 seconds: float | None) -> None:
+    def __init__(self, name: str, cls: type, terms: Terms) -> None:
         self.name = name
         self._class = _own_subclass(cls)
-        self._bot = ClassAdapter(kind, Source(Path()), name, 0)
+        self._bot = ClassAdapter(terms.kind, Source(Path()), name, 0)
         self._progress = Progress()
         self._thinking = False
         on_main_thread = threading.current_thread() is threading.main_thread()
-        self.clock = Clock(seconds, rounds, self._progress,
-                           self._interrupt if on_main_thread else lambda: None)
+        ring = self._interrupt if on_main_thread else lambda: None
+        clock = OwnCpuClock if CAN_SEE_ACTIVITY else Clock
+        self.clock = clock(terms, self._progress, ring)
 
     def new_player(self, seed: int) -> "Guard":
-        random.seed(seed)
+        for module in _modules_of_chance():
+            module.seed(seed)
+        self._chance = _shared_chance()
         if hasattr(self._class, "rng"):  # in time for __init__ to use it
             self._class.rng = random.Random(f"own {seed}")
         self._call(self._bot.build, self._class)
@@ -75,13 +78,15 @@ class Guard:
         self._progress.round += 1
 
     def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        _restore(self._chance)
         try:
             self._thinking = True
             self.clock.start()
-            if self.clock.expired:
-                raise KeyboardInterrupt
-            answer = method(*arguments)
+            answer = None if self.clock.expired else method(*arguments)
             self._thinking = False
+            self.clock.stop()
+            if self.clock.check():  # C code cannot be interrupted
+                raise KeyboardInterrupt
         except KeyboardInterrupt as interrupt:
             if not self.clock.expired:
                 raise
@@ -91,7 +96,7 @@ class Guard:
         except BaseException as error:  # noqa: BLE001
             fault = blame(error, self._progress, self._bot)
         else:
-            self.clock.stop()
+            self._chance = _shared_chance()
             return answer
         raise BotFailed(self.name, fault)
 
@@ -102,6 +107,22 @@ class Guard:
             _thread.interrupt_main()
         else:  # a real signal, which also ends a sleep()
             os.kill(os.getpid(), signal.SIGINT)
+
+
+def _modules_of_chance() -> list[Any]:
+    return [random, *filter(None, [sys.modules.get("numpy.random")])]
+
+
+def _shared_chance() -> list[Any]:
+    """Return the state of the generators that any code here can reseed."""
+    _, *numpy = _modules_of_chance()
+    return [random.getstate(), *(module.get_state() for module in numpy)]
+
+
+def _restore(states: list[Any]) -> None:
+    random.setstate(states[0])
+    if states[1:]:
+        sys.modules["numpy.random"].set_state(states[1])
 
 
 def _own_subclass(cls: type) -> Any:

@@ -4,17 +4,18 @@ from codecs import BOM_UTF8
 from typing import Any
 
 from rps.console.text import brief
-from rps.games.kind import Kind, Position
+from rps.games.kind import Position
+from rps.runner.hosted import HostProcess
 from rps.runner.process import BotProcess
 
 
 class RemotePlayer:
     """Plays one game as a process says."""
 
-    def __init__(self, process: BotProcess, kind: Kind, seed: int,
-                 rounds: int | None) -> None:
-        self._process, self._kind = process, kind
-        answer = process.ask(kind.start_line(seed, rounds).encode())
+    def __init__(self, process: BotProcess, seed: int) -> None:
+        self._process, self._kind = process, process.terms.kind
+        start = self._kind.start_line(seed, process.terms.rounds)
+        answer = process.ask(start.encode())
         if answer.removeprefix(BOM_UTF8).lower() != b"ready":
             raise process.failure(
                 "not ready", f"it answered {_shown(answer)} to start, but "
@@ -38,6 +39,16 @@ class RemotePlayer:
         self._process.unsent += f"learn {my_move} {their_move}\n".encode()
         self._process.progress.round += 1
         self._process.progress.has_learned = True
+
+
+class RemoteHostedPlayer(RemotePlayer):
+    """A Python bot, which can be asked for more than its moves."""
+
+    _process: HostProcess
+
+    def explain(self) -> str:
+        """Return what the bot's own explain() does, if it has one."""
+        return str(self._process.enquire("explain"))
 
 
 def _shown(answer: bytes) -> str:

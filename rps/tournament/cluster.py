@@ -28,9 +28,10 @@ class Cluster:
         self._dask: Any = distributed
         self._address, self._tell = address, tell
         # Dask logs a traceback for each failure that is explained here.
-        self._log = logging.getLogger("distributed")
-        self._log_level = self._log.level
-        self._log.setLevel(logging.CRITICAL + 1)
+        self._log_levels = {log: log.level for log in map(
+            logging.getLogger, ("distributed", "distributed.client"))}
+        for log in self._log_levels:
+            log.setLevel(logging.CRITICAL + 1)
         self._client: Any = None
         self._running: dict[Future[Any], Any] = {}  # Dask's future for ours
         self._news = Event()
@@ -72,7 +73,8 @@ class Cluster:
         if self._client:
             with suppress(Exception):  # its scheduler may have gone
                 self._client.close(timeout=2)
-        self._log.setLevel(self._log_level)
+        for log, level in self._log_levels.items():
+            log.setLevel(level)
 
     def _connect(self) -> None:
         try:

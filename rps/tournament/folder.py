@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from rps.errors import Refusal
-from rps.handins.students import JOURNAL, is_clutter
+from rps.host.scratch import JOURNAL, is_clutter
 
 DIGESTS = ".written.json"  # of each file as it was written, to notice edits
 

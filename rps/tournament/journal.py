@@ -8,7 +8,9 @@ from rps.errors import Refusal
 from rps.games.kind import Totals
 from rps.host.faults import Fault
 from rps.ledger import Ledger
-from rps.tournament.match import Key, Match, MatchResult
+from rps.runner.clock import allowance
+from rps.runner.witness import Played
+from rps.tournament.match import Key, MatchResult
 from rps.tournament.settings import Settings
 
 FORMAT = 1
@@ -21,8 +23,8 @@ class Journal:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.results: dict[Key, MatchResult] = {}
-        self._stored: dict[str, Any] | None = None
+        self.results: list[tuple[Key, MatchResult]] = []
+        self._stored: dict[str, Any] = {}
         if ledger.size > LARGEST_JOURNAL:
             raise Refusal(f"{ledger.path} is over {LARGEST_JOURNAL >> 30} GiB")
         data = ledger.read()
@@ -32,8 +34,10 @@ class Journal:
             raise self._foreign(1)
         for number, line in enumerate(data[:self._whole].splitlines(), 1):
             try:
-                if line.strip():
-                    self._read(json.loads(line))
+                if line.strip() and self._stored:
+                    self._read_match(json.loads(line))
+                elif line.strip():
+                    self._read_settings(json.loads(line))
             except Refusal:
                 raise
             except (ValueError, KeyError, TypeError, RecursionError):
@@ -42,12 +46,21 @@ class Journal:
     @property
     def seed(self) -> int | None:
         """The seed of the run to be resumed, if there is one."""
-        return self._stored["seed"] if self._stored else None
+        return self._stored.get("seed")
 
     def begin(self, settings: Settings) -> None:
-        """Store the settings, or check that they are the stored ones."""
+        """Store the settings, or check that they suit the stored matches."""
         wanted = json.loads(json.dumps(settings._asdict()))
-        for name, value in (self._stored or {}).items():
+        stored = dict(self._stored)
+        if stored:
+            # More time spoils no result, but less might.
+            longest = max(
+                {stored.pop("time"), *(each.time for _, each in self.results)},
+                key=lambda time: allowance(time, settings.rounds))
+            if allowance(settings.time, settings.rounds) < allowance(
+                    longest, settings.rounds):
+                stored["time"] = longest
+        for name, value in stored.items():
             if wanted[name] != value:
                 raise Refusal(
                     f"{self._ledger.path.parent} holds a tournament with other"
@@ -55,43 +68,59 @@ class Journal:
                     f"{_shown(wanted[name])}. Go back to that, or choose "
                     "another folder.")
         self._ledger.cut(self._whole)
-        if self._stored is None:
+        if not self._stored:
+            self._stored = wanted
             self._write({"format": FORMAT, "settings": wanted})
 
-    def add(self, match: Match, result: MatchResult) -> None:
+    def add(self, key: Key, result: MatchResult) -> None:
         """Store a match that has just ended."""
-        one, two, number = match
+        *players, number = key
         outcome: dict[str, Any] = result.totals._asdict()
         if result.fault:
             fault = result.fault._asdict()
             if fault.pop("passing"):
                 return  # so it is played again: a package may be there by then
             outcome = {"culprit": result.culprit, "fault": fault}
-        self._write({"players": [one.name, two.name], "match": number,
-                     **outcome, "versions": [one.version, two.version]})
+        entry = {"players": players, "match": number, **outcome,
+                 "versions": [each.version for each in result.played],
+                 "read": [each.read for each in result.played]}
+        if result.time != self._stored["time"]:
+            entry["time"] = result.time
+        self._write(entry)
 
-    def _read(self, entry: Any) -> None:
-        if self._stored is None:
-            if entry["format"] > FORMAT:
-                raise Refusal(
-                    f"{self._ledger.path} has format {entry['format']}, from "
-                    f"a newer rps; this one reads format {FORMAT}")
-            self._stored = {name: entry["settings"][name]
-                            for name in Settings._fields}
-            _expect(isinstance(self.seed, int))
-            return
-        (one, two), (version1, version2) = entry["players"], entry["versions"]
+    def _read_settings(self, entry: Any) -> None:
+        if entry["format"] > FORMAT:
+            raise Refusal(
+                f"{self._ledger.path} has format {entry['format']}, from a "
+                f"newer rps; this one reads format {FORMAT}")
+        self._stored = {name: entry["settings"][name]
+                        for name in Settings._fields}
+        _expect(isinstance(self.seed, int))
+        _expect(_is_a_time(self._stored["time"]))
+
+    def _read_match(self, entry: Any) -> None:
+        (one, two), number = entry["players"], entry["match"]
+        # Release 1 kept no list, and its versions match nothing now.
+        (version1, version2), (read1, read2) = (
+            entry["versions"], entry.get("read", ((), ())))
+        result = MatchResult(
+            played=(Played(version1, tuple(read1)),
+                    Played(version2, tuple(read2))),
+            time=entry.get("time", self._stored["time"]))
+        texts = [one, two, version1, version2, *read1, *read2]
         if "fault" in entry:
             fault = Fault(**entry["fault"])
-            _expect(entry["culprit"] in (one, two)
-                    and all(isinstance(text, str) for text in fault[:4]))
-            result = MatchResult(culprit=entry["culprit"], fault=fault)
+            _expect(entry["culprit"] in (one, two))
+            texts += fault[:4]
+            result = result._replace(culprit=entry["culprit"], fault=fault)
         else:
             totals = Totals(entry["wins"], entry["losses"], entry["draws"])
             _expect(any(totals) and all(
                 isinstance(total, int) and total >= 0 for total in totals))
-            result = MatchResult(totals)
-        self.results[one, version1, two, version2, entry["match"]] = result
+            result = result._replace(totals=totals)
+        _expect(all(isinstance(text, str) for text in texts)
+                and isinstance(number, int) and _is_a_time(result.time))
+        self.results.append(((one, two, number), result))
 
     def _write(self, entry: object) -> None:
         self._ledger.append(json.dumps(entry).encode() + b"\n")
@@ -104,6 +133,10 @@ class Journal:
 def _expect(sound: bool) -> None:
     if not sound:
         raise ValueError("a damaged line")
+
+
+def _is_a_time(value: object) -> bool:
+    return value is None or isinstance(value, (int, float))
 
 
 def _shown(value: object) -> str:

@@ -8,9 +8,10 @@ from rps.games.kind import Totals
 from rps.host.faults import BotFailed, Fault
 from rps.runner.bots import Bot
 from rps.runner.seeds import derive_seed
+from rps.runner.witness import Played, Witness
 from rps.tournament.settings import Settings
 
-Key = tuple[str, str, str, str, int]
+Key = tuple[str, str, int]
 
 
 class Match(NamedTuple):
@@ -22,14 +23,14 @@ class Match(NamedTuple):
 
     @property
     def key(self) -> Key:
-        """What a result is filed under. A changed bot has another."""
-        one, two, number = self
-        return one.name, one.version, two.name, two.version, number
+        return self.one.name, self.two.name, self.number
 
 
 class MatchResult(NamedTuple):
     """The first bot's totals, or else whose fault ended the match."""
 
+    played: tuple[Played, Played]
+    time: float | None  # as --time was
     totals: Totals = Totals(0, 0, 0)
     culprit: str = ""
     fault: Fault | None = None
@@ -45,13 +46,17 @@ def play_match(match: Match, settings: Settings) -> MatchResult:
     # Hashed in full for each bot: one that knew a 31-bit seed of the match
     # could work out its opponent's.
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
-    kind, rounds, seconds = settings.kind, settings.rounds, settings.time
+    terms = settings.terms._replace(rounds=settings.rounds)
+    first, second = Witness(one), Witness(two)
+    totals, culprit, fault = Totals(0, 0, 0), "", None
     try:
-        with (one.running(kind, rounds, seconds) as new_one,
-              two.running(kind, rounds, seconds) as new_two):
-            return MatchResult(kind.play_match(
+        with (one.running(terms, first.seen) as new_one,
+              two.running(terms, second.seen) as new_two):
+            totals = terms.kind.play_match(
                 lambda *game: new_one(derive_seed(*purpose, *game, 1)),
                 lambda *game: new_two(derive_seed(*purpose, *game, 2)),
-                rounds, settings.rows))
+                settings.rounds, settings.rows)
     except BotFailed as failure:
-        return MatchResult(culprit=failure.name, fault=failure.fault)
+        culprit, fault = failure.name, failure.fault
+    return MatchResult((first.played(), second.played()), settings.time,
+                       totals, culprit, fault)

@@ -8,6 +8,7 @@ from rps.console.text import brief, counted, either
 from rps.errors import UsageError
 from rps.games import KINDS, kind_named
 from rps.games.kind import Kind, Position
+from rps.runner.terms import Terms
 
 DEFAULT_MATCHES = 10
 MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
@@ -27,6 +28,10 @@ class Settings(NamedTuple):
     @property
     def kind(self) -> Kind:
         return kind_named(self.game)
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.game, self.time)
 
     def describe(self) -> str:
         """Say what each pairing plays."""

@@ -15,7 +15,7 @@ def look(files):
     """Write a folder; return each entrant's kind of fault, and the notes."""
     for name, text in files.items():
         write(f"class/{name}", text)
-    entrants, notes = find("class", CLASSIC, None)
+    entrants, notes, _ = find("class", CLASSIC)
     return {each.name: each.fault and each.fault.kind
             for each in entrants}, "\n".join(notes)
 
@@ -81,7 +81,7 @@ def test_each_way_to_import_a_sibling(origin):
 def test_an_empty_folder_is_refused():
     os.mkdir("class")
     with pytest.raises(Refusal, match="holds no bots"):
-        find("class", CLASSIC, None)
+        find("class", CLASSIC)
 
 
 def test_an_oversized_file_is_a_fault_of_its_own():
@@ -94,6 +94,6 @@ def test_namesakes_are_told_apart_in_any_order():
         write(name, BOT)
     whos = ["x/bot.py", "y", "random.py", "random", "./random.py"]
     for order in (whos, whos[::-1]):
-        entrants = gather(order, (), CLASSIC, None).entrants
+        entrants = gather(order, (), CLASSIC).entrants
         assert sorted(each.name for each in entrants) == [
             "random", "random.py", "x/bot.py", "y/bot.py"]

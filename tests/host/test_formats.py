@@ -6,6 +6,7 @@ from rps import CyclePlayer, Game
 from rps.errors import UsageError
 from rps.handins.who import find, find_one
 from rps.host.faults import BotFailed
+from rps.runner.terms import Seen
 from tests.helpers import CLASSIC, ROOT, needs, write
 from tests.host.samples import BROKEN, CLASS, COURSE, MIRRORS
 
@@ -14,8 +15,9 @@ MIRRORED = ["paper", "rock", "paper", "scissors"]
 
 def moves_of(who, rounds=4, seed=1, seconds=None):
     """Play a bot against cycle, and return its moves."""
-    entrant = find_one(str(who), CLASSIC, seconds)
-    with entrant.running(CLASSIC, rounds, seconds) as new_player:
+    terms = CLASSIC._replace(seconds=seconds)
+    bot = find_one(str(who), terms)
+    with bot.running(terms._replace(rounds=rounds), Seen()) as new_player:
         game = Game(new_player(seed), CyclePlayer(), output=None)
         game.play_game(rounds)
     return [round_.move1 for round_ in game.rounds]
@@ -30,7 +32,7 @@ def fault_of(who, **options):
 @pytest.mark.parametrize("format_", MIRRORS)
 def test_each_format_is_known_by_its_shape(format_):
     write("bot.py", MIRRORS[format_])
-    assert find_one("bot.py", CLASSIC, None).format == format_
+    assert find_one("bot.py", CLASSIC).format.startswith(format_)
     assert moves_of("bot.py") == MIRRORED
 
 
@@ -50,7 +52,7 @@ def test_kaggle_sees_step_reward_and_length():
     write("bot.py", """
         def agent(seen, setup):
             assert seen["reward"] == [0, 1, 1, 0][seen.step]
-            assert setup.episodeSteps == 4 and seen.remainingOverageTime > 0
+            assert setup.episodeSteps == 5 and seen.remainingOverageTime > 0
             return 1
     """)
     assert moves_of("bot.py") == ["paper"] * 4
@@ -58,16 +60,16 @@ def test_kaggle_sees_step_reward_and_length():
 
 def test_a_course_file_enters_each_strategy():
     write("rps.py", COURSE)
-    entrants, notes = find("rps.py", CLASSIC, None)
+    entrants, notes, _ = find("rps.py", CLASSIC)
     assert [each.name for each in entrants] == ["rps:Dice", "rps:Mirror"]
     assert notes == [("rps: passed over Player (a base class), Keyboard (a "
                       "human player)")]
     assert moves_of("rps.py:Mirror") == MIRRORED
     assert moves_of("rps.py:Player") == ["rock"] * 4
     with pytest.raises(UsageError, match="rps.py:Dice\n  rps.py:Mirror"):
-        find_one("rps.py", CLASSIC, None)
+        find_one("rps.py", CLASSIC)
     with pytest.raises(UsageError, match="no bot called Mirro. It has: Dice"):
-        find_one("rps.py:Mirro", CLASSIC, None)
+        find_one("rps.py:Mirro", CLASSIC)
 
 
 @pytest.mark.parametrize("name", ["rps.py", "random.py", "my-bot.py",

@@ -10,6 +10,7 @@ from rps.host.faults import Progress
 from rps.runner import launch
 from rps.runner.clock import Clock
 from tests.helpers import (
+    CLASSIC,
     bot,
     finish,
     linux_only,
@@ -94,7 +95,7 @@ def test_the_clock_is_for_the_whole_match():
 
 def test_the_default_clock_grows_with_the_match():
     progress = Progress()
-    clocks = [Clock(None, rounds, progress, print)
+    clocks = [Clock(CLASSIC._replace(rounds=rounds), progress, print)
               for rounds in (10, 5000, None)]
     assert [clock.allowance for clock in clocks] == [10, 50, 10]
     progress.round = 2000

@@ -184,7 +184,7 @@ def test_progress_is_for_a_terminal_only():
 
 def test_with_no_who_the_built_in_players_enter():
     output = rps("tournament", "--rounds", 30, "--matches", 2)
-    assert "5 entrants" in output and "adaptive" in output
+    assert "8 entrants" in output and "adaptive" in output
     assert os.listdir() == ["class"]
 
 

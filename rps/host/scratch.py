@@ -1,0 +1,85 @@
+"""A bot's working folder: a private copy of the files beside it."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+# Beyond this much, a file or a folder is linked to, and not copied.
+MOST_COPIES, MOST_BYTES = 200, 16 * 2**20
+
+JOURNAL = "matches.jsonl"  # the mark of a tournament's results
+CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages",
+           ".DS_Store", "Thumbs.db", "desktop.ini"}
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "bin/activate",
+                     "Scripts/activate")
+
+
+def is_clutter(name: str) -> bool:
+    """Say whether a file's name is one that programs leave lying about."""
+    return name.startswith((".", "~$")) or name in CLUTTER
+
+
+def has_environment(folder: str | os.PathLike[str]) -> bool:
+    return any(os.path.exists(os.path.join(folder, mark))
+               for mark in ENVIRONMENT_MARKS)
+
+
+def listing(folder: str, leave_out: Collection[str] = ()) -> list[str]:
+    """List a folder's paths, if it can be read."""
+    try:
+        return [os.path.join(folder, name) for name in sorted(
+            set(os.listdir(folder)).difference(leave_out))]
+    except OSError:
+        return []
+
+
+def files_within(path: str) -> Iterator[str]:
+    """Yield a file, or a folder's files, less packages and results."""
+    waiting, visited = [path], set()
+    while waiting:
+        path = waiting.pop()
+        name = os.path.basename(path)
+        if os.path.isfile(path):
+            if name not in CLUTTER:
+                yield path
+        elif os.path.realpath(path) not in visited and not _is_foreign(path):
+            visited.add(os.path.realpath(path))  # links may run in a circle
+            waiting += reversed(listing(path))
+
+
+def furnish(scratch: str, folder: str, leave_out: Collection[str]) -> None:
+    """Fill `scratch` with what `folder` holds."""
+    copies = size = 0
+    for path in sorted(listing(folder, leave_out), key=os.path.isdir):
+        target = os.path.join(scratch, os.path.basename(path))
+        with suppress(OSError):  # the bot will say so, if it needs the file
+            files, more = [], 0
+            for file in files_within(path):
+                files.append(file)
+                more += os.path.getsize(file)
+                if copies + len(files) > MOST_COPIES or (
+                        size + more > MOST_BYTES):
+                    break
+            else:
+                copies, size = copies + len(files), size + more
+                _copy(path, target, files)
+                continue
+            os.symlink(path, target)
+
+
+def _copy(path: str, target: str, files: list[str]) -> None:
+    if os.path.isdir(path):
+        if _is_foreign(path):
+            os.symlink(path, target)
+            return
+        os.mkdir(target)
+    for file in files:
+        copy = target + file.removeprefix(path)
+        os.makedirs(os.path.dirname(copy), exist_ok=True)
+        shutil.copy2(file, copy)  # with its time, which a Stamp goes by
+
+
+def _is_foreign(folder: str) -> bool:
+    return (is_clutter(os.path.basename(folder)) or has_environment(folder)
+            or os.path.exists(os.path.join(folder, JOURNAL)))

@@ -1,0 +1,103 @@
+"""What a Python file's syntax tree shows, without running it."""
+
+import ast
+import symtable
+from collections.abc import Iterator
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+KEYBOARD_WORDS = {"input", "raw_input", "getpass", "stdin", "HumanPlayer"}
+CONSTANT_PARTS = (ast.Constant, ast.Name, ast.Attribute, ast.Subscript,
+                  ast.Load)
+
+
+def words_in(node: ast.AST) -> set[str]:
+    """Return the names, attributes and keys that some code uses."""
+    words = set()
+    for each in ast.walk(node):
+        match each:
+            case (ast.Name(id=word) | ast.Attribute(attr=word)
+                  | ast.Constant(value=str(word))):
+                words.add(word)
+    return words
+
+
+def names_bound(node: ast.AST) -> set[str]:
+    """Return the names that some code assigns, defines or imports."""
+    table = symtable.symtable(ast.unparse(node), "", "exec")
+    return {symbol.get_name() for symbol in table.get_symbols()
+            if symbol.is_assigned() or symbol.is_imported()}
+
+
+def statements_of(node: ast.AST) -> Iterator[ast.AST]:
+    """Walk a body, but not the functions and classes defined in it."""
+    for child in ast.iter_child_nodes(node):
+        yield child
+        if not isinstance(child, (Function, ast.ClassDef, ast.Lambda)):
+            yield from statements_of(child)
+
+
+def definitions(node: ast.AST) -> dict[str, Function | ast.ClassDef]:
+    """Return the functions and classes that a file or a class defines."""
+    return {each.name: each for each in statements_of(node)
+            if isinstance(each, (Function, ast.ClassDef))}
+
+
+def returns_of(function: ast.AST) -> list[ast.Return]:
+    return [each for each in statements_of(function)
+            if isinstance(each, ast.Return)]
+
+
+def gives_a_value(function: ast.AST) -> bool:
+    return any(each.value for each in returns_of(function))
+
+
+def is_a_placeholder(function: Function) -> bool:
+    """Say whether a method only passes, raises, or returns a constant."""
+    body = [each for each in function.body if not (
+        isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))]
+    match body:
+        case [] | [ast.Pass()] | [ast.Return(value=None)] | [*_, ast.Raise()]:
+            return not gives_a_value(function) or len(body) == 1
+        case [ast.Return(value=ast.expr() as value)]:
+            given = {each.arg for each in function.args.args}
+            return given.isdisjoint(words_in(value)) and all(
+                isinstance(part, CONSTANT_PARTS) for part in ast.walk(value))
+    return False
+
+
+def applies_a_move(function: Function) -> bool:
+    """Say whether a method is handed a move, as a board's is."""
+    changes_something = any(
+        isinstance(each, (ast.Attribute, ast.Subscript))
+        and isinstance(each.ctx, ast.Store) for each in ast.walk(function))
+    return (len(function.args.args) > 1 and changes_something
+            and not gives_a_value(function))
+
+
+def sets_output(tree: ast.AST) -> list[ast.Assign]:
+    return [each for each in ast.walk(tree) if isinstance(each, ast.Assign)
+            and any("output" in words_in(target) for target in each.targets)]
+
+
+def reads_input_as_a_variable(tree: ast.AST) -> bool:
+    nodes = list(ast.walk(tree))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    uses = [node for node in nodes
+            if isinstance(node, ast.Name) and node.id == "input"]
+    return bool(uses) and called.isdisjoint(uses)
+
+
+def modules_imported(tree: ast.AST) -> Iterator[str]:
+    """Yield each dotted name that may be a module which the file imports."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            origin = f"{node.module}." if node.module else ""
+            yield from (origin + alias.name for alias in node.names)
+
+
+def classes_built_on(tree: ast.AST) -> set[str]:
+    return {word for node in ast.walk(tree) if isinstance(node, ast.ClassDef)
+            for base in node.bases for word in words_in(base)}

@@ -1,0 +1,64 @@
+"""A conversation with someone else's program, in any language."""
+
+import os
+from contextlib import suppress
+
+from rps.host.faults import BotFailed, Fault
+from rps.runner.process import LONGEST_ANSWER, BotProcess
+
+NEVER_SPOKE = ("it ended without a word of the line protocol. A bot must read "
+               "requests on standard input, and answer start with ready: "
+               "rps new writes one that does")
+
+
+class ProgramProcess(BotProcess):
+    """A program, whose faults are read from what it prints."""
+
+    def ask(self, line: bytes) -> bytes:
+        if self.unread.strip():
+            raise self._unasked()
+        return super().ask(line)
+
+    def finish(self) -> None:
+        """Also fail a program that is still answering, having fallen behind.
+
+        One that answers learn too is seldom caught with two lines at once.
+        Others say a move at the end of input: once, or without end.
+        """
+        super().finish()
+        with suppress(OSError, AttributeError):  # Windows, before Python 3.12
+            os.set_blocking(self.output, False)
+            rest = os.read(self.output, LONGEST_ANSWER)
+            moves = sum(map(self._is_a_move, rest.splitlines()))
+            if 1 < moves < self.progress.round and (
+                    len(rest) < LONGEST_ANSWER // 2):
+                raise self._unasked()
+        if self.unread.strip():
+            raise self._unasked()
+
+    def why_it_ended(self, status: int) -> Fault:
+        error = self.prints.error()
+        if status > 0 and error and not self.prints.ran_out_of_memory():
+            return self.progress.fault(*error)
+        if status == 0 and not self.progress.round:
+            return Fault("no bot", "", NEVER_SPOKE)
+        return super().why_it_ended(status)
+
+    def why_time_ran_out(self) -> str:
+        if self.is_writing:
+            return "it has stopped reading its input"
+        return f"{self.clock.complaint} Does it flush each answer?"
+
+    def _is_a_move(self, line: bytes) -> bool:
+        try:
+            self.terms.kind.read_move(line.strip(), self.progress.position)
+        except ValueError:
+            return False
+        return True
+
+    def _unasked(self) -> BotFailed:
+        # No round is named: when this shows depends on the machine's load.
+        return self.failed_by(Fault(
+            "unasked answer", "", "it wrote more lines than it was asked "
+            "for. Answer only start and move, never learn, and print the "
+            "rest to standard error."))

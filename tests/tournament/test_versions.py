@@ -1,0 +1,176 @@
+"""A result belongs to the code that played."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from rps import Player
+from rps.tournament import run_tournament
+from tests.helpers import ROOT, bot, needs, rps, start, wait_until, write
+from tests.runner.test_containment import PYTHON
+
+QUICK = {"rounds": 3, "matches": 2, "seed": 1, "out": "out", "jobs": 1}
+JOURNAL = Path("out/matches.jsonl")
+SPEAKER = """
+    require("readline").createInterface({input: process.stdin}).on("line",
+      (line) => line[0] == "l" || console.log(line[0] == "s" ? "ready" : %s));
+"""
+# A bot's move(), and the file that decides it.
+DEPENDENCIES = {
+    "data file": ("return (Path(__file__).parent / 'a' / 'b').read_text()",
+                  "a/b"),
+    "relative name": ("return open('book.txt').read()", "book.txt"),
+    "relative folder": ("return open('a/book').read()", "a/book"),
+    "dynamic import": ("return __import__('pl' + 'an').MOVE", "plan.py"),
+    "named like its folder": ("import s01; return s01.MOVE", "s01.py"),
+    "one folder up": ("import shared; return shared.MOVE", "../shared.py"),
+    "far away": ("return open(os.environ['HOME'] + '/m').read()", "~/m"),
+    "read by a child": ("return os.popen('cat book.txt').read()", "book.txt"),
+}
+
+
+def score_of(who, **options):
+    standings = run_tournament(who, against="rock", **{**QUICK, **options})
+    return standings.rows[0].score
+
+
+def players_since(count):
+    return {tuple(json.loads(line)["players"])
+            for line in JOURNAL.read_text().splitlines()[count:]}
+
+
+def stored():
+    return JOURNAL.read_text().count("\n")
+
+
+def assert_follows(who, set_move):
+    """A change is replayed, and nothing is without one."""
+    for move, score in [("paper", 100), ("scissors", -100)]:
+        set_move(move)
+        assert score_of(who) == score
+    count = stored()
+    assert score_of(who) == -100 and stored() == count
+
+
+@pytest.mark.parametrize("who", ["class", "class/s01/bot.py"])
+@pytest.mark.parametrize("name", DEPENDENCIES)
+def test_whatever_a_bot_reads_is_part_of_it(name, who):
+    move, file = DEPENDENCIES[name]
+    bot("class/s01/bot.py", move, top="from pathlib import Path")
+    path = Path("class/s01", os.path.expanduser(file))
+    assert_follows(who, lambda move: write(
+        path, f"MOVE = {move!r}" if path.suffix == ".py" else move))
+
+
+@pytest.mark.parametrize(("move", "file"), [
+    ("return 'rock' if not os.path.exists('x') else 'paper'", "x"),
+    ("return 'paper' if len(os.listdir()) > 1 else 'rock'", "x"),
+    ("return 'paper' if util.find_spec('x') else 'rock'", "x.py")])
+def test_a_file_that_was_looked_for_in_vain_counts_too(move, file):
+    bot("in/bot.py", move, top="from importlib import util")
+    assert score_of("in/bot.py") == 0
+    write(f"in/{file}", "")
+    assert score_of("in/bot.py") == 100
+
+
+@needs("node")
+@pytest.mark.parametrize(("move", "file", "text"), [
+    ("require('fs').readFileSync('book', 'utf8')", "book", "{}"),
+    ("require('./' + 'plan')", "plan.js", "module.exports = '{}'")])
+@pytest.mark.parametrize("who", ["class", "cmd:node class/bot.js"])
+def test_a_program_follows_the_files_beside_it(who, move, file, text):
+    write("class/bot.js", SPEAKER % move)
+    assert_follows(who, lambda move: write(f"class/{file}", text.format(move)))
+
+
+@needs("node")
+def test_in_a_flat_folder_a_late_or_corrected_bot_plays_only_its_own():
+    write("class/helper.py", "MOVE = 'paper'")
+    bot("class/a.py", "return helper.MOVE", top="import helper")
+    write("class/b.js", SPEAKER % "'rock'")
+    write("class/c.js", "syntax error")
+    bot("class/d.py", "return 'well'")
+    run_tournament("class", **QUICK)
+    for name, correct in [
+            ("c.js", lambda: write("class/c.js", SPEAKER % "'paper'")),
+            ("d", lambda: bot("class/d.py", "return 'rock'")),
+            ("e/e", lambda: bot("class/e/e.py", "return 'rock'"))]:
+        count = stored()
+        correct()
+        run_tournament("class", **QUICK)
+        pairs = players_since(count)
+        assert pairs and all(name in pair for pair in pairs)
+
+
+def test_a_class_is_never_taken_for_an_earlier_one():
+    for favourite, score in [("paper", 100), ("scissors", -100)]:
+        class Bot(Player):
+            def move(self, move=favourite):
+                return move
+        assert score_of(Bot) == score
+
+
+def test_a_retuned_built_in_player_is_replayed(monkeypatch):
+    for file in (ROOT / "rps").rglob("*.*"):
+        if "__pycache__" not in file.parts:
+            write(file.relative_to(ROOT), file.read_bytes())
+    monkeypatch.setenv("PYTHONPATH", os.getcwd())
+    command = ("tournament", "cycle", "--against", "rock", "--rounds", 1,
+               "--out", "out")
+    assert " 0.0 to 0.0" in rps(*command)
+    players = Path("rps/players.py")
+    write(players, players.read_text().replace('t = "rock"', 't = "paper"'))
+    assert "100.0 to 100.0" in rps(*command)
+
+
+def test_a_bot_edited_during_a_run_is_scored_as_one_version():
+    gate = write("../gate", "").absolute()
+    bot("class/a.py", "return 'paper'")
+    bot("field/gate.py", f"[time.sleep(0.01) for _ in iter(lambda: "
+        f"os.access({str(gate)!r}, 0), False)]; return 'rock'")
+    with start("tournament", "class", "--against", "cycle", "field", "--out",
+               "out", "--rounds", 1, "--matches", 2, "--jobs", 1) as run:
+        wait_until(lambda: JOURNAL.exists() and stored() > 1)
+        bot("class/a.py", "return 'scissors'")
+        gate.unlink()
+        output = run.communicate()[0]
+    assert "-100.0 to -100.0" in output and "a changed during the" in output
+
+
+def test_notes_by_a_bare_name_are_private_to_the_match():
+    write("in/notes.txt", "")
+    bot("in/bot.py", "n = open('notes.txt', 'a').write('x'); return "
+        "'paper' if len(open('notes.txt').read()) <= self.rounds + 1 else 0")
+    assert score_of("in/bot.py") == 100
+    assert Path("in/notes.txt").read_text() == ""
+    assert "--jobs" not in rps("check", "in/bot.py")
+
+
+@pytest.mark.parametrize("who", ["in/bot.py", f"cmd:{PYTHON} in/bot.py"])
+def test_notes_beside_the_bot_get_a_warning(who):
+    write("in/bot.py", """
+        import sys
+        with open(__file__ + ".notes", "a+") as notes:
+            notes.write("x")
+        def player(last): return "P"
+        if __name__ == "__main__":
+            for line in sys.stdin:
+                if line[0] != "l":
+                    print("paper" if line[0] == "m" else "ready", flush=True)
+    """)
+    assert "depends on --jobs" in rps("check", who)
+    assert "keep changing" in repr(run_tournament([who, "rock"], **QUICK))
+
+
+def test_a_larger_time_resumes_and_replays_only_the_timeouts():
+    bot("class/a.py", "return 'rock'")
+    bot("class/slow.py", "time.sleep(0.8); return 'paper'")
+    whos, options = ["class", "cycle"], {**QUICK, "matches": 1}
+    assert "timeout" in run_tournament(whos, time=2, **options).rows[-1].fault
+    count = stored()
+    assert run_tournament(whos, time=60, **options).rows[0].name == "slow"
+    assert players_since(count) == {("a", "slow"), ("cycle", "slow")}
+    with pytest.raises(ValueError, match="--time was 60, and is now 2"):
+        run_tournament(whos, time=2, **options)
