@@ -58,7 +58,7 @@ FLAGS = {
     "arcade": "opponent save no-save seed",
     "nim": "opponent player seed time rows second",
     "new": "game",
-    "check": "game time",
+    "check": "game time seed json",
     "tournament": "against game rounds rows matches seed jobs time out "
                   "scheduler",
 }

@@ -1,14 +1,17 @@
 """rps check: try bots out, before they are handed in or ranked."""
 
+import json
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 
 from rps.cli.options import Parser, describe_who
-from rps.console.colour import GREEN, RED, paint
-from rps.console.prose import say
+from rps.console.colour import GREEN, RED, YELLOW, paint
+from rps.console.screen import show
 from rps.console.text import counted, one_line
 from rps.errors import Refusal
-from rps.handins.roster import gather
-from rps.host.faults import Fault
+from rps.handins.roster import Roster, gather
 from rps.runner.bots import Bot
 from rps.runner.checkup import Checkup, check_up
 from rps.runner.terms import Terms
@@ -19,51 +22,90 @@ EPILOG = f"""\
 examples:
   rps check mybot.py
   rps check submissions/ --game nim
+  rps check submissions/ --json
 """
 
 
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
+    options = _parse(arguments)
+    terms = Terms(options.game, options.time)
+    roster = gather(options.whos, (), terms)
+    checkups = {}
+    for bot, checkup in _check_all(roster.entrants, terms, options.seed or 0):
+        checkups[bot] = checkup
+        if not options.json:
+            _show(bot, checkup, is_brief=roster.has_a_class)
+    if options.json:
+        print(json.dumps([_as_json(*each) for each in checkups.items()],
+                         indent=2))
+    faults = [each.fault for each in checkups.values() if each.fault]
+    if not options.json:
+        _show_notes(roster)
+        missing = {name for fault in faults for name in fault.missing}
+        if len(checkups) > 1 and missing:
+            show(one_line(f"Missing imports: {', '.join(sorted(missing))}"))
+        if len(checkups) > 1 and not faults:
+            print(f"All {len(checkups)} bots passed.")
+    if faults:
+        raise Refusal(f"{len(faults)} of {counted(len(checkups), 'bot')} "
+                      "failed")
+
+
+def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps check", "Try bots out, and say what is wrong with "
                     "any that fail.", EPILOG)
     parser.add_argument("whos", metavar="WHO", nargs="+",
                         help="a bot, or a folder of them")
     parser.add_game()
     parser.add_time()
-    options = parser.parse_intermixed_args(arguments)
-    terms = Terms(options.game, options.time)
-    bots, _, notes = gather(options.whos, (), terms)
-    failed = 0
+    parser.add_seed("another seed gives other matches (default: 0)")
+    parser.add_argument("--json", action="store_true",
+                        help="print a list of objects, for an autograder")
+    return parser.parse_intermixed_args(arguments)
+
+
+def _check_all(bots: list[Bot], terms: Terms,
+               seed: int) -> Iterator[tuple[Bot, Checkup]]:
     with closing(Workers(len(cores()))) as pool:
-        checkups = [pool.submit(check_up, bot, terms) for bot in bots]
-        for bot, checkup in zip(bots, checkups):
-            failed += isinstance(checkup.result(), Fault)
-            _show(bot, checkup.result())
-    for note in notes:
-        say(f"Note: {note}")
-    if failed:
-        raise Refusal(f"{failed} of {counted(len(bots), 'bot')} failed")
-    if len(bots) > 1:
-        print(f"All {len(bots)} bots passed.")
+        futures = [pool.submit(check_up, bot, terms, seed) for bot in bots]
+        for bot, future in zip(bots, futures):
+            yield bot, future.result()
 
 
-def _show(bot: Bot, checkup: Checkup | Fault) -> None:
-    kind = bot.format and f" ({bot.format})"
-    title = one_line(bot.name + kind)
-    warnings = list(bot.warnings)
-    if isinstance(checkup, Fault):
-        print(paint("FAIL", RED), title)
-        say(str(checkup), indent=2)
-        for line in checkup.detail_lines():
-            print(f"    {line}")
+def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
+    title = one_line(f"{bot.name} ({bot.format})" if bot.format else bot.name)
+    fault, findings = checkup.fault, checkup.findings
+    warnings = [f"{paint('Warning', YELLOW)}: {one_line(warning)}"
+                for warning in findings.warnings]
+    if fault:
+        lines = [f"{paint('FAIL', RED)} {title}", str(fault),
+                 *(f"  {line}" for line in fault.detail_lines()), *warnings]
+    elif is_brief:
+        verdict = f"{paint('PASS', GREEN)} {title} {findings.headline}."
+        lines = [" ".join([verdict, *warnings])]
     else:
-        print(paint("PASS", GREEN),
-              f"{title}, {1000 * checkup.seconds_a_move:.3f} ms a move")
-        for line in checkup.findings.table:
-            print(f"  {line}")
-        for remark in checkup.findings.remarks:
-            say(remark, indent=2)
-        warnings += checkup.findings.warnings
-    for warning in warnings:
-        say(f"Warning: {warning}", indent=2)
-    print(flush=True)
+        speed = f"{1000 * checkup.seconds_a_move:.3f} ms a move"
+        lines = [f"{paint('PASS', GREEN)} {title}, {speed}", *findings.table,
+                 *map(one_line, findings.remarks), *warnings]
+    show("\n  ".join(lines))
+    print(end="" if is_brief else "\n", flush=True)
+
+
+def _show_notes(roster: Roster) -> None:
+    """Say each thing once, however many files it is true of."""
+    names = defaultdict(list)
+    for name, remark in roster.notes:
+        names[remark].append(name)
+    for remark, each in names.items():
+        show(one_line(f"Note: {', '.join(each)}: {remark}"))
+
+
+def _as_json(bot: Bot, checkup: Checkup) -> dict[str, object]:
+    fault, findings = checkup.fault, checkup.findings
+    return {"name": bot.name, "student": bot.student and bot.student.name,
+            "format": bot.format, "passed": fault is None,
+            "fault": fault and str(fault), "kind": fault and fault.kind,
+            "details": fault and fault.details,
+            "result": findings.headline or None,
+            "warnings": findings.warnings, "remarks": findings.remarks}

@@ -6,7 +6,8 @@ from pathlib import Path
 from rps.cli.nim import opening
 from rps.cli.options import Parser, describe_who, positive
 from rps.cli.streams import complain
-from rps.console.prose import say
+from rps.console.screen import show
+from rps.console.text import one_line
 from rps.errors import Refusal, require
 from rps.tournament.cluster import ClusterFailed
 from rps.tournament.settings import DEFAULT_MATCHES, checked_settings
@@ -49,24 +50,24 @@ def run(arguments: list[str]) -> None:
 
 
 def _show(standings: Standings) -> None:
-    say(standings.heading())
-    say(standings.settings.describe())
+    show(standings.heading())
+    show(standings.settings.describe())
     print("", *aligned(standings.table()), "", sep="\n")
     for line in standings.legend():
-        say(line)
+        show(line)
     sections = {"Not ranked, and counted for nobody:": standings.failures(),
                 "What played:": standings.who_plays, "Notes:": standings.notes}
     for title, lines in sections.items():
         if lines:
             print(f"\n{title}")
         for line in lines:
-            say(line, indent=2)
+            show(f"  {one_line(line)}")
     if standings.notices or standings.files:
         print()
     for notice in standings.notices:
-        say(notice)
+        show(one_line(notice))
     if standings.files:
-        say(f"Wrote {' and '.join(map(str, standings.files))}")
+        show(one_line(f"Wrote {' and '.join(map(str, standings.files))}"))
 
 
 def _parse(arguments: list[str]) -> Namespace:

@@ -93,18 +93,7 @@ class HandKind(Kind):
     def score(self, totals: Totals) -> float:
         return 100 * (totals.wins - totals.losses) / sum(totals)
 
-    def check(self, run_bot: RunBot) -> Findings:
-        table = [f"{USUAL_ROUNDS:,} rounds against   wins  losses  draws"]
-        played: set[str] = set()
-        for name in self.computer_players:
-            with run_bot(USUAL_ROUNDS) as new_player:
-                game = self.game(new_player(name), self.players[name](),
-                                 seed=0, output=None)
-                game.play_game(USUAL_ROUNDS)
-            wins, losses, draws, _ = game.summary()
-            table.append(f"  {name:<18}{wins:>7}{losses:>8}{draws:>7}")
-            played.update(round_.move1 for round_ in game.rounds)
-        if len(played) > 1:
-            return Findings(table)
-        return Findings(table, warnings=[
-            f"it is stuck on one move, and always plays {played.pop()}."])
+    def check(self, run_bot: RunBot, seed: int) -> Findings:
+        from rps.games.coach import Coach  # which a game has no need of
+
+        return Coach(self, run_bot, seed, USUAL_ROUNDS).findings()

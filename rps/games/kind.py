@@ -54,6 +54,7 @@ class Totals(NamedTuple):
 class Findings(NamedTuple):
     """What a check has to say of a bot that works."""
 
+    headline: str = ""  # follows the bot's name, as in "beats ..."
     table: Sequence[str] = ()
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()
@@ -123,5 +124,5 @@ class Kind(ABC):
         """Score one side of a match."""
 
     @abstractmethod
-    def check(self, run_bot: RunBot) -> Findings:
+    def check(self, run_bot: RunBot, seed: int) -> Findings:
         """Try one bot out."""

@@ -67,7 +67,7 @@ class NimKind(Kind):
     def score(self, totals: Totals) -> float:
         return 100 * totals.wins / sum(totals)
 
-    def check(self, run_bot: RunBot) -> Findings:
+    def check(self, run_bot: RunBot, seed: int) -> Findings:
         with run_bot(None) as new_player:
             played = {rows: new_player(rows).move(rows)
                       for rows in EVERY_POSITION}
@@ -83,4 +83,7 @@ class NimKind(Kind):
             remarks.append(
                 f"One it missed: at {rows} it played {tuple(played[rows])}, "
                 f"but {tuple(winning_moves(rows)[0])} wins.")
-        return Findings(remarks=remarks)
+        return Findings(
+            f"is legal in all {len(played)} positions, and finds "
+            f"{len(winnable) - len(missed)} of {len(winnable)} wins",
+            remarks=remarks)

@@ -7,7 +7,7 @@ from rps.console.text import brief
 from rps.errors import UsageError
 from rps.handins.files import Found
 from rps.handins.who import NO_PEOPLE
-from rps.runner.bots import ClassBot
+from rps.runner.bots import ClassBot, Student
 
 
 def find_class(who: object) -> Found:
@@ -19,7 +19,8 @@ def find_class(who: object) -> Found:
     if issubclass(who, Person):
         raise UsageError(NO_PEOPLE)
     return Found([ClassBot(name=who.__name__, player_class=who,
-                           sketch=_sketch(who))], [])
+                           sketch=_sketch(who),
+                           student=Student(who.__name__))], [])
 
 
 def _sketch(cls: type) -> str:

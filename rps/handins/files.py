@@ -25,12 +25,23 @@ RUNNERS = {".java": ("Java", "java"), ".js": JAVASCRIPT, ".mjs": JAVASCRIPT,
 BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)
 
 
+class Note(NamedTuple):
+    """A remark on a file, a folder or a bot."""
+
+    name: str
+    remark: str
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.remark}"
+
+
 class Found(NamedTuple):
     """Bots, and a note on each thing that was passed over."""
 
     bots: list[Bot]
-    notes: list[str]
+    notes: list[Note]
     is_borrowed: bool = False  # if the file only imports its bot
+    is_a_class: bool = False  # if it is many students' work
 
 
 class Examiner(NamedTuple):
@@ -96,7 +107,7 @@ class Examiner(NamedTuple):
                 bots.append(bot)
         skipped = ", ".join(f"{entry} ({why})"
                             for entry, why in passed_over.items())
-        notes = [f"{file.name}: passed over {skipped}"] if skipped else []
+        notes = [Note(file.name, f"passed over {skipped}")] if skipped else []
         return Found(bots or [file.broken_by(reason)], notes,
                      any(each.is_borrowed for each in candidates))
 

@@ -2,15 +2,16 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-from rps.handins.files import Examiner, Found, broken
+from rps.handins.files import Examiner, Found, Note, broken
 from rps.handins.reading import Reading
 from rps.handins.students import is_source, list_students
 from rps.host.faults import Fault
 from rps.host.survey import Context
 from rps.runner import launch
-from rps.runner.bots import Bot
+from rps.runner.bots import Bot, Student
 from rps.runner.handin import HandIn
 
 WRONG_FORMS = {".zip", ".rar", ".7z", ".gz", ".tgz", ".ipynb", ".pyc", ".jar",
@@ -46,14 +47,17 @@ class ClassFolder:
     def find(self) -> Found:
         """Find every student's bots."""
         examined = self._examine_all()
-        found = Found([], [])
-        for student, files in self._students.items():
-            self._enter(student, {file: examined[file] for file in files
-                                  if file in examined}, found)
+        found = Found([], [], is_a_class=True)
+        for path, files in self._students.items():
+            bots, notes, *_ = self._enter(path, {
+                file: examined[file] for file in files if file in examined})
+            student = Student(entrant_name(Path(path.name)))
+            found.bots.extend(replace(bot, student=student) for bot in bots)
+            found.notes.extend(notes)
         return found
 
-    def _enter(self, student: Path, examined: dict[Path, Found],
-               found: Found) -> None:
+    def _enter(self, student: Path, examined: dict[Path, Found]) -> Found:
+        found = Found([], [])
         bots: list[Bot] = []
         others: list[Bot] = []
         for file, each in examined.items():
@@ -68,16 +72,17 @@ class ClassFolder:
         if bots:
             found.notes.extend(map(_passed_over, others))
         elif others:
-            return
+            return found
         elif examined:
-            found.notes.append(f"{name}: passed over as a helper that others "
-                               "import, with no bot of its own")
+            found.notes.append(Note(name, "passed over as a helper that "
+                                    "others use, with no bot of its own"))
         elif student.is_dir() or not is_source(student) and (
                 WRONG_FORMS.intersection(map(str.lower, student.suffixes))):
             found.bots.append(
                 broken(name, student, _no_source(self._students[student])))
         else:
-            found.notes.append(f"{name}: passed over as not a bot")
+            found.notes.append(Note(name, "passed over as not a bot"))
+        return found
 
     def _is_a_bot(self, bot: Bot, file: Path) -> bool:
         """Tell a bot, even a broken one, from some other program."""
@@ -113,12 +118,12 @@ class ClassFolder:
         return Found(list(map(self._examiner.tried, found.bots)), found.notes)
 
 
-def _passed_over(program: Bot) -> str:
+def _passed_over(program: Bot) -> Note:
     fault = program.fault
     if fault is None:
-        return f"{program.name}: passed over, as it only imports a bot"
+        return Note(program.name, "passed over, as it only imports a bot")
     also = f", with {fault}" if fault.kind != "no bot" else ""
-    return f"{program.name}: passed over as not a bot{also}"
+    return Note(program.name, f"passed over as not a bot{also}")
 
 
 def _no_source(files: list[Path]) -> Fault:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rps.handins.classes import find_class
-from rps.handins.files import Found
+from rps.handins.files import Found, Note
 from rps.handins.who import built_in, find
 from rps.runner.bots import Bot
 from rps.runner.terms import Terms
@@ -22,14 +22,15 @@ class Roster(NamedTuple):
 
     entrants: list[Bot]
     field: list[Bot]
-    notes: list[str]
+    notes: list[Note]
+    has_a_class: bool  # whether a WHO stood for many students
 
     @property
     def bots(self) -> list[Bot]:
         return list(dict.fromkeys(self.entrants + self.field))
 
-    def warnings(self) -> list[str]:
-        return [f"{bot.name}: {warning}" for bot in self.bots
+    def warnings(self) -> list[Note]:
+        return [Note(bot.name, warning) for bot in self.bots
                 for warning in bot.warnings]
 
     def who_plays(self) -> list[str]:
@@ -59,7 +60,8 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
                                   for bot in found[who].bots))
 
     return Roster(members(whos), members(against), sorted(
-        note for each in found.values() for note in each.notes))
+        note for each in found.values() for note in each.notes),
+        any(each.is_a_class for each in found.values()))
 
 
 def _keep_apart(bots: list[Bot]) -> Iterator[Bot]:
@@ -85,9 +87,15 @@ def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:
     for bot in dict.fromkeys(sorted(
             bots, key=lambda bot: (bot.name, bot.sort_key))):
         namesakes[bot.name].append(bot)
-    return {bot: replace(bot, name=longer, short_name=name)
-            for name, group in namesakes.items()
+    return {bot: _renamed(bot, longer) for group in namesakes.values()
             for bot, longer in zip(group, _distinct_names(group))}
+
+
+def _renamed(bot: Bot, name: str) -> Bot:
+    student = bot.student
+    if student and student.name == bot.name:  # so they were namesakes too
+        student = student._replace(name=name)
+    return replace(bot, name=name, short_name=bot.name, student=student)
 
 
 def _distinct_names(namesakes: list[Bot]) -> list[str]:

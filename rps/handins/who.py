@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from rps.console.text import brief, one_line
@@ -12,7 +13,7 @@ from rps.handins.files import Examiner, Found, installed
 from rps.handins.folders import ClassFolder, entrant_name
 from rps.handins.students import is_source
 from rps.host.survey import Context
-from rps.runner.bots import Bot, BuiltInBot, HostedBot, ProgramBot
+from rps.runner.bots import Bot, BuiltInBot, HostedBot, ProgramBot, Student
 from rps.runner.handin import HandIn
 from rps.runner.terms import Terms
 
@@ -36,7 +37,7 @@ def find(who: str, terms: Terms) -> Found:
         found = ClassFolder(Path(text), Examiner(terms)).find()
         if not found.bots:
             raise Refusal("\n".join([f"the folder {who} holds no bots",
-                                     *found.notes[:10]]))
+                                     *map(str, found.notes[:10])]))
         return found
     file, _, wanted = text.rpartition(":")
     if os.path.isfile(text):
@@ -47,8 +48,11 @@ def find(who: str, terms: Terms) -> Found:
     if not is_source(path):
         raise UsageError(f"{file} is not a .py, .java or .js file. To run "
                          "another kind of program, write cmd:COMMAND")
-    return Examiner(terms).examine(path, entrant_name(Path(path.name)),
-                                   _by_itself([file]), Context(wanted))
+    name = entrant_name(Path(path.name))
+    found = Examiner(terms).examine(path, name, _by_itself([file]),
+                                    Context(wanted))
+    return found._replace(bots=[replace(bot, student=Student(name))
+                                for bot in found.bots])
 
 
 def built_in(name: str) -> Bot:
@@ -101,6 +105,7 @@ def _command(who: str) -> Bot:
                for word in words]
     return installed(ProgramBot(
         name=who, format="line protocol", command=tuple(command),
+        student=Student(who),
         hand_in=_by_itself(paths, words[0]) if paths else None))
 
 

@@ -3,13 +3,16 @@
 import ast
 import inspect
 import os
+import sys
 import sysconfig
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from traceback import format_exception_only, walk_tb
 from types import CodeType, FrameType
 from typing import Any
 
+from rps.console.text import either
 from rps.host import python2, syntax
 from rps.host.adapters import Adapter, IllegalMove, arity
 from rps.host.faults import Fault, Progress
@@ -44,10 +47,11 @@ def blame(error: BaseException, progress: Progress,
         return progress.fault("memory", OVER_MEMORY, place, details)
     text = "".join(format_exception_only(type(error), error)).strip()
     text = text.removeprefix(f"{MODULE_NAME}.")[:300].rstrip(".")
-    advice = _advice(error, frames, bot)
+    missing = _missing_imports(error, frames)
+    advice = _advise_on_imports(missing) or _advice(error, frames, bot)
     fault = progress.fault(
         "exception", f"{text}. {advice}" if advice else text, place, details)
-    return fault._replace(passing=isinstance(error, ModuleNotFoundError))
+    return fault._replace(missing=missing)
 
 
 def blame_input(stack: Frames, progress: Progress) -> Fault:
@@ -144,11 +148,27 @@ def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
     return progress.fault("syntax error", cause, place, details)
 
 
+def _missing_imports(error: BaseException, frames: Frames) -> list[str]:
+    """List all that the failing files import in vain, not just the first."""
+    if not isinstance(error, ModuleNotFoundError) or not error.name:
+        return []
+    files = {frame.f_code.co_filename for frame, _ in frames}
+    packages = {name for file in files for name in syntax.packages_needed(
+        ast.parse("\n".join(_lines(file))))}
+    return sorted({error.name, *(name for name in packages - set(sys.modules)
+                                 if find_spec(name) is None)})
+
+
+def _advise_on_imports(missing: list[str]) -> str:
+    if not missing:
+        return ""
+    return (f"The Python that runs rps cannot import {either(missing)}. Hand "
+            "in any that is your own file; for the rest, install the package "
+            "that provides it, whose name may differ, or do without.")
+
+
 def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
     name = getattr(error, "name", None)
-    if isinstance(error, ModuleNotFoundError):
-        return (f"Install {name} for the Python that runs rps, or do without "
-                "it. If it is your own file, hand it in too.")
     if isinstance(error, ImportError) and name and name.split(".")[0] in (
             "rps", "random"):
         return f"If you mean your own {name}.py, give that file another name."

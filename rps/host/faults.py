@@ -1,5 +1,6 @@
 """Every way a bot can fail has a name, a place and a cause."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rps.console.text import one_line
@@ -14,7 +15,7 @@ class Fault(NamedTuple):
     cause: str
     details: str = ""  # the author's own frames, and the last prints
     provoked: bool = False  # whether an opponent could have brought it on
-    passing: bool = False  # whether it may go without any change to the bot
+    missing: Sequence[str] = ()  # imports, which may be installed by next time
 
     def __str__(self) -> str:
         where = self.where and f" ({self.where})"

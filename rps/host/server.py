@@ -73,6 +73,8 @@ class Host:
         except BaseException as error:  # noqa: BLE001
             del reserve
             self.report(blame(error, self._progress, self._bot))
+        with suppress(Exception):
+            self._prints.flush()
         os._exit(0)
 
     def report(self, fault: Fault) -> NoReturn:

@@ -98,6 +98,17 @@ def modules_imported(tree: ast.AST) -> Iterator[str]:
             yield from (origin + alias.name for alias in node.names)
 
 
+def packages_needed(node: ast.AST) -> Iterator[str]:
+    """Yield the top-level names that are imported, but not under a `try`."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name.partition(".")[0] for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        yield node.module.partition(".")[0]
+    elif not isinstance(node, ast.Try):
+        for child in ast.iter_child_nodes(node):
+            yield from packages_needed(child)
+
+
 def classes_built_on(tree: ast.AST) -> set[str]:
     return {word for node in ast.walk(tree) if isinstance(node, ast.ClassDef)
             for base in node.bases for word in words_in(base)}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from secrets import token_hex
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from rps.host.faults import BotFailed, Fault
 from rps.host.observer import EVERYTHING
@@ -22,6 +22,14 @@ SeededPlayer = Callable[[int], Any]  # gives a player for one game
 Running = AbstractContextManager[SeededPlayer]
 
 
+class Student(NamedTuple):
+    """Whose work a bot is. Only a platform's download tells the rest."""
+
+    name: str
+    id: str = ""
+    is_late: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Bot(ABC):
     """Enough to start a bot afresh. Equal bots are one, by any name."""
@@ -33,6 +41,7 @@ class Bot(ABC):
     format: str = ""  # what plays, as shown to people
     path: str = ""  # of its file or folder, if it has one
     hand_in: HandIn | None = field(default=None, compare=False)
+    student: Student | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     fault: Fault | None = None  # if it is known to be broken
     # Stands in for what cannot be digested, so no later run can match it.
@@ -58,7 +67,8 @@ class Bot(ABC):
 
     def broken_by(self, fault: Fault) -> "BrokenBot":
         return BrokenBot(name=self.name, who=self.who, format=self.format,
-                         path=self.path, hand_in=self.hand_in, fault=fault)
+                         path=self.path, hand_in=self.hand_in,
+                         student=self.student, fault=fault)
 
     @abstractmethod
     def running(self, terms: Terms, seen: Seen) -> Running:

@@ -18,10 +18,11 @@ KEEPS_NOTES = ("its files changed while it played. If it keeps notes there, "
 
 
 class Checkup(NamedTuple):
-    """How a bot that works has fared."""
+    """How a bot has fared. One with a `fault` has only warnings."""
 
-    seconds_a_move: float
     findings: Findings
+    fault: Fault | None = None
+    seconds_a_move: float = 0
 
 
 class Stopwatch:
@@ -47,8 +48,8 @@ class Stopwatch:
         return answer
 
 
-def check_up(bot: Bot, terms: Terms) -> Checkup | Fault:
-    """Try a bot, with the same seeds every time."""
+def check_up(bot: Bot, terms: Terms, seed: int = 0) -> Checkup:
+    """Try a bot, with the same matches for the same seed."""
     stopwatch, witness = Stopwatch(), Witness(bot)
 
     @contextmanager
@@ -56,14 +57,18 @@ def check_up(bot: Bot, terms: Terms) -> Checkup | Fault:
         trial = terms._replace(rounds=rounds, is_trial=True)
         with bot.running(trial, witness.seen) as new_player:
             yield lambda which: stopwatch.timing(
-                new_player(derive_seed(0, which)))
+                new_player(derive_seed(seed, which)))
 
     try:
-        findings = terms.kind.check(run_bot)
+        findings, fault = terms.kind.check(run_bot, seed), None
     except BotFailed as failure:
-        return failure.fault
-    warnings = [*dict.fromkeys(witness.seen.warnings), *findings.warnings]
+        findings, fault = Findings(), failure.fault
+    warnings = [*bot.warnings, *dict.fromkeys(witness.seen.warnings),
+                *findings.warnings]
     if not witness.played().version:
         warnings.append(KEEPS_NOTES)
-    return Checkup(stopwatch.seconds / stopwatch.moves,
-                   findings._replace(warnings=warnings))
+    remarks = list(findings.remarks)
+    if witness.seen.has_printed and not fault:
+        remarks.append("It prints. To see that, play it with --debug.")
+    return Checkup(findings._replace(warnings=warnings, remarks=remarks),
+                   fault, stopwatch.seconds / max(1, stopwatch.moves))

@@ -23,7 +23,9 @@ class HostProcess(BotProcess):
             line = super().read_answer()
             match line.partition(b" "):
                 case b"fault", _, content:
-                    raise self.failed_by(Fault(*json.loads(content)))
+                    *fields, missing = json.loads(content)
+                    raise self.failed_by(
+                        Fault(*fields)._replace(missing=tuple(missing)))
                 case b"read", _, content:
                     path, stamp = json.loads(content)
                     self.seen.read.setdefault(path, stamp)

@@ -117,6 +117,7 @@ class BotProcess:
         self.clock.closed.set()
         self.end()
         self._close_streams(self._input, self.output)
+        self.seen.has_printed |= bool(self.prints.shown())
 
     def end(self) -> None:
         if not self.has_ended:

@@ -28,3 +28,4 @@ class Seen:
     # Each path that it looked at, and how that was at the time.
     read: dict[str, Stamp] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    has_printed: bool = False

@@ -23,7 +23,7 @@ class Journal:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.results: list[tuple[Key, MatchResult]] = []
+        self.results: dict[Key, MatchResult] = {}  # the last line of each
         self._stored: dict[str, Any] = {}
         if ledger.size > LARGEST_JOURNAL:
             raise Refusal(f"{ledger.path} is over {LARGEST_JOURNAL >> 30} GiB")
@@ -55,7 +55,8 @@ class Journal:
         if stored:
             # More time spoils no result, but less might.
             longest = max(
-                {stored.pop("time"), *(each.time for _, each in self.results)},
+                {stored.pop("time"),
+                 *(each.time for each in self.results.values())},
                 key=lambda time: allowance(time, settings.rounds))
             if allowance(settings.time, settings.rounds) < allowance(
                     longest, settings.rounds):
@@ -78,7 +79,7 @@ class Journal:
         outcome: dict[str, Any] = result.totals._asdict()
         if result.fault:
             fault = result.fault._asdict()
-            if fault.pop("passing"):
+            if fault.pop("missing"):
                 return  # so it is played again: a package may be there by then
             outcome = {"culprit": result.culprit, "fault": fault}
         entry = {"players": players, "match": number, **outcome,
@@ -120,7 +121,7 @@ class Journal:
             result = result._replace(totals=totals)
         _expect(all(isinstance(text, str) for text in texts)
                 and isinstance(number, int) and _is_a_time(result.time))
-        self.results.append(((one, two, number), result))
+        self.results[one, two, number] = result
 
     def _write(self, entry: object) -> None:
         self._ledger.append(json.dumps(entry).encode() + b"\n")

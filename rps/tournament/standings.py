@@ -44,7 +44,7 @@ class Standings:
     def __init__(self, schedule: Schedule, roster: Roster,
                  settings: Settings) -> None:
         self.settings, self.seed = settings, settings.seed
-        self.notes = roster.notes + roster.warnings()
+        self.notes = list(map(str, roster.notes + roster.warnings()))
         self.who_plays = roster.who_plays()
         self.notices: list[str] = []  # about this run, not its results
         self.files: list[Path] = []

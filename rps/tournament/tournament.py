@@ -8,6 +8,7 @@ from secrets import randbelow
 from warnings import warn
 
 from rps.errors import Refusal
+from rps.handins.files import Note
 from rps.handins.roster import Roster, Who, gather
 from rps.host.scratch import JOURNAL
 from rps.ledger import Ledger
@@ -55,7 +56,7 @@ class Tournament:
         """Find the bots, play what is not stored in `out`, and rank them."""
         if jobs is not None:
             check_count("jobs", jobs, MOST_JOBS)
-        self._gather()
+        self._gather({})
         _check_enough(self._schedule)
         with ExitStack() as stack:
             pool = stack.enter_context(closing(
@@ -78,7 +79,7 @@ class Tournament:
         _check_enough(self._schedule)
         return standings
 
-    def _gather(self, known: Results = ()) -> None:
+    def _gather(self, known: Results) -> None:
         self._roster: Roster = gather(self._whos, self._against,
                                       self._settings.terms)
         self._trust = Trust(self._roster.bots, self._settings)
@@ -125,16 +126,16 @@ class Tournament:
         edited = self._changed()
         if not edited:
             return
-        self._gather(self._schedule.results.items())
+        self._gather(self._schedule.results)
         self._complete()
         restless = self._changed()
         self._notices += [
             f"{name} changed during the run, so its matches were replayed."
             for name in sorted(edited - restless)]
         self._roster.notes.extend(
-            f"{name}: its files keep changing as it plays. If it keeps notes "
-            "there, its result depends on the order of its matches, and on "
-            "--jobs." for name in sorted(restless))
+            Note(name, "its files keep changing as it plays. If it keeps "
+                 "notes there, its result depends on the order of its "
+                 "matches, and on --jobs.") for name in sorted(restless))
 
     def _changed(self) -> set[str]:
         now = Trust(self._roster.bots, self._settings)

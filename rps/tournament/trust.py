@@ -8,7 +8,7 @@ from rps.runner.bots import Bot
 from rps.tournament.match import Key, MatchResult
 from rps.tournament.settings import Settings
 
-Results = Iterable[tuple[Key, MatchResult]]
+Results = dict[Key, MatchResult]
 
 MOST_NAMED = 10
 
@@ -23,10 +23,10 @@ class Trust:
             lambda name, read: self._bots[name].version(read))
         self.versions = {name: self._version(name, ()) for name in self._bots}
 
-    def sound(self, results: Results) -> dict[Key, MatchResult]:
+    def sound(self, results: Results) -> Results:
         """Return those that need not be played again."""
-        return {key: result for key, result in results if self._is_due(key)
-                and not self.changed(key, result)
+        return {key: result for key, result in results.items()
+                if self._is_due(key) and not self.changed(key, result)
                 and not self._has_more_time(result)}
 
     def changed(self, key: Key, result: MatchResult) -> list[str]:
@@ -36,9 +36,8 @@ class Trust:
 
     def explain(self, results: Results) -> list[str]:
         """Say what must be played again, and why."""
-        results = list(results)
         sound = self.sound(results)
-        stale = {key: result for key, result in results
+        stale = {key: result for key, result in results.items()
                  if self._is_due(key) and key not in sound}
         changed = {key: names for key, result in stale.items()
                    if (names := self.changed(key, result))}

@@ -1,8 +1,10 @@
+import json
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import bot, needs, rps, write
+from tests.helpers import COMMAND, bot, needs, rps, write
 from tests.host.samples import BROKEN, COURSE
 
 LANGUAGES = ["py", pytest.param("java", marks=needs("java")),
@@ -44,12 +46,62 @@ def test_check_reports_on_every_bot_in_a_folder():
     write("class/a/rps.py", COURSE)
     write("class/b.py", BROKEN["spock"][0])
     bot("class/c.py", "return 'paper'")
-    output = " ".join(rps("check", "class", status=1).split())
-    for words in ["PASS a/rps:Mirror (class Mirror)", "ms a move", "FAIL b",
-                  "b.py, line 3, round 1", "rock 1000 0 0", "adaptive",
-                  "always plays paper", "Keyboard (a human", "1 of 4 bots"]:
+    write("class/d/rps.py", COURSE)
+    lines = rps("check", "class", status=1).splitlines()
+    assert [line.split()[0] for line in lines if line[0] != " "] == [
+        "PASS", "PASS", "FAIL", "PASS", "PASS", "PASS", "Note:", "rps:"]
+    assert len(lines) == 11  # only the failure has more than a line
+    output = " ".join(lines)
+    for words in ["PASS a/rps:Mirror (class Mirror) beats", "FAIL b",
+                  "b.py, line 3, round 1", "always plays paper",
+                  "a/rps, d/rps: passed over", "1 of 6 bots"]:
         assert words in output
     assert output.count("Warning") == 1
+
+
+def test_check_coaches():
+    bot("mirror.py", "return getattr(self, 'theirs', 'rock')")
+    output = " ".join(rps("check", "mirror.py").split())
+    for words in ["ms a move", "cycle 0 999 1 ", "could be luck", "no chance",
+                  "You copy your opponent's last move", "999 of 999 times"]:
+        assert words in output
+    assert "999 1 could be luck" not in output and "--debug" not in output
+
+
+def test_one_random_move_is_chance_and_the_seed_picks_the_matches():
+    bot("bot.py", "print(1); return getattr(self, 'theirs', random.choice("
+        "['rock', 'paper', 'scissors']))")
+    one, again, other = (rps("check", "bot.py", "--seed", seed).split("\n")[1:]
+                         for seed in (1, 1, 2))
+    assert one == again != other
+    assert "no chance" not in str(one + other) and "--debug" in str(one)
+
+
+def test_a_bot_that_is_stuck_within_each_match_gets_a_warning():
+    bot("bot.py", "return MOVE", top="MOVE = random.choice(['rock', 'paper'])")
+    assert "stuck on one move in each match" in rps("check", "bot.py")
+
+
+def test_json_is_all_that_is_printed():
+    bot("class/a.py", "print('noise'); return 1, 1")
+    write("class/b/bot.py", "from rps.nim import Player\nclass B(Player): 0")
+    write("class/notes.txt", "")
+    done = subprocess.run([*COMMAND, "check", "class", "--json", "--game=nim"],
+                          capture_output=True, check=False)
+    a, b = json.loads(done.stdout)
+    assert (a["name"], a["passed"], done.returncode) == ("a", False, 1)
+    assert a["fault"].startswith("exception (a.py, line 4")
+    assert (b["student"], b["passed"], b["fault"]) == ("b", True, None)
+
+
+def test_all_missing_imports_are_listed_and_none_is_called_a_package():
+    write("class/a.py", "import no_one.deep, os\ntry: import no_matter\n"
+          "except ImportError: pass\ndef player(last): from no_two import x")
+    write("class/b.py", "import no_three")
+    output = rps("check", "class", status=1)
+    assert "cannot import no_one or no_two." in output
+    assert "Missing imports: no_one, no_three, no_two" in output
+    assert "install no_" not in output.lower()
 
 
 def test_check_knows_a_perfect_nim_player():

@@ -15,9 +15,9 @@ def look(files):
     """Write a folder; return each entrant's kind of fault, and the notes."""
     for name, text in files.items():
         write(f"class/{name}", text)
-    entrants, notes, _ = find("class", CLASSIC)
+    entrants, notes, *_ = find("class", CLASSIC)
     return {each.name: each.fault and each.fault.kind
-            for each in entrants}, "\n".join(notes)
+            for each in entrants}, "\n".join(map(str, notes))
 
 
 def test_students_are_named_by_their_paths():

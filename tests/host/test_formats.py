@@ -60,10 +60,10 @@ def test_kaggle_sees_step_reward_and_length():
 
 def test_a_course_file_enters_each_strategy():
     write("rps.py", COURSE)
-    entrants, notes, _ = find("rps.py", CLASSIC)
+    entrants, notes, *_ = find("rps.py", CLASSIC)
     assert [each.name for each in entrants] == ["rps:Dice", "rps:Mirror"]
-    assert notes == [("rps: passed over Player (a base class), Keyboard (a "
-                      "human player)")]
+    assert notes == [("rps", ("passed over Player (a base class), Keyboard (a "
+                              "human player)"))]
     assert moves_of("rps.py:Mirror") == MIRRORED
     assert moves_of("rps.py:Player") == ["rock"] * 4
     with pytest.raises(UsageError, match="rps.py:Dice\n  rps.py:Mirror"):

@@ -1,0 +1,84 @@
+"""Trying out a bot that shows a hand, and saying how it can be beaten."""
+
+from rps.games.kind import Findings, Kind, RunBot
+from rps.habits.evidence import find_habits
+from rps.habits.luck import could_be_luck
+from rps.rules import Round
+from rps.summary import Summary, summarize
+
+BLIND_OPPONENT = "random"  # whose moves tell a bot nothing, and never vary
+# A bot that takes only its first move by chance repeats it one time in three.
+OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
+
+
+class Coach:
+    """Plays a bot against each built-in player, for `rounds`."""
+
+    def __init__(self, kind: Kind, run_bot: RunBot, seed: int,
+                 rounds: int) -> None:
+        self._kind, self._run_bot = kind, run_bot
+        self._seed, self._rounds = seed, rounds
+        self._games = {name: self._play(name, name, rounds)
+                       for name in kind.computer_players}
+
+    def findings(self) -> Findings:
+        summaries = {name: summarize(rounds, seat=1)
+                     for name, rounds in self._games.items()}
+        beaten = sum(wins > losses and not could_be_luck(wins, losses)
+                     for wins, losses, *_ in summaries.values())
+        stuck = self._stuck()
+        return Findings(
+            f"beats {beaten} of the {len(summaries)} built-in players",
+            [f"{self._rounds:,} rounds against   wins  losses  draws",
+             *(_row(name, summary) for name, summary in summaries.items())],
+            remarks=[] if stuck else [*self._habit(), *self._lack_of_chance()],
+            warnings=stuck)
+
+    def _play(self, opponent: str, which: object, rounds: int) -> list[Round]:
+        with self._run_bot(self._rounds) as new_player:
+            game = self._kind.game(new_player(which),
+                                   self._kind.players[opponent](),
+                                   seed=self._seed, output=None)
+            game.play_game(rounds)
+        played: list[Round] = game.rounds
+        return played
+
+    def _stuck(self) -> list[str]:
+        games = [[round_.move1 for round_ in rounds]
+                 for rounds in self._games.values()]
+        if any(len(set(moves[1:])) > 1 for moves in games):
+            return []
+        if len({move for moves in games for move in moves}) == 1:
+            return [("it is stuck on one move, and always plays "
+                     f"{games[0][0]}.")]
+        return [("it is stuck on one move in each match, whatever its "
+                 "opponent does. Does it learn its own move, and not theirs?")]
+
+    def _habit(self) -> list[str]:
+        if not self._kind.has_three_moves:
+            return []
+        mine, theirs, _ = zip(*self._games[BLIND_OPPONENT])
+        for habit, kept, chances in find_habits(mine, theirs):
+            return [(f'It is predictable. Against {BLIND_OPPONENT}: "'
+                     f'{habit.modest_claim or habit.claim}", {kept:,} of '
+                     f"{chances:,} times, where chance is {habit.in_three} in "
+                     f"3. An opponent would {habit.reply}.")]
+        return []
+
+    def _lack_of_chance(self) -> list[str]:
+        """See if other seeds change anything, against the very same moves."""
+        first = self._games[BLIND_OPPONENT]
+        lengths = [self._rounds, *[OPENING_ROUNDS] * OPENINGS_TRIED]
+        for number, rounds in enumerate(lengths):
+            if self._play(BLIND_OPPONENT, number, rounds) != first[:rounds]:
+                return []
+        return [(f"It uses no chance: {len(lengths) + 1} seeds gave the same "
+                 "moves. So an opponent that runs a copy of it can beat it "
+                 "every round.")]
+
+
+def _row(opponent: str, summary: Summary) -> str:
+    wins, losses, draws, _ = summary
+    luck = "  could be luck" if could_be_luck(wins, losses) and (
+        wins != losses) else ""
+    return f"  {opponent:<18}{wins:>7}{losses:>8}{draws:>7}{luck}"
