@@ -1,5 +1,6 @@
 """What pytest's doctests of the docs leave out."""
 
+import json
 import re
 
 import pytest
@@ -20,10 +21,17 @@ def test_the_readmes_transcript_is_real():
     assert output == re.sub("> .*", "> ", shown)
 
 
-def test_the_tutorials_bot_beats_cycle():
-    write("mybot.py", *blocks(ROOT / "docs" / "bots.md", "python"))
-    output = rps("--player", "mybot.py", "--opponent", "cycle", "--rounds", 50)
-    assert output.count("mybot wins:") >= 46
+def test_the_tutorial_is_true():
+    page = ROOT / "docs" / "bots.md"
+    first, improved, _ = blocks(page, "python")
+    write("mybot.py", first)
+    output = rps("check", "mybot.py")
+    assert "predictable" in output and "uses no chance" in output
+    for line in blocks(page, "text")[0].splitlines():
+        assert line in output
+    write("mybot.py", improved)
+    rows = json.loads(rps("check", "mybot.py", "--json"))
+    assert rows[0]["result"].startswith("beats 5 of")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -51,14 +51,14 @@ API = {
 }
 FLAGS = {
     "play": "opponent player seed time rounds best-of lead save name explain "
-            "sealed quiet",
+            "debug sealed quiet",
     "spock": "opponent player seed time rounds best-of lead save name explain "
-             "sealed quiet",
+             "debug sealed quiet",
     "stats": "",
     "arcade": "opponent save no-save seed",
-    "nim": "opponent player seed time rows second",
+    "nim": "debug opponent player seed time rows second",
     "new": "game",
-    "check": "game time seed json",
+    "check": "game time seed json adapter",
     "tournament": "against game rounds rows matches seed jobs time out "
                   "scheduler",
 }

@@ -14,7 +14,7 @@ from rps.errors import Refusal
 from rps.handins.roster import Roster, gather
 from rps.runner.bots import Bot
 from rps.runner.checkup import Checkup, check_up
-from rps.runner.terms import Terms
+from rps.runner.terms import Terms, whole_path
 from rps.tournament.workers import Workers, cores
 
 EPILOG = f"""\
@@ -29,7 +29,8 @@ examples:
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
     options = _parse(arguments)
-    terms = Terms(options.game, options.time)
+    terms = Terms(options.game, options.time, adapter=whole_path(
+        options.adapter))
     roster = gather(options.whos, (), terms)
     checkups = {}
     for bot, checkup in _check_all(roster.entrants, terms, options.seed or 0):
@@ -59,6 +60,7 @@ def _parse(arguments: list[str]) -> Namespace:
                         help="a bot, or a folder of them")
     parser.add_game()
     parser.add_time()
+    parser.add_hand_in_options()
     parser.add_seed("another seed gives other matches (default: 0)")
     parser.add_argument("--json", action="store_true",
                         help="print a list of objects, for an autograder")

@@ -10,7 +10,9 @@ from rps.errors import UsageError
 from rps.games import DEFAULT_GAME, KINDS, kind_named
 
 OUTSIDE_BOTS = """\
-  FILE, FILE:Class   a bot in a .py, .java or .js file, or a folder of them
+  FILE               a bot in a .py, .ipynb, .java or .js file
+  FILE:NAME          one class or function of a Python file
+  FOLDER, FILE.zip   a class's bots, or a platform's download of them
   cmd:COMMAND        any program that speaks the line protocol
 """
 ROSHAMBO_BOTS = """\
@@ -43,6 +45,15 @@ class Parser(argparse.ArgumentParser):
                           help="who plays in your place, while you watch")
         self.add_seed("the same seed gives the same game")
         self.add_time()
+        self.add_argument("--debug", action="store_true",
+                          help="show a bot's prints, let breakpoint() open "
+                          "pdb, and stop the clock")
+
+    def add_hand_in_options(self) -> None:
+        """Add the options of a command that runs a class's bots."""
+        self.add_argument("--adapter", metavar="FILE",
+                          help="a player class that fits each Python file to "
+                          "your own assignment's interface")
 
     def add_seed(self, purpose: str) -> None:
         self.add_argument("--seed", metavar="N", type=whole, help=purpose)

@@ -24,14 +24,17 @@ class Coach:
     def findings(self) -> Findings:
         summaries = {name: summarize(rounds, seat=1)
                      for name, rounds in self._games.items()}
-        beaten = sum(wins > losses and not could_be_luck(wins, losses)
-                     for wins, losses, *_ in summaries.values())
+        beaten = sum(each.wins > each.losses and not _is_luck(name, each)
+                     for name, each in summaries.items())
+        feared = [name for name, each in summaries.items()
+                  if each.wins < each.losses and not _is_luck(name, each)]
         stuck = self._stuck()
         return Findings(
             f"beats {beaten} of the {len(summaries)} built-in players",
             [f"{self._rounds:,} rounds against   wins  losses  draws",
              *(_row(name, summary) for name, summary in summaries.items())],
-            remarks=[] if stuck else [*self._habit(), *self._lack_of_chance()],
+            remarks=[] if stuck else [*self._habit([BLIND_OPPONENT, *feared]),
+                                      *self._lack_of_chance()],
             warnings=stuck)
 
     def _play(self, opponent: str, which: object, rounds: int) -> list[Round]:
@@ -54,15 +57,16 @@ class Coach:
         return [("it is stuck on one move in each match, whatever its "
                  "opponent does. Does it learn its own move, and not theirs?")]
 
-    def _habit(self) -> list[str]:
-        if not self._kind.has_three_moves:
-            return []
-        mine, theirs, _ = zip(*self._games[BLIND_OPPONENT])
-        for habit, kept, chances in find_habits(mine, theirs):
-            return [(f'It is predictable. Against {BLIND_OPPONENT}: "'
-                     f'{habit.modest_claim or habit.claim}", {kept:,} of '
-                     f"{chances:,} times, where chance is {habit.in_three} in "
-                     f"3. An opponent would {habit.reply}.")]
+    def _habit(self, opponents: list[str]) -> list[str]:
+        """Name its strongest habit, in the first game that shows any."""
+        for name in opponents if self._kind.has_three_moves else ():
+            mine, theirs, _ = zip(*self._games[name])
+            for habit, kept, chances in find_habits(mine, theirs):
+                claim = habit.modest_claim or habit.claim
+                return [(f'It is predictable. Against {name}: "{claim}", '
+                         f"{kept:,} of {chances:,} times, where chance is "
+                         f"{habit.in_three} in 3. An opponent would "
+                         f"{habit.reply}.")]
         return []
 
     def _lack_of_chance(self) -> list[str]:
@@ -77,8 +81,13 @@ class Coach:
                  "every round.")]
 
 
+def _is_luck(opponent: str, summary: Summary) -> bool:
+    # Nothing can beat pure chance, or lose to it, however the score looks.
+    return opponent == BLIND_OPPONENT or could_be_luck(summary.wins,
+                                                       summary.losses)
+
+
 def _row(opponent: str, summary: Summary) -> str:
     wins, losses, draws, _ = summary
-    luck = "  could be luck" if could_be_luck(wins, losses) and (
-        wins != losses) else ""
+    luck = "  could be luck" if _is_luck(opponent, summary) else ""
     return f"  {opponent:<18}{wins:>7}{losses:>8}{draws:>7}{luck}"

@@ -44,10 +44,12 @@ class Found(NamedTuple):
     is_a_class: bool = False  # if it is many students' work
 
 
-class Examiner(NamedTuple):
+class Examiner:
     """Looks into files, in processes of their own, on a bot's clock."""
 
-    terms: Terms
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms._replace(debug=False, is_probe=True)
+        self._fitting = self._the_teachers_class() if terms.adapter else ""
 
     def examine(self, path: Path, name: str, hand_in: HandIn,
                 context: Context) -> Found:
@@ -61,9 +63,10 @@ class Examiner(NamedTuple):
             path.open("rb").close()
             if path.suffix.lower() in RUNNERS:
                 return Found([_in_its_language(file, path)], [])
-            with closing(file.start(self.terms, Seen(),
-                                    context=context)) as host:
-                survey = host.enquire("survey")
+            if self._fitting and not context.wanted:
+                fitted = _one_bot(file, Candidate("--adapter", self._fitting))
+                return Found([self.tried(fitted)], [])
+            survey = self._survey(file, context)
         except OSError as error:
             fault = Fault("unreadable", path.name, str(error.strerror))
             return Found([file.broken_by(fault)], [])
@@ -87,6 +90,23 @@ class Examiner(NamedTuple):
         except BotFailed as failure:
             return bot.broken_by(failure.fault)
         return bot
+
+    def _survey(self, file: HostedBot, context: Context) -> Any:
+        with closing(file.start(self.terms, Seen(), context=context)) as host:
+            return host.enquire("survey")
+
+    def _the_teachers_class(self) -> str:
+        path = self.terms.adapter
+        if not os.path.isfile(path):
+            raise UsageError(f"there is no adapter {path}")
+        file = HostedBot(name=f"the adapter {path}", path=path)
+        bots = self._survey(file, Context())["bots"]
+        classes = [entry for adapter, entry, *_ in bots if adapter == "class"]
+        if len(classes) != 1:
+            raise UsageError(
+                f"{file.name} must have one class with move(), but it has "
+                f"{' and '.join(classes) or 'none'}")
+        return str(classes[0])
 
     def _enter(self, file: HostedBot, survey: Any) -> Found:
         """Enter every bot in a survey that needs no person."""
@@ -115,8 +135,8 @@ class Examiner(NamedTuple):
         cause = f"it needs {self.terms.kind.bot_needs}"
         if near_misses:
             cause += (f". Is {either(near_misses)} meant to play? Give it "
-                      "one of those shapes (rps new writes an example), or "
-                      "fit it as it is with --adapter")
+                      "such a shape (rps new writes an example), or fit it as "
+                      "it is with --adapter")
         return Fault("no bot", "", cause)
 
 
@@ -137,10 +157,11 @@ def installed(bot: ProgramBot) -> Bot:
 
 
 def _one_bot(file: HostedBot, candidate: Candidate,
-             is_named: bool) -> HostedBot:
+             is_named: bool = False) -> HostedBot:
     adapter, entry, warning, _ = candidate
-    shown = (f"class {entry}" if adapter == "class" else
-             f"{adapter}, function {entry}" if entry else adapter)
+    shown = {"class": f"class {entry}", "--adapter": f"adapter {entry}",
+             "rpscontest": adapter}.get(adapter,
+                                        f"{adapter}, function {entry}")
     suffix = f":{entry}" if is_named else ""
     return replace(file, name=file.name + suffix, who=file.who + suffix,
                    format=shown, adapter=adapter, entry=entry,

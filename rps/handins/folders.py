@@ -34,7 +34,8 @@ class ClassFolder:
                         in self._students.items() for file in files}
         reading = self._reading = Reading(self._owners)
         self._sources = [file for file in self._owners if is_source(file)
-                         and not reading.is_scaffolding(file)]
+                         and not reading.is_scaffolding(file)
+                         and os.path.abspath(file) != examiner.terms.adapter]
         importers = [*self._sources, *(file for file in self._owners
                                        if file.name == "__init__.py")]
         self._imported = {helper for file in importers

@@ -15,7 +15,7 @@ from rps.console.why import explanation
 from rps.games.hands import enum_word
 from rps.games.kind import Kind, Position
 from rps.host.python2 import CONTEST_NOTE, DivisionWatch
-from rps.host.source import Source
+from rps.host.source import Source, load_fitting
 from rps.rules import CLASSIC, MOVES, beats
 
 LONGEST_EXPLANATION = 2_000
@@ -40,6 +40,7 @@ class Adapter:
     calling: Any = None
     usage = ""
     note = ""  # to add to any fault
+    fitting = ""  # the path of a teacher's --adapter
 
     def __init__(self, kind: Kind, source: Source, name: str,
                  rounds: int) -> None:
@@ -93,6 +94,15 @@ class ClassAdapter(Adapter):
 
     def explain(self) -> str:
         return "\n".join(explanation(self.player))[:LONGEST_EXPLANATION]
+
+
+class FittedAdapter(ClassAdapter):
+    """A teacher's class, whose constructor is given a student's module."""
+
+    def start(self) -> None:
+        self.calling = getattr(load_fitting(self.fitting), self.name)
+        self.usage = "def __init__(self, module)"
+        self.player = self.calling(self.source.module)
 
 
 class FreeCodeCampAdapter(Adapter):
@@ -234,7 +244,8 @@ class RoshamboAdapter(Adapter):
 
 
 ADAPTERS: dict[str, type[Adapter]] = {
-    "class": ClassAdapter, "freeCodeCamp": FreeCodeCampAdapter,
+    "class": ClassAdapter, "--adapter": FittedAdapter,
+    "freeCodeCamp": FreeCodeCampAdapter,
     "Kaggle": KaggleAdapter, "rpscontest": ContestAdapter,
     "histories": HistoriesAdapter, "roshambo": RoshamboAdapter}
 

@@ -43,10 +43,14 @@ def blame(error: BaseException, progress: Progress,
         return progress.fault(
             "exit", "it called exit(). A bot must play to the end; put what "
             f"runs as a script under {MAIN_GUARD}", place, details)
+    if type(error).__module__ == "bdb":
+        return progress.fault("exit", "you quit the debugger", place)
     if isinstance(error, MemoryError):
         return progress.fault("memory", OVER_MEMORY, place, details)
     text = "".join(format_exception_only(type(error), error)).strip()
     text = text.removeprefix(f"{MODULE_NAME}.")[:300].rstrip(".")
+    if bot is not None:
+        text = text.replace(MODULE_NAME, bot.source.path.stem)
     missing = _missing_imports(error, frames)
     advice = _advise_on_imports(missing) or _advice(error, frames, bot)
     fault = progress.fault(

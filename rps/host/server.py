@@ -3,6 +3,7 @@
 Between rps and this host the protocol has more lines, each a word and JSON.
 "survey" asks what the file holds, and "explain" why the bot moved. Any request
 may be answered by "fault", and "read" or "warning" may come before an answer.
+Under --debug, "pdb" asks for a typed line, and "learned" answers each learn.
 """
 
 import io
@@ -21,8 +22,9 @@ from typing import Any, NoReturn
 
 from rps.games import kind_named
 from rps.host.adapters import ADAPTERS, Adapter
-from rps.host.blame import blame, blame_input, locate
+from rps.host.blame import Frames, blame, blame_input, locate
 from rps.host.faults import Fault, Progress
+from rps.host.keyboard import Keyboard
 from rps.host.limits import SMALL_READ, confine
 from rps.host.observer import Observer
 from rps.host.source import Source
@@ -46,16 +48,21 @@ class Host:
     """Keeps the protocol's streams, and the keyboard, away from the bot."""
 
     def __init__(self, job: dict[str, Any]) -> None:
-        self._job, self._kind = job, kind_named(job["game"])
+        self._job, self._terms = job, job["terms"]
+        self._kind = kind_named(self._terms["game"])
         self._progress = Progress()
         self._bot: Adapter | None = None
         self._source = Source(Path(job["path"]))
         self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self._prints = sys.stdout = sys.stderr = os.fdopen(
-            1, "w", encoding="utf-8", errors="replace", closefd=False)
-        sys.stdin = io.TextIOWrapper(io.BufferedReader(NoKeyboard(self)))
+        prints = io.FileIO(1, "w", closefd=False)
+        is_live = self._terms["debug"]
+        self._prints = sys.stdout = sys.stderr = io.TextIOWrapper(
+            prints if is_live else io.BufferedWriter(prints), "utf-8",
+            "replace", write_through=is_live)
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(
+            Keyboard(self._read_keyboard)), "utf-8")
         sys.argv = [str(self._source.path)]
         tempfile.tempdir = None  # forget the fork server's
         signal.signal(signal.SIGTERM, self._time_up)
@@ -87,9 +94,17 @@ class Host:
         self._say("fault", fault)
         os._exit(1)
 
-    def refuse_input(self) -> NoReturn:
-        self.report(blame_input(list(walk_stack(sys._getframe()))[::-1],
-                                self._progress))
+    def _read_keyboard(self, stack: Frames, is_pdb: bool) -> str:
+        if not is_pdb:
+            self.report(blame_input(stack, self._progress))
+        if self._terms["is_probe"]:
+            return "continue\n"
+        if not self._terms["debug"]:
+            self.report(self._progress.fault(
+                "breakpoint", "it stops for the debugger. Play it with "
+                "--debug, or take that line out.", *locate(stack)))
+        self._say("pdb", None)
+        return str(json.loads(next(self._requests)))
 
     def _time_up(self, _: int, frame: FrameType | None) -> NoReturn:
         frames = list(walk_stack(frame))[::-1]
@@ -117,6 +132,8 @@ class Host:
                     progress.has_learned, moved = True, False
                     bot.learn(sys.intern(mine), sys.intern(theirs))
                     progress.round += 1
+                    if self._terms["debug"]:
+                        self._say("learned", None)
                 case ["survey"]:
                     seed_everything(0)
                     self._say("survey", survey(self._source, self._kind,
@@ -128,26 +145,13 @@ class Host:
         seed_everything(seed)
         self._bot = ADAPTERS[self._job["adapter"]](
             self._kind, self._source, self._job["entry"], rounds)
+        self._bot.fitting = self._terms["adapter"]
         self._bot.start()
-        if self._job["is_trial"]:
+        if self._terms["is_trial"]:
             self._bot.watch_out(lambda text: self._say("warning", text))
         os.write(self._answers, b"ready\n")
         self._progress.start()
         return self._bot
-
-
-class NoKeyboard(io.RawIOBase):
-    """Standard input, for a bot: reading it is a fault."""
-
-    def __init__(self, host: Host) -> None:
-        super().__init__()
-        self._host = host
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: object, /) -> NoReturn:
-        self._host.refuse_input()
 
 
 def lines_of(stream: int) -> Iterator[str]:

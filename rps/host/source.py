@@ -4,7 +4,7 @@ import ast
 import symtable
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
     ExtensionFileLoader,
@@ -82,13 +82,27 @@ class Source:
         return vars(module)
 
     @cached_property
-    def names(self) -> dict[str, Any]:
-        """The file's globals, once it has run."""
+    def module(self) -> ModuleType:
+        """The file, once it has run."""
         self.run()
-        return self.namespace
+        return sys.modules[MODULE_NAME]
+
+    @property
+    def names(self) -> dict[str, Any]:
+        return vars(self.module)
 
     def run(self, code: CodeType | None = None) -> None:
         exec(code or self.code, self.namespace)  # noqa: S102
+
+
+@cache
+def load_fitting(path: str) -> ModuleType:
+    """Import a teacher's --adapter, whose name shadows no student's file."""
+    module = sys.modules["__adapter__"] = ModuleType("__adapter__")
+    module.__file__ = path
+    sys.path.append(str(Path(path).parent))
+    LenientLoader("__adapter__", path).exec_module(module)
+    return module
 
 
 def _finder_within(folder: Path) -> Callable[[str], FileFinder]:

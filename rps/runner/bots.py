@@ -133,8 +133,8 @@ class HostedBot(Bot):
 
     def start(self, terms: Terms, seen: Seen, **more: object) -> HostProcess:
         job = self._job(host={
-            "game": terms.game, "path": self.path, "adapter": self.adapter,
-            "entry": self.entry, "is_trial": terms.is_trial, **more})
+            "path": self.path, "adapter": self.adapter, "entry": self.entry,
+            "terms": terms._asdict(), **more})
         return HostProcess(self.name, job, terms, seen)
 
 

@@ -8,6 +8,7 @@ Where there is no /proc to tell the two apart, both count as wall time.
 import os
 import sys
 from collections.abc import Callable
+from math import inf
 from threading import Event, Thread, get_native_id
 from time import perf_counter, process_time
 
@@ -47,7 +48,8 @@ class Clock:
     def allowance(self) -> float:
         """The seconds allowed, which grow with a match of no set length."""
         rounds = max(self._terms.rounds or 0, self._progress.round)
-        return allowance(self._terms.seconds, rounds)
+        return inf if self._terms.debug else allowance(self._terms.seconds,
+                                                       rounds)
 
     @property
     def complaint(self) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -31,8 +32,14 @@ class HostProcess(BotProcess):
                     self.seen.read.setdefault(path, stamp)
                 case b"warning", _, content:
                     self.seen.warnings.append(json.loads(content))
+                case b"pdb", _, _:
+                    self.send(f"{json.dumps(self._type_in_pdb())}\n".encode())
                 case _:
                     return line
+
+    def wait_for_learning(self) -> None:
+        self.progress.has_learned = True
+        self.ask(b"")  # which the host answers, under --debug
 
     def time_up(self) -> None:
         if not self.has_ended:
@@ -40,3 +47,12 @@ class HostProcess(BotProcess):
                 os.kill(self.pid, signal.SIGTERM)  # the host reports a line
             self.clock.closed.wait(GRACE)
         self.end()
+
+    def _type_in_pdb(self) -> str:
+        try:
+            line = input(self.prints.catch_up())
+        except EOFError:
+            line = "continue"
+        if not sys.stdin.isatty():
+            print()  # nobody pressed Enter to end the prompt's line
+        return f"{line}\n"

@@ -10,9 +10,22 @@ NOISE = re.compile(r"Picked up JAVA_TOOL_OPTIONS|Node\.js v\d"
 OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
                            "bad_alloc|cannot allocate", re.IGNORECASE)
 ERROR = re.compile(r'(?:\.java:\d+: error: |^Exception in thread "main" '
-                   r"|^(?=\w*[Ee]rror: ))(.*)", re.MULTILINE)
+                   r"|^(?=\w*[Ee]rror(?: \[\w+\])?: ))(.*)", re.MULTILINE)
 SYNTAX = re.compile(r"\.java:\d+: error: |^SyntaxError", re.MULTILINE)
-PLACE = re.compile(r"([^/\\(\n]{1,200}\.(?:java|js)):(\d+)")
+# A frame of a stack trace, or the heading that Node gives a syntax error.
+FRAME = re.compile(r"^\s+at .*?([^/\\(\n]{1,200}\.(?:java|[cm]?js)):(\d+)",
+                   re.MULTILINE)
+HEADING = re.compile(r"([^/\\\n]{1,200}\.(?:java|[cm]?js)):(\d+)(?:$|: error)",
+                     re.MULTILINE)
+ADVICE = {
+    re.compile("MODULE_NOT_FOUND"):
+        "Hand in that file too, or the package, in node_modules beside the "
+        "bot.",
+    re.compile("ENOENT|FileNotFoundException|NoSuchFileException"):
+        "Hand that file in too, beside the bot.",
+    re.compile("not defined in ES module|outside a module"):
+        "Name the file .cjs to use require, or .mjs to use import.",
+}
 
 
 class Prints(Thread):
@@ -27,7 +40,21 @@ class Prints(Thread):
     def run(self) -> None:
         with open(self._stream, "rb", buffering=0) as stream:
             while block := stream.read(2**16):
-                self._tail = (self._tail + block)[-KEPT_BYTES:]
+                self.take(block)
+
+    def take(self, block: bytes) -> None:
+        self._tail = (self._tail + block)[-KEPT_BYTES:]
+
+    def flush(self) -> None:
+        """Show what has been printed so far, if it is to be shown."""
+
+    def catch_up(self) -> str:
+        """Do the same, but return a last line that is not ended."""
+        return ""
+
+    def finish(self, seconds: float) -> None:
+        """Wait a little for the bot to close its end."""
+        self.join(seconds)
 
     def shown(self) -> str:
         """Return the last lines under a heading, or nothing."""
@@ -41,11 +68,18 @@ class Prints(Thread):
     def error(self) -> tuple[str, str, str] | None:
         """Return the kind, cause and place of a program's dying message."""
         text = self._text()
-        error, place = ERROR.search(text), PLACE.search(text)
+        *_, error = None, *ERROR.finditer(text)  # earlier ones are its prints
         if not error:
             return None
-        return ("syntax error" if SYNTAX.search(text) else "exception",
-                error[1][:300],
+        is_syntax = SYNTAX.search(text)
+        place = (HEADING.search(text) if is_syntax
+                 else FRAME.search(text, error.end()))
+        if is_syntax:
+            error = ERROR.search(text, is_syntax.start()) or error
+        advice = [words for sign, words in ADVICE.items()
+                  if sign.search(text, error.start())]
+        return ("syntax error" if is_syntax else "exception",
+                ". ".join([error[1][:300], *advice[:1]]),
                 f"{place[1]}, line {place[2]}" if place else "")
 
     def _text(self) -> str:

@@ -2,18 +2,22 @@
 
 import os
 import signal
+from time import sleep
 
 from rps.host.faults import BotFailed, Fault, Progress
 from rps.host.limits import OVER_MEMORY, SMALL_READ
 from rps.rules import MOVES
 from rps.runner import launch
+from rps.runner.activity import activity_of
 from rps.runner.clock import CAN_SEE_ACTIVITY, Clock, ProcessCpuClock
+from rps.runner.echo import EchoedPrints
 from rps.runner.prints import Prints
 from rps.runner.terms import Seen, Terms
 
 LONGEST_ANSWER = 2**16  # bytes
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 GRACE = 0.25  # seconds in which to report a timeout, or to exit
+MOMENT = 0.001 if CAN_SEE_ACTIVITY else 0.02
 
 
 class BotProcess:
@@ -35,7 +39,8 @@ class BotProcess:
         its_input, self._input = os.pipe()
         self.output, its_output = os.pipe()
         prints, its_prints = os.pipe()
-        self.prints = Prints(prints)
+        self.prints = (EchoedPrints(prints, its_prints, self._label)
+                       if terms.debug else Prints(prints))
         self._open_streams = {self._input, self.output}
         its_streams = (its_input, its_output, its_prints)
         try:
@@ -64,7 +69,18 @@ class BotProcess:
             self.unread = b"" if answer else received
         answer = answer or self.read_answer()
         self.clock.stop()
+        if self.terms.debug:
+            self.prints.flush()
         return answer
+
+    def wait_for_learning(self) -> None:
+        """Send what is unsent, so that its prints come in their place."""
+        self.send(b"")
+        for _ in range(int(GRACE / MOMENT)):  # for learn has no answer
+            sleep(MOMENT)
+            if not (CAN_SEE_ACTIVITY and activity_of(self.pid).is_working):
+                break
+        self.prints.flush()
 
     def send(self, line: bytes) -> None:
         data, self.unsent = self.unsent + line, b""
@@ -110,7 +126,7 @@ class BotProcess:
         self.send(b"")
         self.clock.closed.set()
         self._close_streams(self._input)
-        self.prints.join(GRACE)
+        self.prints.finish(GRACE)
         self.end()
 
     def close(self) -> None:
@@ -123,7 +139,7 @@ class BotProcess:
         if not self.has_ended:
             self._status = launch.launcher.end(self.pid)
             self.has_ended = True
-            self.prints.join(GRACE)
+            self.prints.finish(GRACE)
 
     def time_up(self) -> None:
         self.end()
@@ -138,6 +154,11 @@ class BotProcess:
 
     def why_time_ran_out(self) -> str:
         return self.clock.complaint
+
+    def _label(self) -> str:
+        if self.progress.position or not self.progress.round:
+            return self.name
+        return f"{self.name}, round {self.progress.round}"
 
     def _close_streams(self, *streams: int) -> None:
         for stream in self._open_streams.intersection(streams):

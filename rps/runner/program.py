@@ -6,7 +6,7 @@ from contextlib import suppress
 from rps.host.faults import BotFailed, Fault
 from rps.runner.process import LONGEST_ANSWER, BotProcess
 
-NEVER_SPOKE = ("it ended without a word of the line protocol. A bot must read "
+NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
                "requests on standard input, and answer start with ready: "
                "rps new writes one that does")
 
@@ -47,7 +47,11 @@ class ProgramProcess(BotProcess):
     def why_time_ran_out(self) -> str:
         if self.is_writing:
             return "it has stopped reading its input"
-        return f"{self.clock.complaint} Does it flush each answer?"
+        advice = "Does it flush each answer?"
+        if not self.progress.round:
+            advice += (" It never spoke the line protocol; rps new writes a "
+                       "bot that does.")
+        return f"{self.clock.complaint} {advice}"
 
     def _is_a_move(self, line: bytes) -> bool:
         try:

@@ -19,7 +19,8 @@ class RemotePlayer:
         if answer.removeprefix(BOM_UTF8).lower() != b"ready":
             raise process.failure(
                 "not ready", f"it answered {_shown(answer)} to start, but "
-                "must answer ready, and print the rest to standard error")
+                "must answer ready, and print the rest to standard error. "
+                "rps new writes a bot that speaks the line protocol")
         process.progress.start()
 
     def move(self, position: Position = ()) -> Any:
@@ -37,6 +38,8 @@ class RemotePlayer:
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._process.unsent += f"learn {my_move} {their_move}\n".encode()
+        if self._process.terms.debug:
+            self._process.wait_for_learning()
         self._process.progress.round += 1
         self._process.progress.has_learned = True
 

@@ -1,5 +1,6 @@
 """What a bot is given for a match, and what is seen of it there."""
 
+import os
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,11 +15,19 @@ class Terms(NamedTuple):
     game: str
     seconds: float | None = None  # None for the usual clock
     rounds: int | None = None  # None for a match of no set length
+    adapter: str = ""  # the whole path of a teacher's --adapter
+    debug: bool = False
+    is_probe: bool = False  # whether this is only to see what a file holds
     is_trial: bool = False  # whether to look, at some cost, for warnings
 
     @property
     def kind(self) -> Kind:
         return kind_named(self.game)
+
+
+def whole_path(path: str | os.PathLike[str] | None) -> str:
+    """Return a path that holds in any folder, or "" for none."""
+    return os.path.abspath(os.path.expanduser(path)) if path else ""
 
 
 @dataclass
