@@ -45,7 +45,7 @@ API = {
         "run_tournament": [
             ("(entrants=(), *, against=(), game='rps', rounds=None, "
              "rows=None, matches=10, seed=None, jobs=None, time=None, "
-             "out=None, scheduler=None)")],
+             "out=None, scheduler=None, playoff=False)")],
         "Standing": [("(rank, name, score=None, low=None, high=None, "
                       "wins=None, losses=None, draws=None, fault='')")]},
 }
@@ -60,7 +60,7 @@ FLAGS = {
     "new": "game",
     "check": "game time seed json adapter",
     "tournament": "against game rounds rows matches seed jobs time out "
-                  "scheduler",
+                  "playoff scheduler",
 }
 
 

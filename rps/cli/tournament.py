@@ -10,6 +10,7 @@ from rps.console.screen import show
 from rps.console.text import one_line
 from rps.errors import Refusal, require
 from rps.tournament.cluster import ClusterFailed
+from rps.tournament.playoff import FEWEST_MATCHES, MOST_GROWTH
 from rps.tournament.settings import DEFAULT_MATCHES, checked_settings
 from rps.tournament.standings import Standings, aligned
 from rps.tournament.tournament import Tournament
@@ -21,6 +22,7 @@ Each other --game has its own built-in players: see rps nim --help.
 
 examples:
   rps tournament submissions/ --out results/
+  rps tournament submissions/ --playoff --out results/
   rps tournament submissions/ --game nim --rows 3,5,7 --rows 1,3,5,7
   rps tournament mybot.py --against adaptive roshambo:greenberg
 """
@@ -32,14 +34,15 @@ def run(arguments: list[str]) -> None:
     settings = checked_settings(options.game, options.rounds, options.rows,
                                 options.matches, options.seed, options.time)
     require("a tournament", "rich", "jinja2")
-    from rps.cli.progress import ProgressBar  # it needs Rich
+    from rps.cli.progress import ProgressDisplay  # it needs Rich
 
     resuming = ("The same command carries on from here." if options.out
                 else "With --out DIR, a tournament can be resumed.")
     try:
-        with ProgressBar() as bar:
+        with ProgressDisplay(options.playoff, bool(options.out)) as display:
             standings = Tournament(
-                options.whos, options.against, settings, bar
+                options.whos, options.against, settings, display,
+                playoff=options.playoff
             ).play(options.jobs, options.scheduler, options.out)
     except KeyboardInterrupt:
         complain(f"stopped. {resuming}")
@@ -55,6 +58,8 @@ def _show(standings: Standings) -> None:
     print("", *aligned(standings.table()), "", sep="\n")
     for line in standings.legend():
         show(line)
+    for line in standings.playoff_result():
+        show(f"\n{line}")
     sections = {"Not ranked, and counted for nobody:": standings.failures(),
                 "What played:": standings.who_plays, "Notes:": standings.notes}
     for title, lines in sections.items():
@@ -87,6 +92,11 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add_argument("--matches", metavar="N", type=positive,
                         default=DEFAULT_MATCHES, help="matches a pairing "
                         f"(default: {DEFAULT_MATCHES})")
+    parser.add_argument("--playoff", action="store_true",
+                        help="play on among those who could be first, until "
+                        "one is clearly best or they reach the cap: "
+                        f"{MOST_GROWTH} times --matches, and at least "
+                        f"{MOST_GROWTH * FEWEST_MATCHES}")
     parser.add_seed("the same seed gives the same standings")
     parser.add_argument("--jobs", metavar="N", type=positive,
                         help="matches at once (default: one a core)")

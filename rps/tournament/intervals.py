@@ -17,12 +17,12 @@ NORMAL = 1.959964
 
 def interval(samples: Sequence[Sequence[float]]) -> Interval:
     """Bound the mean, over opponents, of each one's mean match score."""
-    if len(samples[0]) == 1:
+    if min(map(len, samples)) == 1:
         # One match cannot show its own noise. The spread across opponents
         # includes that noise, so it errs on the wide side.
         if len(samples) == 1:
             return -inf, inf
-        samples = [[score for score, in samples]]
+        samples = [list(map(fmean, samples))]
     # Some pairings turn on their first move, and a few matches miss the rare
     # outcome's weight. Counting the extremes twice leans towards it, as in
     # Agresti and Coull's interval for a proportion.
@@ -40,13 +40,14 @@ def ranks(intervals: Sequence[Interval]) -> list[int]:
 
 def _welch(samples: Sequence[Sequence[float]]) -> Interval:
     means = [fmean(scores) for scores in samples]
-    size = len(samples[0])
-    variances = [fsum((score - mean) ** 2 for score in scores)
-                 / (size - 1) / size for scores, mean in zip(samples, means)]
+    sizes = list(map(len, samples))  # which a playoff makes unequal
+    variances = [fsum((score - mean) ** 2 for score in scores) / (size - 1)
+                 / size for scores, mean, size in zip(samples, means, sizes)]
     total, centre = fsum(variances), fmean(means)
     if total < 1e-20:
         return centre, centre
-    freedom = (size - 1) * total**2 / fsum(each**2 for each in variances)
+    freedom = total**2 / fsum(variance**2 / (size - 1)
+                              for variance, size in zip(variances, sizes))
     margin = _t(freedom) * sqrt(total) / len(samples)
     return centre - margin, centre + margin
 

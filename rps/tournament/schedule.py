@@ -7,11 +7,12 @@ have provoked is not held against it.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations, count
 
 from rps.host.faults import Fault
 from rps.runner.bots import Bot
 from rps.tournament.match import Key, Match, MatchResult
+from rps.tournament.playoff import Stage
 
 Pairing = tuple[Bot, Bot]
 
@@ -37,9 +38,21 @@ class Schedule:
         self.results: dict[Key, MatchResult] = {}
         self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
                        if bot.fault}
-        self.size = matches * len(pairs)
-        self.reached = 0  # the furthest place in it that has been drawn
+        self._lengths: Stage = {}  # of the pairings that a playoff extends
         self._suspects: dict[str, tuple[Fault, str]] = {}  # and the opponent
+
+    def length(self, one: Bot, two: Bot) -> int:
+        """Count the matches of a pairing."""
+        return self._lengths.get((one.name, two.name), self.matches)
+
+    def extend(self, stage: Stage) -> None:
+        """Give some pairings more matches."""
+        for (one, two), matches in stage.items():
+            self._lengths[one, two] = self._lengths[two, one] = matches
+
+    def cancel_extensions(self) -> None:
+        """Go back to equal pairings. Results and faults stay known."""
+        self._lengths = {}
 
     def is_complete(self) -> bool:
         """Rule out whom the results allow, and say if nothing is missing."""
@@ -56,16 +69,13 @@ class Schedule:
     def unplayed(self) -> Iterator[Match]:
         """Go through the schedule once, leaving out any bot that fails."""
         self._suspects = {}
-        places = product(range(1, self.matches + 1), self.pairs)
-        for place, (number, (one, two)) in enumerate(places, start=1):
+        for match in self._in_order():
             if any(bot.name in self._suspects or bot.name in self.faults
-                   for bot in (one, two)):
+                   for bot in (match.one, match.two)):
                 continue
-            match = Match(one, two, number)
             if match.key in self.results:
                 self.record(match, self.results[match.key])
             else:
-                self.reached = max(self.reached, place)
                 yield match
 
     def record(self, match: Match, result: MatchResult) -> None:
@@ -80,3 +90,11 @@ class Schedule:
         """Return the pairings in which neither bot is ruled out."""
         return [(one, two) for one, two in self.pairs
                 if one.name not in self.faults and two.name not in self.faults]
+
+    def _in_order(self) -> Iterator[Match]:
+        pairs = self.pairs
+        for number in count(1):
+            pairs = [pair for pair in pairs if self.length(*pair) >= number]
+            if not pairs:
+                return
+            yield from (Match(one, two, number) for one, two in pairs)

@@ -1,24 +1,23 @@
 """From results to a ranking."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
-from unicodedata import combining, east_asian_width
 
+from rps.console.screen import width_of
 from rps.console.text import counted, one_line
 from rps.games.kind import Kind, Totals
 from rps.handins.roster import Roster
 from rps.tournament.intervals import interval, ranks
-from rps.tournament.match import Match
+from rps.tournament.playoff import Playoff
+from rps.tournament.records import records_of, scores_of
 from rps.tournament.schedule import Schedule
 from rps.tournament.settings import Settings
 
 HEADINGS = ("Rank", "Name", "Score", "95% interval", "Wins", "Losses", "Draws")
-
-Record = dict[str, list[Totals]]  # an entrant's matches, by opponent
 
 
 class Standing(NamedTuple):
@@ -42,28 +41,66 @@ class Standings:
     """
 
     def __init__(self, schedule: Schedule, roster: Roster,
-                 settings: Settings) -> None:
+                 settings: Settings, playoff: Playoff | None = None) -> None:
         self.settings, self.seed = settings, settings.seed
         self.notes = list(map(str, roster.notes + roster.warnings()))
         self.who_plays = roster.who_plays()
         self.notices: list[str] = []  # about this run, not its results
         self.files: list[Path] = []
         self.faults = dict(sorted(schedule.faults.items()))
-        records = _records(schedule, roster)
+        records = records_of(schedule, roster)
+        scores = scores_of(records, settings.kind)
+        self.playoff = playoff.verdict(scores) if playoff else None
         # Each one's score against each other.
-        self.versus = {name: {other: fmean(map(settings.kind.score, matches))
+        self.versus = {name: {other: fmean(matches)
                               for other, matches in record.items()}
-                       for name, record in records.items()}
-        self.ranked = _ranked([_unranked(name, record, settings.kind)
-                               for name, record in records.items()])
+                       for name, record in scores.items()}
+        self.ranked = self.rank([
+            _unranked(name, record.values(), settings.kind)
+            for name, record in records.items()])
         self.rows = self.ranked + [Standing(None, name, fault=str(fault))
                                    for name, fault in self.faults.items()]
 
     def __repr__(self) -> str:
         return "\n".join([
             self.heading(), self.settings.describe(), *aligned(self.table()),
-            *self.legend(), *self.failures(),
+            *self.legend(), *self.playoff_result(), *self.failures(),
             *map(one_line, self.notes + self.notices)])
+
+    def rank(self, rows: list[Any]) -> list[Standing]:
+        """Put some of the working entrants in order, and rank just them."""
+        rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
+        places = ranks([(row.low, row.high) for row in rows])
+        leaders = set(self.playoff.leaders if self.playoff else ())
+        return [row._replace(rank=1 if row.name in leaders else rank)
+                for row, rank in zip(rows, places)]
+
+    def leaders(self) -> list[Standing]:
+        """Return the winner, or all who tie."""
+        return [row for row in self.ranked if row.rank == 1]
+
+    def grounds(self) -> str:
+        """Say how sure it is that the leaders lead."""
+        leaders = self.leaders()
+        is_alone = len(leaders) == 1
+        if not self.playoff:
+            return ("No other entrant's interval reaches its own." if is_alone
+                    else "Nobody is clearly better. A --playoff would look "
+                    "harder for one winner.")
+        played = f"{self.playoff.matches:,} matches a pairing"
+        if is_alone:
+            return f"It is clearly best, after {played}."
+        if all(row.low == row.high for row in leaders):
+            return f"Their scores are equal, and never varied in {played}."
+        return f"They are too close to separate at the cap of {played}."
+
+    def playoff_result(self) -> list[str]:
+        """Return a line that names the winner or the tie, after a playoff."""
+        names = [one_line(row.name) for row in self.leaders()]
+        if not (self.playoff and names):
+            return []
+        title = "Winner" if len(names) == 1 else "Tie for first"
+        return [f"{title}: {', '.join(names)}. {self.grounds()}"]
 
     def heading(self) -> str:
         field = self.settings.against
@@ -91,6 +128,9 @@ class Standings:
             lines.append("A rank is 1 plus the number of entrants who are "
                          "clearly better. Those marked = share one; more "
                          "--matches may separate them.")
+        if self.playoff:
+            lines.append("The playoff gave more matches to those who could "
+                         "be first, and rank 1 is its verdict.")
         return lines
 
     def failures(self) -> list[str]:
@@ -104,44 +144,18 @@ def decimal(number: float | None, places: int = 1) -> str:
     return "" if number is None else f"{round(number, places) + 0:.{places}f}"
 
 
-def _records(schedule: Schedule, roster: Roster) -> dict[str, Record]:
-    """Return the matches that count for each entrant."""
-    entrants = {bot.name for bot in roster.entrants}
-    opponents = {bot.name for bot in roster.field} or entrants
-    records: dict[str, Record] = defaultdict(dict)
-    for one, two in schedule.working_pairs():
-        matches = [schedule.results[Match(one, two, number).key].totals
-                   for number in range(1, schedule.matches + 1)]
-        if two.name in entrants and one.name in opponents:
-            records[two.name][one.name] = [
-                Totals(losses, wins, draws) for wins, losses, draws in matches]
-        if one.name in entrants and two.name in opponents:
-            records[one.name][two.name] = matches
-    return records
-
-
-def _unranked(name: str, record: Record, kind: Kind) -> Standing:
-    scores = [list(map(kind.score, matches)) for matches in record.values()]
+def _unranked(name: str, record: Collection[list[Totals]],
+              kind: Kind) -> Standing:
+    scores = [list(map(kind.score, matches)) for matches in record]
     (low, high), (worst, best) = interval(scores), kind.bounds
-    wins, losses, draws = map(sum, zip(*chain(*record.values())))
+    wins, losses, draws = map(sum, zip(*chain(*record)))
     return Standing(None, name, fmean(map(fmean, scores)), max(low, worst),
                     min(high, best), wins, losses, draws)
 
 
-def _ranked(rows: list[Any]) -> list[Standing]:
-    rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
-    places = ranks([(row.low, row.high) for row in rows])
-    return [row._replace(rank=rank) for row, rank in zip(rows, places)]
-
-
 def aligned(table: Sequence[Sequence[str]]) -> list[str]:
     """Line up a table, with its names to the left and never cut."""
-    widths = [max(map(_width, column)) for column in zip(*table)]
-    return ["  ".join(cell + " " * (widths[1] - _width(cell)) if place == 1
+    widths = [max(map(width_of, column)) for column in zip(*table)]
+    return ["  ".join(cell + " " * (widths[1] - width_of(cell)) if place == 1
                       else cell.rjust(widths[place])
                       for place, cell in enumerate(cells)) for cells in table]
-
-
-def _width(text: str) -> int:
-    return sum(1 + (east_asian_width(each) in "WF") for each in text
-               if not combining(each))

@@ -5,18 +5,22 @@ import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from secrets import randbelow
-from warnings import warn
 
 from rps.errors import Refusal
 from rps.handins.files import Note
 from rps.handins.roster import Roster, Who, gather
 from rps.host.scratch import JOURNAL
 from rps.ledger import Ledger
+from rps.tournament.backlog import Backlog
 from rps.tournament.cluster import Cluster
 from rps.tournament.dispatch import Dispatcher
 from rps.tournament.folder import ResultsFolder
 from rps.tournament.journal import Journal
+from rps.tournament.match import Match, MatchResult
+from rps.tournament.onlooker import Onlooker, Status
+from rps.tournament.playoff import Playoff
 from rps.tournament.publish import publications
+from rps.tournament.records import records_of, scores_of
 from rps.tournament.schedule import Schedule, pairings
 from rps.tournament.settings import Settings, check_count
 from rps.tournament.standings import Standings
@@ -26,28 +30,19 @@ from rps.tournament.workers import Workers, cores
 MOST_JOBS = 256
 
 
-class Onlooker:
-    """Hears how a tournament is getting on. This one only warns."""
-
-    def begin(self, settings: Settings, stored: int) -> None:
-        """The settings are final, and `stored` matches were played before."""
-
-    def advance(self, done: int, total: int) -> None:
-        """Another match is about to start."""
-
-    def tell(self, news: str) -> None:
-        """Something has happened that should not wait for the end."""
-        warn(news, stacklevel=2)
-
-
 class Tournament:
     """Who enters, against whom, and on what terms."""
 
     def __init__(self, whos: Sequence[Who], against: Sequence[Who],
-                 settings: Settings, onlooker: Onlooker | None = None) -> None:
+                 settings: Settings, onlooker: Onlooker | None = None, *,
+                 playoff: bool = False) -> None:
         self._whos, self._against = whos, against
         self._settings = settings
         self._onlooker = onlooker or Onlooker()
+        # Not one of the settings, so a finished folder can be given one.
+        self._playoff = (Playoff(settings.matches, settings.kind.bounds)
+                         if playoff else None)
+        self._played = 0
         self._journal: Journal | None = None
         self._notices: list[str] = []
 
@@ -68,9 +63,10 @@ class Tournament:
                     Ledger(folder.path / JOURNAL, "tournament"))))
             self._begin()
             self._dispatcher = Dispatcher(pool, self._settings)
-            self._complete()
+            self._play_all()
             self._replay_what_changed()
-            standings = Standings(self._schedule, self._roster, self._settings)
+            standings = Standings(self._schedule, self._roster, self._settings,
+                                  self._playoff)
             standings.notices += self._notices
             if folder:
                 folder.write(publications(standings, self._as_typed()))
@@ -102,24 +98,37 @@ class Tournament:
             self._notices += self._trust.explain(self._journal.results)
         self._onlooker.begin(self._settings, len(self._schedule.results))
 
-    def _complete(self) -> None:
-        schedule, dispatcher = self._schedule, self._dispatcher
-        while not schedule.is_complete():
-            # A match is drawn only when there is room for it, so that it can
-            # be skipped if one of its bots has failed meanwhile.
-            for match in schedule.unplayed():
-                self._onlooker.advance(schedule.reached - 1, schedule.size)
-                dispatcher.start(match)
-                while dispatcher.is_full:
-                    self._collect()
-            while dispatcher.is_busy:
-                self._collect()
+    def _play_all(self) -> None:
+        schedule, kind = self._schedule, self._settings.kind
+        self._complete(is_playoff=False)
+        while self._playoff and (stage := self._playoff.next_stage(
+                scores_of(records_of(schedule, self._roster), kind))):
+            failed = len(schedule.faults)
+            schedule.extend(stage)
+            self._complete(is_playoff=True)
+            if len(schedule.faults) > failed:
+                # Start again, as if that bot had never entered. No match is
+                # played twice.
+                schedule.cancel_extensions()
 
-    def _collect(self) -> None:
-        match, result = self._dispatcher.next_to_end()
+    def _complete(self, is_playoff: bool) -> None:
+        schedule = self._schedule
+        while not schedule.is_complete():
+            backlog = Backlog(schedule.unplayed())
+            status = Status(self._played, backlog.left,
+                            len(schedule.working_pairs()), is_playoff)
+            self._onlooker.advance(status)
+            for match, result in self._dispatcher.play(schedule.unplayed()):
+                self._record(match, result)
+                backlog.strike(match, result)
+                self._onlooker.advance(status._replace(played=self._played,
+                                                       left=backlog.left))
+
+    def _record(self, match: Match, result: MatchResult) -> None:
         if self._journal:
             self._journal.add(match.key, result)
         self._schedule.record(match, result)
+        self._played += 1
 
     def _replay_what_changed(self) -> None:
         """Keep two versions of a bot from sharing one score."""
@@ -127,7 +136,7 @@ class Tournament:
         if not edited:
             return
         self._gather(self._schedule.results)
-        self._complete()
+        self._play_all()
         restless = self._changed()
         self._notices += [
             f"{name} changed during the run, so its matches were replayed."
@@ -148,6 +157,8 @@ class Tournament:
         words = list(self._whos)
         if self._against:
             words += ["--against", *self._against]
+        if self._playoff:
+            words.append("--playoff")
         return shlex.join(getattr(who, "__name__", str(who)) for who in words)
 
 
