@@ -61,6 +61,7 @@ FLAGS = {
     "check": "game time seed json adapter",
     "tournament": "against game rounds rows matches seed jobs time out "
                   "playoff scheduler",
+    "replay": "save",
 }
 
 
@@ -125,3 +126,11 @@ def test_a_tournament_of_release_1_keeps_its_lines_and_its_standings():
         stored / "standings.csv").read_bytes()
     assert "mirror" in Path("out/report.html").read_text()
     assert "trusted" not in rps(*command) and journal.read_bytes() == replayed
+
+
+@pytest.mark.parametrize(("folder", "names", "shown"), [
+    ("rps", ("cycle", "rock"), "Round 2: cycle plays paper, rock plays rock"),
+    ("rps", ("cycle", "spock"), "spock failed: illegal move"),
+    ("nim", ("random", "perfect"), "threw away a win")])
+def test_moves_of_format_1_replay(folder, names, shown):
+    assert shown in rps("replay", FIXTURES / "moves-1" / folder, *names)

@@ -11,7 +11,8 @@ from rps.games import KINDS
 
 __all__ = ["main"]
 
-COMMANDS = ("play", "arcade", "nim", "stats", "new", "check", "tournament")
+COMMANDS = ("play", "arcade", "nim", "stats", "new", "check", "tournament",
+            "replay")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -26,7 +26,8 @@ OTHER_COMMANDS = {"rps arcade": "play full screen, with a key a move",
                   "rps stats [FILE]": "what a saved game shows",
                   "rps new FILE": "write a starter bot",
                   "rps check WHO": "test a bot, or a folder of them",
-                  "rps tournament": "rank many bots"}
+                  "rps tournament": "rank many bots",
+                  "rps replay": "see a tournament's match again"}
 LEARNER = "adaptive"  # the opponent to recommend, in a game that has it
 
 

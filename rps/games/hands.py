@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
+from typing import Any
 
 from rps.console.text import counted, either
 from rps.errors import UsageError
 from rps.games.kind import (
+    MOST_ROUNDS_KEPT,
     Findings,
     Kind,
     Listing,
     NewPlayer,
     Position,
+    Replay,
     RunBot,
     Totals,
 )
@@ -84,11 +87,23 @@ class HandKind(Kind):
         return counted(rounds, "round")
 
     def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
-                   rows: Sequence[Position]) -> Totals:
+                   rows: Sequence[Position], games: list[Any]) -> Totals:
         game = self.game(one(), two(), output=None)
+        games.append(game.rounds)
         game.play_game(rounds)
         wins, losses = game.score
         return Totals(wins, losses, rounds - wins - losses)
+
+    def write_games(self, games: list[Any]) -> str:
+        """Give two letters a round, such as "rp"."""
+        letter = dict(zip(self.moves, self.game.rulebook.letters))
+        return "".join([letter[one] + letter[two] for rounds in games
+                        for one, two, _ in rounds[:MOST_ROUNDS_KEPT]])
+
+    def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
+        from rps.games.replays import replay_rounds  # no game needs it
+
+        return replay_rounds(moves, self.game, names, seat)
 
     def score(self, totals: Totals) -> float:
         return 100 * (totals.wins - totals.losses) / sum(totals)

@@ -8,6 +8,10 @@ from importlib import import_module
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from rps.rules import Round
+
+MOST_ROUNDS_KEPT = 10_000  # of a match, for its replay; in Nim, games
+
 Position = tuple[int, ...]  # what a player is shown; empty, if nothing
 # Gives one bot's player for a new game. The arguments say which game that is,
 # and so decide its seed.
@@ -49,6 +53,16 @@ class Totals(NamedTuple):
     wins: int
     losses: int
     draws: int
+
+    def for_opponent(self) -> "Totals":
+        return Totals(self.losses, self.wins, self.draws)
+
+
+class Replay(NamedTuple):
+    """A match told again, from one side."""
+
+    lines: list[str]
+    rounds: list[Round] | None = None  # None if the game has no rounds
 
 
 class Findings(NamedTuple):
@@ -116,8 +130,20 @@ class Kind(ABC):
 
     @abstractmethod
     def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
-                   rows: Sequence[Position]) -> Totals:
-        """Play a tournament's match, and return the first bot's totals."""
+                   rows: Sequence[Position], games: list[Any]) -> Totals:
+        """Play a tournament's match, and return the first bot's totals.
+
+        Each game's own record goes into `games` before its first move. So
+        recording costs nothing a move, and a fault loses none of it.
+        """
+
+    @abstractmethod
+    def write_games(self, games: list[Any]) -> str:
+        """Return the moves of those `games`, as text."""
+
+    @abstractmethod
+    def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
+        """Tell that text from the side of `seat`, or raise ValueError."""
 
     @abstractmethod
     def score(self, totals: Totals) -> float:

@@ -2,10 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
+from typing import Any
 
 from rps.console.text import counted
 from rps.errors import UsageError
-from rps.games.kind import Findings, Kind, NewPlayer, Position, RunBot, Totals
+from rps.games.kind import (
+    MOST_ROUNDS_KEPT,
+    Findings,
+    Kind,
+    NewPlayer,
+    Position,
+    Replay,
+    RunBot,
+    Totals,
+)
+from rps.games.replays import NimGame, replay_nim
 from rps.nim.rules import OPENING, Move, check_move, check_opening
 from rps.nim.strategy import winning_moves
 
@@ -54,15 +65,25 @@ class NimKind(Kind):
         return f"{counted(rounds, 'game')} from {openings}"
 
     def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
-                   rows: Sequence[Position]) -> Totals:
+                   rows: Sequence[Position], games: list[Any]) -> Totals:
         wins = 0
-        for opening, number in product(rows, range(rounds)):
+        for place, (opening, number) in enumerate(
+                product(rows, range(rounds)), start=1):
             ours, theirs = one(opening, number), two(opening, number)
             players = (theirs, ours) if number % 2 else (ours, theirs)
             game = self.game(*players, opening, output=None)
+            # The latest is always kept, since a fault may end it.
+            games[MOST_ROUNDS_KEPT - 1:] = [
+                NimGame(place, number % 2 + 1, opening, game.moves)]
             game.play_game()
             wins += players[game.winner - 1] is ours
         return Totals(wins, len(rows) * rounds - wins, 0)
+
+    def write_games(self, games: list[Any]) -> str:
+        return "\n".join(map(str, games))
+
+    def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
+        return replay_nim(moves, names, seat)
 
     def score(self, totals: Totals) -> float:
         return 100 * totals.wins / sum(totals)

@@ -1,6 +1,7 @@
 """matches.jsonl: the settings, and then a line as each match ends."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from rps.console.text import brief
@@ -18,23 +19,20 @@ OPENING_WORDS = b'{"format": 1, "settings": {'
 LARGEST_JOURNAL = 2**33  # bytes: some forty million matches
 
 
-class Journal:
-    """What earlier runs have stored, and a place for what this one adds."""
+class Contents:
+    """What the `data` of the journal at `path` says."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, path: Path, data: bytes) -> None:
+        self._path = path
         self.results: dict[Key, MatchResult] = {}  # the last line of each
-        self._stored: dict[str, Any] = {}
-        if ledger.size > LARGEST_JOURNAL:
-            raise Refusal(f"{ledger.path} is over {LARGEST_JOURNAL >> 30} GiB")
-        data = ledger.read()
-        self._whole = data.rfind(b"\n") + 1  # the rest was torn by a crash
-        if not self._whole and not OPENING_WORDS.startswith(
+        self.settings: dict[str, Any] = {}
+        self.whole = data.rfind(b"\n") + 1  # the rest was torn by a crash
+        if not self.whole and not OPENING_WORDS.startswith(
                 data[:len(OPENING_WORDS)]):
             raise self._foreign(1)
-        for number, line in enumerate(data[:self._whole].splitlines(), 1):
+        for number, line in enumerate(data[:self.whole].splitlines(), 1):
             try:
-                if line.strip() and self._stored:
+                if line.strip() and self.settings:
                     self._read_match(json.loads(line))
                 elif line.strip():
                     self._read_settings(json.loads(line))
@@ -42,6 +40,55 @@ class Journal:
                 raise
             except (ValueError, KeyError, TypeError, RecursionError):
                 raise self._foreign(number) from None
+
+    def _read_settings(self, entry: Any) -> None:
+        if entry["format"] > FORMAT:
+            raise Refusal(
+                f"{self._path} has format {entry['format']}, from a "
+                f"newer rps; this one reads format {FORMAT}")
+        self.settings = {name: entry["settings"][name]
+                         for name in Settings._fields}
+        _expect(isinstance(self.settings["seed"], int))
+        _expect(_is_a_time(self.settings["time"]))
+
+    def _read_match(self, entry: Any) -> None:
+        (one, two), number = entry["players"], entry["match"]
+        # Release 1 kept no list, and its versions match nothing now.
+        (version1, version2), (read1, read2) = (
+            entry["versions"], entry.get("read", ((), ())))
+        result = MatchResult(
+            played=(Played(version1, tuple(read1)),
+                    Played(version2, tuple(read2))),
+            time=entry.get("time", self.settings["time"]))
+        texts = [one, two, version1, version2, *read1, *read2]
+        if "fault" in entry:
+            fault = Fault(**entry["fault"])
+            _expect(entry["culprit"] in (one, two))
+            texts += fault[:4]
+            result = result._replace(culprit=entry["culprit"], fault=fault)
+        else:
+            totals = Totals(entry["wins"], entry["losses"], entry["draws"])
+            _expect(any(totals) and all(
+                isinstance(total, int) and total >= 0 for total in totals))
+            result = result._replace(totals=totals)
+        _expect(all(isinstance(text, str) for text in texts)
+                and isinstance(number, int) and _is_a_time(result.time))
+        self.results[one, two, number] = result
+
+    def _foreign(self, line: int) -> Refusal:
+        return Refusal(f"{self._path}, line {line}: this is not what a "
+                       "tournament writes, so the file is left as it is")
+
+
+class Journal:
+    """What earlier runs have stored, and a place for what this one adds."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        check_size(ledger.path, ledger.size)
+        contents = Contents(ledger.path, ledger.read())
+        self.results, self._stored = contents.results, contents.settings
+        self._whole = contents.whole
 
     @property
     def seed(self) -> int | None:
@@ -88,47 +135,15 @@ class Journal:
         if result.time != self._stored["time"]:
             entry["time"] = result.time
         self._write(entry)
-
-    def _read_settings(self, entry: Any) -> None:
-        if entry["format"] > FORMAT:
-            raise Refusal(
-                f"{self._ledger.path} has format {entry['format']}, from a "
-                f"newer rps; this one reads format {FORMAT}")
-        self._stored = {name: entry["settings"][name]
-                        for name in Settings._fields}
-        _expect(isinstance(self.seed, int))
-        _expect(_is_a_time(self._stored["time"]))
-
-    def _read_match(self, entry: Any) -> None:
-        (one, two), number = entry["players"], entry["match"]
-        # Release 1 kept no list, and its versions match nothing now.
-        (version1, version2), (read1, read2) = (
-            entry["versions"], entry.get("read", ((), ())))
-        result = MatchResult(
-            played=(Played(version1, tuple(read1)),
-                    Played(version2, tuple(read2))),
-            time=entry.get("time", self._stored["time"]))
-        texts = [one, two, version1, version2, *read1, *read2]
-        if "fault" in entry:
-            fault = Fault(**entry["fault"])
-            _expect(entry["culprit"] in (one, two))
-            texts += fault[:4]
-            result = result._replace(culprit=entry["culprit"], fault=fault)
-        else:
-            totals = Totals(entry["wins"], entry["losses"], entry["draws"])
-            _expect(any(totals) and all(
-                isinstance(total, int) and total >= 0 for total in totals))
-            result = result._replace(totals=totals)
-        _expect(all(isinstance(text, str) for text in texts)
-                and isinstance(number, int) and _is_a_time(result.time))
-        self.results[one, two, number] = result
+        self.results[key] = result
 
     def _write(self, entry: object) -> None:
         self._ledger.append(json.dumps(entry).encode() + b"\n")
 
-    def _foreign(self, line: int) -> Refusal:
-        return Refusal(f"{self._ledger.path}, line {line}: this is not what a "
-                       "tournament writes, so the file is left as it is")
+
+def check_size(path: Path, size: int) -> None:
+    if size > LARGEST_JOURNAL:
+        raise Refusal(f"{path} is over {LARGEST_JOURNAL >> 30} GiB")
 
 
 def _expect(sound: bool) -> None:

@@ -1,7 +1,7 @@
 """One match: two bots and a seed in, a result out."""
 
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rps.errors import Refusal
 from rps.games.kind import Totals
@@ -34,6 +34,12 @@ class MatchResult(NamedTuple):
     totals: Totals = Totals(0, 0, 0)
     culprit: str = ""
     fault: Fault | None = None
+    moves: str = ""  # only on the way to their file
+
+
+def is_worth_replaying(number: int, fault: Fault | None) -> bool:
+    """Say whether a match's moves are kept."""
+    return number == 1 or fault is not None
 
 
 def play_match(match: Match, settings: Settings) -> MatchResult:
@@ -49,14 +55,17 @@ def play_match(match: Match, settings: Settings) -> MatchResult:
     terms = settings.terms._replace(rounds=settings.rounds)
     first, second = Witness(one), Witness(two)
     totals, culprit, fault = Totals(0, 0, 0), "", None
+    games: list[Any] = []
     try:
         with (one.running(terms, first.seen) as new_one,
               two.running(terms, second.seen) as new_two):
             totals = terms.kind.play_match(
                 lambda *game: new_one(derive_seed(*purpose, *game, 1)),
                 lambda *game: new_two(derive_seed(*purpose, *game, 2)),
-                settings.rounds, settings.rows)
+                settings.rounds, settings.rows, games)
     except BotFailed as failure:
         culprit, fault = failure.name, failure.fault
+    moves = (terms.kind.write_games(games)
+             if is_worth_replaying(number, fault) else "")
     return MatchResult((first.played(), second.played()), settings.time,
-                       totals, culprit, fault)
+                       totals, culprit, fault, moves)

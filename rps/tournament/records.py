@@ -20,8 +20,8 @@ def records_of(schedule: Schedule, roster: Roster) -> Records:
         matches = [schedule.results[Match(one, two, number).key].totals
                    for number in range(1, schedule.length(one, two) + 1)]
         if two.name in entrants and one.name in opponents:
-            records[two.name][one.name] = [
-                Totals(losses, wins, draws) for wins, losses, draws in matches]
+            records[two.name][one.name] = [totals.for_opponent()
+                                           for totals in matches]
         if one.name in entrants and two.name in opponents:
             records[one.name][two.name] = matches
     return records

@@ -17,6 +17,7 @@ from rps.tournament.dispatch import Dispatcher
 from rps.tournament.folder import ResultsFolder
 from rps.tournament.journal import Journal
 from rps.tournament.match import Match, MatchResult
+from rps.tournament.moves import MOVES_FILE, MovesWriter
 from rps.tournament.onlooker import Onlooker, Status
 from rps.tournament.playoff import Playoff
 from rps.tournament.publish import publications
@@ -44,6 +45,7 @@ class Tournament:
                          if playoff else None)
         self._played = 0
         self._journal: Journal | None = None
+        self._moves: MovesWriter | None = None
         self._notices: list[str] = []
 
     def play(self, jobs: int | None, scheduler: str | None,
@@ -62,6 +64,10 @@ class Tournament:
                 self._journal = Journal(stack.enter_context(closing(
                     Ledger(folder.path / JOURNAL, "tournament"))))
             self._begin()
+            if folder:  # only now, so that a refusal leaves it untouched
+                self._moves = MovesWriter(stack.enter_context(closing(
+                    Ledger(folder.path / MOVES_FILE, "tournament"))))
+                self._mark_outdated()
             self._dispatcher = Dispatcher(pool, self._settings)
             self._play_all()
             self._replay_what_changed()
@@ -98,6 +104,11 @@ class Tournament:
             self._notices += self._trust.explain(self._journal.results)
         self._onlooker.begin(self._settings, len(self._schedule.results))
 
+    def _mark_outdated(self) -> None:
+        if self._moves and self._journal:
+            self._moves.mark_outdated(self._journal.results,
+                                      self._schedule.results)
+
     def _play_all(self) -> None:
         schedule, kind = self._schedule, self._settings.kind
         self._complete(is_playoff=False)
@@ -125,6 +136,9 @@ class Tournament:
                                                        left=backlog.left))
 
     def _record(self, match: Match, result: MatchResult) -> None:
+        if self._moves:  # first, so that no stored match lacks its moves
+            self._moves.add(match.key, result)
+        result = result._replace(moves="")
         if self._journal:
             self._journal.add(match.key, result)
         self._schedule.record(match, result)
@@ -136,6 +150,7 @@ class Tournament:
         if not edited:
             return
         self._gather(self._schedule.results)
+        self._mark_outdated()
         self._play_all()
         restless = self._changed()
         self._notices += [

@@ -1,0 +1,91 @@
+"""rps replay: a tournament's match, move by move."""
+
+import os
+from pathlib import Path
+
+from rps.cli.options import Parser
+from rps.console.screen import columns, show
+from rps.console.text import counted, one_line
+from rps.errors import Refusal, UsageError
+from rps.games.kind import Kind
+from rps.rules import Round
+from rps.savefile.layout import COLUMNS, Layout
+from rps.stats import describe_game
+from rps.tournament.archive import Archive, Recording
+
+EPILOG = """\
+If one of the two bots failed against the other, that match is shown, and
+otherwise their first. Of a Nim match, one lost game is shown.
+
+examples:
+  rps replay results/ mybot adaptive
+  rps replay results/ mybot adaptive --save lost.csv
+"""
+
+
+def run(arguments: list[str]) -> None:
+    """Show one stored match."""
+    parser = Parser("rps replay", "Show a tournament's match, round by round, "
+                    "and then its statistics.", EPILOG)
+    parser.add_argument("results", metavar="RESULTS",
+                        help="the tournament's --out folder")
+    parser.add_argument("first", metavar="NAME",
+                        help="the bot whose side is shown, as the standings "
+                        "name it")
+    parser.add_argument("second", metavar="NAME", help="its opponent")
+    parser.add_argument("--save", metavar="FILE", help="also write the match "
+                        "to a new file, as the first bot's saved game")
+    options = parser.parse_intermixed_args(arguments)
+    archive = Archive(options.results)
+    recording = archive.recording(options.first, options.second)
+    if options.save is None:
+        _show(recording, archive.kind)
+        return
+    rounds = recording.replay.rounds
+    if rounds is None:
+        raise UsageError(f"a game of {archive.kind.title} cannot be saved, so "
+                         "leave out --save")
+    # Before the showing, which a pager may cut short.
+    _save(rounds, Path(os.path.expanduser(options.save)))
+    _show(recording, archive.kind)
+    show(f"\nSaved {counted(len(rounds), 'round')} to "
+         f"{one_line(options.save)}.")
+
+
+def _show(recording: Recording, kind: Kind) -> None:
+    names, number, result, (lines, rounds) = recording
+    first, second = map(one_line, names)
+    show(f"{kind.title}: {first} against {second}, match {number:,}.")
+    if lines:
+        show("\n".join(["", *lines]))
+    if rounds:
+        show(f"\nStatistics for {first}:")
+        show(describe_game(rounds, (), kind.game.rulebook.moves, columns()))
+    if result.fault:
+        show("\n    ".join([
+            f"\n{one_line(result.culprit)} failed: {result.fault}",
+            *result.fault.detail_lines()]))
+    else:
+        wins, losses, draws = result.totals
+        drawn = f", drew {draws:,}" if kind.has_draws else ""
+        show(f"\nIn the whole match {first} won {wins:,}{drawn} and lost "
+             f"{losses:,}.")
+
+
+def _save(rounds: list[Round], path: Path) -> None:
+    layout, name = Layout(), one_line(str(path))
+    text = layout.delimiter.join(COLUMNS) + layout.newline + "".join(
+        map(layout.row, rounds))
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        raise Refusal(f"{name} exists already, and is left as it is. Choose "
+                      "another name.") from None
+    except OSError as error:
+        raise Refusal(f"cannot write {name}: {error.strerror}") from None
+    try:
+        with file:
+            file.write(layout.encode(text))
+    except OSError as error:
+        path.unlink()  # half a match would pass for a whole one
+        raise Refusal(f"cannot write {name}: {error.strerror}") from None
