@@ -4,9 +4,8 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from rps.adaptive.arrows import chances, likeliest
-from rps.adaptive.forecaster import Forecast
+from rps.adaptive.forecast import Forecast
 from rps.adaptive.history import ROUNDS_KEPT
-from rps.adaptive.patterns import Pattern
 from rps.rules import MOVES
 
 WIDTH = 77
@@ -52,21 +51,28 @@ def explanation(decision: Decision | None, calls: Calls) -> str:
     if not advised:
         return (f"{odds}, but I did not act on it.\nMy guesses had been "
                 f"losing, so I played {move} at random.\n{calls}")
-    reason = _reason(forecast)
-    # A long reason runs on into the third line.
-    rest = ([reason, str(calls)] if len(reason) <= WIDTH
-            else wrap(f"{reason} {calls}", WIDTH, break_on_hyphens=False))
-    return "\n".join([f"{odds}, so I played {move}.", *rest])
+    return "\n".join([f"{odds}, so I played {move}.",
+                      *_two_lines(_reasons(forecast), str(calls))])
 
 
-def _reason(forecast: Forecast) -> str:
+def _reasons(forecast: Forecast) -> list[str]:
+    """Return a sentence or two on the forecast, the weightier first."""
     if max(chances(forecast.arrow)) < NO_IDEA:
-        return "I had no real idea: that was little better than a guess."
+        return ["I had no real idea: that was little better than a guess."]
     expected, history = likeliest(forecast.arrow), forecast.history
-    reason = forecast.main_reason(expected)
-    if not isinstance(reason, Pattern):
-        return f"I went mostly by {reason}."
-    # Older rounds than these may have been played, and forgotten.
-    when = ("Until then" if len(history["own"]) < ROUNDS_KEPT
-            else f"In the {ROUNDS_KEPT:,} rounds before")
-    return f"{when}, {reason.describe(history, expected)}."
+    mostly, pattern = forecast.grounds(expected)
+    reasons = [f"I went mostly by {mostly}."] if mostly else []
+    if pattern:
+        # Older rounds than these may have been played, and forgotten.
+        when = ("Until then" if len(history["own"]) < ROUNDS_KEPT
+                else f"In the {ROUNDS_KEPT:,} rounds before")
+        reasons.append(f"{when}, {pattern.describe(history, expected)}.")
+    return reasons
+
+
+def _two_lines(reasons: list[str], calls: str) -> list[str]:
+    """Lay these out, leaving out the lesser reason if there is no room."""
+    if len(" ".join(reasons)) <= WIDTH:
+        return [" ".join(reasons), calls]
+    lines = wrap(" ".join([*reasons, calls]), WIDTH, break_on_hyphens=False)
+    return lines if len(lines) == 2 else _two_lines(reasons[:-1], calls)

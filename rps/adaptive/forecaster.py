@@ -1,63 +1,21 @@
 """From rounds to clues, from clues to four forecasts, and then a vote."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from rps.adaptive.arrows import (
-    ARROWS,
-    average,
-    best_reply,
-    leanings,
-    payoff,
-    softmax,
+from rps.adaptive.arrows import ARROWS, average, best_reply, payoff, softmax
+from rps.adaptive.forecast import (
+    ANSWERS,
+    HINTS,
+    PEOPLE,
+    Ballot,
+    Forecast,
+    Reason,
 )
 from rps.adaptive.history import History, record
 from rps.adaptive.mixers import Blend, Leader
-from rps.adaptive.patterns import Pattern
-from rps.adaptive.people import WEIGHTS, Habits
+from rps.adaptive.network import Weights
+from rps.adaptive.people import People
 from rps.adaptive.predictors import every_predictor
-
-# What lies behind a clue: a pattern that can be counted, or else some words.
-Reason = Pattern | str
-PEOPLE = "what people in general do next"
-ANSWERS = "how you seemed to be answering my own habits"
-HINTS = "faint hints, with no one clear pattern"
-
-
-class Ballot(NamedTuple):
-    """One voter's forecast, and how each of its clues pulled."""
-
-    arrow: complex
-    pulls: dict[int, complex]
-    reasons: Sequence[Reason]
-    otherwise: str  # the reason to give when the counts prove nothing
-
-
-class Forecast(NamedTuple):
-    """The outcome of a vote, and all that is needed to explain it later."""
-
-    arrow: complex
-    history: History  # the opponent's
-    ballots: list[Ballot]
-    says: list[float]
-
-    def main_reason(self, move: int) -> Reason:
-        """Return what pulled hardest toward `move`, in the main ballot."""
-        pushes = [say * leanings(ballot.arrow)[move]
-                  for ballot, say in zip(self.ballots, self.says)]
-        ballot = self.ballots[pushes.index(max(pushes))]
-        weights = {place: leanings(pull)[move]
-                   for place, pull in ballot.pulls.items()}
-        places = sorted(weights, key=lambda place: -weights[place])
-        # Clues often tie, saying one thing in several ways. Of those that
-        # come close, prefer one that a person can check.
-        reasons = [ballot.reasons[place] for place in places
-                   if weights[place] >= weights[places[0]] / 2]
-        for reason in reasons:
-            if (isinstance(reason, Pattern)
-                    and reason.backs(self.history, move)):
-                return reason
-        return reasons[0] if isinstance(reasons[0], str) else ballot.otherwise
 
 
 class Voter:
@@ -67,7 +25,7 @@ class Voter:
                  otherwise: str = HINTS, head_start: float = 0) -> None:
         self.mixer, self.reasons, self.otherwise = mixer, reasons, otherwise
         self.forecast = 0j
-        self.short_run = self.long_run = head_start
+        self.short_run, self.long_run = 0.0, head_start
 
     def update(self, move: int, clues: list[complex]) -> None:
         gain = payoff(best_reply(self.forecast), move) if self.forecast else 0
@@ -86,7 +44,7 @@ class Voter:
 class Forecaster:
     """Forecasts the opponent's next move."""
 
-    def __init__(self, habit_weights: Sequence[complex] = WEIGHTS) -> None:
+    def __init__(self, weights: Weights) -> None:
         self.theirs: History = {}
         self.ours: History = {}
         # Predictors of our own moves show what an opponent who studies us is
@@ -101,12 +59,14 @@ class Forecaster:
             Voter(Leader(size, memory=0.998, keenness=1.4), reasons),
             Voter(Blend([0j] * size, caution=4, doubt=3), reasons),
         ]
-        # Until the others have learned something, assume a person.
-        self.habits = Habits()
+        # Until the others have learned something, assume a person. Its clues
+        # come ready weighed, so the blend only adjusts them to this one.
+        self.people = People(weights)
+        reasons = [each.pattern for each in self.people.habits.of_them]
+        reasons += [ANSWERS, PEOPLE]
         self.psychologist = Voter(
-            Blend(habit_weights, caution=80, doubt=0),
-            [*(each.pattern for each in self.habits.of_them), PEOPLE, PEOPLE],
-            otherwise=PEOPLE, head_start=14)
+            Blend([1] * len(reasons), caution=10, doubt=0), reasons,
+            otherwise=PEOPLE, head_start=40)
 
     def update(self, our_move: int, their_move: int) -> Forecast:
         """Take in a round, and return the forecast for the next."""
@@ -121,7 +81,7 @@ class Forecaster:
 
         for voter in self.generalists:
             voter.update(their_move, clues)
-        self.psychologist.update(their_move, self.habits.clues(theirs, ours))
+        self.psychologist.update(their_move, self.people.clues(theirs, ours))
         voters = [*self.generalists, self.psychologist]
         says = softmax([voter.score() for voter in voters])
         return Forecast(average([voter.forecast for voter in voters], says),

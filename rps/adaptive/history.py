@@ -17,7 +17,6 @@ def record(history: History, own: int, other: int) -> None:
         "sum": (own + other) % 3,
         "result": (own - other) % 3,  # draw, win, loss
         "shift": (own - previous) % 3,  # stay, up, down
-        "onward": (2 * own - previous) % 3,  # where that shift leads next
     }
     for track, symbol in latest.items():
         kept = history.get(track, b"")[1 - ROUNDS_KEPT:]

@@ -36,12 +36,13 @@ class Pattern(NamedTuple):
         """
         moves, track = history["own"], history[self.track]
         origins, now = history[self.origin], len(moves)
+        moment = self._moment(history)
         # A step needs a move to start from, and so does a shift.
         first = max(self.length + (self.track == "shift"),
                     self.origin != "nothing", now - self.span)
         steps = [(moves[then] - origins[then - 1]) % 3
                  for then in range(first, now)
-                 if track[then - self.length:then] == self._moment(history)]
+                 if track[then - self.length:then] == moment]
         return steps.count((move - origins[-1]) % 3), len(steps)
 
     def backs(self, history: History, move: int) -> bool:

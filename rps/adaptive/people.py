@@ -1,42 +1,59 @@
 """What people tend to do, for the rounds before we know this person.
 
-The weights are fitted to games collected by Erik Brockbank and Edward Vul,
-"Repeated rock, paper, scissors play reveals limits in adaptive sequential
-behavior", Cognitive Psychology 151 (2024), CC0. tests/benchmarks/adaptive.py
-prints them.
+people.json is fitted, by tests/benchmarks/fit_people.py, to games collected by
+Erik Brockbank and Edward Vul, "Repeated rock, paper, scissors play reveals
+limits in adaptive sequential behavior", Cognitive Psychology 151 (2024), CC0.
 """
 
-from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 from rps.adaptive.history import History
-from rps.adaptive.predictors import FAST, FOREVER, Momentum, Predictor, Tally
+from rps.adaptive.network import Network, Weights
+from rps.adaptive.predictors import FAST, FOREVER, Echo, Predictor, Tally
 
-# One for each of Habits' clues, in order. A positive weight means that people
-# do as the clue says, a negative one that they avoid it, and one near 1j that
-# they play to beat it.
-WEIGHTS = (0.42 + 0.05j, 0.21 - 0.10j, 0.16 + 0.06j, 0.43 + 0.02j,
-           0.22, -0.23 - 0.04j, 0.14 - 0.02j, -0.04 + 0.29j,
-           -0.12 + 0.34j)
+WEIGHTS_FILE = Path(__file__).with_name("people.json")
 
 
 class Habits:
     """The few clues that tell most about a person's next move."""
 
     def __init__(self) -> None:
-        self.of_them: Sequence[Predictor] = (
+        self.of_them: list[Predictor] = [
             Tally(FAST, "result", origin="own"),  # meet a result as before
             Tally(FAST, "shift", origin="own"),  # chain shifts as before
             Tally(FOREVER, "own", 2),  # repeat runs of three moves
             Tally(FOREVER, "both", 2),  # follow two rounds as before
-            Tally(FOREVER),  # have a favourite move...
-            Tally(FAST),  # ...but avoid what they have just played a lot
-            Momentum(),  # carry on round the cycle
-        )
-        self.of_us: Sequence[Predictor] = (
-            Tally(FAST),  # answer our recent moves
-            Tally(FAST, origin="own"),  # answer our recent shifts
-        )
+            Echo("own", 20),  # repeat longer runs
+        ]
+        self.of_us = Tally(FAST, origin="own")  # answer our recent shifts
 
     def clues(self, theirs: History, ours: History) -> list[complex]:
-        return ([predictor.update(theirs) for predictor in self.of_them]
-                + [predictor.update(ours) for predictor in self.of_us])
+        # The last clue is always 1, so its weight is a guess in itself.
+        return [*(predictor.update(theirs) for predictor in self.of_them),
+                self.of_us.update(ours), 1]
+
+
+class People:
+    """Weighs each habit as it would deserve for people in general.
+
+    A network follows the game, and gives new weights after every round.
+    """
+
+    def __init__(self, weights: Weights) -> None:
+        self.habits = Habits()
+        self.network = Network(weights)
+
+    def clues(self, theirs: History, ours: History) -> list[complex]:
+        outputs = self.network.update(theirs["both"][-1])
+        weights = map(complex, outputs[::2], outputs[1::2])
+        return [weight * clue for weight, clue
+                in zip(weights, self.habits.clues(theirs, ours))]
+
+
+@cache
+def fitted_weights() -> Weights:
+    import json  # here, because the first prompt does not need it
+
+    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())
+    return weights

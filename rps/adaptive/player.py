@@ -4,7 +4,9 @@ from functools import cached_property
 
 from rps.adaptive.arrows import best_reply, chances, payoff
 from rps.adaptive.explanation import Calls, Decision, explanation
-from rps.adaptive.forecaster import Forecast, Forecaster
+from rps.adaptive.forecast import Forecast
+from rps.adaptive.forecaster import Forecaster
+from rps.adaptive.people import fitted_weights
 from rps.adaptive.stop_loss import StopLoss
 from rps.players import Player
 from rps.rules import MOVES
@@ -74,7 +76,7 @@ class AdaptivePlayer(Player):
 
     @cached_property
     def _forecaster(self) -> Forecaster:
-        return Forecaster()
+        return Forecaster(fitted_weights())
 
     @cached_property
     def _stop_loss(self) -> StopLoss:

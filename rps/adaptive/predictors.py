@@ -73,7 +73,7 @@ class Echo:
     def __init__(self, track: str, limit: int) -> None:
         self.track, self.limit = track, limit
         self.length = 0
-        self.pattern = Pattern(track, min(limit, 4))
+        self.pattern = Pattern(track, min(limit, 4))  # short enough to tell
 
     def update(self, history: History) -> complex:
         track = history[self.track]
@@ -86,15 +86,6 @@ class Echo:
                 return sequel * (0.8 * self.length / (self.length + 0.6))
             self.length -= 1
         return 0j
-
-
-class Momentum:
-    """Expects the player's last shift again: rock, paper, so scissors."""
-
-    pattern = Pattern("shift", 1, origin="own")
-
-    def update(self, history: History) -> complex:
-        return ARROWS[history["onward"][-1]]
 
 
 def every_predictor() -> list[Predictor]:

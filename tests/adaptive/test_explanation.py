@@ -9,7 +9,8 @@ import pytest
 
 from rps import MOVES, Player, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.adaptive import AdaptivePlayer
-from rps.adaptive.history import ROUNDS_KEPT
+from rps.adaptive.history import ROUNDS_KEPT, record
+from rps.adaptive.patterns import Pattern
 from rps.rules import COUNTER
 from tests.adaptive.opponents import Markov, MindReader, net_wins
 
@@ -129,10 +130,20 @@ def check_count(past, turn):
 def test_every_count_can_be_checked_in_the_history():
     claims = [check_count(turns[:now], turn)
               for turns in games() for now, turn in enumerate(turns)]
-    for wording in ("after your rock you", "after my ", "met my", "R-P",
-                    "after a loss", "then a step", "the latest", "stepped up",
+    for wording in ("after your paper ", "after my ", "met my", "R-P",
+                    "after a loss", "then a step", "stepped up",
                     "repeated", "my last move"):
         assert any(wording in claim for claim in claims if claim), wording
+
+
+@pytest.mark.parametrize("span, words", [
+    (5, "you played rock in 3 of the latest 5 rounds"),
+    (10, "you played rock 5 of 7 times")])
+def test_a_count_of_recent_rounds_says_so(span, words):
+    history = {}
+    for move in (0, 0, 1, 0, 2, 0, 0):
+        record(history, move, 1)
+    assert Pattern(span=span).describe(history, 0) == words
 
 
 def test_a_long_game_says_how_far_back_it_counted():
@@ -175,6 +186,18 @@ def test_it_owns_up_to_a_random_opening_and_then_to_going_by_people():
     first, second = play(RockPlayer(), 2)
     assert f"I played {first.me} at random" in first.words
     assert "people in general" in second.words
+
+
+def test_it_names_the_habit_that_gives_a_person_away():
+    def outcome(rounds):
+        yours, mine = rounds[-1]
+        return (yours - mine) % 3
+
+    creature = Creature(outcome, start=lambda rounds: rounds[-1][0])
+    creature.habit = {0: 2, 1: 1, 2: 0}  # it repeats a losing move
+    turns = play(creature, 150)[100:]
+    assert sum("\nUntil then, after a loss you repeated" in turn.words
+               for turn in turns) > 30
 
 
 def test_it_owns_up_to_the_stop_loss():

@@ -16,7 +16,6 @@ from rps import (
 )
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.history import ROUNDS_KEPT, History, record
-from rps.rules import COUNTER
 from tests.adaptive.opponents import (
     Baiter,
     Copy,
@@ -52,14 +51,6 @@ def test_beats_each_simple_player(opponent: type[Player]) -> None:
     (NeverRepeats, 100), (Markov, 150), (Matcher, 300)])
 def test_beats_subtler_players(opponent: type[Player], margin: int) -> None:
     assert net_wins(AdaptivePlayer(), opponent(), 500, seed=1) > margin
-
-
-def test_expects_a_stranger_to_carry_on_round_the_cycle() -> None:
-    player = AdaptivePlayer()
-    player.learn("rock", "rock")
-    player.learn("scissors", "paper")
-    player.learn("paper", "scissors")
-    assert player.move() == COUNTER["rock"]
 
 
 @pytest.mark.parametrize("before", [RockPlayer, CyclePlayer, RandomPlayer])
