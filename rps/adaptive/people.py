@@ -5,14 +5,15 @@ Erik Brockbank and Edward Vul, "Repeated rock, paper, scissors play reveals
 limits in adaptive sequential behavior", Cognitive Psychology 151 (2024), CC0.
 """
 
+import os
 from functools import cache
-from pathlib import Path
 
 from rps.adaptive.history import History
 from rps.adaptive.network import Network, Weights
 from rps.adaptive.predictors import FAST, FOREVER, Echo, Predictor, Tally
 
-WEIGHTS_FILE = Path(__file__).with_name("people.json")
+# Not pathlib, whose import would delay the first prompt.
+WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "people.json")
 
 
 class Habits:
@@ -55,5 +56,6 @@ class People:
 def fitted_weights() -> Weights:
     import json  # here, because the first prompt does not need it
 
-    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())
+    with open(WEIGHTS_FILE, "rb") as file:
+        weights: Weights = json.load(file)
     return weights

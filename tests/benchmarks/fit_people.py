@@ -6,6 +6,7 @@ This needs PyTorch. Playing does not.
 import argparse
 import json
 from math import exp
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -130,7 +131,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("people", help="recorded games, as CSV")
     weights = fit(read_people(parser.parse_args().people))
-    WEIGHTS_FILE.write_text(as_json(weights))
+    Path(WEIGHTS_FILE).write_text(as_json(weights))
     print("Wrote", WEIGHTS_FILE)
 
 
