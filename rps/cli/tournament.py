@@ -1,13 +1,14 @@
 """rps tournament: rank many bots."""
 
 from argparse import Namespace
+from collections import Counter
 from pathlib import Path
 
 from rps.cli.nim import opening
 from rps.cli.options import Parser, describe_who, positive
 from rps.cli.streams import complain
 from rps.console.screen import show
-from rps.console.text import one_line
+from rps.console.text import counted, one_line
 from rps.errors import Refusal, require
 from rps.tournament.cluster import ClusterFailed
 from rps.tournament.playoff import FEWEST_MATCHES, MOST_GROWTH
@@ -72,7 +73,16 @@ def _show(standings: Standings) -> None:
     for notice in standings.notices:
         show(one_line(notice))
     if standings.files:
-        show(one_line(f"Wrote {' and '.join(map(str, standings.files))}"))
+        show(one_line(f"Wrote {_listed(standings.files)}"))
+
+
+def _listed(files: list[Path]) -> str:
+    """Name each file, but only count those in the feedback folder."""
+    top = min((file.parent for file in files), key=lambda up: len(up.parts))
+    within = Counter(file.parent for file in files if file.parent != top)
+    return ", ".join([*(str(file) for file in files if file.parent == top),
+                      *(f"{counted(number, 'file')} in {folder}"
+                        for folder, number in within.items())])
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -102,8 +112,8 @@ def _parse(arguments: list[str]) -> Namespace:
                         help="matches at once (default: one a core)")
     parser.add_time()
     parser.add_argument("--out", metavar="DIR", type=Path,
-                        help="keep the results here, with a gradebook and a "
-                        "report, and resume from them")
+                        help="keep the results here, with grades, feedback "
+                        "and a report, and resume from them")
     parser.add_argument("--scheduler", metavar="ADDRESS",
                         help="play the matches on this Dask cluster")
     return parser.parse_intermixed_args(arguments)

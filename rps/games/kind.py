@@ -84,6 +84,7 @@ class Kind(ABC):
     first_position: Position
     move_usage: str  # how a Python bot defines move()
     bot_needs: str  # what a Python file must hold
+    pass_mark = ""  # what a bot must do in its check, if that is a grade
     has_three_moves = False  # so that other people's formats apply
 
     def __init__(self, name: str, listing: Listing) -> None:

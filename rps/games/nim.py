@@ -33,6 +33,7 @@ class NimKind(Kind):
     first_position = OPENING
     move_usage = "def move(self, rows)"
     bot_needs = "a class with move(rows)"
+    pass_mark = f"play legally in all {len(EVERY_POSITION)} positions"
 
     def start_line(self, seed: int, rounds: int | None) -> str:
         return f"start {self.name} {seed}\n"

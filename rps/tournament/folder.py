@@ -33,10 +33,13 @@ class ResultsFolder:
                           "wrote. Move it, or choose another folder.")
 
     def write(self, files: dict[str, bytes]) -> None:
-        """Write each file that can be, and leave a notice of any trouble."""
+        """Put `files` in place of the last run's; note any trouble."""
         digests: dict[str, str] = {}
         with suppress(OSError, ValueError, TypeError):  # so none is trusted
             digests.update(json.loads((self.path / DIGESTS).read_bytes()))
+        for name, path in self._listing().items():
+            if name in digests and name not in files:
+                self._withdraw(path, digests[name])
         for name, content in files.items():
             path = self.path / name
             try:
@@ -50,6 +53,20 @@ class ResultsFolder:
                 self.written.append(path)
         with suppress(OSError):
             _replace(self.path / DIGESTS, json.dumps(digests).encode())
+
+    def _listing(self) -> dict[str, Path]:
+        """Find what is really there: a stored name is never a path."""
+        paths = [*self.path.glob("*"), *self.path.glob("*/*")]
+        return {path.relative_to(self.path).as_posix(): path for path in paths}
+
+    def _withdraw(self, path: Path, as_written: str) -> None:
+        """Remove what would now mislead, as feedback for one who has gone."""
+        try:
+            self._keep_if_edited(path, {as_written})
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            self.notices.append(f"{path} is OUT OF DATE: it cannot be removed "
+                                f"({error.strerror}).")
 
     def _keep_if_edited(self, path: Path, ours: set[str | None]) -> None:
         if path.exists() and _digest(path.read_bytes()) not in ours:

@@ -1,75 +1,61 @@
-"""standings.csv for a gradebook, and report.html for a class."""
+"""The files that a teacher reads: two gradebooks, feedback and the report."""
 
 import csv
 import io
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
-from math import ceil, floor
-from pathlib import Path
 from warnings import warn
 
-from rps import __version__
 from rps.console.text import one_line
+from rps.tournament.feedback import feedback_files
+from rps.tournament.grades import Grade
+from rps.tournament.report import report
 from rps.tournament.standings import Standing, Standings, decimal
 
-LARGEST_HEAT_MAP = 150  # entrants a side; beyond that, the best are shown
-SHADES = 5  # for winning, and as many for losing
+STUDENT_COLUMNS = ("student", "id", "late", "bot", "rank", "score", "fault")
+
+Row = Sequence[object]
 
 
-def publications(standings: Standings, whos: str) -> dict[str, bytes]:
+def publications(standings: Standings, grades: Sequence[Grade],
+                 whos: str) -> dict[str, bytes]:
     """Return each file by name. `whos` are the words for the entrants."""
-    # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
-    files = {"standings.csv": gradebook(standings).encode("utf-8-sig")}
+    files = {"standings.csv": _csv(_entrant_rows(standings))}
+    if grades:
+        files["students.csv"] = _csv(_student_rows(grades))
     if find_spec("jinja2"):
-        files["report.html"] = report(standings, whos).encode()
+        files["report.html"] = report(standings, grades, whos).encode()
     else:
         warn("report.html is not written: it needs Jinja2", stacklevel=2)
-    return files
+    return files | feedback_files(standings, grades)
 
 
-def gradebook(standings: Standings) -> str:
-    """Return the standings as CSV."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(Standing._fields)
+def _entrant_rows(standings: Standings) -> Iterator[Row]:
+    yield Standing._fields
     for row in standings.rows:
         scores = [decimal(each, 2) for each in (row.score, row.low, row.high)]
-        writer.writerow([row.rank, _inert(row.name), *scores, row.wins,
-                         row.losses, row.draws, _inert(row.fault)])
-    return text.getvalue()
+        yield [row.rank, _inert(row.name), *scores, row.wins, row.losses,
+               row.draws, _inert(row.fault)]
 
 
-def report(standings: Standings, whos: str) -> str:
-    """Return the report: one page that needs no other file."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+def _student_rows(grades: Sequence[Grade]) -> Iterator[Row]:
+    yield [*STUDENT_COLUMNS, *(["passed"] if grades[0].checkup else [])]
+    for student, _, best, checkup in grades:
+        passed = [_yes_or_no(checkup.fault is None)] if checkup else []
+        yield [_inert(student.name), _inert(student.id),
+               _yes_or_no(student.is_late), _inert(best.name), best.rank,
+               decimal(best.score, 2), _inert(best.fault), *passed]
 
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True,
-        undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    worst, best = standings.settings.kind.bounds
-    even = (worst + best) / 2
-    ends = [end or 0 for row in standings.ranked
-            for end in (row.low, row.high)]
-    left = floor(min(ends + [even - 1]) / 10) * 10
-    right = ceil(max(ends + [even + 1]) / 10) * 10
 
-    def along(score: float) -> str:
-        return f"{100 * (score - left) / (right - left):.2f}%"
+def _csv(rows: Iterable[Row]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
+    return text.getvalue().encode("utf-8-sig")
 
-    def shade(score: float) -> str:
-        # By the square root, since most real margins are small.
-        depth = int(SHADES * (abs(score - even) / (best - even)) ** 0.5 + 0.2)
-        return f"{'w' if score > even else 'l'}{depth}"
 
-    environment.filters.update(text=one_line, decimal=decimal, along=along,
-                               shade=shade)
-    names = [row.name for row in standings.ranked]
-    field = [name for name in standings.settings.against
-             if name not in standings.faults]
-    return environment.get_template("report.html").render(
-        standings=standings, settings=standings.settings, whos=whos,
-        version=__version__, left=left, right=right, even=even,
-        worst=worst, best=best, shades=SHADES, most=LARGEST_HEAT_MAP,
-        opponents=field or names)
+def _yes_or_no(answer: bool) -> str:
+    return "yes" if answer else "no"
 
 
 def _inert(text: str) -> str:

@@ -71,9 +71,11 @@ class Standings:
         """Put some of the working entrants in order, and rank just them."""
         rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
         places = ranks([(row.low, row.high) for row in rows])
-        leaders = set(self.playoff.leaders if self.playoff else ())
-        return [row._replace(rank=1 if row.name in leaders else rank)
+        return [row._replace(rank=1 if self.led_the_playoff(row) else rank)
                 for row, rank in zip(rows, places)]
+
+    def led_the_playoff(self, row: Standing) -> bool:
+        return self.playoff is not None and row.name in self.playoff.leaders
 
     def leaders(self) -> list[Standing]:
         """Return the winner, or all who tie."""

@@ -15,6 +15,7 @@ from rps.tournament.backlog import Backlog
 from rps.tournament.cluster import Cluster
 from rps.tournament.dispatch import Dispatcher
 from rps.tournament.folder import ResultsFolder
+from rps.tournament.grades import Grade, grade
 from rps.tournament.journal import Journal
 from rps.tournament.match import Match, MatchResult
 from rps.tournament.moves import MOVES_FILE, MovesWriter
@@ -75,7 +76,8 @@ class Tournament:
                                   self._playoff)
             standings.notices += self._notices
             if folder:
-                folder.write(publications(standings, self._as_typed()))
+                folder.write(publications(standings, self._grade(standings),
+                                          self._as_typed()))
                 standings.notices += folder.notices
                 standings.files = folder.written
         _check_enough(self._schedule)
@@ -167,6 +169,14 @@ class Tournament:
         return {*edited, *(
             name for key, result in self._schedule.results.items()
             for name in now.changed(key, result))}
+
+    def _grade(self, standings: Standings) -> list[Grade]:
+        grades = grade(standings, self._roster.entrants)
+        if not self._settings.kind.pass_mark:
+            return grades
+        checkups = self._dispatcher.check(each.bots[0] for each in grades)
+        return [each._replace(checkup=checkup)
+                for each, checkup in zip(grades, checkups)]
 
     def _as_typed(self) -> str:
         words = list(self._whos)

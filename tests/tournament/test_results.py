@@ -101,10 +101,10 @@ def test_a_missing_package_is_looked_for_again(monkeypatch):
 def test_a_folder_that_does_not_fit_is_refused_untouched(change, cause):
     rps(*RUN, "--seed", 1, "--out", "out")
     arguments = change()
-    before = {file: file.read_bytes() for file in Path("out").iterdir()}
+    before = {file: file.read_bytes() for file in Path("out").rglob("*.*")}
     assert cause in rps(*RUN, *arguments, "--out", "out", status=1)
     assert before == {file: file.read_bytes()
-                      for file in Path("out").iterdir()}
+                      for file in Path("out").rglob("*.*")}
 
 
 def test_the_teachers_own_files_and_edits_are_kept():

@@ -1,0 +1,101 @@
+"""A short text for each student, that tells nothing of a classmate's code."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from unicodedata import normalize
+
+from rps.console.text import counted, one_line
+from rps.host.faults import Fault
+from rps.runner.bots import Student
+from rps.runner.handin import digest
+from rps.tournament.grades import Grade
+from rps.tournament.standings import Standing, Standings, decimal
+
+FOLDER = "feedback"
+LONGEST_STEM = 50  # characters, of up to 4 bytes each
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+# By the kind of fault. The cause of any other kind says what to do.
+CURES = {
+    "exception": "Mend the line that is named, so that it cannot fail.",
+    "illegal move": "Make every path through your code give a legal move.",
+    "syntax error": "Mend the line that is named, and run the file once.",
+    "timeout": "Look for a loop that never ends, or do less work each move.",
+    "memory": "Keep less from one move to the next.",
+}
+
+
+def feedback_files(standings: Standings,
+                   grades: Sequence[Grade]) -> dict[str, bytes]:
+    """Return each student's text, by its path in the results folder."""
+    ranked = sum(grade.best.rank is not None for grade in grades)
+    rows = {row.name: row for row in standings.ranked}
+    stems = file_stems([grade.student for grade in grades])
+    return {f"{FOLDER}/{stem}.txt": "".join(
+        f"{one_line(line)}\n" for line in _text(grade, ranked, rows, standings)
+    ).encode() for stem, grade in zip(stems, grades)}
+
+
+def file_stems(students: Sequence[Student]) -> list[str]:
+    """Name a file for each, so that any system takes them, and as distinct."""
+    def as_compared(stem: str) -> str:
+        return normalize("NFKD", stem.upper().casefold())
+
+    stems = [re.sub(r"[^\w-]+", "_", normalize("NFKC", student.name))
+             .strip("_-")[:LONGEST_STEM] or "student" for student in students]
+    uses = Counter(map(as_compared, stems))
+    return [stem if uses[as_compared(stem)] == 1
+            and not WINDOWS_DEVICE.fullmatch(stem)
+            else f"{stem}~{digest(*student)}"
+            for stem, student in zip(stems, students)]
+
+
+def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
+          standings: Standings) -> Iterator[str]:
+    student, bots, best, checkup = grade
+    settings = standings.settings
+    yield f"Feedback for {student.name}"
+    yield f"{settings.kind.title}: {settings.describe()}."
+    yield ""
+    if best.rank is None:
+        yield "You are not ranked: no bot of yours finished the tournament."
+    else:
+        yield (f"Your rank is {best.rank} of {counted(ranked, 'student')} "
+               f"with a working bot, by {best.name}. A rank is shared by "
+               "those who are too close to separate.")
+    if checkup:
+        yield (f"{'Not passed' if checkup.fault else 'Passed'}: to pass, "
+               f"{best.name} must {settings.kind.pass_mark}.")
+        yield from checkup.findings.remarks
+        if checkup.fault and best.name not in standings.faults:
+            yield from _fault(checkup.fault, settings.game)
+    for bot in bots:
+        yield ""
+        yield f"{bot.name} ({bot.format})" if bot.format else bot.name
+        if bot.name in standings.faults:
+            yield from _fault(standings.faults[bot.name], settings.game)
+        elif bot.name in rows:
+            yield from _result(rows[bot.name], standings)
+        else:
+            yield "  It had no working opponent."
+        yield from (f"  Warning: {warning}" for warning in bot.warnings)
+
+
+def _result(row: Standing, standings: Standings) -> Iterator[str]:
+    yield (f"  Score: {decimal(row.score)} ({standings.settings.kind.unit}), "
+           f"with a 95% interval of {decimal(row.low)} to "
+           f"{decimal(row.high)}.")
+    versus = standings.versus[row.name]
+    for word, pick in (("Best", max), ("Worst", min)):
+        opponent = pick(versus, key=versus.__getitem__)
+        yield (f"  {word} pairing: {decimal(versus[opponent])} against "
+               f"{opponent}.")
+
+
+def _fault(fault: Fault, game: str) -> Iterator[str]:
+    yield f"  Fault: {fault}"
+    yield from (f"    {line}" for line in fault.detail_lines())
+    cure = CURES.get(fault.kind, "Put right what is described above.")
+    yield (f"  Cure: {cure} Then try it with: python -m rps check FILE "
+           f"--game {game}")
