@@ -19,6 +19,6 @@ class Backlog:
                 names: left for names, left in self._pairings.items()
                 if result.culprit not in names})
             self.left = self._pairings.total()
-        elif match.key[:2] in self._pairings:
+        elif self._pairings[match.key[:2]]:
             self._pairings[match.key[:2]] -= 1
             self.left -= 1

@@ -17,6 +17,7 @@ class Dispatcher:
 
     def __init__(self, pool: Workers | Cluster, settings: Settings) -> None:
         self._pool, self._settings = pool, settings
+        self.capacity = pool.capacity
         self._started: dict[Future[MatchResult], Match] = {}
 
     def play(self, matches: Iterable[Match]
@@ -39,7 +40,7 @@ class Dispatcher:
 
     def _is_full(self) -> bool:
         """Whether a match should be collected before the next starts."""
-        return len(self._started) >= self._pool.capacity or any(
+        return len(self._started) >= self.capacity or any(
             future.done() for future in self._started)
 
     def _start(self, match: Match) -> None:

@@ -13,7 +13,7 @@ def progress_line(status: Status, elapsed: float) -> str:
     total = counted(status.played + status.left, "match", "matches")
     line = (f"{'Playoff: played' if status.is_playoff else 'Played'} "
             f"{status.played:,} of {total} in {duration(elapsed)}")
-    if not (status.played and status.left):
+    if not (_shows_the_pace(status) and status.left):
         return f"{line}."
     return (f"{line}; about {duration(_seconds_left(status, elapsed))} to go"
             f"{' in this stage' if status.is_playoff else ''}.")
@@ -21,7 +21,7 @@ def progress_line(status: Status, elapsed: float) -> str:
 
 def is_worth_an_estimate(status: Status, elapsed: float) -> bool:
     """Say whether enough is known, and the wait will be long."""
-    return (status.played > 0 and elapsed >= SHORTEST_SAMPLE
+    return (_shows_the_pace(status) and elapsed >= SHORTEST_SAMPLE
             and _seconds_left(status, elapsed) > SHORT_RUN)
 
 
@@ -43,6 +43,11 @@ def duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return counted(round(seconds / 60), "minute")
     return f"{seconds / 3600:,.1f} hours"
+
+
+def _shows_the_pace(status: Status) -> bool:
+    """The first match to end says nothing of the others that ran beside it."""
+    return status.played >= status.at_once
 
 
 def _seconds_left(status: Status, elapsed: float) -> float:

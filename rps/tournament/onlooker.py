@@ -13,6 +13,7 @@ class Status(NamedTuple):
     left: int  # as far as is known: a playoff adds a stage at a time
     pairings: int
     is_playoff: bool
+    at_once: int  # the matches that are played side by side
 
 
 class Onlooker:

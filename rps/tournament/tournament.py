@@ -129,7 +129,8 @@ class Tournament:
         while not schedule.is_complete():
             backlog = Backlog(schedule.unplayed())
             status = Status(self._played, backlog.left,
-                            len(schedule.working_pairs()), is_playoff)
+                            len(schedule.working_pairs()), is_playoff,
+                            self._dispatcher.capacity)
             self._onlooker.advance(status)
             for match, result in self._dispatcher.play(schedule.unplayed()):
                 self._record(match, result)

@@ -41,7 +41,7 @@ def test_only_what_is_really_left_is_counted():
 
 
 def test_a_long_run_gets_one_estimate_and_a_way_to_shorten_it(told):
-    assert told(*((played, Status(played, 2900 - played, 290, False))
+    assert told(*((played, Status(played, 2900 - played, 290, False, 1))
                   for played in range(9)), has_playoff=True) == (
         "Played 3 of 2,900 matches in 3 seconds; about 48 minutes to go. "
         "--matches 2 would take about 10 minutes, with wider intervals. "
@@ -49,11 +49,17 @@ def test_a_long_run_gets_one_estimate_and_a_way_to_shorten_it(told):
 
 
 def test_starting_again_is_not_advised_when_carrying_on_is_quicker(told):
-    assert told((5, Status(5, 100, 290, False))).endswith("to go.\n")
+    assert told((5, Status(5, 100, 290, False, 1))).endswith("to go.\n")
+
+
+def test_the_estimate_waits_for_the_matches_that_began_together(told):
+    assert told(*((10, Status(played, 160 - played, 16, False, 16))
+                  for played in range(17))).startswith(
+        "Played 16 of 160 matches in 10 seconds; about 2 minutes to go.")
 
 
 def test_a_short_run_is_quiet(told):
-    assert not told((10, Status(10, 50, 6, False)))
+    assert not told((10, Status(10, 50, 6, False, 1)))
 
 
 def test_a_log_hears_of_a_run_even_while_no_match_ends(monkeypatch):
@@ -62,7 +68,7 @@ def test_a_log_hears_of_a_run_even_while_no_match_ends(monkeypatch):
     with progress.ProgressDisplay(False, False) as display:
         display.tell = lines.append
         display.begin(SETTINGS, 0)
-        display.advance(Status(0, 30, 3, False))
+        display.advance(Status(0, 30, 3, False, 1))
         wait_until(lambda: sum(line.startswith("Played 0 of 30 matches in")
                                for line in lines) > 1)
 
