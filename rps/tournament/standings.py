@@ -131,8 +131,8 @@ class Standings:
                          "clearly better. Those marked = share one; more "
                          "--matches may separate them.")
         if self.playoff:
-            lines.append("The playoff gave more matches to those who could "
-                         "be first, and rank 1 is its verdict.")
+            lines.append("Rank 1 is the playoff's verdict. Any matches that "
+                         "it added count in the scores.")
         return lines
 
     def failures(self) -> list[str]:

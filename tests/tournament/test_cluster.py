@@ -63,6 +63,18 @@ def test_the_last_workers_death_is_told_and_control_c_ends_the_wait(cluster):
     assert run.returncode == 130
 
 
+def test_a_cluster_plays_off_checks_and_keeps_moves(cluster):
+    rps("new", "s01.py", "--game", "nim")
+    run = ("tournament", "s01.py", "random", "--game", "nim", "--rounds", 2,
+           "--matches", 2, "--seed", 1, "--playoff", "--out")
+    rps(*run, "far", "--scheduler", cluster.scheduler_address)
+    rps(*run, "near")
+    grades = Path("far/students.csv").read_text()
+    assert grades == Path("near/students.csv").read_text()
+    assert grades.endswith(",yes\n")
+    assert "took the last tally" in rps("replay", "far", "s01", "random")
+
+
 def test_the_wait_for_a_worker_ends(cluster, monkeypatch):
     monkeypatch.setattr("rps.tournament.cluster.PATIENCE_MID_RUN", 0)
     told = []
