@@ -10,6 +10,7 @@ import pytest
 from rps import MOVES, Game, HumanPlayer, RandomPlayer, RockPlayer
 from rps.rules import CLASSIC
 from rps.savefile import SaveFile, read_saved_game, reading
+from rps.savefile.keeper import Keeper
 from rps.savefile.table import read_table
 from tests.helpers import write
 from tests.test_game import Scripted
@@ -30,11 +31,11 @@ EDITS = {
 class Sitting:
     """A game that is being saved, and all that it has said."""
 
-    def __init__(self, player, opponent=None, **options):
+    def __init__(self, player, opponent=None):
         self.said = []
         self.game = Game(player, opponent or RockPlayer(), seed=1,
                          output=self.said.append)
-        self.file = SaveFile("game.csv", self.game, 1, **options)
+        self.file = SaveFile("game.csv", self.game, 1)
 
     def play(self, rounds):
         for _ in range(rounds):
@@ -138,8 +139,8 @@ def test_ctrl_c_just_after_a_write_does_not_save_the_round_twice():
 
 
 def test_a_new_file_can_have_an_opponent_and_a_date():
-    sitting = Sitting(Scripted("paper"), extra_columns=("opponent", "date"))
-    sitting.play(1)
-    sitting.close()
+    keeper = Keeper("game.csv", CLASSIC, print, ("opponent", "date"))
+    keeper.add([CLASSIC.judge("paper", "rock")], "RockPlayer")
+    keeper.close()
     assert rows()[0].startswith("paper,rock,win,RockPlayer,20")
     assert read_saved_game("game.csv", CLASSIC).opponents == ["RockPlayer"]
