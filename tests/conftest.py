@@ -19,7 +19,8 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("TERM", "xterm")
-    for name in ("NO_COLOR", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
+    for name in ("NO_COLOR", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE",
+                 "XDG_DATA_HOME"):
         monkeypatch.delenv(name, raising=False)
     yield
     launch.launcher.close()

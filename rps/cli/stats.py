@@ -3,15 +3,18 @@
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
 from rps.console.text import brief, counted, one_line
+from rps.errors import Refusal
 from rps.games import KINDS, kind_named
 from rps.rules import Rulebook
 from rps.savefile import read_saved_game
+from rps.savefile.location import default_file
 from rps.stats import describe_game
 
 EPILOG = """\
 examples:
   rps --opponent adaptive --save me.csv
   rps stats me.csv
+  rps stats            all that you have played in rps arcade
 """
 
 
@@ -19,21 +22,32 @@ def run(arguments: list[str]) -> None:
     """Describe one saved game."""
     parser = Parser("rps stats", "Show a saved game's summary, lead, habits "
                     "and luck. The file is not changed.", EPILOG)
-    parser.add_argument("file", metavar="FILE",
-                        help="a saved game, of three moves or of five")
-    options = parser.parse_args(arguments)
+    parser.add_argument("file", metavar="FILE", nargs="?",
+                        help="a saved game, of three moves or of five "
+                        "(default: the arcade's)")
+    file = parser.parse_args(arguments).file
+    if file is None:
+        file = _arcade_file()
     rulebooks = _rulebooks()
     # A file does not say which game it is. The largest has every move of the
     # others, so read it as that, and name the smallest that it fits.
-    table = read_saved_game(options.file, list(rulebooks)[-1])
+    table = read_saved_game(file, list(rulebooks)[-1])
     played = {move for round_ in set(table.rounds) for move in round_[:2]}
     rulebook = next(each for each in rulebooks if played <= set(each.moves))
-    show(f"{one_line(options.file)}: {counted(len(table.rounds), 'round')} "
+    show(f"{one_line(file)}: {counted(len(table.rounds), 'round')} "
          f"of {rulebooks[rulebook]}.")
     if table.torn:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     show("\n" + describe_game(table.rounds, table.opponents, rulebook.moves,
                               columns()))
+
+
+def _arcade_file() -> str:
+    path = default_file()
+    if not path.exists():
+        raise Refusal(f"the arcade has saved nothing yet, in {path}. Play "
+                      "rps arcade, or name a saved game: rps stats FILE")
+    return str(path)
 
 
 def _rulebooks() -> dict[Rulebook, str]:
