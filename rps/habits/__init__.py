@@ -12,6 +12,7 @@ FEWEST_ROUNDS = 10
 LONGEST_BAR, BAR_LABEL = 40, 16  # columns
 # A habit's strength runs from 0, as chance would have it, to 1, always kept.
 SLIGHT, STRONG = 0.2, 0.5
+NO_HABIT = "No habit found: none of the usual ones stands out."
 
 
 def describe_habits(rounds: Sequence[Round], seat: int,
@@ -38,6 +39,14 @@ def describe_habits(rounds: Sequence[Round], seat: int,
     return "\n".join([*lines, describe_luck(wins, losses)])
 
 
+def habits_in_brief(rounds: Sequence[Round]) -> list[str]:
+    """Give each of player 1's habits as one sentence, with its count."""
+    findings = find_habits([round_.move1 for round_ in rounds],
+                           [round_.move2 for round_ in rounds])
+    return [f"{_claim(finding)}: {finding.kept} of {finding.chances} times."
+            for finding in findings] or [NO_HABIT]
+
+
 def _mix(mine: list[str], moves: Sequence[str], width: int) -> list[str]:
     lines = [f"Your moves in {counted(len(mine), 'round')}:"]
     for move in moves:
@@ -51,7 +60,7 @@ def _habits(mine: list[str], theirs: list[str], is_beaten: bool) -> list[str]:
     if findings := find_habits(mine, theirs):
         return [f"{number}. {_claim(finding)}:\n{_evidence(finding)}"
                 for number, finding in enumerate(findings, start=1)]
-    lines = ["No habit found: none of the usual ones stands out."]
+    lines = [NO_HABIT]
     if is_beaten:
         lines.append("Yet you are clearly being beaten, so your opponent may "
                      "be adding up small clues, or following habits that "
