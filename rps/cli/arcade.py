@@ -1,15 +1,53 @@
 """rps arcade: Rock Paper Scissors on a full screen."""
 
+import gc
+import os
+import sys
 from argparse import Namespace
 
 from rps.cli.options import Parser, describe_who
-from rps.errors import Refusal
+from rps.console.screen import show
+from rps.errors import Refusal, require
+from rps.savefile.location import default_file
+
+TYPED_GAME = "The typed game works anywhere: run rps, with no command."
 
 
 def run(arguments: list[str]) -> None:
-    """Play until the person quits."""
-    _parse(arguments)
-    raise Refusal("the arcade is not open yet. For the typed game, run: rps")
+    """Play until the person quits, and leave the summary on the terminal."""
+    options = _parse(arguments)
+    require("the arcade", "textual", "platformdirs")
+    _check_terminal()
+    # Only now, for they need those packages.
+    from rps.arcade.app import Arcade
+    from rps.arcade.memory import Memory
+    from rps.arcade.opponents import KIND, guest
+
+    first = options.opponent
+    if first is not None and not KIND.means_built_in(first):
+        first = guest(first)
+    if options.save is None and not options.no_save:
+        memory = Memory(str(default_file()), make_folder=True)
+    else:
+        memory = Memory(options.save)
+    arcade = Arcade(memory, first, options.seed)
+    gc.freeze()  # or a sweep of all that is loaded holds up the odd key
+    try:
+        arcade.run()
+    finally:
+        show(arcade.sitting.close())
+    if arcade.return_code:
+        sys.exit(arcade.return_code)
+
+
+def _check_terminal() -> None:
+    screen = sys.stderr  # where Textual draws
+    if os.getenv("TERM") == "dumb" or not all(
+            stream.isatty() for stream in (sys.stdin, sys.stdout, screen)):
+        raise Refusal(f"the arcade needs a terminal. {TYPED_GAME}")
+    if not screen.encoding.lower().startswith("utf"):
+        raise Refusal("the arcade needs a terminal that shows UTF-8, and this "
+                      f"one is set to {screen.encoding}. {TYPED_GAME}")
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -25,4 +63,10 @@ def _parse(arguments: list[str]) -> Namespace:
     saving.add_argument("--no-save", action="store_true",
                         help="read and write no file")
     parser.add_seed("the same seed and keys give the same matches")
-    return parser.parse_args(arguments)
+    options = parser.parse_args(arguments)
+    if options.opponent == "human":
+        parser.error("the arcade is for one person. Two can play the typed "
+                     "game: rps --opponent human")
+    if options.save is not None and not os.path.basename(options.save):
+        parser.error("--save needs the name of a file")
+    return options

@@ -1,0 +1,110 @@
+import re
+import resource
+from pathlib import Path
+
+import pytest
+
+from rps.adaptive import AdaptivePlayer
+from rps.arcade.memory import Memory
+from rps.arcade.opponents import rung_reached
+from rps.rules import CLASSIC
+from tests.arcade.driver import HEADER, Visit, piloted, saved
+from tests.helpers import write
+
+WIN = CLASSIC.judge("paper", "rock")
+
+
+@piloted
+async def test_each_round_is_in_the_file_by_the_time_it_is_shown():
+    async with Visit() as visit:
+        visit.type("p")
+        await visit.sees("YOU WIN", "Saving to me.csv")
+        assert re.fullmatch(HEADER + r"paper,rock,win,rock,\d{4}-\d\d-\d\d\n",
+                            Path("me.csv").read_text())
+
+
+@piloted
+async def test_the_records_cover_earlier_visits():
+    write("me.csv", HEADER + "s,r,,cycle,\n" * 11 + "p,r,,rock,\n" * 10)
+    async with Visit() as visit:
+        visit.type("pt")
+        await visit.sees("Best streak 11 wins",
+                         "▲ won 100% of your last 11 rounds, and 0% of the 11")
+        assert re.search(r"cycle +0 +11 +0 +0\.0%.*\n.*rock +11 +0 +0 +100",
+                         visit.text)
+
+
+@piloted
+async def test_adaptive_hears_every_round_once(monkeypatch):
+    heard, learn = [], AdaptivePlayer.learn
+    monkeypatch.setattr(AdaptivePlayer, "learn", lambda self, *moves: (
+        heard.append(moves[1]), learn(self, *moves)))
+    write("me.csv", HEADER + "s,p,,cycle,\n" * 30)
+    async with Visit("adaptive") as visit:
+        visit.type("s")
+        await visit.sees("rock crushes scissors")
+        assert int(re.search(r"▸scissors +(\d+)%", visit.text)[1]) > 60
+        visit.type("l1pp" "l8r" "t")
+        await visit.sees("over 34 rounds")
+    assert heard == ["scissors"] * 31 + ["paper", "paper", "rock"]
+
+
+@pytest.mark.parametrize(("rows", "rung"), [
+    ("", 0), ("p,r,,cycle,\n", 2), ("s,r,,cycle,\np,r,,mybot,\n", 1),
+    ("p,r,,adaptive,\n", 7)])
+def test_a_visit_starts_where_the_last_left_off(rows, rung):
+    memory = Memory(str(write("me.csv", HEADER + rows)))
+    assert rung_reached(memory) == rung
+    memory.close()
+
+
+@piloted
+async def test_a_second_arcade_reads_the_file_but_leaves_it_alone():
+    first = Memory("me.csv")
+    first.add(WIN, "cycle")
+    async with Visit() as visit:
+        visit.type("st")
+        await visit.sees("! Not saving: me.csv is in use", "over 2 rounds")
+    first.add(WIN, "cycle")
+    first.close()
+    assert saved("opponent") == ["cycle", "cycle"]
+
+
+@piloted
+async def test_a_spoilt_file_is_named_and_left_alone():
+    text = HEADER + "rock,banana,win,rock,\n"
+    write("me.csv", text)
+    async with Visit() as visit:
+        visit.type("p")
+        await visit.sees("YOU WIN", "! Not saving: me.csv, line 2")
+    assert Path("me.csv").read_text() == text and "banana" in visit.summary
+
+
+def test_a_full_disk_is_reported_and_the_file_catches_up():
+    memory = Memory("me.csv")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(HEADER) + 5, limits[1]))
+    try:
+        memory.add(WIN, "rock")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert memory.is_in_trouble and "Cannot save" in memory.status
+    assert Path("me.csv").read_text() == HEADER
+    memory.add(WIN, "cycle")
+    assert not memory.is_in_trouble and "caught up" in memory.close()
+    assert saved("opponent") == ["rock", "cycle"]
+
+
+def test_a_data_folder_that_cannot_be_made():
+    write("data", "a file")
+    memory = Memory("data/rps/me.csv", make_folder=True)
+    memory.add(WIN, "rock")
+    assert "Not a directory" in memory.status and memory.rounds == [WIN]
+
+
+def test_a_typed_games_file_keeps_its_columns():
+    path = write("me.csv", "player_move,opponent_move,result\n")
+    memory = Memory("me.csv")
+    memory.add(WIN, "rock")
+    assert "no opponent column" in memory.close()
+    assert path.read_text().endswith("result\npaper,rock,win\n")
