@@ -63,6 +63,7 @@ def record_book(memory: Memory, width: int, is_compact: bool) -> Content:
     if not rounds:
         return line("No rounds yet. Your records will appear here.")
     total = summarize(rounds, seat=1)
+    lead = total.wins - total.losses
     against = records(rounds, memory.opponents)
     spare = 0 if is_compact else CHART_AND_TABLE - len(against)
     chart = long_chart(rounds, width, max(LEAST_CHART, spare))
@@ -76,8 +77,8 @@ def record_book(memory: Memory, width: int, is_compact: bool) -> Content:
         line(("Trend ", "bold"), _trend(rounds)),
         line(("Best streak ", "bold"), counted(total.best_streak, "win"),
              "\n" if is_compact else "    ", ("Lead ", "bold"),
-             f"{total.wins - total.losses:+,} over "
-             f"{counted(len(rounds), 'round')}:"), chart])
+             f"{lead:+,}" if lead else "level",
+             f" over {counted(len(rounds), 'round')}:"), chart])
 
 
 def _record(name: str, record: Summary, width: int) -> Content:
