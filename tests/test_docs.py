@@ -42,4 +42,5 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if anchor:
             heading = f"# {anchor.replace('-', ' ')}\n"
-            assert heading in target.read_text().lower().replace("-", " ")
+            assert heading in target.read_text().lower().replace(
+                "-", " ").replace("'", "")

@@ -32,7 +32,7 @@ API = {
         **dict.fromkeys(["Player", "HumanPlayer"], RPS_PLAYER),
         **dict.fromkeys(["RandomPlayer", "CyclePlayer", "ReflectPlayer"],
                         EXPLAINS)},
-    "rps.adaptive": {"AdaptivePlayer": RPS_PLAYER},
+    "rps.adaptive": {"AdaptivePlayer": [*EXPLAINS, "forecast(self)"]},
     "rps.strategies": dict.fromkeys(
         ["FrequencyPlayer", "WinStayPlayer", "MarkovPlayer"], EXPLAINS),
     "rps.nim": {
@@ -45,7 +45,8 @@ API = {
         "run_tournament": [
             ("(entrants=(), *, against=(), game='rps', rounds=None, "
              "rows=None, matches=10, seed=None, jobs=None, time=None, "
-             "out=None, scheduler=None, playoff=False)")],
+             "out=None, scheduler=None, playoff=False, adapter=None, "
+             "sandbox=False)")],
         "Standing": [("(rank, name, score=None, low=None, high=None, "
                       "wins=None, losses=None, draws=None, fault='')")]},
 }
@@ -58,9 +59,9 @@ FLAGS = {
     "arcade": "opponent save no-save seed",
     "nim": "debug opponent player seed time rows second",
     "new": "game",
-    "check": "game time seed json adapter",
+    "check": "game time seed json adapter sandbox",
     "tournament": "against game rounds rows matches seed jobs time out "
-                  "playoff scheduler",
+                  "playoff scheduler adapter sandbox",
     "replay": "save",
 }
 

@@ -22,15 +22,15 @@ EPILOG = f"""\
 examples:
   rps check mybot.py
   rps check submissions/ --game nim
-  rps check submissions/ --json
+  rps check download.zip --sandbox --json
 """
 
 
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
     options = _parse(arguments)
-    terms = Terms(options.game, options.time, adapter=whole_path(
-        options.adapter))
+    terms = Terms(options.game, options.time, sandbox=options.sandbox,
+                  adapter=whole_path(options.adapter))
     roster = gather(options.whos, (), terms)
     checkups = {}
     for bot, checkup in _check_all(roster.entrants, terms, options.seed or 0):

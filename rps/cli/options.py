@@ -54,6 +54,9 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--adapter", metavar="FILE",
                           help="a player class that fits each Python file to "
                           "your own assignment's interface")
+        self.add_argument("--sandbox", action="store_true",
+                          help="keep each bot from other files, processes and "
+                          "the network (Linux, with bubblewrap)")
 
     def add_seed(self, purpose: str) -> None:
         self.add_argument("--seed", metavar="N", type=whole, help=purpose)

@@ -23,7 +23,7 @@ Each other --game has its own built-in players: see rps nim --help.
 
 examples:
   rps tournament submissions/ --out results/
-  rps tournament submissions/ --playoff --out results/
+  rps tournament download.zip --sandbox --playoff --out results/
   rps tournament submissions/ --game nim --rows 3,5,7 --rows 1,3,5,7
   rps tournament mybot.py --against adaptive roshambo:greenberg
 """
@@ -33,7 +33,8 @@ def run(arguments: list[str]) -> None:
     """Hold a tournament, and show its standings."""
     options = _parse(arguments)
     settings = checked_settings(options.game, options.rounds, options.rows,
-                                options.matches, options.seed, options.time)
+                                options.matches, options.seed, options.time,
+                                options.adapter, options.sandbox)
     require("a tournament", "rich", "jinja2")
     from rps.cli.progress import ProgressDisplay  # it needs Rich
 
@@ -111,6 +112,7 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add_argument("--jobs", metavar="N", type=positive,
                         help="matches at once (default: one a core)")
     parser.add_time()
+    parser.add_hand_in_options()
     parser.add_argument("--out", metavar="DIR", type=Path,
                         help="keep the results here, with grades, feedback "
                         "and a report, and resume from them")

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,19 +9,16 @@ from typing import Any, NamedTuple
 
 from rps.console.text import either
 from rps.errors import UsageError
+from rps.handins.java.bots import JavaExaminer
 from rps.handins.reading import LARGEST_SOURCE
+from rps.handins.students import JAVASCRIPT
 from rps.host.faults import BotFailed, Fault
 from rps.host.functions import Candidate
+from rps.host.source import read_source
 from rps.host.survey import Context
 from rps.runner.bots import Bot, BrokenBot, HostedBot, ProgramBot
 from rps.runner.handin import HandIn
-from rps.runner.launch import python_running
 from rps.runner.terms import Seen, Terms
-
-JAVASCRIPT = ("JavaScript", "node")
-RUNNERS = {".java": ("Java", "java"), ".js": JAVASCRIPT, ".mjs": JAVASCRIPT,
-           ".cjs": JAVASCRIPT}
-BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)
 
 
 class Note(NamedTuple):
@@ -50,6 +46,10 @@ class Examiner:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms._replace(debug=False, is_probe=True)
         self._fitting = self._the_teachers_class() if terms.adapter else ""
+        self.java = JavaExaminer(self.terms)
+
+    def close(self) -> None:
+        self.java.close()
 
     def examine(self, path: Path, name: str, hand_in: HandIn,
                 context: Context) -> Found:
@@ -60,9 +60,12 @@ class Examiner:
         try:
             if path.stat().st_size > LARGEST_SOURCE:
                 raise OSError(0, f"it is over {LARGEST_SOURCE >> 20} MiB")
-            path.open("rb").close()
-            if path.suffix.lower() in RUNNERS:
-                return Found([_in_its_language(file, path)], [])
+            read_source(path)  # so that a damaged notebook is unreadable
+            if path.suffix.lower() in JAVASCRIPT:
+                return Found([_in_javascript(file)], [])
+            if path.suffix.lower() == ".java":
+                return Found(self.java.examine(file, hand_in, context.wanted),
+                             [])
             if self._fitting and not context.wanted:
                 fitted = _one_bot(file, Candidate("--adapter", self._fitting))
                 return Found([self.tried(fitted)], [])
@@ -73,7 +76,10 @@ class Examiner:
         except BotFailed as failure:
             return Found([file.broken_by(failure.fault)], [])
         if not context.wanted:
-            return self._enter(file, survey)
+            try:
+                return self._enter(file, survey)
+            except (LookupError, TypeError, AttributeError):  # forged by it
+                return Found([file.broken_by(self._no_bot([]))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"
             raise UsageError(f"{path} has no bot called {context.wanted}. It "
@@ -168,12 +174,7 @@ def _one_bot(file: HostedBot, candidate: Candidate,
                    warnings=(warning,) if warning else ())
 
 
-def _in_its_language(file: Bot, path: Path) -> Bot:
-    language, program = RUNNERS[path.suffix.lower()]
-    command = [program, file.path]
-    if (language == "Java" and shutil.which(program)
-            and path.read_bytes().startswith(BYTE_ORDER_MARKS)):
-        command = python_running("rps.host.java", *command)
+def _in_javascript(file: Bot) -> Bot:
     return installed(ProgramBot(
         name=file.name, who=file.who, path=file.path, hand_in=file.hand_in,
-        format=language, command=tuple(command)))
+        format="JavaScript", command=("node", file.path)))

@@ -5,17 +5,28 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from rps.handins.downloads import Download
 from rps.handins.files import Examiner, Found, Note, broken
 from rps.handins.reading import Reading
-from rps.handins.students import is_source, list_students
+from rps.handins.sharing import shared_code, shared_data
+from rps.handins.students import (
+    JAVASCRIPT,
+    is_python,
+    is_source,
+    is_wrong_form,
+    list_students,
+)
 from rps.host.faults import Fault
 from rps.host.survey import Context
 from rps.runner import launch
 from rps.runner.bots import Bot, Student
 from rps.runner.handin import HandIn
+from rps.runner.sandbox import check_hidden
 
-WRONG_FORMS = {".zip", ".rar", ".7z", ".gz", ".tgz", ".ipynb", ".pyc", ".jar",
-               ".class", ".py"}  # the last as in bot.py.txt
+LEADS_OUT = Fault("unreadable", "", "it is a link that leads out of its "
+                  "hand-in, which the sandbox does not follow")
+UNSANDBOXED = ("these bots run as you, with your files and your network. On "
+               "Linux, --sandbox contains them")
 
 
 def entrant_name(path: Path) -> str:
@@ -27,32 +38,42 @@ def entrant_name(path: Path) -> str:
 class ClassFolder:
     """Each file or folder in `folder` is one student, or is shared by all."""
 
-    def __init__(self, folder: Path, examiner: Examiner) -> None:
-        self._folder, self._examiner = folder, examiner
-        self._students = list_students(folder)
+    def __init__(self, download: Download, examiner: Examiner) -> None:
+        self._download, self._examiner = download, examiner
+        self._folder = Path(os.path.abspath(download.folder))
+        self._students = list_students(self._folder, not download.students)
         self._owners = {file: student for student, files
                         in self._students.items() for file in files}
         reading = self._reading = Reading(self._owners)
         self._sources = [file for file in self._owners if is_source(file)
                          and not reading.is_scaffolding(file)
-                         and os.path.abspath(file) != examiner.terms.adapter]
+                         and str(file) != examiner.terms.adapter]
         importers = [*self._sources, *(file for file in self._owners
                                        if file.name == "__init__.py")]
-        self._imported = {helper for file in importers
-                          for helper in reading.imported_by(file)}
+        # In a download, nobody's file is a helper of anyone else's.
+        self._imported = {
+            helper for file in importers
+            for helper in reading.imported_by(file)
+            if self._owners.get(helper) == self._owners[file]
+            or self._owners.get(helper, helper).name not in download.students}
         # Until they are examined, whatever may hold a bot is kept apart.
         self._rivals = frozenset(
             self._owners[file].name for file in self._sources
             if file not in self._imported or reading.may_be_a_bot(file))
+        self._shared = self._for_the_sandbox()
 
     def find(self) -> Found:
         """Find every student's bots."""
         examined = self._examine_all()
-        found = Found([], [], is_a_class=True)
+        self._imported |= self._examiner.java.used
+        found = Found([], list(self._download.notes), is_a_class=True)
+        if self._download.workspace and not self._examiner.terms.sandbox:
+            found.notes.append(Note("Not sandboxed", UNSANDBOXED))
         for path, files in self._students.items():
             bots, notes, *_ = self._enter(path, {
                 file: examined[file] for file in files if file in examined})
-            student = Student(entrant_name(Path(path.name)))
+            student = self._download.students.get(path.name) or Student(
+                entrant_name(Path(path.name)))
             found.bots.extend(replace(bot, student=student) for bot in bots)
             found.notes.extend(notes)
         return found
@@ -61,12 +82,16 @@ class ClassFolder:
         found = Found([], [])
         bots: list[Bot] = []
         others: list[Bot] = []
+        starters = self._download.starters
+        if starters.issuperset(examined):  # so it is all the student has
+            starters = frozenset()
         for file, each in examined.items():
             found.notes.extend(each.notes)
+            is_own = not (each.is_borrowed or file in starters)
             for bot in each.bots:
-                if self._is_a_bot(bot, file) and not each.is_borrowed:
+                if self._is_a_bot(bot, file) and is_own:
                     bots.append(bot)
-                elif file not in self._imported:
+                elif file not in self._imported and file not in starters:
                     others.append(bot)
         found.bots.extend(bots or others)
         name = student.relative_to(self._folder).as_posix()
@@ -74,13 +99,13 @@ class ClassFolder:
             found.notes.extend(map(_passed_over, others))
         elif others:
             return found
-        elif examined:
+        elif examined and student.name not in self._download.students:
             found.notes.append(Note(name, "passed over as a helper that "
                                     "others use, with no bot of its own"))
-        elif student.is_dir() or not is_source(student) and (
-                WRONG_FORMS.intersection(map(str.lower, student.suffixes))):
-            found.bots.append(
-                broken(name, student, _no_source(self._students[student])))
+        elif examined:
+            found.bots.extend(next(iter(examined.values())).bots)
+        elif student.is_dir() or is_wrong_form(student):
+            found.bots.append(broken(name, student, self._no_bot(student)))
         else:
             found.notes.append(Note(name, "passed over as not a bot"))
         return found
@@ -93,6 +118,29 @@ class ClassFolder:
         if is_a_part and bot.fault.kind == "syntax error":
             return False  # the file that imports it reports that
         return bot.fault.kind != "no bot" and self._reading.may_be_a_bot(file)
+
+    def _no_bot(self, student: Path) -> Fault:
+        problems = [why for path, why in self._download.problems.items()
+                    if path.is_relative_to(student)]
+        files = [file.name for file in self._students[student]]
+        cause = "the folder is empty, or cannot be read"
+        if files:
+            cause = ("a bot is a .py, .ipynb, .java or .js file, and here is "
+                     f"only {', '.join(files[:5])}")
+            cause += ", ..." if files[5:] else ""
+        return Fault("no bot", "", problems[0] if problems else cause)
+
+    def _for_the_sandbox(self) -> tuple[str, ...] | None:
+        if not self._examiner.terms.sandbox:
+            return None
+        check_hidden(self._folder)
+        entries = [path for path in self._students
+                   if path.name not in self._download.students]
+        helpers = [path for path in entries if path.suffix in JAVASCRIPT
+                   or not self._imported.isdisjoint(self._students[path])]
+        shared = shared_code(helpers, shared_data(entries), self._examiner)
+        self._rivals -= {os.path.basename(path) for path in shared}
+        return tuple(shared)
 
     def _examine_all(self) -> dict[Path, Found]:
         # In threads, so that files which hang at import wait side by side.
@@ -107,14 +155,19 @@ class ClassFolder:
 
     def _examine(self, file: Path) -> Found:
         student = self._owners[file]
-        path, own = os.path.abspath(file), os.path.abspath(student)
-        hand_in = HandIn(os.path.dirname(path), (path, own),
-                         os.path.dirname(own), self._rivals)
+        name = entrant_name(file.relative_to(self._folder))
+        home = student.parent.resolve() / student.name
+        is_sandboxed = self._examiner.terms.sandbox
+        if is_sandboxed and not file.resolve().is_relative_to(home):
+            return Found([broken(name, file, LEADS_OUT)], [])
+        hand_in = HandIn(str(file.parent), (str(file), str(student)),
+                         str(student.parent), self._rivals, self._shared,
+                         self._download.workspace)
         built_on = self._reading.classes_built_on(self._students[student])
         found = self._examiner.examine(
-            file, entrant_name(file.relative_to(self._folder)), hand_in,
+            file, name, hand_in,
             Context("", file in self._imported, tuple(built_on)))
-        if file.suffix.lower() == ".py":
+        if is_python(file):
             return found
         return Found(list(map(self._examiner.tried, found.bots)), found.notes)
 
@@ -125,11 +178,3 @@ def _passed_over(program: Bot) -> Note:
         return Note(program.name, "passed over, as it only imports a bot")
     also = f", with {fault}" if fault.kind != "no bot" else ""
     return Note(program.name, f"passed over as not a bot{also}")
-
-
-def _no_source(files: list[Path]) -> Fault:
-    names = ", ".join(file.name for file in files[:5])
-    more = ", ..." if len(files) > 5 else ""
-    return Fault("no bot", "", "a bot is a .py, .java or .js file, and here "
-                 f"is only {names}{more}" if files
-                 else "the folder is empty, or cannot be read")

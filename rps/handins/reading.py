@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rps.handins.students import is_python
 from rps.host import syntax
 from rps.host.source import read_source
 
@@ -19,8 +20,7 @@ class Reading:
     """The syntax trees of some files. One that cannot be parsed has none."""
 
     def __init__(self, files: Iterable[Path]) -> None:
-        self._trees = {file: _parse(file) for file in files
-                       if file.suffix.lower() == ".py"}
+        self._trees = {file: _parse(file) for file in files if is_python(file)}
 
     def imported_by(self, path: Path) -> Iterator[Path]:
         """Yield the files, beside `path` or one folder up, that it imports."""

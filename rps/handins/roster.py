@@ -8,10 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from rps.errors import UsageError
 from rps.handins.classes import find_class
 from rps.handins.files import Found, Note
 from rps.handins.who import built_in, find
 from rps.runner.bots import Bot
+from rps.runner.sandbox import bubblewrap
 from rps.runner.terms import Terms
 
 Who = str | os.PathLike[str] | type
@@ -46,6 +48,12 @@ class Roster(NamedTuple):
 def gather(whos: Sequence[Who], against: Sequence[Who],
            terms: Terms) -> Roster:
     """Find every bot once. With no `whos`, the built-in players enter."""
+    if terms.sandbox:
+        bubblewrap()  # or refuse, before any hand-in has run
+        if not all(isinstance(who, (str, os.PathLike))
+                   for who in (*whos, *against)):
+            raise UsageError("a class plays in this process, so it cannot be "
+                             "sandboxed: give its file")
     found = {who: find(os.fspath(who), terms)
              if isinstance(who, (str, os.PathLike)) else find_class(who)
              for who in dict.fromkeys([*whos, *against])}

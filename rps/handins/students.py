@@ -4,23 +4,36 @@ import os
 from pathlib import Path
 
 from rps.errors import Refusal
-from rps.handins.files import RUNNERS
 from rps.host.scratch import JOURNAL, has_environment, is_clutter
 
+PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
+WRONG_FORMS = {".zip", ".rar", ".7z", ".gz", ".tgz", ".pyc", ".jar", ".class",
+               ".py", ".java"}  # the last two as in bot.py.txt
 MOST_FILES = 100_000
 
 
+def is_python(path: Path) -> bool:
+    return path.suffix.lower() in PYTHON
+
+
 def is_source(path: Path) -> bool:
-    return path.suffix.lower() in (".py", *RUNNERS)
+    return path.suffix.lower() in (*PYTHON, *JAVASCRIPT, ".java")
 
 
-def list_students(folder: Path) -> dict[Path, list[Path]]:
+def is_wrong_form(path: Path) -> bool:
+    """Say whether a file was surely meant as a hand-in, but cannot play."""
+    return not is_source(path) and not WRONG_FORMS.isdisjoint(
+        map(str.lower, path.suffixes))
+
+
+def list_students(folder: Path, may_be_wrapped: bool = True
+                  ) -> dict[Path, list[Path]]:
     """Map each student to their files."""
-    entries = _entries(folder)
+    entries = entries_of(folder)
     # Unzipping often wraps the whole class in one more folder.
-    while len(entries) == 1 and entries[0].is_dir() and not (
-            entries[0].is_symlink()):
-        inside = _entries(entries[0])
+    while may_be_wrapped and len(entries) == 1 and entries[0].is_dir() and (
+            not entries[0].is_symlink()):
+        inside = entries_of(entries[0])
         if any(map(is_source, inside)) or not any(map(Path.is_dir, inside)):
             break
         entries = inside
@@ -33,15 +46,15 @@ def list_students(folder: Path) -> dict[Path, list[Path]]:
             if not path.is_dir():
                 files.append(path)
             elif path == student or not path.is_symlink():
-                waiting += reversed(_entries(path))
+                waiting += reversed(entries_of(path))
             if (seen := seen + 1) > MOST_FILES:
                 raise Refusal(f"{folder} holds more than {MOST_FILES:,} "
                               "files: is it the right folder?")
     return students
 
 
-def _entries(folder: Path) -> list[Path]:
-    entries = sorted(filter(_is_wanted, _listing(folder)))
+def entries_of(folder: Path) -> list[Path]:
+    entries = sorted(filter(is_wanted, _listing(folder)))
     if has_environment(folder):
         return [entry for entry in entries if not entry.is_dir()]
     return entries
@@ -54,7 +67,7 @@ def _listing(folder: Path) -> list[Path]:
         return []
 
 
-def _is_wanted(path: Path) -> bool:
+def is_wanted(path: Path) -> bool:
     if is_clutter(path.name):
         return False
     if not os.path.isdir(path):

@@ -1,20 +1,18 @@
 """From WHO, as it is typed, to bots."""
 
 import os
-import shlex
-from dataclasses import replace
+from contextlib import closing
 from pathlib import Path
 
 from rps.console.text import brief, one_line
 from rps.errors import Refusal, UsageError, require
 from rps.games import KINDS
 from rps.games.kind import Kind
-from rps.handins.files import Examiner, Found, installed
-from rps.handins.folders import ClassFolder, entrant_name
-from rps.handins.students import is_source
-from rps.host.survey import Context
-from rps.runner.bots import Bot, BuiltInBot, HostedBot, ProgramBot, Student
-from rps.runner.handin import HandIn
+from rps.handins.downloads import open_download
+from rps.handins.files import Examiner, Found
+from rps.handins.folders import ClassFolder
+from rps.handins.lone import find_command, find_in_file
+from rps.runner.bots import Bot, BuiltInBot, HostedBot
 from rps.runner.terms import Terms
 
 NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
@@ -28,31 +26,30 @@ def find(who: str, terms: Terms) -> Found:
         raise UsageError(NO_PEOPLE)
     if kind.means_built_in(who):
         return Found([built_in(who)], [])
-    if who.startswith("cmd:"):
-        return Found([_command(who)], [])
     if who.partition(":")[0] == "roshambo":
         return Found(_roshambo(who, kind), [])
+    with closing(Examiner(terms)) as examiner:
+        if who.startswith("cmd:"):
+            return Found([find_command(who, examiner)], [])
+        return _find_at_path(who, examiner)
+
+
+def _find_at_path(who: str, examiner: Examiner) -> Found:
     text = os.path.expanduser(who)
-    if os.path.isdir(text):
-        found = ClassFolder(Path(text), Examiner(terms)).find()
+    is_a_zip = os.path.isfile(text) and text.lower().endswith(".zip")
+    if is_a_zip or os.path.isdir(text):
+        download = open_download(Path(text), examiner.terms.is_on_a_cluster)
+        found = ClassFolder(download, examiner).find()
         if not found.bots:
-            raise Refusal("\n".join([f"the folder {who} holds no bots",
+            raise Refusal("\n".join([f"{who} holds no bots",
                                      *map(str, found.notes[:10])]))
         return found
-    file, _, wanted = text.rpartition(":")
     if os.path.isfile(text):
-        file, wanted = text, ""
-    elif not os.path.isfile(file):
-        raise _unknown(who, kind)
-    path = Path(file)
-    if not is_source(path):
-        raise UsageError(f"{file} is not a .py, .java or .js file. To run "
-                         "another kind of program, write cmd:COMMAND")
-    name = entrant_name(Path(path.name))
-    found = Examiner(terms).examine(path, name, _by_itself([file]),
-                                    Context(wanted))
-    return found._replace(bots=[replace(bot, student=Student(name))
-                                for bot in found.bots])
+        return find_in_file(Path(text), "", examiner)
+    file, _, wanted = text.rpartition(":")
+    if not os.path.isfile(file):
+        raise _unknown(who, examiner.terms.kind)
+    return find_in_file(Path(file), wanted, examiner)
 
 
 def built_in(name: str) -> Bot:
@@ -62,6 +59,9 @@ def built_in(name: str) -> Bot:
 def find_one(who: str, terms: Terms) -> Bot:
     """Return the bot that WHO stands for, or list them if it is several."""
     bots = find(who, terms).bots
+    if len(bots) > 1 and bots[0].hand_in and bots[0].hand_in.keeps_alive:
+        raise UsageError(f"{who} has {len(bots)} bots, and a game needs one. "
+                         "Name its file, or try: rps tournament")
     if len(bots) > 1:
         choices = "".join(f"\n  {_shortened(bot.who or bot.name)}"
                           for bot in bots)
@@ -86,39 +86,6 @@ def _unknown(who: str, kind: Kind) -> UsageError:
         f"{brief(who, 200)} is not a built-in player, and there is no such "
         f"file or folder.{hint}\nThe built-in players are: "
         f"{', '.join(kind.players)}")
-
-
-def _command(who: str) -> Bot:
-    try:
-        words = shlex.split(who.removeprefix("cmd:"), posix=os.name != "nt")
-    except ValueError as error:
-        raise UsageError(f"cannot read {brief(who)}: {error}") from None
-    if not words:
-        raise UsageError("cmd: needs a command, as in 'cmd:./mybot --fast'")
-    if os.name == "nt":
-        words = [word.strip('"') for word in words]
-    paths = [word for word in words[1:] if _is_a_path(word)]
-    if os.path.dirname(words[0]) and not paths:  # the program is the bot
-        paths = words[:1]
-    # It runs in a copy of its own folder, where relative paths would be lost.
-    command = [os.path.abspath(word) if word in paths else word
-               for word in words]
-    return installed(ProgramBot(
-        name=who, format="line protocol", command=tuple(command),
-        student=Student(who),
-        hand_in=_by_itself(paths, words[0]) if paths else None))
-
-
-def _by_itself(paths: list[str], *more: str) -> HandIn:
-    """Describe a bot that is not one of a class. It lives at paths[0]."""
-    own = tuple(map(os.path.abspath, [*paths, *more]))
-    folder = own[0] if os.path.isdir(own[0]) else os.path.dirname(own[0])
-    return HandIn(folder, own, folder)
-
-
-def _is_a_path(word: str) -> bool:
-    return os.path.isfile(word) or os.path.isdir(word) and any(
-        mark in word for mark in (".", "/", os.sep))
 
 
 def _roshambo(who: str, kind: Kind) -> list[Bot]:

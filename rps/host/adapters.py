@@ -1,24 +1,26 @@
 """One adapter a format, each making a bot look like move() and learn()."""
 
-import ast
-import ctypes
-import inspect
-import random
-import sys
 from collections.abc import Callable
 from enum import Enum
-from types import FunctionType
 from typing import Any
 
 from rps.console.text import brief
 from rps.console.why import explanation
 from rps.games.hands import enum_word
 from rps.games.kind import Kind, Position
-from rps.host.python2 import CONTEST_NOTE, DivisionWatch
+from rps.host.signatures import arity
 from rps.host.source import Source, load_fitting
 from rps.rules import CLASSIC, MOVES, beats
 
 LONGEST_EXPLANATION = 2_000
+# Each is loaded only if it plays, as a sandbox must load it for every match.
+ADAPTERS = {"class": "rps.host.adapters.ClassAdapter",
+            "--adapter": "rps.host.adapters.FittedAdapter",
+            "freeCodeCamp": "rps.host.adapters.FreeCodeCampAdapter",
+            "histories": "rps.host.adapters.HistoriesAdapter",
+            "Kaggle": "rps.host.adapters.KaggleAdapter",
+            "rpscontest": "rps.host.contest.ContestAdapter",
+            "roshambo": "rps.host.roshambo.RoshamboAdapter"}
 LETTERS = {move: move[0].upper() for move in MOVES}
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
 REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)
@@ -114,8 +116,8 @@ class FreeCodeCampAdapter(Adapter):
         self.calling = self.source.names[self.name]
 
     def move(self, position: Position) -> str:
-        return _from_letter(self.calling(self.their_last),
-                            f'{self.name}() must return "R", "P" or "S"')
+        return from_letter(self.calling(self.their_last),
+                           f'{self.name}() must return "R", "P" or "S"')
 
 
 class HistoriesAdapter(Adapter):
@@ -128,34 +130,12 @@ class HistoriesAdapter(Adapter):
         self.mine = self.theirs = ""
 
     def move(self, position: Position) -> str:
-        return _from_letter(self.calling(self.mine, self.theirs),
-                            f'{self.name}() must return "r", "p" or "s"')
+        return from_letter(self.calling(self.mine, self.theirs),
+                           f'{self.name}() must return "r", "p" or "s"')
 
     def learn(self, mine: str, theirs: str) -> None:
         self.mine += mine[0]
         self.theirs += theirs[0]
-
-
-class ContestAdapter(Adapter):
-    """A script that runs each round, reads `input` and sets `output`."""
-
-    note = CONTEST_NOTE
-
-    def start(self) -> None:
-        self.calling = self.source.code
-        self.source.namespace["xrange"] = range
-
-    def move(self, position: Position) -> str:
-        self.source.namespace["input"] = self.their_last
-        self.source.run(self.calling)
-        return _from_letter(self.source.namespace.get("output"),
-                            'it must set output to "R", "P" or "S"')
-
-    def watch_out(self, warn: Callable[[str], object]) -> None:
-        watch = DivisionWatch(warn)
-        self.source.namespace[watch.NAME] = watch.watch
-        self.calling = compile(watch.visit(ast.parse(self.source.text)),
-                               self.source.path, "exec")
 
 
 class Struct(dict[str, Any]):
@@ -174,7 +154,7 @@ class KaggleAdapter(Adapter):
         self.configuration = Struct(
             episodeSteps=self.rounds + 1, actTimeout=1, runTimeout=1200,
             signs=3, tieRewardThreshold=20, agentTimeout=60,
-            __raw_path__=str(self.source.path))
+            __raw_path__=self.source.path)
         self.configuration.__dict__ = self.configuration
         self.warn: Callable[[str], object] | None = None
 
@@ -189,7 +169,7 @@ class KaggleAdapter(Adapter):
                 self.warn = None
             return "rock"
         if isinstance(value, Enum) and not hasattr(value, "__index__"):
-            return _from_letter(value, "an agent must return 0, 1 or 2")
+            return from_letter(value, "an agent must return 0, 1 or 2")
         if type(value) is bool or not hasattr(value, "__index__") or (
                 not 0 <= value <= 2):
             raise IllegalMove(value, "an agent must return 0, 1 or 2")
@@ -215,61 +195,7 @@ class KaggleAdapter(Adapter):
         return self.calling(*(observation, self.configuration)[:self.takes])
 
 
-class RoshamboAdapter(Adapter):
-    """A competition bot from open_spiel."""
-
-    LIFETIME = 1_000  # the rounds they are built for; then a new one sits in
-
-    def start(self) -> None:
-        import pyspiel
-
-        if sys.platform == "win32":
-            ctypes.cdll.ucrtbase.srand(random.getrandbits(31))
-        else:
-            # They draw from the C library, which always starts the same.
-            ctypes.CDLL(None).srandom(random.getrandbits(31))
-            ctypes.CDLL(None).srand48(random.getrandbits(31))
-        self.bot = pyspiel.make_roshambo_bot(0, self.name)
-        self.state = pyspiel.load_game(
-            "repeated_game(stage_game=matrix_rps(),"
-            f"num_repetitions={self.LIFETIME})").new_initial_state()
-
-    def move(self, position: Position) -> str:
-        if self.state.is_terminal():
-            self.start()
-        return MOVES[int(self.bot.step(self.state))]
-
-    def learn(self, mine: str, theirs: str) -> None:
-        self.state.apply_actions([NUMBERS[mine], NUMBERS[theirs]])
-
-
-ADAPTERS: dict[str, type[Adapter]] = {
-    "class": ClassAdapter, "--adapter": FittedAdapter,
-    "freeCodeCamp": FreeCodeCampAdapter,
-    "Kaggle": KaggleAdapter, "rpscontest": ContestAdapter,
-    "histories": HistoriesAdapter, "roshambo": RoshamboAdapter}
-
-
-def parameters(function: Any) -> list[inspect.Parameter]:
-    """List a callable's positional parameters, *args included."""
-    try:
-        every = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return []
-    return [each for each in every if each.kind < each.KEYWORD_ONLY]
-
-
-def arity(function: Any) -> int:
-    """Say how many of two arguments a callable takes."""
-    if isinstance(function, FunctionType):  # a quicker way, for most bots
-        code = function.__code__
-        return 2 if code.co_flags & inspect.CO_VARARGS else min(
-            2, code.co_argcount)
-    return min(2, sum(2 if each.kind is each.VAR_POSITIONAL else 1
-                      for each in parameters(function)))
-
-
-def _from_letter(value: object, rule: str) -> str:
+def from_letter(value: object, rule: str) -> str:
     word = enum_word(value, CLASSIC.spellings)
     if isinstance(word, str) and word.strip().lower() in CLASSIC.spellings:
         return CLASSIC.spellings[word.strip().lower()]

@@ -8,16 +8,18 @@ import sysconfig
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from traceback import format_exception_only, walk_tb
+from traceback import format_exception_only, walk_stack, walk_tb
 from types import CodeType, FrameType
 from typing import Any
 
 from rps.console.text import either
 from rps.host import python2, syntax
-from rps.host.adapters import Adapter, IllegalMove, arity
+from rps.host.adapters import Adapter, IllegalMove
 from rps.host.faults import Fault, Progress
 from rps.host.limits import OVER_MEMORY
-from rps.host.source import MODULE_NAME, read_source
+from rps.host.notebook import lines_of_notebook
+from rps.host.signatures import arity
+from rps.host.source import MODULE_NAME, is_a_notebook, read_source
 
 Frames = Sequence[tuple[FrameType, int]]
 
@@ -50,7 +52,7 @@ def blame(error: BaseException, progress: Progress,
     text = "".join(format_exception_only(type(error), error)).strip()
     text = text.removeprefix(f"{MODULE_NAME}.")[:300].rstrip(".")
     if bot is not None:
-        text = text.replace(MODULE_NAME, bot.source.path.stem)
+        text = text.replace(MODULE_NAME, Path(bot.source.path).stem)
     missing = _missing_imports(error, frames)
     advice = _advise_on_imports(missing) or _advice(error, frames, bot)
     fault = progress.fault(
@@ -58,9 +60,20 @@ def blame(error: BaseException, progress: Progress,
     return fault._replace(missing=missing)
 
 
-def blame_input(stack: Frames, progress: Progress) -> Fault:
+def blame_timeout(frame: FrameType | None, progress: Progress) -> Fault:
+    return progress.fault("timeout", "it was told to stop",
+                          *locate(_stack_of(frame)))
+
+
+def blame_breakpoint(frame: FrameType, progress: Progress) -> Fault:
+    return progress.fault(
+        "breakpoint", "it stops for the debugger. Play it with --debug, or "
+        "take that line out.", *locate(_stack_of(frame)))
+
+
+def blame_input(frame: FrameType, progress: Progress) -> Fault:
     """Describe a bot's attempt to read the keyboard."""
-    frames = _authors(stack)
+    frames = _authors(_stack_of(frame))
     place, details = locate(frames)
     cause = "it asks for input(), but a bot has no keyboard"
     if frames and frames[0][0].f_code.co_name == "<module>":
@@ -70,6 +83,14 @@ def blame_input(stack: Frames, progress: Progress) -> Fault:
     return progress.fault("input", cause, place, details)
 
 
+def may_be_a_refusal(error: BaseException) -> bool:
+    """Say whether the system, and so a sandbox, may have caused an error."""
+    # A refusal can also be a missing variable, or a child that has failed.
+    return (isinstance(error, (OSError, ImportError, KeyError))
+            or type(error) is RuntimeError  # as when a thread cannot start
+            or type(error).__module__ in ("subprocess", "sqlite3"))
+
+
 def locate(stack: Frames) -> tuple[str, str]:
     """Return the author's innermost line, and their frames as text."""
     frames = _authors(stack)[-MOST_FRAMES:]
@@ -77,6 +98,10 @@ def locate(stack: Frames) -> tuple[str, str]:
              for frame, line in frames]
     return (shown[-1][0] if shown else "",
             "\n".join(dict.fromkeys(text for _, text in shown)))
+
+
+def _stack_of(frame: FrameType | None) -> Frames:
+    return list(walk_stack(frame))[::-1]
 
 
 def _authors(stack: Frames) -> Frames:
@@ -101,7 +126,11 @@ def _line(file: str, number: int) -> str:
 
 def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
     """Return "bot.py, line 3", and the same with that line's text."""
-    place = f"{Path(file).name}, line {line}"
+    path = Path(file)
+    place = f"{path.name}, line {line}"
+    if is_a_notebook(path):
+        for cell, number, _ in lines_of_notebook(path.read_bytes())[:line]:
+            place = f"{path.name}, cell {cell}, line {number}"
     within = f", in {function}" if function not in ("", "<module>") else ""
     return place, f"{place}{within}\n    {_line(file, line)}".strip()
 

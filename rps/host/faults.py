@@ -21,6 +21,10 @@ class Fault(NamedTuple):
         where = self.where and f" ({self.where})"
         return one_line(f"{self.kind}{where}: {self.cause}")
 
+    def noting(self, note: str) -> "Fault":
+        """Add a sentence to the cause."""
+        return self._replace(cause=f"{self.cause.rstrip('.')}. {note}")
+
     def detail_lines(self) -> list[str]:
         """Return the details, safe to show."""
         return [one_line(line.expandtabs(4))

@@ -11,18 +11,19 @@ import os
 import signal
 import socket
 import sys
+import tempfile
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from rps.games import KINDS, kind_named
-from rps.host.limits import confine, kill_group, scratch_environment
-from rps.host.scratch import furnish
-from rps.host.server import host
+from rps.host.limits import kill_group, scratch_environment
+from rps.host.start import become, memory_file
 
 PR_SET_CHILD_SUBREAPER = 36
-LONGEST_REQUEST = 2**18
+LONGEST_REQUEST = 99
 
 Scratches = dict[int, TemporaryDirectory[str]]  # by process id
 
@@ -32,6 +33,9 @@ def main() -> None:
     # Adopt whatever a bot leaves behind, even outside its process group.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    for module in ("server", "observer", "blame", "survey", "contest",
+                   "roshambo"):
+        import_module(f"rps.host.{module}")
     for name in KINDS:
         kind_named(name)
     gc.freeze()  # so that collecting in a child copies none of these pages
@@ -48,14 +52,13 @@ def main() -> None:
 
 
 def _serve(channel: socket.socket, live: Scratches) -> bool:
-    message, streams, _, _ = socket.recv_fds(channel, LONGEST_REQUEST, 3)
+    message, streams, _, _ = socket.recv_fds(channel, LONGEST_REQUEST, 4)
     if not message:
         return False
-    number, request = json.loads(message)
+    number, pid = json.loads(message)
     answer: int | str | None
     try:
-        answer = (_start(request, streams, live) if streams
-                  else _end(request, live))
+        answer = _start(streams, live) if streams else _end(pid, live)
     except OSError as error:
         answer = str(error)[:500]
     for stream in streams:
@@ -64,30 +67,31 @@ def _serve(channel: socket.socket, live: Scratches) -> bool:
     return True
 
 
-def _start(job: Any, streams: list[int], live: Scratches) -> int:
+def _start(streams: list[int], live: Scratches) -> int:
     scratch = TemporaryDirectory(prefix="rps-", ignore_cleanup_errors=True)
     pid = os.fork()
     if pid == 0:
-        _become(job, streams, scratch.name)
+        _become(streams, scratch.name)
     live[pid] = scratch
     return pid
 
 
-def _become(job: Any, streams: list[int], scratch: str) -> NoReturn:
+def _become(streams: list[int], scratch: str) -> NoReturn:
     try:
         os.setsid()
+        with open(streams.pop(), "rb") as file:
+            job = json.load(file)
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
             os.close(stream)
         os.chdir(scratch)
         os.environ.update(scratch_environment(scratch))
-        furnish(scratch, job["folder"], job["hidden"])
-        if job["host"]:
-            host(job["host"])
-        confine()
-        for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-            signal.signal(ignored_by_python, signal.SIG_DFL)
-        os.execv(job["command"][0], job["command"])
+        tempfile.tempdir = None  # forget this server's
+        if job["sandbox"]:
+            command, environment = job.pop("sandbox")
+            os.execve(command[0], [*command, str(memory_file(job))],
+                      environment)
+        become(job)
     except OSError as error:
         os.write(2, f"It cannot be run: {error.strerror}\n".encode())
     finally:

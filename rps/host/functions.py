@@ -4,9 +4,10 @@ import inspect
 import sys
 from typing import Any, NamedTuple
 
-from rps.games.kind import Kind
+from rps.games.kind import Kind, load
 from rps.host import syntax
-from rps.host.adapters import ADAPTERS, arity, parameters
+from rps.host.adapters import ADAPTERS
+from rps.host.signatures import arity, parameters
 from rps.host.source import Source
 
 OBSERVATION = ("obs", "observation")
@@ -24,13 +25,14 @@ class Candidate(NamedTuple):
 class Functions:
     """The callables of a file that has run, in the order of their making."""
 
-    def __init__(self, source: Source, kind: Kind) -> None:
-        self._source, self._kind = source, kind
+    def __init__(self, source: Source, outline: syntax.Outline,
+                 kind: Kind) -> None:
+        self._source, self._outline, self._kind = source, outline, kind
         self._callables = {
             name: value for name, value in source.names.items()
             if kind.has_three_moves and callable(value)
             and not isinstance(value, type) and not _is_library(value)}
-        own = [name for name in self._callables if name in source.assigned]
+        own = [name for name in self._callables if name in outline.assigned]
         self._last = own[-1] if own else ""
         self._agents = [name for name in own if self._is_an_agent(name)]
 
@@ -40,10 +42,11 @@ class Functions:
     def evident(self, has_classes: bool) -> Candidate | None:
         """Return a function that is plainly the bot."""
         last = self._last
-        if last and "lastOpponentAction" in syntax.words_in(self._source.tree):
+        words = syntax.words_in(self._outline.tree)
+        if last and "lastOpponentAction" in words:
             return self._kaggle()
         first = self._first_parameter("player")
-        if first and "player" in self._source.assigned and (
+        if first and "player" in self._outline.assigned and (
                 first not in OBSERVATION) and (
                 not has_classes or first.startswith(("prev", "last", "opp"))):
             return Candidate("freeCodeCamp", "player")
@@ -54,7 +57,7 @@ class Functions:
 
     def likely(self) -> Candidate | None:
         """Return what a file with nothing plainer fits, mostly by trial."""
-        last, assigned = self._last, self._source.assigned
+        last, assigned = self._last, self._outline.assigned
         if not self._kind.has_three_moves:
             return None
         if "output" in assigned and self._moves("rpscontest", ""):
@@ -117,7 +120,7 @@ class Functions:
             self._uses(name, word) for word in ("lastOpponentAction", "signs"))
 
     def _uses(self, name: str, word: str) -> bool:
-        function = syntax.definitions(self._source.tree).get(name)
+        function = syntax.definitions(self._outline.tree).get(name)
         return function is not None and word in syntax.words_in(function)
 
     def _arity(self, name: str) -> int:
@@ -128,10 +131,10 @@ class Functions:
                      for each in parameters(self._callables.get(name))), "")
 
     def _moves(self, adapter: str, name: str) -> bool:
-        bot = ADAPTERS[adapter](self._kind, self._source, name, 1_000)
+        bot = load(ADAPTERS[adapter])(self._kind, self._source, name, 1_000)
         try:
             bot.start()
-            return bot.gives_a_move()
+            return bool(bot.gives_a_move())
         except Exception:  # noqa: BLE001
             return False
 

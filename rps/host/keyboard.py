@@ -3,16 +3,14 @@
 import io
 import sys
 from collections.abc import Callable
-from traceback import walk_stack
+from types import FrameType
 from typing import Any
-
-from rps.host.blame import Frames
 
 
 class Keyboard(io.RawIOBase):
-    """Calls `read` with the stack, and with whether that is pdb's."""
+    """Calls `read` with its frame, and with whether pdb is asking."""
 
-    def __init__(self, read: Callable[[Frames, bool], str]) -> None:
+    def __init__(self, read: Callable[[FrameType, bool], str]) -> None:
         super().__init__()
         self._read = read
 
@@ -20,9 +18,9 @@ class Keyboard(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any, /) -> int:
-        stack = list(walk_stack(sys._getframe()))[::-1]
-        is_pdb = any(frame.f_globals.get("__name__") == "pdb"
-                     for frame, _ in stack)
-        line = self._read(stack, is_pdb).encode()[:len(buffer)]
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_globals.get("__name__") != "pdb":
+            frame = frame.f_back
+        line = self._read(sys._getframe(), bool(frame)).encode()[:len(buffer)]
         buffer[:len(line)] = line
         return len(line)

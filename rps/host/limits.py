@@ -13,6 +13,10 @@ else:
 MEMORY = 2**30  # bytes, for each process
 OVER_MEMORY = f"it needs more than the {MEMORY >> 30} GiB that a bot may use"
 LARGEST_WRITE = 2**28  # bytes, for each file
+MOST_TASKS = 128  # processes and threads, in a sandbox
+IN_THE_SANDBOX = ("It ran in the sandbox, where a bot can read only its own "
+                  "and shared files, can write only in its working folder, "
+                  "and has no network and few processes.")
 SMALL_READ = 256  # bytes: a buffer that Python has ready to hand
 
 ENVIRONMENT = {
@@ -42,6 +46,13 @@ def confine() -> None:
                         (resource.RLIMIT_CORE, 0)):
         with suppress(ValueError, OSError):  # already lower, or refused
             resource.setrlimit(limit, (size, size))
+
+
+def limit_processes() -> None:
+    """Only for a sandbox: elsewhere all the user's processes would count."""
+    if sys.platform != "win32":
+        with suppress(ValueError):  # already lower
+            resource.setrlimit(resource.RLIMIT_NPROC, (MOST_TASKS, MOST_TASKS))
 
 
 def kill_group(leader: int) -> None:

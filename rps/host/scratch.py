@@ -1,7 +1,6 @@
 """A bot's working folder: a private copy of the files beside it."""
 
 import os
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
@@ -77,7 +76,12 @@ def _copy(path: str, target: str, files: list[str]) -> None:
     for file in files:
         copy = target + file.removeprefix(path)
         os.makedirs(os.path.dirname(copy), exist_ok=True)
-        shutil.copy2(file, copy)  # with its time, which a Stamp goes by
+        # As shutil.copy2() would, which is slow for a sandbox to load.
+        status = os.stat(file)
+        with open(file, "rb") as original, open(copy, "wb") as new:
+            new.write(original.read())
+        os.chmod(copy, status.st_mode | 0o600)
+        os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def _is_foreign(folder: str) -> bool:

@@ -12,23 +12,19 @@ import os
 import random
 import signal
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-from traceback import walk_stack
+from importlib import import_module
 from types import FrameType
 from typing import Any, NoReturn
 
 from rps.games import kind_named
+from rps.games.kind import load
 from rps.host.adapters import ADAPTERS, Adapter
-from rps.host.blame import Frames, blame, blame_input, locate
 from rps.host.faults import Fault, Progress
 from rps.host.keyboard import Keyboard
-from rps.host.limits import SMALL_READ, confine
-from rps.host.observer import Observer
+from rps.host.limits import IN_THE_SANDBOX, SMALL_READ, confine
 from rps.host.source import Source
-from rps.host.survey import Context, survey
 
 PLAIN_SEED = random.Random.seed
 
@@ -52,7 +48,7 @@ class Host:
         self._kind = kind_named(self._terms["game"])
         self._progress = Progress()
         self._bot: Adapter | None = None
-        self._source = Source(Path(job["path"]))
+        self._source = Source(job["path"])
         self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -63,13 +59,14 @@ class Host:
             "replace", write_through=is_live)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(
             Keyboard(self._read_keyboard)), "utf-8")
-        sys.argv = [str(self._source.path)]
-        tempfile.tempdir = None  # forget the fork server's
+        sys.argv = [self._source.path]
         signal.signal(signal.SIGTERM, self._time_up)
         if sys.platform != "win32":  # a Pool ends its workers with SIGTERM
             os.register_at_fork(after_in_child=lambda: signal.signal(
                 signal.SIGTERM, signal.SIG_DFL))
-        if job["path"]:
+        if job["path"] and not self._terms["sandbox"]:
+            from rps.host.observer import Observer  # as for _blame()
+
             Observer(os.path.dirname(job["path"]),
                      lambda *seen: self._say("read", seen))
 
@@ -79,7 +76,10 @@ class Host:
             self._serve()
         except BaseException as error:  # noqa: BLE001
             del reserve
-            self.report(blame(error, self._progress, self._bot))
+            fault = _blame().blame(error, self._progress, self._bot)
+            if self._terms["sandbox"] and _blame().may_be_a_refusal(error):
+                fault = fault.noting(IN_THE_SANDBOX)
+            self.report(fault)
         with suppress(Exception):
             self._prints.flush()
         os._exit(0)
@@ -89,27 +89,22 @@ class Host:
         with suppress(Exception):
             self._prints.flush()
         if self._bot and self._bot.note:
-            fault = fault._replace(
-                cause=f"{fault.cause.rstrip('.')}. {self._bot.note}")
+            fault = fault.noting(self._bot.note)
         self._say("fault", fault)
         os._exit(1)
 
-    def _read_keyboard(self, stack: Frames, is_pdb: bool) -> str:
+    def _read_keyboard(self, frame: FrameType, is_pdb: bool) -> str:
         if not is_pdb:
-            self.report(blame_input(stack, self._progress))
+            self.report(_blame().blame_input(frame, self._progress))
         if self._terms["is_probe"]:
             return "continue\n"
         if not self._terms["debug"]:
-            self.report(self._progress.fault(
-                "breakpoint", "it stops for the debugger. Play it with "
-                "--debug, or take that line out.", *locate(stack)))
+            self.report(_blame().blame_breakpoint(frame, self._progress))
         self._say("pdb", None)
         return str(json.loads(next(self._requests)))
 
     def _time_up(self, _: int, frame: FrameType | None) -> NoReturn:
-        frames = list(walk_stack(frame))[::-1]
-        self.report(self._progress.fault("timeout", "it was told to stop",
-                                         *locate(frames)))
+        self.report(_blame().blame_timeout(frame, self._progress))
 
     def _say(self, word: str, content: object) -> None:
         os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())
@@ -136,22 +131,32 @@ class Host:
                         self._say("learned", None)
                 case ["survey"]:
                     seed_everything(0)
-                    self._say("survey", survey(self._source, self._kind,
-                                               Context(*self._job["context"])))
+                    self._survey()
                 case ["explain"]:
                     self._say("explain", bot.explain())
 
+    def _survey(self) -> None:
+        from rps.host.survey import Context, survey  # as for _blame()
+
+        self._say("survey", survey(self._source, self._kind,
+                                   Context(*self._job["context"])))
+
     def _start(self, seed: int, rounds: int = 0) -> Adapter:
         seed_everything(seed)
-        self._bot = ADAPTERS[self._job["adapter"]](
+        bot: Adapter = load(ADAPTERS[self._job["adapter"]])(
             self._kind, self._source, self._job["entry"], rounds)
-        self._bot.fitting = self._terms["adapter"]
-        self._bot.start()
+        self._bot, bot.fitting = bot, self._terms["adapter"]
+        bot.start()
         if self._terms["is_trial"]:
-            self._bot.watch_out(lambda text: self._say("warning", text))
+            bot.watch_out(lambda text: self._say("warning", text))
         os.write(self._answers, b"ready\n")
         self._progress.start()
-        return self._bot
+        return bot
+
+
+def _blame() -> Any:
+    """Load what most matches never need, and a sandbox has not got ready."""
+    return import_module("rps.host.blame")
 
 
 def lines_of(stream: int) -> Iterator[str]:

@@ -9,7 +9,7 @@ from rps.console.prompt import Person
 from rps.games.kind import Kind
 from rps.host import syntax
 from rps.host.functions import Candidate, Functions
-from rps.host.source import MODULE_NAME, LenientLoader, Source
+from rps.host.source import MODULE_NAME, LenientLoader, Source, read_source
 
 MOST_NEAR_MISSES = 5
 
@@ -24,31 +24,33 @@ class Context(NamedTuple):
 
 def survey(source: Source, kind: Kind, context: Context) -> dict[str, Any]:
     """Return the file's `bots`, and what was passed over or nearly a bot."""
-    if "output" in source.assigned and syntax.reads_input_as_a_variable(
-            source.tree):  # so it cannot be imported
+    outline = syntax.Outline(source.text, source.path)
+    tree = outline.tree
+    if "output" in outline.assigned and syntax.reads_input_as_a_variable(
+            tree):  # so it cannot be imported
         script = [Candidate("rpscontest", "")] if kind.has_three_moves else []
         return {"bots": [] if context.wanted else script}
     classes = {name: value for name, value in source.names.items()
                if isinstance(value, type) and value.__module__ == MODULE_NAME
                and callable(getattr(value, "move", None))
                and name == value.__name__}
-    functions = Functions(source, kind)
+    functions = Functions(source, outline, kind)
     if context.wanted:
         return _the_one_wanted(context.wanted, classes, functions)
     players = {name: cls for name, cls in classes.items()
-               if not _is_a_board(source, name)}
+               if not _is_a_board(tree, name)}
     function = functions.evident(has_classes=bool(players))
     if not (function or players or context.is_imported):
         function = functions.likely()
     if function:
         return {"bots": [function]}
     bases = [name for name, cls in players.items()
-             if _is_base(source, cls, list(players.values()), context)]
+             if _is_base(tree, cls, list(players.values()), context)]
     return {"bots": [Candidate("class", name) for name in players
                      if name not in bases],
-            "bases": bases, "may_ask": _may_ask(source, players),
-            "asking": [name for name in players if _asks(source, name)],
-            "near_misses": _near_misses(source.tree)[:MOST_NEAR_MISSES]}
+            "bases": bases, "may_ask": _may_ask(tree, players),
+            "asking": [name for name in players if _asks(tree, name)],
+            "near_misses": _near_misses(tree)[:MOST_NEAR_MISSES]}
 
 
 def _the_one_wanted(name: str, classes: dict[str, type],
@@ -60,18 +62,18 @@ def _the_one_wanted(name: str, classes: dict[str, type],
             "choices": [*sorted(classes), *functions.choices()]}
 
 
-def _move_of(source: Source, name: str) -> syntax.Function | None:
-    cls = syntax.definitions(source.tree).get(name)
+def _move_of(tree: ast.Module, name: str) -> syntax.Function | None:
+    cls = syntax.definitions(tree).get(name)
     move = syntax.definitions(cls).get("move") if cls else None
     return move if isinstance(move, syntax.Function) else None
 
 
-def _is_a_board(source: Source, name: str) -> bool:
-    move = _move_of(source, name)
+def _is_a_board(tree: ast.Module, name: str) -> bool:
+    move = _move_of(tree, name)
     return move is not None and syntax.applies_a_move(move)
 
 
-def _is_base(source: Source, cls: type, classes: list[type],
+def _is_base(tree: ast.Module, cls: type, classes: list[type],
              context: Context) -> bool:
     """Say whether a class is only there to be built on."""
     if inspect.isabstract(cls) or "Protocol" in (
@@ -80,28 +82,29 @@ def _is_base(source: Source, cls: type, classes: list[type],
     if any(hasattr(parent, "move") for parent in cls.__bases__):
         return False
     heirs = [other.__name__ for other in classes if cls in other.__mro__[1:]]
-    move = _move_of(source, cls.__name__)
+    move = _move_of(tree, cls.__name__)
     is_placeholder = move is not None and syntax.is_a_placeholder(move)
     if cls.__name__ != "Player":
         return is_placeholder and bool(heirs or context.is_imported)
     if is_placeholder:
         return len(classes) > 1 or context.is_imported
     return (context.is_imported and "Player" in context.built_on
-            or not all(_asks(source, heir) for heir in heirs))
+            or not all(_asks(tree, heir) for heir in heirs))
 
 
-def _asks(source: Source, name: str) -> bool:
+def _asks(tree: ast.Module, name: str) -> bool:
     """Say whether a class looks meant to ask a person."""
-    cls = syntax.definitions(source.tree).get(name)
+    cls = syntax.definitions(tree).get(name)
     return "human" in name.lower() or cls is not None and _mentions_keys(cls)
 
 
-def _may_ask(source: Source, classes: dict[str, type]) -> bool:
+def _may_ask(tree: ast.Module, classes: dict[str, type]) -> bool:
     """Say whether a first move is worth trying, to find the human players."""
     loaders = [getattr(module, "__loader__", None)
                for module in list(sys.modules.values())]
-    trees = [source.tree, *(loader.tree() for loader in loaders
-                            if isinstance(loader, LenientLoader))]
+    trees = [tree, *(ast.parse(read_source(loader.path))
+                     for loader in loaders
+                     if isinstance(loader, LenientLoader))]
     return any(map(_mentions_keys, trees)) or any(
         issubclass(cls, Person) for cls in classes.values())
 

@@ -11,6 +11,16 @@ CONSTANT_PARTS = (ast.Constant, ast.Name, ast.Attribute, ast.Subscript,
                   ast.Load)
 
 
+class Outline:
+    """A file's tree, and the globals that it sets rather than imports."""
+
+    def __init__(self, text: str, file: str) -> None:
+        self.tree = ast.parse(text, file)
+        symbols = symtable.symtable(text, file, "exec").get_symbols()
+        self.assigned = {each.get_name() for each in symbols
+                         if each.is_assigned() or each.is_declared_global()}
+
+
 def words_in(node: ast.AST) -> set[str]:
     """Return the names, attributes and keys that some code uses."""
     words = set()

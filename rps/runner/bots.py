@@ -1,6 +1,7 @@
 """The kinds of bot. Each has a name, a version, and a way to start."""
 
 from abc import ABC, abstractmethod
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -9,14 +10,18 @@ from typing import Any, ClassVar, NamedTuple
 
 from rps.host.faults import BotFailed, Fault
 from rps.host.observer import EVERYTHING
+from rps.runner import sandbox
 from rps.runner.handin import HandIn, digest, own_version
 from rps.runner.hosted import HostProcess
-from rps.runner.launch import Job
+from rps.runner.launch import Job, python_running
 from rps.runner.local import running_here
 from rps.runner.process import BotProcess
-from rps.runner.program import ProgramProcess
+from rps.runner.program import LabProcess, ProgramProcess
 from rps.runner.remote import RemoteHostedPlayer, RemotePlayer
 from rps.runner.terms import Seen, Terms
+
+# Java's optimising compiler costs more than a match of usual length repays.
+QUICK_START = ("-XX:TieredStopAtLevel=1",)
 
 SeededPlayer = Callable[[int], Any]  # gives a player for one game
 Running = AbstractContextManager[SeededPlayer]
@@ -77,14 +82,21 @@ class Bot(ABC):
     def _substance(self, read: list[str]) -> object:
         if self.hand_in is None:
             return None
-        return self.hand_in.contents(read) or self.this_run
+        is_sandboxed = self.hand_in.shared is not None
+        return is_sandboxed, self.hand_in.contents(read) or self.this_run
 
-    def _job(self, command: Iterable[str] = (),
-             host: dict[str, Any] | None = None) -> Job:
-        if self.hand_in is None:
-            return Job(list(command), host)
-        return Job(list(command), host, self.hand_in.folder,
-                   self.hand_in.hidden)
+    def _placed(self, job: Job, terms: Terms) -> Job:
+        """Give a job this bot's folder, and the sandbox if one is wanted."""
+        hand_in = self.hand_in
+        if hand_in:
+            job = job._replace(folder=hand_in.folder, hidden=hand_in.hidden)
+        if not terms.sandbox:
+            return job
+        readable = hand_in.readable if hand_in else filter(None, [self.path])
+        command = [*sandbox.wrapper(readable, *job.command[:1]),
+                   *python_running("rps.host.start")]
+        return job._replace(hidden=(),
+                            sandbox=(command, sandbox.environment()))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,9 +144,9 @@ class HostedBot(Bot):
         return _playing(self.start(terms, seen), RemoteHostedPlayer)
 
     def start(self, terms: Terms, seen: Seen, **more: object) -> HostProcess:
-        job = self._job(host={
+        job = self._placed(Job([], {
             "path": self.path, "adapter": self.adapter, "entry": self.entry,
-            "terms": terms._asdict(), **more})
+            "terms": terms._asdict(), **more}, {}), terms)
         return HostProcess(self.name, job, terms, seen)
 
 
@@ -145,13 +157,38 @@ class ProgramBot(Bot):
     command: tuple[str, ...]
 
     always_reads = (EVERYTHING,)  # for all that can be seen
+    process: ClassVar[type[ProgramProcess]] = ProgramProcess
 
     def running(self, terms: Terms, seen: Seen) -> Running:
-        return _playing(ProgramProcess(self.name, self._job(self.command),
-                                       terms, seen), RemotePlayer)
+        return _playing(self.process(self.name, self.job(terms), terms, seen),
+                        RemotePlayer)
+
+    def job(self, terms: Terms) -> Job:
+        return self._placed(Job(list(self.command), None, {}), terms)
 
     def _substance(self, read: list[str]) -> object:
         return super()._substance(read) or self.this_run
+
+
+@dataclass(frozen=True, kw_only=True)
+class JavaBot(ProgramBot):
+    """A compiled program, which carries its classes to any machine."""
+
+    files: tuple[tuple[str, bytes], ...] = field(repr=False)
+
+    def job(self, terms: Terms) -> Job:
+        return super().job(terms)._replace(files={
+            name: b64encode(content).decode() for name, content in self.files})
+
+    def _substance(self, read: list[str]) -> object:
+        return super()._substance(read), self.files
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabBot(JavaBot):
+    """A class with makeMove, which Lab.java plays."""
+
+    process = LabProcess
 
 
 @dataclass(frozen=True, kw_only=True)

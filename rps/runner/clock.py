@@ -13,6 +13,7 @@ from threading import Event, Thread, get_native_id
 from time import perf_counter, process_time
 
 from rps.host.faults import Progress
+from rps.host.limits import MOST_TASKS
 from rps.runner.activity import activity_of, is_runnable
 from rps.runner.terms import Terms
 
@@ -40,7 +41,7 @@ class Clock:
         self._requests = 0
         self._since: float | None = None  # when the present one began
         self._worked = self._slept = 0.0
-        self.expired = False
+        self.expired = self.is_crowded = False
         self.closed = Event()
         Thread(target=self._watch, daemon=True).start()
 
@@ -127,7 +128,10 @@ class ProcessCpuClock(Clock):
 
     def _tick(self, seconds: float) -> None:
         request, is_idle = self._requests, self._since is None
-        cpu, is_working = activity_of(self._pid)
+        cpu, is_working, tasks = activity_of(self._pid)
+        # Linux keeps this limit itself, but not for root.
+        if self._terms.sandbox and tasks > MOST_TASKS + 1:
+            self.is_crowded = self.expired = True
         if request != self._last_idle:  # not while a person is thinking
             self._worked += max(0, cpu - self._cpu)
         self._cpu, self._last_idle = cpu, request if is_idle else -1

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from hashlib import sha256
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from rps.host.observer import EVERYTHING, PACKAGE, stamp_of
@@ -22,6 +23,8 @@ class HandIn(NamedTuple):
     own: tuple[str, ...]  # files and folders that always count as the bot
     root: str  # the class's folder, or else `folder`
     others: frozenset[str] = frozenset()  # other entrants' names in `root`
+    shared: tuple[str, ...] | None = None  # in a sandbox, all else it may read
+    keeps_alive: object = None  # the owner of a temporary folder
 
     @property
     def hidden(self) -> list[str]:
@@ -29,6 +32,16 @@ class HandIn(NamedTuple):
         mine = map(os.path.basename, self.own)
         return list(self.others.difference(mine)
                     if self.folder == self.root else ())
+
+    def owns(self, path: str | os.PathLike[str]) -> bool:
+        return any(map(Path(path).is_relative_to, self.own))
+
+    @property
+    def readable(self) -> list[str]:
+        """All of the class's files that a sandbox may show to the bot."""
+        rivals = {os.path.join(self.root, name) for name in self.others}
+        return [*self.own, *(path for path in self.shared or ()
+                             if path not in rivals)]
 
     def beyond(self, paths: Iterable[str]) -> list[str]:
         """Name those of `paths` that contents() would not digest unasked."""
@@ -40,8 +53,8 @@ class HandIn(NamedTuple):
 
         The list is empty if they are too many, or too large.
         """
-        whole = list(self.own)
-        if EVERYTHING in read:
+        whole = self.readable
+        if EVERYTHING in read and self.shared is None:
             whole += listing(self.root, self.others)
             whole += listing(self.folder, self.hidden)
         files = {*self._files(whole), *(

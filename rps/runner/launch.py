@@ -17,18 +17,21 @@ from typing import Any, NamedTuple
 
 from rps.errors import Refusal
 from rps.host.limits import ENVIRONMENT, kill_group, scratch_environment
-from rps.host.scratch import furnish
+from rps.host.start import memory_file, prepare
 
 # Loads this very copy of rps, with neither its folder nor the current one on
 # the path: either may hold a student's rps.py or random.py.
 BOOTSTRAP = """
-import sys
+import gc, sys
+gc.disable()  # while loading, which makes no garbage
 sys.path[:] = filter(None, sys.path)
 from importlib import import_module, util
 spec = util.spec_from_file_location("rps", sys.argv[1])
 sys.modules["rps"] = util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["rps"])
-import_module(sys.argv[2]).main(*sys.argv[3:])
+main = import_module(sys.argv[2]).main
+gc.enable()
+main(*sys.argv[3:])
 """
 
 
@@ -37,8 +40,11 @@ class Job(NamedTuple):
 
     command: list[str]
     host: dict[str, Any] | None
+    files: dict[str, str]  # by name, in Base64
     folder: str = ""
     hidden: Sequence[str] = ()  # names in that folder to leave out
+    # The command that starts it in a sandbox, and that one's variables.
+    sandbox: tuple[list[str], dict[str, str]] | None = None
 
 
 def start_detached(command: Sequence[str], **options: Any
@@ -100,6 +106,8 @@ class Spawner(Launcher):
                                     TemporaryDirectory[str]]] = {}
 
     def _start(self, job: Job, streams: Sequence[int]) -> int:
+        if job.sandbox:
+            raise Refusal("this launcher has no sandbox")
         command = job.command or python_running(
             "rps.host.server", json.dumps(job.host))
         scratch = TemporaryDirectory(prefix="rps-",
@@ -107,7 +115,7 @@ class Spawner(Launcher):
         variables = {**os.environ, **ENVIRONMENT,
                      **scratch_environment(scratch.name)}
         try:
-            furnish(scratch.name, job.folder, job.hidden)
+            prepare(scratch.name, job._asdict())
             process = start_detached(
                 command, stdin=streams[0], stdout=streams[1],
                 stderr=streams[2], cwd=scratch.name, env=variables)
@@ -150,7 +158,8 @@ class Forker(Launcher):
                     python_running("rps.host.forkserver"),
                     stdin=theirs, stdout=subprocess.DEVNULL,
                     env={**os.environ, **ENVIRONMENT})
-        return int(self._request(job._asdict(), streams))
+        with open(memory_file(job._asdict()), "rb") as file:
+            return int(self._request(None, [*streams, file.fileno()]))
 
     def end(self, pid: int) -> int | None:
         with self._lock:
@@ -163,11 +172,11 @@ class Forker(Launcher):
                 self._server.wait()
                 self._server = None
 
-    def _request(self, request: object, streams: Sequence[int]) -> Any:
+    def _request(self, pid: int | None, streams: Sequence[int]) -> Any:
         number = next(self._numbers)
         try:
             socket.send_fds(self._channel,
-                            [json.dumps([number, request]).encode()], streams)
+                            [json.dumps([number, pid]).encode()], streams)
             # Ctrl-C can leave the answer to an earlier request unread.
             while (answer := json.loads(self._channel.recv(999)))[0] != number:
                 pass

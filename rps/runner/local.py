@@ -14,7 +14,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
-from pathlib import Path
 from traceback import walk_tb
 from typing import Any
 
@@ -49,7 +48,7 @@ class Guard:
     def __init__(self, name: str, cls: type, terms: Terms) -> None:
         self.name = name
         self._class = _own_subclass(cls)
-        self._bot = ClassAdapter(terms.kind, Source(Path()), name, 0)
+        self._bot = ClassAdapter(terms.kind, Source(""), name, 0)
         self._progress = Progress()
         self._thinking = False
         on_main_thread = threading.current_thread() is threading.main_thread()

@@ -5,7 +5,7 @@ import signal
 from time import sleep
 
 from rps.host.faults import BotFailed, Fault, Progress
-from rps.host.limits import OVER_MEMORY, SMALL_READ
+from rps.host.limits import MOST_TASKS, OVER_MEMORY, SMALL_READ
 from rps.rules import MOVES
 from rps.runner import launch
 from rps.runner.activity import activity_of
@@ -26,6 +26,8 @@ class BotProcess:
     Reads and writes block, which works on any system. The clock's thread
     frees them by killing the bot.
     """
+
+    longest_answer = LONGEST_ANSWER
 
     def __init__(self, name: str, job: launch.Job, terms: Terms,
                  seen: Seen) -> None:
@@ -95,10 +97,10 @@ class BotProcess:
     def read_answer(self) -> bytes:
         """Return the next line that is not blank."""
         while b"\n" not in (unread := self.unread.lstrip()):
-            if len(self.unread) >= LONGEST_ANSWER:
+            if len(self.unread) >= self.longest_answer:
                 raise self.failure(
-                    "endless line", f"it wrote {LONGEST_ANSWER:,} bytes "
-                    "without ending its answer")
+                    "endless line", f"it wrote {self.longest_answer:,} "
+                    "bytes without ending its answer")
             more = os.read(self.output, LONGEST_ANSWER)
             if not more:
                 self.end()
@@ -113,7 +115,11 @@ class BotProcess:
 
     def failed_by(self, fault: Fault) -> BotFailed:
         self.end()
-        if self.clock.expired:
+        if self.clock.is_crowded:
+            fault = self.progress.fault(
+                "crash", f"it started more than {MOST_TASKS} processes and "
+                "threads, which is the sandbox's limit")
+        elif self.clock.expired:
             fault = fault._replace(kind="timeout",
                                    cause=self.why_time_ran_out())
         details = f"{fault.details}\n{self.prints.shown()}".strip()
@@ -148,6 +154,8 @@ class BotProcess:
         fault = self.progress.fault
         if self.prints.ran_out_of_memory():
             return fault("memory", OVER_MEMORY)
+        if self.terms.sandbox and 128 < status < 128 + signal.NSIG:
+            status = 128 - status  # as bubblewrap reports a signal
         if status < 0:
             return fault("crash", f"it was ended: {signal.strsignal(-status)}")
         return fault("exit", f"it ended early, with status {status}")

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 from rps.host.faults import BotFailed, Fault
+from rps.host.limits import IN_THE_SANDBOX
 from rps.runner.process import LONGEST_ANSWER, BotProcess
 
 NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
@@ -39,10 +40,10 @@ class ProgramProcess(BotProcess):
     def why_it_ended(self, status: int) -> Fault:
         error = self.prints.error()
         if status > 0 and error and not self.prints.ran_out_of_memory():
-            return self.progress.fault(*error)
+            return self._with_advice(self.progress.fault(*error))
         if status == 0 and not self.progress.round:
             return Fault("no bot", "", NEVER_SPOKE)
-        return super().why_it_ended(status)
+        return self._with_advice(super().why_it_ended(status))
 
     def why_time_ran_out(self) -> str:
         if self.is_writing:
@@ -52,6 +53,12 @@ class ProgramProcess(BotProcess):
             advice += (" It never spoke the line protocol; rps new writes a "
                        "bot that does.")
         return f"{self.clock.complaint} {advice}"
+
+    def _with_advice(self, fault: Fault) -> Fault:
+        """Mention the sandbox, as there is no telling what the cause was."""
+        if self.terms.sandbox and fault.kind in ("exception", "exit", "crash"):
+            return fault.noting(IN_THE_SANDBOX)
+        return fault
 
     def _is_a_move(self, line: bytes) -> bool:
         try:
@@ -64,5 +71,21 @@ class ProgramProcess(BotProcess):
         # No round is named: when this shows depends on the machine's load.
         return self.failed_by(Fault(
             "unasked answer", "", "it wrote more lines than it was asked "
-            "for. Answer only start and move, never learn, and print the "
-            "rest to standard error."))
+            "for. Read each request, answer only start and move, never "
+            "learn, and print the rest to standard error."))
+
+
+class LabProcess(ProgramProcess):
+    """Lab.java, which describes its player's faults itself."""
+
+    def read_answer(self) -> bytes:
+        line = super().read_answer()
+        match line.decode(errors="replace").split("\t"):
+            case ["fault", kind, cause, place, *frames]:
+                fault = self.progress.fault(kind, cause, place,
+                                            "\n".join(frames))
+                raise self.failed_by(self._with_advice(fault))
+        return line
+
+    def why_time_ran_out(self) -> str:
+        return self.clock.complaint

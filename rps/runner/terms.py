@@ -16,6 +16,8 @@ class Terms(NamedTuple):
     seconds: float | None = None  # None for the usual clock
     rounds: int | None = None  # None for a match of no set length
     adapter: str = ""  # the whole path of a teacher's --adapter
+    sandbox: bool = False
+    is_on_a_cluster: bool = False
     debug: bool = False
     is_probe: bool = False  # whether this is only to see what a file holds
     is_trial: bool = False  # whether to look, at some cost, for warnings

@@ -25,7 +25,9 @@ def run_tournament(
         matches: int = DEFAULT_MATCHES, seed: int | None = None,
         jobs: int | None = None, time: float | None = None,
         out: str | os.PathLike[str] | None = None,
-        scheduler: str | None = None, playoff: bool = False) -> Standings:
+        scheduler: str | None = None, playoff: bool = False,
+        adapter: str | os.PathLike[str] | None = None,
+        sandbox: bool = False) -> Standings:
     """Do what `rps tournament` does; each keyword is one of its options.
 
     An entrant is a Player class, or anything that the command takes: a
@@ -34,7 +36,8 @@ def run_tournament(
     A class plays in this process, one match at a time. A request that cannot
     be met raises ValueError; a bot that fails is listed in the Standings.
     """
-    settings = checked_settings(game, rounds, rows, matches, seed, time)
+    settings = checked_settings(game, rounds, rows, matches, seed, time,
+                                adapter, sandbox)
     tournament = Tournament(_listed(entrants), _listed(against), settings,
                             playoff=playoff)
     return tournament.play(jobs, scheduler, out)

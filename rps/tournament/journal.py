@@ -15,6 +15,7 @@ from rps.tournament.match import Key, MatchResult
 from rps.tournament.settings import Settings
 
 FORMAT = 1
+STORED = ("game", "rounds", "rows", "matches", "seed", "time", "against")
 OPENING_WORDS = b'{"format": 1, "settings": {'
 LARGEST_JOURNAL = 2**33  # bytes: some forty million matches
 
@@ -47,7 +48,7 @@ class Contents:
                 f"{self._path} has format {entry['format']}, from a "
                 f"newer rps; this one reads format {FORMAT}")
         self.settings = {name: entry["settings"][name]
-                         for name in Settings._fields}
+                         for name in STORED}
         _expect(isinstance(self.settings["seed"], int))
         _expect(_is_a_time(self.settings["time"]))
 
@@ -97,7 +98,8 @@ class Journal:
 
     def begin(self, settings: Settings) -> None:
         """Store the settings, or check that they suit the stored matches."""
-        wanted = json.loads(json.dumps(settings._asdict()))
+        wanted = json.loads(json.dumps({name: getattr(settings, name)
+                                        for name in STORED}))
         stored = dict(self._stored)
         if stored:
             # More time spoils no result, but less might.

@@ -1,5 +1,6 @@
 """All that decides a tournament's results, apart from who enters."""
 
+import os
 import shlex
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from rps.console.text import brief, counted, either
 from rps.errors import UsageError
 from rps.games import KINDS, kind_named
 from rps.games.kind import Kind, Position
-from rps.runner.terms import Terms
+from rps.runner.terms import Terms, whole_path
 
 DEFAULT_MATCHES = 10
 MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
@@ -24,6 +25,9 @@ class Settings(NamedTuple):
     seed: int | None  # None until one is drawn, or read from a journal
     time: float | None
     against: tuple[str, ...] = ()
+    # These two are not stored: they are a part of each bot's version.
+    adapter: str = ""
+    sandbox: bool = False
 
     @property
     def kind(self) -> Kind:
@@ -31,7 +35,8 @@ class Settings(NamedTuple):
 
     @property
     def terms(self) -> Terms:
-        return Terms(self.game, self.time)
+        return Terms(self.game, self.time, adapter=self.adapter,
+                     sandbox=self.sandbox)
 
     def describe(self) -> str:
         """Say what each pairing plays."""
@@ -47,12 +52,18 @@ class Settings(NamedTuple):
             words += ["--rows", ",".join(map(str, rows))]
         if self.time:
             words += ["--time", f"{self.time:g}"]
+        if self.adapter:
+            words += ["--adapter", os.path.relpath(self.adapter)]
+        if self.sandbox:
+            words.append("--sandbox")
         return shlex.join(map(str, words))
 
 
 def checked_settings(game: str, rounds: int | None,
                      rows: Iterable[Iterable[int]] | None, matches: int,
-                     seed: int | None, time: float | None) -> Settings:
+                     seed: int | None, time: float | None,
+                     adapter: str | os.PathLike[str] | None = None,
+                     sandbox: bool = False) -> Settings:
     """Check what was asked for, and fill in the rest."""
     if game not in KINDS:
         games = either(f'"{name}"' for name in KINDS)
@@ -65,7 +76,8 @@ def checked_settings(game: str, rounds: int | None,
         raise UsageError(f"a seed is a whole number, not {brief(seed)}")
     if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
-    return Settings(game, *kind.arrange(rounds, rows), matches, seed, time)
+    return Settings(game, *kind.arrange(rounds, rows), matches, seed, time,
+                    adapter=whole_path(adapter), sandbox=sandbox)
 
 
 def check_count(name: str, count: int, most: int) -> None:

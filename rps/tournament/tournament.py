@@ -11,6 +11,7 @@ from rps.handins.files import Note
 from rps.handins.roster import Roster, Who, gather
 from rps.host.scratch import JOURNAL
 from rps.ledger import Ledger
+from rps.runner.sandbox import check_hidden
 from rps.tournament.backlog import Backlog
 from rps.tournament.cluster import Cluster
 from rps.tournament.dispatch import Dispatcher
@@ -54,7 +55,12 @@ class Tournament:
         """Find the bots, play what is not stored in `out`, and rank them."""
         if jobs is not None:
             check_count("jobs", jobs, MOST_JOBS)
+        self._is_on_a_cluster = bool(scheduler)
         self._gather({})
+        if self._settings.sandbox and out is not None:
+            check_hidden(os.path.expanduser(out), {
+                path for bot in self._roster.bots if bot.hand_in
+                for path in bot.hand_in.readable})
         _check_enough(self._schedule)
         with ExitStack() as stack:
             pool = stack.enter_context(closing(
@@ -84,8 +90,9 @@ class Tournament:
         return standings
 
     def _gather(self, known: Results) -> None:
-        self._roster: Roster = gather(self._whos, self._against,
-                                      self._settings.terms)
+        terms = self._settings.terms._replace(
+            is_on_a_cluster=self._is_on_a_cluster)
+        self._roster: Roster = gather(self._whos, self._against, terms)
         self._trust = Trust(self._roster.bots, self._settings)
         self._schedule = Schedule(
             pairings(self._roster.entrants, self._roster.field),

@@ -3,10 +3,11 @@
 import os
 import platform
 
-from tests.benchmarks import rounds, startup, throughput
+from tests.benchmarks import matches, rounds, startup, throughput
 
 print(f"Python {platform.python_version()}, {platform.system()} "
       f"{platform.machine()}, {os.cpu_count()} cores\n")
 rounds.main()
 startup.main()
+matches.main()
 throughput.main()

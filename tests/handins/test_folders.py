@@ -66,7 +66,7 @@ def test_a_student_whose_folder_is_a_virtual_environment():
 
 
 def test_a_class_wrapped_in_one_more_folder():
-    found, _ = look({"week/a/bot.py": BOT, "week/b/bot.ipynb": ""})
+    found, _ = look({"week/a/bot.py": BOT, "week/b/bot.docx": ""})
     assert found == {"week/a/bot": None, "week/b": "no bot"}
 
 

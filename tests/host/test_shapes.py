@@ -6,6 +6,7 @@ import pytest
 
 from rps.errors import UsageError
 from rps.handins.who import find_one
+from rps.tournament import run_tournament
 from tests.helpers import CLASSIC, ROOT, needs, rps, write
 from tests.host.test_formats import MIRRORED, fault_of, moves_of
 
@@ -81,6 +82,11 @@ def test_the_manuals_adapter_fits_a_class():
     output = rps("check", "class", "--adapter", "class/fit.py", status=1)
     assert "PASS a/game (adapter Fit)" in output and "1 of 2 bots" in output
     assert "module 'b' has no attribute 'ComputerPlayer'" in output
+    for returned, score in [("", 100), (" and 'scissors'", -100)]:
+        write("class/fit.py", adapter.replace("choose(self.record)",
+                                              f"choose([]){returned}"))
+        assert run_tournament("class", against="rock", rounds=2, out="out",
+                              adapter="class/fit.py").rows[0].score == score
 
 
 def test_an_adapter_must_have_one_class():

@@ -10,7 +10,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 from rps.tournament.cluster import Cluster
-from tests.helpers import bot, rps, start, wait_until
+from tests.handins.test_downloads import zipped
+from tests.handins.test_java import LEGAL, player
+from tests.helpers import bot, needs, rps, start, wait_until, write
 
 RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3)
 
@@ -42,6 +44,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
     rps(*RUN, "--out", "near")
     assert (Path("far/standings.csv").read_bytes()
             == Path("near/standings.csv").read_bytes())
+
+
+@needs("java")
+@needs("bwrap")
+def test_a_download_of_java_plays_in_the_workers_sandboxes(cluster):
+    secret = write("../home/secret", "").absolute()
+    peek = f'if (new java.io.File("{secret}").exists()) return null; '
+    write("lab.zip", zipped({f"{name}.java": player(name, peek + LEGAL)
+                             for name in "AB"}))
+    output = rps("tournament", "lab.zip", "--game", "nim", "--matches", 1,
+                 "--sandbox", "--scheduler", cluster.scheduler_address)
+    assert output.count("50.0") == 2 and os.listdir() == ["lab.zip"]
 
 
 def under_way(address):

@@ -1,0 +1,118 @@
+"""From a platform's download to a folder with one hand-in a student."""
+
+import os
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from rps.console.text import counted
+from rps.errors import Refusal
+from rps.handins.archives import Unopened, Workspace
+from rps.handins.files import Note
+from rps.handins.platforms import WITH_STARTER_FILES, Upload, recognise
+from rps.handins.students import entries_of, is_source
+from rps.host.scratch import files_within
+from rps.runner.bots import Student
+
+
+class Download(NamedTuple):
+    """A class's folder. An ordinary one has nothing more to it."""
+
+    folder: Path
+    workspace: Workspace | None = None
+    students: dict[str, Student] = {}  # by folder  # noqa: RUF012
+    problems: dict[Path, str] = {}  # why a path holds no bot  # noqa: RUF012
+    starters: frozenset[Path] = frozenset()  # the teacher's, in every folder
+    notes: tuple[Note, ...] = ()
+
+
+def open_download(path: Path, is_for_a_cluster: bool) -> Download:
+    """Open a zip or a folder. The user's own files are never changed."""
+    if path.is_dir() and not recognise(_top_of(path))[0]:
+        return Download(path)
+    # Other machines can see the download, but not this one's temporary files.
+    beside = os.path.dirname(os.path.abspath(path))
+    is_beside = is_for_a_cluster and os.access(beside, os.W_OK)
+    workspace = Workspace(beside if is_beside else None)
+    try:
+        return _unpack(path, workspace)
+    except Unopened as why:
+        raise Refusal(f"{path} {why}") from None
+
+
+def _unpack(path: Path, workspace: Workspace) -> Download:
+    raw = path
+    if not path.is_dir():
+        workspace.unzip(path, raw := workspace.path / "zip")
+    entries = _top_of(raw)
+    platform, uploads = recognise(entries)
+    if not platform:
+        return Download(raw, workspace, {}, workspace.open_inner_zips(raw))
+    folder = workspace.path / "class"
+    students, problems, notes = _sort_out(uploads, folder, workspace)
+    for entry in set(entries) - {upload.path for upload in uploads}:
+        if entry.name not in students:  # the teacher's
+            workspace.copy(entry, folder / entry.name)
+    problems.update(workspace.open_inner_zips(folder))
+    recognised = Note(path.name or str(path), (
+        f"read as a download from {platform}, with "
+        f"{counted(len(students), 'student')}"))
+    starters = _starters([folder / name for name in students
+                          if platform in WITH_STARTER_FILES])
+    notes += [Note(name, "taken for the teacher's starter file, wherever it "
+                   "is unchanged")
+              for name in {file.name for file in starters}]
+    return Download(folder, workspace, students, problems, starters,
+                    (recognised, *notes))
+
+
+def _top_of(folder: Path) -> list[Path]:
+    """List a folder, or the one that unzipping has wrapped it in."""
+    entries = entries_of(folder)
+    while len(entries) == 1 and entries[0].is_dir() and not (
+            entries[0].is_symlink() or recognise(entries)[0]):
+        entries = entries_of(entries[0])
+    return entries
+
+
+def _sort_out(uploads: list[Upload], folder: Path, workspace: Workspace
+              ) -> tuple[dict[str, Student], dict[Path, str], list[Note]]:
+    """Give each student a folder, with their latest attempt in it."""
+    by_student = defaultdict(list)
+    for upload in uploads:
+        by_student[upload.student.name, upload.student.id].append(upload)
+    namesakes = Counter(name.casefold() for name, _ in by_student)
+    students, problems, notes = {}, {}, []
+    for (name, id_), own in by_student.items():
+        if namesakes[name.casefold()] > 1 or not name or name[0] in ".~":
+            name = f"{name.lstrip('.~')}_{id_}"
+        students[name] = Student(name, id_,
+                                 any(each.student.is_late for each in own))
+        latest = max(upload.attempt for upload in own)
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for upload in own:
+            if upload.attempt == latest and not upload.instead:
+                # A name of dots would be the folder itself, or its parent.
+                original = upload.original if upload.original.strip(".") else (
+                    upload.original.replace(".", "_"))
+                if original and (folder / name / original).exists():
+                    notes.append(Note(name, f"handed in {original} more than "
+                                      "once, and the last one plays"))
+                workspace.copy(upload.path, folder / name / original)
+            elif upload.attempt == latest:
+                problems[folder / name] = f"it is only {upload.instead}"
+        if any((folder / name).iterdir()):
+            problems.pop(folder / name, None)
+    return students, problems, notes
+
+
+def _starters(folders: list[Path]) -> frozenset[Path]:
+    """List the sources that nearly every student has, and none has changed."""
+    copies = defaultdict(list)
+    for folder in folders:
+        for file in filter(is_source, map(Path, files_within(str(folder)))):
+            if not file.is_symlink():
+                copies[file.relative_to(folder), hash(file.read_bytes())
+                       ].append(file)
+    return frozenset(file for files in copies.values() for file in files
+                     if len(files) > max(1, len(folders) / 2))

@@ -1,0 +1,174 @@
+// Puts a class with makeMove(top, middle, bottom) behind the line protocol.
+// It starts for every match, so it uses nothing that is slow to load.
+package rps_lab;
+
+import java.io.*;
+import java.lang.reflect.*;
+import java.util.*;
+
+public class Lab {
+    public static final Random CHANCE = new Random();
+    static final List<String> ROWS = Arrays.asList("TOP", "MIDDLE", "BOTTOM");
+    static final int MOST_FRAMES = 6;
+
+    static PrintStream answers;
+    static String ownFile;
+    static Throwable lastReturn;
+
+    public static <T> T returned(T move) {
+        lastReturn = new Throwable();
+        return move;
+    }
+
+    public static <T> T seeded(T random) {
+        if (random instanceof Random) {
+            ((Random) random).setSeed(CHANCE.nextLong());
+        }
+        return random;
+    }
+
+    public static double seeded(double unseeded) {
+        return CHANCE.nextDouble();
+    }
+
+    // A teacher's Move may call its parts anything, so go by their types.
+    public static int rowOf(Object move) {
+        Enum<?> row = part(move, Enum.class);
+        if (row == null) return -1;
+        int named = ROWS.indexOf(row.name());
+        return named >= 0 ? named : row.ordinal();
+    }
+
+    public static int countOf(Object move) {
+        return part(move, Integer.class);
+    }
+
+    static <T> T part(Object move, Class<T> type) {
+        T found = null;
+        for (Class<?> each = move.getClass(); each.getClassLoader() != null;
+                each = each.getSuperclass()) {
+            for (Field field : each.getDeclaredFields()) {
+                Object value = valueOf(field, move);
+                if (!type.isInstance(value)) continue;
+                if (found != null) notAMove(move);
+                found = type.cast(value);
+            }
+        }
+        if (found == null && type != Enum.class) notAMove(move);
+        return found;
+    }
+
+    static Object valueOf(Field field, Object move) {
+        if (Modifier.isStatic(field.getModifiers())) return null;
+        try {
+            field.setAccessible(true);
+            return field.get(move);
+        } catch (IllegalAccessException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    static void notAMove(Object move) {
+        fail("illegal move", "it returned a " + move.getClass().getName()
+                + ", but a Move holds one Row and one int", lastReturn);
+    }
+
+    // The arguments are the player's class, and the name of its file.
+    public static void main(String[] args) throws IOException {
+        answers = new PrintStream(new BufferedOutputStream(
+                new FileOutputStream(FileDescriptor.out)), true, "UTF-8");
+        BufferedReader requests =
+                new BufferedReader(new InputStreamReader(System.in));
+        System.setOut(System.err);
+        System.setIn(new ByteArrayInputStream(new byte[0]));
+        ownFile = args[1];
+        try {
+            serve(requests, Class.forName(args[0], false,
+                                          Lab.class.getClassLoader()));
+        } catch (NoSuchMethodException missing) {
+            fail("exception", args[0] + " needs a constructor that takes "
+                    + "nothing, and makeMove(int, int, int)", null);
+        } catch (Throwable thrown) {
+            while (thrown.getCause() != null
+                    && (thrown instanceof InvocationTargetException
+                        || thrown instanceof ExceptionInInitializerError)) {
+                thrown = thrown.getCause();
+            }
+            fail(thrown instanceof OutOfMemoryError ? "memory" : "exception",
+                 thrown.toString(), thrown);
+        }
+        Runtime.getRuntime().halt(0);  // whatever threads it has left
+    }
+
+    static void serve(BufferedReader requests, Class<?> type)
+            throws Exception {
+        Constructor<?> constructor = type.getDeclaredConstructor();
+        Method makeMove = makeMoveOf(type);
+        constructor.setAccessible(true);
+        makeMove.setAccessible(true);
+        Object player = null;
+        for (String line; (line = requests.readLine()) != null; ) {
+            String[] words = line.split(" ");
+            if (words[0].equals("start")) {
+                CHANCE.setSeed(Long.parseLong(words[2]));
+                player = constructor.newInstance();
+                answers.println("ready");
+            } else if (words.length != 4) {
+                fail("illegal move", "makeMove plays only three rows", null);
+            } else {
+                Object[] rows = {Integer.valueOf(words[1]),
+                        Integer.valueOf(words[2]), Integer.valueOf(words[3])};
+                answer(makeMove.invoke(player, rows), rows);
+            }
+        }
+    }
+
+    static Method makeMoveOf(Class<?> type) throws NoSuchMethodException {
+        try {
+            return type.getDeclaredMethod(
+                    "makeMove", int.class, int.class, int.class);
+        } catch (NoSuchMethodException missing) {
+            if (type.getSuperclass() == null) throw missing;
+            return makeMoveOf(type.getSuperclass());
+        }
+    }
+
+    static void answer(Object move, Object[] rows) {
+        if (move == null) {
+            fail("illegal move", "makeMove returned null", lastReturn);
+        }
+        int row = rowOf(move), count = countOf(move);
+        if (row < 0 || row >= rows.length) {
+            fail("illegal move", "its Move has no row", lastReturn);
+        }
+        if (count < 1 || count > (Integer) rows[row]) {
+            fail("illegal move", "it took " + count + " from " + ROWS.get(row)
+                    + ", which has " + rows[row], lastReturn);
+        }
+        answers.println(row + " " + count);
+    }
+
+    // Says "fault", its kind, cause and place, and the author's frames.
+    static void fail(String kind, String cause, Throwable at) {
+        String place = "";
+        StringBuilder frames = new StringBuilder();
+        int shown = 0;
+        for (StackTraceElement frame
+                : at == null ? new StackTraceElement[0] : at.getStackTrace()) {
+            if (frame.getModuleName() != null || frame.getLineNumber() < 1
+                    || frame.getClassName().startsWith("rps_lab.")) continue;
+            String here =
+                    frame.getFileName() + ", line " + frame.getLineNumber();
+            // A teacher's Move may throw, but the student's line is to blame.
+            if (place.isEmpty() || !place.startsWith(ownFile + ",")
+                    && ownFile.equals(frame.getFileName())) place = here;
+            if (shown++ < MOST_FRAMES) {
+                frames.insert(0, "\t" + here + ", in " + frame.getMethodName());
+            }
+        }
+        cause = cause.substring(0, Math.min(300, cause.length()));
+        answers.println("fault\t" + kind + "\t" + cause.replaceAll("\\s", " ")
+                + "\t" + (place.isEmpty() ? ownFile : place) + frames);
+        Runtime.getRuntime().halt(1);
+    }
+}

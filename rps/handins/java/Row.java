@@ -1,0 +1,1 @@
+public enum Row { TOP, MIDDLE, BOTTOM }

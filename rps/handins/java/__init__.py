@@ -1,0 +1,1 @@
+"""Java bots: protocol programs, and the players of the Nim lab."""

@@ -1,0 +1,109 @@
+"""Asking Builder.java what a source holds, and having it compiled."""
+
+import shutil
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from rps.host.faults import BotFailed, Fault
+from rps.runner.bots import QUICK_START, JavaBot
+from rps.runner.program import ProgramProcess
+from rps.runner.terms import Seen, Terms
+
+HERE = Path(__file__).parent
+SECONDS = 120  # of work, after which a new builder takes over
+NO_JDK = Fault("missing program", "", "java is not installed, or is not on "
+               "the PATH, or is not a JDK of version 11 or later")
+UNKNOWN_NAME = "compiler.err.cant.resolve"
+
+
+class JavaSource(NamedTuple):
+    name: str
+    text: str
+
+
+class BuilderProcess(ProgramProcess):
+    longest_answer = 2**26  # a jar
+
+
+class Builder:
+    """One process for all threads, started when it is first needed."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms._replace(seconds=SECONDS)
+        self._lock = Lock()
+        self._process: BuilderProcess | None = None
+
+    def outline(self, source: JavaSource) -> dict[str, list[str]]:
+        """Return facts by kind, such as "class" and "import"."""
+        facts = defaultdict(list)
+        for fact in self._ask("outline", [source]).split("\t"):
+            kind, _, content = fact.partition(" ")
+            facts[kind].append(content)
+        return facts
+
+    def compile(self, sources: Sequence[JavaSource],
+                is_for_lab: bool) -> bytes:
+        """Return a jar, or raise BotFailed."""
+        kind, _, content = self._ask(
+            "compile-for-lab" if is_for_lab else "compile", sources
+        ).partition(" ")
+        if kind != "jar":
+            fault = compile_error(content, sources)
+            if self._terms.sandbox and UNKNOWN_NAME in content.split(" ")[2]:
+                fault = fault.noting("The sandbox hides other players' files.")
+            raise BotFailed("", fault)
+        return b64decode(content)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+            self._process = None
+
+    def _ask(self, word: str, sources: Sequence[JavaSource]) -> str:
+        request = " ".join([word, *(
+            f"{quote(name, errors='replace')} "
+            f"{b64encode(text.encode(errors='replace')).decode()}"
+            for name, text in sources)]).encode() + b"\n"
+        with self._lock:
+            if self._process:
+                try:
+                    return self._process.ask(request).decode()
+                except BotFailed:  # perhaps through an earlier source
+                    self.close()
+            self._process = self._start()
+            return self._process.ask(request).decode()
+
+    def _start(self) -> BuilderProcess:
+        java = shutil.which("java")
+        if not java:
+            raise BotFailed("", NO_JDK)
+        job = JavaBot(
+            name="", command=(java, *QUICK_START, "Builder.java"),
+            files=(("Builder.java", (HERE / "Builder.java").read_bytes()),)
+        ).job(self._terms)
+        process = BuilderProcess("", job, self._terms, Seen())
+        try:
+            process.ask(b"start\n")
+        except BotFailed as failure:
+            process.close()
+            raise BotFailed("", NO_JDK._replace(
+                details=failure.fault.details)) from None
+        return process
+
+
+def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
+    """Describe the first error that the compiler found."""
+    path, number, code, message = error.split(" ", 3)
+    name, line = unquote(path[1:]), int(number)
+    if code.startswith(UNKNOWN_NAME):
+        message += (". If that is a class of your own, hand in its file too, "
+                    "beside the bot")
+    text = dict(sources).get(name, "").split("\n")[line - 1:line]
+    place = f"{name}, line {line}" if line > 0 else name
+    return Fault("syntax error", f"{place}, before round 1", message[:400],
+                 f"{place}\n    {text[0].strip()[:200]}" if text else "")

@@ -1,0 +1,101 @@
+"""A bot that is named by itself, and not as one of a class."""
+
+import os
+import shlex
+import sys
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from rps.console.text import brief
+from rps.errors import UsageError
+from rps.handins.files import Examiner, Found, installed
+from rps.handins.folders import entrant_name
+from rps.handins.reading import Reading
+from rps.handins.sharing import shared_code, shared_data
+from rps.handins.students import (
+    JAVASCRIPT,
+    entries_of,
+    is_source,
+    is_wrong_form,
+)
+from rps.host.scratch import files_within
+from rps.host.survey import Context
+from rps.runner.bots import Bot, ProgramBot, Student
+from rps.runner.handin import MOST_FILES, HandIn
+from rps.runner.sandbox import check_hidden
+
+
+def find_in_file(path: Path, wanted: str, examiner: Examiner) -> Found:
+    if not is_source(path):
+        raise UsageError(f"{path} is not a .py, .ipynb, .java, .js or .zip "
+                         "file. To run another kind of program, write "
+                         "cmd:COMMAND")
+    name = entrant_name(Path(path.name))
+    found = examiner.examine(path, name, _hand_in([str(path)], examiner),
+                             Context(wanted))
+    return found._replace(bots=[replace(bot, student=Student(name))
+                                for bot in found.bots])
+
+
+def find_command(who: str, examiner: Examiner) -> Bot:
+    try:
+        words = shlex.split(who.removeprefix("cmd:"), posix=os.name != "nt")
+    except ValueError as error:
+        raise UsageError(f"cannot read {brief(who)}: {error}") from None
+    if not words:
+        raise UsageError("cmd: needs a command, as in 'cmd:./mybot --fast'")
+    if os.name == "nt":
+        words = [word.strip('"') for word in words]
+    paths = [word for word in words[1:] if _is_a_path(word)]
+    installed_in = [*os.get_exec_path(), os.path.dirname(sys.executable)]
+    if os.path.dirname(words[0]) not in ("", *installed_in):
+        paths.append(words[0])
+    # It runs in a copy of its own folder, where relative paths would be lost.
+    command = [os.path.abspath(word) if word in paths else word
+               for word in words]
+    return installed(ProgramBot(
+        name=who, format="line protocol", command=tuple(command),
+        student=Student(who),
+        hand_in=_hand_in(paths, examiner) if paths else None))
+
+
+def _is_a_path(word: str) -> bool:
+    return os.path.isfile(word) or os.path.isdir(word) and any(
+        mark in word for mark in (".", "/", os.sep))
+
+
+def _hand_in(paths: list[str], examiner: Examiner) -> HandIn:
+    """Describe a bot that lives at the first of its `paths`."""
+    own = tuple(map(os.path.abspath, paths))
+    folder = own[0] if os.path.isdir(own[0]) else os.path.dirname(own[0])
+    hand_in = HandIn(folder, own, folder)
+    if not examiner.terms.sandbox:
+        return hand_in
+    if is_source(Path(own[0])):
+        check_hidden(folder)
+    return hand_in._replace(shared=tuple(_shared_with(Path(own[0]), examiner)))
+
+
+def _shared_with(file: Path, examiner: Examiner) -> list[str]:
+    """List the data and the helpers beside a file, which may be a class's."""
+    entries = [] if file.is_dir() else entries_of(file.parent)
+    imported, waiting = set[Path](), [file]
+    for each in waiting:  # which grows
+        new = set(filter(Path.is_file, Reading([each]).imported_by(each)))
+        waiting += new - imported
+        imported |= new
+    helpers = [path for path in entries if path != file and (
+        any(each.is_relative_to(path) for each in imported)
+        or file.suffix in JAVASCRIPT and path.suffix in JAVASCRIPT)]
+    if Path.home().is_relative_to(file.parent):  # where the rest is private
+        return shared_code(helpers, [], examiner)
+    folders = list(filter(_is_a_folder_of_data, entries))
+    return shared_code(helpers + folders, shared_data(entries, file.stem),
+                       examiner)
+
+
+def _is_a_folder_of_data(path: Path) -> bool:
+    files = list(islice(files_within(str(path)), MOST_FILES))
+    return path.is_dir() and 0 < len(files) < MOST_FILES and not any(
+        is_source(file) or is_wrong_form(file) for file in map(Path, files))

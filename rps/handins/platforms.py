@@ -1,0 +1,126 @@
+"""Telling, from the names in a download, whose each file is."""
+
+import filecmp
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from rps.handins.java.bots import LAB_CLASSES
+from rps.handins.students import is_source
+from rps.host.scratch import files_within
+from rps.runner.bots import Student
+
+CANVAS = re.compile(
+    r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
+    r"|(?P<name>\w+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{2,}))"
+    r"_(?:(?P<file>[1-9]\d{2,})_(?P<original>.+)|(?:text|link)\.html)")
+HANDED_IN_AGAIN = re.compile(r"-\d{1,2}(?=\.\w+$)")
+BLACKBOARD = re.compile(r"(?P<owner>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})"
+                        r"(?:_(?P<original>.+)|\.txt)")
+MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_"
+                    r"(?:file|(?P<text>onlinetext))(?:_(?P<original>.*))?")
+
+
+class Upload(NamedTuple):
+    """A file or a folder of a download, and where it belongs."""
+
+    path: Path
+    student: Student
+    original: str = ""  # its own name; for a folder of files, none
+    attempt: str = ""  # later ones sort later
+    instead: str = ""  # what it is, if it is no file of the student's
+
+
+def recognise(entries: list[Path]) -> tuple[str, list[Upload]]:
+    """Return the platform that made these, if any did, and its uploads."""
+    for platform, read in PLATFORMS.items():
+        if uploads := read(entries):
+            return platform, uploads
+    return "", []
+
+
+def _matches(pattern: re.Pattern[str],
+             entries: list[Path]) -> dict[Path, re.Match[str]]:
+    return {path: found for path in entries
+            if (found := pattern.fullmatch(path.name))}
+
+
+def _canvas(entries: list[Path]) -> list[Upload]:
+    uploads, names = [], defaultdict(set)
+    found = _matches(CANVAS, [path for path in entries if not path.is_dir()])
+    for path, parts in sorted(found.items(),
+                              key=lambda item: int(item[1]["file"] or 0)):
+        name = parts["name"] or f"anon_{parts['anonymous']}"
+        student = Student(name, parts["id"] or parts["anonymous"],
+                          bool(parts["late"] or parts["anonymous_late"]))
+        names[student.id].add(name)
+        uploads.append(
+            Upload(path, student, HANDED_IN_AGAIN.sub("", parts["original"]))
+            if parts["file"] else
+            Upload(path, student, instead="a text box or a link"))
+    # Ordinary names can have two numbers in them too, such as a year.
+    is_canvas = all(name == name.lower() or name.startswith("anon_")
+                    for each in names.values() for name in each) and all(
+        len(each) == 1 for each in names.values())
+    others = [path for path in entries if path not in found
+              and path.stem not in LAB_CLASSES
+              and (is_source(path) or path.is_dir())]
+    return uploads if is_canvas and len(uploads) > len(others) else []
+
+
+def _blackboard(entries: list[Path]) -> list[Upload]:
+    found = _matches(BLACKBOARD, entries)
+    # An assignment's name may hold underscores, and so may a user's.
+    owners = {parts["owner"] for parts in found.values()}
+    start = os.path.commonprefix(list(owners)).rfind("_") + 1
+    uploads = []
+    for path, parts in found.items():
+        user = parts["owner"][start or parts["owner"].rfind("_") + 1:]
+        uploads.append(Upload(
+            path, Student(user, user), parts["original"] or "", parts["time"],
+            "" if parts["original"] else "a receipt, with no file"))
+    return uploads
+
+
+def _moodle(entries: list[Path]) -> list[Upload]:
+    uploads = []
+    for path, parts in _matches(MOODLE, entries).items():
+        name = parts["name"]
+        if name == "Participant":
+            name += f"_{parts['id']}"
+        uploads.append(Upload(
+            path, Student(name, parts["id"]),
+            "" if path.is_dir() else parts["original"] or path.name,
+            instead="a text box" if parts["text"] else ""))
+    return uploads
+
+
+def _github_classroom(entries: list[Path]) -> list[Upload]:
+    folders = [path for path in entries if path.is_dir()]
+    start = os.path.commonprefix([each.name for each in folders]).rfind("-")
+    if start < 1 or len(folders) < 2 or not (
+            all((each / ".git").exists() or (each / ".github").exists()
+                for each in folders) or _share_a_starter(folders)):
+        return []
+    return [Upload(each, Student(each.name[start + 1:], each.name[start + 1:]))
+            for each in folders]
+
+
+def _share_a_starter(folders: list[Path]) -> bool:
+    """Say whether every folder has the same README, as clones of one do."""
+    first, *others = folders
+    readmes = [Path(file).relative_to(first)
+               for file in files_within(str(first))
+               if Path(file).stem.lower() == "readme"]
+    return any(all((each / name).is_file()
+                   and filecmp.cmp(first / name, each / name, shallow=False)
+                   for each in others) for name in readmes)
+
+
+PLATFORMS: dict[str, Callable[[list[Path]], list[Upload]]] = {
+    "Blackboard": _blackboard, "Moodle": _moodle, "Canvas": _canvas,
+    "GitHub Classroom": _github_classroom}
+WITH_STARTER_FILES = {"GitHub Classroom"}

@@ -1,0 +1,53 @@
+"""A new process becomes a bot: in its scratch folder, within its limits."""
+
+import json
+import os
+import signal
+from binascii import a2b_base64
+from typing import Any, NoReturn
+
+from rps.host.limits import confine, limit_processes
+from rps.host.scratch import furnish
+
+
+def prepare(scratch: str, job: dict[str, Any]) -> None:
+    """Give a job its files."""
+    furnish(scratch, job["folder"], [*job["hidden"], *job["files"]])
+    for name, content in job["files"].items():
+        with open(os.path.join(scratch, name), "wb") as file:
+            file.write(a2b_base64(content))
+
+
+def become(job: dict[str, Any]) -> NoReturn:
+    """Run a job in this process, whose working folder is new and empty."""
+    try:
+        prepare(os.getcwd(), job)
+        if job["host"]:
+            from rps.host.server import host  # which no other job needs
+
+            host(job["host"])
+        confine()
+        for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored_by_python, signal.SIG_DFL)
+        os.execv(job["command"][0], job["command"])
+    except OSError as error:
+        os.write(2, f"It cannot be run: {error.strerror}\n".encode())
+    finally:
+        os._exit(127)
+
+
+def memory_file(job: object) -> int:
+    """Return a descriptor that holds a job, which may not fit a message."""
+    stream = os.memfd_create("job", 0)
+    with open(stream, "wb", closefd=False) as file:
+        file.write(json.dumps(job).encode())
+        file.seek(0)
+    return stream
+
+
+def main(stream: str) -> NoReturn:
+    """Start inside a sandbox, on the job in a file descriptor."""
+    with open(int(stream), "rb") as file:
+        job = json.load(file)
+    limit_processes()
+    become(job)

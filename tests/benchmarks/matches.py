@@ -1,0 +1,83 @@
+"""The cost of one match: of Java bots, and of bots in the sandbox."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import chdir
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from tests.benchmarks.throughput import children_cpu, write_bots
+from tests.handins.test_java import player
+
+TURNS = 3
+RPS = [sys.executable, "-m", "rps"]
+
+
+def a_match(whos, matches, *options):
+    """Return the wall and CPU seconds of each match after the first."""
+    def cost(count):
+        start, cpu = perf_counter(), children_cpu()
+        done = subprocess.run(
+            [*RPS, "tournament", *whos, "--matches", str(count), "--jobs", "1",
+             *options], check=True, capture_output=True, text=True)
+        assert "Not ranked" not in done.stdout
+        return perf_counter() - start, children_cpu() - cpu
+
+    return [(many - one) / matches
+            for one, many in zip(cost(1), cost(1 + matches))]
+
+
+def compare(contenders, *options, is_by_cpu=True):
+    """Print each one's median cost, and that over the first one's."""
+    turns = [[a_match(*each, *options)[is_by_cpu]
+              for each in contenders.values()] for _ in range(TURNS)]
+    costs = list(map(median, zip(*turns)))
+    for label, cost in zip(contenders, costs):
+        print(f"  {label:<32}{1000 * cost:>8.0f} ms{cost / costs[0]:>8.3f} x",
+              flush=True)
+
+
+def java():
+    for name in "AB":
+        Path(name).mkdir()
+        subprocess.run([*RPS, "new", f"{name}/Bot.java", "--game", "nim"],
+                       check=True, capture_output=True)
+        Path(f"{name}/Lab.java").write_text(player("Lab"))
+    contenders = {
+        "compiled at every start": (
+            ["cmd:java A/Bot.java", "cmd:java B/Bot.java"], 2),
+        "two starters": (["A/Bot.java", "B/Bot.java"], 20),
+        "two players of the lab": (["A/Lab.java", "B/Lab.java"], 20)}
+    print(f"A default Nim match in Java (CPU time, median of {TURNS})")
+    compare(contenders, "--game", "nim")
+    if find_spec("distributed"):
+        from distributed import LocalCluster
+
+        print("The same on a Dask cluster of one worker (wall time)")
+        with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1",
+                          dashboard_address=None, processes=False,
+                          protocol="tcp://") as cluster:
+            compare(contenders, "--game", "nim", "--scheduler",
+                    cluster.scheduler_address, is_by_cpu=False)
+
+
+def sandbox():
+    write_bots("bots", 2)
+    print(f"1,000 rounds of trivial bots (wall time, median of {TURNS})")
+    compare({"as usual": (["bots"], 60),
+             "in the sandbox": (["bots"], 30, "--sandbox")}, is_by_cpu=False)
+
+
+def main():
+    for program, measure in (("java", java), ("bwrap", sandbox)):
+        if shutil.which(program):
+            with TemporaryDirectory() as folder, chdir(folder):
+                measure()
+
+
+if __name__ == "__main__":
+    main()
