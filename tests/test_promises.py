@@ -56,7 +56,7 @@ FLAGS = {
     "spock": "opponent player seed time rounds best-of lead save name explain "
              "debug sealed quiet",
     "stats": "",
-    "arcade": "opponent save no-save seed",
+    "arcade": "opponent save no-save seed time",
     "nim": "debug opponent player seed time rows second",
     "new": "game",
     "check": "game time seed json adapter sandbox",

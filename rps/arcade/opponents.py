@@ -44,17 +44,18 @@ def rung_reached(memory: Memory) -> int:
                len(names) - 1)
 
 
-def guest(who: str) -> Opponent:
+def guest(who: str, seconds: float | None = None) -> Opponent:
     """Find someone else's bot, or refuse with the cause."""
     # These take as long to load as the rest of rps.
     from rps.handins.who import find_one
     from rps.runner.terms import Seen, Terms
 
-    bot = find_one(who, Terms(KIND.name))
+    terms = Terms(KIND.name, seconds)
+    bot = find_one(who, terms)
 
     @contextmanager
     def seated(seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        with bot.running(Terms(KIND.name, rounds=rounds), Seen()) as new:
+        with bot.running(terms._replace(rounds=rounds), Seen()) as new:
             yield new(seed)
 
     # Records go by name, so rock.py must not pass for rock.

@@ -25,7 +25,7 @@ def run(arguments: list[str]) -> None:
 
     first = options.opponent
     if first is not None and not KIND.means_built_in(first):
-        first = guest(first)
+        first = guest(first, options.time)
     if options.save is None and not options.no_save:
         memory = Memory(str(default_file()), make_folder=True)
     else:
@@ -63,6 +63,7 @@ def _parse(arguments: list[str]) -> Namespace:
     saving.add_argument("--no-save", action="store_true",
                         help="read and write no file")
     parser.add_seed("the same seed and keys give the same matches")
+    parser.add_time()
     options = parser.parse_args(arguments)
     if options.opponent == "human":
         parser.error("the arcade is for one person. Two can play the typed "

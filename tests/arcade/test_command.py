@@ -9,7 +9,7 @@ import pytest
 
 from tests.arcade.driver import saved
 from tests.cli.test_play import BARE
-from tests.helpers import finish, linux_only, rps, terminal
+from tests.helpers import bot, finish, linux_only, rps, terminal
 
 LEAVE_FULL_SCREEN, SHOW_CURSOR = "\x1b[?1049l", "\x1b[?25h"
 BUGGY = [sys.executable, "-c", """
@@ -69,6 +69,16 @@ def test_a_crash_leaves_the_summary_and_the_file():
     left = scrollback(arcade, 1)
     assert "ZeroDivisionError" in left and "Wins:        2" in left
     assert saved("result") == ["win", "win", "draw"]
+
+
+def test_a_bots_clock_can_be_set():
+    arcade = terminal("arcade", "--time", 0.75, "--opponent",
+                      bot("slow.py", "time.sleep(999)"))
+    arcade.expect("Your move")
+    arcade.send("r")
+    arcade.expect("MATCH ENDED EARLY")
+    arcade.send("q")
+    assert "0.75" in scrollback(arcade, 0)
 
 
 def test_without_a_terminal_it_points_to_the_typed_game():
