@@ -110,34 +110,46 @@ class Host:
         os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())
 
     def _serve(self) -> None:
-        progress, moved = self._progress, False
         for line in self._requests:
             match line.split():
-                case ["start", _, seed, *rounds]:
-                    bot = self._start(int(seed), *map(int, rounds))
-                case ["move", *sizes]:
-                    if sizes:
-                        progress.reach(tuple(map(int, sizes)))
-                    os.write(self._answers, self._kind.write_move(
-                        bot.move(progress.position)))
-                    moved = True
-                case ["learn", mine, theirs]:
-                    if not moved:  # resuming: most bots learn as they move
-                        bot.move(())
-                    progress.has_learned, moved = True, False
-                    bot.learn(sys.intern(mine), sys.intern(theirs))
-                    progress.round += 1
-                    if self._terms["debug"]:
-                        self._say("learned", None)
-                case ["survey"]:
-                    seed_everything(0)
+                case [b"survey"]:
                     self._survey()
-                case ["explain"]:
-                    self._say("explain", bot.explain())
+                case [b"start", _, seed]:
+                    bot = self._start(int(seed))
+                case [b"move", *sizes]:
+                    self._progress.reach(tuple(map(int, sizes)))
+                    os.write(self._answers, self._kind.write_move(
+                        bot.move(self._progress.position)))
+                case [b"start", _, seed, rounds]:
+                    self._play_rounds(self._start(int(seed), int(rounds)))
+
+    def _play_rounds(self, bot: Adapter) -> None:
+        """Play to the end of input. A tournament's time goes here."""
+        progress, is_debugging = self._progress, self._terms["debug"]
+        moves = self._kind.game.rulebook.moves
+        answers = {move: self._kind.write_move(move) for move in moves}
+        rounds = {f"learn {mine} {theirs}".encode(): (mine, theirs)
+                  for mine in moves for theirs in moves}
+        has_moved = False
+        for line in self._requests:
+            if line == b"move":
+                os.write(self._answers, answers[bot.move(())])
+                has_moved = True
+            elif line in rounds:
+                if not has_moved:  # resuming: most bots learn as they move
+                    bot.move(())
+                progress.has_learned, has_moved = True, False
+                bot.learn(*rounds[line])
+                progress.round += 1
+                if is_debugging:
+                    self._say("learned", None)
+            elif line == b"explain":
+                self._say("explain", bot.explain())
 
     def _survey(self) -> None:
         from rps.host.survey import Context, survey  # as for _blame()
 
+        seed_everything(0)
         self._say("survey", survey(self._source, self._kind,
                                    Context(*self._job["context"])))
 
@@ -159,11 +171,11 @@ def _blame() -> Any:
     return import_module("rps.host.blame")
 
 
-def lines_of(stream: int) -> Iterator[str]:
+def lines_of(stream: int) -> Iterator[bytes]:
     """Yield each line, bare. This costs less than a file object does."""
-    unfinished = ""
+    unfinished = b""
     while received := os.read(stream, SMALL_READ):
-        lines = (unfinished + received.decode()).split("\n")
+        lines = (unfinished + received).split(b"\n")
         unfinished = lines.pop()
         yield from lines
 

@@ -123,6 +123,13 @@ class ProcessCpuClock(Clock):
         self._pid, self._cpu, self._last_idle = pid, 0.0, -1
         super().__init__(terms, progress, ring)
 
+    def start(self) -> None:
+        self._requests += 1
+        self._since = 0.0
+
+    def stop(self) -> None:
+        self._since = None
+
     def _now(self) -> float:
         return 0.0  # so the ticks do all the counting
 

@@ -38,6 +38,7 @@ class BotProcess:
         self.is_writing = self.has_ended = False
         self._status: int | None = None
         self._failure: BotFailed | None = None
+        self._is_careful = terms.debug
         its_input, self._input = os.pipe()
         self.output, its_output = os.pipe()
         prints, its_prints = os.pipe()
@@ -60,19 +61,30 @@ class BotProcess:
 
     def ask(self, line: bytes) -> bytes:
         """Send `line`, and return the line that answers it, stripped."""
-        if self._failure:  # which its last asker may have chosen to ignore
-            raise self._failure
+        if self.unread or self._is_careful:
+            return self._ask_carefully(line)
+        # A tournament's time goes here.
         self.clock.start()
         self.send(line)
-        answer = None
-        if not self.unread:  # a tournament's time goes here
-            received = os.read(self.output, SMALL_READ)
-            answer = USUAL_ANSWERS.get(received)
-            self.unread = b"" if answer else received
-        answer = answer or self.read_answer()
+        received = os.read(self.output, SMALL_READ)
+        if (answer := USUAL_ANSWERS.get(received)) is None:
+            self.unread = received
+            answer = self.read_answer()
         self.clock.stop()
-        if self.terms.debug:
-            self.prints.flush()
+        return answer
+
+    def check_unread(self) -> None:
+        """Look at what has come since the last answer."""
+
+    def _ask_carefully(self, line: bytes) -> bytes:
+        if self._failure:  # which its last asker may have chosen to ignore
+            raise self._failure
+        self.check_unread()
+        self.clock.start()
+        self.send(line)
+        answer = self.read_answer()
+        self.clock.stop()
+        self.prints.flush()
         return answer
 
     def wait_for_learning(self) -> None:
@@ -124,6 +136,7 @@ class BotProcess:
                                    cause=self.why_time_ran_out())
         details = f"{fault.details}\n{self.prints.shown()}".strip()
         self._failure = BotFailed(self.name, fault._replace(details=details))
+        self._is_careful = True
         return self._failure
 
     def finish(self) -> None:

@@ -15,10 +15,9 @@ NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
 class ProgramProcess(BotProcess):
     """A program, whose faults are read from what it prints."""
 
-    def ask(self, line: bytes) -> bytes:
+    def check_unread(self) -> None:
         if self.unread.strip():
             raise self._unasked()
-        return super().ask(line)
 
     def finish(self) -> None:
         """Also fail a program that is still answering, having fallen behind.
@@ -34,8 +33,7 @@ class ProgramProcess(BotProcess):
             if 1 < moves < self.progress.round and (
                     len(rest) < LONGEST_ANSWER // 2):
                 raise self._unasked()
-        if self.unread.strip():
-            raise self._unasked()
+        self.check_unread()
 
     def why_it_ended(self, status: int) -> Fault:
         error = self.prints.error()

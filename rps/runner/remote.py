@@ -14,6 +14,7 @@ class RemotePlayer:
 
     def __init__(self, process: BotProcess, seed: int) -> None:
         self._process, self._kind = process, process.terms.kind
+        self._is_debugging = process.terms.debug
         start = self._kind.start_line(seed, process.terms.rounds)
         answer = process.ask(start.encode())
         if answer.removeprefix(BOM_UTF8).lower() != b"ready":
@@ -37,11 +38,12 @@ class RemotePlayer:
                 f"it answered {_shown(answer)}, but {why}") from None
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._process.unsent += f"learn {my_move} {their_move}\n".encode()
-        if self._process.terms.debug:
-            self._process.wait_for_learning()
-        self._process.progress.round += 1
-        self._process.progress.has_learned = True
+        process = self._process
+        process.unsent += f"learn {my_move} {their_move}\n".encode()
+        if self._is_debugging:
+            process.wait_for_learning()
+        process.progress.round += 1
+        process.progress.has_learned = True
 
 
 class RemoteHostedPlayer(RemotePlayer):
