@@ -1,6 +1,7 @@
 """The entrants in a folder of hand-ins. No student is dropped unreported."""
 
 import os
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -44,6 +45,9 @@ class ClassFolder:
         self._students = list_students(self._folder, not download.students)
         self._owners = {file: student for student, files
                         in self._students.items() for file in files}
+        self._stems = Counter(path.stem for path in self._students
+                              if is_source(path) or is_wrong_form(path)
+                              or path.is_dir())
         reading = self._reading = Reading(self._owners)
         self._sources = [file for file in self._owners if is_source(file)
                          and not reading.is_scaffolding(file)
@@ -73,7 +77,7 @@ class ClassFolder:
             bots, notes, *_ = self._enter(path, {
                 file: examined[file] for file in files if file in examined})
             student = self._download.students.get(path.name) or Student(
-                entrant_name(Path(path.name)))
+                self._student_name(path))
             found.bots.extend(replace(bot, student=student) for bot in bots)
             found.notes.extend(notes)
         return found
@@ -109,6 +113,11 @@ class ClassFolder:
         else:
             found.notes.append(Note(name, "passed over as not a bot"))
         return found
+
+    def _student_name(self, path: Path) -> str:
+        """Drop a file's ending, unless that would make two students one."""
+        return path.stem if self._stems[path.stem] == 1 and (
+            not path.is_dir()) else path.name
 
     def _is_a_bot(self, bot: Bot, file: Path) -> bool:
         """Tell a bot, even a broken one, from some other program."""

@@ -8,14 +8,13 @@ import ctypes
 import gc
 import json
 import os
+import shutil
 import signal
 import socket
 import sys
 import tempfile
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NoReturn
 
 from rps.games import KINDS, kind_named
@@ -25,7 +24,7 @@ from rps.host.start import become, memory_file
 PR_SET_CHILD_SUBREAPER = 36
 LONGEST_REQUEST = 99
 
-Scratches = dict[int, TemporaryDirectory[str]]  # by process id
+Scratches = dict[int, str]  # by process id
 
 
 def main() -> None:
@@ -33,9 +32,9 @@ def main() -> None:
     # Adopt whatever a bot leaves behind, even outside its process group.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    for module in ("server", "observer", "blame", "survey", "contest",
-                   "roshambo"):
-        import_module(f"rps.host.{module}")
+    # What every match needs, and no more: each page makes a fork dearer.
+    for module in ("rps.host.server", "rps.host.observer", "tokenize"):
+        import_module(module)
     for name in KINDS:
         kind_named(name)
     gc.freeze()  # so that collecting in a child copies none of these pages
@@ -68,10 +67,10 @@ def _serve(channel: socket.socket, live: Scratches) -> bool:
 
 
 def _start(streams: list[int], live: Scratches) -> int:
-    scratch = TemporaryDirectory(prefix="rps-", ignore_cleanup_errors=True)
+    scratch = tempfile.mkdtemp(prefix="rps-")
     pid = os.fork()
     if pid == 0:
-        _become(streams, scratch.name)
+        _become(streams, scratch)
     live[pid] = scratch
     return pid
 
@@ -108,13 +107,16 @@ def _end(pid: int, live: Scratches) -> int | None:
         for orphan in orphans:
             kill_group(orphan)
             os.waitpid(orphan, 0)
-    scratch.cleanup()
+    try:
+        os.rmdir(scratch)  # most are empty, and this is much quicker
+    except OSError:
+        shutil.rmtree(scratch, ignore_errors=True)
     return status
 
 
 def _children() -> set[int]:
     try:
-        listing = Path(f"/proc/self/task/{os.getpid()}/children").read_bytes()
+        with open(f"/proc/self/task/{os.getpid()}/children", "rb", 0) as file:
+            return set(map(int, file.read().split()))
     except OSError:  # a kernel built without this file
         return set()
-    return set(map(int, listing.split()))

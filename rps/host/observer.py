@@ -40,15 +40,16 @@ def stamp_of(path: str) -> Stamp:
 class Observer:
     """Calls `report` once for each path, from now on.
 
-    The working folder is a copy of `folder`, and is reported as that.
+    That is, besides the bot's own `file`. The working folder is a copy of the
+    folder that the file is in, and is reported as that.
     """
 
-    def __init__(self, folder: str,
+    def __init__(self, file: str,
                  report: Callable[[str, Stamp], object]) -> None:
-        self._folder, self._report = folder, report
-        self._parent = os.path.dirname(folder)
+        self._folder, self._report = os.path.dirname(file), report
+        self._parent = os.path.dirname(self._folder)
         self._scratch = os.getcwd()
-        self._seen: set[str] = set()
+        self._seen = {file}
         sys.addaudithook(self._audit)
         sys.meta_path.append(self)
         os.stat = self._stat  # for os.path.exists(), which has no audit event
@@ -92,7 +93,8 @@ class Observer:
         return plain_stat(path, *rest, **options)
 
     def _note(self, path: str) -> None:
-        if not path or (path + os.sep).startswith(IGNORED):
+        if not path or path in self._seen or (
+                path + os.sep).startswith(IGNORED):
             return
         with suppress(ValueError):  # unless it is a module's cached form
             path = source_from_cache(path)

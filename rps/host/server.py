@@ -67,8 +67,7 @@ class Host:
         if job["path"] and not self._terms["sandbox"]:
             from rps.host.observer import Observer  # as for _blame()
 
-            Observer(os.path.dirname(job["path"]),
-                     lambda *seen: self._say("read", seen))
+            Observer(job["path"], lambda *seen: self._say("read", seen))
 
     def run(self) -> NoReturn:
         reserve = bytes(2**23)  # room to report that memory has run out

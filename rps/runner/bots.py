@@ -1,5 +1,6 @@
 """The kinds of bot. Each has a name, a version, and a way to start."""
 
+import os
 from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
@@ -89,13 +90,15 @@ class Bot(ABC):
         """Give a job this bot's folder, and the sandbox if one is wanted."""
         hand_in = self.hand_in
         if hand_in:
-            job = job._replace(folder=hand_in.folder, hidden=hand_in.hidden)
+            # Its own file is not copied: that would slow every match.
+            hidden = [*hand_in.hidden, os.path.basename(self.path)]
+            job = job._replace(folder=hand_in.folder, hidden=hidden)
         if not terms.sandbox:
             return job
         readable = hand_in.readable if hand_in else filter(None, [self.path])
         command = [*sandbox.wrapper(readable, *job.command[:1]),
                    *python_running("rps.host.start")]
-        return job._replace(hidden=(),
+        return job._replace(hidden=job.hidden[-1:],  # no rival's name
                             sandbox=(command, sandbox.environment()))
 
 

@@ -139,7 +139,8 @@ class ProcessCpuClock(Clock):
         # Linux keeps this limit itself, but not for root.
         if self._terms.sandbox and tasks > MOST_TASKS + 1:
             self.is_crowded = self.expired = True
-        if request != self._last_idle:  # not while a person is thinking
+        # A bot that is left waiting, as for a person, is not charged.
+        if request != self._last_idle or self._terms.asks_ahead:
             self._worked += max(0, cpu - self._cpu)
         self._cpu, self._last_idle = cpu, request if is_idle else -1
         if not is_working:

@@ -45,8 +45,10 @@ class HandIn(NamedTuple):
 
     def beyond(self, paths: Iterable[str]) -> list[str]:
         """Name those of `paths` that contents() would not digest unasked."""
-        covered = {self.folder, *self._files(self.own)}
-        return sorted(map(self._name, set(paths) - covered))
+        further = set(paths) - {self.folder}
+        if further:
+            further.difference_update(self._files(self.own))
+        return sorted(map(self._name, further))
 
     def contents(self, read: Collection[str]) -> list[tuple[str, str]]:
         """Digest the bot's own files, and those that it has `read`.
@@ -71,6 +73,8 @@ class HandIn(NamedTuple):
 
     def _name(self, path: str) -> str:
         """Shorten a path to what survives a move of the class's folder."""
+        if path.startswith(self.root + os.sep):
+            return path[len(self.root) + 1:]
         is_near = path.startswith(os.path.dirname(self.root))
         return os.path.relpath(path, self.root) if is_near else path
 

@@ -65,13 +65,21 @@ class BotProcess:
             return self._ask_carefully(line)
         # A tournament's time goes here.
         self.clock.start()
-        self.send(line)
+        if line:
+            self.send(line)
         received = os.read(self.output, SMALL_READ)
         if (answer := USUAL_ANSWERS.get(received)) is None:
             self.unread = received
             answer = self.read_answer()
         self.clock.stop()
         return answer
+
+    def tell(self, line: bytes) -> None:
+        """Send `line`, and leave its answer for a later ask(b"")."""
+        self.check_unread()
+        self.clock.start()
+        self.send(line)
+        self.clock.stop()
 
     def check_unread(self) -> None:
         """Look at what has come since the last answer."""

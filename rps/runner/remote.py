@@ -15,7 +15,10 @@ class RemotePlayer:
     def __init__(self, process: BotProcess, seed: int) -> None:
         self._process, self._kind = process, process.terms.kind
         self._is_debugging = process.terms.debug
-        start = self._kind.start_line(seed, process.terms.rounds)
+        rounds = process.terms.rounds
+        self._last_to_ask_ahead = process.terms.asks_ahead and rounds or 0
+        self._request = b"move\n"  # unless that has been sent already
+        start = self._kind.start_line(seed, rounds)
         answer = process.ask(start.encode())
         if answer.removeprefix(BOM_UTF8).lower() != b"ready":
             raise process.failure(
@@ -25,7 +28,7 @@ class RemotePlayer:
         process.progress.start()
 
     def move(self, position: Position = ()) -> Any:
-        request = b"move\n"
+        request, self._request = self._request, b"move\n"
         if position:
             self._process.progress.reach(position)
             request = f"move {' '.join(map(str, position))}\n".encode()
@@ -44,6 +47,9 @@ class RemotePlayer:
             process.wait_for_learning()
         process.progress.round += 1
         process.progress.has_learned = True
+        if process.progress.round <= self._last_to_ask_ahead:
+            process.tell(b"move\n")
+            self._request = b""
 
 
 class RemoteHostedPlayer(RemotePlayer):

@@ -21,6 +21,9 @@ class Terms(NamedTuple):
     debug: bool = False
     is_probe: bool = False  # whether this is only to see what a file holds
     is_trial: bool = False  # whether to look, at some cost, for warnings
+    # Whether to ask for each move once the last round is learned, so that two
+    # bots take their turns with fewer switches between processes.
+    asks_ahead: bool = False
 
     @property
     def kind(self) -> Kind:

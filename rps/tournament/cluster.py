@@ -1,5 +1,6 @@
 """A Dask cluster, in the shape of rps.tournament.workers.Workers."""
 
+import gc
 import logging
 from collections.abc import Callable, Collection
 from concurrent.futures import Future
@@ -10,6 +11,7 @@ from typing import Any
 
 from rps.errors import Refusal, require
 
+NOISY_LOGS = ("distributed", "distributed.client", "asyncio")
 PATIENCE = 10  # seconds to wait for the scheduler, and for its first worker
 PATIENCE_MID_RUN = 30  # seconds to wait for a worker, once the last has gone
 
@@ -29,7 +31,7 @@ class Cluster:
         self._address, self._tell = address, tell
         # Dask logs a traceback for each failure that is explained here.
         self._log_levels = {log: log.level for log in map(
-            logging.getLogger, ("distributed", "distributed.client"))}
+            logging.getLogger, NOISY_LOGS)}
         for log in self._log_levels:
             log.setLevel(logging.CRITICAL + 1)
         self._client: Any = None
@@ -73,6 +75,9 @@ class Cluster:
         if self._client:
             with suppress(Exception):  # its scheduler may have gone
                 self._client.close(timeout=2)
+        self._client = None
+        self._running.clear()
+        gc.collect()  # while quiet: an abandoned task complains as it goes
         for log, level in self._log_levels.items():
             log.setLevel(level)
 

@@ -7,6 +7,7 @@ from rps.errors import Refusal
 from rps.games.kind import Totals
 from rps.host.faults import BotFailed, Fault
 from rps.runner.bots import Bot
+from rps.runner.clock import CAN_SEE_ACTIVITY
 from rps.runner.seeds import derive_seed
 from rps.runner.witness import Played, Witness
 from rps.tournament.settings import Settings
@@ -52,7 +53,8 @@ def play_match(match: Match, settings: Settings) -> MatchResult:
     # Hashed in full for each bot: one that knew a 31-bit seed of the match
     # could work out its opponent's.
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
-    terms = settings.terms._replace(rounds=settings.rounds)
+    terms = settings.terms._replace(rounds=settings.rounds,
+                                    asks_ahead=CAN_SEE_ACTIVITY)
     first, second = Witness(one), Witness(two)
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []

@@ -73,8 +73,8 @@ def test_the_teachers_classes_are_used_whatever_their_accessors():
     write("lab/C-1.java", player("C", package="").encode("utf-16"))
     write("lab/D.java", "package nim; class D extends A {}")
     found = faults("lab")
-    assert "exception (B.java, line 5" in found.pop("B.java")
-    assert found == dict.fromkeys(["A.java", "C-1.java", "D.java"])
+    assert "exception (B.java, line 5" in found.pop("B")
+    assert found == dict.fromkeys(["A", "C-1", "D"])
     assert len(os.listdir("lab")) == 7
 
 

@@ -110,8 +110,8 @@ def test_it_covers_every_language():
                                "; }" + LEGAL))
     write("lab/C.java", "package nim; class C extends A {}")
     found = faults("lab", "--sandbox")
-    assert found["A.java"] is None and "sandbox" in found["B.java"]
-    assert "cannot find symbol" in found["C.java"]
+    assert found["A"] is None and "sandbox" in found["B"]
+    assert "cannot find symbol" in found["C"]
     assert set(faults("lab", status=0).values()) == {None}
     write("in/a.js", f"require('fs').readFileSync('{secret}');"
           + SPEAKER % "'rock'")

@@ -66,7 +66,7 @@ def test_whatever_a_bot_reads_is_part_of_it(name, who):
 
 @pytest.mark.parametrize(("move", "file"), [
     ("return 'rock' if not os.path.exists('x') else 'paper'", "x"),
-    ("return 'paper' if len(os.listdir()) > 1 else 'rock'", "x"),
+    ("return 'paper' if os.listdir() else 'rock'", "x"),
     ("return 'paper' if util.find_spec('x') else 'rock'", "x.py")])
 def test_a_file_that_was_looked_for_in_vain_counts_too(move, file):
     bot("in/bot.py", move, top="from importlib import util")
