@@ -2,12 +2,10 @@
 
 import os
 import shutil
-import zlib
-from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 from weakref import finalize
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from rps.errors import Refusal
 from rps.handins.students import MOST_FILES, is_wanted
@@ -16,8 +14,6 @@ MOST_BYTES = 2**30  # unpacked, for a whole download
 # So that one student's zip cannot use up the class's allowance.
 SHARE_OF_AN_INNER_ZIP = 0.1
 DEEPEST = 3  # zips within zips, below the download itself
-UNREADABLE = (BadZipFile, OSError, EOFError, RuntimeError, ValueError,
-              zlib.error, LZMAError)
 
 
 class Unopened(Refusal):
@@ -52,7 +48,7 @@ class Workspace:
         except Unopened:
             shutil.rmtree(into, ignore_errors=True)
             raise
-        except UNREADABLE as error:
+        except Exception as error:  # noqa: BLE001  # one for each codec
             shutil.rmtree(into, ignore_errors=True)
             why = getattr(error, "strerror", None) or str(error)[:100]
             raise Unopened(f"cannot be opened ({why})") from None

@@ -1,7 +1,7 @@
 """The entrants in a folder of hand-ins. No student is dropped unreported."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -54,12 +54,15 @@ class ClassFolder:
                          and str(file) != examiner.terms.adapter]
         importers = [*self._sources, *(file for file in self._owners
                                        if file.name == "__init__.py")]
-        # In a download, nobody's file is a helper of anyone else's.
-        self._imported = {
-            helper for file in importers
-            for helper in reading.imported_by(file)
-            if self._owners.get(helper) == self._owners[file]
-            or self._owners.get(helper, helper).name not in download.students}
+        self._importers = defaultdict(list)
+        for file in importers:
+            for helper in reading.imported_by(file):
+                owner = self._owners.get(helper)
+                # In a download, nobody's file is a helper of anyone else's.
+                if owner and (owner == self._owners[file]
+                              or owner.name not in download.students):
+                    self._importers[helper].append(file)
+        self._imported = set(self._importers)
         # Until they are examined, whatever may hold a bot is kept apart.
         self._rivals = frozenset(
             self._owners[file].name for file in self._sources
@@ -147,7 +150,8 @@ class ClassFolder:
                    if path.name not in self._download.students]
         helpers = [path for path in entries if path.suffix in JAVASCRIPT
                    or not self._imported.isdisjoint(self._students[path])]
-        shared = shared_code(helpers, shared_data(entries), self._examiner)
+        shared = shared_code(helpers, shared_data(entries), self._examiner,
+                             self._context)
         self._rivals -= {os.path.basename(path) for path in shared}
         return tuple(shared)
 
@@ -162,6 +166,12 @@ class ClassFolder:
                     pool.shutdown(cancel_futures=True)
                 raise
 
+    def _context(self, file: Path) -> Context:
+        importers = self._importers.get(file, [])
+        return Context("", bool(importers),
+                       tuple(self._reading.classes_built_on(importers)),
+                       is_a_hand_in=file in self._students)
+
     def _examine(self, file: Path) -> Found:
         student = self._owners[file]
         name = entrant_name(file.relative_to(self._folder))
@@ -172,10 +182,8 @@ class ClassFolder:
         hand_in = HandIn(str(file.parent), (str(file), str(student)),
                          str(student.parent), self._rivals, self._shared,
                          self._download.workspace)
-        built_on = self._reading.classes_built_on(self._students[student])
-        found = self._examiner.examine(
-            file, name, hand_in,
-            Context("", file in self._imported, tuple(built_on)))
+        found = self._examiner.examine(file, name, hand_in,
+                                       self._context(file))
         if is_python(file):
             return found
         return Found(list(map(self._examiner.tried, found.bots)), found.notes)

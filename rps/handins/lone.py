@@ -88,11 +88,13 @@ def _shared_with(file: Path, examiner: Examiner) -> list[str]:
     helpers = [path for path in entries if path != file and (
         any(each.is_relative_to(path) for each in imported)
         or file.suffix in JAVASCRIPT and path.suffix in JAVASCRIPT)]
-    if Path.home().is_relative_to(file.parent):  # where the rest is private
-        return shared_code(helpers, [], examiner)
-    folders = list(filter(_is_a_folder_of_data, entries))
-    return shared_code(helpers + folders, shared_data(entries, file.stem),
-                       examiner)
+    built_on = Reading(waiting).classes_built_on(waiting)
+    context = Context("", True, tuple(built_on), is_a_hand_in=True)
+    data = []
+    if not Path.home().is_relative_to(file.parent):  # where all is private
+        data = shared_data(entries, file.stem)
+        helpers += filter(_is_a_folder_of_data, entries)
+    return shared_code(helpers, data, examiner, lambda _: context)
 
 
 def _is_a_folder_of_data(path: Path) -> bool:

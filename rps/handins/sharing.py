@@ -1,7 +1,7 @@
 """What a sandbox may show a bot, besides its own hand-in."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from rps.handins.files import Examiner
@@ -9,6 +9,8 @@ from rps.handins.students import is_source, is_wrong_form
 from rps.host.scratch import files_within
 from rps.host.survey import Context
 from rps.runner.handin import HandIn
+
+ContextOf = Callable[[Path], Context]
 
 
 def shared_data(entries: list[Path], owner: str = "") -> list[str]:
@@ -22,14 +24,14 @@ def shared_data(entries: list[Path], owner: str = "") -> list[str]:
 
 
 def shared_code(candidates: Iterable[Path], data: list[str],
-                examiner: Examiner) -> list[str]:
+                examiner: Examiner, context_of: ContextOf) -> list[str]:
     """Add those files and folders that prove to hold no bot, to `data`."""
     shared = [*data, *filter(None, [examiner.terms.adapter])]
     waiting = {os.path.abspath(path) for path in candidates
                if not path.is_symlink()}
     # One helper may need another before it can be examined.
-    while helpers := sorted(path for path in waiting
-                            if _has_no_bot(path, shared, examiner)):
+    while helpers := sorted(path for path in waiting if _has_no_bot(
+            path, shared, examiner, context_of)):
         shared += helpers
         waiting.difference_update(helpers)
     return shared
@@ -40,12 +42,13 @@ def _is_named_after(file: str, student: str) -> bool:
     return rest != file and not rest[:1].isalnum()
 
 
-def _has_no_bot(path: str, shared: list[str], examiner: Examiner) -> bool:
+def _has_no_bot(path: str, shared: list[str], examiner: Examiner,
+                context_of: ContextOf) -> bool:
     for file in filter(is_source, map(Path, files_within(path))):
         hand_in = HandIn(str(file.parent), (path,), os.path.dirname(path),
                          shared=tuple(shared))
         bots = examiner.examine(file, file.name, hand_in,
-                                Context(is_imported=True)).bots
+                                context_of(file)).bots
         if not all(bot.fault and bot.fault.kind == "no bot"
                    for bot in map(examiner.tried, bots)):
             return False

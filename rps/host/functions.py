@@ -75,6 +75,13 @@ class Functions:
             return Candidate("freeCodeCamp", "player")  # the match will tell
         return None
 
+    def proven(self) -> Candidate | None:
+        """Return the likely function, if it plays and is no mere guess."""
+        found = self.likely()
+        if found and not found.warning and self._moves(*found[:2]):
+            return found
+        return None
+
     def named(self, name: str) -> Candidate | None:
         """Return a function that the user chose, by the move that it gives."""
         if name not in self._callables:

@@ -19,7 +19,8 @@ class Context(NamedTuple):
 
     wanted: str = ""  # the class or function that was asked for
     is_imported: bool = False
-    built_on: tuple[str, ...] = ()  # classes that its student's files extend
+    built_on: tuple[str, ...] = ()  # the classes that its importers extend
+    is_a_hand_in: bool = False  # by itself, so that an import cannot demote it
 
 
 def survey(source: Source, kind: Kind, context: Context) -> dict[str, Any]:
@@ -40,8 +41,11 @@ def survey(source: Source, kind: Kind, context: Context) -> dict[str, Any]:
     players = {name: cls for name, cls in classes.items()
                if not _is_a_board(tree, name)}
     function = functions.evident(has_classes=bool(players))
-    if not (function or players or context.is_imported):
-        function = functions.likely()
+    if not (function or players):
+        if not context.is_imported:
+            function = functions.likely()
+        elif context.is_a_hand_in:
+            function = functions.proven()
     if function:
         return {"bots": [function]}
     bases = [name for name, cls in players.items()
@@ -84,11 +88,12 @@ def _is_base(tree: ast.Module, cls: type, classes: list[type],
     heirs = [other.__name__ for other in classes if cls in other.__mro__[1:]]
     move = _move_of(tree, cls.__name__)
     is_placeholder = move is not None and syntax.is_a_placeholder(move)
+    is_built_on = cls.__name__ in context.built_on
     if cls.__name__ != "Player":
-        return is_placeholder and bool(heirs or context.is_imported)
+        return is_placeholder and bool(heirs or is_built_on)
     if is_placeholder:
         return len(classes) > 1 or context.is_imported
-    return (context.is_imported and "Player" in context.built_on
+    return (is_built_on and not context.is_a_hand_in
             or not all(_asks(tree, heir) for heir in heirs))
 
 

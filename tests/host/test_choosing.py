@@ -111,3 +111,11 @@ def test_every_fault_of_a_contest_script_names_python_2(line):
 def test_check_warns_when_a_contest_script_divides_integers(line, is_warned):
     write("bot.py", f"{line}\noutput = input or 'R'")
     assert rps("check", "bot.py").count("line 1 divides") == is_warned
+
+
+@pytest.mark.parametrize("source", [
+    "def move(mine, theirs): return 'p'", "def my_agent(a, b): return 1",
+    "class Bot:\n    def move(self): return 'paper'"])
+def test_importing_a_classmate_does_not_take_them_out(source):
+    found, _ = look({"a.py": f"import b\n{AGENT.format(1)}", "b.py": source})
+    assert found == {"a": None, "b": None}
