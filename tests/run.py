@@ -15,7 +15,7 @@ STEPS = [
     ["pycodestyle", "rps", "tests"],
     ["ruff", "check", "rps", "tests"],
     ["mypy"],
-    ["pytest", *sys.argv[1:]],
+    ["pytest", "--numprocesses=auto", *sys.argv[1:]],
 ]
 
 

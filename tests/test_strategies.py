@@ -3,9 +3,9 @@ import pytest
 from rps import MOVES, Game
 from rps.rules import CLASSIC
 from rps.strategies import FrequencyPlayer, MarkovPlayer, WinStayPlayer
-from tests.helpers import CLASSIC as KIND
 from tests.helpers import write
 from tests.test_game import Scripted
+from tests.test_players import KIND
 
 
 def after(make, letters):

@@ -1,9 +1,9 @@
 """The cost of one match: of Java bots, and of bots in the sandbox."""
 
+import os
 import shutil
 import subprocess
 import sys
-from contextlib import chdir
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
@@ -12,6 +12,7 @@ from time import perf_counter
 
 from tests.benchmarks.throughput import children_cpu, write_bots
 from tests.handins.test_java import player
+from tests.helpers import ROOT
 
 TURNS = 3
 RPS = [sys.executable, "-m", "rps"]
@@ -75,8 +76,10 @@ def sandbox():
 def main():
     for program, measure in (("java", java), ("bwrap", sandbox)):
         if shutil.which(program):
-            with TemporaryDirectory() as folder, chdir(folder):
+            with TemporaryDirectory() as folder:
+                os.chdir(folder)
                 measure()
+                os.chdir(ROOT)
 
 
 if __name__ == "__main__":
