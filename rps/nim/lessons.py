@@ -57,7 +57,7 @@ def post_mortem(opening: Rows, moves: Sequence[Move], loser: int) -> str:
     chances = [turn for turn in turns(opening, moves)
                if turn.seat == loser and winning_moves(turn.rows)]
     if not chances:
-        return "There was never a winning move to find. Try the other seat."
+        return "There was never a winning move to find, from that seat."
     number, _, rows, move = chances[-1]  # after it, there was no other
     return (f"Move {number} threw away a win: at {position(rows)}, "
             f"{as_typed(rows, move)} was played, but "

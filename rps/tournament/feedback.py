@@ -22,6 +22,9 @@ CURES = {
     "illegal move": "Make every path through your code give a legal move.",
     "syntax error": "Mend the line that is named, and run the file once.",
     "timeout": "Look for a loop that never ends, or do less work each move.",
+    "input": "Take out input(): a bot has no keyboard.",
+    "breakpoint": "Take out the line that stops for the debugger.",
+    "no bot": "Hand in your source file, in the shape that was asked for.",
     "memory": "Keep less from one move to the next.",
 }
 
