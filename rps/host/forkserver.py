@@ -19,7 +19,7 @@ from typing import NoReturn
 
 from rps.games import KINDS, kind_named
 from rps.host.limits import kill_group, scratch_environment
-from rps.host.start import become, memory_file
+from rps.host.start import become
 
 PR_SET_CHILD_SUBREAPER = 36
 LONGEST_REQUEST = 99
@@ -78,8 +78,8 @@ def _start(streams: list[int], live: Scratches) -> int:
 def _become(streams: list[int], scratch: str) -> NoReturn:
     try:
         os.setsid()
-        with open(streams.pop(), "rb") as file:
-            job = json.load(file)
+        job_file = streams.pop()
+        job = json.loads(os.pread(job_file, os.fstat(job_file).st_size, 0))
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
             os.close(stream)
@@ -87,9 +87,10 @@ def _become(streams: list[int], scratch: str) -> NoReturn:
         os.environ.update(scratch_environment(scratch))
         tempfile.tempdir = None  # forget this server's
         if job["sandbox"]:
-            command, environment = job.pop("sandbox")
-            os.execve(command[0], [*command, str(memory_file(job))],
-                      environment)
+            command, environment = job["sandbox"]
+            os.set_inheritable(job_file, True)
+            os.execve(command[0], [*command, str(job_file)], environment)
+        os.close(job_file)
         become(job)
     except OSError as error:
         os.write(2, f"It cannot be run: {error.strerror}\n".encode())

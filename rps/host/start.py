@@ -36,15 +36,6 @@ def become(job: dict[str, Any]) -> NoReturn:
         os._exit(127)
 
 
-def memory_file(job: object) -> int:
-    """Return a descriptor that holds a job, which may not fit a message."""
-    stream = os.memfd_create("job", 0)
-    with open(stream, "wb", closefd=False) as file:
-        file.write(json.dumps(job).encode())
-        file.seek(0)
-    return stream
-
-
 def main(stream: str) -> NoReturn:
     """Start inside a sandbox, on the job in a file descriptor."""
     with open(int(stream), "rb") as file:

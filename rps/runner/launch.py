@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from threading import RLock
 from typing import Any, NamedTuple
 
 from rps.errors import Refusal
 from rps.host.limits import ENVIRONMENT, kill_group, scratch_environment
-from rps.host.start import memory_file, prepare
+from rps.host.start import prepare
 
 # Loads this very copy of rps, with neither its folder nor the current one on
 # the path: either may hold a student's rps.py or random.py.
@@ -158,7 +158,9 @@ class Forker(Launcher):
                     python_running("rps.host.forkserver"),
                     stdin=theirs, stdout=subprocess.DEVNULL,
                     env={**os.environ, **ENVIRONMENT})
-        with open(memory_file(job._asdict()), "rb") as file:
+        with TemporaryFile() as file:  # as a job may not fit a message
+            file.write(json.dumps(job._asdict()).encode())
+            file.seek(0)
             return int(self._request(None, [*streams, file.fileno()]))
 
     def end(self, pid: int) -> int | None:
