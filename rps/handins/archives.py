@@ -60,10 +60,9 @@ class Workspace:
             to.mkdir(exist_ok=True)
             for each in filter(is_wanted, path.iterdir()):
                 self.copy(each, to / each.name)
-        elif path.is_relative_to(self.path):
-            os.replace(path, to)
         else:
-            self._spend(1, path.lstat().st_size, 1)
+            if not path.is_relative_to(self.path):  # or it is counted already
+                self._spend(1, path.lstat().st_size, 1)
             to.unlink(missing_ok=True)
             shutil.copyfile(path, to, follow_symlinks=False)
 

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,12 @@ from rps.console.text import counted
 from rps.errors import Refusal
 from rps.handins.archives import Unopened, Workspace
 from rps.handins.files import Note
-from rps.handins.platforms import WITH_STARTER_FILES, Upload, recognise
+from rps.handins.platforms import (
+    WITH_STARTER_FILES,
+    Upload,
+    essence,
+    recognise,
+)
 from rps.handins.students import entries_of, is_source
 from rps.host.scratch import files_within
 from rps.runner.bots import Student
@@ -57,8 +63,7 @@ def _unpack(path: Path, workspace: Workspace) -> Download:
     recognised = Note(path.name or str(path), (
         f"read as a download from {platform}, with "
         f"{counted(len(students), 'student')}"))
-    starters = _starters([folder / name for name in students
-                          if platform in WITH_STARTER_FILES])
+    starters = _starters(folder, students, platform in WITH_STARTER_FILES)
     notes += [Note(name, "taken for the teacher's starter file, wherever it "
                    "is unchanged")
               for name in {file.name for file in starters}]
@@ -106,13 +111,18 @@ def _sort_out(uploads: list[Upload], folder: Path, workspace: Workspace
     return students, problems, notes
 
 
-def _starters(folders: list[Path]) -> frozenset[Path]:
-    """List the sources that nearly every student has, and none has changed."""
-    copies = defaultdict(list)
-    for folder in folders:
-        for file in filter(is_source, map(Path, files_within(str(folder)))):
-            if not file.is_symlink():
-                copies[file.relative_to(folder), hash(file.read_bytes())
-                       ].append(file)
-    return frozenset(file for files in copies.values() for file in files
-                     if len(files) > max(1, len(folders) / 2))
+def _starters(folder: Path, students: Collection[str],
+              goes_by_majority: bool) -> frozenset[Path]:
+    """List the students' sources that are really the teacher's."""
+    copies, teachers = defaultdict(list), set()
+    for file in filter(is_source, map(Path, files_within(str(folder)))):
+        if file.is_symlink():
+            continue
+        if file.relative_to(folder).parts[0] in students:
+            copies[file.name, essence(file)].append(file)
+        else:
+            teachers.add((file.name, essence(file)))
+    return frozenset(
+        file for key, files in copies.items() for file in files
+        if key in teachers
+        or goes_by_majority and len(files) > max(1, len(students) / 2))

@@ -79,7 +79,7 @@ class Examiner:
             try:
                 return self._enter(file, survey)
             except (LookupError, TypeError, AttributeError):  # forged by it
-                return Found([file.broken_by(self._no_bot([]))], [])
+                return Found([file.broken_by(self._no_bot({}))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"
             raise UsageError(f"{path} has no bot called {context.wanted}. It "
@@ -119,7 +119,7 @@ class Examiner:
         candidates = [Candidate(*each) for each in survey["bots"]]
         passed_over = dict.fromkeys(survey.get("bases", []), "a base class")
         several = len(candidates) + len(passed_over) > 1
-        bots, reason = [], self._no_bot(survey.get("near_misses", []))
+        bots, reason = [], self._no_bot(survey)
         for candidate in candidates:
             bot: Bot = _one_bot(file, candidate, is_named=several)
             if survey.get("may_ask"):
@@ -137,12 +137,15 @@ class Examiner:
         return Found(bots or [file.broken_by(reason)], notes,
                      any(each.is_borrowed for each in candidates))
 
-    def _no_bot(self, near_misses: list[str]) -> Fault:
+    def _no_bot(self, survey: Any) -> Fault:
         cause = f"it needs {self.terms.kind.bot_needs}"
-        if near_misses:
+        for board in survey.get("boards", []):
+            cause += (f". {board}.move is handed a move and returns none, so "
+                      "it is no player")
+        if near_misses := survey.get("near_misses"):
             cause += (f". Is {either(near_misses)} meant to play? Give it "
                       "such a shape (rps new writes an example), or fit it as "
-                      "it is with --adapter")
+                      "it is with the --adapter of check and tournament")
         return Fault("no bot", "", cause)
 
 

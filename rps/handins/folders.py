@@ -66,7 +66,8 @@ class ClassFolder:
         # Until they are examined, whatever may hold a bot is kept apart.
         self._rivals = frozenset(
             self._owners[file].name for file in self._sources
-            if file not in self._imported or reading.may_be_a_bot(file))
+            if self._student_at(self._owners[file]) and (
+                file not in self._imported or reading.may_be_a_bot(file)))
         self._shared = self._for_the_sandbox()
 
     def find(self) -> Found:
@@ -79,8 +80,10 @@ class ClassFolder:
         for path, files in self._students.items():
             bots, notes, *_ = self._enter(path, {
                 file: examined[file] for file in files if file in examined})
-            student = self._download.students.get(path.name) or Student(
-                self._student_name(path))
+            student = self._student_at(path)
+            if student is None:  # the teacher's, so it need not be a bot
+                notes += [_passed_over(bot) for bot in bots if bot.fault]
+                bots = [bot for bot in bots if not bot.fault]
             found.bots.extend(replace(bot, student=student) for bot in bots)
             found.notes.extend(notes)
         return found
@@ -117,10 +120,12 @@ class ClassFolder:
             found.notes.append(Note(name, "passed over as not a bot"))
         return found
 
-    def _student_name(self, path: Path) -> str:
-        """Drop a file's ending, unless that would make two students one."""
-        return path.stem if self._stems[path.stem] == 1 and (
-            not path.is_dir()) else path.name
+    def _student_at(self, path: Path) -> Student | None:
+        if self._download.students:
+            return self._download.students.get(path.name)
+        # Without a file's ending, unless that would make two students one.
+        is_alone = self._stems[path.stem] == 1 and not path.is_dir()
+        return Student(path.stem if is_alone else path.name)
 
     def _is_a_bot(self, bot: Bot, file: Path) -> bool:
         """Tell a bot, even a broken one, from some other program."""

@@ -1,21 +1,21 @@
 """Telling, from the names in a download, whose each file is."""
 
-import filecmp
 import os
 import re
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rps.handins.java.bots import LAB_CLASSES
 from rps.handins.students import is_source
-from rps.host.scratch import files_within
+from rps.host.source import read_source
 from rps.runner.bots import Student
 
 CANVAS = re.compile(
     r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
-    r"|(?P<name>\w+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{2,}))"
+    r"|(?P<name>[\w'-]+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{2,}))"
     r"_(?:(?P<file>[1-9]\d{2,})_(?P<original>.+)|(?:text|link)\.html)")
 HANDED_IN_AGAIN = re.compile(r"-\d{1,2}(?=\.\w+$)")
 BLACKBOARD = re.compile(r"(?P<owner>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})"
@@ -57,10 +57,8 @@ def _canvas(entries: list[Path]) -> list[Upload]:
         student = Student(name, parts["id"] or parts["anonymous"],
                           bool(parts["late"] or parts["anonymous_late"]))
         names[student.id].add(name)
-        uploads.append(
-            Upload(path, student, HANDED_IN_AGAIN.sub("", parts["original"]))
-            if parts["file"] else
-            Upload(path, student, instead="a text box or a link"))
+        uploads.append(Upload(path, student, parts["original"] or "", instead=(
+            "" if parts["file"] else "a text box or a link")))
     # Ordinary names can have two numbers in them too, such as a year.
     is_canvas = all(name == name.lower() or name.startswith("anon_")
                     for each in names.values() for name in each) and all(
@@ -68,7 +66,26 @@ def _canvas(entries: list[Path]) -> list[Upload]:
     others = [path for path in entries if path not in found
               and path.stem not in LAB_CLASSES
               and (is_source(path) or path.is_dir())]
-    return uploads if is_canvas and len(uploads) > len(others) else []
+    if not is_canvas or len(uploads) <= len(others):
+        return []
+    return list(_without_numbers(uploads))
+
+
+def _without_numbers(uploads: list[Upload]) -> Iterator[Upload]:
+    """Undo Canvas's bot-1.py for a file that is handed in again."""
+    def bare(upload: Upload) -> tuple[str, str]:
+        return upload.student.id, HANDED_IN_AGAIN.sub("", upload.original)
+
+    numbered = Counter(bare(each) for each in uploads
+                       if bare(each)[1] != each.original)
+    for upload in uploads:
+        name = bare(upload)[1]
+        # Two numbers are the student's own, and data may be opened by either.
+        is_renamed = name != upload.original and numbered[bare(upload)] == 1
+        if not (is_renamed and is_source(Path(name))):
+            yield upload
+        if is_renamed:
+            yield upload._replace(original=name)
 
 
 def _blackboard(entries: list[Path]) -> list[Upload]:
@@ -110,14 +127,18 @@ def _github_classroom(entries: list[Path]) -> list[Upload]:
 
 
 def _share_a_starter(folders: list[Path]) -> bool:
-    """Say whether every folder has the same README, as clones of one do."""
-    first, *others = folders
-    readmes = [Path(file).relative_to(first)
-               for file in files_within(str(first))
-               if Path(file).stem.lower() == "readme"]
-    return any(all((each / name).is_file()
-                   and filecmp.cmp(first / name, each / name, shallow=False)
-                   for each in others) for name in readmes)
+    """Say whether most folders have the same README, as clones of one do."""
+    readmes = Counter(
+        essence(file) for folder in folders for file in folder.iterdir()
+        if file.stem.lower() == "readme" and file.is_file())
+    return max(readmes.values(), default=0) > max(1, len(folders) / 2)
+
+
+def essence(file: Path) -> int:
+    """Stand for a file's text, however its lines are ended or indented."""
+    with suppress(OSError):
+        return hash(tuple(read_source(file).split()))
+    return hash(file)
 
 
 PLATFORMS: dict[str, Callable[[list[Path]], list[Upload]]] = {

@@ -26,8 +26,11 @@ def lines_of_notebook(data: bytes) -> list[Line]:
     except (ValueError, LookupError, TypeError, RecursionError):
         raise OSError(0, "it is not a Jupyter notebook, or is damaged: save "
                       "it again") from None
-    return [Line(cell, number, line) for cell, code in enumerate(cells, 1)
-            for number, line in enumerate(_python_in(code), 1)]
+    lines = [Line(cell, number, line) for cell, code in enumerate(cells, 1)
+             for number, line in enumerate(_python_in(code), 1)]
+    # Any cell may begin with one of these, but in a file they come first.
+    return sorted(lines, key=lambda line: not line.text.startswith(
+        "from __future__ import"))
 
 
 def _python_in(cell: str) -> list[str]:
@@ -39,6 +42,8 @@ def _python_in(cell: str) -> list[str]:
     while (number := _first_error(lines)) and _is_magic(lines[number - 1]):
         line = lines[number - 1]
         lines[number - 1] = line[:-len(line.lstrip())] + "pass"
+        while line.endswith("\\") and number < len(lines):
+            line, lines[number], number = lines[number], "", number + 1
     return lines
 
 
@@ -55,4 +60,7 @@ def _first_error(lines: list[str]) -> int:
 
 
 def _is_magic(line: str) -> bool:
-    return line.lstrip().startswith(("%", "!"))
+    """Know %magic, !command, name = !command, and name? for help."""
+    return line.rstrip().endswith("?") or any(
+        part.lstrip().startswith(("%", "!"))
+        for part in (line, line.partition("=")[2]))

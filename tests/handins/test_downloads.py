@@ -38,7 +38,10 @@ DOWNLOADS = {
         "cc_103_text.html": "", "dd_104_5004_work.rar": "",
         "ee_105_5005_work.zip": "corrupt",
         "ee_106_5006_work.zip": zipped({"in/bot.py": BOT}),
+        "f-f_107_5008_lab-1.py": "open('a-1.txt'), open('a.txt')\n" + BOT,
+        "f-f_107_5009_lab-2.py": BOT, "f-f_107_5010_a-1.txt": "",
         "LATE_anon_x7Ab_5007_bot.py": BOT}, {
+        "f-f/lab-1": ("107", False, None), "f-f/lab-2": ("107", False, None),
         "aa/bot": ("101", False, None), "b_b/RPS.ipynb": ("102", True, None),
         "cc": ("103", False, "text box"), "dd": ("104", False, "work.rar"),
         "ee_105": ("105", False, "work.zip cannot be opened"),
@@ -48,7 +51,10 @@ DOWNLOADS = {
         BOARD.format("a_1", 14, "_old.py"): BOT,
         BOARD.format("a_1", 15, "_my_bot.py"): USES_HELPER,
         BOARD.format("a_1", 15, ".txt"): "", "helper.py": "MOVE = 'P'",
+        BOARD.format("a_1", 15, "_sample.py"): BOT + "\r\n", "sample.py": BOT,
+        "unfinished.py": "def player(:",
         BOARD.format("b", 14, ".txt"): ""}, {
+        "sample": None,
         "a_1/my_bot": ("a_1", False, None), "b": ("b", False, "receipt")}),
     "Moodle": ({
         "S One_11_assignsubmission_file_/bot.py": USES_HELPER,
@@ -61,6 +67,7 @@ DOWNLOADS = {
     "GitHub Classroom": ({
         **{f"rps-lab-{user}/{name}": text for user in ("a-1", "b", "c")
            for name, text in [("README.md", "Write a bot"), ("easy.py", BOT)]},
+        "rps-lab-b/README.md": "Mine", "rps-lab-b/easy.py": BOT + "\r\n",
         "rps-lab-a-1/mine.py": BOT, "rps-lab-b/mine.py": "x = 1"}, {
         "a-1/mine": ("a-1", False, None), "b/mine": ("b", False, "it needs"),
         "c/easy": ("c", False, None)}),
@@ -87,6 +94,9 @@ def test_a_download_becomes_one_hand_in_a_student(platform, form):
     roster = gather(os.listdir(), (), CLASSIC)
     assert {bot.name for bot in roster.entrants} == set(expected)
     for bot in roster.entrants:
+        if expected[bot.name] is None:
+            assert bot.student is None
+            continue
         id_, is_late, cause = expected[bot.name]
         assert bot.student[1:] == (id_, is_late)
         assert cause in bot.fault.cause if cause else bot.fault is None
@@ -151,6 +161,7 @@ def test_a_damaged_download_is_refused():
 def test_a_notebook_plays_from_its_code_cells():
     write("bot.ipynb", notebook(
         "# def player(", "%pip install x\nif 1:\n    !ls\nn = (4\n% 3)",
+        "from __future__ import annotations\nlen?\nx = !ls \\\n  -l",
         "%%bash\nno python", "%%writefile bot.py\nM = '''\n!P'''",
         "def player(last): return M[n + 1]"))
     assert moves_of("bot.ipynb", 1) == ["paper"]

@@ -15,7 +15,8 @@ TEACHERS = {
     "Row": "public enum Row { BOTTOM, MIDDLE, TOP }",
     "Player": "public interface Player { Move makeMove(int a, int b, int c); "
               "String getName(); }",
-    "Move": "public class Move { private final int howMany; final Row which; "
+    "Move": "public class Move { int hash = 1; private final int howMany;"
+            " final Row which; "
             "public Move(Row r, int n) { if (n < 0) throw new Error(); "
             "which = r; howMany = n; } public int sticks() { return howMany; "
             "} }"}
@@ -50,6 +51,7 @@ def test_each_students_fault_is_their_own():
         "nothing": "return null;", "typo": "return new Move(Row.TOP, 1)",
         "greedy": "if (top < 9) return new Move(Row.TOP, 9);\n" + LEGAL,
         "lost": "return Helper.best();", "deep": "return makeMove(0, 0, 0);",
+        "leaves": "System.exit(0); return null;",
         "asks": "new Scanner(System.in).next(); " + LEGAL}
     write("lab.zip", zipped({
         f"Lab_{user}_attempt_2026-09-03-14-20-00_P.java": player("P", body)
@@ -61,7 +63,7 @@ def test_each_students_fault_is_their_own():
             ("thrower", "IndexOutOfBounds"), ("nothing", "returned null"),
             ("typo", "';' expected"), ("greedy", "took 9 from TOP"),
             ("lost", "hand in its file too"), ("deep", "StackOverflow"),
-            ("asks", "NoSuchElement")]:
+            ("leaves", "System.exit"), ("asks", "NoSuchElement")]:
         assert words in found[user]
 
 
@@ -72,10 +74,17 @@ def test_the_teachers_classes_are_used_whatever_their_accessors():
     write("lab/B.java", player("B", "return new Move(Row.TOP, -1);"))
     write("lab/C-1.java", player("C", package="").encode("utf-16"))
     write("lab/D.java", "package nim; class D extends A {}")
+    write("lab/E/E.java", player("E", "return new Move(Row.TOP, 99);"))
+    write("lab/E/Move.java", "package nim; public class Move { Row r; int n = "
+          "1; public Move(Row r, int n) { this.r = r; } }")
+    write("lab/F.java", player("F", "return 1;"))
+    write("lab/G.java", player("G", "new F(); " + LEGAL))
     found = faults("lab")
+    assert "took 99" in found.pop("E") and "(F.java, line 5" in found.pop("F")
+    assert "it uses F.java" in found.pop("G")
     assert "exception (B.java, line 5" in found.pop("B")
     assert found == dict.fromkeys(["A", "C-1", "D"])
-    assert len(os.listdir("lab")) == 7
+    assert len(os.listdir("lab")) == 10
 
 
 def test_a_seed_repeats_a_lab_players_chance():

@@ -121,6 +121,9 @@ class Builder {
             facts.add("extends " + name + " "
                     + type.getExtendsClause().toString().split("\\s")[0]);
         }
+        for (Tree face : type.getImplementsClause()) {
+            if (Fitter.is(face, "Player")) facts.add("is-a-Player " + name);
+        }
         for (Tree member : type.getMembers()) {
             if (!(member instanceof MethodTree)) continue;
             var method = (MethodTree) member;

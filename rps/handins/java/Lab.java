@@ -44,18 +44,42 @@ public class Lab {
     }
 
     static <T> T part(Object move, Class<T> type) {
-        T found = null;
+        List<Field> fields = new ArrayList<>();
         for (Class<?> each = move.getClass(); each.getClassLoader() != null;
                 each = each.getSuperclass()) {
             for (Field field : each.getDeclaredFields()) {
-                Object value = valueOf(field, move);
-                if (!type.isInstance(value)) continue;
-                if (found != null) notAMove(move);
-                found = type.cast(value);
+                if (type.isInstance(valueOf(field, move))) fields.add(field);
             }
         }
-        if (found == null && type != Enum.class) notAMove(move);
-        return found;
+        if (fields.size() > 1) keepThoseGiven(fields, move);
+        if (fields.isEmpty() && type == Enum.class) return null;
+        if (fields.isEmpty()) notAMove(move);
+        return type.cast(valueOf(fields.get(0), move));
+    }
+
+    // Of several fields, finds the ones that hold what a new Move is given.
+    static void keepThoseGiven(List<Field> fields, Object move) {
+        for (Constructor<?> maker : move.getClass().getDeclaredConstructors()) {
+            Class<?>[] takes = maker.getParameterTypes();
+            if (takes.length != 2 || !takes[0].isEnum()) continue;
+            try {
+                maker.setAccessible(true);
+                for (int count = 1; count <= 2; count++) {
+                    Object row = takes[0].getEnumConstants()[count % 2];
+                    Object sample = maker.newInstance(row, count);
+                    for (Field field : new ArrayList<>(fields)) {
+                        Object value = valueOf(field, sample);
+                        if (value != row && !Objects.equals(value, count)) {
+                            fields.remove(field);
+                        }
+                    }
+                }
+                return;
+            } catch (ReflectiveOperationException | RuntimeException refused) {
+                break;
+            }
+        }
+        notAMove(move);
     }
 
     static Object valueOf(Field field, Object move) {
@@ -70,7 +94,8 @@ public class Lab {
 
     static void notAMove(Object move) {
         fail("illegal move", "it returned a " + move.getClass().getName()
-                + ", but a Move holds one Row and one int", lastReturn);
+                + ", but a Move must keep the Row and the int that it is made "
+                + "from", lastReturn);
     }
 
     // The arguments are the player's class, and the name of its file.
@@ -82,6 +107,15 @@ public class Lab {
         System.setOut(System.err);
         System.setIn(new ByteArrayInputStream(new byte[0]));
         ownFile = args[1];
+        Thread playing = Thread.currentThread();
+        Runtime.getRuntime().addShutdownHook(new Thread() {
+            public void run() {
+                Throwable here = new Throwable();
+                here.setStackTrace(playing.getStackTrace());
+                fail("exit", "it called System.exit(). A player must play to "
+                        + "the end", here);
+            }
+        });
         try {
             serve(requests, Class.forName(args[0], false,
                                           Lab.class.getClassLoader()));

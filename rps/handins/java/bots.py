@@ -39,7 +39,9 @@ class JavaFile(NamedTuple):
     @property
     def has_a_player(self) -> bool:
         movers = set(self.facts["makeMove"]) - set(self.facts["abstract"])
-        return bool(movers or self.facts["says"])
+        return bool(movers or self.facts["says"]) or any(
+            name not in self.facts["abstract"]
+            for name in self.facts["is-a-Player"])
 
     def can_see(self, other: "JavaFile") -> bool:
         return other.package == self.package or (
@@ -68,7 +70,8 @@ class JavaExaminer:
             raise BotFailed("", compile_error(main.facts["error"][0],
                                               [main.source]))
         parts = self._parts(main, hand_in)
-        self.used.update(part.path for part in parts[1:])
+        self.used.update(part.path for part in parts[1:]
+                         if not part.has_a_player)
         speaks = main.facts["main"] and any(
             part.facts["says"] for part in parts)
         players = [] if speaks else _lab_players(main, parts)
@@ -91,7 +94,9 @@ class JavaExaminer:
         sources = [part.source for part in parts]
         if players:
             sources = [_ours("Lab"), *sources, *_missing_from_lab(parts)]
-        jar = self._builder.compile(sources, is_for_lab=bool(players))
+        private = {part.source.name for part in parts
+                   if part.has_a_player and not hand_in.owns(part.path)}
+        jar = self._builder.compile(sources, bool(players), private)
         return [_bot(file, main, name, jar, is_lab=bool(players),
                      is_named=bool(wanted or choices[1:]))
                 for name in ([wanted] if wanted else choices)]
@@ -113,7 +118,10 @@ class JavaExaminer:
                 nearest = sorted(own, key=lambda each: (
                     each.path.stem != word,
                     each.path.parent != part.path.parent))
-                for other in (*nearest, *self._shared(word, part, hand_in)):
+                shared = list(self._shared(word, part, hand_in))
+                # The lab's classes are its rules, so the teacher's come first.
+                for other in (shared + nearest if word in LAB_CLASSES
+                              else nearest + shared):
                     if word in other.facts["class"] and part.can_see(other):
                         parts.append(other)
                         defined.update(other.facts["class"])
@@ -130,13 +138,19 @@ class JavaExaminer:
             each.rpartition(".")[0] for each in user.facts["import"])]
         places = dict.fromkeys(
             Path(folder, *package.split("."), f"{word}.java")
-            for package in packages
-            for folder in (hand_in.folder, hand_in.root, top))
+            for folder in (hand_in.root, hand_in.folder, top)
+            for package in packages)
         for path in places:
             if self._may_read(path, str(path.parent)):
                 file = self._open(path)
+                if word in LAB_CLASSES and file.facts["error"]:
+                    raise BotFailed("", compile_error(file.facts["error"][0],
+                                                      [file.source]))
                 # A teacher's Game may well name a player; a student may not.
-                is_a_rival = file.has_a_player and hand_in.owns(user.path)
+                is_a_rival = file.has_a_player and (
+                    hand_in.owns(user.path)) and (
+                    path.name in hand_in.others
+                    or hand_in.folder == hand_in.root)
                 if not (self._terms.sandbox and is_a_rival):
                     yield file
 

@@ -3,7 +3,7 @@
 import shutil
 from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -46,14 +46,17 @@ class Builder:
             facts[kind].append(content)
         return facts
 
-    def compile(self, sources: Sequence[JavaSource],
-                is_for_lab: bool) -> bytes:
-        """Return a jar, or raise BotFailed."""
+    def compile(self, sources: Sequence[JavaSource], is_for_lab: bool,
+                private: Collection[str] = ()) -> bytes:
+        """Return a jar, or raise BotFailed, quoting no `private` file."""
         kind, _, content = self._ask(
             "compile-for-lab" if is_for_lab else "compile", sources
         ).partition(" ")
         if kind != "jar":
             fault = compile_error(content, sources)
+            if (name := unquote(content.split(" ")[0][1:])) in private:
+                fault = Fault("syntax error", "", f"it uses {name}, another "
+                              "player, which does not compile")
             if self._terms.sandbox and UNKNOWN_NAME in content.split(" ")[2]:
                 fault = fault.noting("The sandbox hides other players' files.")
             raise BotFailed("", fault)
