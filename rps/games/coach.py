@@ -71,12 +71,14 @@ class Coach:
 
     def _lack_of_chance(self) -> list[str]:
         """See if other seeds change anything, against the very same moves."""
-        first = self._games[BLIND_OPPONENT]
-        lengths = [self._rounds, *[OPENING_ROUNDS] * OPENINGS_TRIED]
-        for number, rounds in enumerate(lengths):
-            if self._play(BLIND_OPPONENT, number, rounds) != first[:rounds]:
+        # Some bots turn to chance only when they are losing.
+        hardest = self._kind.computer_players[-1]
+        trials = [(BLIND_OPPONENT, self._rounds), (hardest, self._rounds),
+                  *[(BLIND_OPPONENT, OPENING_ROUNDS)] * OPENINGS_TRIED]
+        for number, (name, rounds) in enumerate(trials):
+            if self._play(name, number, rounds) != self._games[name][:rounds]:
                 return []
-        return [(f"It uses no chance: {len(lengths) + 1} seeds gave the same "
+        return [(f"It uses no chance: {len(trials)} other seeds gave the same "
                  "moves. So an opponent that runs a copy of it can beat it "
                  "every round.")]
 
@@ -89,5 +91,6 @@ def _is_luck(opponent: str, summary: Summary) -> bool:
 
 def _row(opponent: str, summary: Summary) -> str:
     wins, losses, draws, _ = summary
-    luck = "  could be luck" if _is_luck(opponent, summary) else ""
+    is_marked = (wins or losses) and _is_luck(opponent, summary)
+    luck = "  could be luck" if is_marked else ""
     return f"  {opponent:<18}{wins:>7}{losses:>8}{draws:>7}{luck}"

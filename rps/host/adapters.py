@@ -173,6 +173,11 @@ class KaggleAdapter(Adapter):
         if type(value) is bool or not hasattr(value, "__index__") or (
                 not 0 <= value <= 2):
             raise IllegalMove(value, "an agent must return 0, 1 or 2")
+        named = str(enum_word(value, MOVES)).lower()
+        if self.warn and named in MOVES and named != MOVES[value]:
+            self.warn(f"{value!r} plays {MOVES[value]}, as on Kaggle, which "
+                      "goes by its number and not by its name.")
+            self.warn = None
         return MOVES[value]
 
     def learn(self, mine: str, theirs: str) -> None:

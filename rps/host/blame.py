@@ -14,7 +14,7 @@ from typing import Any
 
 from rps.console.text import either
 from rps.host import python2, syntax
-from rps.host.adapters import Adapter, IllegalMove
+from rps.host.adapters import Adapter, FittedAdapter, IllegalMove
 from rps.host.faults import Fault, Progress
 from rps.host.limits import OVER_MEMORY
 from rps.host.notebook import lines_of_notebook
@@ -34,10 +34,15 @@ def blame(error: BaseException, progress: Progress,
           bot: Adapter | None) -> Fault:
     """Describe an exception that has escaped from a bot."""
     frames = _authors(list(walk_tb(error.__traceback__)))
+    fitting = bot.fitting if isinstance(bot, FittedAdapter) else ""
+    frames = [each for each in frames
+              if each[0].f_code.co_filename != fitting]
     place, details = locate(frames)
     if isinstance(error, SyntaxError) and _lines(str(error.filename)):
         return _blame_syntax(error, progress)
-    if not frames and bot is not None:  # the call itself, or its result
+    if bot and fitting:  # the student is to blame, and not for its shape
+        place, bot.usage = place or Path(bot.source.path).name, ""
+    elif bot and not frames:  # the call itself, or its result
         place, details = _definition(bot.calling, error)
     if isinstance(error, IllegalMove):
         return progress.fault("illegal move", str(error), place, details)

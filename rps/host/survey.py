@@ -54,6 +54,7 @@ def survey(source: Source, kind: Kind, context: Context) -> dict[str, Any]:
                      if name not in bases],
             "bases": bases, "may_ask": _may_ask(tree, players),
             "asking": [name for name in players if _asks(tree, name)],
+            "boards": [name for name in classes if name not in players],
             "near_misses": _near_misses(tree)[:MOST_NEAR_MISSES]}
 
 

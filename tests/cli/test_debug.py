@@ -59,7 +59,7 @@ def test_a_breakpoint_opens_pdb_with_no_clock():
     game.expect("42")
     game.sendline("c")
     game.expect(r"Round 1.*\(Pdb\) ")
-    game.sendline("q")
+    game.sendline("q\ny")  # Python 3.14 asks twice
     assert "bot failed: exit" in finish(game, 1)
 
 

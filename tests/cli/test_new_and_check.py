@@ -77,6 +77,21 @@ def test_one_random_move_is_chance_and_the_seed_picks_the_matches():
     assert "no chance" not in str(one + other) and "--debug" in str(one)
 
 
+def test_chance_that_is_kept_for_a_losing_game_is_chance():
+    write("bot.py", """
+        from rps import MOVES, CyclePlayer, beats
+        class Bot(CyclePlayer):
+            losses = 0
+            def move(self):
+                is_read = self.losses > 600
+                return self.rng.choice(MOVES) if is_read else super().move()
+            def learn(self, mine, theirs):
+                self.losses += beats(theirs, mine)
+                super().learn(mine, theirs)
+    """)
+    assert "no chance" not in rps("check", "bot.py")
+
+
 def test_a_bot_that_is_stuck_within_each_match_gets_a_warning():
     bot("bot.py", "return MOVE", top="MOVE = random.choice(['rock', 'paper'])")
     assert "stuck on one move in each match" in rps("check", "bot.py")

@@ -59,6 +59,12 @@ def test_an_illegal_move_is_blamed_on_its_line_or_on_none(body, where):
     assert fault_of("bot.py").where.startswith(where)
 
 
+def test_an_agents_enum_whose_name_belies_its_number_gets_a_warning():
+    write("bot.py", "import enum\nM = enum.IntEnum('M', 'ROCK PAPER')\n"
+          "def agent(obs, setup): return M.ROCK")
+    assert "plays paper, as on Kaggle" in rps("check", "bot.py")
+
+
 def test_no_bot_names_the_near_misses():
     write("bot.py", """
         class Board:
@@ -68,6 +74,7 @@ def test_no_bot_names_the_near_misses():
     """)
     output = rps("check", "bot.py", "--game", "nim", status=1)
     assert "no bot" in output and "Is Learner.choose meant" in output
+    assert "Board.move is handed a move" in output
 
 
 def test_the_manuals_adapter_fits_a_class():
@@ -81,6 +88,7 @@ def test_the_manuals_adapter_fits_a_class():
     write("class/b.py", "def Computer(record): return 'paper'")
     output = rps("check", "class", "--adapter", "class/fit.py", status=1)
     assert "PASS a/game (adapter Fit)" in output and "1 of 2 bots" in output
+    assert "exception (b.py, before round 1)" in output
     assert "module 'b' has no attribute 'ComputerPlayer'" in output
     for returned, score in [("", 100), (" and 'scissors'", -100)]:
         write("class/fit.py", adapter.replace("choose(self.record)",
