@@ -23,14 +23,29 @@ def rounds_covered(copy: list[Round], original: list[Round],
     `at_start` is how many there were when the game began.
     """
     length = min(len(copy), len(original))
-    if copy[:length] == original[:length]:
+    intact = next((place for place in range(length)
+                   if copy[place] != original[place]), length)
+    if intact == length:
         return length
     edits = _edits_by_end(copy, original)
     end = min(edits, key=lambda end: (edits[end], abs(end - length)))
-    if edits[end] > 1 and Counter(copy) == Counter(original[:length]):
-        return length  # it has been sorted
-    is_recognised = edits[end] <= min(len(copy), ROWS_COMPARED) / 2
-    return end if is_recognised else max(length, at_start)
+    held = _held_in_any_order(copy, original)
+    if edits[end] > 1 and held == len(copy):
+        return held  # it has been sorted
+    # Chance alone can line up half of the rows, so that is poor evidence.
+    in_doubt = min(len(copy) - intact, ROWS_COMPARED)
+    is_recognised = edits[end] <= max(1, in_doubt / 4)
+    return end if is_recognised else max(held, at_start)
+
+
+def _held_in_any_order(copy: list[Round], original: list[Round]) -> int:
+    """Count the rounds of `original` before the first that `copy` lacks."""
+    spare = Counter(copy)
+    for place, round_ in enumerate(original):
+        if not spare[round_]:
+            return place
+        spare[round_] -= 1
+    return len(original)
 
 
 def _edits_by_end(copy: list[Round], original: list[Round]) -> dict[int, int]:

@@ -63,7 +63,9 @@ class Keeper:
             self._say(f"{self.name} cannot be read, so it may lack any of "
                       f"the {counted(self._added, 'round')} of this game.")
         if unsaved := len(self.rounds) - self._saved:
-            self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
+            may_be_more = self._spoilt and unsaved < self._added
+            self._say(f"Not saved: {'at least ' if may_be_more else ''}the "
+                      f"last {counted(unsaved, 'round')}.")
 
     def _save(self) -> None:
         try:

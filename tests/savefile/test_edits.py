@@ -25,6 +25,9 @@ EDITS = {
     "added at the top": lambda rows: [TYPED, *rows],
     "added at the end": lambda rows: [*rows, TYPED, TYPED],
     "sorted": sorted,
+    "many added at the top": lambda rows: [TYPED] * 24 + rows,
+    "many added at the end": lambda rows: rows + [TYPED] * 24,
+    "added and sorted": lambda rows: sorted([*rows, TYPED, TYPED]),
 }
 
 
@@ -68,6 +71,16 @@ def test_both_the_edit_and_the_later_rounds_are_kept(edit, opened, in_place):
     sitting.play(1)
     assert "without its last 4 rounds" in sitting.close()
     assert rows()[:-1] == edited + before[opened:]
+
+
+def test_a_typed_row_like_a_later_round_does_not_hide_those_before_it():
+    sitting = Sitting(Scripted(*["rock"] * 22, "paper"))
+    sitting.play(23)
+    before = rows()
+    edited = [*before[:20], TYPED, TYPED, before[22]]
+    save_over(edited)
+    sitting.close()
+    assert rows() == edited + before[20:]
 
 
 def test_an_edit_among_identical_rows_and_no_round_after_it():
@@ -121,6 +134,14 @@ def test_a_file_that_cannot_grow_is_not_read_on_every_move(trouble,
     sitting.play(5)
     assert "Not saved: the last 5 rounds" in sitting.close()
     assert len(reads) == (trouble == "spoilt")
+
+
+def test_a_spoilt_older_copy_may_lack_more_than_the_rounds_after_it():
+    sitting = Sitting(Scripted("paper"))
+    sitting.play(5)
+    save_over([*rows()[:3], "oops\n"])
+    sitting.play(1)
+    assert "Not saved: at least the last 1 round." in sitting.close()
 
 
 def test_ctrl_c_just_after_a_write_does_not_save_the_round_twice():
