@@ -16,7 +16,9 @@ NONCE_BYTES = 16  # too many to try, so the hash hides which move it is
 
 
 class StandIn:
-    """Plays, learns and explains exactly as `player` does."""
+    """Plays, learns and explains as `player` does, asking once a round."""
+
+    _reason: str | None = ""  # None, from a round's end until it is asked for
 
     def __init__(self, player: "AnyPlayer", voice: Voice) -> None:
         self._player, self._voice = player, voice
@@ -26,9 +28,12 @@ class StandIn:
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._player.learn(my_move, their_move)
+        self._reason = None
 
     def explain(self) -> str:
-        return "\n".join(explanation(self._player))
+        if self._reason is None:
+            self._reason = "\n".join(explanation(self._player))
+        return self._reason
 
 
 class Explaining(StandIn):
@@ -41,7 +46,7 @@ class Explaining(StandIn):
 
     def learn(self, my_move: str, their_move: str) -> None:
         super().learn(my_move, their_move)
-        if text := account_of(self._player, self._name) or self._apology:
+        if text := account_of(self, self._name) or self._apology:
             self._voice.say(text)
         self._apology = ""
 
@@ -53,6 +58,7 @@ class Sealed(StandIn):
 
     def seal(self) -> None:
         """Choose the next move, and show only its hash."""
+        self.explain()  # now, or `why` could give the sealed move away
         self._move = self._player.move()
         self._contents = f"{self._move} {secrets.token_hex(NONCE_BYTES)}"
         # Never broken into lines, so that it can be copied whole.

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+import sys
 
 import pytest
 
@@ -52,6 +53,7 @@ def test_why_never_gives_away_the_next_move(seat, sealed, typed, capsys):
     (None, "gives no reason"), ("text", "gives no reason"),
     (lambda: None, "gives no reason"), (lambda: " \n", "gives no reason"),
     (lambda: 1 / 0, "explain() failed: ZeroDivisionError"),
+    (lambda: sys.exit("usage"), "explain() failed: SystemExit"),
     (lambda: "a\x1b[2J\nb", "Scripted: a\\x1b[2J\n  b\n")])
 def test_any_explain_is_safe(explain, shown, typed, capsys):
     typed("r\nwhy\nr\n")
@@ -117,3 +119,43 @@ def test_sealing_and_explaining_change_no_move():
                                          *flags, typed="r\np\nwhy\ns\n" * 5))
 
     assert rounds("--sealed", "--explain") == rounds()
+
+
+def test_a_bot_is_not_asked_until_the_person_asks(typed):
+    typed("r\nr\nwhy\nwhy\nr\nr\n")
+    game, asked = Game(HumanPlayer(), Scripted("rock")), []
+    game.p2.explain = lambda: asked.append(len(game.rounds))
+    game.play_game()
+    assert asked == [2]
+
+
+@pytest.mark.parametrize("dice", ["random", "self.rng"])
+def test_an_explain_that_draws_lots_changes_no_move(dice):
+    def moves(*flags, typed):
+        return re.findall("Round.*", rps("--opponent", "lots.py", "--seed", 5,
+                                         *flags, typed=typed * 12))
+
+    write("lots.py", f"""import random
+from rps import MOVES, Player
+class Lots(Player):
+    def move(self): return {dice}.choice(MOVES)
+    def explain(self): return {dice}.random()
+""")
+    unasked = moves(typed="r\n")
+    assert len(unasked) == 12
+    assert moves("--explain", typed="r\n") == unasked
+    assert moves(typed="r\nwhy\n") == unasked
+
+
+@pytest.mark.parametrize("flags", [(), ("--sealed",)])
+def test_why_repeats_what_explain_showed(flags):
+    write("counts.py", """class Counts:
+    asked = 0
+    def move(self): return "rock"
+    def explain(self):
+        self.asked += 1
+        return f"Answer {self.asked}"
+""")
+    output = rps("--opponent", "counts.py", "--explain", *flags,
+                 typed="r\nwhy\n" * 2)
+    assert re.findall(r"Answer (\d)", output) == ["1", "1", "2", "2"]
