@@ -66,7 +66,7 @@ class Game:
             round_ = self.rulebook.judge(move1, move2)
         except (KeyError, TypeError):  # it is not in the rulebook
             raise self._not_a_move(move1, move2) from None
-        self.record(round_)
+        self.add_round(round_)
         for watch in self.watchers:
             watch(self, round_)
         self.p1.learn(move1, move2)
@@ -87,7 +87,7 @@ class Game:
             for _ in ending.rounds_to_play():
                 self.play_round()
 
-    def record(self, round_: Round) -> None:
+    def add_round(self, round_: Round) -> None:
         """Add a round to the record and the score."""
         self.rounds.append(round_)
         self._wins[round_.winner] += 1

@@ -157,3 +157,14 @@ def test_a_watcher_sees_each_round_once_it_is_recorded():
         (round_.winner, game.score, len(game.p1.lessons))))
     game.play_game(2)
     assert seen == [(1, (1, 0), 0), (2, (1, 1), 1)]
+
+
+def test_a_subclass_can_keep_a_record_of_its_own():
+    class Logged(Game):
+        def __init__(self, p1, p2):
+            super().__init__(p1, p2, output=None)
+            self.record = []
+
+    game = Logged(Scripted("paper"), Scripted("rock"))
+    game.play_round()
+    assert game.score == (1, 0)

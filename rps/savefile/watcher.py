@@ -58,7 +58,7 @@ class SaveFile:
     def _resume(self, seed: int | None) -> None:
         game, rounds = self._game, self._keeper.rounds
         for round_ in rounds:
-            game.record(round_)
+            game.add_round(round_)
         if set(self._keeper.opponents) != {self._opponent}:
             game.inherited = game.score
         if rounds and seed is not None:  # or they would play the same again
