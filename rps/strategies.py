@@ -94,8 +94,11 @@ def commonest(seen: Counter[str]) -> list[str]:
 def reason(when: str, seen: Counter[str]) -> str:
     """Say what a player made of the moves that it had `seen`."""
     likeliest = commonest(seen)
-    if len(likeliest) == len(MOVES):
+    if not seen.total():
         return NO_IDEA
+    if len(likeliest) == len(MOVES):
+        return (f"{when} you had played each move equally often, so I played "
+                "at random.")
     times = f"{seen[likeliest[0]]} of {seen.total()} times"
     if len(likeliest) == 2:
         return (f"{when} you had played {' and '.join(likeliest)} {times} "
