@@ -100,4 +100,4 @@ def main():
               f"kaggle-environments' {median(theirs):,.0f}; by turn:",
               *(f"{one / two:.1f}" for one, two in zip(ours, theirs)))
     tournament(30, jobs=2, rounds=10_000)
-    tournament(300, jobs=2)
+    tournament(100, jobs=2)
