@@ -20,8 +20,9 @@ class Commentator(Voice):
             self.say(f"\n{draw(rows)}")
 
     def announce_move(self, seat: int, rows: Rows, move: Move) -> None:
-        self.say(f"{does(self.names[seat], 'take')} {move.count} from "
-                 f"{row_name(rows, move.row)}.")
+        if self.output is not None:
+            self.say(f"{does(self.names[seat], 'take')} {move.count} from "
+                     f"{row_name(rows, move.row)}.")
 
     def announce_result(self, game: "Game") -> None:
         winner = game.winner

@@ -21,8 +21,9 @@ from rps.runner.program import LabProcess, ProgramProcess
 from rps.runner.remote import RemoteHostedPlayer, RemotePlayer
 from rps.runner.terms import Seen, Terms
 
-# Java's optimising compiler costs more than a match of usual length repays.
-QUICK_START = ("-XX:TieredStopAtLevel=1",)
+# Optimising early, or at length, costs Java more than a usual match repays.
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=20",
+               "-Xms16m", "-Dsun.reflect.inflationThreshold=100000")
 
 SeededPlayer = Callable[[int], Any]  # gives a player for one game
 Running = AbstractContextManager[SeededPlayer]

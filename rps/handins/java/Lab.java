@@ -6,12 +6,18 @@ import java.io.*;
 import java.lang.reflect.*;
 import java.util.*;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 public class Lab {
     public static final Random CHANCE = new Random();
     static final List<String> ROWS = Arrays.asList("TOP", "MIDDLE", "BOTTOM");
     static final int MOST_FRAMES = 6;
 
-    static PrintStream answers;
+    // Bare streams: the usual wrappers cost more than most players do.
+    static final InputStream REQUESTS = new FileInputStream(FileDescriptor.in);
+    static final OutputStream ANSWERS = new FileOutputStream(FileDescriptor.out);
+    static final Map<Class<?>, Field> PARTS = new HashMap<>();
+
     static String ownFile;
     static Throwable lastReturn;
 
@@ -44,6 +50,10 @@ public class Lab {
     }
 
     static <T> T part(Object move, Class<T> type) {
+        Field known = PARTS.get(type);
+        if (known != null && known.getDeclaringClass().isInstance(move)) {
+            return type.cast(valueOf(known, move));
+        }
         List<Field> fields = new ArrayList<>();
         for (Class<?> each = move.getClass(); each.getClassLoader() != null;
                 each = each.getSuperclass()) {
@@ -54,6 +64,7 @@ public class Lab {
         if (fields.size() > 1) keepThoseGiven(fields, move);
         if (fields.isEmpty() && type == Enum.class) return null;
         if (fields.isEmpty()) notAMove(move);
+        PARTS.put(type, fields.get(0));
         return type.cast(valueOf(fields.get(0), move));
     }
 
@@ -99,11 +110,7 @@ public class Lab {
     }
 
     // The arguments are the player's class, and the name of its file.
-    public static void main(String[] args) throws IOException {
-        answers = new PrintStream(new BufferedOutputStream(
-                new FileOutputStream(FileDescriptor.out)), true, "UTF-8");
-        BufferedReader requests =
-                new BufferedReader(new InputStreamReader(System.in));
+    public static void main(String[] args) {
         System.setOut(System.err);
         System.setIn(new ByteArrayInputStream(new byte[0]));
         ownFile = args[1];
@@ -117,8 +124,7 @@ public class Lab {
             }
         });
         try {
-            serve(requests, Class.forName(args[0], false,
-                                          Lab.class.getClassLoader()));
+            serve(Class.forName(args[0], false, Lab.class.getClassLoader()));
         } catch (NoSuchMethodException missing) {
             fail("exception", args[0] + " needs a constructor that takes "
                     + "nothing, and makeMove(int, int, int)", null);
@@ -134,19 +140,20 @@ public class Lab {
         Runtime.getRuntime().halt(0);  // whatever threads it has left
     }
 
-    static void serve(BufferedReader requests, Class<?> type)
-            throws Exception {
+    static void serve(Class<?> type) throws Exception {
         Constructor<?> constructor = type.getDeclaredConstructor();
         Method makeMove = makeMoveOf(type);
         constructor.setAccessible(true);
         makeMove.setAccessible(true);
         Object player = null;
-        for (String line; (line = requests.readLine()) != null; ) {
-            String[] words = line.split(" ");
+        // Each request is one short line, and is answered before the next.
+        byte[] line = new byte[4096];
+        for (int size; (size = REQUESTS.read(line)) > 0; ) {
+            String[] words = new String(line, 0, size - 1, UTF_8).split(" ");
             if (words[0].equals("start")) {
                 CHANCE.setSeed(Long.parseLong(words[2]));
                 player = constructor.newInstance();
-                answers.println("ready");
+                say("ready");
             } else if (words.length != 4) {
                 fail("illegal move", "makeMove plays only three rows", null);
             } else {
@@ -154,6 +161,14 @@ public class Lab {
                         Integer.valueOf(words[2]), Integer.valueOf(words[3])};
                 answer(makeMove.invoke(player, rows), rows);
             }
+        }
+    }
+
+    static void say(String line) {
+        try {
+            ANSWERS.write(line.concat("\n").getBytes(UTF_8));
+        } catch (IOException gone) {
+            Runtime.getRuntime().halt(1);
         }
     }
 
@@ -179,7 +194,7 @@ public class Lab {
             fail("illegal move", "it took " + count + " from " + ROWS.get(row)
                     + ", which has " + rows[row], lastReturn);
         }
-        answers.println(row + " " + count);
+        say(row + " " + count);
     }
 
     // Says "fault", its kind, cause and place, and the author's frames.
@@ -201,7 +216,7 @@ public class Lab {
             }
         }
         cause = cause.substring(0, Math.min(300, cause.length()));
-        answers.println("fault\t" + kind + "\t" + cause.replaceAll("\\s", " ")
+        say("fault\t" + kind + "\t" + cause.replaceAll("\\s", " ")
                 + "\t" + (place.isEmpty() ? ownFile : place) + frames);
         Runtime.getRuntime().halt(1);
     }
