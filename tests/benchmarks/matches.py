@@ -8,8 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 
+from rps.runner import launch
 from tests.benchmarks.throughput import children_cpu, write_bots
 from tests.handins.test_java import player
 from tests.helpers import ROOT
@@ -18,15 +19,21 @@ TURNS = 3
 RPS = [sys.executable, "-m", "rps"]
 
 
+def all_cpu():
+    """Include a cluster that runs in this process, and the bots it started."""
+    launch.launcher.close()
+    return process_time() + children_cpu()
+
+
 def a_match(whos, matches, *options):
     """Return the wall and CPU seconds of each match after the first."""
     def cost(count):
-        start, cpu = perf_counter(), children_cpu()
+        start, cpu = perf_counter(), all_cpu()
         done = subprocess.run(
             [*RPS, "tournament", *whos, "--matches", str(count), "--jobs", "1",
              *options], check=True, capture_output=True, text=True)
         assert "Not ranked" not in done.stdout
-        return perf_counter() - start, children_cpu() - cpu
+        return perf_counter() - start, all_cpu() - cpu
 
     return [(many - one) / matches
             for one, many in zip(cost(1), cost(1 + matches))]
@@ -58,12 +65,12 @@ def java():
     if find_spec("distributed"):
         from distributed import LocalCluster
 
-        print("The same on a Dask cluster of one worker (wall time)")
+        print("The same on a Dask cluster of one worker")
         with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1",
                           dashboard_address=None, processes=False,
                           protocol="tcp://") as cluster:
             compare(contenders, "--game", "nim", "--scheduler",
-                    cluster.scheduler_address, is_by_cpu=False)
+                    cluster.scheduler_address)
 
 
 def sandbox():
