@@ -57,9 +57,9 @@ def java():
         Path(f"{name}/Lab.java").write_text(player("Lab"))
     contenders = {
         "compiled at every start": (
-            ["cmd:java A/Bot.java", "cmd:java B/Bot.java"], 2),
-        "two starters": (["A/Bot.java", "B/Bot.java"], 20),
-        "two players of the lab": (["A/Lab.java", "B/Lab.java"], 20)}
+            ["cmd:java A/Bot.java", "cmd:java B/Bot.java"], 1),
+        "two starters": (["A/Bot.java", "B/Bot.java"], 12),
+        "two players of the lab": (["A/Lab.java", "B/Lab.java"], 12)}
     print(f"A default Nim match in Java (CPU time, median of {TURNS})")
     compare(contenders, "--game", "nim")
     if find_spec("distributed"):
