@@ -92,15 +92,16 @@ class Bot(ABC):
         hand_in = self.hand_in
         if hand_in:
             # Its own file is not copied: that would slow every match.
-            hidden = [*hand_in.hidden, os.path.basename(self.path)]
+            hidden = [os.path.basename(self.path)]
+            if not terms.sandbox:  # which hides rivals, and even their names
+                hidden += hand_in.hidden
             job = job._replace(folder=hand_in.folder, hidden=hidden)
         if not terms.sandbox:
             return job
         readable = hand_in.readable if hand_in else filter(None, [self.path])
         command = [*sandbox.wrapper(readable, *job.command[:1]),
                    *python_running("rps.host.start")]
-        return job._replace(hidden=job.hidden[-1:],  # no rival's name
-                            sandbox=(command, sandbox.environment()))
+        return job._replace(sandbox=(command, sandbox.environment()))
 
 
 @dataclass(frozen=True, kw_only=True)
