@@ -62,6 +62,13 @@ def write(name, text):
     return path
 
 
+def use_a_copy_of_rps(monkeypatch, *leaving_out):
+    """Make the working folder a clone, and run that one."""
+    shutil.copytree(ROOT / "rps", "rps", ignore=shutil.ignore_patterns(
+        "__pycache__", *leaving_out))
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
+
+
 def bot(name, move, top=""):
     """Write a one-class bot whose move() has the one-line body `move`."""
     return write(name, f"import os, random, sys, time{top and '; ' + top}\n"

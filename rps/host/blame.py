@@ -4,7 +4,6 @@ import ast
 import inspect
 import os
 import sys
-import sysconfig
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,15 +17,14 @@ from rps.host.adapters import Adapter, FittedAdapter, IllegalMove
 from rps.host.faults import Fault, Progress
 from rps.host.limits import OVER_MEMORY
 from rps.host.notebook import lines_of_notebook
+from rps.host.observer import INSTALLATION
 from rps.host.signatures import arity
 from rps.host.source import MODULE_NAME, is_a_notebook, read_source
 
 Frames = Sequence[tuple[FrameType, int]]
 
 MOST_FRAMES = 6
-PACKAGE = Path(__file__).parents[2]
-NOT_THE_AUTHORS = (f"{PACKAGE}{os.sep}", "<frozen", *(
-    sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+NOT_THE_AUTHORS = (*INSTALLATION, "<frozen")
 MAIN_GUARD = 'if __name__ == "__main__":'
 
 

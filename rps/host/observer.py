@@ -16,8 +16,10 @@ EVERYTHING = "*"  # in place of a path: whatever lies beside the bot
 
 MOST_PATHS = 1_000
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+# Windows lists an environment's top folder too, which may be a student's.
+LIBRARIES = set(site.getsitepackages()) - {sys.prefix, sys.base_prefix}
 INSTALLATION = tuple(folder + os.sep for folder in (
-    PACKAGE, *site.getsitepackages(), site.getusersitepackages(),
+    PACKAGE, *LIBRARIES, site.getusersitepackages(),
     sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")))
 IGNORED = (*INSTALLATION, "/dev/", "/proc/", "/sys/")
 

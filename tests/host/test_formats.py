@@ -7,7 +7,7 @@ from rps.errors import UsageError
 from rps.handins.who import find, find_one
 from rps.host.faults import BotFailed
 from rps.runner.terms import Seen
-from tests.helpers import CLASSIC, ROOT, needs, write
+from tests.helpers import CLASSIC, ROOT, needs, rps, use_a_copy_of_rps, write
 from tests.host.samples import BROKEN, CLASS, COURSE, MIRRORS
 
 MIRRORED = ["paper", "rock", "paper", "scissors"]
@@ -97,6 +97,12 @@ def test_a_broken_bot_gets_its_line_and_what_to_change(name):
     fault = fault_of(write("bot.py", source))
     assert all(each in str(fault) for each in words), str(fault)
     assert "host.py" not in fault.details and str(ROOT) not in fault.details
+
+
+def test_a_bot_that_lies_in_the_clone_gets_its_line(monkeypatch):
+    use_a_copy_of_rps(monkeypatch)
+    write("bot.py", CLASS.format("x = 0\n        return 1 / x"))
+    assert "(bot.py, line 4, round 1)" in rps("--player", "bot.py", status=1)
 
 
 def test_advice_about_self_is_only_for_the_bots_own_attributes():

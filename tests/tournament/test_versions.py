@@ -8,7 +8,15 @@ import pytest
 
 from rps import Player
 from rps.tournament import run_tournament
-from tests.helpers import ROOT, bot, needs, rps, start, wait_until, write
+from tests.helpers import (
+    bot,
+    needs,
+    rps,
+    start,
+    use_a_copy_of_rps,
+    wait_until,
+    write,
+)
 from tests.runner.test_containment import PYTHON
 
 QUICK = {"rounds": 3, "matches": 2, "seed": 1, "out": "out", "jobs": 1}
@@ -113,10 +121,7 @@ def test_a_class_is_never_taken_for_an_earlier_one():
 
 
 def test_a_retuned_built_in_player_is_replayed(monkeypatch):
-    for file in (ROOT / "rps").rglob("*.*"):
-        if "__pycache__" not in file.parts:
-            write(file.relative_to(ROOT), file.read_bytes())
-    monkeypatch.setenv("PYTHONPATH", os.getcwd())
+    use_a_copy_of_rps(monkeypatch)
     command = ("tournament", "cycle", "--against", "rock", "--rounds", 1,
                "--out", "out")
     assert " 0.0 to 0.0" in rps(*command)
