@@ -5,12 +5,12 @@ import shutil
 import pytest
 
 from rps.games import KINDS
-from tests.cli.test_play import BARE
-from tests.helpers import ROOT, rps
+from tests.helpers import BARE, ROOT, rps
 
 WINGS = {"adaptive", "habits", "nim", "savefile", "spock", "strategies"}
 # A part may import only from itself and from the layers before it.
-LAYERS = [{"_startup", "encoding", "errors", "rules"}, {"ledger", "summary"},
+LAYERS = [{"_startup", "advice", "encoding", "rules", "windows"}, {"errors"},
+          {"ledger", "summary"},
           {"console"}, {"endings", "seats"}, {"players"}, {"game"},
           {"__init__"}, WINGS, {"games", "stats"}, {"host"}, {"runner"},
           {"handins"}, {"arcade", "tournament"}, {"cli"}, {"__main__"}]

@@ -108,7 +108,7 @@ def _stack_of(frame: FrameType | None) -> Frames:
 
 
 def _authors(stack: Frames) -> Frames:
-    # The top level of "<string>" is the command that started this process.
+    # The top level of "<string>" is an eval(): its caller is to blame.
     return [(frame, line) for frame, line in stack
             if line
             and not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)

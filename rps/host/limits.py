@@ -5,9 +5,7 @@ import signal
 import sys
 from contextlib import suppress
 
-if sys.platform == "win32":
-    import subprocess
-else:
+if sys.platform != "win32":
     import resource
 
 MEMORY = 2**30  # bytes, for each process
@@ -38,7 +36,7 @@ def scratch_environment(folder: str) -> dict[str, str]:
 
 def confine() -> None:
     """Cap this process, and any it starts, where the system allows it."""
-    if sys.platform == "win32":
+    if sys.platform == "win32":  # where its job object does that
         return
     # RLIMIT_AS would also count what Java and Node reserve and never use.
     for limit, size in ((resource.RLIMIT_DATA, MEMORY),
@@ -57,11 +55,8 @@ def limit_processes() -> None:
 
 def kill_group(leader: int) -> None:
     """Kill a process that leads a session, and all that it has started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)],
-                       capture_output=True, check=False)
-        return
-    # A process that has only just been forked is not in its group yet.
-    for kill in (os.kill, os.killpg):
-        with suppress(ProcessLookupError, PermissionError):
-            kill(leader, signal.SIGKILL)
+    if sys.platform != "win32":
+        # A process that has only just been forked is not in its group yet.
+        for kill in (os.kill, os.killpg):
+            with suppress(ProcessLookupError, PermissionError):
+                kill(leader, signal.SIGKILL)

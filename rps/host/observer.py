@@ -1,5 +1,6 @@
 """Seeing which files a Python bot looks at, so that a change is noticed."""
 
+import genericpath
 import os
 import site
 import stat
@@ -27,7 +28,7 @@ IGNORED = (*INSTALLATION, "/dev/", "/proc/", "/sys/")
 OPENINGS = {"open", "sqlite3.connect", "ctypes.dlopen"}
 LISTINGS = {"os.listdir", "os.scandir"}
 CHILDREN = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn",
-            "os.spawn"}
+            "os.spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
 
 
 def stamp_of(path: str) -> Stamp:
@@ -55,6 +56,9 @@ class Observer:
         sys.addaudithook(self._audit)
         sys.meta_path.append(self)
         os.stat = self._stat  # for os.path.exists(), which has no audit event
+        if sys.platform == "win32":  # whose own versions bypass os.stat()
+            for name in ("exists", "isdir", "isfile"):
+                setattr(os.path, name, getattr(genericpath, name))
 
     def find_spec(self, name: str, path: Sequence[str] | None,
                   target: object = None) -> None:

@@ -1,8 +1,12 @@
 """A bot's working folder: a private copy of the files beside it."""
 
 import os
+import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+
+if sys.platform == "win32":
+    import _winapi
 
 # Beyond this much, a file or a folder is linked to, and not copied.
 MOST_COPIES, MOST_BYTES = 200, 16 * 2**20
@@ -64,13 +68,13 @@ def furnish(scratch: str, folder: str, leave_out: Collection[str]) -> None:
                 copies, size = copies + len(files), size + more
                 _copy(path, target, files)
                 continue
-            os.symlink(path, target)
+            _link(path, target)
 
 
 def _copy(path: str, target: str, files: list[str]) -> None:
     if os.path.isdir(path):
         if _is_foreign(path):
-            os.symlink(path, target)
+            _link(path, target)
             return
         os.mkdir(target)
     for file in files:
@@ -82,6 +86,15 @@ def _copy(path: str, target: str, files: list[str]) -> None:
             new.write(original.read())
         os.chmod(copy, status.st_mode | 0o600)
         os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def _link(path: str, target: str) -> None:
+    if sys.platform != "win32":
+        os.symlink(path, target)
+    elif os.path.isdir(path):  # Windows lets few users make symbolic links
+        _winapi.CreateJunction(path, target)
+    else:
+        os.link(path, target)
 
 
 def _is_foreign(folder: str) -> bool:

@@ -10,7 +10,6 @@ import io
 import json
 import os
 import random
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,10 +20,11 @@ from typing import Any, NoReturn
 from rps.games import kind_named
 from rps.games.kind import load
 from rps.host.adapters import ADAPTERS, Adapter
+from rps.host.alarm import when_time_is_up
 from rps.host.faults import Fault, Progress
 from rps.host.keyboard import Keyboard
 from rps.host.limits import IN_THE_SANDBOX, SMALL_READ, confine
-from rps.host.source import Source
+from rps.host.source import PATH_VARIABLE, Source
 
 PLAIN_SEED = random.Random.seed
 
@@ -60,10 +60,8 @@ class Host:
         sys.stdin = io.TextIOWrapper(io.BufferedReader(
             Keyboard(self._read_keyboard)), "utf-8")
         sys.argv = [self._source.path]
-        signal.signal(signal.SIGTERM, self._time_up)
-        if sys.platform != "win32":  # a Pool ends its workers with SIGTERM
-            os.register_at_fork(after_in_child=lambda: signal.signal(
-                signal.SIGTERM, signal.SIG_DFL))
+        os.environ[PATH_VARIABLE] = self._source.path
+        when_time_is_up(self._time_up)
         if job["path"] and not self._terms["sandbox"]:
             from rps.host.observer import Observer  # as for _blame()
 
@@ -102,7 +100,7 @@ class Host:
         self._say("pdb", None)
         return str(json.loads(next(self._requests)))
 
-    def _time_up(self, _: int, frame: FrameType | None) -> NoReturn:
+    def _time_up(self, frame: FrameType | None) -> NoReturn:
         self.report(_blame().blame_timeout(frame, self._progress))
 
     def _say(self, word: str, content: object) -> None:

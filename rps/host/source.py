@@ -19,6 +19,7 @@ from rps.encoding import encoding_of
 
 MODULE_NAME = "__bot__"  # not "__main__", and no name that it could shadow
 PACKAGE_NAME = "__folder__"  # for relative imports
+PATH_VARIABLE = "RPS_BOT"  # of the environment: the file that is hosted
 
 
 def read_source(path: str | os.PathLike[str]) -> str:
@@ -87,6 +88,11 @@ class Source:
 
     def run(self, code: CodeType | None = None) -> None:
         exec(code or self.code, self.namespace)  # noqa: S102
+
+
+def load_the_parents_bot() -> ModuleType:
+    """Do for a bot what multiprocessing does for a script that it spawns."""
+    return Source(os.environ[PATH_VARIABLE]).module
 
 
 @cache

@@ -1,16 +1,18 @@
 """A conversation with rps.host, which says more than the protocol does."""
 
 import json
-import os
-import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from rps.host.faults import BotFailed, Fault
+from rps.runner import launch
 from rps.runner.activity import children_of
+from rps.runner.clock import CAN_SEE_ACTIVITY
 from rps.runner.process import GRACE, BotProcess
+
+REPORTING_TIME = GRACE if CAN_SEE_ACTIVITY else 2  # seconds, after a warning
 
 
 class HostProcess(BotProcess):
@@ -40,9 +42,8 @@ class HostProcess(BotProcess):
             if self.terms.sandbox:  # whose process that is
                 hosts = children_of(f"/proc/{self.pid}/task/{self.pid}")
             for pid in hosts:
-                with suppress(OSError):
-                    os.kill(pid, signal.SIGTERM)  # the host reports a line
-            self.clock.closed.wait(GRACE)
+                launch.launcher.warn(pid)  # so that it reports a line
+            self.clock.closed.wait(REPORTING_TIME)
         self.end()
 
     def _hear(self, word: bytes, content: bytes) -> bool:

@@ -10,29 +10,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
-from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from threading import RLock
+from time import sleep
 from typing import Any, NamedTuple
 
 from rps.errors import Refusal
-from rps.host.limits import ENVIRONMENT, kill_group, scratch_environment
+from rps.host.limits import ENVIRONMENT, scratch_environment
+from rps.host.observer import PACKAGE
 from rps.host.start import prepare
+from rps.runner.family import Family, send_sigterm, start_detached
 
-# Loads this very copy of rps, with neither its folder nor the current one on
-# the path: either may hold a student's rps.py or random.py.
-BOOTSTRAP = """
-import gc, sys
-gc.disable()  # while loading, which makes no garbage
-sys.path[:] = filter(None, sys.path)
-from importlib import import_module, util
-spec = util.spec_from_file_location("rps", sys.argv[1])
-sys.modules["rps"] = util.module_from_spec(spec)
-spec.loader.exec_module(sys.modules["rps"])
-main = import_module(sys.argv[2]).main
-gc.enable()
-main(*sys.argv[3:])
-"""
+BOOTSTRAP = os.path.join(PACKAGE, "host", "bootstrap.py")
+# A process keeps hold of its working folder for a moment after it is killed.
+CLEAN_UP_TRIES, CLEAN_UP_PAUSE = 100, 0.02
 
 
 class Job(NamedTuple):
@@ -47,18 +38,9 @@ class Job(NamedTuple):
     sandbox: tuple[list[str], dict[str, str]] | None = None
 
 
-def start_detached(command: Sequence[str], **options: Any
-                   ) -> subprocess.Popen[bytes]:
-    """Start a process that Ctrl-C does not reach, so rps must end it."""
-    if sys.platform == "win32":
-        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
-    return subprocess.Popen(command, start_new_session=True, **options)
-
-
 def python_running(module: str, *arguments: str) -> list[str]:
     """Return the command that calls module.main(*arguments)."""
-    package = Path(__file__).absolute().parents[1] / "__init__.py"
-    return [sys.executable, "-c", BOOTSTRAP, str(package), module, *arguments]
+    return [sys.executable, BOOTSTRAP, module, *arguments]
 
 
 class Launcher(ABC):
@@ -86,6 +68,10 @@ class Launcher(ABC):
             self._is_halted = False
 
     @abstractmethod
+    def warn(self, pid: int) -> None:
+        """Tell a Python bot's host that the time is up."""
+
+    @abstractmethod
     def end(self, pid: int) -> int | None:
         """Kill and clear up after a bot. Return its exit status, once."""
 
@@ -102,8 +88,7 @@ class Spawner(Launcher):
 
     def __init__(self) -> None:
         super().__init__()
-        self._live: dict[int, tuple[subprocess.Popen[bytes],
-                                    TemporaryDirectory[str]]] = {}
+        self._live: dict[int, tuple[Family, TemporaryDirectory[str]]] = {}
 
     def _start(self, job: Job, streams: Sequence[int]) -> int:
         if job.sandbox:
@@ -116,23 +101,32 @@ class Spawner(Launcher):
                      **scratch_environment(scratch.name)}
         try:
             prepare(scratch.name, job._asdict())
-            process = start_detached(
-                command, stdin=streams[0], stdout=streams[1],
-                stderr=streams[2], cwd=scratch.name, env=variables)
+            family = Family(command, scratch.name, env=variables,
+                            stdin=streams[0], stdout=streams[1],
+                            stderr=streams[2])
         except OSError:
             scratch.cleanup()
             raise
-        self._live[process.pid] = process, scratch
-        return process.pid
+        self._live[family.head.pid] = family, scratch
+        return family.head.pid
+
+    def warn(self, pid: int) -> None:
+        with self._lock:
+            if pid in self._live:
+                self._live[pid][0].warn()
 
     def end(self, pid: int) -> int | None:
         with self._lock:
             if pid not in self._live:
                 return None
-            process, scratch = self._live.pop(pid)
-            kill_group(pid)
-            status = process.wait()
-            scratch.cleanup()
+            family, scratch = self._live.pop(pid)
+            family.kill()
+            status = family.head.wait()
+            for _ in range(CLEAN_UP_TRIES):
+                scratch.cleanup()
+                if not os.path.exists(scratch.name):
+                    break
+                sleep(CLEAN_UP_PAUSE)
         return status
 
     def close(self) -> None:
@@ -162,6 +156,9 @@ class Forker(Launcher):
             file.write(json.dumps(job._asdict()).encode())
             file.seek(0)
             return int(self._request(None, [*streams, file.fileno()]))
+
+    def warn(self, pid: int) -> None:
+        send_sigterm(pid)
 
     def end(self, pid: int) -> int | None:
         with self._lock:

@@ -17,6 +17,7 @@ from rps.runner.terms import Seen, Terms
 LONGEST_ANSWER = 2**16  # bytes
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 GRACE = 0.25  # seconds in which to report a timeout, or to exit
+WINDOWS_CRASHES = 0xC0000000  # the first such status
 MOMENT = 0.001 if CAN_SEE_ACTIVITY else 0.02
 
 
@@ -179,6 +180,8 @@ class BotProcess:
             status = 128 - status  # as bubblewrap reports a signal
         if status < 0:
             return fault("crash", f"it was ended: {signal.strsignal(-status)}")
+        if status >= WINDOWS_CRASHES:
+            return fault("crash", f"it was ended: error {status:#x}")
         return fault("exit", f"it ended early, with status {status}")
 
     def why_time_ran_out(self) -> str:

@@ -1,12 +1,14 @@
 """A conversation with someone else's program, in any language."""
 
 import os
+import sys
 from contextlib import suppress
 
 from rps.host.faults import BotFailed, Fault
 from rps.host.limits import IN_THE_SANDBOX
-from rps.runner.process import LONGEST_ANSWER, BotProcess
+from rps.runner.process import BotProcess
 
+PIPE_SIZE = 2**16 if sys.platform == "linux" else 2**12  # bytes, at least
 NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
                "requests on standard input, and answer start with ready: "
                "rps new writes one that does")
@@ -26,12 +28,12 @@ class ProgramProcess(BotProcess):
         Others say a move at the end of input: once, or without end.
         """
         super().finish()
-        with suppress(OSError, AttributeError):  # Windows, before Python 3.12
+        if sys.platform != "win32":  # a child may have escaped with the pipe
             os.set_blocking(self.output, False)
-            rest = os.read(self.output, LONGEST_ANSWER)
+        with suppress(OSError):
+            rest = os.read(self.output, PIPE_SIZE)
             moves = sum(map(self._is_a_move, rest.splitlines()))
-            if 1 < moves < self.progress.round and (
-                    len(rest) < LONGEST_ANSWER // 2):
+            if 1 < moves < self.progress.round and len(rest) < PIPE_SIZE // 2:
                 raise self._unasked()
         self.check_unread()
 

@@ -35,6 +35,11 @@ def whole_path(path: str | os.PathLike[str] | None) -> str:
     return os.path.abspath(os.path.expanduser(path)) if path else ""
 
 
+def near_path(path: str) -> str:
+    """Shorten a whole path, if it lies within the current folder."""
+    return path.removeprefix(os.path.join(os.getcwd(), ""))
+
+
 @dataclass
 class Seen:
     """What a bot did besides moving."""

@@ -22,6 +22,7 @@ from typing import Any
 
 from rps.errors import Refusal
 from rps.runner import launch
+from rps.runner.family import start_detached
 
 
 def cores() -> list[int]:
@@ -66,7 +67,7 @@ class Workers:
                 pass
 
     def _start_worker(self) -> None:
-        worker = launch.start_detached(
+        worker = start_detached(
             launch.python_running(__name__),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if sys.platform == "linux":

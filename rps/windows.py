@@ -1,0 +1,86 @@
+"""What rps needs of Windows, and Python's own library does not offer."""
+
+import ctypes
+import sys
+from ctypes.wintypes import DWORD, HANDLE, LARGE_INTEGER
+from hashlib import sha256
+
+assert sys.platform == "win32"
+
+KERNEL = ctypes.WinDLL("kernel32", use_last_error=True)
+
+# Windows' own names.
+CREATE_SUSPENDED = 0x4
+ERROR_ALREADY_EXISTS = 183
+INFINITE = DWORD(0xFFFFFFFF)
+PROCESS_ALL_ACCESS = 0x1FFFFF
+JOB_OBJECT_EXTENDED_LIMIT_INFORMATION = 9
+JOB_OBJECT_LIMIT_PROCESS_MEMORY = 0x100
+JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION = 0x400  # and show no dialogue
+JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
+
+
+class Flag:
+    """Shared by all who give one `name`, and gone once they close or die."""
+
+    def __init__(self, name: str) -> None:
+        digest = sha256(ascii(name).encode()).hexdigest()
+        self._handle = HANDLE(_checked(
+            KERNEL.CreateEventW(None, True, False, f"rps-{digest}")))
+        self.is_new = ctypes.get_last_error() != ERROR_ALREADY_EXISTS
+
+    def set(self) -> None:
+        KERNEL.SetEvent(self._handle)
+
+    def wait(self) -> None:
+        KERNEL.WaitForSingleObject(self._handle, INFINITE)
+
+    def close(self) -> None:
+        KERNEL.CloseHandle(self._handle)
+        self._handle = HANDLE()
+
+
+class BasicLimits(ctypes.Structure):
+    _fields_ = (("times", LARGE_INTEGER * 2), ("flags", DWORD),
+                ("working_set", ctypes.c_size_t * 2), ("processes", DWORD),
+                ("affinity", ctypes.c_size_t), ("classes", DWORD * 2))
+
+
+class Limits(ctypes.Structure):
+    _fields_ = (("basic", BasicLimits), ("io_counts", LARGE_INTEGER * 6),
+                ("process_memory", ctypes.c_size_t),
+                ("other_memory", ctypes.c_size_t * 3))
+
+
+class JobObject:
+    """Holds a process and all that it starts, each within `memory` bytes.
+
+    Windows ends them when this is closed, even by the death of its owner.
+    """
+
+    def __init__(self, memory: int) -> None:
+        self._handle = HANDLE(_checked(KERNEL.CreateJobObjectW(None, None)))
+        limits = Limits(process_memory=memory)
+        limits.basic.flags = (JOB_OBJECT_LIMIT_PROCESS_MEMORY
+                              | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+                              | JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
+        _checked(KERNEL.SetInformationJobObject(
+            self._handle, JOB_OBJECT_EXTENDED_LIMIT_INFORMATION,
+            ctypes.byref(limits), ctypes.sizeof(limits)))
+
+    def release_into(self, pid: int) -> None:
+        """Let a suspended process run: in this job, unless that is refused."""
+        process = HANDLE(_checked(
+            KERNEL.OpenProcess(PROCESS_ALL_ACCESS, False, pid)))
+        KERNEL.AssignProcessToJobObject(self._handle, process)
+        ctypes.windll.ntdll.NtResumeProcess(process)
+        KERNEL.CloseHandle(process)
+
+    def close(self) -> None:
+        KERNEL.CloseHandle(self._handle)
+
+
+def _checked(result: int) -> int:
+    if not result:
+        raise ctypes.WinError(ctypes.get_last_error())
+    return result
