@@ -1,8 +1,11 @@
-"""Makes `python -m rps` run the command line."""
+"""Makes `python -m rps`, or `python CLONE/rps`, run the command line."""
 
+import os
 import sys
 
-from rps.cli import main
-
 if __name__ == "__main__":
+    if not __package__:  # Python has put this folder first, not its parent
+        sys.path[0] = os.path.dirname(os.path.abspath(sys.path[0]))
+    from rps.cli import main
+
     sys.exit(main())

@@ -4,6 +4,8 @@ import os
 import sys
 from importlib.util import find_spec
 
+from rps.advice import how_to_install
+
 
 class Refusal(ValueError):
     """The work cannot be done. The message names the cause."""
@@ -19,12 +21,16 @@ class UsageError(Refusal):
 
 def require(feature: str, *modules: str, extra: str = "") -> None:
     """Refuse a feature whose packages are missing, with the install line."""
-    if all(find_spec(module) for module in modules):
-        return
-    project = os.path.dirname(os.path.dirname(__file__))
-    cloned = os.path.exists(os.path.join(project, "pyproject.toml"))
-    source = f"{project if cloned else '.'}{extra and f'[{extra}]'}"
-    python = os.path.basename(sys.executable)
-    raise Refusal(f"{feature} needs packages that are missing. "
-                  f"{'Run' if cloned else 'In a clone of rps, run'}: "
-                  f'{python} -m pip install "{source}"')
+    if not all(find_spec(module) for module in modules):
+        raise Refusal(f"{feature} needs packages that are missing. Run: "
+                      f"{how_to_install(modules, extra)}")
+
+
+def unwritable(path: os.PathLike[str], error: OSError) -> Refusal:
+    """Return the refusal for a file that the system would not write."""
+    cause = error.strerror
+    if isinstance(error, FileNotFoundError):
+        cause = f"the folder {os.path.dirname(path)} does not exist"
+    elif isinstance(error, PermissionError) and sys.platform == "win32":
+        cause = "it is read-only, or open in another program"
+    return Refusal(f"cannot write {path}: {cause}")

@@ -11,6 +11,7 @@ from rps.console.text import YOU, either
 from rps.rules import Rulebook
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
+END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
 class Quit(EOFError):
@@ -77,7 +78,7 @@ class Prompt:
     def _help(self, how: str) -> str:
         purposes = {word: each.purpose for word, each in self.commands.items()}
         purposes["help"] = "show this list"
-        purposes["quit"] = "end the game (also q, exit or Ctrl-D)"
+        purposes["quit"] = f"end the game (also q, exit or {END_OF_INPUT})"
         lines = [f"  {word:<9}{purpose}" for word, purpose in purposes.items()]
         return "\n".join([how, "These cost no move:", *lines])
 

@@ -44,7 +44,7 @@ def find_command(who: str, examiner: Examiner) -> Bot:
     except ValueError as error:
         raise UsageError(f"cannot read {brief(who)}: {error}") from None
     if not words:
-        raise UsageError("cmd: needs a command, as in 'cmd:./mybot --fast'")
+        raise UsageError('cmd: needs a command, as in "cmd:./mybot --fast"')
     if os.name == "nt":
         words = [word.strip('"') for word in words]
     paths = [word for word in words[1:] if _is_a_path(word)]

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import closing
+from glob import glob
 from pathlib import Path
 
 from rps.console.text import brief, one_line
@@ -13,7 +14,7 @@ from rps.handins.files import Examiner, Found
 from rps.handins.folders import ClassFolder
 from rps.handins.lone import find_command, find_in_file
 from rps.runner.bots import Bot, BuiltInBot, HostedBot
-from rps.runner.terms import Terms
+from rps.runner.terms import Terms, near_path
 
 NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
              "part here")
@@ -47,9 +48,16 @@ def _find_at_path(who: str, examiner: Examiner) -> Found:
     if os.path.isfile(text):
         return find_in_file(Path(text), "", examiner)
     file, _, wanted = text.rpartition(":")
-    if not os.path.isfile(file):
+    if os.path.isfile(file):
+        return find_in_file(Path(file), wanted, examiner)
+    # Windows' shells leave * and ? to the program, and [ is a plain letter.
+    matches = sorted(glob(text.replace("[", "[[]")))
+    if not matches or matches == [text]:  # the last is a pipe, or a dead link
         raise _unknown(who, examiner.terms.kind)
-    return find_in_file(Path(file), wanted, examiner)
+    finds = [_find_at_path(path, examiner) for path in matches]
+    return Found([bot for each in finds for bot in each.bots],
+                 [note for each in finds for note in each.notes],
+                 is_a_class=any(each.is_a_class for each in finds))
 
 
 def built_in(name: str) -> Bot:
@@ -63,15 +71,10 @@ def find_one(who: str, terms: Terms) -> Bot:
         raise UsageError(f"{who} has {len(bots)} bots, and a game needs one. "
                          "Name its file, or try: rps tournament")
     if len(bots) > 1:
-        choices = "".join(f"\n  {_shortened(bot.who or bot.name)}"
+        choices = "".join(f"\n  {one_line(near_path(bot.who or bot.name))}"
                           for bot in bots)
         raise UsageError(f"{who} has {len(bots)} bots. Choose one:{choices}")
     return bots[0]
-
-
-def _shortened(who: str) -> str:
-    is_near = Path(who).is_relative_to(Path.cwd())
-    return one_line(os.path.relpath(who) if is_near else who)
 
 
 def _unknown(who: str, kind: Kind) -> UsageError:

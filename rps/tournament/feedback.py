@@ -100,5 +100,4 @@ def _fault(fault: Fault, game: str) -> Iterator[str]:
     yield f"  Fault: {fault}"
     yield from (f"    {line}" for line in fault.detail_lines())
     cure = CURES.get(fault.kind, "Put right what is described above.")
-    yield (f"  Cure: {cure} Then try it with: python -m rps check FILE "
-           f"--game {game}")
+    yield f"  Cure: {cure} Then try it with: rps check FILE --game {game}"

@@ -1,15 +1,15 @@
 """All that decides a tournament's results, apart from who enters."""
 
 import os
-import shlex
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rps.advice import command_line
 from rps.console.text import brief, counted, either
 from rps.errors import UsageError
 from rps.games import KINDS, kind_named
 from rps.games.kind import Kind, Position
-from rps.runner.terms import Terms, whole_path
+from rps.runner.terms import Terms, near_path, whole_path
 
 DEFAULT_MATCHES = 10
 MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
@@ -53,10 +53,10 @@ class Settings(NamedTuple):
         if self.time:
             words += ["--time", f"{self.time:g}"]
         if self.adapter:
-            words += ["--adapter", os.path.relpath(self.adapter)]
+            words += ["--adapter", near_path(self.adapter)]
         if self.sandbox:
             words.append("--sandbox")
-        return shlex.join(map(str, words))
+        return command_line(*words)
 
 
 def checked_settings(game: str, rounds: int | None,
