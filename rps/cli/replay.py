@@ -6,10 +6,9 @@ from pathlib import Path
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
 from rps.console.text import counted, one_line
-from rps.errors import Refusal, UsageError
+from rps.errors import UsageError
 from rps.games.kind import Kind
-from rps.rules import Round
-from rps.savefile.layout import COLUMNS, Layout
+from rps.savefile.writing import write_saved_game
 from rps.stats import describe_game
 from rps.tournament.archive import Archive, Recording
 
@@ -27,14 +26,18 @@ def run(arguments: list[str]) -> None:
     """Show one stored match."""
     parser = Parser("rps replay", "Show a tournament's match, round by round, "
                     "and then its statistics.", EPILOG)
-    parser.add_argument("results", metavar="RESULTS",
-                        help="the tournament's --out folder")
-    parser.add_argument("first", metavar="NAME",
-                        help="the bot whose side is shown, as the standings "
-                        "name it")
-    parser.add_argument("second", metavar="NAME", help="its opponent")
-    parser.add_argument("--save", metavar="FILE", help="also write the match "
-                        "to a new file, as the first bot's saved game")
+    parser.words.add_argument(
+        "results", metavar="RESULTS",
+        help="the tournament's --out folder")
+    parser.words.add_argument(
+        "first", metavar="NAME",
+        help="the bot whose side is shown, as the standings "
+        "name it")
+    parser.words.add_argument(
+        "second", metavar="NAME", help="its opponent")
+    parser.flags.add_argument(
+        "--save", metavar="FILE", help="also write the match "
+        "to a new file, as the first bot's saved game")
     options = parser.parse_intermixed_args(arguments)
     archive = Archive(options.results)
     recording = archive.recording(options.first, options.second)
@@ -46,7 +49,7 @@ def run(arguments: list[str]) -> None:
         raise UsageError(f"a game of {archive.kind.title} cannot be saved, so "
                          "leave out --save")
     # Before the showing, which a pager may cut short.
-    _save(rounds, Path(os.path.expanduser(options.save)))
+    write_saved_game(Path(os.path.expanduser(options.save)), rounds)
     _show(recording, archive.kind)
     show(f"\nSaved {counted(len(rounds), 'round')} to "
          f"{one_line(options.save)}.")
@@ -70,22 +73,3 @@ def _show(recording: Recording, kind: Kind) -> None:
         drawn = f", drew {draws:,}" if kind.has_draws else ""
         show(f"\nIn the whole match {first} won {wins:,}{drawn} and lost "
              f"{losses:,}.")
-
-
-def _save(rounds: list[Round], path: Path) -> None:
-    layout, name = Layout(), one_line(str(path))
-    text = layout.delimiter.join(COLUMNS) + layout.newline + "".join(
-        map(layout.row, rounds))
-    try:
-        file = path.open("xb")
-    except FileExistsError:
-        raise Refusal(f"{name} exists already, and is left as it is. Choose "
-                      "another name.") from None
-    except OSError as error:
-        raise Refusal(f"cannot write {name}: {error.strerror}") from None
-    try:
-        with file:
-            file.write(layout.encode(text))
-    except OSError as error:
-        path.unlink()  # half a match would pass for a whole one
-        raise Refusal(f"cannot write {name}: {error.strerror}") from None

@@ -3,17 +3,19 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from rps.console.text import brief, counted, one_line
 from rps.errors import Refusal
-from rps.ledger import Ledger
+from rps.ledger import Ledger, unused_name
 from rps.rules import Round, Rulebook
 from rps.savefile.edits import rounds_covered
 from rps.savefile.layout import COLUMNS, DATE, OPPONENT
 from rps.savefile.reading import check_size, shown, table_in
 from rps.savefile.table import Table
+from rps.savefile.writing import write_saved_game
 
 
 class Keeper:
@@ -35,6 +37,9 @@ class Keeper:
         except BaseException:
             self._ledger.close()
             raise
+        self._ledger.rest()
+        if self._ledger.warning:
+            say(one_line(self._ledger.warning))
         # All that the file should hold. It has the first `_saved` of them.
         self.rounds, self.opponents = table.rounds, table.opponents
         self._saved = self._at_start = len(self.rounds)
@@ -66,6 +71,10 @@ class Keeper:
             may_be_more = self._spoilt and unsaved < self._added
             self._say(f"Not saved: {'at least ' if may_be_more else ''}the "
                       f"last {counted(unsaved, 'round')}.")
+            spare = unused_name(self._ledger.path, "unsaved")
+            with suppress(Refusal):  # the disk may be full
+                write_saved_game(spare, self.rounds[self._saved:])
+                self._say(f"You can copy them in from {shown(spare)}.")
 
     def _save(self) -> None:
         try:
@@ -74,13 +83,16 @@ class Keeper:
                 self._take_up_edit()
             if self._spoilt:
                 raise Refusal(self._spoilt)
-            self._write()
+            if self._saved < len(self.rounds):
+                self._write()
         except Refusal as trouble:
             if self.is_saving:
                 self._say(f"Cannot save: {one_line(str(trouble))}. The game "
                           "goes on, and the file will catch up if it can.")
             self.is_saving = False
             return
+        finally:
+            self._ledger.rest()
         if not self.is_saving:
             self._say(f"Saving works again: {self.name} has caught up.")
         self.is_saving = True
@@ -100,6 +112,7 @@ class Keeper:
                 self._stamp = self._ledger.stamp()
             self._is_writing = False
             raise
+        self._ledger.rest()  # first, as closing may change the file's time
         self._saved, self._stamp = len(self.rounds), self._ledger.stamp()
         self._is_writing = False
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rps.console.text import one_line
 from rps.errors import Refusal
+from rps.ledger import refuse_unless_a_file
 from rps.rules import Rulebook
 from rps.savefile.layout import COLUMNS
 from rps.savefile.table import BadLine, Table, read_table
@@ -17,9 +18,7 @@ def read_saved_game(name: str, rulebook: Rulebook) -> Table:
     """Read a saved game without changing it, even while it is being played."""
     path = Path(os.path.expanduser(name))
     try:
-        if path.exists() and not path.is_file():
-            kind = "a folder" if path.is_dir() else "a device or a pipe"
-            raise Refusal(f"{shown(path)} is {kind}, not a file")
+        refuse_unless_a_file(path)
         check_size(path, path.stat().st_size)
         data = path.read_bytes()
     except OSError as error:

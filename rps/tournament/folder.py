@@ -4,11 +4,11 @@ import json
 import os
 from contextlib import suppress
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
 from rps.errors import Refusal
 from rps.host.scratch import JOURNAL, is_clutter
+from rps.ledger import unused_name
 
 DIGESTS = ".written.json"  # of each file as it was written, to notice edits
 
@@ -70,7 +70,7 @@ class ResultsFolder:
 
     def _keep_if_edited(self, path: Path, ours: set[str | None]) -> None:
         if path.exists() and _digest(path.read_bytes()) not in ours:
-            kept = path.rename(_unused_name(path, "kept"))
+            kept = path.rename(unused_name(path, "kept"))
             self.notices.append(f"{path} may have been edited, so that copy "
                                 f"is now {kept.name}.")
 
@@ -78,7 +78,7 @@ class ResultsFolder:
         trouble = (f"{path} is OUT OF DATE: it cannot be written "
                    f"({why.strerror}). Is it open in another program?")
         with suppress(OSError):
-            _replace(spare := _unused_name(path, "new"), content)
+            _replace(spare := unused_name(path, "new"), content)
             trouble += f" The new one is {spare.name}."
             self.written.append(spare)
         self.notices.append(trouble)
@@ -86,12 +86,6 @@ class ResultsFolder:
 
 def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:16]
-
-
-def _unused_name(path: Path, word: str) -> Path:
-    names = (path.with_stem(f"{path.stem}-{word}-{number}")
-             for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
 
 
 def _replace(path: Path, content: bytes) -> None:

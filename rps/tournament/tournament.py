@@ -1,11 +1,11 @@
 """A tournament from start to finish."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from secrets import randbelow
 
+from rps.advice import command_line
 from rps.errors import Refusal
 from rps.handins.files import Note
 from rps.handins.roster import Roster, Who, gather
@@ -68,8 +68,11 @@ class Tournament:
                 else Workers(jobs or len(cores()))))
             folder = None if out is None else ResultsFolder(out)
             if folder:
-                self._journal = Journal(stack.enter_context(closing(
-                    Ledger(folder.path / JOURNAL, "tournament"))))
+                ledger = stack.enter_context(closing(
+                    Ledger(folder.path / JOURNAL, "tournament")))
+                if ledger.warning:
+                    self._onlooker.tell(ledger.warning)
+                self._journal = Journal(ledger)
             self._begin()
             if folder:  # only now, so that a refusal leaves it untouched
                 self._moves = MovesWriter(stack.enter_context(closing(
@@ -192,7 +195,7 @@ class Tournament:
             words += ["--against", *self._against]
         if self._playoff:
             words.append("--playoff")
-        return shlex.join(getattr(who, "__name__", str(who)) for who in words)
+        return command_line(*(getattr(who, "__name__", who) for who in words))
 
 
 def _check_enough(schedule: Schedule) -> None:
