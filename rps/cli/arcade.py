@@ -53,10 +53,11 @@ def _check_terminal() -> None:
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps arcade", "Play Rock Paper Scissors on a full screen, "
                     "with one key a move.", describe_who(human=False))
-    parser.add_argument("--opponent", metavar="WHO",
-                        help="whom to play first (default: your place on "
-                        "the ladder)")
-    saving = parser.add_mutually_exclusive_group()
+    parser.flags.add_argument(
+        "--opponent", metavar="WHO",
+        help="whom to play first (default: your place on "
+        "the ladder)")
+    saving = parser.flags.add_mutually_exclusive_group()
     saving.add_argument("--save", metavar="FILE",
                         help="keep every round in this CSV file, and not in "
                         "your data folder")

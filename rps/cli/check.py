@@ -56,14 +56,16 @@ def run(arguments: list[str]) -> None:
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps check", "Try bots out, and say what is wrong with "
                     "any that fail.", EPILOG)
-    parser.add_argument("whos", metavar="WHO", nargs="+",
-                        help="a bot, or a folder of them")
+    parser.words.add_argument(
+        "whos", metavar="WHO", nargs="+",
+        help="a bot, or a folder of them")
     parser.add_game()
     parser.add_time()
     parser.add_hand_in_options()
     parser.add_seed("another seed gives other matches (default: 0)")
-    parser.add_argument("--json", action="store_true",
-                        help="print a list of objects, for an autograder")
+    parser.flags.add_argument(
+        "--json", action="store_true",
+        help="print a list of objects, for an autograder")
     return parser.parse_intermixed_args(arguments)
 
 

@@ -27,11 +27,13 @@ def run(arguments: list[str]) -> None:
     parser = Parser("rps nim", "Play Nim. Take tallies from one row; "
                     "whoever takes the last tally loses.", EPILOG)
     parser.add_players(opponent="perfect")
-    parser.add_argument("--rows", metavar="3,5,7", type=opening,
-                        default=OPENING, help="the tallies in each row, for "
-                        f"up to {ROWS_LIMIT}")
-    parser.add_argument("--second", action="store_true",
-                        help="let the opponent move first")
+    parser.flags.add_argument(
+        "--rows", metavar="3,5,7", type=opening,
+        default=OPENING, help="the tallies in each row, for "
+        f"up to {ROWS_LIMIT}")
+    parser.flags.add_argument(
+        "--second", action="store_true",
+        help="let the opponent move first")
     options = parser.parse_args(arguments)
     whos = (options.player, options.opponent)
     if options.second:

@@ -1,10 +1,10 @@
 """Options that several commands share, and their checks."""
 
 import argparse
-from functools import partial
 from typing import NoReturn
 
 from rps import __version__
+from rps.advice import rps_command
 from rps.console.text import brief
 from rps.errors import UsageError
 from rps.games import DEFAULT_GAME, KINDS, kind_named
@@ -24,52 +24,64 @@ class Parser(argparse.ArgumentParser):
     """One command's arguments. A mistake gets two lines, not a screenful."""
 
     def __init__(self, command: str, description: str, epilog: str) -> None:
-        super().__init__(
-            command, description=description, epilog=epilog,
-            # An abbreviation would break as soon as a flag is added.
-            allow_abbrev=False,
-            # Asking the terminal's width takes a tenth of a game's start-up.
-            formatter_class=partial(argparse.RawDescriptionHelpFormatter,
-                                    width=79))
-        self.add_argument("--version", action="version",
-                          version=f"rps {__version__}")
+        # An abbreviation would break as soon as a flag is added.
+        super().__init__(command, description=description, epilog=epilog,
+                         formatter_class=argparse.RawDescriptionHelpFormatter,
+                         allow_abbrev=False, add_help=False)
+        # A parser loads all that --help needs to vet each argument, which can
+        # take a third of a game's start-up. Its groups do not.
+        self.words = self.add_argument_group("positional arguments")
+        self.flags = self.add_argument_group("options")
+        self.flags.add_argument("-h", "--help", action="help",
+                                help="show this help message and exit")
+        self.flags.add_argument("--version", action="version",
+                                version=f"rps {__version__}")
 
     def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message[:300]}\nSee: {self.prog} --help")
+        command = rps_command(*self.prog.split()[1:], "--help")
+        raise UsageError(f"{message[:300]}\nSee: {command}")
 
     def add_players(self, opponent: str) -> None:
         """Add the options of a game between two players."""
-        self.add_argument("--opponent", metavar="WHO", default=opponent,
-                          help=f"whom to play (default: {opponent})")
-        self.add_argument("--player", metavar="WHO", default="human",
-                          help="who plays in your place, while you watch")
+        self.flags.add_argument(
+            "--opponent", metavar="WHO", default=opponent,
+            help=f"whom to play (default: {opponent})")
+        self.flags.add_argument(
+            "--player", metavar="WHO", default="human",
+            help="who plays in your place, while you watch")
         self.add_seed("the same seed gives the same game")
         self.add_time()
-        self.add_argument("--debug", action="store_true",
-                          help="show a bot's prints, let breakpoint() open "
-                          "pdb, and stop the clock")
+        self.flags.add_argument(
+            "--debug", action="store_true",
+            help="show a bot's prints, let breakpoint() open "
+            "pdb, and stop the clock")
 
     def add_hand_in_options(self) -> None:
         """Add the options of a command that runs a class's bots."""
-        self.add_argument("--adapter", metavar="FILE",
-                          help="a player class that fits each Python file to "
-                          "your own assignment's interface")
-        self.add_argument("--sandbox", action="store_true",
-                          help="keep each bot from other files, processes and "
-                          "the network (Linux, with bubblewrap)")
+        self.flags.add_argument(
+            "--adapter", metavar="FILE",
+            help="a player class that fits each Python file to "
+            "your own assignment's interface")
+        self.flags.add_argument(
+            "--sandbox", action="store_true",
+            help="keep each bot from other files, processes and "
+            "the network (Linux, with bubblewrap)")
 
     def add_seed(self, purpose: str) -> None:
-        self.add_argument("--seed", metavar="N", type=whole, help=purpose)
+        self.flags.add_argument(
+            "--seed", metavar="N", type=whole, help=purpose)
 
     def add_game(self) -> None:
-        self.add_argument("--game", choices=KINDS, default=DEFAULT_GAME,
-                          help="which game the bots play (default: "
-                          f"{DEFAULT_GAME})")
+        self.flags.add_argument(
+            "--game", choices=KINDS, default=DEFAULT_GAME,
+            help="which game the bots play (default: "
+            f"{DEFAULT_GAME})")
 
     def add_time(self) -> None:
-        self.add_argument("--time", metavar="SECONDS", type=seconds,
-                          help="a bot's clock for a match (default: 10 per "
-                          "1,000 rounds, and at least 10)")
+        self.flags.add_argument(
+            "--time", metavar="SECONDS", type=seconds,
+            help="a bot's clock for a match (default: 10 per "
+            "1,000 rounds, and at least 10)")
 
 
 def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:

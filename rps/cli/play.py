@@ -36,9 +36,8 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
     kind = kind_named(name)
     options = _parse(arguments, kind)
     whos = (options.player, options.opponent)
-    with ExitStack() as stack:
-        players = stack.enter_context(
-            two_players(whos, kind, options, options.rounds))
+    with (two_players(whos, kind, options, options.rounds) as players,
+          ExitStack() as stack):
         _name_people(players, options.name)
         game = kind.game(*players, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
@@ -106,7 +105,7 @@ def _parse(arguments: list[str], kind: Kind) -> Namespace:
     parser = Parser(command_for(kind.name), f"Play {kind.title}.",
                     _epilog(kind))
     parser.add_players(opponent="random")
-    ending = parser.add_mutually_exclusive_group()
+    ending = parser.flags.add_mutually_exclusive_group()
     ending.add_argument("--rounds", metavar="N", type=positive,
                         help="end after N rounds")
     ending.add_argument("--best-of", metavar="N", type=positive,
@@ -114,19 +113,24 @@ def _parse(arguments: list[str], kind: Kind) -> Namespace:
                         "number; draws don't count")
     ending.add_argument("--lead", metavar="N", type=positive,
                         help="end when one side is N wins ahead")
-    parser.add_argument("--save", metavar="FILE",
-                        help="keep every round in a CSV file, and resume "
-                        "from it if it exists")
-    parser.add_argument("--name", metavar="NAME", nargs="+", default=[],
-                        type=str.strip,
-                        help="what to call you, or each of two people")
-    parser.add_argument("--explain", action="store_true",
-                        help="after each round, show why the program moved")
-    parser.add_argument("--sealed", action="store_true",
-                        help="the program commits to its move by a hash, "
-                        "before you choose yours")
-    parser.add_argument("--quiet", action="store_true",
-                        help="show no rounds, and end with the statistics")
+    parser.flags.add_argument(
+        "--save", metavar="FILE",
+        help="keep every round in a CSV file, and resume "
+        "from it if it exists")
+    parser.flags.add_argument(
+        "--name", metavar="NAME", nargs="+", default=[],
+        type=str.strip,
+        help="what to call you, or each of two people")
+    parser.flags.add_argument(
+        "--explain", action="store_true",
+        help="after each round, show why the program moved")
+    parser.flags.add_argument(
+        "--sealed", action="store_true",
+        help="the program commits to its move by a hash, "
+        "before you choose yours")
+    parser.flags.add_argument(
+        "--quiet", action="store_true",
+        help="show no rounds, and end with the statistics")
     options = parser.parse_args(arguments)
     try:
         check_ending(options.rounds, options.best_of, options.lead)

@@ -22,9 +22,10 @@ def run(arguments: list[str]) -> None:
     """Describe one saved game."""
     parser = Parser("rps stats", "Show a saved game's summary, lead, habits "
                     "and luck. The file is not changed.", EPILOG)
-    parser.add_argument("file", metavar="FILE", nargs="?",
-                        help="a saved game, of three moves or of five "
-                        "(default: the arcade's)")
+    parser.words.add_argument(
+        "file", metavar="FILE", nargs="?",
+        help="a saved game, of three moves or of five "
+        "(default: the arcade's)")
     file = parser.parse_args(arguments).file
     if file is None:
         file = _arcade_file()

@@ -1,11 +1,16 @@
 """Streams that survive any input."""
 
+import errno
 import io
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from rps.console.text import one_line
 from rps.encoding import encoding_of
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 LONGEST_LINE = 4_000_000  # characters; a longer one is skipped unread
 
@@ -28,11 +33,30 @@ class PipedInput(io.TextIOWrapper):
         return line
 
 
+class WindowsPipe(io.FileIO):
+    """Reports a closed pipe as every other system does."""
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError from None
+            raise
+
+
 def prepare_streams() -> None:
     """Make sure that no byte in or out can raise an error."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the shell
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    stdout = sys.__stdout__
+    if sys.platform == "win32" and stdout and stdout is sys.stdout and (
+            not stdout.isatty()):
+        stdout.flush()
+        pipe = WindowsPipe(stdout.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(pipe), stdout.encoding,
+                                      line_buffering=stdout.write_through)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     stdin = sys.__stdin__

@@ -89,33 +89,42 @@ def _listed(files: list[Path]) -> str:
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps tournament", "Play every bot against every other, "
                     "and rank them.", EPILOG)
-    parser.add_argument("whos", metavar="WHO", nargs="*", default=[],
-                        help="the entrants (default: the built-in players)")
-    parser.add_argument("--against", metavar="WHO", nargs="+", default=[],
-                        action="extend", help="play only this fixed field")
+    parser.words.add_argument(
+        "whos", metavar="WHO", nargs="*", default=[],
+        help="the entrants (default: the built-in players)")
+    parser.flags.add_argument(
+        "--against", metavar="WHO", nargs="+", default=[],
+        action="extend", help="play only this fixed field")
     parser.add_game()
-    parser.add_argument("--rounds", metavar="N", type=positive,
-                        help="rounds a match (default: 1,000); for Nim, games "
-                        "from each opening (default: 100)")
-    parser.add_argument("--rows", metavar="3,5,7", type=opening,
-                        action="append",
-                        help="a Nim opening; give it again for more")
-    parser.add_argument("--matches", metavar="N", type=positive,
-                        default=DEFAULT_MATCHES, help="matches a pairing "
-                        f"(default: {DEFAULT_MATCHES})")
-    parser.add_argument("--playoff", action="store_true",
-                        help="play on among those who could be first, until "
-                        "one is clearly best or they reach the cap: "
-                        f"{MOST_GROWTH} times --matches, and at least "
-                        f"{MOST_GROWTH * FEWEST_MATCHES}")
+    parser.flags.add_argument(
+        "--rounds", metavar="N", type=positive,
+        help="rounds a match (default: 1,000); for Nim, games "
+        "from each opening (default: 100)")
+    parser.flags.add_argument(
+        "--rows", metavar="3,5,7", type=opening,
+        action="append",
+        help="a Nim opening; give it again for more")
+    parser.flags.add_argument(
+        "--matches", metavar="N", type=positive,
+        default=DEFAULT_MATCHES, help="matches a pairing "
+        f"(default: {DEFAULT_MATCHES})")
+    parser.flags.add_argument(
+        "--playoff", action="store_true",
+        help="play on among those who could be first, until "
+        "one is clearly best or they reach the cap: "
+        f"{MOST_GROWTH} times --matches, and at least "
+        f"{MOST_GROWTH * FEWEST_MATCHES}")
     parser.add_seed("the same seed gives the same standings")
-    parser.add_argument("--jobs", metavar="N", type=positive,
-                        help="matches at once (default: one a core)")
+    parser.flags.add_argument(
+        "--jobs", metavar="N", type=positive,
+        help="matches at once (default: one a core)")
     parser.add_time()
     parser.add_hand_in_options()
-    parser.add_argument("--out", metavar="DIR", type=Path,
-                        help="keep the results here, with grades, feedback "
-                        "and a report, and resume from them")
-    parser.add_argument("--scheduler", metavar="ADDRESS",
-                        help="play the matches on this Dask cluster")
+    parser.flags.add_argument(
+        "--out", metavar="DIR", type=Path,
+        help="keep the results here, with grades, feedback "
+        "and a report, and resume from them")
+    parser.flags.add_argument(
+        "--scheduler", metavar="ADDRESS",
+        help="play the matches on this Dask cluster")
     return parser.parse_intermixed_args(arguments)
