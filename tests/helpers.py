@@ -1,8 +1,12 @@
 """Running the real command, and writing the files that it is given."""
 
+import ctypes
+import locale
+import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from textwrap import dedent
 from time import monotonic, sleep
@@ -10,11 +14,16 @@ from time import monotonic, sleep
 import pexpect
 import pytest
 
+from rps.advice import command_line
 from rps.runner.terms import Terms
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "rps"]
+BARE = [sys.executable, "-S", "-m", "rps"]  # sees no installed package
+PYTHON = command_line(sys.executable)
 CLASSIC = Terms("rps")
+IS_WINDOWS = sys.platform == "win32"
+IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):
@@ -23,7 +32,8 @@ def rps(*arguments, typed="", status=0, command=COMMAND, **options):
         [*command, *map(str, arguments)], timeout=120, check=False,
         input=typed if isinstance(typed, bytes) else typed.encode(),
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
-    output = done.stdout.decode()
+    output = done.stdout.decode(locale.getpreferredencoding(False)).replace(
+        os.linesep, "\n")
     assert "Traceback (most" not in output, output
     assert done.returncode == status, output
     return output
@@ -39,6 +49,8 @@ def start(*arguments):
 
 def terminal(*arguments, command=COMMAND):
     """Start rps in a pseudo-terminal, 80 columns wide."""
+    if IS_WINDOWS:
+        pytest.skip("Windows has no pseudo-terminals")
     return pexpect.spawn(command[0], [*command[1:], *map(str, arguments)],
                          encoding="utf-8", codec_errors="replace", timeout=60,
                          dimensions=(24, 80))
@@ -105,4 +117,20 @@ def needs(program):
                               reason=f"{program} is not installed")
 
 
+def windows_lacks(what):
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows has no {what}")
+
+
+def wine_lacks(what):
+    return pytest.mark.skipif(IS_WINE, reason=f"Wine has no {what}")
+
+
+def oddly_named(*values):
+    """Mark a case with a file's name that Windows forbids."""
+    return pytest.param(*values, marks=windows_lacks("such file names"))
+
+
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
+needs_open_spiel = pytest.mark.skipif(not find_spec("pyspiel"),
+                                      reason="open_spiel is not installed")

@@ -9,24 +9,36 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin") / "python"
-STEPS = [
-    ["pip", "install", "--quiet", "--disable-pip-version-check",
-     "--no-cache-dir", "--editable", ".[dev]"],
-    ["pycodestyle", "rps", "tests"],
-    ["ruff", "check", "rps", "tests"],
-    ["mypy"],
-    ["pytest", "--numprocesses=auto", *sys.argv[1:]],
-]
+INSTALL = ["pip", "install", "--quiet", "--disable-pip-version-check",
+           "--no-cache-dir"]
+WINDOWS_CODE = ["rps/windows.py", "rps/ledger.py", "rps/cli/streams.py",
+                "rps/host/alarm.py", "rps/host/scratch.py",
+                "rps/runner/family.py"]
+
+
+def run(*step):
+    print("==", *step, flush=True)
+    return subprocess.run([PYTHON, "-m", *step], cwd=ROOT,
+                          check=False).returncode
+
+
+def require(*step):
+    if status := run(*step):
+        sys.exit(status)
 
 
 def main():
     if not ENVIRONMENT.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    for step in STEPS:
-        print("==", *step, flush=True)
-        done = subprocess.run([PYTHON, "-m", *step], cwd=ROOT, check=False)
-        if done.returncode:
-            sys.exit(done.returncode)
+    require(*INSTALL, "--editable", ".[dev]")
+    if run(*INSTALL, "--only-binary=open_spiel", "open_spiel>=1.6"):
+        print("open_spiel is not to be had here, so its tests are skipped.")
+    require("pycodestyle", "rps", "tests")
+    require("ruff", "check", "rps", "tests")
+    require("mypy")
+    require("mypy", "--platform=win32", "--follow-imports=silent",
+            *WINDOWS_CODE)
+    require("pytest", "--numprocesses=auto", *sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -14,10 +14,8 @@ from rps.spock import (
     beats,
 )
 from tests.cli.test_new_and_check import LANGUAGES
-from tests.cli.test_play import BARE
-from tests.helpers import bot, finish, rps, terminal, write
+from tests.helpers import BARE, PYTHON, bot, finish, rps, terminal, write
 from tests.host.samples import MIRRORS
-from tests.runner.test_containment import PYTHON
 from tests.test_game import Scripted
 
 REASONS = ["scissors cut paper", "paper covers rock", "rock crushes lizard",

@@ -1,15 +1,13 @@
 import os
 import signal
 import sys
-import termios
 from pathlib import Path
 
 import pexpect
 import pytest
 
 from tests.arcade.driver import saved
-from tests.cli.test_play import BARE
-from tests.helpers import bot, finish, linux_only, rps, terminal
+from tests.helpers import BARE, bot, finish, linux_only, rps, terminal
 
 LEAVE_FULL_SCREEN, SHOW_CURSOR = "\x1b[?1049l", "\x1b[?25h"
 BUGGY = [sys.executable, "-c", """
@@ -22,6 +20,7 @@ sys.exit(cli.main())
 
 def scrollback(arcade, status):
     """Check that the terminal is given back, and return what is left on it."""
+    termios = pytest.importorskip("termios")
     arcade.expect(pexpect.EOF)
     modes = termios.tcgetattr(arcade.child_fd)[3]
     arcade.close()

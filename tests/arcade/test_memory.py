@@ -1,5 +1,4 @@
 import re
-import resource
 from pathlib import Path
 
 import pytest
@@ -81,6 +80,7 @@ async def test_a_spoilt_file_is_named_and_left_alone():
 
 
 def test_a_full_disk_is_reported_and_the_file_catches_up():
+    resource = pytest.importorskip("resource")
     memory = Memory("me.csv")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(HEADER) + 5, limits[1]))

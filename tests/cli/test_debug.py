@@ -1,8 +1,7 @@
 import pytest
 
 from tests.cli.test_new_and_check import LANGUAGES
-from tests.helpers import bot, finish, rps, terminal, write
-from tests.runner.test_containment import PYTHON
+from tests.helpers import PYTHON, bot, finish, rps, terminal, write
 
 WATCH = ("--player", "bot.py", "--opponent", "rock", "--rounds", 2)
 CHATTY = """

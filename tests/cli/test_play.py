@@ -4,9 +4,7 @@ import sys
 
 import pytest
 
-from tests.helpers import COMMAND, ROOT, finish, rps, terminal, write
-
-BARE = [sys.executable, "-S", "-m", "rps"]  # sees no installed package
+from tests.helpers import BARE, COMMAND, ROOT, finish, rps, terminal, write
 
 
 def test_a_whole_game_in_a_terminal_with_nothing_installed():

@@ -7,7 +7,15 @@ from rps.errors import UsageError
 from rps.handins.who import find, find_one
 from rps.host.faults import BotFailed
 from rps.runner.terms import Seen
-from tests.helpers import CLASSIC, ROOT, needs, rps, use_a_copy_of_rps, write
+from tests.helpers import (
+    CLASSIC,
+    ROOT,
+    needs,
+    needs_open_spiel,
+    rps,
+    use_a_copy_of_rps,
+    write,
+)
 from tests.host.samples import BROKEN, CLASS, COURSE, MIRRORS
 
 MIRRORED = ["paper", "rock", "paper", "scissors"]
@@ -136,6 +144,7 @@ def test_other_languages_get_their_line_and_cause(name, source, fault):
     assert str(fault_of(write(name, source.encode()))) == fault
 
 
+@needs_open_spiel
 def test_roshambo_bots_are_seeded_and_outlast_1000_rounds():
     one, again, other = (moves_of("roshambo:randbot", 1100, seed)
                          for seed in (1, 1, 2))

@@ -11,9 +11,8 @@ import pytest
 
 from rps import MOVES
 from rps.tournament import run_tournament
-from tests.helpers import bot, linux_only, write
+from tests.helpers import PYTHON, bot, linux_only, write
 from tests.host.test_formats import fault_of, moves_of
-from tests.runner.test_containment import PYTHON
 
 
 @pytest.fixture

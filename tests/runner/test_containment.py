@@ -1,7 +1,5 @@
 import os
-import shlex
 import signal
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +9,7 @@ from rps.runner import launch
 from rps.runner.clock import Clock
 from tests.helpers import (
     CLASSIC,
+    PYTHON,
     bot,
     finish,
     linux_only,
@@ -23,8 +22,6 @@ from tests.helpers import (
 )
 from tests.host.samples import CLASS
 from tests.host.test_formats import fault_of, moves_of
-
-PYTHON = shlex.quote(sys.executable)
 
 
 @pytest.fixture(params=["this system's", "portable"])
@@ -160,9 +157,9 @@ def test_a_missing_program_is_named(monkeypatch):
 @linux_only
 @pytest.mark.parametrize("command", ["play --opponent rock --player", "check",
                                      "tournament rock cycle"])
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM,
-                                  signal.SIGKILL])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_nothing_outlives_the_command(command, stop):
+    stop = signal.Signals[stop]
     mark = Path("spinning").absolute()
     write("bots/bot.py", f"""
         import os, signal, subprocess

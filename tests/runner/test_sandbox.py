@@ -12,14 +12,15 @@ import pytest
 from rps.tournament import run_tournament
 from tests.handins.test_java import LEGAL, faults, player
 from tests.helpers import (
+    PYTHON,
     bot,
     linux_only,
     needs,
+    needs_open_spiel,
     processes_of_this_test,
     rps,
     write,
 )
-from tests.runner.test_containment import PYTHON
 from tests.tournament.test_versions import SPEAKER
 
 pytestmark = [linux_only, needs("bwrap")]
@@ -138,13 +139,22 @@ def test_honest_bots_get_the_same_standings():
     write("class/c.js", SPEAKER % "require('./plan')")
     write("solo/speak.py", "import sys\nfor line in sys.stdin: line[0] == 'l' "
           "or print('ready' if line[0] == 's' else 'rock', flush=True)")
-    whos = ["class", f"cmd:{PYTHON} solo/speak.py", "roshambo:randbot"]
+    whos = ["class", f"cmd:{PYTHON} solo/speak.py"]
     inside, outside = (
         run_tournament(whos, against="cycle", rounds=30, matches=1, seed=1,
                        sandbox=sandbox, out="out")
         for sandbox in (True, False))
-    assert inside.rows == outside.rows and len(inside.ranked) == 5
+    assert inside.rows == outside.rows and len(inside.ranked) == 4
     assert "could not be trusted" in repr(outside)
+
+
+@needs_open_spiel
+def test_a_competition_bot_plays_alike_within_it():
+    inside, outside = (
+        run_tournament("roshambo:randbot", against="cycle", rounds=30,
+                       matches=1, seed=1, sandbox=sandbox)
+        for sandbox in (True, False))
+    assert inside.ranked == outside.ranked != []
 
 
 def test_a_timeout_still_has_its_line():

@@ -1,5 +1,4 @@
 import os
-import resource
 from pathlib import Path
 
 import pytest
@@ -86,6 +85,8 @@ def test_an_unusable_file_is_refused_before_play(path, cause):
 
 
 def test_a_full_disk_is_reported_once_and_play_goes_on():
+    resource = pytest.importorskip("resource")
+
     def nearly_full():
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(HEADER) + 20,) * 2)
 

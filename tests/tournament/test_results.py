@@ -8,7 +8,16 @@ from pathlib import Path
 import pytest
 
 from rps.tournament import run_tournament
-from tests.helpers import bot, finish, rps, start, terminal, wait_until, write
+from tests.helpers import (
+    bot,
+    finish,
+    rps,
+    start,
+    terminal,
+    wait_until,
+    windows_lacks,
+    write,
+)
 
 RUN = ("tournament", "class", "--rounds", 20, "--matches", 4)
 JOURNAL = Path("out/matches.jsonl")
@@ -45,11 +54,14 @@ def held_up():
     return run
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [
+    pytest.param(lambda run: run.send_signal(signal.SIGINT),
+                 marks=windows_lacks("signals")),
+    lambda run: run.kill()])
 def test_an_interrupted_run_resumes_to_the_same_standings(stop):
     with held_up() as run:
         assert "in use by another" in rps(*RUN, "--out", "out", status=1)
-        run.send_signal(stop)
+        stop(run)
     os.remove("gate")
     with JOURNAL.open("a") as file:
         file.write('{"players": ["a", "')

@@ -9,6 +9,7 @@ import pytest
 from rps import Player
 from rps.tournament import run_tournament
 from tests.helpers import (
+    PYTHON,
     bot,
     needs,
     rps,
@@ -17,7 +18,6 @@ from tests.helpers import (
     wait_until,
     write,
 )
-from tests.runner.test_containment import PYTHON
 
 QUICK = {"rounds": 3, "matches": 2, "seed": 1, "out": "out", "jobs": 1}
 JOURNAL = Path("out/matches.jsonl")
