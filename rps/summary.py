@@ -6,6 +6,8 @@ from rps.rules import Round
 
 __all__ = ["Summary"]
 
+OTHER_SEAT = {1: 2, 2: 1}
+
 
 class Summary(NamedTuple):
     """One player's totals. print() shows them as a table."""

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from rps.arcade.memory import Memory
 from rps.console.text import one_line
-from rps.games import DEFAULT_GAME, kind_named
+from rps.games import DEFAULT_GAME, LEARNER, kind_named
 from rps.savefile.watcher import ROUNDS_RELEARNED
 from rps.seats import AnyPlayer
 from rps.stats import records
 
 KIND = kind_named(DEFAULT_GAME)
-LEARNER = "adaptive"  # the others start each match afresh
 
 
 class Opponent(NamedTuple):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rps.console.text import brief, one_line
+from rps.summary import OTHER_SEAT
 
 if TYPE_CHECKING:
     from rps.game import Game
@@ -22,7 +23,7 @@ class Why:
     """
 
     def __init__(self, game: "Game", seat: int) -> None:
-        self._game, self._their_seat = game, 2 if seat == 1 else 1
+        self._game, self._their_seat = game, OTHER_SEAT[seat]
         self._noted_after: int | None = None  # rounds
         name = game.commentator.names[self._their_seat]
         # None, if the bot has yet to be asked about the last round.

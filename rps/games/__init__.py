@@ -5,6 +5,7 @@ from functools import cache
 from rps.games.kind import BuiltIn, Kind, Listing, load
 
 DEFAULT_GAME = "rps"
+LEARNER = "adaptive"  # the opponent that is worth telling of earlier rounds
 
 # A name is a command, a value of --game and a word of the line protocol.
 # Each game's players are a ladder, from easy to hard.

@@ -16,7 +16,7 @@ from rps.games.kind import (
     RunBot,
     Totals,
 )
-from rps.games.replays import NimGame, replay_nim
+from rps.games.nim_replays import NimGame, replay_nim
 from rps.nim.rules import OPENING, Move, check_move, check_opening
 from rps.nim.strategy import winning_moves
 
@@ -58,6 +58,8 @@ class NimKind(Kind):
         except TypeError:
             raise UsageError("rows is a list of openings, such as "
                              "[(3, 5, 7)]") from None
+        except ValueError as why:
+            raise UsageError(f"--rows: {why}") from None
         # An even number of games, so that each side starts equally often.
         return rounds + rounds % 2, tuple(sorted(openings))
 
@@ -104,7 +106,8 @@ class NimKind(Kind):
             rows = min(missed, key=sum)
             remarks.append(
                 f"One it missed: at {rows} it played {tuple(played[rows])}, "
-                f"but {tuple(winning_moves(rows)[0])} wins.")
+                f"but {tuple(winning_moves(rows)[0])} wins. Rows count from "
+                "0, at the top.")
         return Findings(
             f"is legal in all {len(played)} positions, and finds "
             f"{len(winnable) - len(missed)} of {len(winnable)} wins",

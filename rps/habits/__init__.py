@@ -7,6 +7,7 @@ from rps.console.text import counted
 from rps.habits.evidence import Finding, find_habits, likeliest_habit
 from rps.habits.luck import could_be_luck, describe_luck
 from rps.rules import MOVES, Round
+from rps.summary import OTHER_SEAT
 
 FEWEST_ROUNDS = 10
 LONGEST_BAR, BAR_LABEL = 40, 16  # columns
@@ -28,7 +29,7 @@ def describe_habits(rounds: Sequence[Round], seat: int,
     mine = [round_.move1 if seat == 1 else round_.move2 for round_ in rounds]
     theirs = [round_.move2 if seat == 1 else round_.move1 for round_ in rounds]
     winners = [round_.winner for round_ in rounds]
-    wins, losses = winners.count(seat), winners.count(2 if seat == 1 else 1)
+    wins, losses = winners.count(seat), winners.count(OTHER_SEAT[seat])
     lines = _mix(mine, moves, width) if rounds else []
     if moves == MOVES:
         is_beaten = losses > wins and not could_be_luck(wins, losses)

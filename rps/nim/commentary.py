@@ -7,6 +7,7 @@ from rps.console.text import does
 from rps.nim.board import draw, row_name
 from rps.nim.lessons import post_mortem
 from rps.nim.rules import Move, Rows
+from rps.summary import OTHER_SEAT
 
 if TYPE_CHECKING:
     from rps.nim.game import Game
@@ -29,7 +30,7 @@ class Commentator(Voice):
         if winner is None:
             self.say("The game is left unfinished.")
             return
-        loser = 2 if winner == 1 else 1
+        loser = OTHER_SEAT[winner]
         self.say(f"{self.names[loser]} took the last tally.")
         self.announce_winner(winner)
         if loser in game.prompts:
