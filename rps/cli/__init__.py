@@ -45,6 +45,8 @@ def _run(arguments: list[str]) -> None:
         import_module(f"rps.cli.{word}").run(arguments[1:])
     elif word in KINDS:
         play.run(arguments[1:], word)
+    elif word == "help":
+        _run([*arguments[1:], "--help"])
     else:
         play.run(arguments)
 

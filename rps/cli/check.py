@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -11,7 +10,7 @@ from rps.console.colour import GREEN, RED, YELLOW, paint
 from rps.console.screen import show
 from rps.console.text import counted, one_line
 from rps.errors import Refusal
-from rps.handins.roster import Roster, gather
+from rps.handins.roster import gather, merged
 from rps.runner.bots import Bot
 from rps.runner.checkup import Checkup, check_up
 from rps.runner.terms import Terms, whole_path
@@ -42,7 +41,8 @@ def run(arguments: list[str]) -> None:
                          indent=2))
     faults = [each.fault for each in checkups.values() if each.fault]
     if not options.json:
-        _show_notes(roster)
+        for note in merged(roster.notes):
+            show(one_line(f"Note: {note}"))
         missing = {name for fault in faults for name in fault.missing}
         if len(checkups) > 1 and missing:
             show(one_line(f"Missing imports: {', '.join(sorted(missing))}"))
@@ -94,15 +94,6 @@ def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
                  *map(one_line, findings.remarks), *warnings]
     show("\n  ".join(lines))
     print(end="" if is_brief else "\n", flush=True)
-
-
-def _show_notes(roster: Roster) -> None:
-    """Say each thing once, however many files it is true of."""
-    names = defaultdict(list)
-    for name, remark in roster.notes:
-        names[remark].append(name)
-    for remark, each in names.items():
-        show(one_line(f"Note: {', '.join(each)}: {remark}"))
 
 
 def _as_json(bot: Bot, checkup: Checkup) -> dict[str, object]:

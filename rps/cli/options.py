@@ -5,10 +5,12 @@ from typing import NoReturn
 
 from rps import __version__
 from rps.advice import rps_command
-from rps.console.text import brief
+from rps.console.text import brief, counted
 from rps.errors import UsageError
 from rps.games import DEFAULT_GAME, KINDS, kind_named
 
+MOST_ROWS, LONGEST_ROW = 20, 1_000
+ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
 OUTSIDE_BOTS = """\
   FILE               a bot in a .py, .ipynb, .java or .js file
   FILE:NAME          one class or function of a Python file
@@ -41,6 +43,23 @@ class Parser(argparse.ArgumentParser):
         command = rps_command(*self.prog.split()[1:], "--help")
         raise UsageError(f"{message[:300]}\nSee: {command}")
 
+    def parse_game(self, arguments: list[str]) -> argparse.Namespace:
+        """Parse a game's options, which have no bare words among them."""
+        options, strays = self.parse_known_args(arguments)
+        if strays:
+            from rps.cli.slips import what_was_meant  # slow to load
+
+            self.error(f"unrecognized arguments: {' '.join(strays)[:150]}"
+                       f"{what_was_meant(strays, self.prog)}")
+        people = [options.player, options.opponent].count("human")
+        if len(options.name) > people:
+            self.error(f"--name has {counted(len(options.name), 'name')}, for "
+                       f"{counted(people, 'person', 'people')}; put a name of "
+                       "two words in quotes")
+        if not all(options.name):
+            self.error("a name cannot be empty")
+        return options
+
     def add_players(self, opponent: str) -> None:
         """Add the options of a game between two players."""
         self.flags.add_argument(
@@ -49,6 +68,9 @@ class Parser(argparse.ArgumentParser):
         self.flags.add_argument(
             "--player", metavar="WHO", default="human",
             help="who plays in your place, while you watch")
+        self.flags.add_argument(
+            "--name", metavar="NAME", nargs="+", default=[], type=str.strip,
+            help="what to call you, or each of two people")
         self.add_seed("the same seed gives the same game")
         self.add_time()
         self.flags.add_argument(
@@ -114,6 +136,14 @@ def positive(text: str) -> int:
     if whole(text) < 1:
         raise argparse.ArgumentTypeError(f"{brief(text)} is less than 1")
     return whole(text)
+
+
+def opening(text: str) -> tuple[int, ...]:
+    """Read a Nim position such as 3,5,7."""
+    rows = tuple(whole(size) for size in text.replace(",", " ").split())
+    if len(rows) > MOST_ROWS or max(rows, default=0) > LONGEST_ROW:
+        raise argparse.ArgumentTypeError(f"the limit is {ROWS_LIMIT} tallies")
+    return rows
 
 
 def seconds(text: str) -> float:

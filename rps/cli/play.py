@@ -4,19 +4,17 @@ import os
 from argparse import Namespace
 from contextlib import ExitStack
 from functools import partial
-from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from rps.cli.options import Parser, command_for, describe_who, positive
 from rps.cli.players import suggest_next_opponent, two_players
 from rps.console.colour import BOLD, paint, paint_verdict
-from rps.console.prompt import Person
 from rps.console.screen import columns, show
 from rps.console.text import YOU, counted
 from rps.endings import check_ending
 from rps.errors import Refusal
 from rps.game import Game
-from rps.games import DEFAULT_GAME, KINDS, kind_named
+from rps.games import DEFAULT_GAME, KINDS, LEARNER, kind_named
 from rps.games.kind import Kind
 
 if TYPE_CHECKING:
@@ -28,7 +26,6 @@ OTHER_COMMANDS = {"rps arcade": "play full screen, with a key a move",
                   "rps check WHO": "test a bot, or a folder of them",
                   "rps tournament": "rank many bots",
                   "rps replay": "see a tournament's match again"}
-LEARNER = "adaptive"  # the opponent to recommend, in a game that has it
 
 
 def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
@@ -38,29 +35,20 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
     whos = (options.player, options.opponent)
     with (two_players(whos, kind, options, options.rounds) as players,
           ExitStack() as stack):
-        _name_people(players, options.name)
         game = kind.game(*players, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
         _greet(game, kind, options)
         saved = None
         if options.save is not None:
-            from rps.savefile import SaveFile  # slow to load
+            from rps.cli.saved import resume  # slow to load
 
-            saved = SaveFile(options.save, game, options.seed)
+            saved = resume(options.save, game, options.seed)
             stack.callback(saved.close)
         _attach(game, options)  # now, so that resuming is not narrated
         game.play_game(options.rounds, options.best_of, options.lead)
     suggest_next_opponent(whos, game.commentator.winner, kind)
     if options.quiet:
         _show_statistics(game, saved)
-
-
-def _name_people(players: list[object], names: list[str]) -> None:
-    people = [(seat, player) for seat, player in enumerate(players, start=1)
-              if isinstance(player, Person)]
-    if names:
-        for (seat, person), name in zip_longest(people, names):
-            person.name = name or f"Player {seat}"
 
 
 def _attach(game: Game, options: Namespace) -> None:
@@ -115,12 +103,7 @@ def _parse(arguments: list[str], kind: Kind) -> Namespace:
                         help="end when one side is N wins ahead")
     parser.flags.add_argument(
         "--save", metavar="FILE",
-        help="keep every round in a CSV file, and resume "
-        "from it if it exists")
-    parser.flags.add_argument(
-        "--name", metavar="NAME", nargs="+", default=[],
-        type=str.strip,
-        help="what to call you, or each of two people")
+        help="keep every round in a CSV file, and resume from it if it exists")
     parser.flags.add_argument(
         "--explain", action="store_true",
         help="after each round, show why the program moved")
@@ -131,7 +114,7 @@ def _parse(arguments: list[str], kind: Kind) -> Namespace:
     parser.flags.add_argument(
         "--quiet", action="store_true",
         help="show no rounds, and end with the statistics")
-    options = parser.parse_args(arguments)
+    options = parser.parse_game(arguments)
     try:
         check_ending(options.rounds, options.best_of, options.lead)
         _check_people(options)
@@ -145,12 +128,6 @@ def _parse(arguments: list[str], kind: Kind) -> Namespace:
 def _check_people(options: Namespace) -> None:
     """Refuse options that make no sense for this many people."""
     people = [options.player, options.opponent].count("human")
-    if len(options.name) > people:
-        raise ValueError(f"--name has {counted(len(options.name), 'name')}, "
-                         f"for {counted(people, 'person', 'people')}; put a "
-                         "name of two words in quotes")
-    if not all(options.name):
-        raise ValueError("a name cannot be empty")
     if options.sealed and people != 1:
         raise ValueError("--sealed is for a person against a program")
     if options.explain and people == 2:
@@ -173,10 +150,11 @@ def _greet(game: Game, kind: Kind, options: Namespace) -> None:
     if not game.prompts:
         return
     moves, letters = game.rulebook.moves, game.rulebook.letters
-    # More moves leave no room on the line for the commands.
-    commands = "summary, history, habits, " if kind.has_three_moves else ""
-    show(f"Type {', '.join(moves)} ({', '.join(letters)}), why, {commands}"
-         "help, quit.")
+    # More moves leave no room on the line for the other commands.
+    commands = ("why, summary, history, habits" if kind.has_three_moves
+                else "why")
+    show(f"Type {', '.join(moves)} ({', '.join(letters)}), {commands}, help, "
+         "quit.")
     if LEARNER in kind.players and options.opponent not in (LEARNER, "human"):
         show("For an opponent that learns how you play: "
              f"--opponent {LEARNER}")

@@ -16,7 +16,7 @@ def two_players(whos: tuple[str, str], kind: Kind, options: Namespace,
                 rounds: int | None = None) -> Iterator[list[Any]]:
     """Give the two players, and afterwards stop any that are programs."""
     with ExitStack() as stack:
-        players = []
+        players, names = [], iter(options.name)
         for seat, who in enumerate(whos, start=1):
             if kind.means_built_in(who):
                 player, name = kind.players[who](), who
@@ -27,6 +27,8 @@ def two_players(whos: tuple[str, str], kind: Kind, options: Namespace,
                                          stack)
             if not isinstance(player, Person):
                 player.name = name
+            elif options.name:
+                player.name = next(names, f"Player {seat}")
             players.append(player)
         yield players
 

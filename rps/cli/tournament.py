@@ -4,8 +4,7 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from rps.cli.nim import opening
-from rps.cli.options import Parser, describe_who, positive
+from rps.cli.options import Parser, describe_who, opening, positive
 from rps.cli.streams import complain
 from rps.console.screen import show
 from rps.console.text import counted, one_line
@@ -93,21 +92,19 @@ def _parse(arguments: list[str]) -> Namespace:
         "whos", metavar="WHO", nargs="*", default=[],
         help="the entrants (default: the built-in players)")
     parser.flags.add_argument(
-        "--against", metavar="WHO", nargs="+", default=[],
-        action="extend", help="play only this fixed field")
+        "--against", metavar="WHO", nargs="+", default=[], action="extend",
+        help="play only this fixed field")
     parser.add_game()
     parser.flags.add_argument(
         "--rounds", metavar="N", type=positive,
         help="rounds a match (default: 1,000); for Nim, games "
         "from each opening (default: 100)")
     parser.flags.add_argument(
-        "--rows", metavar="3,5,7", type=opening,
-        action="append",
+        "--rows", metavar="3,5,7", type=opening, action="append",
         help="a Nim opening; give it again for more")
     parser.flags.add_argument(
-        "--matches", metavar="N", type=positive,
-        default=DEFAULT_MATCHES, help="matches a pairing "
-        f"(default: {DEFAULT_MATCHES})")
+        "--matches", metavar="N", type=positive, default=DEFAULT_MATCHES,
+        help=f"matches a pairing (default: {DEFAULT_MATCHES})")
     parser.flags.add_argument(
         "--playoff", action="store_true",
         help="play on among those who could be first, until "
