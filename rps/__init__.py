@@ -5,18 +5,20 @@
 >>> game.score
 (1, 0)
 
-See help(Player) to write a bot, and help(Game) to run one.
+See help(Player) to write a bot, and help(Game) to run one. Harder
+opponents are in rps.strategies and rps.adaptive, and other games in rps.spock
+and rps.nim. rps.tournament ranks many bots.
 """
 
 from rps import _startup  # noqa: F401
 from rps.game import Game
 from rps.players import (
-                         CyclePlayer,
-                         HumanPlayer,
-                         Player,
-                         RandomPlayer,
-                         ReflectPlayer,
-                         RockPlayer,
+    CyclePlayer,
+    HumanPlayer,
+    Player,
+    RandomPlayer,
+    ReflectPlayer,
+    RockPlayer,
 )
 from rps.rules import MOVES, Round, beats
 from rps.summary import Summary

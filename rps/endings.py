@@ -23,9 +23,9 @@ class Ending:
         check_ending(rounds, best_of, lead)
         self._game = game
         self._rounds, self._best_of, self._lead = rounds, best_of, lead
+        self.is_set = bool(rounds or best_of or lead)
         # A match with no set end carries on the game's own score.
-        has_end = rounds or best_of or lead
-        self.start = game.score if has_end else game.inherited
+        self.start = game.score if self.is_set else game.inherited
         self.stalemate = 0  # the rounds after which it was given up
 
     @property

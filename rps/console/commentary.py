@@ -82,6 +82,9 @@ class Commentator(Voice):
         except Quit as leaving:
             for seat in game.prompts or [leaving.seat]:
                 self.say(self.summary(game, seat))
+            if ending.is_set:
+                self.say("The match was left early, so its score so far "
+                         "decides.")
             self._announce_result(game, ending)
             raise
         except KeyboardInterrupt:

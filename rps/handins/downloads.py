@@ -106,6 +106,10 @@ def _sort_out(uploads: list[Upload], folder: Path, workspace: Workspace
                 workspace.copy(upload.path, folder / name / original)
             elif upload.attempt == latest:
                 problems[folder / name] = f"it is only {upload.instead}"
+        sources = [each for each in own if is_source(Path(each.original))]
+        if sources and all(each.attempt != latest for each in sources):
+            notes.append(Note(name, "only the latest attempt counts, but an "
+                              f"earlier one had {sources[-1].original}"))
         if any((folder / name).iterdir()):
             problems.pop(folder / name, None)
     return students, problems, notes

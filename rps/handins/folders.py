@@ -26,6 +26,9 @@ from rps.runner.sandbox import check_hidden
 
 LEADS_OUT = Fault("unreadable", "", "it is a link that leads out of its "
                   "hand-in, which the sandbox does not follow")
+NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
+              "it. To add a late hand-in, name its file after the student, "
+              "and give it beside the download")
 UNSANDBOXED = ("these bots run as you, with your files and your network. On "
                "Linux, --sandbox contains them")
 
@@ -84,6 +87,7 @@ class ClassFolder:
             if student is None:  # the teacher's, so it need not be a bot
                 notes += [_passed_over(bot) for bot in bots if bot.fault]
                 bots = [bot for bot in bots if not bot.fault]
+                notes += [Note(bot.name, NO_STUDENT) for bot in bots]
             found.bots.extend(replace(bot, student=student) for bot in bots)
             found.notes.extend(notes)
         return found
@@ -145,6 +149,8 @@ class ClassFolder:
             cause = ("a bot is a .py, .ipynb, .java or .js file, and here is "
                      f"only {', '.join(files[:5])}")
             cause += ", ..." if files[5:] else ""
+        if any(name.lower().endswith(".zip") for name in files):
+            cause += ". Unzip it there, or give the whole folder as one zip"
         return Fault("no bot", "", problems[0] if problems else cause)
 
     def _for_the_sandbox(self) -> tuple[str, ...] | None:

@@ -45,6 +45,14 @@ class Roster(NamedTuple):
                 for format_, each in sorted(names.items())]
 
 
+def merged(notes: Iterable[Note]) -> list[str]:
+    """Say each thing once, however many files it is true of."""
+    names = defaultdict(list)
+    for name, remark in notes:
+        names[remark].append(name)
+    return [f"{', '.join(each)}: {remark}" for remark, each in names.items()]
+
+
 def gather(whos: Sequence[Who], against: Sequence[Who],
            terms: Terms) -> Roster:
     """Find every bot once. With no `whos`, the built-in players enter."""

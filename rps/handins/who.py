@@ -2,6 +2,7 @@
 
 import os
 from contextlib import closing
+from difflib import get_close_matches
 from glob import glob
 from pathlib import Path
 
@@ -78,17 +79,17 @@ def find_one(who: str, terms: Terms) -> Bot:
 
 
 def _unknown(who: str, kind: Kind) -> UsageError:
-    hint = ""
-    titles = [each.title for each in KINDS.values() if who in each.players]
+    players = f"The built-in players are: {', '.join(kind.players)}"
+    for game in KINDS.values():
+        if who in game.players:
+            return UsageError(f"{who} plays the other game, {game.title}, and "
+                              f"does not apply to {kind.title}.\n{players}")
+    near = get_close_matches(who[:20].lower(), kind.players, 1, cutoff=0.7)
     if os.path.isfile(f"{who}.py"):
-        hint = f" Did you mean {who}.py?"
-    elif titles:
-        hint = (f" {who} plays the other game, {titles[0]}, and does not "
-                "apply to this one.")
-    return UsageError(
-        f"{brief(who, 200)} is not a built-in player, and there is no such "
-        f"file or folder.{hint}\nThe built-in players are: "
-        f"{', '.join(kind.players)}")
+        near = [f"{who}.py"]
+    hint = f" Did you mean {near[0]}?" if near else ""
+    return UsageError(f"{brief(who, 200)} is not a built-in player, and there "
+                      f"is no such file or folder.{hint}\n{players}")
 
 
 def _roshambo(who: str, kind: Kind) -> list[Bot]:

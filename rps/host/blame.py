@@ -82,14 +82,18 @@ def blame_input(frame: FrameType, progress: Progress) -> Fault:
     if frames and frames[0][0].f_code.co_name == "<module>":
         place = locate(frames[:1])[0]
         cause = ("a game that asks for input() starts when the file is "
-                 f"imported. Put this line under {MAIN_GUARD}")
+                 "imported. Put this line, and the rest of that game, under "
+                 f"{MAIN_GUARD}")
     return progress.fault("input", cause, place, details)
 
 
 def may_be_a_refusal(error: BaseException) -> bool:
     """Say whether the system, and so a sandbox, may have caused an error."""
-    # A refusal can also be a missing variable, or a child that has failed.
-    return (isinstance(error, (OSError, ImportError, KeyError))
+    if isinstance(error, KeyError):  # only if it is a missing variable
+        return any(frame.f_globals is vars(os)
+                   for frame, _ in walk_tb(error.__traceback__))
+    # A refusal can also show as a child that has failed.
+    return (isinstance(error, (OSError, ImportError))
             or type(error) is RuntimeError  # as when a thread cannot start
             or type(error).__module__ in ("subprocess", "sqlite3"))
 
@@ -222,7 +226,10 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         advice = f"Write it as: {bot.usage}"
         is_move = getattr(bot.calling, "__name__", "") == "move"
         if is_move and arity(bot.calling) == 1:
-            advice += ", or if this is a Nim bot, add --game nim"
+            advice += (". If this is a Nim bot, play it with rps nim, and add "
+                       "--game nim to other commands")
+        elif is_move and bot.kind.first_position:
+            advice += ". As it is, it suits Rock Paper Scissors"
         return advice
     return ""
 

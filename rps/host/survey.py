@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from rps.console.prompt import Person
@@ -12,6 +13,7 @@ from rps.host.functions import Candidate, Functions
 from rps.host.source import MODULE_NAME, LenientLoader, Source, read_source
 
 MOST_NEAR_MISSES = 5
+ALIKE = 0.75  # as are mvoe and move
 
 
 class Context(NamedTuple):
@@ -50,8 +52,8 @@ def survey(source: Source, kind: Kind, context: Context) -> dict[str, Any]:
         return {"bots": [function]}
     bases = [name for name, cls in players.items()
              if _is_base(tree, cls, list(players.values()), context)]
-    return {"bots": [Candidate("class", name) for name in players
-                     if name not in bases],
+    return {"bots": [Candidate("class", name, _misspelling(cls))
+                     for name, cls in players.items() if name not in bases],
             "bases": bases, "may_ask": _may_ask(tree, players),
             "asking": [name for name in players if _asks(tree, name)],
             "boards": [name for name in classes if name not in players],
@@ -61,10 +63,22 @@ def survey(source: Source, kind: Kind, context: Context) -> dict[str, Any]:
 def _the_one_wanted(name: str, classes: dict[str, type],
                     functions: Functions) -> dict[str, Any]:
     if name in classes:
-        return {"bots": [Candidate("class", name)]}
+        warning = _misspelling(classes[name])
+        return {"bots": [Candidate("class", name, warning)]}
     chosen = functions.named(name)
     return {"bots": [chosen] if chosen else [],
             "choices": [*sorted(classes), *functions.choices()]}
+
+
+def _misspelling(cls: type) -> str:
+    """Point out a method whose name is nearly one that a game calls."""
+    own = [name for name, value in vars(cls).items() if callable(value)]
+    for wanted in ("move", "learn", "__init__"):
+        slips = get_close_matches(wanted, own, cutoff=ALIKE)
+        if slips and wanted not in own:
+            return (f"{cls.__name__} has {slips[0]}(), and no {wanted}() of "
+                    "its own. Is that a misspelling?")
+    return ""
 
 
 def _move_of(tree: ast.Module, name: str) -> syntax.Function | None:

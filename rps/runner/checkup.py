@@ -69,6 +69,7 @@ def check_up(bot: Bot, terms: Terms, seed: int = 0) -> Checkup:
         warnings.append(KEEPS_NOTES)
     remarks = list(findings.remarks)
     if witness.seen.has_printed and not fault:
-        remarks.append("It prints. To see that, play it with --debug.")
+        remarks.append("It prints. To see that, give it as the --player of a "
+                       "game, with --debug.")
     return Checkup(findings._replace(warnings=warnings, remarks=remarks),
                    fault, stopwatch.seconds / max(1, stopwatch.moves))

@@ -55,7 +55,7 @@ class Archive:
         if not results:
             raise Refusal(f"{pairing} have not played each other. A bot that "
                           "fails plays no more, and with --against, entrants "
-                          "play only the field.")
+                          f"play only the field.{self._failures_of(names)}")
         path = self._folder / MOVES_FILE
         kept = read_moves(path, results)
         current = results.keys() - kept.outdated
@@ -78,6 +78,13 @@ class Archive:
             result = result._replace(totals=result.totals.for_opponent())
         return Recording(names, key[2], result, replay)
 
+    def _failures_of(self, names: tuple[str, str]) -> str:
+        """Name, a line each, the pairings in which these bots failed."""
+        lines = {result.culprit: f"\n{result.culprit} failed when {one} "
+                 f"played {two}." for (one, two, _), result
+                 in self._results.items() if result.culprit in names}
+        return "".join(lines.values())
+
     def _known(self, typed: str) -> str:
         """Take a name as it is, or as the standings show it."""
         names = {name for key in self._results for name in key[:2]}
@@ -86,10 +93,15 @@ class Archive:
         shown = {one_line(name): name for name in sorted(names)}
         if typed in shown:
             return shown[typed]
-        # A student's name is often just a part of their bot's.
+        # A file's name, or a student's, will do for their only bot.
+        stem = typed.removesuffix(".py")
+        theirs = [name for name in names if name == stem
+                  or name.startswith((f"{stem}/", f"{stem}:", f"{stem}."))]
+        if len(theirs) == 1:
+            return theirs[0]
         nearest = [name for name in shown if typed.lower() in name.lower()]
         nearest += get_close_matches(typed, shown, NAMES_SUGGESTED, cutoff=0)
         raise UsageError(
-            f"no bot called {brief(typed)} has played a match there. The "
-            "nearest names are: "
+            f"no bot called {brief(typed)} has played a match there. One that "
+            "could not start has none. The nearest names are: "
             + ", ".join(list(dict.fromkeys(nearest))[:NAMES_SUGGESTED]))

@@ -3,11 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from unicodedata import normalize
 
+from rps.advice import command_line
 from rps.console.text import counted, one_line
+from rps.handins.students import is_source
 from rps.host.faults import Fault
-from rps.runner.bots import Student
+from rps.runner.bots import Bot, Student
 from rps.runner.handin import digest
 from rps.tournament.grades import Grade
 from rps.tournament.standings import Standing, Standings, decimal
@@ -18,13 +21,13 @@ WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 # By the kind of fault. The cause of any other kind says what to do.
 CURES = {
-    "exception": "Mend the line that is named, so that it cannot fail.",
+    "exception": "Mend what is named above, so that it cannot fail.",
     "illegal move": "Make every path through your code give a legal move.",
     "syntax error": "Mend the line that is named, and run the file once.",
     "timeout": "Look for a loop that never ends, or do less work each move.",
-    "input": "Take out input(): a bot has no keyboard.",
+    "input": "Let only a human player reach input(): a bot has no keyboard.",
     "breakpoint": "Take out the line that stops for the debugger.",
-    "no bot": "Hand in your source file, in the shape that was asked for.",
+    "no bot": "Hand in the source of a strategy, in the shape asked for.",
     "memory": "Keep less from one move to the next.",
 }
 
@@ -68,16 +71,16 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
                f"with a working bot, by {best.name}. A rank is shared by "
                "those who are too close to separate.")
     if checkup:
-        yield (f"{'Not passed' if checkup.fault else 'Passed'}: to pass, "
-               f"{best.name} must {settings.kind.pass_mark}.")
+        yield (f"{'Not passed' if checkup.fault else 'Passed'}: the test "
+               f"is whether {best.name} can {settings.kind.pass_mark}.")
         yield from checkup.findings.remarks
         if checkup.fault and best.name not in standings.faults:
-            yield from _fault(checkup.fault, settings.game)
+            yield from _fault(checkup.fault, bots[0], settings.game)
     for bot in bots:
         yield ""
         yield f"{bot.name} ({bot.format})" if bot.format else bot.name
         if bot.name in standings.faults:
-            yield from _fault(standings.faults[bot.name], settings.game)
+            yield from _fault(standings.faults[bot.name], bot, settings.game)
         elif bot.name in rows:
             yield from _result(rows[bot.name], standings)
         else:
@@ -96,8 +99,10 @@ def _result(row: Standing, standings: Standings) -> Iterator[str]:
                f"{opponent}.")
 
 
-def _fault(fault: Fault, game: str) -> Iterator[str]:
+def _fault(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
     yield f"  Fault: {fault}"
     yield from (f"    {line}" for line in fault.detail_lines())
     cure = CURES.get(fault.kind, "Put right what is described above.")
-    yield f"  Cure: {cure} Then try it with: rps check FILE --game {game}"
+    file = Path(bot.path).name if is_source(Path(bot.path)) else "FILE"
+    yield (f"  Cure: {cure} Then try it with: "
+           + command_line("rps", "check", file, "--game", game))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rps.console.screen import width_of
 from rps.console.text import counted, one_line
 from rps.games.kind import Kind, Totals
-from rps.handins.roster import Roster
+from rps.handins.roster import Roster, merged
 from rps.tournament.intervals import interval, ranks
 from rps.tournament.playoff import Playoff
 from rps.tournament.records import records_of, scores_of
@@ -43,7 +43,7 @@ class Standings:
     def __init__(self, schedule: Schedule, roster: Roster,
                  settings: Settings, playoff: Playoff | None = None) -> None:
         self.settings, self.seed = settings, settings.seed
-        self.notes = list(map(str, roster.notes + roster.warnings()))
+        self.notes = merged(roster.notes + roster.warnings())
         self.who_plays = roster.who_plays()
         self.notices: list[str] = []  # about this run, not its results
         self.files: list[Path] = []
@@ -129,7 +129,7 @@ class Standings:
         if len({row.rank for row in self.ranked}) < len(self.ranked):
             lines.append("A rank is 1 plus the number of entrants who are "
                          "clearly better. Those marked = share one; more "
-                         "--matches may separate them.")
+                         "--matches may separate them, in a new run.")
         if self.playoff:
             lines.append("Rank 1 is the playoff's verdict. Any matches that "
                          "it added count in the scores.")

@@ -49,7 +49,8 @@ class Trust:
                 f"{counted(len(changed), 'stored match', 'stored matches')} "
                 f"could not be trusted, and had to be replayed: {listed}"
                 f"{' and others' if culprits[MOST_NAMED:] else ''} may have "
-                "changed since, or rps has. The old lines are kept.")
+                "changed since, or rps has, or --sandbox or --adapter. The "
+                "old lines are kept.")
         if timeouts := len(stale) - len(changed):
             notices.append(f"{counted(timeouts, 'timeout')} had to be "
                            "replayed, with the longer --time.")

@@ -18,7 +18,10 @@ HERE = Path(__file__).parent
 SECONDS = 120  # of work, after which a new builder takes over
 NO_JDK = Fault("missing program", "", "java is not installed, or is not on "
                "the PATH, or is not a JDK of version 11 or later")
-UNKNOWN_NAME = "compiler.err.cant.resolve"
+# The compiler's codes for a name that it cannot find.
+UNKNOWN_CLASS = ("compiler.err.cant.resolve",
+                 "compiler.err.cant.resolve.location")
+UNKNOWN_METHOD = "compiler.err.cant.resolve.location.args"
 
 
 class JavaSource(NamedTuple):
@@ -54,11 +57,15 @@ class Builder:
         ).partition(" ")
         if kind != "jar":
             fault = compile_error(content, sources)
-            if (name := unquote(content.split(" ")[0][1:])) in private:
+            path, _, code, _ = content.split(" ", 3)
+            if (name := unquote(path[1:])) in private:
                 fault = Fault("syntax error", "", f"it uses {name}, another "
                               "player, which does not compile")
-            if self._terms.sandbox and UNKNOWN_NAME in content.split(" ")[2]:
+            if self._terms.sandbox and code in UNKNOWN_CLASS:
                 fault = fault.noting("The sandbox hides other players' files.")
+            if is_for_lab and code == UNKNOWN_METHOD:
+                fault = fault.noting("If the lab's own classes have that, put "
+                                     "their files with the hand-ins.")
             raise BotFailed("", fault)
         return b64decode(content)
 
@@ -103,7 +110,7 @@ def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
     """Describe the first error that the compiler found."""
     path, number, code, message = error.split(" ", 3)
     name, line = unquote(path[1:]), int(number)
-    if code.startswith(UNKNOWN_NAME):
+    if code in UNKNOWN_CLASS:
         message += (". If that is a class of your own, hand in its file too, "
                     "beside the bot")
     text = dict(sources).get(name, "").split("\n")[line - 1:line]
