@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rps.handins.downloads import Download
 from rps.handins.files import Examiner, Found, Note, broken
-from rps.handins.reading import Reading
+from rps.handins.reading import OWN_RPS, Reading
 from rps.handins.sharing import shared_code, shared_data
 from rps.handins.students import (
     JAVASCRIPT,
@@ -65,6 +65,12 @@ class ClassFolder:
                 if owner and (owner == self._owners[file]
                               or owner.name not in download.students):
                     self._importers[helper].append(file)
+        # In a flat folder, an rps.py is some other student's.
+        self._on_own_rps = [file for file in self._sources
+                            if file != self._owners[file]
+                            and reading.needs_own_rps(file)]
+        for file in self._on_own_rps:
+            self._importers[file.with_name(OWN_RPS)].append(file)
         self._imported = set(self._importers)
         # Until they are examined, whatever may hold a bot is kept apart.
         self._rivals = frozenset(
@@ -80,6 +86,9 @@ class ClassFolder:
         found = Found([], list(self._download.notes), is_a_class=True)
         if self._download.workspace and not self._examiner.terms.sandbox:
             found.notes.append(Note("Not sandboxed", UNSANDBOXED))
+        found.notes.extend(
+            Note(self._name_of(file), "imports the student's own rps.py")
+            for file in self._on_own_rps)
         for path, files in self._students.items():
             bots, notes, *_ = self._enter(path, {
                 file: examined[file] for file in files if file in examined})
@@ -123,6 +132,9 @@ class ClassFolder:
         else:
             found.notes.append(Note(name, "passed over as not a bot"))
         return found
+
+    def _name_of(self, file: Path) -> str:
+        return entrant_name(file.relative_to(self._folder))
 
     def _student_at(self, path: Path) -> Student | None:
         if self._download.students:
@@ -185,14 +197,16 @@ class ClassFolder:
 
     def _examine(self, file: Path) -> Found:
         student = self._owners[file]
-        name = entrant_name(file.relative_to(self._folder))
+        name = self._name_of(file)
         home = student.parent.resolve() / student.name
         is_sandboxed = self._examiner.terms.sandbox
         if is_sandboxed and not file.resolve().is_relative_to(home):
             return Found([broken(name, file, LEADS_OUT)], [])
+        on_own_rps = frozenset(str(each) for each in self._on_own_rps
+                               if each.parent == file.parent)
         hand_in = HandIn(str(file.parent), (str(file), str(student)),
                          str(student.parent), self._rivals, self._shared,
-                         self._download.workspace)
+                         on_own_rps, self._download.workspace)
         found = self._examiner.examine(file, name, hand_in,
                                        self._context(file))
         if is_python(file):

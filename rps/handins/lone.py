@@ -11,7 +11,7 @@ from rps.console.text import brief
 from rps.errors import UsageError
 from rps.handins.files import Examiner, Found, installed
 from rps.handins.folders import entrant_name
-from rps.handins.reading import Reading
+from rps.handins.reading import OWN_RPS, Reading
 from rps.handins.sharing import shared_code, shared_data
 from rps.handins.students import (
     JAVASCRIPT,
@@ -25,6 +25,9 @@ from rps.runner.bots import Bot, ProgramBot, Student
 from rps.runner.handin import MOST_FILES, HandIn
 from rps.runner.sandbox import check_hidden
 
+WHICH_RPS = ("its import of rps gets this program, and not the rps.py beside "
+             "it. If it needs that file, give the file another name.")
+
 
 def find_in_file(path: Path, wanted: str, examiner: Examiner) -> Found:
     if not is_source(path):
@@ -34,8 +37,12 @@ def find_in_file(path: Path, wanted: str, examiner: Examiner) -> Found:
     name = entrant_name(Path(path.name))
     found = examiner.examine(path, name, _hand_in([str(path)], examiner),
                              Context(wanted))
-    return found._replace(bots=[replace(bot, student=Student(name))
-                                for bot in found.bots])
+    # The folder may be a class's, and its rps.py another student's.
+    is_in_doubt = Reading([path, path.with_name(OWN_RPS)]).needs_own_rps(path)
+    doubts = (WHICH_RPS,) if is_in_doubt else ()
+    return found._replace(bots=[
+        replace(bot, student=Student(name), warnings=bot.warnings + doubts)
+        for bot in found.bots])
 
 
 def find_command(who: str, examiner: Examiner) -> Bot:

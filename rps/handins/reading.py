@@ -11,6 +11,7 @@ from rps.host import syntax
 from rps.host.source import read_source
 
 LARGEST_SOURCE = 16 * 2**20  # bytes
+OWN_RPS = "rps.py"  # what the usual course calls its file
 BOT_NAMES = {"move", "player"}
 KAGGLE_WORDS = {"obs", "observation", "lastOpponentAction"}
 SCAFFOLDING_NAMES = {"__init__", "setup", "conftest", "test", "tests"}
@@ -34,6 +35,18 @@ class Reading:
                     place /= word
                     yield from {place.with_suffix(".py"),
                                 place / "__init__.py"} - {path}
+
+    def needs_own_rps(self, path: Path) -> bool:
+        """Say whether a file's `import rps` is met by an rps.py beside it."""
+        tree = self._trees.get(path)
+        own = self._trees.get(path.with_name(OWN_RPS))
+        if not (tree and own) or syntax.taken_from("rps", own) is not None:
+            return False
+        taken = syntax.taken_from("rps", tree)
+        # Of all that a Player has, only this is not in the course's design.
+        needs_our_dice = "rng" in syntax.words_in(tree) - syntax.words_in(own)
+        return (taken is not None and taken <= syntax.names_bound(own)
+                and not needs_our_dice)
 
     def classes_built_on(self, files: Iterable[Path]) -> set[str]:
         return {name for tree in map(self._trees.get, files) if tree

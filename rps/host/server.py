@@ -24,7 +24,7 @@ from rps.host.alarm import when_time_is_up
 from rps.host.faults import Fault, Progress
 from rps.host.keyboard import Keyboard
 from rps.host.limits import IN_THE_SANDBOX, SMALL_READ, confine
-from rps.host.source import PATH_VARIABLE, Source
+from rps.host.source import PATH_VARIABLE, Source, give_own_rps
 
 PLAIN_SEED = random.Random.seed
 
@@ -61,6 +61,8 @@ class Host:
             Keyboard(self._read_keyboard)), "utf-8")
         sys.argv = [self._source.path]
         os.environ[PATH_VARIABLE] = self._source.path
+        if job["on_own_rps"]:
+            give_own_rps(job["on_own_rps"])
         when_time_is_up(self._time_up)
         if job["path"] and not self._terms["sandbox"]:
             from rps.host.observer import Observer  # as for _blame()

@@ -1,9 +1,11 @@
 """Loading a bot's file, and its siblings, however they were saved."""
 
+import builtins
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache, cached_property
+from importlib import import_module
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
     ExtensionFileLoader,
@@ -88,6 +90,19 @@ class Source:
 
     def run(self, code: CodeType | None = None) -> None:
         exec(code or self.code, self.namespace)  # noqa: S102
+
+
+def give_own_rps(files: Collection[str]) -> None:
+    """Make `import rps`, in these files only, mean the bot's own rps.py."""
+    plain_import = builtins.__import__
+
+    def import_(name: str, globals: Any = None, *rest: Any,
+                **options: Any) -> ModuleType:
+        if name == "rps" and globals and globals.get("__file__") in files:
+            return import_module(f"{PACKAGE_NAME}.rps")
+        return plain_import(name, globals, *rest, **options)
+
+    builtins.__import__ = import_
 
 
 def load_the_parents_bot() -> ModuleType:

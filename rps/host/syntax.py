@@ -108,6 +108,18 @@ def modules_imported(tree: ast.AST) -> Iterator[str]:
             yield from (origin + alias.name for alias in node.names)
 
 
+def taken_from(module: str, tree: ast.AST) -> set[str] | None:
+    """Return the names that a file uses of a module, if it imports that."""
+    imports = [name.split(".") for name in modules_imported(tree)
+               if name.partition(".")[0] == module]
+    if not imports:
+        return None
+    attributes = {node.attr for node in ast.walk(tree)
+                  if isinstance(node, ast.Attribute)
+                  and getattr(node.value, "id", "") == module}
+    return attributes | {words[1] for words in imports if words[1:]} - {"*"}
+
+
 def packages_needed(node: ast.AST) -> Iterator[str]:
     """Yield the top-level names that are imported, but not under a `try`."""
     if isinstance(node, ast.Import):

@@ -24,6 +24,7 @@ class HandIn(NamedTuple):
     root: str  # the class's folder, or else `folder`
     others: frozenset[str] = frozenset()  # other entrants' names in `root`
     shared: tuple[str, ...] | None = None  # in a sandbox, all else it may read
+    on_own_rps: frozenset[str] = frozenset()  # files that mean their rps.py
     keeps_alive: object = None  # the owner of a temporary folder
 
     @property

@@ -5,7 +5,8 @@ import pytest
 from rps.errors import Refusal
 from rps.handins.roster import gather
 from rps.handins.who import find
-from tests.helpers import CLASSIC, write
+from rps.tournament import run_tournament
+from tests.helpers import CLASSIC, rps, windows_lacks, write
 from tests.host.samples import COURSE, MIRRORS
 
 BOT = MIRRORS["freeCodeCamp"]
@@ -44,8 +45,6 @@ def test_clutter_and_helpers_are_not_entrants():
 
 def test_no_student_is_dropped_silently():
     os.makedirs("class/empty")
-    os.symlink("nowhere", "class/link.py")
-    os.mkfifo("class/pipe.py")
     found, notes = look({
         "essay/essay.docx": "", "script/game.py": "print('hello')",
         "typo/bot.py": "def player(:", "blank.py": "", "late.zip": "",
@@ -54,9 +53,17 @@ def test_no_student_is_dropped_silently():
     assert found == {
         "empty": "no bot", "essay": "no bot", "script/game": "no bot",
         "typo/bot": "syntax error", "blank": "no bot", "tests": "no bot",
-        "late.zip": "no bot", "link": "unreadable",
+        "late.zip": "no bot",
         "both/old": "syntax error", "both/new": None}
     assert "test_me.py" in notes
+
+
+@windows_lacks("pipes among its files, nor links for every user")
+def test_a_dead_link_is_reported_and_a_pipe_is_not_opened():
+    os.mkdir("class")
+    os.symlink("nowhere", "class/link.py")
+    os.mkfifo("class/pipe.py")
+    assert look({})[0] == {"link": "unreadable"}
 
 
 def test_a_student_whose_folder_is_a_virtual_environment():
@@ -97,3 +104,42 @@ def test_namesakes_are_told_apart_in_any_order():
         entrants = gather(order, (), CLASSIC).entrants
         assert sorted(each.name for each in entrants) == [
             "random", "random.py", "x/bot.py", "y/bot.py"]
+
+
+OWN_RPS = COURSE.replace('return "rock"', 'return "paper"')
+
+
+@pytest.mark.parametrize(("source", "score"), [
+    ("from rps import Player\nclass Bot(Player): pass", 100),
+    ("from rps import *\nclass Bot(Player): pass", 100),
+    ("import rps\nclass Bot(rps.Player): pass", 100),
+    ("from base import Player\nclass Bot(Player): pass", 100),
+    ("from rps import MOVES, Player\nclass Bot(Player): pass", 0),
+    ("import rps\nclass Bot(rps.RockPlayer): pass", 0),
+    ("from rps import Player\nclass Bot(Player): x = Player().rng", 0)])
+def test_a_students_own_rps_py_is_imported_if_it_can_be_meant(source, score):
+    look({"a/rps.py": OWN_RPS, "a/bot.py": source,
+          "a/base.py": "from rps import Player"})
+    standings = run_tournament("class", against="rock", rounds=2, matches=1)
+    assert {row.name: row.score for row in standings.rows}["a/bot"] == score
+
+
+def test_an_rps_py_that_may_be_a_classmates_is_never_imported():
+    look({"rps.py": OWN_RPS,
+          "bot.py": "from rps import Player\nclass Bot(Player): pass"})
+    for who in ("class", "class/bot.py"):
+        standings = run_tournament(who, against="rock", rounds=2, matches=1)
+        assert {row.name: row.score for row in standings.rows}["bot"] == 0
+    assert "not the rps.py beside it" in repr(standings)
+
+
+def test_a_pattern_that_the_shell_has_left_is_expanded():
+    look({"[1]/a.py": BOT, "[1]/b.py": BOT, "[1]/c.txt": ""})
+    pattern = os.path.join("class", "[1]", "*.py")
+    assert [bot.name for bot in find(pattern, CLASSIC).bots] == ["a", "b"]
+    assert "no such file" in rps("check", "*.js", status=2)
+
+
+def test_a_zip_in_a_plain_folder_says_how_to_open_it():
+    write("class/a.zip", "")
+    assert "Unzip it there" in find("class", CLASSIC).bots[0].fault.cause
