@@ -21,7 +21,7 @@ WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 # By the kind of fault. The cause of any other kind says what to do.
 CURES = {
-    "exception": "Mend what is named above, so that it cannot fail.",
+    "exception": "Mend the line or part that is named, so that it works.",
     "illegal move": "Make every path through your code give a legal move.",
     "syntax error": "Mend the line that is named, and run the file once.",
     "timeout": "Look for a loop that never ends, or do less work each move.",

@@ -1,7 +1,7 @@
 """From results to a ranking."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from rps.console.screen import width_of
 from rps.console.text import counted, one_line
 from rps.games.kind import Kind, Totals
+from rps.handins.files import Note
 from rps.handins.roster import Roster, merged
+from rps.runner.bots import Bot
 from rps.tournament.intervals import interval, ranks
 from rps.tournament.playoff import Playoff
 from rps.tournament.records import records_of, scores_of
@@ -18,6 +20,8 @@ from rps.tournament.schedule import Schedule
 from rps.tournament.settings import Settings
 
 HEADINGS = ("Rank", "Name", "Score", "95% interval", "Wins", "Losses", "Draws")
+SELF_MADE = ("would rank lower but for beating its author's other bots. To "
+             "grade on one field for all, use --against")
 
 
 class Standing(NamedTuple):
@@ -58,6 +62,7 @@ class Standings:
         self.ranked = self.rank([
             _unranked(name, record.values(), settings.kind)
             for name, record in records.items()])
+        self.notes += merged(self._self_made(roster.entrants))
         self.rows = self.ranked + [Standing(None, name, fault=str(fault))
                                    for name, fault in self.faults.items()]
 
@@ -139,6 +144,20 @@ class Standings:
         """Return a line for each bot that is not ranked."""
         return [f"{one_line(name)}: {fault}"
                 for name, fault in self.faults.items()]
+
+    def _self_made(self, entrants: list[Bot]) -> Iterator[Note]:
+        """Name the bots that owe their rank to their authors' other bots."""
+        authors = {bot.name: bot.student for bot in entrants if bot.student}
+        rows: list[Any] = self.ranked  # each of which has an interval
+        for row in rows:
+            author = authors.get(row.name, row.name)
+            versus = self.versus[row.name]
+            others = [score for name, score in versus.items()
+                      if authors.get(name, name) != author]
+            if 0 < len(others) < len(versus) and any(
+                    fmean(others) < other.low <= other.high < row.low
+                    for other in rows if authors.get(other.name) != author):
+                yield Note(row.name, SELF_MADE)
 
 
 def decimal(number: float | None, places: int = 1) -> str:

@@ -110,3 +110,20 @@ def test_a_stored_name_is_never_taken_for_a_path():
     write("precious", "same")
     ResultsFolder("out").write({})
     assert Path("precious").exists()
+
+
+def test_a_rank_that_is_owed_to_ones_own_bots_is_pointed_out():
+    for name, move in [("a/best", "paper"), ("b", "scissors"),
+                       *((f"a/filler{n}", "rock") for n in range(3))]:
+        bot(f"class/{name}.py", f"return {move!r}")
+    standings = run_tournament("class", rounds=2, matches=2, jobs=1)
+    assert standings.rows[0].name == "a/best"
+    assert [note.partition(" but")[0] for note in standings.notes] == [
+        "a/best: would rank lower"]
+
+
+def test_a_cure_names_the_students_file_and_does_not_start_it():
+    bot("class/a/rps.py", "return 'well'")
+    run_tournament(["class", "rock", "cycle"], rounds=1, matches=1, out="out")
+    feedback = Path("out/feedback/a.txt").read_text()
+    assert "try it with: rps check rps.py --game rps" in feedback
