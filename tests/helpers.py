@@ -74,10 +74,14 @@ def write(name, text):
     return path
 
 
-def use_a_copy_of_rps(monkeypatch, *leaving_out):
+def copy_folder(folder, to):
+    shutil.copytree(folder, to, copy_function=shutil.copy,  # Wine lacks copy2
+                    ignore=shutil.ignore_patterns("__pycache__"))
+
+
+def use_a_copy_of_rps(monkeypatch):
     """Make the working folder a clone, and run that one."""
-    shutil.copytree(ROOT / "rps", "rps", ignore=shutil.ignore_patterns(
-        "__pycache__", *leaving_out))
+    copy_folder(ROOT / "rps", "rps")
     monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
 
 

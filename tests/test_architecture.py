@@ -1,11 +1,12 @@
 import ast
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 from rps.games import KINDS
-from tests.helpers import BARE, ROOT, rps
+from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps, write
 
 WINGS = {"adaptive", "habits", "nim", "savefile", "spock", "strategies"}
 # A part may import only from itself and from the layers before it.
@@ -14,6 +15,16 @@ LAYERS = [{"_startup", "advice", "encoding", "rules", "windows"}, {"errors"},
           {"console"}, {"endings", "seats"}, {"players"}, {"game"},
           {"__init__"}, WINGS, {"games", "stats"}, {"host"}, {"runner"},
           {"handins"}, {"arcade", "tournament"}, {"cli"}, {"__main__"}]
+# Each part that can be removed, and the only files that import it.
+GOES_WITH = {
+    "adaptive": set(), "spock": set(), "strategies": set(),
+    "arcade": {"cli/arcade.py"},
+    "habits": {"arcade", "games/coach.py", "stats.py"},
+    "nim": {"cli/nim.py", "games/nim.py", "games/nim_replays.py"},
+    "savefile": {"arcade", "cli/arcade.py", "cli/replay.py", "cli/saved.py",
+                 "cli/stats.py"},
+    "tournament": {"cli/check.py", "cli/progress.py", "cli/replay.py",
+                   "cli/tournament.py"}}
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 SOURCES = sorted((ROOT / "rps").rglob("*.py"))
 
@@ -70,11 +81,49 @@ def test_an_object_keeps_its_private_attributes_to_itself():
             "self", "super()", "os", "sys", "random")]
 
 
+def remove(monkeypatch, *parts):
+    """Run a copy of rps that lacks these parts, and their games."""
+    use_a_copy_of_rps(monkeypatch)
+    for part in parts:
+        path = Path("rps", part)
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.with_suffix(".py").unlink()
+        if part in KINDS:
+            with open("rps/games/__init__.py", "a") as table:
+                print(f"del KINDS[{part!r}]", file=table)
+
+
+def test_a_wing_is_imported_only_by_what_goes_with_it():
+    importers = {wing: set() for wing in GOES_WITH}
+    for path in SOURCES:
+        name = path.relative_to(ROOT / "rps")
+        for wing in importers.keys() & parts_imported_by(path):
+            if name.parts[0].removesuffix(".py") != wing:
+                importers[wing].add("arcade" if name.parts[0] == "arcade"
+                                    else name.as_posix())
+    assert importers == GOES_WITH
+
+
+@pytest.mark.parametrize("wing", GOES_WITH)
+def test_the_game_and_a_bot_play_without_any_one_wing(wing, monkeypatch):
+    remove(monkeypatch, wing)
+    write("bot.py", "def player(last): return 'P'")
+    assert "Final score: You 1, bot 0" in rps(
+        "--opponent", "bot.py", typed="s\nsummary\n", command=BARE)
+
+
+def test_a_tournament_is_played_and_replayed_without_nim(monkeypatch):
+    remove(monkeypatch, "nim", *GOES_WITH["nim"])
+    rps("tournament", "rock", "cycle", "--matches", 1, "--out", "out")
+    assert "Round 1000" in rps("replay", "out", "rock", "cycle")
+    assert "--game {rps,spock}" in rps("check", "--help")
+
+
 @pytest.mark.parametrize("game", KINDS)
 def test_built_in_players_play_with_no_code_for_outside_bots(game,
                                                              monkeypatch):
-    shutil.copytree(ROOT / "rps", "rps", ignore=shutil.ignore_patterns(
-        "handins", "runner", "host", "tournament", "__pycache__"))
-    monkeypatch.setenv("PYTHONPATH", os.getcwd())
+    remove(monkeypatch, "handins", "runner", "host", "tournament")
     assert "game" in rps(game, "--player", "random", command=BARE)
     assert os.path.exists("rps/cli/__pycache__")  # so this copy was the one
