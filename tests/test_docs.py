@@ -11,7 +11,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"),
+                      re.DOTALL)
 
 
 def test_the_readmes_transcript_is_real():
@@ -37,10 +38,10 @@ def test_the_tutorial_is_true():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)",
-                                   page.read_text()):
+                                   page.read_text("utf-8")):
         target = page.parent / file
         assert target.exists(), file
         if anchor:
             heading = f"# {anchor.replace('-', ' ')}\n"
-            assert heading in target.read_text().lower().replace(
+            assert heading in target.read_text("utf-8").lower().replace(
                 "-", " ").replace("'", "")

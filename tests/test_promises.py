@@ -57,7 +57,7 @@ FLAGS = {
              "debug sealed quiet",
     "stats": "",
     "arcade": "opponent save no-save seed time",
-    "nim": "debug opponent player seed time rows second",
+    "nim": "debug opponent player seed time rows second name",
     "new": "game",
     "check": "game time seed json adapter sandbox",
     "tournament": "against game rounds rows matches seed jobs time out "

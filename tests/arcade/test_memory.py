@@ -99,7 +99,8 @@ def test_a_data_folder_that_cannot_be_made():
     write("data", "a file")
     memory = Memory("data/rps/me.csv", make_folder=True)
     memory.add(WIN, "rock")
-    assert "Not a directory" in memory.status and memory.rounds == [WIN]
+    assert "cannot write data/rps/me.csv" in memory.status
+    assert memory.rounds == [WIN]
 
 
 def test_a_typed_games_file_keeps_its_columns():

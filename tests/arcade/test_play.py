@@ -10,7 +10,7 @@ from rps.arcade.match import ROUNDS
 from rps.arcade.opponents import guest
 from rps.rules import CLASSIC
 from tests.arcade.driver import Visit, piloted, saved, visitor
-from tests.helpers import bot
+from tests.helpers import bot, windows_lacks
 
 WIN, LOSS = CLASSIC.judge("paper", "rock"), CLASSIC.judge("rock", "paper")
 
@@ -146,7 +146,7 @@ async def test_a_bot_that_fails_ends_its_match_with_the_cause():
         visit.type("ssss")
         await visit.sees("MATCH ENDED EARLY", "ZeroDivisionError", "Won 2,")
         visit.type("as")
-        await visit.sees("scissors cut paper")
+        await visit.sees("Round  1 of", "scissors cut paper")
     assert "ZeroDivisionError" in visit.summary
     assert saved("opponent") == ["rock (guest)"] * 3
 
@@ -162,6 +162,7 @@ async def test_a_seed_repeats_a_visit_but_not_a_match():
     assert moves[:ROUNDS] != moves[ROUNDS:]
 
 
+@windows_lacks("such file names")
 @piloted
 async def test_names_and_reasons_stay_text():
     class Rude(Player):

@@ -1,19 +1,23 @@
 import json
+import shutil
 import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import COMMAND, bot, needs, rps, write
+from tests.helpers import COMMAND, ROOT, bot, needs, rps, windows_lacks, write
 from tests.host.samples import BROKEN, COURSE
 
+SCRIPT = shutil.which("rps", path=sysconfig.get_path("scripts"))
 LANGUAGES = ["py", pytest.param("java", marks=needs("java")),
              pytest.param("js", marks=needs("node"))]
 
 
 @pytest.mark.parametrize("suffix", LANGUAGES)
 def test_a_starter_beats_rock(suffix):
-    assert "check 'my bot." in rps("new", f"my bot.{suffix}")
+    rps("new", f"my bot.{suffix}")
     output = rps("--player", f"my bot.{suffix}", "--opponent", "rock",
                  "--rounds", 20)
     assert "Round 20: my bot" in output and "plays paper, rock" in output
@@ -32,6 +36,27 @@ def test_java_loads_with_a_byte_order_mark():
     rps("new", "Bot.java")
     write("Bot.java", Path("Bot.java").read_text().encode("utf-8-sig"))
     assert "Round 3: Bot.java plays" in rps("--player", "Bot.java")
+
+
+@pytest.mark.parametrize("command", [
+    COMMAND, [sys.executable, ROOT / "rps"],
+    pytest.param([SCRIPT], marks=pytest.mark.skipif(
+        not SCRIPT, reason="rps is not installed"))])
+def test_its_advice_works_as_typed(command):
+    if command is not COMMAND:
+        write("rps.py", "print('a game of my own')")
+    advice = rps("new", "my (1st) bot.py", command=command).splitlines()
+    for line, shown in zip(advice[1:], ["PASS", "against my (1st) bot"],
+                           strict=True):
+        assert shown in subprocess.run(line, shell=True, input="", text=True,
+                                       capture_output=True, check=True).stdout
+
+
+@pytest.mark.parametrize("slip", ["mvoe", "Move", "lern", "_init_"])
+def test_a_misspelt_method_gets_a_warning(slip):
+    write("bot.py", "from rps import Player\n"
+          f"class Bot(Player):\n    def {slip}(self): pass")
+    assert f"Bot has {slip}(), and no " in rps("--player", "bot.py")
 
 
 def test_new_never_overwrites():
@@ -131,6 +156,7 @@ def test_check_names_the_position_of_an_illegal_nim_move(answer):
     assert f"position (0, 0, 1)): it played {answer}" in output
 
 
+@windows_lacks("such file names")
 def test_a_bots_text_cannot_drive_the_terminal():
     bot("\x1b[2J.py", r"print('\x1b[2J'); raise ValueError('\x9b\u202e\x1b')")
     output = rps("check", ".", status=1) + rps("--player", ".", status=1)

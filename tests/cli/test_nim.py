@@ -45,3 +45,8 @@ def test_control_c():
     ("1001", "limit"), ("1," * 21, "limit"), ("", "at least one")])
 def test_a_bad_opening_is_explained(rows, cause):
     assert cause in rps("nim", f"--rows={rows}", status=2)
+
+
+def test_two_people_can_have_names():
+    assert "Ann against Bo" in rps("nim", "--opponent", "human", "--name",
+                                   "Ann", "Bo")

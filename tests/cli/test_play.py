@@ -4,7 +4,19 @@ import sys
 
 import pytest
 
-from tests.helpers import BARE, COMMAND, ROOT, finish, rps, terminal, write
+from rps.advice import how_to_install
+from tests.helpers import (
+    BARE,
+    COMMAND,
+    IS_WINDOWS,
+    ROOT,
+    finish,
+    rps,
+    terminal,
+    use_a_copy_of_rps,
+    windows_lacks,
+    write,
+)
 
 
 def test_a_whole_game_in_a_terminal_with_nothing_installed():
@@ -103,6 +115,7 @@ def test_a_closed_pipe_ends_quietly():
         assert (game.stderr.read(), game.wait()) == (b"", 0)
 
 
+@windows_lacks("sh")
 def test_closed_input_is_quit():
     without_input = ["sh", "-c", '"$@" <&-', "-", *COMMAND]
     assert "Final score" in rps(command=without_input)
@@ -119,7 +132,9 @@ def test_an_ascii_terminal_can_show_any_name(monkeypatch):
     ("--opponent perfect", "plays the other game"),
     ("--best-of 4", "odd"), ("--rounds 0", "less than 1"),
     ("--rounds 3 --lead 2", "not allowed with"), ("--seed x", "whole number"),
-    ("--time nan", "seconds"), ("tornament", "tornament")])
+    ("--time nan", "seconds"), ("tornament", "rps tournament"),
+    ("--game nim", "rps nim"), ("adaptive", "rps --opponent adaptive"),
+    ("--opponent adaptve", "Did you mean adaptive?")])
 def test_wrong_usage_names_its_cause(arguments, cause):
     assert cause in rps(*arguments.split(), status=2)
 
@@ -131,6 +146,16 @@ def test_help_has_examples_and_fits_the_screen(command, monkeypatch):
     output = rps(command, "--help")
     assert "examples:" in output
     assert max(map(len, output.splitlines())) <= 80
+
+
+def test_help_is_a_command_and_names_this_systems_key():
+    assert rps("help", "nim") == rps("nim", "--help")
+    assert ("Ctrl-Z" if IS_WINDOWS else "Ctrl-D") in rps(typed="help\n")
+
+
+def test_a_match_that_is_left_early_says_so():
+    assert "left early" in rps("--best-of", 5, typed="r\nquit\n")
+    assert "left early" not in rps(typed="r\nquit\n")
 
 
 def test_version():
@@ -158,3 +183,18 @@ def test_the_first_prompt_loads_nothing_heavy():
 def test_a_missing_package_gets_one_install_line(arguments, source):
     output = rps(*arguments, command=BARE, status=1)
     assert output.count("\n") == 1 and f"pip install {source}" in output
+
+
+def test_without_a_clone_the_line_names_the_package(monkeypatch):
+    use_a_copy_of_rps(monkeypatch)
+    assert rps("check", "roshambo", command=BARE, status=1).endswith(
+        ' -m pip install "open_spiel"\n')
+
+
+def test_a_python_that_forbids_pip_is_given_an_environment(monkeypatch):
+    write("EXTERNALLY-MANAGED", "")
+    monkeypatch.setattr("sysconfig.get_path", lambda name: os.getcwd())
+    monkeypatch.setattr(sys, "prefix", sys.base_prefix)
+    assert " -m venv .venv && " in how_to_install(("rich",), "")
+    monkeypatch.setattr(sys, "prefix", "an environment")
+    assert "-m venv" not in how_to_install(("rich",), "")

@@ -38,10 +38,9 @@ def test_a_game_with_no_rounds(text):
 
 
 @pytest.mark.parametrize(("path", "cause"), [
-    ("none.csv", "No such file"), (".", "a folder"), ("pipe", "a pipe"),
+    ("none.csv", "No such file"), (".", "a folder"), (os.devnull, "a device"),
     ("bad.csv", "bad.csv, line 2"), ("huge.csv", "64 MiB")])
 def test_an_unreadable_file_is_explained(path, cause):
-    os.mkfifo("pipe")
     write("bad.csv", HEADER + "rock,paper,win\n")
     os.truncate(write("huge.csv", ""), 2**26 + 1)
     assert cause in rps("stats", path, status=1)

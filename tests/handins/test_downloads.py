@@ -175,3 +175,13 @@ def test_a_notebook_plays_from_its_code_cells():
     ("<html>", "not a Jupyter notebook"), ('{"cells": 1}', "not a Jupyter")])
 def test_a_notebooks_fault_names_the_cell(text, words):
     assert words in str(fault_of(write("bot.ipynb", text)))
+
+
+def test_work_that_gets_no_grade_is_pointed_out():
+    write("in/" + BOARD.format("aa", 10, "_bot.py"), BOT)
+    write("in/" + BOARD.format("aa", 11, "_essay.pdf"), "")
+    write("in/" + BOARD.format("bb", 10, "_bot.py"), BOT)
+    write("in/late.py", BOT)
+    notes = "\n".join(map(str, gather(["in"], (), CLASSIC).notes))
+    assert "aa: only the latest attempt counts, but an earlier one" in notes
+    assert "late: plays, but gets no grade" in notes and "bb" not in notes

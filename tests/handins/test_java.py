@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rps.tournament import run_tournament
 from tests.handins.test_downloads import zipped
-from tests.helpers import needs, rps, write
+from tests.helpers import needs, rps, windows_lacks, write
 
 pytestmark = needs("java")
 
@@ -113,6 +113,7 @@ def test_a_bot_of_several_files_in_packages_follows_its_siblings():
         assert (row.name, row.score) == ("s01/a/b/Bot.java", score)
 
 
+@windows_lacks("sh, to stand in for java")
 def test_java_compiles_once_for_a_whole_tournament(monkeypatch):
     log = Path("../log").absolute()
     spy = write("../bin/java", f'#!/bin/sh\necho "$@" >> {log}\n'

@@ -110,7 +110,8 @@ BROKEN = {
     "nim_bot": ("class Bot:\n    def move(self, rows): pass\n", "--game nim"),
     "exit": (CLASS.format("raise SystemExit(0)"), "exit", "line 3"),
     "hard_exit": (CLASS.format("import os; os._exit(3)"), "exit", "status 3"),
-    "crash": (CLASS.format("import ctypes; ctypes.string_at(0)"), "crash"),
+    "crash": (CLASS.format("import ctypes as c; c.c_int.from_address(8).value"
+                           ), "crash"),
     "interrupt": (CLASS.format("raise KeyboardInterrupt"), "exception"),
     "recursion": (CLASS.format("return self.move()"), "RecursionError"),
     "input": (CLASS.format("return input()"), "input()", "line 3"),

@@ -12,8 +12,10 @@ from tests.helpers import (
     ROOT,
     needs,
     needs_open_spiel,
+    oddly_named,
     rps,
     use_a_copy_of_rps,
+    wine_lacks,
     write,
 )
 from tests.host.samples import BROKEN, CLASS, COURSE, MIRRORS
@@ -80,8 +82,9 @@ def test_a_course_file_enters_each_strategy():
         find_one("rps.py:Mirro", CLASSIC)
 
 
-@pytest.mark.parametrize("name", ["rps.py", "random.py", "my-bot.py",
-                                  "rsp.py.py", "é x/BOT.PY", "a:b.py"])
+@pytest.mark.parametrize("name", [
+    "rps.py", "random.py", "my-bot.py", "rsp.py.py", "é x/BOT.PY",
+    oddly_named("a:b.py")])
 def test_no_file_name_shadows_or_confuses(name):
     write(name, "import random\nfrom rps import Player, MOVES\n"
           "class Bot(Player):\n"
@@ -99,7 +102,9 @@ def test_a_file_and_its_siblings_load_as_windows_saves_them(encoding):
     assert sorted(os.listdir("in")) == ["bot.py", "parts"]
 
 
-@pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.parametrize("name", [
+    pytest.param(name, marks=wine_lacks("cap on memory")) if name == "greedy"
+    else name for name in BROKEN])
 def test_a_broken_bot_gets_its_line_and_what_to_change(name):
     source, *words = BROKEN[name]
     fault = fault_of(write("bot.py", source))

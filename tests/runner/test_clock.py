@@ -1,5 +1,6 @@
 """A verdict does not depend on the machine's load."""
 
+import multiprocessing
 import os
 import random
 import subprocess
@@ -55,6 +56,21 @@ def test_a_pool_of_processes_is_no_timeout():
         "            pool.map_async(time.sleep, [99, 99]); time.sleep(0.1)\n"
         "        return 'paper'", top="import multiprocessing")
     assert moves_of("bot.py", rounds=2) == ["paper"] * 2
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_a_pool_can_run_the_bots_own_functions(method, monkeypatch):
+    monkeypatch.delenv("TMPDIR")  # too long a path for a socket
+    write("bot.py", f"""
+        import multiprocessing
+        from rps import MOVES
+        def best(place): return MOVES[place]
+        class Bot:
+            def move(self):
+                with multiprocessing.get_context({method!r}).Pool(1) as pool:
+                    return pool.apply(best, [1])
+    """)
+    assert moves_of("bot.py", rounds=1) == ["paper"]
 
 
 def test_a_class_that_overstays_in_c_code_is_a_timeout():

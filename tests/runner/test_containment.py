@@ -1,5 +1,6 @@
 import os
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,9 @@ from tests.helpers import (
     start,
     terminal,
     wait_until,
+    windows_lacks,
+    windows_only,
+    wine_lacks,
     write,
 )
 from tests.host.samples import CLASS
@@ -117,7 +121,8 @@ def test_a_slow_person_does_not_run_the_bots_clock():
     ("while 1: print('x' * 999, end='')", "endless line"),
     ("while 1: print('rock')", "unasked answer"),
     ("pass", "timeout"),
-    ("os.fork() and os._exit(0)", "timeout")])
+    pytest.param("os.fork() and os._exit(0)", "timeout",
+                 marks=windows_lacks("fork"))])
 def test_a_command_that_breaks_the_protocol(on_move, kind, either_launcher):
     fault = fault_of(speaker(on_move), rounds=1000, seconds=2)
     assert fault.kind == kind, fault
@@ -181,6 +186,37 @@ def test_nothing_outlives_the_command(command, stop):
         assert processes_of_this_test() == before
         assert "Traceback" not in run.stdout.read()
     assert not os.listdir("../temp")
+
+
+@windows_only
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_on_windows_a_bots_child_ends_with_the_game(is_killed):
+    mark = Path("held").absolute()
+    holder = f"import time; held = open({str(mark)!r}, 'w'); time.sleep(300)"
+    bot("bot.py", f"subprocess.Popen([sys.executable, '-c', {holder!r}]); "
+        "return 'rock'", top="import subprocess")
+
+    def is_let_go():  # an open file cannot be removed
+        with suppress(PermissionError):
+            mark.unlink()
+        return not mark.exists()
+
+    with start("--opponent", "bot.py") as game:
+        print("rock", file=game.stdin, flush=True)
+        wait_until(mark.exists)
+        assert not is_let_go()
+        if is_killed:
+            game.kill()
+        game.stdin.close()
+        wait_until(is_let_go)
+
+
+@pytest.mark.parametrize("name", ["big", pytest.param(
+    "folder/big", marks=wine_lacks("junctions"))])
+def test_a_file_too_large_to_copy_can_still_be_read(name):
+    write(name, b"paper".ljust(2**24 + 1))
+    bot("bot.py", f"return open({name!r}).read(5)")
+    assert moves_of("bot.py", 1) == ["paper"] and os.path.exists(name)
 
 
 @linux_only

@@ -1,9 +1,18 @@
+import errno
 import os
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import rps, start, write
+from rps.cli import main
+from tests.helpers import (
+    IS_WINDOWS,
+    rps,
+    start,
+    windows_lacks,
+    windows_only,
+    write,
+)
 
 HEADER = "player_move,opponent_move,result\n"
 SAVE = ("--save", "game.csv", "--opponent")
@@ -75,13 +84,42 @@ def test_a_bad_file_is_left_untouched():
 @pytest.mark.parametrize(("path", "cause"), [
     ("new/", "is a folder"), ("~no-such-user/a.csv", "does not exist"),
     (".", "is a folder"), ("no/such.csv", "folder no does not exist"),
-    ("pipe", "a pipe"), ("huge.csv", "64 MiB"),
+    (os.devnull, "a device"), ("huge.csv", "64 MiB"),
     ("huge.csv/x", "cannot write")])
 def test_an_unusable_file_is_refused_before_play(path, cause):
-    os.mkfifo("pipe")
     os.truncate(write("huge.csv", ""), 2**26 + 1)
     output = rps("--save", path, typed="r\n", status=1)
     assert cause in output and "Round 1" not in output
+
+
+@windows_lacks("pipes among its files")
+@pytest.mark.parametrize("command", ["--save", "stats"])
+def test_a_pipe_is_never_opened(command):
+    os.mkfifo("pipe")
+    assert "a pipe" in rps(command, "pipe", status=1)
+
+
+@pytest.mark.parametrize("arguments", [
+    "--player cycle --save game.csv",
+    "tournament rock cycle --rounds 1 --matches 1 --out out"])
+def test_a_drive_without_locks_is_not_in_use(arguments, monkeypatch, capsys):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("rps.ledger.Flag" if IS_WINDOWS else "fcntl.flock",
+                        refuse)
+    assert main(arguments.split()) == 0
+    shown = "".join(capsys.readouterr())
+    assert "cannot be locked (No locks available)" in shown
+    assert "in use" not in shown
+
+
+def test_one_game_warns_before_it_takes_over_anothers_file():
+    write("game.csv", HEADER + "rock,rock,draw\n")
+    assert "Warning" not in rps(*SAVE, "rock")
+    assert "Warning" in rps("spock", *SAVE, "rock", typed="k\n")
+    assert "Warning" not in rps("spock", *SAVE, "rock")
+    assert "rps spock --save game.csv" in rps(*SAVE, "rock", status=1)
 
 
 def test_a_full_disk_is_reported_once_and_play_goes_on():
@@ -105,6 +143,36 @@ def test_a_spreadsheet_may_save_over_the_file_mid_game():
         write("copy.csv", older_copy).replace("game.csv")
         game.communicate("scissors\n")
     assert saved() == older_copy + "paper;rock;\nscissors;rock;\n"
+
+
+def opened_as_by_excel():
+    """Open the file to write it, and let others only read it."""
+    winapi = pytest.importorskip("_winapi")
+    handle = winapi.CreateFile(
+        "game.csv", winapi.GENERIC_READ | winapi.GENERIC_WRITE, 1, 0,
+        winapi.OPEN_EXISTING, 0, 0)
+    return lambda: winapi.CloseHandle(handle)
+
+
+@windows_only
+def test_rounds_wait_while_a_spreadsheet_holds_the_file():
+    with start(*SAVE, "rock") as game:
+        play_one_round(game)
+        close = opened_as_by_excel()
+        print("scissors", file=game.stdin, flush=True)
+        read_until(game, "open in another program")
+        close()
+        assert "works again" in game.communicate()[0]
+    assert saved() == HEADER + "paper,rock,win\nscissors,rock,loss\n"
+
+
+def test_rounds_that_can_never_be_saved_are_put_beside_the_file():
+    with start(*SAVE, "rock") as game:
+        play_one_round(game)
+        write("game.csv", "oops\n")
+        assert "from game-unsaved-1.csv" in game.communicate("s\n")[0]
+    assert Path("game-unsaved-1.csv").read_text() == (
+        HEADER + "scissors,rock,loss\n")
 
 
 def test_saving_catches_up_at_the_end_once_the_file_is_mended():

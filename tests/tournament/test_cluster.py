@@ -12,7 +12,15 @@ from distributed import Client, LocalCluster
 from rps.tournament.cluster import Cluster
 from tests.handins.test_downloads import zipped
 from tests.handins.test_java import LEGAL, player
-from tests.helpers import bot, needs, rps, start, wait_until, write
+from tests.helpers import (
+    bot,
+    needs,
+    rps,
+    start,
+    wait_until,
+    windows_lacks,
+    write,
+)
 
 RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3)
 
@@ -37,7 +45,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
                cluster.scheduler_address) as run:
         wait_until(lambda: journal.exists()
                    and journal.read_text().count("\n") > 8)
-        os.kill(victim, signal.SIGKILL)
+        os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
         assert run.poll() is None
         output = run.communicate(timeout=60)[0]
     assert run.returncode == 0, output
@@ -67,6 +75,7 @@ def under_way(address):
     return run
 
 
+@windows_lacks("signals")
 def test_the_last_workers_death_is_told_and_control_c_ends_the_wait(cluster):
     with under_way(cluster.scheduler_address) as run:
         cluster.scale(0)

@@ -9,7 +9,7 @@ from rps.cli import replay as command
 from rps.errors import Refusal
 from rps.games import kind_named
 from rps.tournament import run_tournament
-from tests.helpers import ROOT, bot, rps, write
+from tests.helpers import ROOT, bot, copy_folder, rps, write
 
 MOVES = Path("out/moves.jsonl")
 FAILS_IN_ROUND_3 = "return 'paper' if self.rounds < 2 else 'oops'"
@@ -25,7 +25,7 @@ def replay(capsys):
 
 @pytest.fixture
 def stored():
-    shutil.copytree(ROOT / "tests/fixtures/moves-1/rps", "out")
+    copy_folder(ROOT / "tests/fixtures/moves-1/rps", "out")
 
 
 def play(*entrants, **options):
@@ -130,7 +130,7 @@ def test_a_nim_fault_shows_its_game_and_cannot_be_saved(replay):
 
 def test_saving_never_touches_a_file_that_exists(stored, replay):
     write("mine.csv", "mine")
-    with pytest.raises(Refusal, match="exists already"):
+    with pytest.raises(Refusal, match="already exists"):
         replay("rock", "cycle", "--save", "mine.csv")
     assert Path("mine.csv").read_text() == "mine"
 
@@ -157,3 +157,12 @@ def test_a_teachers_file_of_the_same_name_is_left_alone():
     with pytest.raises(Refusal, match="Move it"):
         play("cycle", "rock")
     assert MOVES.read_text() == "mine"
+
+
+def test_a_student_or_a_file_names_a_bot_and_a_fault_is_found(replay):
+    bot("class/amy/bot.py", "return 'paper'")
+    bot("z.py", FAILS_IN_ROUND_3)
+    play("class", "z.py", "cycle")
+    assert "z failed" in replay("amy", "z.py")
+    with pytest.raises(Refusal, match="z failed when amy/bot played z"):
+        replay("z", "cycle")

@@ -167,6 +167,7 @@ class Page(HTMLParser):
         self.text += data
 
 
+@windows_lacks("such file names")
 def test_names_and_errors_stay_text_everywhere():
     long_name = "Zoë " + "long" * 30
     for name in ("=1+1", '"><script>', "[/x]", "\x1b[2J", long_name, "\udcff"):
