@@ -40,12 +40,17 @@ def score(match: Match, width: int, height: int) -> Content:
 
     if height < len(NUMERALS):
         return row(f"{YOU} {wins}", " : ", f"{losses} {name}")
-    (top1, middle1, foot1), (top2, middle2, foot2) = (
-        ["".join(strip[4 * int(digit):][:3] for digit in str(number))
-         for strip in NUMERALS] for number in (wins, losses))
+    top1, middle1, foot1 = _in_numerals(wins)
+    top2, middle2, foot2 = _in_numerals(losses)
     return stack([row(top1, "   ", top2),
                   row(f"{YOU}  {middle1}", " : ", f"{middle2}  {name}"),
                   row(foot1, "   ", foot2)])
+
+
+def _in_numerals(number: int) -> list[str]:
+    starts = [4 * int(digit) for digit in str(number)]
+    return ["".join(strip[start:start + 3] for start in starts)
+            for strip in NUMERALS]
 
 
 def stage(match: Match, setback: int, width: int, height: int) -> Content:
@@ -72,7 +77,10 @@ def stage(match: Match, setback: int, width: int, height: int) -> Content:
 
 def _side(move: str, colour: str, sheet: str, setback: int, width: int,
           facing: int) -> list[Content]:
-    """Draw one hand over its name. With no move yet, it is a faint fist."""
+    """Draw one hand over its name. With no move yet, it is a faint fist.
+
+    A `facing` of -1 mirrors it all, so the name is written backwards first.
+    """
     rows = hand(move or "rock", sheet)
     rows = [*rows, (move or "?")[::facing].center(len(rows[0]))]
     reach = " " * (2 + setback)

@@ -67,13 +67,14 @@ def record_book(memory: Memory, width: int, is_compact: bool) -> Content:
     against = records(rounds, memory.opponents)
     spare = 0 if is_compact else CHART_AND_TABLE - len(against)
     chart = long_chart(rounds, width, max(LEAST_CHART, spare))
+    gap = [] if is_compact else [""]
     return stack([
         _row("Opponent", ("Won", "Lost", "Drew", "Rate"), width
              ).stylize("bold"),
         *(_record(one_line(name) or UNNAMED, record, width)
           for name, record in against.items()),
         _record("All", total, width).stylize("bold"),
-        *[""] * (not is_compact),
+        *gap,
         line(("Trend ", "bold"), _trend(rounds)),
         line(("Best streak ", "bold"), counted(total.best_streak, "win"),
              "\n" if is_compact else "    ", ("Lead ", "bold"),
@@ -85,8 +86,9 @@ def _record(name: str, record: Summary, width: int) -> Content:
     row = _row(name, [*(f"{count:,}" for count in record[:3]),
                       f"{record.win_percent:.1f}%"], width)
     room = width - row.cell_length - 2
-    return line(row, "  ", bar(record.win_percent / 100, room, GOOD)
-                ) if room > 0 else row
+    if room <= 0:
+        return row
+    return line(row, "  ", bar(record.win_percent / 100, room, GOOD))
 
 
 def _row(name: str, cells: Sequence[str], width: int) -> Content:

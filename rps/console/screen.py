@@ -10,10 +10,10 @@ USUAL_COLUMNS = 80
 def columns() -> int:
     """Return the terminal's width, or the usual one if there is none."""
     try:
-        return os.get_terminal_size(sys.stdout.fileno()).columns or (
-            USUAL_COLUMNS)
+        size = os.get_terminal_size(sys.stdout.fileno())
     except (OSError, ValueError, AttributeError):
         return USUAL_COLUMNS
+    return size.columns or USUAL_COLUMNS
 
 
 def show(text: str) -> None:

@@ -15,6 +15,16 @@ def one_line(text: str) -> str:
                    else ascii(character)[1:-1] for character in text)
 
 
+def inert(text: str) -> str:
+    """Keep a spreadsheet from taking text for a formula."""
+    text = one_line(text)
+    return f"'{text}" if is_a_formula(text) else text
+
+
+def is_a_formula(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@"))
+
+
 def brief(value: object, limit: int = 60) -> str:
     """Return repr(value), cut short enough for a message."""
     text = repr(value)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,8 +26,8 @@ class Download(NamedTuple):
 
     folder: Path
     workspace: Workspace | None = None
-    students: dict[str, Student] = {}  # by folder  # noqa: RUF012
-    problems: dict[Path, str] = {}  # why a path holds no bot  # noqa: RUF012
+    students: Mapping[str, Student] = {}  # by folder
+    problems: Mapping[Path, str] = {}  # why a path holds no bot
     starters: frozenset[Path] = frozenset()  # the teacher's, in every folder
     notes: tuple[Note, ...] = ()
 
@@ -49,7 +49,8 @@ def open_download(path: Path, is_for_a_cluster: bool) -> Download:
 def _unpack(path: Path, workspace: Workspace) -> Download:
     raw = path
     if not path.is_dir():
-        workspace.unzip(path, raw := workspace.path / "zip")
+        raw = workspace.path / "zip"
+        workspace.unzip(path, raw)
     entries = _top_of(raw)
     platform, uploads = recognise(entries)
     if not platform:
@@ -97,9 +98,9 @@ def _sort_out(uploads: list[Upload], folder: Path, workspace: Workspace
         (folder / name).mkdir(parents=True, exist_ok=True)
         for upload in own:
             if upload.attempt == latest and not upload.instead:
-                # A name of dots would be the folder itself, or its parent.
-                original = upload.original if upload.original.strip(".") else (
-                    upload.original.replace(".", "_"))
+                original = upload.original
+                if not original.strip("."):  # the folder itself, or its parent
+                    original = original.replace(".", "_")
                 if original and (folder / name / original).exists():
                     notes.append(Note(name, f"handed in {original} more than "
                                       "once, and the last one plays"))

@@ -168,9 +168,9 @@ def installed(bot: ProgramBot) -> Bot:
 def _one_bot(file: HostedBot, candidate: Candidate,
              is_named: bool = False) -> HostedBot:
     adapter, entry, warning, _ = candidate
-    shown = {"class": f"class {entry}", "--adapter": f"adapter {entry}",
-             "rpscontest": adapter}.get(adapter,
-                                        f"{adapter}, function {entry}")
+    not_functions = {"class": f"class {entry}", "rpscontest": adapter,
+                     "--adapter": f"adapter {entry}"}
+    shown = not_functions.get(adapter, f"{adapter}, function {entry}")
     suffix = f":{entry}" if is_named else ""
     return replace(file, name=file.name + suffix, who=file.who + suffix,
                    format=shown, adapter=adapter, entry=entry,

@@ -60,9 +60,10 @@ def _canvas(entries: list[Path]) -> list[Upload]:
         uploads.append(Upload(path, student, parts["original"] or "", instead=(
             "" if parts["file"] else "a text box or a link")))
     # Ordinary names can have two numbers in them too, such as a year.
-    is_canvas = all(name == name.lower() or name.startswith("anon_")
-                    for each in names.values() for name in each) and all(
-        len(each) == 1 for each in names.values())
+    is_lower_case = all(name == name.lower() or name.startswith("anon_")
+                        for each in names.values() for name in each)
+    is_canvas = is_lower_case and all(len(each) == 1
+                                      for each in names.values())
     others = [path for path in entries if path not in found
               and path.stem not in LAB_CLASSES
               and (is_source(path) or path.is_dir())]
@@ -95,7 +96,8 @@ def _blackboard(entries: list[Path]) -> list[Upload]:
     start = os.path.commonprefix(list(owners)).rfind("_") + 1
     uploads = []
     for path, parts in found.items():
-        user = parts["owner"][start or parts["owner"].rfind("_") + 1:]
+        owner = parts["owner"]
+        user = owner[start:] if start else owner.rpartition("_")[2]
         uploads.append(Upload(
             path, Student(user, user), parts["original"] or "", parts["time"],
             "" if parts["original"] else "a receipt, with no file"))

@@ -19,7 +19,7 @@ from typing import NoReturn
 
 from rps.games import KINDS, kind_named
 from rps.host.limits import kill_group, scratch_environment
-from rps.host.start import become
+from rps.host.start import become, never_returning
 
 PR_SET_CHILD_SUBREAPER = 36
 LONGEST_REQUEST = 99
@@ -70,32 +70,28 @@ def _start(streams: list[int], live: Scratches) -> int:
     scratch = tempfile.mkdtemp(prefix="rps-")
     pid = os.fork()
     if pid == 0:
-        _become(streams, scratch)
+        with never_returning():
+            _become(streams, scratch)
     live[pid] = scratch
     return pid
 
 
 def _become(streams: list[int], scratch: str) -> NoReturn:
-    try:
-        os.setsid()
-        job_file = streams.pop()
-        job = json.loads(os.pread(job_file, os.fstat(job_file).st_size, 0))
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-            os.close(stream)
-        os.chdir(scratch)
-        os.environ.update(scratch_environment(scratch))
-        tempfile.tempdir = None  # forget this server's
-        if job["sandbox"]:
-            command, environment = job["sandbox"]
-            os.set_inheritable(job_file, True)
-            os.execve(command[0], [*command, str(job_file)], environment)
-        os.close(job_file)
-        become(job)
-    except OSError as error:
-        os.write(2, f"It cannot be run: {error.strerror}\n".encode())
-    finally:
-        os._exit(127)
+    os.setsid()
+    job_file = streams.pop()
+    job = json.loads(os.pread(job_file, os.fstat(job_file).st_size, 0))
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    os.chdir(scratch)
+    os.environ.update(scratch_environment(scratch))
+    tempfile.tempdir = None  # forget this server's
+    if job["sandbox"]:
+        command, environment = job["sandbox"]
+        os.set_inheritable(job_file, True)
+        os.execve(command[0], [*command, str(job_file)], environment)
+    os.close(job_file)
+    become(job)
 
 
 def _end(pid: int, live: Scratches) -> int | None:

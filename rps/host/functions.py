@@ -45,10 +45,12 @@ class Functions:
         words = syntax.words_in(self._outline.tree)
         if last and "lastOpponentAction" in words:
             return self._kaggle()
+        # Beside a player class, a function needs more to show for itself.
         first = self._first_parameter("player")
-        if first and "player" in self._outline.assigned and (
-                first not in OBSERVATION) and (
-                not has_classes or first.startswith(("prev", "last", "opp"))):
+        has_player = ("player" in self._outline.assigned
+                      and first not in ("", *OBSERVATION))
+        takes_last_move = first.startswith(("prev", "last", "opp"))
+        if has_player and (takes_last_move or not has_classes):
             return Candidate("freeCodeCamp", "player")
         if self._first_parameter(last) in OBSERVATION and (
                 not has_classes or self._arity(last) == 2 or "agent" in last):
@@ -106,9 +108,7 @@ class Functions:
         if last not in self._agents:
             if not others:
                 return Candidate("Kaggle", last, _only_a_guess(last))
-            if self._uses(others[-1], last) or not (
-                    self._uses(last, others[-1]) and self._arity(last)
-                    or self._moves("Kaggle", last)):
+            if self._is_a_helper(last, others[-1]):
                 return Candidate("Kaggle", others[-1], (
                     f"{others[-1]} plays here, but Kaggle would play {last}, "
                     "the file's last function. Put the agent last."))
@@ -117,6 +117,12 @@ class Functions:
             f"{last} plays, as on Kaggle, because it is the file's last "
             f"function. To play {' or '.join(rivals)}, name it after the "
             f"file, as in FILE:{rivals[-1]}.") if rivals else "")
+
+    def _is_a_helper(self, name: str, agent: str) -> bool:
+        if self._uses(agent, name):
+            return True
+        wraps_the_agent = self._uses(name, agent) and self._arity(name) > 0
+        return not (wraps_the_agent or self._moves("Kaggle", name))
 
     def _is_an_agent(self, name: str) -> bool:
         """Say whether a function is named, or reads its input, like one."""

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import islice
 
 if sys.platform == "win32":
     import _winapi
@@ -53,29 +54,23 @@ def files_within(path: str) -> Iterator[str]:
 
 def furnish(scratch: str, folder: str, leave_out: Collection[str]) -> None:
     """Fill `scratch` with what `folder` holds."""
-    copies = size = 0
+    copies_left, bytes_left = MOST_COPIES, MOST_BYTES
     for path in sorted(listing(folder, leave_out), key=os.path.isdir):
         target = os.path.join(scratch, os.path.basename(path))
         with suppress(OSError):  # the bot will say so, if it needs the file
-            files, more = [], 0
-            for file in files_within(path):
-                files.append(file)
-                more += os.path.getsize(file)
-                if copies + len(files) > MOST_COPIES or (
-                        size + more > MOST_BYTES):
-                    break
+            files = list(islice(files_within(path), copies_left + 1))
+            size = sum(map(os.path.getsize, files))
+            is_foreign = os.path.isdir(path) and _is_foreign(path)
+            if is_foreign or len(files) > copies_left or size > bytes_left:
+                _link(path, target)
             else:
-                copies, size = copies + len(files), size + more
+                copies_left -= len(files)
+                bytes_left -= size
                 _copy(path, target, files)
-                continue
-            _link(path, target)
 
 
 def _copy(path: str, target: str, files: list[str]) -> None:
     if os.path.isdir(path):
-        if _is_foreign(path):
-            _link(path, target)
-            return
         os.mkdir(target)
     for file in files:
         copy = target + file.removeprefix(path)

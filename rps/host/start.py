@@ -4,6 +4,8 @@ import json
 import os
 import signal
 from binascii import a2b_base64
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from rps.host.limits import confine, limit_processes
@@ -18,22 +20,28 @@ def prepare(scratch: str, job: dict[str, Any]) -> None:
             file.write(a2b_base64(content))
 
 
-def become(job: dict[str, Any]) -> NoReturn:
-    """Run a job in this process, whose working folder is new and empty."""
+@contextmanager
+def never_returning() -> Iterator[None]:
+    """End a new process that fails to become a bot, and say why."""
     try:
-        prepare(os.getcwd(), job)
-        if job["host"]:
-            from rps.host.server import host  # which no other job needs
-
-            host(job["host"])
-        confine()
-        for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-            signal.signal(ignored_by_python, signal.SIG_DFL)
-        os.execv(job["command"][0], job["command"])
+        yield
     except OSError as error:
         os.write(2, f"It cannot be run: {error.strerror}\n".encode())
     finally:
         os._exit(127)
+
+
+def become(job: dict[str, Any]) -> NoReturn:
+    """Run a job in this process, whose working folder is new and empty."""
+    prepare(os.getcwd(), job)
+    if job["host"]:
+        from rps.host.server import host  # which no other job needs
+
+        host(job["host"])
+    confine()
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    os.execv(job["command"][0], job["command"])
 
 
 def main(stream: str) -> NoReturn:
@@ -41,4 +49,5 @@ def main(stream: str) -> NoReturn:
     with open(int(stream), "rb") as file:
         job = json.load(file)
     limit_processes()
-    become(job)
+    with never_returning():
+        become(job)

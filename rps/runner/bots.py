@@ -150,10 +150,10 @@ class HostedBot(Bot):
 
     def start(self, terms: Terms, seen: Seen, **more: object) -> HostProcess:
         on_own_rps = list(self.hand_in.on_own_rps if self.hand_in else ())
-        job = self._placed(Job([], {
-            "path": self.path, "adapter": self.adapter, "entry": self.entry,
-            "terms": terms._asdict(), "on_own_rps": on_own_rps, **more}, {}),
-            terms)
+        orders = {"path": self.path, "adapter": self.adapter,
+                  "entry": self.entry, "terms": terms._asdict(),
+                  "on_own_rps": on_own_rps, **more}
+        job = self._placed(Job([], orders, {}), terms)
         return HostProcess(self.name, job, terms, seen)
 
 

@@ -68,9 +68,10 @@ class Prints(Thread):
     def error(self) -> tuple[str, str, str] | None:
         """Return the kind, cause and place of a program's dying message."""
         text = self._text()
-        *_, error = None, *ERROR.finditer(text)  # earlier ones are its prints
-        if not error:
+        errors = list(ERROR.finditer(text))
+        if not errors:
             return None
+        error = errors[-1]  # earlier ones are its prints
         is_syntax = SYNTAX.search(text)
         place = (HEADING.search(text) if is_syntax
                  else FRAME.search(text, error.end()))

@@ -16,7 +16,9 @@ class RemotePlayer:
         self._process, self._kind = process, process.terms.kind
         self._is_debugging = process.terms.debug
         rounds = process.terms.rounds
-        self._last_to_ask_ahead = process.terms.asks_ahead and rounds or 0
+        self._last_to_ask_ahead = 0
+        if process.terms.asks_ahead and rounds:
+            self._last_to_ask_ahead = rounds
         self._request = b"move\n"  # unless that has been sent already
         start = self._kind.start_line(seed, rounds)
         answer = process.ask(start.encode())

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rps.console.text import inert, is_a_formula
 from rps.rules import Round
 from rps.summary import result
 
 COLUMNS = ("player_move", "opponent_move", "result")
 OPPONENT, DATE = "opponent", "date"  # a file may have these too
-# A spreadsheet runs a cell that starts with one of these, unless guarded.
-FORMULA_STARTS = ("=", "+", "-", "@")
-GUARD = "'"
 
 
 class Layout(NamedTuple):
@@ -42,8 +40,8 @@ def column_name(cell: str) -> str:
 def name_in(cell: str) -> str:
     """Return the name that a cell of the opponent column holds."""
     name = cell.strip()
-    unguarded = name.removeprefix(GUARD)
-    return unguarded if unguarded.startswith(FORMULA_STARTS) else name
+    unguarded = name.removeprefix("'")
+    return unguarded if is_a_formula(unguarded) else name
 
 
 def _letters_of(cell: str) -> str:
@@ -51,9 +49,7 @@ def _letters_of(cell: str) -> str:
 
 
 def _as_cell(name: str) -> str:
-    name = name.strip()
-    if name.startswith(FORMULA_STARTS):
-        name = GUARD + name
+    name = inert(name.strip())
     # Any delimiter, since a spreadsheet goes by its locale and not the file.
     if any(mark in name for mark in ',;\t"'):
         return '"' + name.replace('"', '""') + '"'

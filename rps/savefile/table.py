@@ -48,8 +48,7 @@ def read_table(data: bytes, rulebook: Rulebook,
     unit = len(" ".encode(encoding))  # the bytes in a plain character
     size = len(data) - len(data) % unit
     padded = data[:size].decode(encoding, "replace").lstrip("\ufeff")
-    if padded.isspace() or ",".join(COLUMNS).startswith(
-            padded) and not padded.endswith(COLUMNS[1:]):
+    if padded.isspace() or _is_a_torn_header(padded):
         torn = "" if padded.isspace() else padded
         return Table(Layout(columns, encoding=encoding), [], [],
                      size - unit * len(torn), torn,
@@ -64,6 +63,12 @@ def read_table(data: bytes, rulebook: Rulebook,
                                    header_line, layout, rulebook)
     return Table(layout, rounds, opponents, size - unit * len(torn), torn,
                  missing.encode(encoding))
+
+
+def _is_a_torn_header(text: str) -> bool:
+    """Say whether `text` starts a header, and stops before it can be one."""
+    return ",".join(COLUMNS).startswith(text) and not text.endswith(
+        COLUMNS[1:])
 
 
 def _lines(text: str) -> Iterator[str]:

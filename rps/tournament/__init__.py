@@ -44,5 +44,6 @@ def run_tournament(
 
 
 def _listed(whos: Who | Iterable[Who]) -> list[Who]:
-    alone = isinstance(whos, str) or not isinstance(whos, Iterable)
-    return [whos] if alone else list(whos)  # type: ignore[list-item,arg-type]
+    if isinstance(whos, str) or not isinstance(whos, Iterable):
+        return [whos]
+    return list(whos)

@@ -33,7 +33,9 @@ class MovesWriter:
                               "writes. Move it, or choose another folder.")
             if ledger.size < len(OPENING_WORDS):
                 ledger.cut(0)
-            elif file.seek(-1, os.SEEK_END) and file.read() != b"\n":
+                return
+            file.seek(-1, os.SEEK_END)
+            if file.read() != b"\n":
                 ledger.append(b"\n")
 
     def add(self, key: Key, result: MatchResult) -> None:

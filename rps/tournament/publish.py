@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from warnings import warn
 
-from rps.console.text import one_line
+from rps.console.text import inert
 from rps.tournament.feedback import feedback_files
 from rps.tournament.grades import Grade
 from rps.tournament.report import report
@@ -34,17 +34,17 @@ def _entrant_rows(standings: Standings) -> Iterator[Row]:
     yield Standing._fields
     for row in standings.rows:
         scores = [decimal(each, 2) for each in (row.score, row.low, row.high)]
-        yield [row.rank, _inert(row.name), *scores, row.wins, row.losses,
-               row.draws, _inert(row.fault)]
+        yield [row.rank, inert(row.name), *scores, row.wins, row.losses,
+               row.draws, inert(row.fault)]
 
 
 def _student_rows(grades: Sequence[Grade]) -> Iterator[Row]:
     yield [*STUDENT_COLUMNS, *(["passed"] if grades[0].checkup else [])]
     for student, _, best, checkup in grades:
         passed = [_yes_or_no(checkup.fault is None)] if checkup else []
-        yield [_inert(student.name), _inert(student.id),
-               _yes_or_no(student.is_late), _inert(best.name), best.rank,
-               decimal(best.score, 2), _inert(best.fault), *passed]
+        yield [inert(student.name), inert(student.id),
+               _yes_or_no(student.is_late), inert(best.name), best.rank,
+               decimal(best.score, 2), inert(best.fault), *passed]
 
 
 def _csv(rows: Iterable[Row]) -> bytes:
@@ -56,9 +56,3 @@ def _csv(rows: Iterable[Row]) -> bytes:
 
 def _yes_or_no(answer: bool) -> str:
     return "yes" if answer else "no"
-
-
-def _inert(text: str) -> str:
-    """Keep a spreadsheet from taking text for a formula."""
-    text = one_line(text)
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text

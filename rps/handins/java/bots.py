@@ -147,19 +147,19 @@ class JavaExaminer:
                     raise BotFailed("", compile_error(file.facts["error"][0],
                                                       [file.source]))
                 # A teacher's Game may well name a player; a student may not.
-                is_a_rival = file.has_a_player and (
-                    hand_in.owns(user.path)) and (
-                    path.name in hand_in.others
-                    or hand_in.folder == hand_in.root)
+                is_an_entrant = (path.name in hand_in.others
+                                 or hand_in.folder == hand_in.root)
+                is_a_rival = (file.has_a_player and is_an_entrant
+                              and hand_in.owns(user.path))
                 if not (self._terms.sandbox and is_a_rival):
                     yield file
 
     def _may_read(self, path: Path, within: str) -> bool:
         if not os.path.isfile(path) or path.stat().st_size > LARGEST_SOURCE:
             return False
-        return not self._terms.sandbox or not any(
-            map(Path.is_symlink, (path, *path.parents[:len(
-                path.relative_to(within).parts)])))
+        steps = [step for step in (path, *path.parents)
+                 if step.is_relative_to(within)]
+        return not (self._terms.sandbox and any(map(Path.is_symlink, steps)))
 
 
 def _lab_players(main: JavaFile, parts: list[JavaFile]) -> list[str]:
