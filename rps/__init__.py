@@ -26,4 +26,4 @@ from rps.summary import Summary
 __all__ = ["MOVES", "CyclePlayer", "Game", "HumanPlayer", "Player",
            "RandomPlayer", "ReflectPlayer", "RockPlayer", "Round", "Summary",
            "beats"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"
