@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, rps, write
+from tests.helpers import ROOT, copy_folder, rps, write
 
 FIXTURES = ROOT / "tests" / "fixtures"
 MOVE, LEARN = "move(self)", "learn(self, my_move, their_move)"
@@ -112,6 +112,32 @@ def test_a_saved_game_of_format_1_opens():
     shutil.copy(FIXTURES / "saved-game-1.csv", "game.csv")
     output = rps("--save", "game.csv", "--opponent", "rock", typed="p\n")
     assert "after 12 rounds" in output and "You 6, rock 5" in output
+
+
+@pytest.mark.parametrize(("file", "command", "shown"), [
+    ("arcade-1.csv", "play", "cycle        0      0      2"),
+    ("spock-game-1.csv", "spock", "4 rounds of Rock Paper Scissors Lizard")])
+def test_the_arcades_and_spocks_files_of_format_1_open(file, command, shown):
+    shutil.copy(FIXTURES / file, "game.csv")
+    assert shown in rps("stats", "game.csv")
+    rps(command, "--save", "game.csv", "--opponent", "rock", typed="p\n")
+    before = (FIXTURES / file).read_bytes()
+    assert Path("game.csv").read_bytes().startswith(before + b"paper,rock,win")
+
+
+def test_a_results_folder_of_release_1_1_resumes_whole():
+    stored = FIXTURES / "results-1.1"
+    copy_folder(stored, "out")
+    assert "Round 50" in rps("replay", "out", "dice", "mirror")
+    command = ("tournament", FIXTURES / "hand-ins", "cycle", "--rounds", 50,
+               "--matches", 2, "--out", "out")
+    assert "--time was 20" in rps(*command, status=1)
+    assert "edited" not in rps(*command, "--time", 20)  # with other scores
+    rps(*command, "--time", 20, "--playoff")
+    for name in ("matches.jsonl", "moves.jsonl", "standings.csv",
+                 "students.csv"):
+        before = (stored / name).read_bytes()
+        assert Path("out", name).read_bytes().startswith(before), name
 
 
 def test_a_tournament_of_release_1_keeps_its_lines_and_its_standings():
