@@ -13,6 +13,7 @@ from rps.tournament.cluster import Cluster
 from tests.handins.test_downloads import zipped
 from tests.handins.test_java import LEGAL, player
 from tests.helpers import (
+    IS_WINE,
     bot,
     needs,
     rps,
@@ -23,6 +24,10 @@ from tests.helpers import (
 )
 
 RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3)
+
+pytestmark = pytest.mark.skipif(
+    IS_WINE and sys.version_info < (3, 13),
+    reason="Wine lacks the coarse clock that Dask waits for")
 
 
 @pytest.fixture
