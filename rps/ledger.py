@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from io import FileIO
 from itertools import count
 from pathlib import Path
@@ -25,6 +25,7 @@ class Ledger:
     def __init__(self, path: Path, holder: str) -> None:
         self.path, self._holder = path, holder
         self.warning = ""
+        self._held = ExitStack()
         self._take_up()
 
     def reopen(self) -> None:
@@ -64,8 +65,7 @@ class Ledger:
 
     def close(self) -> None:
         self._file.close()
-        if sys.platform == "win32":
-            self._flag.close()
+        self._held.close()
 
     def has_changed(self) -> bool:
         """Say whether the file is no longer as this ledger left it."""
@@ -113,8 +113,9 @@ class Ledger:
     def _lock(self) -> None:
         """Raise BlockingIOError if another has the lock."""
         if sys.platform == "win32":  # whose own locks need an open file
-            self._flag = Flag(os.path.normcase(os.path.realpath(self.path)))
-            if not self._flag.is_new:
+            flag = Flag(os.path.normcase(os.path.realpath(self.path)))
+            self._held.callback(flag.close)
+            if not flag.is_new:
                 raise BlockingIOError
         else:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
