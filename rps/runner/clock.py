@@ -84,8 +84,7 @@ class Clock:
         return perf_counter()
 
     def _tick(self, seconds: float) -> None:
-        if seconds > LONGEST_TICK and self._since is not None:
-            self._worked -= seconds
+        """Hear that the watching thread has waited this long."""
 
     def _watch(self) -> None:
         before = perf_counter()
@@ -102,6 +101,14 @@ class Clock:
         if not is_runnable(self._asker) and self._since is not None and (
                 request == self._requests):
             self._slept += min(seconds, LONGEST_TICK)
+
+
+class ProcessWallClock(Clock):
+    """For another process, which cannot be what holds up a tick."""
+
+    def _tick(self, seconds: float) -> None:
+        if seconds > LONGEST_TICK and self._since is not None:
+            self._worked -= seconds
 
 
 class OwnCpuClock(Clock):

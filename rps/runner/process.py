@@ -9,7 +9,11 @@ from rps.host.limits import MOST_TASKS, OVER_MEMORY, SMALL_READ
 from rps.rules import MOVES
 from rps.runner import launch
 from rps.runner.activity import activity_of
-from rps.runner.clock import CAN_SEE_ACTIVITY, Clock, ProcessCpuClock
+from rps.runner.clock import (
+    CAN_SEE_ACTIVITY,
+    ProcessCpuClock,
+    ProcessWallClock,
+)
 from rps.runner.echo import EchoedPrints
 from rps.runner.prints import Prints
 from rps.runner.terms import Seen, Terms
@@ -58,7 +62,8 @@ class BotProcess:
                 os.close(stream)
         self.clock = (
             ProcessCpuClock(terms, self.progress, self.time_up, self.pid)
-            if CAN_SEE_ACTIVITY else Clock(terms, self.progress, self.time_up))
+            if CAN_SEE_ACTIVITY
+            else ProcessWallClock(terms, self.progress, self.time_up))
 
     def ask(self, line: bytes) -> bytes:
         """Send `line`, and return the line that answers it, stripped."""
