@@ -136,5 +136,6 @@ def oddly_named(*values):
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
-needs_open_spiel = pytest.mark.skipif(not find_spec("pyspiel"),
-                                      reason="open_spiel is not installed")
+needs_open_spiel = pytest.mark.skipif(
+    IS_WINDOWS or not find_spec("pyspiel"),
+    reason="needs open_spiel, with its competition bots")

@@ -1,6 +1,7 @@
 """From WHO, as it is typed, to bots."""
 
 import os
+import sys
 from contextlib import closing
 from difflib import get_close_matches
 from glob import glob
@@ -96,6 +97,9 @@ def _roshambo(who: str, kind: Kind) -> list[Bot]:
     if not kind.has_three_moves:
         raise UsageError("the roshambo bots play only Rock Paper Scissors, "
                          f"and do not apply to {kind.title}")
+    if sys.platform == "win32":
+        raise Refusal("open_spiel has no roshambo bots on Windows. Use Linux, "
+                      "as in WSL.")
     require("roshambo", "pyspiel", extra="roshambo")
     import pyspiel
 

@@ -2,7 +2,6 @@
 
 import ctypes
 import random
-import sys
 
 from rps.games.kind import Position
 from rps.host.adapters import NUMBERS, Adapter
@@ -17,12 +16,9 @@ class RoshamboAdapter(Adapter):
     def start(self) -> None:
         import pyspiel
 
-        if sys.platform == "win32":
-            ctypes.cdll.ucrtbase.srand(random.getrandbits(31))
-        else:
-            # They draw from the C library, which always starts the same.
-            ctypes.CDLL(None).srandom(random.getrandbits(31))
-            ctypes.CDLL(None).srand48(random.getrandbits(31))
+        # They draw from the C library, which always starts the same.
+        ctypes.CDLL(None).srandom(random.getrandbits(31))
+        ctypes.CDLL(None).srand48(random.getrandbits(31))
         self.bot = pyspiel.make_roshambo_bot(0, self.name)
         self.state = pyspiel.load_game(
             "repeated_game(stage_game=matrix_rps(),"

@@ -15,6 +15,7 @@ from tests.helpers import (
     terminal,
     use_a_copy_of_rps,
     windows_lacks,
+    windows_only,
     write,
 )
 
@@ -179,12 +180,19 @@ def test_the_first_prompt_loads_nothing_heavy():
 
 @pytest.mark.parametrize(("arguments", "source"), [
     (["tournament"], f'"{ROOT}"'),
-    (["--opponent", "roshambo:greenberg"], f'"{ROOT}[roshambo]"')])
+    pytest.param(["--opponent", "roshambo:greenberg"], f'"{ROOT}[roshambo]"',
+                 marks=windows_lacks("competition bots"))])
 def test_a_missing_package_gets_one_install_line(arguments, source):
     output = rps(*arguments, command=BARE, status=1)
     assert output.count("\n") == 1 and f"pip install {source}" in output
 
 
+@windows_only
+def test_windows_is_told_that_it_has_no_competition_bots():
+    assert "WSL" in rps("check", "roshambo", status=1)
+
+
+@windows_lacks("competition bots")
 def test_without_a_clone_the_line_names_the_package(monkeypatch):
     use_a_copy_of_rps(monkeypatch)
     assert rps("check", "roshambo", command=BARE, status=1).endswith(
