@@ -104,8 +104,10 @@ class Spawner(Launcher):
             family = Family(command, scratch.name, env=variables,
                             stdin=streams[0], stdout=streams[1],
                             stderr=streams[2])
-        except OSError:
+        except OSError as error:
             scratch.cleanup()
+            if not job.command:  # our own Python, so the bot is not to blame
+                raise Refusal(f"cannot start a bot: {error}") from None
             raise
         self._live[family.head.pid] = family, scratch
         return family.head.pid

@@ -153,6 +153,13 @@ def test_a_command_hears_the_whole_protocol_and_no_shell():
         "learn paper paper"]
 
 
+def test_a_python_that_will_not_start_is_no_fault_of_the_bots(monkeypatch):
+    monkeypatch.setattr(launch, "launcher", launch.Spawner())
+    monkeypatch.setattr("sys.executable", "nowhere")
+    with pytest.raises(ValueError, match="^cannot start a bot"):
+        moves_of(bot("bot.py", "return 'rock'"))
+
+
 def test_a_missing_program_is_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "java is not installed" in fault_of(write("A.java", "")).cause
