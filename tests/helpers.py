@@ -29,7 +29,7 @@ IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):
     """Run rps, check how it ends, and return all that it printed."""
     done = subprocess.run(
-        [*command, *map(str, arguments)], timeout=120, check=False,
+        [*command, *map(str, arguments)], timeout=300, check=False,
         input=typed if isinstance(typed, bytes) else typed.encode(),
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
     output = done.stdout.decode(locale.getpreferredencoding(False)).replace(

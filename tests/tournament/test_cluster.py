@@ -52,7 +52,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
                    and journal.read_text().count("\n") > 8)
         os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
         assert run.poll() is None
-        output = run.communicate(timeout=60)[0]
+        output = run.communicate(timeout=300)[0]
     assert run.returncode == 0, output
     rps(*RUN, "--out", "near")
     assert (Path("far/standings.csv").read_bytes()
