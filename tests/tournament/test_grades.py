@@ -54,7 +54,8 @@ def test_a_built_in_player_takes_no_students_rank():
     write("class/s02/essay.txt", "no code")
     output = rps("tournament", "class", "markov", "--rounds", 30, "--matches",
                  2, "--playoff", "--out", "out")
-    assert "Winner: markov" in output and "2 files in out/feedback" in output
+    assert "Winner: markov" in output
+    assert f"2 files in {Path('out/feedback')}" in output
     _, first, second = students(Path("out/students.csv").read_bytes())
     assert (first[0], first[4]) == ("s01", "1")
     assert (second[0], second[4]) == ("s02", "") and "no bot" in second[6]
