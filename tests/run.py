@@ -31,7 +31,7 @@ def main():
     if not ENVIRONMENT.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     require(*INSTALL, "--editable", ".[dev]")
-    if run(*INSTALL, "--only-binary=open_spiel", "open_spiel>=1.6"):
+    if run(*INSTALL, "-qq", "--only-binary=open_spiel", "open_spiel>=1.6"):
         print("open_spiel is not to be had here, so its tests are skipped.")
     require("pycodestyle", "rps", "tests")
     require("ruff", "check", "rps", "tests")
