@@ -20,6 +20,7 @@ from tests.helpers import (
 )
 
 QUICK = {"rounds": 3, "matches": 2, "seed": 1, "out": "out", "jobs": 1}
+CAT = "type" if os.name == "nt" else "cat"
 JOURNAL = Path("out/matches.jsonl")
 SPEAKER = """
     require("readline").createInterface({input: process.stdin}).on("line",
@@ -35,7 +36,8 @@ DEPENDENCIES = {
     "named like its folder": ("import s01; return s01.MOVE", "s01.py"),
     "one folder up": ("import shared; return shared.MOVE", "../shared.py"),
     "far away": ("return open(os.environ['HOME'] + '/m').read()", "~/m"),
-    "read by a child": ("return os.popen('cat book.txt').read()", "book.txt"),
+    "read by a child": (f"return os.popen('{CAT} book.txt').read()",
+                        "book.txt"),
 }
 
 
