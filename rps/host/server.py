@@ -185,7 +185,11 @@ def seed_everything(seed: int) -> None:
 
     def repeatable_seed(self: random.Random, a: Any = None,
                         version: int = 2) -> None:
-        PLAIN_SEED(self, entropy.getrandbits(64) if a is None else a, version)
+        # How many generators tempfile makes depends on the machine.
+        maker = sys._getframe(2).f_globals.get("__name__")
+        if a is None and maker != "tempfile":
+            a = entropy.getrandbits(64)
+        PLAIN_SEED(self, a, version)
 
     # numpy's generators and `secrets` draw their entropy through _urandom.
     random._urandom = entropy.randbytes  # type: ignore[attr-defined]

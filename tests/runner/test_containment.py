@@ -66,6 +66,14 @@ def test_every_kind_of_chance_is_seeded(either_launcher):
     assert one == again != other
 
 
+def test_a_temporary_file_takes_none_of_a_bots_chance():
+    def moves_after(line):
+        return moves_of(bot("bot.py", f"{line}; return random.Random().choice("
+                            "['rock', 'paper'])", top="import tempfile"), 30)
+
+    assert moves_after("tempfile.mkdtemp()") == moves_after("pass")
+
+
 def test_each_match_has_fresh_state_and_a_scratch_folder(either_launcher):
     bot("bot.py", "open('mark', 'x'); assert not hasattr(os, 'mark'); "
         "os.mark = 1; return 'paper'")
