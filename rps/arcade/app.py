@@ -1,5 +1,8 @@
 """Arcade: turns keys and clicks into actions."""
 
+import signal
+import sys
+from asyncio import get_running_loop
 from dataclasses import dataclass
 from functools import partial
 
@@ -52,6 +55,12 @@ class Arcade(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         # Only then, so that an opponent's homework does not slow the start.
         self.call_after_refresh(self.sitting.match.start)
+        if sys.platform != "win32":
+            # The command's handlers would raise inside whatever task is on.
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                if callable(signal.getsignal(number)):
+                    get_running_loop().add_signal_handler(
+                        number, self.exit, None, 128 + number)
 
     def on_key(self, event: events.Key) -> None:
         self._press(event.key.lower())
