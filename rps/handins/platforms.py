@@ -1,9 +1,8 @@
 """Telling, from the names in a download, whose each file is."""
 
-import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +45,13 @@ def _matches(pattern: re.Pattern[str],
              entries: list[Path]) -> dict[Path, re.Match[str]]:
     return {path: found for path in entries
             if (found := pattern.fullmatch(path.name))}
+
+
+def _shared_start(names: Collection[str]) -> str:
+    start = min(names, key=len, default="")
+    while not all(name.startswith(start) for name in names):
+        start = start[:-1]
+    return start
 
 
 def _canvas(entries: list[Path]) -> list[Upload]:
@@ -93,7 +99,7 @@ def _blackboard(entries: list[Path]) -> list[Upload]:
     found = _matches(BLACKBOARD, entries)
     # An assignment's name may hold underscores, and so may a user's.
     owners = {parts["owner"] for parts in found.values()}
-    start = os.path.commonprefix(list(owners)).rfind("_") + 1
+    start = _shared_start(owners).rfind("_") + 1
     uploads = []
     for path, parts in found.items():
         owner = parts["owner"]
@@ -119,7 +125,7 @@ def _moodle(entries: list[Path]) -> list[Upload]:
 
 def _github_classroom(entries: list[Path]) -> list[Upload]:
     folders = [path for path in entries if path.is_dir()]
-    start = os.path.commonprefix([each.name for each in folders]).rfind("-")
+    start = _shared_start([each.name for each in folders]).rfind("-")
     if start < 1 or len(folders) < 2 or not (
             all((each / ".git").exists() or (each / ".github").exists()
                 for each in folders) or _share_a_starter(folders)):
