@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import TYPE_CHECKING
 
-from rps.console.text import brief
+from rps.support.text import brief
 
 if TYPE_CHECKING:
     from rps.game import Game

@@ -6,11 +6,11 @@ from contextlib import suppress
 from rps.console.commands import prompts_for
 from rps.console.commentary import Commentator
 from rps.console.prompt import Quit, hand_out
-from rps.console.text import brief
 from rps.endings import Ending
 from rps.rules import CLASSIC, Round
 from rps.seats import AnyPlayer, check_players, name_players, seed_players
 from rps.summary import Summary, summarize
+from rps.support.text import brief
 
 __all__ = ["Game"]
 

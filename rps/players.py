@@ -1,7 +1,7 @@
 """Player, and the five classic strategies built on it."""
 
 from rps.console.prompt import Person, how_to_move
-from rps.rules import CLASSIC, COUNTER, MOVES
+from rps.rules import BEATEN_BY, CLASSIC, MOVES
 from rps.seats import Contestant
 
 __all__ = ["CyclePlayer", "HumanPlayer", "Player", "RandomPlayer",
@@ -71,7 +71,7 @@ class CyclePlayer(Player):
         return self._next
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._next = COUNTER[my_move]
+        self._next = BEATEN_BY[my_move]
 
     def explain(self) -> str:
         return "I go through the moves in order, whatever you do."

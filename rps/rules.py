@@ -5,7 +5,7 @@ from typing import NamedTuple
 __all__ = ["MOVES", "Round", "beats"]
 
 MOVES = ("rock", "paper", "scissors")
-COUNTER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
+BEATEN_BY = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 
 
 class Round(NamedTuple):

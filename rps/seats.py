@@ -4,7 +4,7 @@ from functools import cached_property
 from random import Random
 from typing import Protocol
 
-from rps.console.text import YOU, one_line
+from rps.support.text import YOU, one_line
 
 
 class AnyPlayer(Protocol):

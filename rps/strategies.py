@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from rps.players import Player
-from rps.rules import COUNTER, MOVES, beats
+from rps.rules import BEATEN_BY, MOVES, beats
 
 __all__ = ["FrequencyPlayer", "MarkovPlayer", "WinStayPlayer"]
 
@@ -28,7 +28,7 @@ class FrequencyPlayer(Player):
         return Counter()
 
     def move(self) -> str:
-        return COUNTER[self.rng.choice(commonest(self._seen))]
+        return BEATEN_BY[self.rng.choice(commonest(self._seen))]
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._reason = reason("So far", self._seen)  # before it changes
@@ -53,7 +53,7 @@ class WinStayPlayer(Player):
             self._next = my_move
             self._next_reason = f"I had just won with {my_move}, so I kept it."
         else:
-            self._next = COUNTER[their_move]
+            self._next = BEATEN_BY[their_move]
             self._next_reason = (f"I had not won against your {their_move}, "
                                  "so I played what beats it.")
 
@@ -73,7 +73,7 @@ class MarkovPlayer(Player):
 
     def move(self) -> str:
         followers = self._after[self._their_last]
-        return COUNTER[self.rng.choice(commonest(followers))]
+        return BEATEN_BY[self.rng.choice(commonest(followers))]
 
     def learn(self, my_move: str, their_move: str) -> None:
         followers = self._after[self._their_last]
@@ -104,4 +104,4 @@ def reason(when: str, seen: Counter[str]) -> str:
         return (f"{when} you had played {' and '.join(likeliest)} {times} "
                 "each, so I tossed a coin for which to beat.")
     return (f"{when} you had played {likeliest[0]} {times}, so I played "
-            f"{COUNTER[likeliest[0]]}.")
+            f"{BEATEN_BY[likeliest[0]]}.")

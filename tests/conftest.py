@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
-from rps.runner import launch
+from rps.classroom.bots import launch
 from tests.helpers import ROOT
+
+# A shell starts a background job with SIGINT ignored, and children inherit it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None,
                           database=None)

@@ -14,14 +14,14 @@ from time import monotonic, sleep
 import pexpect
 import pytest
 
-from rps.advice import command_line
-from rps.runner.terms import Terms
+from rps.classroom.bots.options import RunOptions
+from rps.support.advice import command_line
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "rps"]
 BARE = [sys.executable, "-S", "-m", "rps"]  # sees no installed package
 PYTHON = command_line(sys.executable)
-CLASSIC = Terms("rps")
+CLASSIC = RunOptions("rps")
 IS_WINDOWS = sys.platform == "win32"
 IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 

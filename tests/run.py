@@ -11,9 +11,10 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin") / "python"
 INSTALL = ["pip", "install", "--quiet", "--disable-pip-version-check",
            "--no-cache-dir"]
-WINDOWS_CODE = ["rps/windows.py", "rps/ledger.py", "rps/cli/streams.py",
-                "rps/host/alarm.py", "rps/host/scratch.py",
-                "rps/runner/family.py"]
+WINDOWS_CODE = ["rps/support/windows.py", "rps/support/files.py",
+                "rps/cli/streams.py", "rps/classroom/folders.py",
+                "rps/classroom/python_host/server.py",
+                "rps/classroom/bots/launch.py"]
 
 
 def run(*step):

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from rps.games import KINDS
+from rps.catalogue import GAMES
 from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps, write
 
 WINGS = {"adaptive", "habits", "nim", "savefile", "spock", "strategies"}
 # A part may import only from itself and from the layers before it.
 LAYERS = [{"_startup", "advice", "encoding", "rules", "windows"}, {"errors"},
-          {"ledger", "summary"},
+          {"file", "summary"},
           {"console"}, {"endings", "seats"}, {"players"}, {"game"},
           {"__init__"}, WINGS, {"games", "stats"}, {"host"}, {"runner"},
           {"handins"}, {"arcade", "tournament"}, {"cli"}, {"__main__"}]
@@ -67,7 +67,7 @@ def test_nothing_compares_a_games_name():
     assert not [
         (path, node.lineno) for path in SOURCES for node in nodes_of(path)
         if isinstance(node, ast.Compare) and any(
-            isinstance(each, ast.Constant) and each.value in KINDS.keys()
+            isinstance(each, ast.Constant) and each.value in GAMES.keys()
             - {"rps"} for each in ast.walk(node))]  # also the package's name
 
 
@@ -90,9 +90,9 @@ def remove(monkeypatch, *parts):
             shutil.rmtree(path)
         else:
             path.with_suffix(".py").unlink()
-        if part in KINDS:
+        if part in GAMES:
             with open("rps/games/__init__.py", "a") as table:
-                print(f"del KINDS[{part!r}]", file=table)
+                print(f"del GAMES[{part!r}]", file=table)
 
 
 def test_a_wing_is_imported_only_by_what_goes_with_it():
@@ -121,7 +121,7 @@ def test_a_tournament_is_played_and_replayed_without_nim(monkeypatch):
     assert "--game {rps,spock}" in rps("check", "--help")
 
 
-@pytest.mark.parametrize("game", KINDS)
+@pytest.mark.parametrize("game", GAMES)
 def test_built_in_players_play_with_no_code_for_outside_bots(game,
                                                              monkeypatch):
     remove(monkeypatch, "handins", "runner", "host", "tournament")

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from rps import MOVES, CyclePlayer, Game, Player, ReflectPlayer, RockPlayer
-from rps.games import kind_named
+from rps.catalogue import GAMES
 
-KIND = kind_named("rps")
+GAME = GAMES["rps"]
 
 
 def moves_of(player, opponent, rounds, seed=1):
@@ -14,9 +14,9 @@ def moves_of(player, opponent, rounds, seed=1):
     return [round_.move1 for round_ in game.rounds]
 
 
-@pytest.mark.parametrize("name", KIND.computer_players)
+@pytest.mark.parametrize("name", GAME.computer_players)
 def test_the_contract_of_every_built_in_player(name):
-    make = KIND.players[name]
+    make = GAME.players[name]
     state = random.getstate()
     player = make()
     moves = moves_of(player, CyclePlayer(), 40)
@@ -29,9 +29,9 @@ def test_the_contract_of_every_built_in_player(name):
     assert not hasattr(player, "score") and not hasattr(player, "history")
 
 
-@pytest.mark.parametrize("name", KIND.computer_players)
+@pytest.mark.parametrize("name", GAME.computer_players)
 def test_memory_comes_from_learn_alone(name):
-    asked, only_told = KIND.players[name](), KIND.players[name]()
+    asked, only_told = GAME.players[name](), GAME.players[name]()
     for lesson in [("paper", "rock"), ("paper", "scissors")]:
         asked.move()
         for player in (asked, only_told):

@@ -129,7 +129,7 @@ def test_a_results_folder_of_release_1_1_resumes_whole():
     stored = FIXTURES / "results-1.1"
     copy_folder(stored, "out")
     assert "Round 50" in rps("replay", "out", "dice", "mirror")
-    command = ("tournament", FIXTURES / "hand-ins", "cycle", "--rounds", 50,
+    command = ("tournament", FIXTURES / "submissions", "cycle", "--rounds", 50,
                "--matches", 2, "--out", "out")
     assert "--time was 20" in rps(*command, status=1)
     assert "edited" not in rps(*command, "--time", 20)  # with other scores
@@ -144,7 +144,7 @@ def test_a_tournament_of_release_1_keeps_its_lines_and_its_standings():
     stored = FIXTURES / "tournament-1"
     lines = (stored / "matches.jsonl").read_bytes()
     journal = write("out/matches.jsonl", lines)
-    command = ("tournament", FIXTURES / "hand-ins", "cycle", "--rounds", 50,
+    command = ("tournament", FIXTURES / "submissions", "cycle", "--rounds", 50,
                "--matches", 3, "--out", "out")
     assert "10 stored matches could not be trusted" in rps(*command)
     replayed = journal.read_bytes()

@@ -13,9 +13,9 @@ from rps.spock import (
     ReflectPlayer,
     beats,
 )
+from tests.classroom.python_host.samples import MIRRORS
 from tests.cli.test_new_and_check import LANGUAGES
 from tests.helpers import BARE, PYTHON, bot, finish, rps, terminal, write
-from tests.host.samples import MIRRORS
 from tests.test_game import Scripted
 
 REASONS = ["scissors cut paper", "paper covers rock", "rock crushes lizard",

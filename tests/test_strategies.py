@@ -3,9 +3,8 @@ import pytest
 from rps import MOVES, Game
 from rps.rules import CLASSIC
 from rps.strategies import FrequencyPlayer, MarkovPlayer, WinStayPlayer
-from tests.helpers import write
+from tests.helpers import bot, rps
 from tests.test_game import Scripted
-from tests.test_players import KIND
 
 
 def after(make, letters):
@@ -44,8 +43,12 @@ def test_each_explains_the_round_just_played(make, letters, words, played):
     assert words in player.explain() and played in (last, None)
 
 
-def test_a_path_wins_over_a_new_name_and_not_over_an_old_one():
-    assert KIND.means_built_in("markov") and not KIND.means_built_in("mine")
-    write("markov/bot.py", "")
-    write("cycle/bot.py", "")
-    assert KIND.means_built_in("cycle") and not KIND.means_built_in("markov")
+def test_a_built_in_name_is_never_a_path():
+    bot("markov/mine.py", "return 'rock'")
+    assert "against markov." in rps("--opponent", "markov")
+    assert "against mine." in rps("--opponent", "./markov")
+
+
+def test_results_in_a_folder_of_a_built_in_name_can_be_resumed():
+    command = ("tournament", "rock", "markov", "--rounds", 5, "--out=markov")
+    assert rps(*command) == rps(*command)

@@ -14,7 +14,7 @@ from rps.arcade.frame import Command, KeyRows
 from rps.arcade.match import Match
 from rps.arcade.memory import Memory
 from rps.arcade.opponents import Opponent
-from rps.arcade.sitting import Sitting
+from rps.arcade.session import Session
 from rps.arcade.view import BOARD, CARD, LADDER, RECORDS, View
 from rps.rules import CLASSIC
 
@@ -43,18 +43,18 @@ class Arcade(App[None], inherit_bindings=False):
                  seed: int | None = None) -> None:
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"  # the terminal's own colours, even if light
-        self.sitting = Sitting(memory, first, seed,
+        self.session = Session(memory, first, seed,
                                lambda crash: self.post_message(Changed(crash)))
         self._shown = 0  # rounds of this match
         self._has_ended = False  # whether its end has been noticed
 
     def get_default_screen(self) -> View:
-        self.view = View(self.sitting, self._keys)
+        self.view = View(self.session, self._keys)
         return self.view
 
     def on_mount(self) -> None:
         # Only then, so that an opponent's homework does not slow the start.
-        self.call_after_refresh(self.sitting.match.start)
+        self.call_after_refresh(self.session.match.start)
         if sys.platform != "win32":
             # The command's handlers would raise inside whatever task is on.
             for number in (signal.SIGTERM, signal.SIGHUP):
@@ -71,7 +71,7 @@ class Arcade(App[None], inherit_bindings=False):
     def on_changed(self, event: Changed) -> None:
         if event.crash:
             raise event.crash
-        match = self.sitting.match
+        match = self.session.match
         if len(match.reveals) > self._shown:
             self._shown = len(match.reveals)
             self.view.show_round()
@@ -93,11 +93,11 @@ class Arcade(App[None], inherit_bindings=False):
         return self._page_keys(), self._common_keys()
 
     def _page_keys(self) -> list[Command]:
-        match, view = self.sitting.match, self.view
+        match, view = self.session.match, self.view
         back = partial(view.turn_to, CARD if match.is_over else BOARD)
         if view.page in (LADDER, RECORDS):
             picks = [Command(str(number), "", partial(self._challenge, each))
-                     for number, each in enumerate(self.sitting.opponents, 1)]
+                     for number, each in enumerate(self.session.opponents, 1)]
             return [Command("b", "Back", back), Command("escape", "", back),
                     *(picks if view.page == LADDER else [])]
         if match.wants_moves:
@@ -106,7 +106,7 @@ class Arcade(App[None], inherit_bindings=False):
         # No move's letter is here, so one key too many does no harm.
         keys = [Command("a", "Rematch",
                         partial(self._challenge, match.opponent))]
-        if following := self.sitting.next_opponent:
+        if following := self.session.next_opponent:
             keys.append(Command("n", "Next opponent",
                                 partial(self._challenge, following)))
         if view.page == CARD:
@@ -131,14 +131,14 @@ class Arcade(App[None], inherit_bindings=False):
         return keys
 
     def _throw(self, move: str) -> None:
-        self.sitting.match.throw(move)
+        self.session.match.throw(move)
         self.view.expect_round()
 
     def _challenge(self, opponent: Opponent) -> None:
-        self.sitting.challenge(opponent)
+        self.session.challenge(opponent)
         self._shown, self._has_ended = 0, False
         self.view.turn_to(BOARD)
 
     def _bring_card(self, match: Match) -> None:
-        if match is self.sitting.match and self.view.page == BOARD:
+        if match is self.session.match and self.view.page == BOARD:
             self.view.turn_to(CARD)

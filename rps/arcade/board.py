@@ -18,9 +18,9 @@ from rps.arcade.drawing import (
 from rps.arcade.hands import LARGE, SMALL, hand
 from rps.arcade.match import Match
 from rps.console.commentary import reason
-from rps.console.text import YOU, counted
 from rps.rules import CLASSIC, Round
 from rps.summary import result
+from rps.support.text import YOU, counted
 
 VERDICTS = {"win": "YOU WIN", "loss": "YOU LOSE", "draw": "DRAW"}
 PLURALS = {"win": "wins", "loss": "losses"}

@@ -18,10 +18,10 @@ from rps.arcade.drawing import (
     standing,
 )
 from rps.arcade.match import ROUNDS
-from rps.arcade.sitting import Sitting
-from rps.habits import FEWEST_ROUNDS, habits_in_brief
-from rps.habits.luck import describe_luck
+from rps.arcade.session import Session
 from rps.rules import MOVES, Round
+from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
+from rps.stats.luck import describe_luck
 from rps.summary import Summary
 
 HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",
@@ -29,9 +29,9 @@ HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",
 LABEL = 8  # columns for a heading
 
 
-def card(sitting: Sitting, width: int, is_compact: bool) -> Content:
+def card(session: Session, width: int, is_compact: bool) -> Content:
     """Sum up a match that is over."""
-    match = sitting.match
+    match = session.match
     summary, rounds = match.summary, match.rounds
     outcome = standing(summary)
     headline = (
@@ -52,7 +52,7 @@ def card(sitting: Sitting, width: int, is_compact: bool) -> Content:
         sections["Summary"] = [_totals(summary)]
         sections["Luck?"] = [describe_luck(summary.wins, summary.losses)]
         sections["Habits"] = _habits(rounds)
-    if following := sitting.next_opponent:
+    if following := session.next_opponent:
         sections["Next"] = [f"{following.name} {following.description}."]
     for heading, sentences in sections.items():
         lines += [*_section(heading, sentences, width, is_compact), *gap]

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.style import Style
 
 from rps.rules import Round
-from rps.stats import running_lead, sampled
+from rps.stats.overview import running_lead, sampled
 from rps.summary import Summary, result
 
 # The terminal's own colours, which suit its background, light or dark.

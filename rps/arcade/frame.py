@@ -17,8 +17,8 @@ from rps.arcade.drawing import (
 )
 from rps.arcade.match import ROUNDS
 from rps.arcade.memory import Memory
-from rps.arcade.opponents import KIND
-from rps.arcade.sitting import Sitting
+from rps.arcade.opponents import GAME
+from rps.arcade.session import Session
 
 
 class Command(NamedTuple):
@@ -32,17 +32,17 @@ class Command(NamedTuple):
 KeyRows = tuple[list[Command], list[Command]]  # a page's own, and the rest
 
 
-def title(sitting: Sitting, width: int, is_compact: bool) -> Content:
+def title(session: Session, width: int, is_compact: bool) -> Content:
     """Name the game, the rung and the round."""
-    match = sitting.match
+    match = session.match
     rungs = clickable(Content("" if is_compact else " ").join(
         line(("●", THEIRS) if rung is match.opponent else ("○", FAINT))
-        for rung in sitting.ladder), "l")
+        for rung in session.ladder), "l")
     progress = (f"Round {len(match.reveals):>2} of {ROUNDS}" if match.reveals
                 else f"{ROUNDS} rounds to go")
     if is_compact:
         return spread(line(("RPS ", "bold"), rungs), progress, width)
-    return spread((f" {KIND.title.upper()}", "bold"),
+    return spread((f" {GAME.title.upper()}", "bold"),
                   line(("Ladder ", FAINT), rungs, f"{progress:>18} "), width)
 
 

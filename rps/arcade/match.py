@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from rps.arcade.memory import Memory
 from rps.arcade.opponents import Opponent
-from rps.console.text import one_line
+from rps.classroom.bots.options import derive_seed
 from rps.console.why import explanation
-from rps.errors import Refusal
 from rps.game import Game
 from rps.players import Player
 from rps.rules import Round
-from rps.runner.seeds import derive_seed
 from rps.summary import Summary, summarize
+from rps.support.errors import UserError
+from rps.support.text import one_line
 
 ROUNDS = 15  # over in a minute, yet enough for a plain habit to show
 GRACE = 1.0  # seconds for a bot to answer the last keys, once it is left
@@ -89,7 +89,7 @@ class Match:
         self._moves.put(None)
         self._thread.join(GRACE)
         while self._thread.is_alive():
-            from rps.runner.launch import launcher  # slow to load
+            from rps.classroom.bots.launch import launcher  # slow to load
 
             self._is_cut_short = True
             with launcher.halted():
@@ -100,7 +100,7 @@ class Match:
             if previous:
                 previous.end()
             self._play()
-        except Refusal as failure:
+        except UserError as failure:
             if not self._is_cut_short:
                 self.failure = [*map(one_line, str(failure).split("\n"))]
         except Exception as crash:  # noqa: BLE001  # the screen raises it

@@ -4,12 +4,12 @@ import os
 import re
 from contextlib import suppress
 
-from rps.console.text import one_line
-from rps.errors import Refusal
 from rps.rules import CLASSIC, Round
 from rps.savefile import read_saved_game
 from rps.savefile.keeper import Keeper
 from rps.savefile.layout import DATE, OPPONENT
+from rps.support.errors import UserError
+from rps.support.text import one_line
 
 
 class Memory:
@@ -74,9 +74,9 @@ class Memory:
             self._keeper = Keeper(path, CLASSIC, say, (OPPONENT, DATE))
         except OSError as error:
             say(f"Not saving: cannot write {path}: {error.strerror}.")
-        except Refusal as trouble:
+        except UserError as trouble:
             say(f"Not saving: {trouble}.")
-            with suppress(Refusal):  # it may be only in use, or read-only
+            with suppress(UserError):  # it may be only in use, or read-only
                 table = read_saved_game(path, CLASSIC)
                 self._rounds, self._opponents = table.rounds, table.opponents
         else:

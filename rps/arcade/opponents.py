@@ -6,13 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from rps.arcade.memory import Memory
-from rps.console.text import one_line
-from rps.games import DEFAULT_GAME, LEARNER, kind_named
+from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER
 from rps.savefile.watcher import ROUNDS_RELEARNED
 from rps.seats import AnyPlayer
-from rps.stats import records
+from rps.stats.overview import records
+from rps.support.text import one_line
 
-KIND = kind_named(DEFAULT_GAME)
+GAME = GAMES[DEFAULT_GAME]
 
 
 class Opponent(NamedTuple):
@@ -25,15 +25,15 @@ class Opponent(NamedTuple):
 
 def ladder(memory: Memory) -> list[Opponent]:
     """Return the built-in opponents, from easy to hard."""
-    return [Opponent(name, KIND.players[name].description,
+    return [Opponent(name, GAME.players[name].description,
                      Learner(memory).seated if name == LEARNER
                      else partial(_newcomer, name))
-            for name in KIND.computer_players]
+            for name in GAME.computer_players]
 
 
 def rung_reached(memory: Memory) -> int:
     """Return the rung last played, or the next if the person leads there."""
-    names = KIND.computer_players
+    names = GAME.computer_players
     last = next((name for name in reversed(memory.opponents)
                  if name in names), None)
     if last is None:
@@ -46,19 +46,19 @@ def rung_reached(memory: Memory) -> int:
 def guest(who: str, seconds: float | None = None) -> Opponent:
     """Find someone else's bot, or refuse with the cause."""
     # These take as long to load as the rest of rps.
-    from rps.handins.who import find_one
-    from rps.runner.terms import Seen, Terms
+    from rps.classroom.bots.options import Observed, RunOptions
+    from rps.classroom.submissions.who import find_one
 
-    terms = Terms(KIND.name, seconds)
-    bot = find_one(who, terms)
+    options = RunOptions(GAME.name, seconds)
+    bot = find_one(who, options)
 
     @contextmanager
     def seated(seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        with bot.running(terms._replace(rounds=rounds), Seen()) as new:
+        with bot.running(options._replace(rounds=rounds), Observed()) as new:
             yield new(seed)
 
     # Records go by name, so rock.py must not pass for rock.
-    name = f"{bot.name} (guest)" if bot.name in KIND.players else bot.name
+    name = f"{bot.name} (guest)" if bot.name in GAME.players else bot.name
     return Opponent(one_line(name),
                     one_line(f"is your guest ({bot.format or 'broken'})"),
                     seated)
@@ -74,7 +74,7 @@ class Learner:
 
     @contextmanager
     def seated(self, seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        self._player = player = self._player or KIND.players[LEARNER]()
+        self._player = player = self._player or GAME.players[LEARNER]()
         missed = self._memory.rounds[self._heard:]
         for yours, its, _ in missed[-ROUNDS_RELEARNED:]:
             player.learn(its, yours)
@@ -84,4 +84,4 @@ class Learner:
 
 @contextmanager
 def _newcomer(name: str, seed: int, rounds: int) -> Iterator[AnyPlayer]:
-    yield KIND.players[name]()
+    yield GAME.players[name]()

@@ -21,24 +21,24 @@ from rps.arcade.drawing import (
     standing,
 )
 from rps.arcade.memory import Memory
-from rps.arcade.sitting import Sitting
-from rps.console.text import counted, one_line
-from rps.habits import FEWEST_ROUNDS
+from rps.arcade.session import Session
 from rps.rules import Round
-from rps.stats import UNNAMED, records
+from rps.stats.habits import FEWEST_ROUNDS
+from rps.stats.overview import UNNAMED, records
 from rps.summary import Summary, summarize
+from rps.support.text import counted, one_line
 
 RECENT = 100  # the most rounds that a trend sets against those before
 LONGEST_NAME, WIDE = 16, 60  # columns
 CHART_AND_TABLE, LEAST_CHART = 13, 5  # rows
 
 
-def ladder(sitting: Sitting, width: int, is_compact: bool) -> Content:
+def ladder(session: Session, width: int, is_compact: bool) -> Content:
     """List the opponents, hardest first, each with its key."""
-    against = records(sitting.memory.rounds, sitting.memory.opponents)
+    against = records(session.memory.rounds, session.memory.opponents)
     lines = []
-    for number, opponent in enumerate(sitting.opponents, start=1):
-        is_current = opponent is sitting.match.opponent
+    for number, opponent in enumerate(session.opponents, start=1):
+        is_current = opponent is session.match.opponent
         row = line("▸" if is_current else " ", (f" {number} ", "reverse"), " ",
                    fitted((opponent.name, f"bold {THEIRS}"), 10), " ",
                    "" if is_compact else opponent.description)

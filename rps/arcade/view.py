@@ -14,7 +14,7 @@ from rps.arcade.drawing import match_chart
 from rps.arcade.frame import KeyRows
 from rps.arcade.match import ROUNDS
 from rps.arcade.mind import mind
-from rps.arcade.sitting import Sitting
+from rps.arcade.session import Session
 from rps.arcade.widgets import Panel, Picture
 
 BOARD, CARD, LADDER, RECORDS = "board", "card", "ladder", "records"
@@ -24,33 +24,33 @@ LUNGE = 3  # columns by which the hands come forward, to show a new round
 
 
 class View(Screen[None], inherit_bindings=False):
-    """Draws a sitting. `keys` gives what the key bar should offer."""
+    """Draws a session. `keys` gives what the key bar should offer."""
 
-    def __init__(self, sitting: Sitting, keys: Callable[[], KeyRows]) -> None:
+    def __init__(self, session: Session, keys: Callable[[], KeyRows]) -> None:
         super().__init__()
         self.page = BOARD
-        self._sitting = sitting
+        self._session = session
         self._is_compact, self._setback = False, 0
         self._title = Picture("title", lambda width, _: frame.title(
-            sitting, width, self._is_compact))
+            session, width, self._is_compact))
         self._score = Picture("score", lambda *size: board.score(
-            sitting.match, *size))
+            session.match, *size))
         self._stage = Picture("stage", lambda *size: board.stage(
-            sitting.match, self._setback, *size))
+            session.match, self._setback, *size))
         self._chart = Picture("chart", lambda *size: match_chart(
-            sitting.match.rounds, ROUNDS, *size))
+            session.match.rounds, ROUNDS, *size))
         self._keys = Picture("keys", lambda width, _: frame.key_bar(
             *keys(), width, self._is_compact))
-        self._status = Panel("status", lambda _: frame.status(sitting.memory))
+        self._status = Panel("status", lambda _: frame.status(session.memory))
         self._panels = {  # the part of each page that can scroll
             BOARD: Panel("mind", lambda width: mind(
-                sitting.match, width, self._is_compact)),
+                session.match, width, self._is_compact)),
             CARD: Panel(CARD, lambda width: card(
-                sitting, width, self._is_compact)),
+                session, width, self._is_compact)),
             LADDER: Panel(LADDER, lambda width: records.ladder(
-                sitting, width, self._is_compact)),
+                session, width, self._is_compact)),
             RECORDS: Panel(RECORDS, lambda width: records.record_book(
-                sitting.memory, width, self._is_compact))}
+                session.memory, width, self._is_compact))}
         self._panels[LADDER].border_title = "Press a number, or click"
         self._panels[RECORDS].border_title = "Your records, in rounds"
         self._pages = self._panels | {BOARD: Container(
@@ -91,7 +91,7 @@ class View(Screen[None], inherit_bindings=False):
         self._next_frame.reset()
 
     def redraw(self) -> None:
-        match = self._sitting.match
+        match = self._session.match
         for name, page in self._pages.items():
             page.display = name == self.page
         self._chart.border_title = board.form(match)

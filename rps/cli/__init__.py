@@ -1,18 +1,20 @@
-"""The command line: one module a command, for parsing and display only."""
+"""The command line, for parsing and display only. Read play.py first.
+
+Each command has a file of its name. options.py has the table of commands and
+the options that they share, and streams.py guards their input and output.
+"""
 
 import signal
 import sys
 from importlib import import_module
 
+from rps.catalogue import GAMES
 from rps.cli import play
+from rps.cli.options import COMMANDS
 from rps.cli.streams import complain, discard_output, prepare_streams
-from rps.errors import Refusal
-from rps.games import KINDS
+from rps.support.errors import UserError
 
 __all__ = ["main"]
-
-COMMANDS = ("play", "arcade", "nim", "stats", "new", "check", "tournament",
-            "replay")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -29,9 +31,9 @@ def main(argv: list[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         discard_output()
-    except Refusal as refusal:
-        complain(str(refusal))
-        return refusal.exit_status
+    except UserError as error:
+        complain(str(error))
+        return error.exit_status
     except OSError as error:
         complain(str(error))
         discard_output()
@@ -43,7 +45,7 @@ def _run(arguments: list[str]) -> None:
     word = arguments[0] if arguments else ""
     if word in COMMANDS:  # only it is loaded, so that a game starts at once
         import_module(f"rps.cli.{word}").run(arguments[1:])
-    elif word in KINDS:
+    elif word in GAMES:
         play.run(arguments[1:], word)
     elif word == "help":
         _run([*arguments[1:], "--help"])

@@ -7,8 +7,8 @@ from argparse import Namespace
 
 from rps.cli.options import Parser, describe_who
 from rps.console.screen import show
-from rps.errors import Refusal, require
 from rps.savefile.location import default_file
+from rps.support.errors import UserError, require
 
 TYPED_GAME = "The typed game works anywhere: run rps, with no command."
 
@@ -21,10 +21,10 @@ def run(arguments: list[str]) -> None:
     # Only now, for they need those packages.
     from rps.arcade.app import Arcade
     from rps.arcade.memory import Memory
-    from rps.arcade.opponents import KIND, guest
+    from rps.arcade.opponents import GAME, guest
 
     first = options.opponent
-    if first is not None and not KIND.means_built_in(first):
+    if first is not None and first not in GAME.players:
         first = guest(first, options.time)
     if options.save is None and not options.no_save:
         memory = Memory(str(default_file()), make_folder=True)
@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> None:
     try:
         arcade.run()
     finally:
-        show(arcade.sitting.close())
+        show(arcade.session.close())
     if arcade.return_code:
         sys.exit(arcade.return_code)
 
@@ -44,10 +44,10 @@ def _check_terminal() -> None:
     screen = sys.stderr  # where Textual draws
     if os.getenv("TERM") == "dumb" or not all(
             stream.isatty() for stream in (sys.stdin, sys.stdout, screen)):
-        raise Refusal(f"the arcade needs a terminal. {TYPED_GAME}")
+        raise UserError(f"the arcade needs a terminal. {TYPED_GAME}")
     if not screen.encoding.lower().startswith("utf"):
-        raise Refusal("the arcade needs a terminal that shows UTF-8, and this "
-                      f"one is set to {screen.encoding}. {TYPED_GAME}")
+        raise UserError("the arcade needs a terminal that shows UTF-8, and "
+                        f"this one is set to {screen.encoding}. {TYPED_GAME}")
 
 
 def _parse(arguments: list[str]) -> Namespace:

@@ -2,19 +2,17 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator
 from contextlib import closing
 
+from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.checkup import Checkup
+from rps.classroom.bots.options import RunOptions, whole_path
+from rps.classroom.play.workers import Workers, check_bots, cores
+from rps.classroom.submissions.roster import gather, merged
 from rps.cli.options import Parser, describe_who
-from rps.console.colour import GREEN, RED, YELLOW, paint
-from rps.console.screen import show
-from rps.console.text import counted, one_line
-from rps.errors import Refusal
-from rps.handins.roster import gather, merged
-from rps.runner.bots import Bot
-from rps.runner.checkup import Checkup, check_up
-from rps.runner.terms import Terms, whole_path
-from rps.tournament.workers import Workers, cores
+from rps.console.screen import GREEN, RED, YELLOW, paint, show
+from rps.support.errors import UserError
+from rps.support.text import counted, one_line
 
 EPILOG = f"""\
 {describe_who(human=False)}
@@ -28,14 +26,17 @@ examples:
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
     options = _parse(arguments)
-    terms = Terms(options.game, options.time, sandbox=options.sandbox,
-                  adapter=whole_path(options.adapter))
-    roster = gather(options.whos, (), terms)
-    checkups = {}
-    for bot, checkup in _check_all(roster.entrants, terms, options.seed or 0):
-        checkups[bot] = checkup
-        if not options.json:
-            _show(bot, checkup, is_brief=roster.has_a_class)
+    run_options = RunOptions(options.game, options.time,
+                             sandbox=options.sandbox,
+                             adapter=whole_path(options.adapter))
+    roster = gather(options.whos, (), run_options)
+    bots, checkups = roster.entrants, {}
+    with closing(Workers(len(cores()))) as pool:
+        for bot, checkup in zip(bots, check_bots(pool, bots, run_options,
+                                                 options.seed or 0)):
+            checkups[bot] = checkup
+            if not options.json:
+                _show(bot, checkup, is_brief=roster.has_a_class)
     if options.json:
         print(json.dumps([_as_json(*each) for each in checkups.items()],
                          indent=2))
@@ -49,8 +50,8 @@ def run(arguments: list[str]) -> None:
         if len(checkups) > 1 and not faults:
             print(f"All {len(checkups)} bots passed.")
     if faults:
-        raise Refusal(f"{len(faults)} of {counted(len(checkups), 'bot')} "
-                      "failed")
+        raise UserError(f"{len(faults)} of {counted(len(checkups), 'bot')} "
+                        "failed")
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -61,20 +62,12 @@ def _parse(arguments: list[str]) -> Namespace:
         help="a bot, or a folder of them")
     parser.add_game()
     parser.add_time()
-    parser.add_hand_in_options()
+    parser.add_class_options()
     parser.add_seed("another seed gives other matches (default: 0)")
     parser.flags.add_argument(
         "--json", action="store_true",
         help="print a list of objects, for an autograder")
     return parser.parse_intermixed_args(arguments)
-
-
-def _check_all(bots: list[Bot], terms: Terms,
-               seed: int) -> Iterator[tuple[Bot, Checkup]]:
-    with closing(Workers(len(cores()))) as pool:
-        futures = [pool.submit(check_up, bot, terms, seed) for bot in bots]
-        for bot, future in zip(bots, futures):
-            yield bot, future.result()
 
 
 def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:

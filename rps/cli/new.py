@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from rps.advice import rps_command
+from rps.catalogue import DEFAULT_GAME
 from rps.cli.options import Parser
-from rps.console.text import one_line
-from rps.games import DEFAULT_GAME
-from rps.ledger import create
+from rps.support.advice import rps_command
+from rps.support.files import create
+from rps.support.text import one_line
 
-STARTERS = Path(__file__).parents[1] / "games" / "starters"
+STARTERS = Path(__file__).parents[1] / "classroom" / "games" / "starters"
 EPILOG = """\
 examples:
   rps new mybot.py

@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from rps.catalogue import GAMES
 from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
-from rps.cli.players import suggest_next_opponent, two_players
-from rps.console.colour import BOLD, paint, paint_verdict
-from rps.console.screen import show
-from rps.games import kind_named
+from rps.cli.play import suggest_next_opponent, two_players
+from rps.console.screen import BOLD, paint, paint_verdict, show
 from rps.nim import Game
-from rps.nim.rules import OPENING
+from rps.nim.rules import OPENING, check_opening
+from rps.support.errors import UsageError
 
 EPILOG = f"""\
 {describe_who("nim")}
@@ -33,9 +33,12 @@ def run(arguments: list[str]) -> None:
     whos = (options.player, options.opponent)
     if options.second:
         whos = (options.opponent, options.player)
-    kind = kind_named("nim")
-    _, [rows] = kind.arrange(1, [options.rows])
-    with two_players(whos, kind, options) as (p1, p2):
+    game_type = GAMES["nim"]
+    try:
+        rows = check_opening(options.rows)
+    except ValueError as why:
+        raise UsageError(f"--rows: {why}") from None
+    with two_players(whos, game_type, options) as (p1, p2):
         game = Game(p1, p2, rows, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
         one, two = game.commentator.names.values()
@@ -45,4 +48,4 @@ def run(arguments: list[str]) -> None:
             show("Type a row and how many to take (top 2, or 1 2), or hint, "
                  "undo, help or quit.")
         game.play_game()
-    suggest_next_opponent(whos, game.winner, kind)
+    suggest_next_opponent(whos, game.winner, game_type)

@@ -1,14 +1,23 @@
-"""Options that several commands share, and their checks."""
+"""The table of commands, and the options that several of them share."""
 
 import argparse
+import os
 from typing import NoReturn
 
 from rps import __version__
-from rps.advice import rps_command
-from rps.console.text import brief, counted
-from rps.errors import UsageError
-from rps.games import DEFAULT_GAME, KINDS, kind_named
+from rps.catalogue import DEFAULT_GAME, GAMES
+from rps.support.advice import rps_command
+from rps.support.errors import UsageError
+from rps.support.text import brief, counted
 
+# Each has a module of its name. For --help: its arguments, and its purpose.
+COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
+            "arcade": ("", "play full screen, with a key a move"),
+            "stats": ("[FILE]", "what a saved game shows"),
+            "new": ("FILE", "write a starter bot"),
+            "check": ("WHO", "test a bot, or a folder of them"),
+            "tournament": ("", "rank many bots"),
+            "replay": ("", "see a tournament's match again")}
 MOST_ROWS, LONGEST_ROW = 20, 1_000
 ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
 OUTSIDE_BOTS = """\
@@ -47,10 +56,8 @@ class Parser(argparse.ArgumentParser):
         """Parse a game's options, which have no bare words among them."""
         options, strays = self.parse_known_args(arguments)
         if strays:
-            from rps.cli.slips import what_was_meant  # slow to load
-
             self.error(f"unrecognized arguments: {' '.join(strays)[:150]}"
-                       f"{what_was_meant(strays, self.prog)}")
+                       f"{self._did_you_mean(strays)}")
         people = [options.player, options.opponent].count("human")
         if len(options.name) > people:
             self.error(f"--name has {counted(len(options.name), 'name')}, for "
@@ -59,6 +66,21 @@ class Parser(argparse.ArgumentParser):
         if not all(options.name):
             self.error("a name cannot be empty")
         return options
+
+    def _did_you_mean(self, strays: list[str]) -> str:
+        """Return a line of advice on the first stray word, or nothing."""
+        from difflib import get_close_matches  # slow to load
+
+        words = [word for stray in strays for word in stray.split("=", 1)]
+        word = words[-1] if words[0] == "--game" else words[0]
+        is_a_player = any(word in each.players for each in GAMES.values())
+        if is_a_player or os.path.isfile(word):
+            meant = [*self.prog.split()[1:], "--opponent", word]
+        elif word.startswith("-"):
+            return ""
+        else:
+            meant = get_close_matches(word[:20], [*COMMANDS, *GAMES], 1, 0.7)
+        return f"\nDid you mean: {rps_command(*meant)}" if meant else ""
 
     def add_players(self, opponent: str) -> None:
         """Add the options of a game between two players."""
@@ -78,7 +100,7 @@ class Parser(argparse.ArgumentParser):
             help="show a bot's prints, let breakpoint() open "
             "pdb, and stop the clock")
 
-    def add_hand_in_options(self) -> None:
+    def add_class_options(self) -> None:
         """Add the options of a command that runs a class's bots."""
         self.flags.add_argument(
             "--adapter", metavar="FILE",
@@ -95,7 +117,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_game(self) -> None:
         self.flags.add_argument(
-            "--game", choices=KINDS, default=DEFAULT_GAME,
+            "--game", choices=GAMES, default=DEFAULT_GAME,
             help="which game the bots play (default: "
             f"{DEFAULT_GAME})")
 
@@ -108,13 +130,13 @@ class Parser(argparse.ArgumentParser):
 
 def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
     """List, for --help, what can stand for WHO in a game."""
-    kind = kind_named(game)
+    game_type = GAMES[game]
     built_in = "".join(f"  {name:<19}{player.description}\n"
-                       for name, player in kind.players.items()
+                       for name, player in game_type.players.items()
                        if human or name != "human")
     return ("WHO is one of these; the built-in programs go from easy to "
             f"hard:\n{built_in}{OUTSIDE_BOTS}"
-            f"{ROSHAMBO_BOTS if kind.has_three_moves else ''}")
+            f"{ROSHAMBO_BOTS if game_type.has_three_moves else ''}")
 
 
 def command_for(game: str) -> str:

@@ -1,54 +1,143 @@
 """rps [play]: a game of Rock Paper Scissors, or of a variant."""
 
 import os
+import sys
 from argparse import Namespace
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
-from rps.cli.options import Parser, command_for, describe_who, positive
-from rps.cli.players import suggest_next_opponent, two_players
-from rps.console.colour import BOLD, paint, paint_verdict
-from rps.console.screen import columns, show
-from rps.console.text import YOU, counted
+from rps.catalogue import (
+    DEFAULT_GAME,
+    GAMES,
+    LEARNER,
+    GameType,
+    game_of,
+    largest_game,
+)
+from rps.cli.options import (
+    COMMANDS,
+    Parser,
+    command_for,
+    describe_who,
+    positive,
+)
+from rps.console.screen import BOLD, columns, paint, paint_verdict, show
 from rps.endings import check_ending
-from rps.errors import Refusal
 from rps.game import Game
-from rps.games import DEFAULT_GAME, KINDS, LEARNER, kind_named
-from rps.games.kind import Kind
+from rps.support.advice import rps_command
+from rps.support.errors import UserError
+from rps.support.text import YOU, counted, one_line
 
 if TYPE_CHECKING:
     from rps.savefile import SaveFile
 
-OTHER_COMMANDS = {"rps arcade": "play full screen, with a key a move",
-                  "rps stats [FILE]": "what a saved game shows",
-                  "rps new FILE": "write a starter bot",
-                  "rps check WHO": "test a bot, or a folder of them",
-                  "rps tournament": "rank many bots",
-                  "rps replay": "see a tournament's match again"}
-
 
 def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
-    """Play one game, of the kind called `name`."""
-    kind = kind_named(name)
-    options = _parse(arguments, kind)
+    """Play one game, of the type called `name`."""
+    game_type = GAMES[name]
+    options = _parse(arguments, game_type)
     whos = (options.player, options.opponent)
-    with (two_players(whos, kind, options, options.rounds) as players,
+    with (two_players(whos, game_type, options, options.rounds) as players,
           ExitStack() as stack):
-        game = kind.game(*players, seed=options.seed)
+        game = game_type.game(*players, seed=options.seed)
         game.commentator.highlight = partial(paint_verdict, game.prompts)
-        _greet(game, kind, options)
+        _greet(game, game_type, options)
         saved = None
         if options.save is not None:
-            from rps.cli.saved import resume  # slow to load
-
-            saved = resume(options.save, game, options.seed)
+            saved = _resume(options.save, game, options.seed)
             stack.callback(saved.close)
         _attach(game, options)  # now, so that resuming is not narrated
         game.play_game(options.rounds, options.best_of, options.lead)
-    suggest_next_opponent(whos, game.commentator.winner, kind)
+    suggest_next_opponent(whos, game.commentator.winner, game_type)
     if options.quiet:
         _show_statistics(game, saved)
+
+
+@contextmanager
+def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
+                rounds: int | None = None) -> Iterator[list[Any]]:
+    """Give the two players, and afterwards stop any that are programs."""
+    with ExitStack() as stack:
+        players, names = [], iter(options.name)
+        for seat, who in enumerate(whos, start=1):
+            if who not in game_type.players:
+                player = stack.enter_context(_external_player(
+                    who, game_type, options, rounds, seat))
+            else:
+                player = game_type.players[who]()
+                if who != "human":
+                    player.name = who
+                elif options.name:
+                    player.name = next(names, f"Player {seat}")
+            players.append(player)
+        yield players
+
+
+@contextmanager
+def _external_player(who: str, game_type: GameType, options: Namespace,
+                     rounds: int | None, seat: int) -> Iterator[Any]:
+    """Run someone else's bot, for the length of a game."""
+    # Only now, so that the built-in players need no classroom.
+    from rps.classroom.bots.options import Observed, RunOptions, derive_seed
+    from rps.classroom.submissions.who import find_one
+
+    run_options = RunOptions(game_type.name, options.time, debug=options.debug)
+    bot, seen = find_one(who, run_options), Observed()
+    if bot.path and not bot.fault:
+        _aside(f"{bot.name} plays as: {bot.format}.")
+    for warning in bot.warnings:
+        _aside(f"Warning: {warning}")
+    try:
+        with bot.running(run_options._replace(rounds=rounds), seen) as make:
+            player = make(derive_seed(options.seed, seat))
+            player.name = bot.name
+            yield player
+    finally:
+        if seen.has_printed:
+            _aside(f"{bot.name} printed something. To see it, add --debug.")
+
+
+def _aside(text: str) -> None:
+    sys.stdout.flush()
+    print(one_line(text), file=sys.stderr)
+
+
+def suggest_next_opponent(whos: tuple[str, str], winner: int | None,
+                          game_type: GameType) -> None:
+    """Show a person who has just won the next built-in opponent."""
+    if winner is None or not sys.stdout.isatty():
+        return
+    victor, loser = whos if winner == 1 else whos[::-1]
+    harder = dict(pairwise(game_type.computer_players)).get(loser)
+    if victor == "human" and harder:
+        show(f"Next, try --opponent {harder}: it "
+             f"{game_type.players[harder].description}.")
+
+
+def _resume(path: str, game: Game, seed: int | None) -> "SaveFile":
+    """Save `game` at `path`, with a word if that holds another game."""
+    from rps.savefile import SaveFile, read_saved_game  # slow to load
+
+    try:
+        saved = SaveFile(path, game, seed)
+    except UserError as error:
+        advice = ""
+        with suppress(UserError):
+            other = game_of(read_saved_game(
+                path, largest_game().game.rulebook).rounds)
+            if len(other.moves) > len(game.rulebook.moves):
+                advice = (f"\nThis is a game of {other.title}: "
+                          + rps_command(other.name, "--save", path))
+        raise UserError(f"{error}{advice}") from None
+    so_far = game_of(saved.rounds)
+    if saved.rounds and so_far.moves != game.rulebook.moves:
+        show(one_line(f"Warning: so far {path} has only the moves of "
+                      f"{so_far.title}. After any other, that game cannot "
+                      "resume it. To keep it as it is, quit now."))
+    return saved
 
 
 def _attach(game: Game, options: Namespace) -> None:
@@ -72,26 +161,28 @@ def _attach(game: Game, options: Namespace) -> None:
     game.p1, game.p2 = players.values()
 
 
-def _epilog(kind: Kind) -> str:
+def _epilog(game_type: GameType) -> str:
     examples = {"--opponent human --best-of 5": "two people, one keyboard",
                 "--player cycle --opponent reflect": "watch two programs"}
-    if LEARNER in kind.players:
+    if LEARNER in game_type.players:
         examples = {f"--opponent {LEARNER} --save me.csv":
                     "it learns, and remembers you", **examples}
-    commands = {command_for(name): f"play {listing.title}" for name, listing
-                in KINDS.items() if name != kind.name} | OTHER_COMMANDS
+    commands = {command_for(name): f"play {each.title}"
+                for name, each in GAMES.items() if each is not game_type}
+    commands |= {f"rps {name} {arguments}": purpose
+                 for name, (arguments, purpose) in COMMANDS.items() if purpose}
     return "\n".join([
-        describe_who(kind.name), "examples:",
-        *(f"  {command_for(kind.name)} {words:<36}{purpose}"
+        describe_who(game_type.name), "examples:",
+        *(f"  {command_for(game_type.name)} {words:<36}{purpose}"
           for words, purpose in examples.items()),
         "\nother commands, each with its own --help:",
         *(f"  {words:<19}{purpose}"
           for words, purpose in commands.items())])
 
 
-def _parse(arguments: list[str], kind: Kind) -> Namespace:
-    parser = Parser(command_for(kind.name), f"Play {kind.title}.",
-                    _epilog(kind))
+def _parse(arguments: list[str], game_type: GameType) -> Namespace:
+    parser = Parser(command_for(game_type.name), f"Play {game_type.title}.",
+                    _epilog(game_type))
     parser.add_players(opponent="random")
     ending = parser.flags.add_mutually_exclusive_group()
     ending.add_argument("--rounds", metavar="N", type=positive,
@@ -121,7 +212,7 @@ def _parse(arguments: list[str], kind: Kind) -> Namespace:
     except ValueError as error:
         parser.error(str(error))
     if options.save and not os.path.basename(options.save):
-        raise Refusal(f"{options.save} is a folder, not a file")
+        raise UserError(f"{options.save} is a folder, not a file")
     return options
 
 
@@ -137,7 +228,7 @@ def _check_people(options: Namespace) -> None:
                          "shows no rounds: give one of them")
 
 
-def _greet(game: Game, kind: Kind, options: Namespace) -> None:
+def _greet(game: Game, game_type: GameType, options: Namespace) -> None:
     one, two = game.commentator.names.values()
     length = ""
     if options.rounds:
@@ -146,22 +237,23 @@ def _greet(game: Game, kind: Kind, options: Namespace) -> None:
         length = f", best of {options.best_of}"
     elif options.lead:
         length = f", to a lead of {options.lead}"
-    show(f"{paint(kind.title, BOLD)}: {one} against {two}{length}.")
+    show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
     if not game.prompts:
         return
     moves, letters = game.rulebook.moves, game.rulebook.letters
     # More moves leave no room on the line for the other commands.
-    commands = ("why, summary, history, habits" if kind.has_three_moves
+    commands = ("why, summary, history, habits" if game_type.has_three_moves
                 else "why")
     show(f"Type {', '.join(moves)} ({', '.join(letters)}), {commands}, help, "
          "quit.")
-    if LEARNER in kind.players and options.opponent not in (LEARNER, "human"):
+    if (LEARNER in game_type.players
+            and options.opponent not in (LEARNER, "human")):
         show("For an opponent that learns how you play: "
              f"--opponent {LEARNER}")
 
 
 def _show_statistics(game: Game, saved: "SaveFile | None") -> None:
-    from rps.stats import describe_game  # slow to load
+    from rps.stats.overview import describe_game  # slow to load
 
     name = game.commentator.names[1]
     show("" if name == YOU else f"\nAs {name} sees it:")

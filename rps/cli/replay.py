@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
+from rps.classroom.games.base import BotGame
+from rps.classroom.results.replay import Recording, StoredMatches
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
-from rps.console.text import counted, one_line
-from rps.errors import UsageError
-from rps.games.kind import Kind
 from rps.savefile.writing import write_saved_game
-from rps.stats import describe_game
-from rps.tournament.archive import Archive, Recording
+from rps.stats.overview import describe_game
+from rps.support.errors import UsageError
+from rps.support.text import counted, one_line
 
 EPILOG = """\
 If one of the two bots failed against the other, that match is shown, and
@@ -39,37 +39,37 @@ def run(arguments: list[str]) -> None:
         "--save", metavar="FILE", help="also write the match "
         "to a new file, as the first bot's saved game")
     options = parser.parse_intermixed_args(arguments)
-    archive = Archive(options.results)
-    recording = archive.recording(options.first, options.second)
+    stored = StoredMatches(options.results)
+    recording = stored.recording(options.first, options.second)
     if options.save is None:
-        _show(recording, archive.kind)
+        _show(recording, stored.game_type)
         return
     rounds = recording.replay.rounds
     if rounds is None:
-        raise UsageError(f"a game of {archive.kind.title} cannot be saved, so "
-                         "leave out --save")
+        raise UsageError(f"a game of {stored.game_type.title} cannot be "
+                         "saved, so leave out --save")
     # Before the showing, which a pager may cut short.
     write_saved_game(Path(os.path.expanduser(options.save)), rounds)
-    _show(recording, archive.kind)
+    _show(recording, stored.game_type)
     show(f"\nSaved {counted(len(rounds), 'round')} to "
          f"{one_line(options.save)}.")
 
 
-def _show(recording: Recording, kind: Kind) -> None:
+def _show(recording: Recording, game_type: BotGame) -> None:
     names, number, result, (lines, rounds) = recording
     first, second = map(one_line, names)
-    show(f"{kind.title}: {first} against {second}, match {number:,}.")
+    show(f"{game_type.title}: {first} against {second}, match {number:,}.")
     if lines:
         show("\n".join(["", *lines]))
     if rounds:
         show(f"\nStatistics for {first}:")
-        show(describe_game(rounds, (), kind.game.rulebook.moves, columns()))
+        show(describe_game(rounds, (), game_type.moves, columns()))
     if result.fault:
         show("\n    ".join([
             f"\n{one_line(result.culprit)} failed: {result.fault}",
             *result.fault.detail_lines()]))
     else:
         wins, losses, draws = result.totals
-        drawn = f", drew {draws:,}" if kind.has_draws else ""
+        drawn = f", drew {draws:,}" if game_type.has_draws else ""
         show(f"\nIn the whole match {first} won {wins:,}{drawn} and lost "
              f"{losses:,}.")

@@ -1,12 +1,13 @@
 """rps stats: what a saved game shows."""
 
+from rps.catalogue import game_of, largest_game
 from rps.cli.options import Parser
-from rps.cli.saved import kind_of, read_any_game
 from rps.console.screen import columns, show
-from rps.console.text import brief, counted, one_line
-from rps.errors import Refusal
+from rps.savefile import read_saved_game
 from rps.savefile.location import default_file
-from rps.stats import describe_game
+from rps.stats.overview import describe_game
+from rps.support.errors import UserError
+from rps.support.text import brief, counted, one_line
 
 EPILOG = """\
 examples:
@@ -27,19 +28,19 @@ def run(arguments: list[str]) -> None:
     file = parser.parse_args(arguments).file
     if file is None:
         file = _arcade_file()
-    table = read_any_game(file)
-    kind = kind_of(table.rounds)
+    table = read_saved_game(file, largest_game().game.rulebook)
+    game_type = game_of(table.rounds)
     show(f"{one_line(file)}: {counted(len(table.rounds), 'round')} "
-         f"of {kind.title}.")
+         f"of {game_type.title}.")
     if table.torn:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     show("\n" + describe_game(table.rounds, table.opponents,
-                              kind.game.rulebook.moves, columns()))
+                              game_type.moves, columns()))
 
 
 def _arcade_file() -> str:
     path = default_file()
     if not path.exists():
-        raise Refusal(f"the arcade has saved nothing yet, in {path}. Play "
-                      "rps arcade, or name a saved game: rps stats FILE")
+        raise UserError(f"the arcade has saved nothing yet, in {path}. Play "
+                        "rps arcade, or name a saved game: rps stats FILE")
     return str(path)

@@ -6,8 +6,8 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from rps.console.text import one_line
 from rps.encoding import encoding_of
+from rps.support.text import one_line
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -4,16 +4,17 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
+from rps.classroom.play.cluster import ClusterFailed
+from rps.classroom.play.playoff import FEWEST_MATCHES, MOST_GROWTH
+from rps.classroom.play.progress import ProgressDisplay
+from rps.classroom.play.settings import DEFAULT_MATCHES, checked_settings
+from rps.classroom.results.standings import Standings, aligned
+from rps.classroom.tournament import Tournament
 from rps.cli.options import Parser, describe_who, opening, positive
 from rps.cli.streams import complain
 from rps.console.screen import show
-from rps.console.text import counted, one_line
-from rps.errors import Refusal, require
-from rps.tournament.cluster import ClusterFailed
-from rps.tournament.playoff import FEWEST_MATCHES, MOST_GROWTH
-from rps.tournament.settings import DEFAULT_MATCHES, checked_settings
-from rps.tournament.standings import Standings, aligned
-from rps.tournament.tournament import Tournament
+from rps.support.errors import UserError, require
+from rps.support.text import counted, one_line
 
 EPILOG = f"""\
 {describe_who(human=False)}\
@@ -35,8 +36,6 @@ def run(arguments: list[str]) -> None:
                                 options.matches, options.seed, options.time,
                                 options.adapter, options.sandbox)
     require("a tournament", "rich", "jinja2")
-    from rps.cli.progress import ProgressDisplay  # it needs Rich
-
     resuming = ("The same command carries on from here." if options.out
                 else "With --out DIR, a tournament can be resumed.")
     try:
@@ -49,7 +48,7 @@ def run(arguments: list[str]) -> None:
         complain(f"stopped. {resuming}")
         raise
     except ClusterFailed as failure:
-        raise Refusal(f"{failure}. {resuming}") from None
+        raise UserError(f"{failure}. {resuming}") from None
     _show(standings)
 
 
@@ -116,7 +115,7 @@ def _parse(arguments: list[str]) -> Namespace:
         "--jobs", metavar="N", type=positive,
         help="matches at once (default: one a core)")
     parser.add_time()
-    parser.add_hand_in_options()
+    parser.add_class_options()
     parser.flags.add_argument(
         "--out", metavar="DIR", type=Path,
         help="keep the results here, with grades, feedback "

@@ -55,6 +55,6 @@ def _prompt(game: "Game", seat: int, secret: bool) -> Prompt:
 def _habits(game: "Game", seat: int) -> str:
     # Named as text, like the table of games: a game starts sooner, and plays
     # without that wing.
-    describe_habits = import_module("rps.habits").describe_habits
+    describe_habits = import_module("rps.stats.habits").describe_habits
     return str(describe_habits(game.rounds, seat, game.rulebook.moves,
                                columns()))

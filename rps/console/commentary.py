@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rps.console.prompt import Quit
-from rps.console.screen import columns, show, width_of
-from rps.console.text import YOU, does
+from rps.console.screen import columns, show
 from rps.rules import Round, Rulebook
 from rps.summary import summarize
+from rps.support.text import YOU, does, width_of
 
 if TYPE_CHECKING:
     from rps.endings import Ending

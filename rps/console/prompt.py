@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from rps.console.screen import show
-from rps.console.text import YOU, either
 from rps.rules import Rulebook
+from rps.support.text import YOU, either
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
 END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"

@@ -1,10 +1,13 @@
-"""Text that fits a terminal, however narrow. A pipe gets it as it is."""
+"""Text that fits a terminal, in colour. A pipe gets it as it is."""
 
 import os
 import re
 import sys
+from collections.abc import Collection
 
-USUAL_COLUMNS = 80
+from rps.support.text import USUAL_COLUMNS, width_of
+
+BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
 
 
 def columns() -> int:
@@ -24,17 +27,6 @@ def show(text: str) -> None:
     print(text)
 
 
-def width_of(text: str) -> int:
-    """Count the columns that `text` takes: none for colour, two for kanji."""
-    if "\x1b" in text:
-        text = re.sub(r"\x1b\[\d+m", "", text)
-    if text.isascii():
-        return len(text)
-    from unicodedata import east_asian_width  # seldom needed
-
-    return sum(1 + (east_asian_width(each) in "WF") for each in text)
-
-
 def _wrapped(line: str, room: int) -> str:
     if width_of(line) <= room:
         return line
@@ -49,3 +41,26 @@ def _wrapped(line: str, room: int) -> str:
         else:
             lines[-1] += word
     return "\n".join(lines)
+
+
+def has_colour() -> bool:
+    """Say whether standard output is a terminal that wants colour."""
+    # Of Windows' consoles, only Windows Terminal obeys the codes unasked.
+    capable = os.name != "nt" or "WT_SESSION" in os.environ
+    return (capable and sys.stdout.isatty() and not os.getenv("NO_COLOR")
+            and os.getenv("TERM") != "dumb")
+
+
+def paint(text: str, colour: int) -> str:
+    """Colour `text`, if the terminal wants it."""
+    return f"\x1b[{colour}m{text}\x1b[0m" if has_colour() else text
+
+
+def paint_verdict(people: Collection[int], verdict: str,
+                  winner: int | None) -> str:
+    """Colour a verdict for the people in these seats."""
+    if winner is None:
+        return paint(verdict, YELLOW)
+    if len(people) != 1:  # nobody's side to take
+        return paint(verdict, BOLD)
+    return paint(verdict, GREEN if winner in people else RED)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from rps.console.text import brief, one_line
 from rps.summary import OTHER_SEAT
+from rps.support.text import brief, one_line
 
 if TYPE_CHECKING:
     from rps.game import Game

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from rps.console.prompt import Command, Person, Prompt
-from rps.console.text import does
 from rps.nim.board import as_typed
 from rps.nim.lessons import hint, position, turns
 from rps.nim.players import PerfectPlayer, Player, RandomPlayer
 from rps.nim.rules import after
+from rps.support.text import does
 
 if TYPE_CHECKING:
     from rps.nim.game import Game

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from rps.console.commentary import Voice
-from rps.console.text import does
 from rps.nim.board import draw, row_name
 from rps.nim.lessons import post_mortem
 from rps.nim.rules import Move, Rows
 from rps.summary import OTHER_SEAT
+from rps.support.text import does
 
 if TYPE_CHECKING:
     from rps.nim.game import Game

@@ -6,11 +6,11 @@ from functools import reduce
 from typing import Protocol
 
 from rps.console.prompt import Quit, hand_out
-from rps.console.text import brief
 from rps.nim.commands import Undo, prompts_for
 from rps.nim.commentary import Commentator
 from rps.nim.rules import OPENING, Move, Rows, after, check_move, check_opening
 from rps.seats import check_players, name_players, seed_players
+from rps.support.text import brief
 
 __all__ = ["Game"]
 

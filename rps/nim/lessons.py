@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rps.console.text import counted
 from rps.nim.board import as_typed, row_label
 from rps.nim.rules import Move, Rows, after
 from rps.nim.strategy import winning_moves
+from rps.support.text import counted
 
 RULE = ("Split each row into groups of 1, 2, 4, 8 and so on, each size once "
         "at most: that is binary. Leave an even number of groups of every "

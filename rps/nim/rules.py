@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from operator import index
 from typing import Any, NamedTuple
 
-from rps.console.text import brief
+from rps.support.text import brief
 
 __all__ = ["Move", "legal_moves"]
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rps.console.text import inert, is_a_formula
 from rps.rules import Round
 from rps.summary import result
+from rps.support.text import escape_formula, is_a_formula
 
 COLUMNS = ("player_move", "opponent_move", "result")
 OPPONENT, DATE = "opponent", "date"  # a file may have these too
@@ -49,7 +49,7 @@ def _letters_of(cell: str) -> str:
 
 
 def _as_cell(name: str) -> str:
-    name = inert(name.strip())
+    name = escape_formula(name.strip())
     # Any delimiter, since a spreadsheet goes by its locale and not the file.
     if any(mark in name for mark in ',;\t"'):
         return '"' + name.replace('"', '""') + '"'

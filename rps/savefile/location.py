@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rps.errors import require
+from rps.support.errors import require
 
 
 def default_file() -> Path:

@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from rps.console.text import one_line
-from rps.errors import Refusal
-from rps.ledger import refuse_unless_a_file
 from rps.rules import Rulebook
 from rps.savefile.layout import COLUMNS
 from rps.savefile.table import BadLine, Table, read_table
+from rps.support.errors import UserError
+from rps.support.files import refuse_unless_a_file
+from rps.support.text import one_line
 
 LARGEST_FILE = 64 * 2**20  # bytes: over three million rounds
 
@@ -22,7 +22,8 @@ def read_saved_game(name: str, rulebook: Rulebook) -> Table:
         check_size(path, path.stat().st_size)
         data = path.read_bytes()
     except OSError as error:
-        raise Refusal(f"cannot read {shown(path)}: {error.strerror}") from None
+        raise UserError(
+            f"cannot read {shown(path)}: {error.strerror}") from None
     return table_in(path, data, rulebook)
 
 
@@ -32,13 +33,13 @@ def table_in(path: Path, data: bytes, rulebook: Rulebook,
     try:
         return read_table(data, rulebook, columns)
     except BadLine as bad:
-        raise Refusal(f"{shown(path)}, {bad}") from None
+        raise UserError(f"{shown(path)}, {bad}") from None
 
 
 def check_size(path: Path, size: int) -> None:
     if size > LARGEST_FILE:
-        raise Refusal(f"{shown(path)} does not fit the limit of a saved game, "
-                      f"{LARGEST_FILE >> 20} MiB")
+        raise UserError(f"{shown(path)} does not fit the limit of a saved "
+                        f"game, {LARGEST_FILE >> 20} MiB")
 
 
 def shown(path: Path) -> str:

@@ -12,11 +12,11 @@ from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from rps.console.text import brief, either
 from rps.encoding import encoding_of
 from rps.rules import Round, Rulebook
 from rps.savefile.layout import COLUMNS, OPPONENT, Layout, column_name, name_in
 from rps.summary import result
+from rps.support.text import brief, either
 
 MOST_TITLE_LINES = 100
 RESULTS = {word: words[0] for words in (

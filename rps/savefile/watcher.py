@@ -1,10 +1,10 @@
 """SaveFile: resumes a game, and writes each round before it is shown."""
 
-from rps.console.text import YOU, counted
 from rps.game import Game
 from rps.rules import Round
 from rps.savefile.keeper import Keeper
 from rps.seats import seed_players
+from rps.support.text import YOU, counted
 
 ROUNDS_RELEARNED = 1_000  # the latest, which players hear again on resuming
 

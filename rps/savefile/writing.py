@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rps.ledger import create
 from rps.rules import Round
 from rps.savefile.layout import COLUMNS, Layout
 from rps.savefile.reading import check_size
+from rps.support.files import create
 
 
 def write_saved_game(path: Path, rounds: Iterable[Round]) -> None:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from rps import MOVES, Game, Player
 from rps.adaptive import AdaptivePlayer
-from rps.rules import COUNTER
+from rps.rules import BEATEN_BY
 
 
 def net_wins(player: Player, opponent: Player, rounds: int, seed: int) -> int:
@@ -24,7 +24,7 @@ class Markov(Player):
     def move(self) -> str:
         counts = self.counts[self.context]
         shuffled = self.rng.sample(MOVES, 3)
-        return COUNTER[max(shuffled, key=lambda move: counts[move])]
+        return BEATEN_BY[max(shuffled, key=lambda move: counts[move])]
 
     def learn(self, my_move: str, their_move: str) -> None:
         self.counts[self.context][their_move] += 1
@@ -41,7 +41,7 @@ class Matcher(Player):
         for length in range(20, 0, -1):
             found = self.rounds.rfind(self.rounds[-length:], 0, -1)
             if self.rounds and found >= 0:
-                return COUNTER[MOVES[int(self.rounds[found + length]) % 3]]
+                return BEATEN_BY[MOVES[int(self.rounds[found + length]) % 3]]
         return self.rng.choice(MOVES)
 
     def learn(self, my_move: str, their_move: str) -> None:
@@ -69,8 +69,8 @@ class SecondGuesser(Player):
         return self.options[self.scores.index(max(self.scores))]
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self.scores = [0.9 * score + (option == COUNTER[their_move])
-                       - (their_move == COUNTER[option])
+        self.scores = [0.9 * score + (option == BEATEN_BY[their_move])
+                       - (their_move == BEATEN_BY[option])
                        for score, option in zip(self.scores, self.options)]
         for student, mirror in zip(self.students, self.mirrors):
             student.learn(my_move, their_move)
@@ -87,7 +87,7 @@ class Copy(Player):
 
     def move(self) -> str:
         if self.rng.random() < self.share:
-            return COUNTER[self.twin.move()]
+            return BEATEN_BY[self.twin.move()]
         return self.rng.choice(MOVES)
 
     def learn(self, my_move: str, their_move: str) -> None:
@@ -98,12 +98,12 @@ class MindReader(Copy):
     """Beats the advice, whether or not the alarm has gone off."""
 
     def move(self) -> str:
-        return COUNTER[MOVES[self.twin._advice or 0]]
+        return BEATEN_BY[MOVES[self.twin._advice or 0]]
 
 
 class Baiter(Copy):
     """Beats the advice when it is followed, and flatters it when it is not."""
 
     def move(self) -> str:
-        winner = COUNTER[MOVES[self.twin._advice or 0]]
-        return winner if self.twin._stop_loss.allows() else COUNTER[winner]
+        winner = BEATEN_BY[MOVES[self.twin._advice or 0]]
+        return winner if self.twin._stop_loss.allows() else BEATEN_BY[winner]

@@ -11,7 +11,7 @@ from rps import MOVES, Player, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.history import ROUNDS_KEPT, record
 from rps.adaptive.patterns import Pattern
-from rps.rules import COUNTER
+from rps.rules import BEATEN_BY
 from tests.adaptive.opponents import Markov, MindReader, net_wins
 
 
@@ -72,7 +72,7 @@ def games():
 
 def relation(move, other, same, beats, loses):
     return same if move == other else (
-        beats if move == COUNTER[other] else loses)
+        beats if move == BEATEN_BY[other] else loses)
 
 
 def ways_to_say_when(past):
@@ -205,7 +205,7 @@ def test_it_owns_up_to_the_stop_loss():
     turns = play(reader, 60)[1:]
     assert sum("at random" in turn.words for turn in turns) > 30
     for turn in turns:
-        assert "at random" in turn.words or turn.you == COUNTER[turn.me]
+        assert "at random" in turn.words or turn.you == BEATEN_BY[turn.me]
 
 
 def test_it_owns_up_to_having_no_idea():
@@ -227,7 +227,7 @@ def test_it_does_not_claim_a_move_that_it_was_only_told_of():
     assert "I played paper" in player.explain()
     player.learn("paper", "rock")
     assert "did not choose" in player.explain()
-    player.learn(COUNTER[player.move()], "rock")
+    player.learn(BEATEN_BY[player.move()], "rock")
     assert "did not choose" in player.explain()
 
 

@@ -7,7 +7,7 @@ import pytest
 from rps import MOVES
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.network import Layer, Network, Weights
-from rps.rules import COUNTER
+from rps.rules import BEATEN_BY
 
 
 def forecast_after(mine, theirs):
@@ -19,14 +19,14 @@ def forecast_after(mine, theirs):
 
 @pytest.mark.parametrize("start", MOVES)
 def test_expects_a_stranger_to_carry_on_round_the_cycle(start):
-    theirs = [start, COUNTER[start], COUNTER[COUNTER[start]]]
+    theirs = [start, BEATEN_BY[start], BEATEN_BY[BEATEN_BY[start]]]
     assert fmean(forecast_after(mine, theirs)[start]
                  for mine in product(MOVES, repeat=3)) > 0.4
 
 
 @pytest.mark.parametrize("loser", MOVES)
 def test_expects_a_stranger_to_drop_a_move_that_lost(loser):
-    assert forecast_after([COUNTER[loser]], [loser])[loser] < 0.3
+    assert forecast_after([BEATEN_BY[loser]], [loser])[loser] < 0.3
 
 
 def test_a_layer_makes_weighted_sums():

@@ -48,7 +48,7 @@ class Visit:
         try:
             await self._running.__aexit__(*error)
         finally:
-            self.summary = self.app.sitting.close()
+            self.summary = self.app.session.close()
 
     @property
     def lines(self):

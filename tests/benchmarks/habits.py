@@ -6,9 +6,9 @@ from statistics import fmean
 
 from rps import CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.adaptive import AdaptivePlayer
-from rps.habits import describe_habits
 from rps.rules import CLASSIC
-from tests.habits.planted import HABITS, Planted, record
+from rps.stats.habits import describe_habits
+from tests.stats.planted import HABITS, Planted, record
 
 LENGTHS = (20, 100, 1000)
 

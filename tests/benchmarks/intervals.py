@@ -1,6 +1,6 @@
 """How often the 95% interval covers: python -m tests.benchmarks.intervals"""
 
-from tests.tournament.coverage import FIELDS, coverage
+from tests.classroom.play.coverage import FIELDS, coverage
 
 MATCHES = (1, 3, 5, 10, 30)
 

@@ -10,9 +10,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
-from rps.runner import launch
+from rps.classroom.bots import launch
 from tests.benchmarks.throughput import children_cpu, write_bots
-from tests.handins.test_java import player
+from tests.classroom.submissions.test_java import player
 from tests.helpers import ROOT
 
 TURNS = 3

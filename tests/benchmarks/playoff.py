@@ -1,6 +1,6 @@
 """How often a playoff crowns a twin: python -m tests.benchmarks.playoff"""
 
-from tests.tournament.crowning import FIELDS, PAIRINGS, crowned
+from tests.classroom.play.crowning import FIELDS, PAIRINGS, crowned
 
 TRIALS = 2_000
 

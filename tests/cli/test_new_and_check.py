@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.classroom.python_host.samples import BROKEN, COURSE
 from tests.helpers import COMMAND, ROOT, bot, needs, rps, windows_lacks, write
-from tests.host.samples import BROKEN, COURSE
 
 SCRIPT = shutil.which("rps", path=sysconfig.get_path("scripts"))
 LANGUAGES = ["py", pytest.param("java", marks=needs("java")),

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from rps.advice import how_to_install
+from rps.support.advice import how_to_install
 from tests.helpers import (
     BARE,
     COMMAND,
@@ -174,7 +174,7 @@ def test_the_first_prompt_loads_nothing_heavy():
     loaded = {line.split()[-1] for line in output.splitlines() if "|" in line}
     assert "rps.game" in loaded
     assert not loaded & {"dataclasses", "inspect", "json", "subprocess", "csv",
-                         "pathlib", "shutil", "rps.nim", "rps.habits",
+                         "pathlib", "shutil", "rps.nim", "rps.stats.habits",
                          "hashlib", "textwrap", "rps.strategies"}
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from rps.rules import CLASSIC
-from rps.stats import lead_chart
+from rps.stats.overview import lead_chart
 from tests.helpers import rps, write
 
 HEADER = "player_move,opponent_move,result\n"

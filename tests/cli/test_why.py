@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from rps import CyclePlayer, Game, HumanPlayer, RockPlayer
+from rps.catalogue import GAMES
 from rps.console.stand_ins import Explaining, Sealed
-from rps.games import kind_named
 from tests.helpers import finish, rps, terminal, write
 from tests.test_game import Scripted
 
@@ -84,7 +84,7 @@ def test_a_bot_with_no_reason_says_so_once():
 
 @pytest.mark.parametrize(("game", "name"), [
     (game, name) for game in ("rps", "spock")
-    for name in kind_named(game).computer_players])
+    for name in GAMES[game].computer_players])
 def test_every_built_in_explains_each_round(game, name):
     output = rps(game, "--opponent", name, "--explain", "--rounds", 2,
                  typed="r\nwhy\nr\n")

@@ -31,7 +31,7 @@ EDITS = {
 }
 
 
-class Sitting:
+class Session:
     """A game that is being saved, and all that it has said."""
 
     def __init__(self, player, opponent=None):
@@ -63,99 +63,99 @@ def save_over(new_rows, in_place=True):
 @pytest.mark.parametrize("opened", [5, 9, 200])
 @pytest.mark.parametrize("edit", EDITS)
 def test_both_the_edit_and_the_later_rounds_are_kept(edit, opened, in_place):
-    sitting = Sitting(Scripted(*Random(2).choices(MOVES, k=300)))
-    sitting.play(opened + 4)
+    session = Session(Scripted(*Random(2).choices(MOVES, k=300)))
+    session.play(opened + 4)
     before = rows()
     edited = EDITS[edit](before[:opened])
     save_over(edited, in_place)
-    sitting.play(1)
-    assert "without its last 4 rounds" in sitting.close()
+    session.play(1)
+    assert "without its last 4 rounds" in session.close()
     assert rows()[:-1] == edited + before[opened:]
 
 
 def test_a_typed_row_like_a_later_round_does_not_hide_those_before_it():
-    sitting = Sitting(Scripted(*["rock"] * 22, "paper"))
-    sitting.play(23)
+    session = Session(Scripted(*["rock"] * 22, "paper"))
+    session.play(23)
     before = rows()
     edited = [*before[:20], TYPED, TYPED, before[22]]
     save_over(edited)
-    sitting.close()
+    session.close()
     assert rows() == edited + before[20:]
 
 
 def test_an_edit_among_identical_rows_and_no_round_after_it():
-    sitting = Sitting(Scripted("paper"))
-    sitting.play(9)
+    session = Session(Scripted("paper"))
+    session.play(9)
     for _ in range(2):  # the spreadsheet stays open, and saves again
         save_over([TYPED, *rows()[1:5]])
-        sitting.play(1)
+        session.play(1)
     save_over(rows()[:5])
     assert "No longer in the file: 1 round of paper against rock" in (
-        sitting.close())
+        session.close())
     assert rows() == [TYPED] + ["paper,rock,win\n"] * 10
 
 
 def test_an_overwrite_of_the_same_size_is_noticed():
-    sitting = Sitting(Scripted("rock"))
-    sitting.play(3)
+    session = Session(Scripted("rock"))
+    session.play(3)
     save_over(["r,s,win,a note\n", *rows()[1:]])
     assert "No longer in the file: 1 round of rock against rock" in (
-        sitting.close())
+        session.close())
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_after_any_edit_a_round_is_in_the_file_or_is_named(seed):
     dice = Random(seed)
-    sitting = Sitting(RandomPlayer(), RandomPlayer())
-    sitting.play(dice.randrange(2, 70))
+    session = Session(RandomPlayer(), RandomPlayer())
+    session.play(dice.randrange(2, 70))
     copy = rows()[:dice.randrange(1, len(rows()) + 1)]
     for edit in dice.choices(list(EDITS.values()), k=3):
         copy = edit(copy)
     save_over(copy)
-    sitting.play(2)
-    said = sitting.close()
+    session.play(2)
+    said = session.close()
     assert rows()[:len(copy)] == copy
     kept = read_saved_game("game.csv", CLASSIC).rounds
-    for one, two, _ in Counter(sitting.game.rounds) - Counter(kept):
+    for one, two, _ in Counter(session.game.rounds) - Counter(kept):
         assert f" of {one} against {two}" in said
 
 
 @pytest.mark.parametrize("trouble", ["full", "spoilt"])
 def test_a_file_that_cannot_grow_is_not_read_on_every_move(trouble,
                                                            monkeypatch):
-    sitting, reads = Sitting(HumanPlayer()), []
-    monkeypatch.setattr(sitting.game.p1, "move", lambda: "rock")
+    session, reads = Session(HumanPlayer()), []
+    monkeypatch.setattr(session.game.p1, "move", lambda: "rock")
     monkeypatch.setattr(reading, "read_table", lambda *arguments: (
         reads.append(1) or read_table(*arguments)))
     if trouble == "full":
         monkeypatch.setattr(reading, "LARGEST_FILE", len(HEADER))
     else:
         save_over(["oops\n"])
-    sitting.play(5)
-    assert "Not saved: the last 5 rounds" in sitting.close()
+    session.play(5)
+    assert "Not saved: the last 5 rounds" in session.close()
     assert len(reads) == (trouble == "spoilt")
 
 
 def test_a_spoilt_older_copy_may_lack_more_than_the_rounds_after_it():
-    sitting = Sitting(Scripted("paper"))
-    sitting.play(5)
+    session = Session(Scripted("paper"))
+    session.play(5)
     save_over([*rows()[:3], "oops\n"])
-    sitting.play(1)
-    assert "Not saved: at least the last 1 round." in sitting.close()
+    session.play(1)
+    assert "Not saved: at least the last 1 round." in session.close()
 
 
 def test_ctrl_c_just_after_a_write_does_not_save_the_round_twice():
-    def interrupted(ledger, entry):
+    def interrupted(file, entry):
         monkeypatch.undo()
-        ledger.append(entry)
+        file.append(entry)
         raise KeyboardInterrupt
 
-    sitting = Sitting(Scripted("paper"))
+    session = Session(Scripted("paper"))
     monkeypatch = pytest.MonkeyPatch()
-    monkeypatch.setattr("rps.ledger.Ledger.append", interrupted)
+    monkeypatch.setattr("rps.support.files.AppendOnlyFile.append", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        sitting.play(1)
-    assert "Not saved" not in sitting.close()
+        session.play(1)
+    assert "Not saved" not in session.close()
     assert rows() == ["paper,rock,win\n"]
 
 

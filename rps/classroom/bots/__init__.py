@@ -1,0 +1,11 @@
+"""Running one bot. Read bot.py first.
+
+bot.py          a class for each kind of bot, and options.py for how it is run
+launch.py       starts and ends its process, and sandbox.py contains it
+process.py      talks to that process, on the clock of clock.py
+protocol.py     makes the process look like an ordinary player
+prints.py       keeps or shows what it prints
+in_process.py   guards a class that has no file
+version.py      says which version of it played
+checkup.py      tries it out, for `rps check`
+"""

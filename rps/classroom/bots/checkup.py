@@ -1,0 +1,73 @@
+"""Trying one bot out, as `rps check` does."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from rps.classroom.bots.bot import Bot, VersionWatch
+from rps.classroom.bots.options import RunOptions, derive_seed
+from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.games.base import Findings, NewPlayer, Position
+
+KEEPS_NOTES = ("its files changed while it played. If it keeps notes there, "
+               "one match affects another, and its result depends on --jobs. "
+               "Open notes by a bare name, which is private to the match.")
+
+
+class Checkup(NamedTuple):
+    """How a bot has fared. One with a `fault` has only warnings."""
+
+    findings: Findings
+    fault: Fault | None = None
+    seconds_a_move: float = 0
+
+
+class Stopwatch:
+    """Stands in for one player after another, and times their calls."""
+
+    moves, seconds = 0, 0.0
+
+    def timing(self, player: Any) -> "Stopwatch":
+        self._player = player
+        return self
+
+    def move(self, *position: Position) -> Any:
+        self.moves += 1
+        return self._time(self._player.move, *position)
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        self._time(self._player.learn, my_move, their_move)
+
+    def _time(self, method: Callable[..., Any], *arguments: object) -> Any:
+        start = perf_counter()
+        answer = method(*arguments)
+        self.seconds += perf_counter() - start
+        return answer
+
+
+def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
+    """Try a bot, with the same matches for the same seed."""
+    stopwatch, watch = Stopwatch(), VersionWatch(bot)
+
+    @contextmanager
+    def run_bot(rounds: int | None) -> Iterator[NewPlayer]:
+        trial = options._replace(rounds=rounds, is_trial=True)
+        with bot.running(trial, watch.seen) as new_player:
+            yield lambda which: stopwatch.timing(
+                new_player(derive_seed(seed, which)))
+
+    try:
+        findings, fault = options.game_type.check(run_bot, seed), None
+    except BotFailed as failure:
+        findings, fault = Findings(), failure.fault
+    warnings = [*bot.warnings, *dict.fromkeys(watch.seen.warnings),
+                *findings.warnings]
+    if not watch.played().version:
+        warnings.append(KEEPS_NOTES)
+    remarks = list(findings.remarks)
+    if watch.seen.has_printed and not fault:
+        remarks.append("It prints. To see that, give it as the --player of a "
+                       "game, with --debug.")
+    return Checkup(findings._replace(warnings=warnings, remarks=remarks),
+                   fault, stopwatch.seconds / max(1, stopwatch.moves))

@@ -1,0 +1,60 @@
+"""What a bot is given for a match, and what is seen of it there."""
+
+import os
+from dataclasses import dataclass, field
+from hashlib import sha256
+from secrets import randbits
+from typing import NamedTuple
+
+from rps.classroom.games import bot_game
+from rps.classroom.games.base import BotGame
+from rps.classroom.python_host.observer import Stamp
+
+
+class RunOptions(NamedTuple):
+    """How bots are run."""
+
+    game: str
+    seconds: float | None = None  # None for the usual clock
+    rounds: int | None = None  # None for a match of no set length
+    adapter: str = ""  # the whole path of a teacher's --adapter
+    sandbox: bool = False
+    is_on_a_cluster: bool = False
+    debug: bool = False
+    is_probe: bool = False  # whether this is only to see what a file holds
+    is_trial: bool = False  # whether to look, at some cost, for warnings
+    # Whether to ask for each move once the last round is learned, so that two
+    # bots take their turns with fewer switches between processes.
+    asks_ahead: bool = False
+
+    @property
+    def game_type(self) -> BotGame:
+        return bot_game(self.game)
+
+
+def whole_path(path: str | os.PathLike[str] | None) -> str:
+    """Return a path that holds in any folder, or "" for none."""
+    return os.path.abspath(os.path.expanduser(path)) if path else ""
+
+
+def near_path(path: str) -> str:
+    """Shorten a whole path, if it lies within the current folder."""
+    return path.removeprefix(os.path.join(os.getcwd(), ""))
+
+
+@dataclass
+class Observed:
+    """What a bot did besides moving."""
+
+    # Each path that it looked at, and how that was at the time.
+    read: dict[str, Stamp] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    has_printed: bool = False
+
+
+def derive_seed(seed: int | None, *purpose: object) -> int:
+    """Return a 31-bit seed that gives away no other."""
+    if seed is None:
+        return randbits(31)
+    digest = sha256(ascii((seed, *purpose)).encode()).digest()
+    return int.from_bytes(digest[:4], "big") >> 1

@@ -1,0 +1,199 @@
+"""A conversation with one bot's process, which may go wrong in any way."""
+
+import os
+import signal
+from time import sleep
+
+from rps.classroom.bots import launch
+from rps.classroom.bots.clock import (
+    CAN_SEE_ACTIVITY,
+    ProcessClock,
+    activity_of,
+)
+from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.prints import DebugOutput, Prints
+from rps.classroom.faults import BotFailed, Fault, Progress
+from rps.classroom.limits import MOST_TASKS, OVER_MEMORY, SMALL_READ
+from rps.rules import MOVES
+
+LONGEST_ANSWER = 2**16  # bytes
+USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
+GRACE = 0.25  # seconds in which to report a timeout, or to exit
+WINDOWS_CRASHES = 0xC0000000  # the first such status
+MOMENT = 0.001 if CAN_SEE_ACTIVITY else 0.02
+
+
+class BotProcess:
+    """Starts a job, and raises BotFailed for whatever it does wrong.
+
+    Reads and writes block, which works on any system. The clock's thread
+    frees them by killing the bot.
+    """
+
+    longest_answer = LONGEST_ANSWER
+
+    def __init__(self, name: str, job: launch.Job, options: RunOptions,
+                 seen: Observed) -> None:
+        self.name, self.options, self.seen = name, options, seen
+        self.progress = Progress()
+        self.unsent = b""  # lines that need no answer go with the next ask
+        self.unread = b""
+        self.is_writing = self.has_ended = False
+        self._status: int | None = None
+        self._failure: BotFailed | None = None
+        self._is_careful = options.debug
+        its_input, self._input = os.pipe()
+        self.output, its_output = os.pipe()
+        prints, its_prints = os.pipe()
+        self.prints = (DebugOutput(prints, its_prints, self._label)
+                       if options.debug else Prints(prints))
+        self._open_streams = {self._input, self.output}
+        its_streams = (its_input, its_output, its_prints)
+        try:
+            self.pid = launch.launcher.start(job, its_streams)
+        except OSError as error:
+            self._close_streams(self._input, self.output)
+            raise BotFailed(name, Fault(
+                "exit", "", f"it cannot be run: {error.strerror}")) from None
+        finally:
+            for stream in its_streams:
+                os.close(stream)
+        self.clock = ProcessClock(options, self.progress, self.time_up,
+                                  self.pid)
+
+    def ask(self, line: bytes) -> bytes:
+        """Send `line`, and return the line that answers it, stripped."""
+        if self.unread or self._is_careful:
+            return self._ask_carefully(line)
+        # A tournament's time goes here.
+        self.clock.start()
+        if line:
+            self.send(line)
+        received = os.read(self.output, SMALL_READ)
+        if (answer := USUAL_ANSWERS.get(received)) is None:
+            self.unread = received
+            answer = self.read_answer()
+        self.clock.stop()
+        return answer
+
+    def tell(self, line: bytes) -> None:
+        """Send `line`, and leave its answer for a later ask(b"")."""
+        self.check_unread()
+        self.clock.start()
+        self.send(line)
+        self.clock.stop()
+
+    def check_unread(self) -> None:
+        """Look at what has come since the last answer."""
+
+    def _ask_carefully(self, line: bytes) -> bytes:
+        if self._failure:  # which its last asker may have chosen to ignore
+            raise self._failure
+        self.check_unread()
+        self.clock.start()
+        self.send(line)
+        answer = self.read_answer()
+        self.clock.stop()
+        self.prints.flush()
+        return answer
+
+    def wait_for_learning(self) -> None:
+        """Send what is unsent, so that its prints come in their place."""
+        self.send(b"")
+        for _ in range(int(GRACE / MOMENT)):  # for learn has no answer
+            sleep(MOMENT)
+            if not (CAN_SEE_ACTIVITY and activity_of(self.pid).is_working):
+                break
+        self.prints.flush()
+
+    def send(self, line: bytes) -> None:
+        data, self.unsent = self.unsent + line, b""
+        self.is_writing = True
+        try:
+            while data:
+                data = data[os.write(self._input, data):]
+        except OSError:
+            return  # it has gone, and reading will tell why
+        self.is_writing = False
+
+    def read_answer(self) -> bytes:
+        """Return the next line that is not blank."""
+        while b"\n" not in (unread := self.unread.lstrip()):
+            if len(self.unread) >= self.longest_answer:
+                raise self.failure(
+                    "endless line", f"it wrote {self.longest_answer:,} "
+                    "bytes without ending its answer")
+            more = os.read(self.output, LONGEST_ANSWER)
+            if not more:
+                self.end()
+                raise self.failed_by(self.why_it_ended(self._status or 0))
+            self.unread += more
+        line, _, self.unread = unread.partition(b"\n")
+        return line.strip()
+
+    def failure(self, kind: str, cause: str) -> BotFailed:
+        """End the bot, and return the error to raise."""
+        return self.failed_by(self.progress.fault(kind, cause))
+
+    def failed_by(self, fault: Fault) -> BotFailed:
+        self.end()
+        if self.clock.is_crowded:
+            fault = self.progress.fault(
+                "crash", f"it started more than {MOST_TASKS} processes and "
+                "threads, which is the sandbox's limit")
+        elif self.clock.expired:
+            fault = fault._replace(kind="timeout",
+                                   cause=self.why_time_ran_out())
+        details = f"{fault.details}\n{self.prints.shown()}".strip()
+        self._failure = BotFailed(self.name, fault._replace(details=details))
+        self._is_careful = True
+        return self._failure
+
+    def finish(self) -> None:
+        """Let the bot hear the rest, and give it a moment to exit."""
+        self.clock.start()
+        self.send(b"")
+        self.clock.closed.set()
+        self._close_streams(self._input)
+        self.prints.finish(GRACE)
+        self.end()
+
+    def close(self) -> None:
+        self.clock.closed.set()
+        self.end()
+        self._close_streams(self._input, self.output)
+        self.seen.has_printed |= bool(self.prints.shown())
+
+    def end(self) -> None:
+        if not self.has_ended:
+            self._status = launch.launcher.end(self.pid)
+            self.has_ended = True
+            self.prints.finish(GRACE)
+
+    def time_up(self) -> None:
+        self.end()
+
+    def why_it_ended(self, status: int) -> Fault:
+        fault = self.progress.fault
+        if self.prints.ran_out_of_memory():
+            return fault("memory", OVER_MEMORY)
+        if self.options.sandbox and 128 < status < 128 + signal.NSIG:
+            status = 128 - status  # as bubblewrap reports a signal
+        if status < 0:
+            return fault("crash", f"it was ended: {signal.strsignal(-status)}")
+        if status >= WINDOWS_CRASHES:
+            return fault("crash", f"it was ended: error {status:#x}")
+        return fault("exit", f"it ended early, with status {status}")
+
+    def why_time_ran_out(self) -> str:
+        return self.clock.complaint
+
+    def _label(self) -> str:
+        if self.progress.position or not self.progress.round:
+            return self.name
+        return f"{self.name}, round {self.progress.round}"
+
+    def _close_streams(self, *streams: int) -> None:
+        for stream in self._open_streams.intersection(streams):
+            self._open_streams.remove(stream)
+            os.close(stream)

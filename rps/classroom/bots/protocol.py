@@ -1,0 +1,232 @@
+"""The line protocol: the processes that speak it, as ordinary players."""
+
+import json
+import os
+import sys
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from rps.classroom.bots import launch
+from rps.classroom.bots.clock import CAN_SEE_ACTIVITY, children_of
+from rps.classroom.bots.process import GRACE, BotProcess
+from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.games.base import Position
+from rps.classroom.limits import IN_THE_SANDBOX
+from rps.support.text import brief
+
+REPORTING_TIME = GRACE if CAN_SEE_ACTIVITY else 2  # seconds, after a warning
+
+PIPE_SIZE = 2**16 if sys.platform == "linux" else 2**12  # bytes, at least
+NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
+               "requests on standard input, and answer start with ready: "
+               "rps new writes one that does")
+
+
+class HostProcess(BotProcess):
+    """A Python bot, whose host describes its faults itself."""
+
+    def enquire(self, question: str) -> Any:
+        """Ask one of the host's own questions, such as "survey"."""
+        answer = self.ask(f"{question}\n".encode())
+        with self._checking_json():
+            return json.loads(answer.partition(b" ")[2])
+
+    def read_answer(self) -> bytes:
+        while True:
+            line = super().read_answer()
+            word, _, content = line.partition(b" ")
+            with self._checking_json():
+                if not self._hear(word, content):
+                    return line
+
+    def wait_for_learning(self) -> None:
+        self.progress.has_learned = True
+        self.ask(b"")  # which the host answers, under --debug
+
+    def time_up(self) -> None:
+        if not (self.has_ended or self.clock.is_crowded):
+            hosts = [self.pid]
+            if self.options.sandbox:  # whose process that is
+                hosts = children_of(f"/proc/{self.pid}/task/{self.pid}")
+            for pid in hosts:
+                launch.launcher.warn(pid)  # so that it reports a line
+            self.clock.closed.wait(REPORTING_TIME)
+        self.end()
+
+    def _hear(self, word: bytes, content: bytes) -> bool:
+        """Act on a line of the host's own, and say if this was one."""
+        if word == b"fault":
+            *texts, provoked, missing = json.loads(content)
+            kind, where, cause, details = map(str, texts)
+            raise self.failed_by(Fault(kind, where, cause, details,
+                                       bool(provoked), (*map(str, missing),)))
+        if word == b"read" and not self.options.sandbox:
+            path, stamp = json.loads(content)
+            self.seen.read.setdefault(str(path), stamp)
+        elif word == b"warning":
+            self.seen.warnings.append(str(json.loads(content)))
+        elif word == b"pdb" and self.options.debug:
+            self.send(f"{json.dumps(self._type_in_pdb())}\n".encode())
+        else:
+            return False
+        return True
+
+    @contextmanager
+    def _checking_json(self) -> Iterator[None]:
+        """A bot shares its host's process, and can write in its name."""
+        try:
+            yield
+        except BotFailed:
+            raise
+        except (ValueError, TypeError, RecursionError):
+            raise self.failure("unasked answer", "it wrote on the stream "
+                               "that rps keeps for its answers") from None
+
+    def _type_in_pdb(self) -> str:
+        try:
+            line = input(self.prints.catch_up())
+        except EOFError:
+            line = "continue"
+        if not sys.stdin.isatty():
+            print()  # nobody pressed Enter to end the prompt's line
+        return f"{line}\n"
+
+
+class ProgramProcess(BotProcess):
+    """A program, whose faults are read from what it prints."""
+
+    def check_unread(self) -> None:
+        if self.unread.strip():
+            raise self._unasked()
+
+    def finish(self) -> None:
+        """Also fail a program that is still answering, having fallen behind.
+
+        One that answers learn too is seldom caught with two lines at once.
+        Others say a move at the end of input: once, or without end.
+        """
+        super().finish()
+        if sys.platform != "win32":  # a child may have escaped with the pipe
+            os.set_blocking(self.output, False)
+        with suppress(OSError):
+            rest = os.read(self.output, PIPE_SIZE)
+            moves = sum(map(self._is_a_move, rest.splitlines()))
+            if 1 < moves < self.progress.round and len(rest) < PIPE_SIZE // 2:
+                raise self._unasked()
+        self.check_unread()
+
+    def why_it_ended(self, status: int) -> Fault:
+        error = self.prints.error()
+        if status > 0 and error and not self.prints.ran_out_of_memory():
+            return self._with_advice(self.progress.fault(*error))
+        if status == 0 and not self.progress.round:
+            return Fault("no bot", "", NEVER_SPOKE)
+        return self._with_advice(super().why_it_ended(status))
+
+    def why_time_ran_out(self) -> str:
+        if self.is_writing:
+            return "it has stopped reading its input"
+        advice = "Does it flush each answer?"
+        if not self.progress.round:
+            advice += (" It never spoke the line protocol; rps new writes a "
+                       "bot that does.")
+        return f"{self.clock.complaint} {advice}"
+
+    def _with_advice(self, fault: Fault) -> Fault:
+        """Mention the sandbox, as there is no telling what the cause was."""
+        is_unexplained = fault.kind in ("exception", "exit", "crash")
+        if self.options.sandbox and is_unexplained:
+            return fault.noting(IN_THE_SANDBOX)
+        return fault
+
+    def _is_a_move(self, line: bytes) -> bool:
+        try:
+            self.options.game_type.read_move(line.strip(),
+                                             self.progress.position)
+        except ValueError:
+            return False
+        return True
+
+    def _unasked(self) -> BotFailed:
+        # No round is named: when this shows depends on the machine's load.
+        return self.failed_by(Fault(
+            "unasked answer", "", "it wrote more lines than it was asked "
+            "for. Read each request, answer only start and move, never "
+            "learn, and print the rest to standard error."))
+
+
+class LabProcess(ProgramProcess):
+    """Lab.java, which describes its player's faults itself."""
+
+    def read_answer(self) -> bytes:
+        line = super().read_answer()
+        match line.decode(errors="replace").split("\t"):
+            case ["fault", kind, cause, place, *frames]:
+                fault = self.progress.fault(kind, cause, place,
+                                            "\n".join(frames))
+                raise self.failed_by(self._with_advice(fault))
+        return line
+
+    def why_time_ran_out(self) -> str:
+        return self.clock.complaint
+
+
+class RemotePlayer:
+    """Plays one game as a process says."""
+
+    def __init__(self, process: BotProcess, seed: int) -> None:
+        self._process, self._game_type = process, process.options.game_type
+        self._is_debugging = process.options.debug
+        rounds = process.options.rounds
+        self._last_to_ask_ahead = 0
+        if process.options.asks_ahead and rounds:
+            self._last_to_ask_ahead = rounds
+        self._request = b"move\n"  # unless that has been sent already
+        start = self._game_type.start_line(seed, rounds)
+        answer = process.ask(start.encode())
+        if answer.removeprefix(BOM_UTF8).lower() != b"ready":
+            raise process.failure(
+                "not ready", f"it answered {_shown(answer)} to start, but "
+                "must answer ready, and print the rest to standard error. "
+                "rps new writes a bot that speaks the line protocol")
+        process.progress.start()
+
+    def move(self, position: Position = ()) -> Any:
+        request, self._request = self._request, b"move\n"
+        if position:
+            self._process.progress.reach(position)
+            request = f"move {' '.join(map(str, position))}\n".encode()
+        answer = self._process.ask(request)
+        try:
+            return self._game_type.read_move(answer, position)
+        except ValueError as why:
+            raise self._process.failure(
+                "illegal move",
+                f"it answered {_shown(answer)}, but {why}") from None
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        process = self._process
+        process.unsent += f"learn {my_move} {their_move}\n".encode()
+        if self._is_debugging:
+            process.wait_for_learning()
+        process.progress.round += 1
+        process.progress.has_learned = True
+        if process.progress.round <= self._last_to_ask_ahead:
+            process.tell(b"move\n")
+            self._request = b""
+
+
+class RemoteHostedPlayer(RemotePlayer):
+    """A Python bot, which can be asked for more than its moves."""
+
+    _process: HostProcess
+
+    def explain(self) -> str:
+        """Return what the bot's own explain() does, if it has one."""
+        return str(self._process.enquire("explain"))
+
+
+def _shown(answer: bytes) -> str:
+    return brief(answer.decode(errors="replace"))

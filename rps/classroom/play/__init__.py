@@ -1,0 +1,8 @@
+"""Playing a tournament's matches. Read match.py first.
+
+settings.py   what was asked for
+schedule.py   who plays whom, and which bots are out
+playoff.py    more matches for the leaders, by the intervals of intervals.py
+workers.py    hands matches to local processes, or to those of cluster.py
+progress.py   how far it has come
+"""

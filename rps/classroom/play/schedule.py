@@ -1,0 +1,128 @@
+"""Who plays whom, and which bots are out.
+
+Matches finish in any order, and a working bot may trip over a broken one.
+Neither may show in the standings. So a bot is ruled out only by reading known
+results in the schedule's own order, and a fault that a broken opponent may
+have provoked is not held against it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, count
+
+from rps.classroom.bots.bot import Bot
+from rps.classroom.faults import Fault
+from rps.classroom.games.base import BotGame, Totals
+from rps.classroom.play.match import Key, Match, MatchResult
+from rps.classroom.play.playoff import Scores, Stage
+from rps.classroom.submissions.roster import Roster
+
+Pairing = tuple[Bot, Bot]
+
+Records = dict[str, dict[str, list[Totals]]]  # by entrant, opponent and match
+
+
+def pairings(entrants: Sequence[Bot], field: Sequence[Bot]) -> list[Pairing]:
+    """Pair everyone, or entrants with a field, whatever order they came in."""
+    def order(bot: Bot) -> tuple[str, str]:
+        return bot.seed_name, bot.name
+
+    if not field:
+        return list(combinations(sorted(entrants, key=order), 2))
+    pairs = (sorted((one, two), key=order)
+             for one in entrants for two in field)
+    distinct = {(order(one), order(two)): (one, two) for one, two in pairs}
+    return [distinct[key] for key in sorted(distinct)]
+
+
+class Schedule:
+    """Every match among the bots that work, and the `results` so far."""
+
+    def __init__(self, pairs: list[Pairing], matches: int) -> None:
+        self.pairs, self.matches = pairs, matches
+        self.results: dict[Key, MatchResult] = {}
+        self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
+                       if bot.fault}
+        self._lengths: Stage = {}  # of the pairings that a playoff extends
+        self._suspects: dict[str, tuple[Fault, str]] = {}  # and the opponent
+
+    def length(self, one: Bot, two: Bot) -> int:
+        """Count the matches of a pairing."""
+        return self._lengths.get((one.name, two.name), self.matches)
+
+    def extend(self, stage: Stage) -> None:
+        """Give some pairings more matches."""
+        for (one, two), matches in stage.items():
+            self._lengths[one, two] = self._lengths[two, one] = matches
+
+    def cancel_extensions(self) -> None:
+        """Go back to equal pairings. Results and faults stay known."""
+        self._lengths = {}
+
+    def is_complete(self) -> bool:
+        """Rule out whom the results allow, and say if nothing is missing."""
+        while next(self.unplayed(), None) is None:
+            if not self._suspects:
+                return True
+            # The last suspect is always ruled out, so this loop ends.
+            for name, (fault, other) in self._suspects.items():
+                if (not fault.provoked or other == name
+                        or other not in self._suspects):
+                    self.faults[name] = fault
+        return False
+
+    def unplayed(self) -> Iterator[Match]:
+        """Go through the schedule once, leaving out any bot that fails."""
+        self._suspects = {}
+        for match in self._in_order():
+            if any(bot.name in self._suspects or bot.name in self.faults
+                   for bot in (match.one, match.two)):
+                continue
+            if match.key in self.results:
+                self.record(match, self.results[match.key])
+            else:
+                yield match
+
+    def record(self, match: Match, result: MatchResult) -> None:
+        self.results[match.key] = result
+        if result.fault:
+            is_first = result.culprit == match.one.name
+            other = match.two if is_first else match.one
+            self._suspects.setdefault(result.culprit,
+                                      (result.fault, other.name))
+
+    def working_pairs(self) -> list[Pairing]:
+        """Return the pairings in which neither bot is ruled out."""
+        return [(one, two) for one, two in self.pairs
+                if one.name not in self.faults and two.name not in self.faults]
+
+    def _in_order(self) -> Iterator[Match]:
+        pairs = self.pairs
+        for number in count(1):
+            pairs = [pair for pair in pairs if self.length(*pair) >= number]
+            if not pairs:
+                return
+            yield from (Match(one, two, number) for one, two in pairs)
+
+
+def records_of(schedule: Schedule, roster: Roster) -> Records:
+    """Read a schedule that is complete."""
+    entrants = {bot.name for bot in roster.entrants}
+    opponents = {bot.name for bot in roster.field} or entrants
+    records: Records = defaultdict(dict)
+    for one, two in schedule.working_pairs():
+        matches = [schedule.results[Match(one, two, number).key].totals
+                   for number in range(1, schedule.length(one, two) + 1)]
+        if two.name in entrants and one.name in opponents:
+            records[two.name][one.name] = [totals.for_opponent()
+                                           for totals in matches]
+        if one.name in entrants and two.name in opponents:
+            records[one.name][two.name] = matches
+    return records
+
+
+def scores_of(records: Records, game_type: BotGame) -> Scores:
+    """Score each match."""
+    return {name: {opponent: list(map(game_type.score, matches))
+                   for opponent, matches in record.items()}
+            for name, record in records.items()}

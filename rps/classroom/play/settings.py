@@ -1,0 +1,88 @@
+"""All that decides a tournament's results, apart from who enters."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rps.catalogue import GAMES
+from rps.classroom.bots.options import RunOptions, near_path, whole_path
+from rps.classroom.games import bot_game
+from rps.classroom.games.base import BotGame, Position
+from rps.support.advice import command_line
+from rps.support.errors import UsageError
+from rps.support.text import brief, counted, either
+
+DEFAULT_MATCHES = 10
+MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
+
+
+class Settings(NamedTuple):
+    """Each field is named after its option."""
+
+    game: str
+    rounds: int  # in Nim, the games from each opening
+    rows: tuple[Position, ...]
+    matches: int
+    seed: int | None  # None until one is drawn, or read from a journal
+    time: float | None
+    against: tuple[str, ...] = ()
+    # These two are not stored: they are a part of each bot's version.
+    adapter: str = ""
+    sandbox: bool = False
+
+    @property
+    def game_type(self) -> BotGame:
+        return bot_game(self.game)
+
+    @property
+    def run_options(self) -> RunOptions:
+        return RunOptions(self.game, self.time, adapter=self.adapter,
+                          sandbox=self.sandbox)
+
+    def describe(self) -> str:
+        """Say what each pairing plays."""
+        length = self.game_type.describe_match(self.rounds, self.rows)
+        return (f"{counted(self.matches, 'match', 'matches')} of {length} a "
+                f"pairing, seed {self.seed}")
+
+    def options(self) -> str:
+        """Return the options that repeat this tournament."""
+        words = ["--game", self.game, "--rounds", self.rounds,
+                 "--matches", self.matches, "--seed", self.seed]
+        for rows in self.rows:
+            words += ["--rows", ",".join(map(str, rows))]
+        if self.time:
+            words += ["--time", f"{self.time:g}"]
+        if self.adapter:
+            words += ["--adapter", near_path(self.adapter)]
+        if self.sandbox:
+            words.append("--sandbox")
+        return command_line(*words)
+
+
+def checked_settings(game: str, rounds: int | None,
+                     rows: Iterable[Iterable[int]] | None, matches: int,
+                     seed: int | None, time: float | None,
+                     adapter: str | os.PathLike[str] | None = None,
+                     sandbox: bool = False) -> Settings:
+    """Check what was asked for, and fill in the rest."""
+    if game not in GAMES:
+        games = either(f'"{name}"' for name in GAMES)
+        raise UsageError(f"the game is {games}, not {brief(game)}")
+    game_type = bot_game(game)
+    rounds = game_type.default_rounds if rounds is None else rounds
+    check_count("rounds", rounds, MOST_ROUNDS)
+    check_count("matches", matches, MOST_MATCHES)
+    if seed is not None and type(seed) is not int:
+        raise UsageError(f"a seed is a whole number, not {brief(seed)}")
+    if time is not None and not (isinstance(time, (int, float)) and time > 0):
+        raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
+    return Settings(game, *game_type.arrange(rounds, rows), matches, seed,
+                    time, adapter=whole_path(adapter), sandbox=sandbox)
+
+
+def check_count(name: str, count: int, most: int) -> None:
+    """Refuse anything but a whole number from 1 to `most`."""
+    if type(count) is not int or not 1 <= count <= most:
+        raise UsageError(f"{name} must be a whole number from 1 to {most:,}, "
+                         f"not {brief(count)}")

@@ -1,0 +1,157 @@
+"""Handing work out to processes, which stop the moment that rps does.
+
+ProcessPoolExecutor would run the user's script again in each worker, and its
+workers outlive a parent that is killed.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+from rps.classroom.bots import launch
+from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.checkup import Checkup, check_up
+from rps.classroom.bots.launch import start_detached
+from rps.classroom.bots.options import RunOptions
+from rps.classroom.play.cluster import Cluster
+from rps.classroom.play.match import Match, MatchResult, play_match
+from rps.classroom.play.settings import Settings
+from rps.support.errors import UserError
+
+
+def cores() -> list[int]:
+    """List the processors that this process may use."""
+    if sys.platform == "linux":
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+class Workers:
+    """Runs functions in up to `capacity` processes, started as needed."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self._threads = ThreadPoolExecutor(capacity)  # one waits on each
+        self._started: list[subprocess.Popen[bytes]] = []
+        self._idle: SimpleQueue[Any] = SimpleQueue()
+        self._futures: set[Future[Any]] = set()
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any
+               ) -> Future[Any]:
+        """Start function(*arguments), which must be picklable."""
+        self._futures = {each for each in self._futures if not each.done()}
+        if len(self._started) <= min(len(self._futures), self.capacity - 1):
+            self._start_worker()
+        future = self._threads.submit(self._call, function, arguments)
+        self._futures.add(future)
+        return future
+
+    def first_done(self, futures: Collection[Future[Any]]) -> Future[Any]:
+        return wait(futures, return_when=FIRST_COMPLETED).done.pop()
+
+    def close(self) -> None:
+        """Stop every worker, busy or not."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._started:
+            with suppress(OSError):
+                worker.stdin.close()  # type: ignore[union-attr]
+        self._threads.shutdown()
+        for worker in self._started:
+            with worker:  # closes its pipes, and waits
+                pass
+
+    def _start_worker(self) -> None:
+        worker = start_detached(
+            launch.python_running(__name__),
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        if sys.platform == "linux":
+            # A worker and its bots take turns, and waking a process on
+            # another core costs more than a round does. The offset spreads
+            # out tournaments that run side by side.
+            turn = (os.getpid() + len(self._started)) % len(cores())
+            with suppress(OSError):
+                os.sched_setaffinity(worker.pid, [cores()[turn]])
+        self._started.append(worker)
+        self._idle.put(worker)
+
+    def _call(self, function: Callable[..., Any], arguments: Any) -> Any:
+        worker = self._idle.get()
+        try:
+            pickle.dump((function, arguments), worker.stdin)
+            worker.stdin.flush()
+            answer, error = pickle.load(worker.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            raise UserError("a worker process has died") from None
+        finally:
+            self._idle.put(worker)
+        if error:
+            raise error
+        return answer
+
+
+def main() -> None:
+    """Be a worker. The work is in a thread, so the end of input is seen."""
+    requests: SimpleQueue[Any] = SimpleQueue()
+    Thread(target=_work, args=[requests], daemon=True).start()
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    with launch.launcher.halted():
+        os._exit(0)
+
+
+def _work(requests: SimpleQueue[Any]) -> None:
+    outcome: tuple[object, Exception | None]
+    while True:
+        function, arguments = requests.get()
+        try:
+            outcome = function(*arguments), None
+        except Exception as error:  # noqa: BLE001
+            outcome = None, error
+        with suppress(OSError):
+            pickle.dump(outcome, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+def play_matches(pool: Workers | Cluster, matches: Iterable[Match],
+                 settings: Settings) -> Iterator[tuple[Match, MatchResult]]:
+    """Give each match with its result, in the order that they end."""
+    started: dict[Future[MatchResult], Match] = {}
+
+    def next_to_end() -> tuple[Match, MatchResult]:
+        future = pool.first_done(started)
+        return started.pop(future), future.result()
+
+    # A match is drawn only when there is room for it, so that it can be
+    # skipped if one of its bots has failed meanwhile.
+    for match in matches:
+        if match.one.is_picklable and match.two.is_picklable:
+            started[pool.submit(play_match, match, settings)] = match
+        else:
+            yield match, play_match(match, settings)
+        while len(started) >= pool.capacity or any(map(Future.done, started)):
+            yield next_to_end()
+    while started:
+        yield next_to_end()
+
+
+def check_bots(pool: Workers | Cluster, bots: Sequence[Bot],
+               options: RunOptions, seed: int = 0) -> Iterator[Checkup]:
+    """Try each bot out, and give the results in order."""
+    futures = [pool.submit(check_up, bot, options, seed)
+               if bot.is_picklable else None for bot in bots]
+    for bot, future in zip(bots, futures):
+        yield (pool.first_done([future]).result() if future
+               else check_up(bot, options, seed))

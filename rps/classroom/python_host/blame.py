@@ -1,0 +1,254 @@
+"""Turning an exception into a fault: the author's line, and what to change."""
+
+import ast
+import inspect
+import os
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from traceback import format_exception_only, walk_stack, walk_tb
+from types import CodeType, FrameType
+from typing import Any
+
+from rps.classroom.faults import Fault, Progress
+from rps.classroom.limits import OVER_MEMORY
+from rps.classroom.python_host import python2, syntax
+from rps.classroom.python_host.adapters import (
+    Adapter,
+    IllegalMove,
+    TeachersAdapter,
+    arity,
+)
+from rps.classroom.python_host.notebook import lines_of_notebook
+from rps.classroom.python_host.observer import INSTALLATION
+from rps.classroom.python_host.source import (
+    MODULE_NAME,
+    is_a_notebook,
+    read_source,
+)
+from rps.support.text import either
+
+Frames = Sequence[tuple[FrameType, int]]
+
+MOST_FRAMES = 6
+NOT_THE_AUTHORS = (*INSTALLATION, "<frozen")
+MAIN_GUARD = 'if __name__ == "__main__":'
+
+
+def blame(error: BaseException, progress: Progress,
+          bot: Adapter | None) -> Fault:
+    """Describe an exception that has escaped from a bot."""
+    frames = _authors(list(walk_tb(error.__traceback__)))
+    adapter_path = bot.adapter_path if isinstance(bot, TeachersAdapter) else ""
+    frames = [each for each in frames
+              if each[0].f_code.co_filename != adapter_path]
+    place, details = locate(frames)
+    if isinstance(error, SyntaxError) and _lines(str(error.filename)):
+        return _blame_syntax(error, progress)
+    if bot and adapter_path:  # the student is to blame, and not for its shape
+        place, bot.usage = place or Path(bot.source.path).name, ""
+    elif bot and not frames:  # the call itself, or its result
+        place, details = _definition(bot.calling, error)
+    if isinstance(error, IllegalMove):
+        return progress.fault("illegal move", str(error), place, details)
+    if isinstance(error, SystemExit):
+        return progress.fault(
+            "exit", "it called exit(). A bot must play to the end; put what "
+            f"runs as a script under {MAIN_GUARD}", place, details)
+    if type(error).__module__ == "bdb":
+        return progress.fault("exit", "you quit the debugger", place)
+    if isinstance(error, MemoryError):
+        return progress.fault("memory", OVER_MEMORY, place, details)
+    text = "".join(format_exception_only(type(error), error)).strip()
+    text = text.removeprefix(f"{MODULE_NAME}.")[:300].rstrip(".")
+    if bot is not None:
+        text = text.replace(MODULE_NAME, Path(bot.source.path).stem)
+    missing = _missing_imports(error, frames)
+    advice = _advise_on_imports(missing) or _advice(error, frames, bot)
+    fault = progress.fault(
+        "exception", f"{text}. {advice}" if advice else text, place, details)
+    return fault._replace(missing=missing)
+
+
+def blame_timeout(frame: FrameType | None, progress: Progress) -> Fault:
+    return progress.fault("timeout", "it was told to stop",
+                          *locate(_stack_of(frame)))
+
+
+def blame_breakpoint(frame: FrameType, progress: Progress) -> Fault:
+    return progress.fault(
+        "breakpoint", "it stops for the debugger. Play it with --debug, or "
+        "take that line out.", *locate(_stack_of(frame)))
+
+
+def blame_input(frame: FrameType, progress: Progress) -> Fault:
+    """Describe a bot's attempt to read the keyboard."""
+    frames = _authors(_stack_of(frame))
+    place, details = locate(frames)
+    cause = "it asks for input(), but a bot has no keyboard"
+    if frames and frames[0][0].f_code.co_name == "<module>":
+        place = locate(frames[:1])[0]
+        cause = ("a game that asks for input() starts when the file is "
+                 "imported. Put this line, and the rest of that game, under "
+                 f"{MAIN_GUARD}")
+    return progress.fault("input", cause, place, details)
+
+
+def may_be_a_refusal(error: BaseException) -> bool:
+    """Say whether the system, and so a sandbox, may have caused an error."""
+    if isinstance(error, KeyError):  # only if it is a missing variable
+        return any(frame.f_globals is vars(os)
+                   for frame, _ in walk_tb(error.__traceback__))
+    # A refusal can also show as a child that has failed.
+    return (isinstance(error, (OSError, ImportError))
+            or type(error) is RuntimeError  # as when a thread cannot start
+            or type(error).__module__ in ("subprocess", "sqlite3"))
+
+
+def locate(stack: Frames) -> tuple[str, str]:
+    """Return the author's innermost line, and their frames as text."""
+    frames = _authors(stack)[-MOST_FRAMES:]
+    shown = [_show(frame.f_code.co_filename, line, frame.f_code.co_name)
+             for frame, line in frames]
+    return (shown[-1][0] if shown else "",
+            "\n".join(dict.fromkeys(text for _, text in shown)))
+
+
+def _stack_of(frame: FrameType | None) -> Frames:
+    return list(walk_stack(frame))[::-1]
+
+
+def _authors(stack: Frames) -> Frames:
+    # The top level of "<string>" is an eval(): its caller is to blame.
+    return [(frame, line) for frame, line in stack
+            if line
+            and not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)
+            and (frame.f_code.co_filename, frame.f_code.co_name)
+            != ("<string>", "<module>")]
+
+
+def _lines(file: str) -> list[str]:
+    try:
+        return read_source(Path(file)).split("\n")
+    except OSError:  # such as a class typed in the REPL
+        return []
+
+
+def _line(file: str, number: int) -> str:
+    return "".join(_lines(file)[number - 1:number]).strip()[:200]
+
+
+def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
+    """Return "bot.py, line 3", and the same with that line's text."""
+    path = Path(file)
+    place = f"{path.name}, line {line}"
+    if is_a_notebook(path):
+        for cell, number, _ in lines_of_notebook(path.read_bytes())[:line]:
+            place = f"{path.name}, cell {cell}, line {number}"
+    within = f", in {function}" if function not in ("", "<module>") else ""
+    return place, f"{place}{within}\n    {_line(file, line)}".strip()
+
+
+def _definition(calling: Any, error: BaseException) -> tuple[str, str]:
+    """Point to the def, or to the only line that can give an illegal move."""
+    if isinstance(calling, type):
+        calling = inspect.getattr_static(calling, "__init__")
+    code = getattr(calling, "__code__", calling)
+    if not isinstance(code, CodeType):
+        return "", ""
+    file, lines = code.co_filename, [code.co_firstlineno]
+    if isinstance(error, IllegalMove):
+        lines = _lines_that_can_give(error.value, code) or (
+            lines if error.value is None else [])
+    return _show(file, lines[0]) if len(lines) == 1 else (Path(file).name, "")
+
+
+def _lines_that_can_give(value: object, code: CodeType) -> list[int]:
+    tree = ast.parse("\n".join(_lines(code.co_filename)))
+    givers: Sequence[ast.Return | ast.Assign] = [
+        each for node in ast.walk(tree) if isinstance(node, syntax.Function)
+        and code.co_firstlineno in (part.lineno for part
+                                    in (node, *node.decorator_list))
+        for each in syntax.returns_of(node)]
+    if code.co_name == "<module>":
+        givers = syntax.sets_output(tree)
+    if value is None:  # which is nearly always the end of the function
+        return [each.lineno for each in givers if each.value is None]
+    return [each.lineno for each in givers if each.value and (
+        not isinstance(each.value, ast.Constant)
+        or repr(each.value.value) == repr(value))]
+
+
+def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
+    file, line = str(error.filename), error.lineno
+    place, details = _show(file, line) if line else (Path(file).name, "")
+    cause = f"{type(error).__name__}: {error.msg}"
+    text = _line(file, line or 0)
+    if text.startswith(("%", "!")):
+        cause = "this line is for a notebook, not for Python: delete it"
+    elif python2.is_old_syntax(text):
+        cause = f"this is Python 2, and must be Python 3. {cause}"
+    elif isinstance(error, TabError):
+        cause += ". Only Python 2 let tabs and spaces mix"
+    if python2.is_a_contest_script("\n".join(_lines(file))):
+        cause = f"{cause.rstrip('.')}. {python2.CONTEST_NOTE}"
+    return progress.fault("syntax error", cause, place, details)
+
+
+def _missing_imports(error: BaseException, frames: Frames) -> list[str]:
+    """List all that the failing files import in vain, not just the first."""
+    if not isinstance(error, ModuleNotFoundError) or not error.name:
+        return []
+    files = {frame.f_code.co_filename for frame, _ in frames}
+    packages = {name for file in files for name in syntax.packages_needed(
+        ast.parse("\n".join(_lines(file))))}
+    return sorted({error.name, *(name for name in packages - set(sys.modules)
+                                 if find_spec(name) is None)})
+
+
+def _advise_on_imports(missing: list[str]) -> str:
+    if not missing:
+        return ""
+    return (f"The Python that runs rps cannot import {either(missing)}. Hand "
+            "in any that is your own file; for the rest, install the package "
+            "that provides it, whose name may differ, or do without.")
+
+
+def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
+    name = getattr(error, "name", None)
+    if isinstance(error, ImportError) and name and name.split(".")[0] in (
+            "rps", "random"):
+        return f"If you mean your own {name}.py, give that file another name."
+    if isinstance(error, NameError) and name and frames:
+        return _advise_on_name(name, frames[-1][0].f_code.co_filename)
+    if isinstance(error, AttributeError) and bot and error.obj is getattr(
+            bot, "player", bot):
+        if name == "move":
+            return "Give it a move() method."
+        return f"Give self.{name} a first value in __init__."
+    if isinstance(error, FileNotFoundError) and not os.path.isabs(
+            str(error.filename)):
+        return "Hand that file in too, beside the bot."
+    if isinstance(error, TypeError) and not frames and bot and bot.usage:
+        advice = f"Write it as: {bot.usage}"
+        is_move = getattr(bot.calling, "__name__", "") == "move"
+        if is_move and arity(bot.calling) == 1:
+            advice += (". If this is a Nim bot, play it with rps nim, and add "
+                       "--game nim to other commands")
+        elif is_move and bot.game_type.first_position:
+            advice += ". As it is, it suits Rock Paper Scissors"
+        return advice
+    return ""
+
+
+def _advise_on_name(name: str, file: str) -> str:
+    if name in python2.RENAMED:
+        return f"This is Python 2: write {python2.RENAMED[name]} instead."
+    guards = [each for each in ast.parse("\n".join(_lines(file))).body
+              if isinstance(each, ast.If)
+              and "__main__" in syntax.words_in(each.test)]
+    if any(name in syntax.names_bound(guard) for guard in guards):
+        return (f"It is defined only under {MAIN_GUARD} which does not run "
+                "here. Move it above that line.")
+    return "Define or import it before this line runs."

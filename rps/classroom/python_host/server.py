@@ -1,0 +1,249 @@
+"""Runs a Python bot behind the line protocol, in a process of its own.
+
+Between rps and this host the protocol has more lines, each a word and JSON.
+"survey" asks what the file holds, and "explain" why the bot moved. Any request
+may be answered by "fault", and "read" or "warning" may come before an answer.
+Under --debug, "pdb" asks for a typed line, and "learned" answers each learn.
+"""
+
+import io
+import json
+import os
+import random
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from importlib import import_module
+from types import FrameType
+from typing import Any, NoReturn
+
+from rps.classroom.faults import Fault, Progress
+from rps.classroom.games import bot_game
+from rps.classroom.limits import IN_THE_SANDBOX, SMALL_READ, confine
+from rps.classroom.python_host.adapters import ADAPTERS, Adapter
+from rps.classroom.python_host.source import (
+    PATH_VARIABLE,
+    Source,
+    give_own_rps,
+)
+
+PLAIN_SEED = random.Random.seed
+
+Report = Callable[[FrameType | None], object]  # given where the bot is
+
+if sys.platform == "win32":
+    from threading import Thread, get_ident
+
+    from rps.support.windows import Flag
+
+    def when_time_is_up(report: Report) -> None:
+        """Wait for the flag that is named after the working folder."""
+        flag, bots_thread = Flag(os.path.basename(os.getcwd())), get_ident()
+
+        def wait() -> None:
+            flag.wait()
+            sys.setswitchinterval(1e-5)  # or a busy bot holds up the report
+            report(sys._current_frames()[bots_thread])
+
+        Thread(target=wait, daemon=True).start()
+
+else:
+    def when_time_is_up(report: Report) -> None:
+        """Handle SIGTERM, but not in a child: a Pool ends its own that way."""
+        signal.signal(signal.SIGTERM, lambda _, frame: report(frame))
+        os.register_at_fork(after_in_child=lambda: signal.signal(
+            signal.SIGTERM, signal.SIG_DFL))
+
+
+def main(job: str) -> NoReturn:
+    """Host a bot in a new interpreter."""
+    host(json.loads(job))
+
+
+def host(job: dict[str, Any]) -> NoReturn:
+    """Host a bot on standard input and output, until the input ends."""
+    confine()
+    Host(job).run()
+
+
+class Host:
+    """Keeps the protocol's streams, and the keyboard, away from the bot."""
+
+    def __init__(self, job: dict[str, Any]) -> None:
+        self._job, self._options = job, job["options"]
+        self._game_type = bot_game(self._options["game"])
+        self._progress = Progress()
+        self._bot: Adapter | None = None
+        self._source = Source(job["path"])
+        self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        prints = io.FileIO(1, "w", closefd=False)
+        is_live = self._options["debug"]
+        self._prints = sys.stdout = sys.stderr = io.TextIOWrapper(
+            prints if is_live else io.BufferedWriter(prints), "utf-8",
+            "replace", write_through=is_live)
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(
+            Keyboard(self._read_keyboard)), "utf-8")
+        sys.argv = [self._source.path]
+        os.environ[PATH_VARIABLE] = self._source.path
+        if job["on_own_rps"]:
+            give_own_rps(job["on_own_rps"])
+        when_time_is_up(self._time_up)
+        if job["path"] and not self._options["sandbox"]:
+            from rps.classroom.python_host.observer import (
+                Observer,  # as for _blame()
+            )
+
+            Observer(job["path"], lambda *seen: self._say("read", seen))
+
+    def run(self) -> NoReturn:
+        reserve = bytes(2**23)  # room to report that memory has run out
+        try:
+            self._serve()
+        except BaseException as error:  # noqa: BLE001
+            del reserve
+            fault = _blame().blame(error, self._progress, self._bot)
+            if self._options["sandbox"] and _blame().may_be_a_refusal(error):
+                fault = fault.noting(IN_THE_SANDBOX)
+            self.report(fault)
+        with suppress(Exception):
+            self._prints.flush()
+        os._exit(0)
+
+    def report(self, fault: Fault) -> NoReturn:
+        """Tell rps, and exit at once, so no `except:` can swallow it."""
+        with suppress(Exception):
+            self._prints.flush()
+        if self._bot and self._bot.note:
+            fault = fault.noting(self._bot.note)
+        self._say("fault", fault)
+        os._exit(1)
+
+    def _read_keyboard(self, frame: FrameType, is_pdb: bool) -> str:
+        if not is_pdb:
+            self.report(_blame().blame_input(frame, self._progress))
+        if self._options["is_probe"]:
+            return "continue\n"
+        if not self._options["debug"]:
+            self.report(_blame().blame_breakpoint(frame, self._progress))
+        self._say("pdb", None)
+        return str(json.loads(next(self._requests)))
+
+    def _time_up(self, frame: FrameType | None) -> NoReturn:
+        self.report(_blame().blame_timeout(frame, self._progress))
+
+    def _say(self, word: str, content: object) -> None:
+        os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())
+
+    def _serve(self) -> None:
+        for line in self._requests:
+            match line.split():
+                case [b"survey"]:
+                    self._survey()
+                case [b"start", _, seed]:
+                    bot = self._start(int(seed))
+                case [b"move", *sizes]:
+                    self._progress.reach(tuple(map(int, sizes)))
+                    os.write(self._answers, self._game_type.write_move(
+                        bot.move(self._progress.position)))
+                case [b"start", _, seed, rounds]:
+                    self._play_rounds(self._start(int(seed), int(rounds)))
+
+    def _play_rounds(self, bot: Adapter) -> None:
+        """Play to the end of input. A tournament's time goes here."""
+        progress, is_debugging = self._progress, self._options["debug"]
+        moves = self._game_type.moves
+        answers = {move: self._game_type.write_move(move) for move in moves}
+        rounds = {f"learn {mine} {theirs}".encode(): (mine, theirs)
+                  for mine in moves for theirs in moves}
+        has_moved = False
+        for line in self._requests:
+            if line == b"move":
+                os.write(self._answers, answers[bot.move(())])
+                has_moved = True
+            elif line in rounds:
+                if not has_moved:  # resuming: most bots learn as they move
+                    bot.move(())
+                progress.has_learned, has_moved = True, False
+                bot.learn(*rounds[line])
+                progress.round += 1
+                if is_debugging:
+                    self._say("learned", None)
+            elif line == b"explain":
+                self._say("explain", bot.explain())
+
+    def _survey(self) -> None:
+        from rps.classroom.python_host.survey import (  # as for _blame()
+            Context,
+            survey,
+        )
+
+        seed_everything(0)
+        self._say("survey", survey(self._source, self._game_type,
+                                   Context(*self._job["context"])))
+
+    def _start(self, seed: int, rounds: int = 0) -> Adapter:
+        seed_everything(seed)
+        bot = ADAPTERS[self._job["adapter"]](
+            self._game_type, self._source, self._job["entry"], rounds)
+        self._bot, bot.adapter_path = bot, self._options["adapter"]
+        bot.start()
+        if self._options["is_trial"]:
+            bot.watch_out(lambda text: self._say("warning", text))
+        os.write(self._answers, b"ready\n")
+        self._progress.start()
+        return bot
+
+
+def _blame() -> Any:
+    """Load what most matches never need, and a sandbox has not got ready."""
+    return import_module("rps.classroom.python_host.blame")
+
+
+def lines_of(stream: int) -> Iterator[bytes]:
+    """Yield each line, bare. This costs less than a file object does."""
+    unfinished = b""
+    while received := os.read(stream, SMALL_READ):
+        lines = (unfinished + received).split(b"\n")
+        unfinished = lines.pop()
+        yield from lines
+
+
+def seed_everything(seed: int) -> None:
+    """Make every generator repeatable, those made later included."""
+    entropy = random.Random(seed)
+
+    def repeatable_seed(self: random.Random, a: Any = None,
+                        version: int = 2) -> None:
+        # How many generators tempfile makes depends on the machine.
+        maker = sys._getframe(2).f_globals.get("__name__")
+        if a is None and maker != "tempfile":
+            a = entropy.getrandbits(64)
+        PLAIN_SEED(self, a, version)
+
+    # numpy's generators and `secrets` draw their entropy through _urandom.
+    random._urandom = entropy.randbytes  # type: ignore[attr-defined]
+    random.Random.seed = repeatable_seed  # type: ignore[method-assign]
+    random.seed = random._inst.seed
+    random.seed()
+
+
+class Keyboard(io.RawIOBase):
+    """Calls `read` with its frame, and with whether pdb is asking."""
+
+    def __init__(self, read: Callable[[FrameType, bool], str]) -> None:
+        super().__init__()
+        self._read = read
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_globals.get("__name__") != "pdb":
+            frame = frame.f_back
+        line = self._read(sys._getframe(), bool(frame)).encode()[:len(buffer)]
+        buffer[:len(line)] = line
+        return len(line)

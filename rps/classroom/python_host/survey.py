@@ -1,0 +1,151 @@
+"""What a Python file holds, for rps to choose from."""
+
+import ast
+import inspect
+import sys
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+from rps.classroom.games.base import BotGame
+from rps.classroom.python_host import syntax
+from rps.classroom.python_host.functions import Candidate, Functions
+from rps.classroom.python_host.source import (
+    MODULE_NAME,
+    LenientLoader,
+    Source,
+    read_source,
+)
+from rps.console.prompt import Person
+
+MOST_NEAR_MISSES = 5
+ALIKE = 0.75  # as are mvoe and move
+
+
+class Context(NamedTuple):
+    """What the user, and the files around this one, say about it."""
+
+    wanted: str = ""  # the class or function that was asked for
+    is_imported: bool = False
+    built_on: tuple[str, ...] = ()  # the classes that its importers extend
+    is_a_submission: bool = False  # by itself, so no import can demote it
+
+
+def survey(source: Source, game_type: BotGame, context: Context) -> dict[str,
+                                                                         Any]:
+    """Return the file's `bots`, and what was passed over or nearly a bot."""
+    outline = syntax.Outline(source.text, source.path)
+    tree = outline.tree
+    if "output" in outline.assigned and syntax.reads_input_as_a_variable(
+            tree):  # so it cannot be imported
+        plays = game_type.has_three_moves and not context.wanted
+        return {"bots": [Candidate("rpscontest", "")] if plays else []}
+    classes = {name: value for name, value in source.names.items()
+               if isinstance(value, type) and value.__module__ == MODULE_NAME
+               and callable(getattr(value, "move", None))
+               and name == value.__name__}
+    functions = Functions(source, outline, game_type)
+    if context.wanted:
+        return _the_one_wanted(context.wanted, classes, functions)
+    players = {name: cls for name, cls in classes.items()
+               if not _is_a_board(tree, name)}
+    function = functions.evident(has_classes=bool(players))
+    if not (function or players):
+        if not context.is_imported:
+            function = functions.likely()
+        elif context.is_a_submission:
+            function = functions.proven()
+    if function:
+        return {"bots": [function]}
+    bases = [name for name, cls in players.items()
+             if _is_base(tree, cls, list(players.values()), context)]
+    return {"bots": [Candidate("class", name, _misspelling(cls))
+                     for name, cls in players.items() if name not in bases],
+            "bases": bases, "may_ask": _may_ask(tree, players),
+            "asking": [name for name in players if _asks(tree, name)],
+            "boards": [name for name in classes if name not in players],
+            "near_misses": _near_misses(tree)[:MOST_NEAR_MISSES]}
+
+
+def _the_one_wanted(name: str, classes: dict[str, type],
+                    functions: Functions) -> dict[str, Any]:
+    if name in classes:
+        warning = _misspelling(classes[name])
+        return {"bots": [Candidate("class", name, warning)]}
+    chosen = functions.named(name)
+    return {"bots": [chosen] if chosen else [],
+            "choices": [*sorted(classes), *functions.choices()]}
+
+
+def _misspelling(cls: type) -> str:
+    """Point out a method whose name is nearly one that a game calls."""
+    own = [name for name, value in vars(cls).items() if callable(value)]
+    for wanted in ("move", "learn", "__init__"):
+        slips = get_close_matches(wanted, own, cutoff=ALIKE)
+        if slips and wanted not in own:
+            return (f"{cls.__name__} has {slips[0]}(), and no {wanted}() of "
+                    "its own. Is that a misspelling?")
+    return ""
+
+
+def _move_of(tree: ast.Module, name: str) -> syntax.Function | None:
+    cls = syntax.definitions(tree).get(name)
+    move = syntax.definitions(cls).get("move") if cls else None
+    return move if isinstance(move, syntax.Function) else None
+
+
+def _is_a_board(tree: ast.Module, name: str) -> bool:
+    move = _move_of(tree, name)
+    return move is not None and syntax.applies_a_move(move)
+
+
+def _is_base(tree: ast.Module, cls: type, classes: list[type],
+             context: Context) -> bool:
+    """Say whether a class is only there to be built on."""
+    if inspect.isabstract(cls) or "Protocol" in (
+            parent.__name__ for parent in cls.__bases__):
+        return True
+    if any(hasattr(parent, "move") for parent in cls.__bases__):
+        return False
+    heirs = [other.__name__ for other in classes if cls in other.__mro__[1:]]
+    move = _move_of(tree, cls.__name__)
+    is_placeholder = move is not None and syntax.is_a_placeholder(move)
+    is_built_on = cls.__name__ in context.built_on
+    if cls.__name__ != "Player":
+        return is_placeholder and bool(heirs or is_built_on)
+    if is_placeholder:
+        return len(classes) > 1 or context.is_imported
+    return (is_built_on and not context.is_a_submission
+            or not all(_asks(tree, heir) for heir in heirs))
+
+
+def _asks(tree: ast.Module, name: str) -> bool:
+    """Say whether a class looks meant to ask a person."""
+    cls = syntax.definitions(tree).get(name)
+    return "human" in name.lower() or cls is not None and _mentions_keys(cls)
+
+
+def _may_ask(tree: ast.Module, classes: dict[str, type]) -> bool:
+    """Say whether a first move is worth trying, to find the human players."""
+    loaders = [getattr(module, "__loader__", None)
+               for module in list(sys.modules.values())]
+    trees = [tree, *(ast.parse(read_source(loader.path))
+                     for loader in loaders
+                     if isinstance(loader, LenientLoader))]
+    return any(map(_mentions_keys, trees)) or any(
+        issubclass(cls, Person) for cls in classes.values())
+
+
+def _mentions_keys(node: ast.AST) -> bool:
+    return not syntax.KEYBOARD_WORDS.isdisjoint(syntax.words_in(node))
+
+
+def _near_misses(node: ast.AST, owner: str = "") -> list[str]:
+    """Name the methods, and then the functions, that return something."""
+    found = syntax.definitions(node)
+    methods = [miss for name, each in found.items()
+               if isinstance(each, ast.ClassDef)
+               for miss in _near_misses(each, f"{name}.")]
+    return methods + [owner + name for name, each in found.items()
+                      if isinstance(each, syntax.Function)
+                      and not name.startswith("_")
+                      and syntax.gives_a_value(each)]

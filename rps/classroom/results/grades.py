@@ -1,0 +1,139 @@
+"""Each student's grade, and feedback that shows no classmate's code."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
+
+from rps.classroom.bots.bot import Bot, Student
+from rps.classroom.bots.checkup import Checkup
+from rps.classroom.bots.version import digest
+from rps.classroom.faults import Fault
+from rps.classroom.results.standings import Standing, Standings, decimal
+from rps.classroom.submissions.students import is_source
+from rps.support.advice import command_line
+from rps.support.text import counted, one_line
+
+FOLDER = "feedback"
+LONGEST_STEM = 50  # characters, of up to 4 bytes each
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+# By the kind of fault. The cause of any other kind says what to do.
+CURES = {
+    "exception": "Mend the line or part that is named, so that it works.",
+    "illegal move": "Make every path through your code give a legal move.",
+    "syntax error": "Mend the line that is named, and run the file once.",
+    "timeout": "Look for a loop that never ends, or do less work each move.",
+    "input": "Let only a human player reach input(): a bot has no keyboard.",
+    "breakpoint": "Take out the line that stops for the debugger.",
+    "no bot": "Hand in the source of a strategy, in the shape asked for.",
+    "memory": "Keep less from one move to the next.",
+}
+
+
+class Grade(NamedTuple):
+    """How a student has done."""
+
+    student: Student
+    bots: list[Bot]  # the best first
+    best: Standing  # that one's line, with its rank among students
+    checkup: Checkup | None = None  # of that one, if the game has a pass mark
+
+
+def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
+    """Rank the students by their best bots; those with none come last."""
+    # A playoff's leader comes before an unproven bot with a higher score.
+    rows = sorted(standings.rows,
+                  key=lambda row: not standings.led_the_playoff(row))
+    lines = {row.name: row for row in rows}
+    places = {name: place for place, name in enumerate(lines)}
+    students = defaultdict(list)
+    for bot in sorted(entrants,
+                      key=lambda bot: places.get(bot.name, len(places))):
+        if bot.student:
+            students[bot.student].append(bot)
+    lines |= {row.name: row for row in standings.rank([
+        lines[best.name] for best, *_ in students.values()
+        if best.name in standings.versus])}
+    return [Grade(student, bots,
+                  lines.get(bots[0].name, Standing(None, bots[0].name)))
+            for student, bots in students.items()]
+
+
+def feedback_files(standings: Standings,
+                   grades: Sequence[Grade]) -> dict[str, bytes]:
+    """Return each student's text, by its path in the results folder."""
+    ranked = sum(grade.best.rank is not None for grade in grades)
+    rows = {row.name: row for row in standings.ranked}
+    stems = file_stems([grade.student for grade in grades])
+    return {f"{FOLDER}/{stem}.txt": "".join(
+        f"{one_line(line)}\n" for line in _text(grade, ranked, rows, standings)
+    ).encode() for stem, grade in zip(stems, grades)}
+
+
+def file_stems(students: Sequence[Student]) -> list[str]:
+    """Name a file for each, so that any system takes them, and as distinct."""
+    def as_compared(stem: str) -> str:
+        return normalize("NFKD", stem.upper().casefold())
+
+    stems = [re.sub(r"[^\w-]+", "_", normalize("NFKC", student.name))
+             .strip("_-")[:LONGEST_STEM] or "student" for student in students]
+    uses = Counter(map(as_compared, stems))
+    return [stem if uses[as_compared(stem)] == 1
+            and not WINDOWS_DEVICE.fullmatch(stem)
+            else f"{stem}~{digest(*student)}"
+            for stem, student in zip(stems, students)]
+
+
+def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
+          standings: Standings) -> Iterator[str]:
+    student, bots, best, checkup = grade
+    settings = standings.settings
+    yield f"Feedback for {student.name}"
+    yield f"{settings.game_type.title}: {settings.describe()}."
+    yield ""
+    if best.rank is None:
+        yield "You are not ranked: no bot of yours finished the tournament."
+    else:
+        yield (f"Your rank is {best.rank} of {counted(ranked, 'student')} "
+               f"with a working bot, by {best.name}. A rank is shared by "
+               "those who are too close to separate.")
+    if checkup:
+        yield (f"{'Not passed' if checkup.fault else 'Passed'}: the test "
+               f"is whether {best.name} can {settings.game_type.pass_mark}.")
+        yield from checkup.findings.remarks
+        if checkup.fault and best.name not in standings.faults:
+            yield from _fault(checkup.fault, bots[0], settings.game)
+    for bot in bots:
+        yield ""
+        yield f"{bot.name} ({bot.format})" if bot.format else bot.name
+        if bot.name in standings.faults:
+            yield from _fault(standings.faults[bot.name], bot, settings.game)
+        elif bot.name in rows:
+            yield from _result(rows[bot.name], standings)
+        else:
+            yield "  It had no working opponent."
+        yield from (f"  Warning: {warning}" for warning in bot.warnings)
+
+
+def _result(row: Standing, standings: Standings) -> Iterator[str]:
+    unit = standings.settings.game_type.unit
+    yield (f"  Score: {decimal(row.score)} ({unit}), "
+           f"with a 95% interval of {decimal(row.low)} to "
+           f"{decimal(row.high)}.")
+    versus = standings.versus[row.name]
+    for word, pick in (("Best", max), ("Worst", min)):
+        opponent = pick(versus, key=versus.__getitem__)
+        yield (f"  {word} pairing: {decimal(versus[opponent])} against "
+               f"{opponent}.")
+
+
+def _fault(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
+    yield f"  Fault: {fault}"
+    yield from (f"    {line}" for line in fault.detail_lines())
+    cure = CURES.get(fault.kind, "Put right what is described above.")
+    file = Path(bot.path).name if is_source(Path(bot.path)) else "FILE"
+    yield (f"  Cure: {cure} Then try it with: "
+           + command_line("rps", "check", file, "--game", game))

@@ -1,0 +1,112 @@
+"""Looking up one pairing in a results folder, which is only read."""
+
+import os
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from rps.catalogue import GAMES
+from rps.classroom.folders import JOURNAL
+from rps.classroom.games import bot_game
+from rps.classroom.games.base import BotGame, Replay
+from rps.classroom.play.match import MatchResult, is_worth_replaying
+from rps.classroom.results.journal import (
+    MOVES_FILE,
+    Journal,
+    read_moves,
+    unpack_moves,
+)
+from rps.support.errors import UsageError, UserError
+from rps.support.text import brief, one_line
+
+NAMES_SUGGESTED = 5
+
+
+class Recording(NamedTuple):
+    """A stored match, as the first of `names` saw it."""
+
+    names: tuple[str, str]
+    number: int
+    result: MatchResult
+    replay: Replay
+
+
+class StoredMatches:
+    """The matches stored in `folder`, even while more are being played."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = Path(os.path.expanduser(folder))
+        path = self._folder / JOURNAL
+        if not os.path.isfile(path):
+            raise UsageError(f"{brief(folder, 200)} is not a tournament's "
+                             f"--out folder: it has no {JOURNAL}")
+        stored = Journal(path)
+        self._results = stored.results
+        if not self._results:
+            raise UserError(f"{path} holds no matches yet")
+        game = str(stored.settings["game"])
+        if game not in GAMES:
+            raise UserError(f"{path} is of an unknown game, {brief(game)}")
+        self.game_type: BotGame = bot_game(game)
+
+    def recording(self, first: str, second: str) -> Recording:
+        """Find two bots' earliest fault, or else their first match."""
+        names = self._known(first), self._known(second)
+        pairing = " and ".join(map(one_line, names))
+        results = {key: result for key, result in self._results.items()
+                   if key[:2] in (names, names[::-1])
+                   and is_worth_replaying(key[2], result.fault)}
+        if not results:
+            raise UserError(f"{pairing} have not played each other. A bot "
+                            "that fails plays no more, and with --against, "
+                            "entrants play only the field."
+                            + self._failures_of(names))
+        path = self._folder / MOVES_FILE
+        current = read_moves(path, results)
+        if not current:
+            raise UserError(f"what {pairing} played no longer counts: one has "
+                            "changed or left, and they have not met since")
+        key = min(current, key=lambda key: (not results[key].fault, key[2]))
+        if not current[key]:
+            raise UserError(f"{path} lacks the moves of {pairing}. To get "
+                            "them, repeat the tournament's seed in a new "
+                            "folder.")
+        seat = 1 if key[0] == names[0] else 2
+        try:
+            replay = self.game_type.replay(
+                unpack_moves(current[key]), {1: key[0], 2: key[1]}, seat)
+        except (ValueError, IndexError):
+            raise UserError(f"{path}: the moves of {pairing} are "
+                            "damaged") from None
+        result = results[key]
+        if seat == 2:
+            result = result._replace(totals=result.totals.for_opponent())
+        return Recording(names, key[2], result, replay)
+
+    def _failures_of(self, names: tuple[str, str]) -> str:
+        """Name, a line each, the pairings in which these bots failed."""
+        lines = {result.culprit: f"\n{result.culprit} failed when {one} "
+                 f"played {two}." for (one, two, _), result
+                 in self._results.items() if result.culprit in names}
+        return "".join(lines.values())
+
+    def _known(self, typed: str) -> str:
+        """Take a name as it is, or as the standings show it."""
+        names = {name for key in self._results for name in key[:2]}
+        if typed in names:
+            return typed
+        shown = {one_line(name): name for name in sorted(names)}
+        if typed in shown:
+            return shown[typed]
+        # A file's name, or a student's, will do for their only bot.
+        stem = typed.removesuffix(".py")
+        theirs = [name for name in names if name == stem
+                  or name.startswith((f"{stem}/", f"{stem}:", f"{stem}."))]
+        if len(theirs) == 1:
+            return theirs[0]
+        nearest = [name for name in shown if typed.lower() in name.lower()]
+        nearest += get_close_matches(typed, shown, NAMES_SUGGESTED, cutoff=0)
+        raise UsageError(
+            f"no bot called {brief(typed)} has played a match there. One that "
+            "could not start has none. The nearest names are: "
+            + ", ".join(list(dict.fromkeys(nearest))[:NAMES_SUGGESTED]))

@@ -1,0 +1,186 @@
+"""The bots in one file."""
+
+import os
+import shutil
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rps.classroom.bots.bot import Bot, BrokenBot, HostedBot, ProgramBot
+from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.version import Submission
+from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.python_host.functions import Candidate
+from rps.classroom.python_host.source import read_source
+from rps.classroom.python_host.survey import Context
+from rps.classroom.submissions.imports import LARGEST_SOURCE
+from rps.classroom.submissions.java import JavaExaminer
+from rps.classroom.submissions.students import JAVASCRIPT
+from rps.support.errors import UsageError
+from rps.support.text import either
+
+
+class Note(NamedTuple):
+    """A remark on a file, a folder or a bot."""
+
+    name: str
+    remark: str
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.remark}"
+
+
+class Found(NamedTuple):
+    """Bots, and a note on each thing that was passed over."""
+
+    bots: list[Bot]
+    notes: list[Note]
+    is_borrowed: bool = False  # if the file only imports its bot
+    is_a_class: bool = False  # if it is many students' work
+
+
+class Examiner:
+    """Looks into files, in processes of their own, on a bot's clock."""
+
+    def __init__(self, options: RunOptions) -> None:
+        self.options = options._replace(debug=False, is_probe=True)
+        self._adapter = self._the_teachers_class() if options.adapter else ""
+        self.java = JavaExaminer(self.options)
+
+    def close(self) -> None:
+        self.java.close()
+
+    def examine(self, path: Path, name: str, submission: Submission,
+                context: Context) -> Found:
+        """Find a file's bots, or else one broken bot that says why not."""
+        whole_path = os.path.abspath(path)
+        file = HostedBot(name=name, who=whole_path, path=whole_path,
+                         submission=submission)
+        try:
+            if path.stat().st_size > LARGEST_SOURCE:
+                raise OSError(0, f"it is over {LARGEST_SOURCE >> 20} MiB")
+            read_source(path)  # so that a damaged notebook is unreadable
+            if path.suffix.lower() in JAVASCRIPT:
+                return Found([_in_javascript(file)], [])
+            if path.suffix.lower() == ".java":
+                return Found(self.java.examine(file, submission,
+                                               context.wanted),
+                             [])
+            if self._adapter and not context.wanted:
+                fitted = _one_bot(file, Candidate("--adapter", self._adapter))
+                return Found([self.tried(fitted)], [])
+            survey = self._survey(file, context)
+        except OSError as error:
+            fault = Fault("unreadable", path.name, str(error.strerror))
+            return Found([file.broken_by(fault)], [])
+        except BotFailed as failure:
+            return Found([file.broken_by(failure.fault)], [])
+        if not context.wanted:
+            try:
+                return self._enter(file, survey)
+            except (LookupError, TypeError, AttributeError):  # forged by it
+                return Found([file.broken_by(self._no_bot({}))], [])
+        if not survey["bots"]:
+            choices = ", ".join(survey.get("choices", [])) or "none"
+            raise UsageError(f"{path} has no bot called {context.wanted}. It "
+                             f"has: {choices}")
+        return Found([_one_bot(file, Candidate(*survey["bots"][0]), True)], [])
+
+    def tried(self, bot: Bot, with_a_move: bool = False) -> Bot:
+        """Return a bot, broken if it cannot so much as start."""
+        try:
+            with bot.running(self.options, Observed()) as new_player:
+                player = new_player(0)
+                if with_a_move:
+                    player.move(self.options.game_type.first_position)
+        except BotFailed as failure:
+            return bot.broken_by(failure.fault)
+        return bot
+
+    def _survey(self, file: HostedBot, context: Context) -> Any:
+        host = file.start(self.options, Observed(), context=context)
+        with closing(host):
+            return host.enquire("survey")
+
+    def _the_teachers_class(self) -> str:
+        path = self.options.adapter
+        if not os.path.isfile(path):
+            raise UsageError(f"there is no adapter {path}")
+        file = HostedBot(name=f"the adapter {path}", path=path)
+        bots = self._survey(file, Context())["bots"]
+        classes = [entry for adapter, entry, *_ in bots if adapter == "class"]
+        if len(classes) != 1:
+            raise UsageError(
+                f"{file.name} must have one class with move(), but it has "
+                f"{' and '.join(classes) or 'none'}")
+        return str(classes[0])
+
+    def _enter(self, file: HostedBot, survey: Any) -> Found:
+        """Enter every bot in a survey that needs no person."""
+        candidates = [Candidate(*each) for each in survey["bots"]]
+        passed_over = dict.fromkeys(survey.get("bases", []), "a base class")
+        several = len(candidates) + len(passed_over) > 1
+        bots, reason = [], self._no_bot(survey)
+        for candidate in candidates:
+            bot: Bot = _one_bot(file, candidate, is_named=several)
+            if survey.get("may_ask"):
+                bot = self.tried(bot, with_a_move=True)
+            entry, fault = candidate.entry, bot.fault
+            if fault and (fault.kind == "input" or entry in survey["asking"]):
+                passed_over[entry] = "a human player"
+                reason = fault._replace(kind="no bot", cause=f"{entry} asks "
+                                        "for input(), so it needs a person")
+            else:
+                bots.append(bot)
+        skipped = ", ".join(f"{entry} ({why})"
+                            for entry, why in passed_over.items())
+        notes = [Note(file.name, f"passed over {skipped}")] if skipped else []
+        return Found(bots or [file.broken_by(reason)], notes,
+                     any(each.is_borrowed for each in candidates))
+
+    def _no_bot(self, survey: Any) -> Fault:
+        cause = f"it needs {self.options.game_type.bot_needs}"
+        for board in survey.get("boards", []):
+            cause += (f". {board}.move is handed a move and returns none, so "
+                      "it is no player")
+        if near_misses := survey.get("near_misses"):
+            cause += (f". Is {either(near_misses)} meant to play? Give it "
+                      "such a shape (rps new writes an example), or fit it as "
+                      "it is with the --adapter of check and tournament")
+        return Fault("no bot", "", cause)
+
+
+def broken(name: str, path: Path, fault: Fault) -> BrokenBot:
+    """Stand in for a file or a folder that has no bot."""
+    whole_path = os.path.abspath(path)
+    return BrokenBot(name=name, who=whole_path, path=whole_path, fault=fault)
+
+
+def installed(bot: ProgramBot) -> Bot:
+    """Find a bot's program, or break the bot if that is missing."""
+    word, *arguments = bot.command
+    if program := shutil.which(word):
+        return replace(bot, command=(os.path.abspath(program), *arguments))
+    return bot.broken_by(Fault(
+        "missing program", "",
+        f"{word} is not installed, not on the PATH, or not executable"))
+
+
+def _one_bot(file: HostedBot, candidate: Candidate,
+             is_named: bool = False) -> HostedBot:
+    adapter, entry, warning, _ = candidate
+    not_functions = {"class": f"class {entry}", "rpscontest": adapter,
+                     "--adapter": f"adapter {entry}"}
+    shown = not_functions.get(adapter, f"{adapter}, function {entry}")
+    suffix = f":{entry}" if is_named else ""
+    return replace(file, name=file.name + suffix, who=file.who + suffix,
+                   format=shown, adapter=adapter, entry=entry,
+                   warnings=(warning,) if warning else ())
+
+
+def _in_javascript(file: Bot) -> Bot:
+    return installed(ProgramBot(
+        name=file.name, who=file.who, path=file.path,
+        submission=file.submission,
+        format="JavaScript", command=("node", file.path)))

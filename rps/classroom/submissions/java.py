@@ -1,0 +1,215 @@
+"""The bots in a Java file, compiled once with the files that they use."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from rps.classroom.bots.bot import QUICK_START, Bot, JavaBot, LabBot
+from rps.classroom.bots.options import RunOptions
+from rps.classroom.bots.version import Submission
+from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.folders import files_within
+from rps.classroom.python_host.source import read_source
+from rps.classroom.submissions.imports import LARGEST_SOURCE
+from rps.classroom.submissions.java_compiler import (
+    OUR_JAVA,
+    Builder,
+    JavaSource,
+    compile_error,
+)
+from rps.support.errors import UsageError
+
+LAB_CLASSES = ("Player", "Move", "Row", "Game")
+LAB_PACKAGE = "nim"
+JAR = ".bot.jar"
+NO_BOT = Fault("no bot", "", "it needs a main() that speaks the line protocol "
+               "(rps new writes one) or, for Nim, a class with makeMove(top, "
+               "middle, bottom)")
+
+
+class JavaFile(NamedTuple):
+    """A source, and the facts of its syntax tree."""
+
+    path: Path
+    source: JavaSource
+    facts: dict[str, list[str]]
+
+    @property
+    def package(self) -> str:
+        return self.facts["package"][0]
+
+    @property
+    def has_a_player(self) -> bool:
+        movers = set(self.facts["makeMove"]) - set(self.facts["abstract"])
+        return bool(movers or self.facts["says"]) or any(
+            name not in self.facts["abstract"]
+            for name in self.facts["is-a-Player"])
+
+    def can_see(self, other: "JavaFile") -> bool:
+        return other.package == self.package or (
+            other.package.rpartition(".")[2] in self.facts["word"])
+
+    def qualified(self, name: str) -> str:
+        return f"{self.package}.{name}".lstrip(".")
+
+
+class JavaExaminer:
+    """Finds and compiles Java bots. `used` gathers the files that help."""
+
+    def __init__(self, options: RunOptions) -> None:
+        self._options = options
+        self._builder = Builder(options)
+        self._open: Callable[[Path], JavaFile] = cache(self._read)
+        self.used: set[Path] = set()
+
+    def close(self) -> None:
+        self._builder.close()
+
+    def examine(self, file: Bot, submission: Submission,
+                wanted: str) -> list[Bot]:
+        """Return a file's bots, or raise BotFailed."""
+        main = self._open(Path(file.path))
+        if main.facts["error"]:
+            raise BotFailed("", compile_error(main.facts["error"][0],
+                                              [main.source]))
+        parts = self._parts(main, submission)
+        self.used.update(part.path for part in parts[1:]
+                         if not part.has_a_player)
+        speaks = main.facts["main"] and any(
+            part.facts["says"] for part in parts)
+        players = [] if speaks else _lab_players(main, parts)
+        if not players and main.path.stem in LAB_CLASSES and not speaks:
+            self.used.add(main.path)  # the teacher's, needed or not
+            raise BotFailed("", NO_BOT)
+        choices = players or main.facts["main"][:1]
+        if wanted and wanted not in choices:
+            raise UsageError(f"{main.source.name} has no bot called {wanted}. "
+                             f"It has: {', '.join(choices) or 'none'}")
+        if not choices:
+            if main.facts["extends"]:  # perhaps a player that is missing
+                self._builder.compile([*(part.source for part in parts),
+                                       *_missing_from_lab(parts),
+                                       _ours("Lab")], is_for_lab=False)
+            raise BotFailed("", NO_BOT)
+        if players and not self._options.game_type.first_position:
+            raise BotFailed("", Fault("no bot", "", f"{players[0]} has "
+                                      "makeMove, for Nim: add --game nim"))
+        sources = [part.source for part in parts]
+        if players:
+            sources = [_ours("Lab"), *sources, *_missing_from_lab(parts)]
+        private = {part.source.name for part in parts
+                   if part.has_a_player and not submission.owns(part.path)}
+        jar = self._builder.compile(sources, bool(players), private)
+        return [_bot(file, main, name, jar, is_lab=bool(players),
+                     is_named=bool(wanted or choices[1:]))
+                for name in ([wanted] if wanted else choices)]
+
+    def _read(self, path: Path) -> JavaFile:
+        source = JavaSource(path.name, read_source(path))
+        return JavaFile(path, source, self._builder.outline(source))
+
+    def _parts(self, main: JavaFile, submission: Submission) -> list[JavaFile]:
+        """List a file, and then each one whose classes it needs."""
+        parts, defined = [main], set(main.facts["class"])
+        own = [self._open(path) for folder in submission.own
+               for path in map(Path, files_within(folder))
+               if path.suffix == ".java" and self._may_read(path, folder)]
+        for part in parts:  # which grows
+            for word in part.facts["word"]:
+                if word in defined:
+                    continue
+                nearest = sorted(own, key=lambda each: (
+                    each.path.stem != word,
+                    each.path.parent != part.path.parent))
+                shared = list(self._shared(word, part, submission))
+                # The lab's classes are its rules, so the teacher's come first.
+                for other in (shared + nearest if word in LAB_CLASSES
+                              else nearest + shared):
+                    if word in other.facts["class"] and part.can_see(other):
+                        parts.append(other)
+                        defined.update(other.facts["class"])
+                        break
+        return parts
+
+    def _shared(self, word: str, user: JavaFile,
+                submission: Submission) -> Iterator[JavaFile]:
+        """Yield the files that Java's own layout would give for a name."""
+        top = Path(submission.folder)
+        for name in reversed(user.package.split(".")):
+            top = top.parent if top.name == name else top
+        packages = ["", user.package, *(
+            each.rpartition(".")[0] for each in user.facts["import"])]
+        places = dict.fromkeys(
+            Path(folder, *package.split("."), f"{word}.java")
+            for folder in (submission.root, submission.folder, top)
+            for package in packages)
+        for path in places:
+            if self._may_read(path, str(path.parent)):
+                file = self._open(path)
+                if word in LAB_CLASSES and file.facts["error"]:
+                    raise BotFailed("", compile_error(file.facts["error"][0],
+                                                      [file.source]))
+                # A teacher's Game may well name a player; a student may not.
+                is_an_entrant = (path.name in submission.others
+                                 or submission.folder == submission.root)
+                is_a_rival = (file.has_a_player and is_an_entrant
+                              and submission.owns(user.path))
+                if not (self._options.sandbox and is_a_rival):
+                    yield file
+
+    def _may_read(self, path: Path, within: str) -> bool:
+        if not os.path.isfile(path) or path.stat().st_size > LARGEST_SOURCE:
+            return False
+        steps = [step for step in (path, *path.parents)
+                 if step.is_relative_to(within)]
+        return not (self._options.sandbox and any(map(Path.is_symlink, steps)))
+
+
+def _lab_players(main: JavaFile, parts: list[JavaFile]) -> list[str]:
+    """Name the file's classes that have makeMove, or inherit it."""
+    movers = {name for part in parts for name in part.facts["makeMove"]}
+    lineage = [each.split(" ") for part in parts
+               for each in part.facts["extends"]]
+    for _ in lineage:  # a generation at a time
+        movers.update(heir for heir, parent in lineage
+                      if parent.rpartition(".")[2] in movers)
+    return [name for name in main.facts["class"]
+            if name in movers and name not in main.facts["abstract"]]
+
+
+def _missing_from_lab(parts: list[JavaFile]) -> list[JavaSource]:
+    given = {name: part.package for part in parts
+             for name in part.facts["class"] if name in LAB_CLASSES}
+    words = {word for part in parts for word in part.facts["word"]}
+    package = next(iter(given.values()), LAB_PACKAGE if LAB_PACKAGE in words
+                   else parts[0].package)
+    wanted = set(LAB_CLASSES) & words - set(given)
+    for name, needs in [("Game", "Player"), ("Player", "Move"),
+                        ("Move", "Row")]:
+        if name in wanted and needs not in given:
+            wanted.add(needs)
+    return [_ours(name, package) for name in sorted(wanted)]
+
+
+def _ours(name: str, package: str = "") -> JavaSource:
+    text = read_source(OUR_JAVA / f"{name}.java")
+    return JavaSource(f"{name}.java",
+                      f"package {package}; {text}" if package else text)
+
+
+def _bot(file: Bot, main: JavaFile, name: str, jar: bytes, is_lab: bool,
+         is_named: bool) -> Bot:
+    java = os.path.abspath(shutil.which("java") or "java")
+    classes = os.pathsep.join(filter(None, [JAR, os.getenv("CLASSPATH")]))
+    words = [main.qualified(name)]
+    if is_lab:
+        words = ["rps_lab.Lab", *words, main.source.name]
+    suffix = f":{name}" if is_named else ""
+    return (LabBot if is_lab else JavaBot)(
+        name=file.name + suffix, who=file.who + suffix, path=file.path,
+        submission=file.submission, format=f"Java, class {name}",
+        command=(java, *QUICK_START, "-cp", classes, *words),
+        files=((JAR, jar),))

@@ -1,0 +1,119 @@
+"""Asking Builder.java what a source holds, and having it compiled."""
+
+import shutil
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from rps.classroom.bots.bot import QUICK_START, JavaBot
+from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.protocol import ProgramProcess
+from rps.classroom.faults import BotFailed, Fault
+
+OUR_JAVA = Path(__file__).parent / "java_sources"
+SECONDS = 120  # of work, after which a new builder takes over
+NO_JDK = Fault("missing program", "", "java is not installed, or is not on "
+               "the PATH, or is not a JDK of version 11 or later")
+# The compiler's codes for a name that it cannot find.
+UNKNOWN_CLASS = ("compiler.err.cant.resolve",
+                 "compiler.err.cant.resolve.location")
+UNKNOWN_METHOD = "compiler.err.cant.resolve.location.args"
+
+
+class JavaSource(NamedTuple):
+    name: str
+    text: str
+
+
+class BuilderProcess(ProgramProcess):
+    longest_answer = 2**26  # a jar
+
+
+class Builder:
+    """One process for all threads, started when it is first needed."""
+
+    def __init__(self, options: RunOptions) -> None:
+        self._options = options._replace(seconds=SECONDS)
+        self._lock = Lock()
+        self._process: BuilderProcess | None = None
+
+    def outline(self, source: JavaSource) -> dict[str, list[str]]:
+        """Return facts by kind, such as "class" and "import"."""
+        facts = defaultdict(list)
+        for fact in self._ask("outline", [source]).split("\t"):
+            kind, _, content = fact.partition(" ")
+            facts[kind].append(content)
+        return facts
+
+    def compile(self, sources: Sequence[JavaSource], is_for_lab: bool,
+                private: Collection[str] = ()) -> bytes:
+        """Return a jar, or raise BotFailed, quoting no `private` file."""
+        kind, _, content = self._ask(
+            "compile-for-lab" if is_for_lab else "compile", sources
+        ).partition(" ")
+        if kind != "jar":
+            fault = compile_error(content, sources)
+            path, _, code, _ = content.split(" ", 3)
+            if (name := unquote(path[1:])) in private:
+                fault = Fault("syntax error", "", f"it uses {name}, another "
+                              "player, which does not compile")
+            if self._options.sandbox and code in UNKNOWN_CLASS:
+                fault = fault.noting("The sandbox hides other players' files.")
+            if is_for_lab and code == UNKNOWN_METHOD:
+                fault = fault.noting("If the lab's own classes have that, put "
+                                     "their files with the submissions.")
+            raise BotFailed("", fault)
+        return b64decode(content)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+            self._process = None
+
+    def _ask(self, word: str, sources: Sequence[JavaSource]) -> str:
+        request = " ".join([word, *(
+            f"{quote(name, errors='replace')} "
+            f"{b64encode(text.encode(errors='replace')).decode()}"
+            for name, text in sources)]).encode() + b"\n"
+        with self._lock:
+            if self._process:
+                try:
+                    return self._process.ask(request).decode()
+                except BotFailed:  # perhaps through an earlier source
+                    self.close()
+            self._process = self._start()
+            return self._process.ask(request).decode()
+
+    def _start(self) -> BuilderProcess:
+        java = shutil.which("java")
+        if not java:
+            raise BotFailed("", NO_JDK)
+        job = JavaBot(
+            name="", command=(java, *QUICK_START, "Builder.java"),
+            files=(("Builder.java", (OUR_JAVA / "Builder.java").read_bytes()),)
+        ).job(self._options)
+        process = BuilderProcess("", job, self._options, Observed())
+        try:
+            process.ask(b"start\n")
+        except BotFailed as failure:
+            process.close()
+            raise BotFailed("", NO_JDK._replace(
+                details=failure.fault.details)) from None
+        return process
+
+
+def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
+    """Describe the first error that the compiler found."""
+    path, number, code, message = error.split(" ", 3)
+    name, line = unquote(path[1:]), int(number)
+    if code in UNKNOWN_CLASS:
+        message += (". If that is a class of your own, hand in its file too, "
+                    "beside the bot")
+    text = dict(sources).get(name, "").split("\n")[line - 1:line]
+    place = f"{name}, line {line}" if line > 0 else name
+    return Fault("syntax error", f"{place}, before round 1", message[:400],
+                 f"{place}\n    {text[0].strip()[:200]}" if text else "")

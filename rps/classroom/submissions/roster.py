@@ -1,0 +1,127 @@
+"""Gathering the entrants and the field, each under a name of its own."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.options import RunOptions
+from rps.classroom.bots.sandbox import bubblewrap
+from rps.classroom.submissions.examine import Found, Note
+from rps.classroom.submissions.who import built_in, find, find_class
+from rps.support.errors import UsageError
+
+Who = str | os.PathLike[str] | type
+
+
+class Roster(NamedTuple):
+    """Who is ranked, and whom they play if not each other."""
+
+    entrants: list[Bot]
+    field: list[Bot]
+    notes: list[Note]
+    has_a_class: bool  # whether a WHO stood for many students
+
+    @property
+    def bots(self) -> list[Bot]:
+        return list(dict.fromkeys(self.entrants + self.field))
+
+    def warnings(self) -> list[Note]:
+        return [Note(bot.name, warning) for bot in self.bots
+                for warning in bot.warnings]
+
+    def who_plays(self) -> list[str]:
+        """Say which class or function plays, wherever a name does not."""
+        names = defaultdict(list)
+        for bot in self.bots:
+            if bot.format and not bot.fault and bot.who == bot.path:
+                names[bot.format].append(bot.name)
+        return [f"{format_}: {', '.join(each)}"
+                for format_, each in sorted(names.items())]
+
+
+def merged(notes: Iterable[Note]) -> list[str]:
+    """Say each thing once, however many files it is true of."""
+    names = defaultdict(list)
+    for name, remark in notes:
+        names[remark].append(name)
+    return [f"{', '.join(each)}: {remark}" for remark, each in names.items()]
+
+
+def gather(whos: Sequence[Who], against: Sequence[Who],
+           options: RunOptions) -> Roster:
+    """Find every bot once. With no `whos`, the built-in players enter."""
+    if options.sandbox:
+        bubblewrap()  # or refuse, before any submission has run
+        if not all(isinstance(who, (str, os.PathLike))
+                   for who in (*whos, *against)):
+            raise UsageError("a class plays in this process, so it cannot be "
+                             "sandboxed: give its file")
+    found = {who: find(os.fspath(who), options)
+             if isinstance(who, (str, os.PathLike)) else find_class(who)
+             for who in dict.fromkeys([*whos, *against])}
+    if not whos:
+        whos = [""]
+        names = options.game_type.computer_players
+        found[""] = Found(list(map(built_in, names)), [])
+    named = _tell_apart(_keep_apart(
+        [bot for each in found.values() for bot in each.bots]))
+
+    def members(side: Sequence[Who]) -> list[Bot]:
+        return list(dict.fromkeys(named[bot] for who in side
+                                  for bot in found[who].bots))
+
+    return Roster(members(whos), members(against), sorted(
+        note for each in found.values() for note in each.notes),
+        any(each.is_a_class for each in found.values()))
+
+
+def _keep_apart(bots: list[Bot]) -> Iterator[Bot]:
+    """Say of each bot which of its neighbours are not its to depend on."""
+    # What has no bot in it may well be a helper.
+    paths = [bot.path for bot in bots if bot.path
+             and not (bot.fault and bot.fault.kind == "no bot")]
+
+    @cache
+    def entrants_in(root: str) -> frozenset[str]:
+        return frozenset(Path(path).relative_to(root).parts[0]
+                         for path in paths if Path(path).is_relative_to(root))
+
+    for bot in bots:
+        submission = bot.submission
+        yield replace(bot, submission=submission and submission._replace(
+            others=entrants_in(submission.root)))
+
+
+def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:
+    """Map each bot to itself, under a longer name if it has a namesake."""
+    namesakes = defaultdict(list)
+    for bot in dict.fromkeys(sorted(
+            bots, key=lambda bot: (bot.name, bot.sort_key))):
+        namesakes[bot.name].append(bot)
+    return {bot: _renamed(bot, longer) for group in namesakes.values()
+            for bot, longer in zip(group, _distinct_names(group))}
+
+
+def _renamed(bot: Bot, name: str) -> Bot:
+    student = bot.student
+    if student and student.name == bot.name:  # so they were namesakes too
+        student = student._replace(name=name)
+    return replace(bot, name=name, short_name=bot.name, student=student)
+
+
+def _distinct_names(namesakes: list[Bot]) -> list[str]:
+    """Add the file's suffix, then its folders, until the names differ."""
+    if len(namesakes) == 1:
+        return [namesakes[0].name]
+    whos = [Path(bot.who or bot.name).parts for bot in namesakes]
+    for depth in range(1, max(map(len, whos)) + 1):
+        names = ["/".join(parts[-depth:]) for parts in whos]
+        if len(set(names)) == len(names):
+            return names
+    return [f"{bot.name} ({number})"
+            for number, bot in enumerate(namesakes, start=1)]

@@ -1,0 +1,152 @@
+"""From WHO, as it is typed, or from a class, to bots."""
+
+import os
+import sys
+from contextlib import closing
+from difflib import get_close_matches
+from glob import glob
+from inspect import getclosurevars, isfunction
+from pathlib import Path
+
+from rps.catalogue import GAMES
+from rps.classroom.bots.bot import (
+    Bot,
+    BuiltInBot,
+    ClassBot,
+    HostedBot,
+    Student,
+)
+from rps.classroom.bots.options import RunOptions, near_path
+from rps.classroom.games.base import BotGame
+from rps.classroom.submissions.class_folder import ClassFolder
+from rps.classroom.submissions.downloads import open_download
+from rps.classroom.submissions.examine import Examiner, Found
+from rps.classroom.submissions.single_file import find_command, find_in_file
+from rps.console.prompt import Person
+from rps.support.errors import UsageError, UserError, require
+from rps.support.text import brief, one_line
+
+NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
+             "part here")
+
+
+def find(who: str, options: RunOptions) -> Found:
+    """Return the bots that one WHO stands for: at least one."""
+    game_type = options.game_type
+    if who == "human":
+        raise UsageError(NO_PEOPLE)
+    if who in game_type.players:
+        return Found([built_in(who)], [])
+    if who.partition(":")[0] == "roshambo":
+        return Found(_roshambo(who, game_type), [])
+    with closing(Examiner(options)) as examiner:
+        if who.startswith("cmd:"):
+            return Found([find_command(who, examiner)], [])
+        return _find_at_path(who, examiner)
+
+
+def _find_at_path(who: str, examiner: Examiner) -> Found:
+    text = os.path.expanduser(who)
+    is_a_zip = os.path.isfile(text) and text.lower().endswith(".zip")
+    if is_a_zip or os.path.isdir(text):
+        download = open_download(Path(text), examiner.options.is_on_a_cluster)
+        found = ClassFolder(download, examiner).find()
+        if not found.bots:
+            raise UserError("\n".join([f"{who} holds no bots",
+                                       *map(str, found.notes[:10])]))
+        return found
+    if os.path.isfile(text):
+        return find_in_file(Path(text), "", examiner)
+    file, _, wanted = text.rpartition(":")
+    if os.path.isfile(file):
+        return find_in_file(Path(file), wanted, examiner)
+    # Windows' shells leave * and ? to the program, and [ is a plain letter.
+    matches = sorted(glob(text.replace("[", "[[]")))
+    if not matches or matches == [text]:  # the last is a pipe, or a dead link
+        raise _unknown(who, examiner.options.game_type)
+    finds = [_find_at_path(path, examiner) for path in matches]
+    return Found([bot for each in finds for bot in each.bots],
+                 [note for each in finds for note in each.notes],
+                 is_a_class=any(each.is_a_class for each in finds))
+
+
+def built_in(name: str) -> Bot:
+    return BuiltInBot(name=name, player=name)
+
+
+def find_one(who: str, options: RunOptions) -> Bot:
+    """Return the bot that WHO stands for, or list them if it is several."""
+    bots = find(who, options).bots
+    if len(bots) > 1 and bots[0].submission and bots[0].submission.keeps_alive:
+        raise UsageError(f"{who} has {len(bots)} bots, and a game needs one. "
+                         "Name its file, or try: rps tournament")
+    if len(bots) > 1:
+        choices = "".join(f"\n  {one_line(near_path(bot.who or bot.name))}"
+                          for bot in bots)
+        raise UsageError(f"{who} has {len(bots)} bots. Choose one:{choices}")
+    return bots[0]
+
+
+def _unknown(who: str, game_type: BotGame) -> UsageError:
+    players = f"The built-in players are: {', '.join(game_type.players)}"
+    for game in GAMES.values():
+        if who in game.players:
+            return UsageError(f"{who} plays the other game, {game.title}, and "
+                              f"does not apply to {game_type.title}.\n"
+                              f"{players}")
+    near = get_close_matches(who[:20].lower(), game_type.players, 1,
+                             cutoff=0.7)
+    if os.path.isfile(f"{who}.py"):
+        near = [f"{who}.py"]
+    hint = f" Did you mean {near[0]}?" if near else ""
+    return UsageError(f"{brief(who, 200)} is not a built-in player, and there "
+                      f"is no such file or folder.{hint}\n{players}")
+
+
+def _roshambo(who: str, game_type: BotGame) -> list[Bot]:
+    if not game_type.has_three_moves:
+        raise UsageError("the roshambo bots play only Rock Paper Scissors, "
+                         f"and do not apply to {game_type.title}")
+    if sys.platform == "win32":
+        raise UserError("open_spiel has no roshambo bots on Windows. Use "
+                        "Linux, as in WSL.")
+    require("roshambo", "pyspiel", extra="roshambo")
+    import pyspiel
+
+    names = sorted(pyspiel.roshambo_bot_names())
+    if who != "roshambo":
+        wanted = who.partition(":")[2]
+        chosen = [name for name in names if name.lower() == wanted.lower()]
+        if not chosen:
+            raise UsageError(f"there is no roshambo bot {brief(wanted)}. "
+                             f"They are: {', '.join(names)}")
+        names = chosen
+    return [HostedBot(name=f"roshambo:{name}", adapter="roshambo",
+                      entry=name) for name in names]
+
+
+def find_class(who: object) -> Found:
+    """Return the one bot that a class stands for."""
+    if not isinstance(who, type):
+        raise UsageError(
+            f"{brief(who)} cannot enter: every match needs a fresh player, so "
+            "give a class (without the brackets), a name or a path")
+    if issubclass(who, Person):
+        raise UsageError(NO_PEOPLE)
+    return Found([ClassBot(name=who.__name__, player_class=who,
+                           fingerprint=_fingerprint(who),
+                           student=Student(who.__name__))], [])
+
+
+def _fingerprint(cls: type) -> str:
+    """Describe a class, so that namesakes are numbered alike in any order."""
+    values: list[object] = []
+    for value in vars(cls).values():
+        if isfunction(value):
+            values += [value.__code__.co_firstlineno,
+                       *value.__code__.co_consts, *(value.__defaults__ or ()),
+                       *getclosurevars(value).nonlocals.values()]
+        else:
+            values.append(value)
+    return ascii([value for value in values
+                  if isinstance(value, (str, int, float, tuple, list))])

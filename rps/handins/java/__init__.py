@@ -1,1 +1,0 @@
-"""Java bots: protocol programs, and the players of the Nim lab."""

@@ -1,1 +1,0 @@
-"""Running a bot: its launcher, its process and its clock."""

@@ -1,0 +1,108 @@
+"""Telling a habit from luck."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from math import log
+from typing import NamedTuple
+
+from rps.rules import MOVES
+from rps.stats.known_habits import HABITS, LONGEST_PATTERN, Habit, Situation
+from rps.stats.luck import surprise
+
+MOST_HABITS = 3
+# The share of random players who may be told of a habit. Every habit in the
+# catalogue is a chance to be wrong, so they divide it (Bonferroni).
+FALSE_ALARMS = 0.05
+ENOUGH_SURPRISE = log(len(HABITS) / FALSE_ALARMS)
+# Of two habits that fit about equally well, the simpler is named.
+SIMPLER_MARGIN = 1.2
+
+Played = Counter[tuple[Situation, int]]
+Expected = dict[Situation, list[float]]  # the probability of each move
+
+
+class Finding(NamedTuple):
+    """A habit, kept on `kept` of its `chances` occasions."""
+
+    habit: Habit
+    kept: int
+    chances: int
+
+
+def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
+    """Return the strongest habits in `mine`, no two saying the same."""
+    played = _tally(mine, theirs)
+    expected = {situation: [1 / 3] * 3 for situation, _ in played}
+    found: list[Finding] = []
+
+    def score_of(finding: Finding) -> float:
+        chance = (_chance(finding, played, expected) if found
+                  else finding.habit.in_three / 3)
+        return surprise(finding.kept, finding.chances, chance)
+
+    candidates = [_count(habit, played) for habit in HABITS]
+    while len(found) < MOST_HABITS:
+        scores = {finding: score for finding in candidates
+                  if (score := score_of(finding)) >= ENOUGH_SURPRISE}
+        if not scores:
+            break
+        candidates = list(scores)
+        best = next(finding for finding in candidates if scores[finding]
+                    >= max(scores.values()) - SIMPLER_MARGIN)
+        found.append(best)
+        candidates.remove(best)
+        # The next habit must surprise someone who knows this one.
+        _expect(best, _chance(best, played, expected), expected)
+    return found
+
+
+def likeliest_habit(mine: Sequence[str],
+                    theirs: Sequence[str]) -> Finding | None:
+    """Return the habit that luck explains least well, however weak."""
+    played = _tally(mine, theirs)
+    findings = [_count(habit, played) for habit in HABITS]
+    scores = {finding: score for finding in findings if (score := surprise(
+        finding.kept, finding.chances, finding.habit.in_three / 3))}
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _tally(mine: Sequence[str], theirs: Sequence[str]) -> Played:
+    """Count how often each move was played in each situation."""
+    my = list(map(MOVES.index, mine))
+    their_last = chain([None], map(MOVES.index, theirs))
+    earlier = [chain([None] * ago, my)
+               for ago in range(LONGEST_PATTERN, 0, -1)]
+    # Counted as plain tuples first, which is far quicker for a long game.
+    rows = Counter(zip(my, their_last, *earlier))
+    return Counter({
+        (Situation(tuple(each for each in past if each is not None), last),
+         move): times for (move, last, *past), times in rows.items()})
+
+
+def _count(habit: Habit, played: Played) -> Finding:
+    kept = chances = 0
+    for (situation, move), times in played.items():
+        if allowed := habit.allows(situation):
+            chances += times
+            kept += times * (move in allowed)
+    return Finding(habit, kept, chances)
+
+
+def _chance(finding: Finding, played: Played, expected: Expected) -> float:
+    """Return how often a habit should be kept, going by `expected`."""
+    kept = sum(times * expected[situation][move]
+               for (situation, _), times in played.items()
+               for move in finding.habit.allows(situation))
+    return kept / max(finding.chances, 1)
+
+
+def _expect(finding: Finding, chance: float, expected: Expected) -> None:
+    """Raise the odds of a habit's moves from `chance` to what was seen."""
+    habit, kept, chances = finding
+    boost = (kept + 0.5) / (chances - kept + 0.5) * (1 - chance) / chance
+    for situation, weights in expected.items():
+        for move in habit.allows(situation):
+            weights[move] *= boost
+        total = sum(weights)
+        weights[:] = [weight / total for weight in weights]

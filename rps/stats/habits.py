@@ -1,0 +1,93 @@
+"""What is predictable in a record of rounds, in plain words."""
+
+from collections.abc import Sequence
+
+from rps.rules import MOVES, Round
+from rps.stats.evidence import Finding, find_habits, likeliest_habit
+from rps.stats.luck import could_be_luck, describe_luck
+from rps.summary import OTHER_SEAT
+from rps.support.text import USUAL_COLUMNS, counted
+
+FEWEST_ROUNDS = 10
+LONGEST_BAR, BAR_LABEL = 40, 16  # columns
+# A habit's strength runs from 0, as chance would have it, to 1, always kept.
+SLIGHT, STRONG = 0.2, 0.5
+NO_HABIT = "No habit found: none of the usual ones stands out."
+
+
+def describe_habits(rounds: Sequence[Round], seat: int,
+                    moves: Sequence[str] = MOVES,
+                    width: int = USUAL_COLUMNS) -> str:
+    """Show the move mix, habits and luck of the player in `seat`.
+
+    `moves` are the game's, and the bars fit in `width` columns.
+    """
+    if len(rounds) < FEWEST_ROUNDS and moves == MOVES:
+        return (f"Too few rounds to tell: {len(rounds)} played, and it takes "
+                f"at least {FEWEST_ROUNDS}.")
+    mine = [round_.move1 if seat == 1 else round_.move2 for round_ in rounds]
+    theirs = [round_.move2 if seat == 1 else round_.move1 for round_ in rounds]
+    winners = [round_.winner for round_ in rounds]
+    wins, losses = winners.count(seat), winners.count(OTHER_SEAT[seat])
+    lines = _mix(mine, moves, width) if rounds else []
+    if moves == MOVES:
+        is_beaten = losses > wins and not could_be_luck(wins, losses)
+        lines += _habits(mine, theirs, is_beaten)
+    else:
+        lines.append("The search for habits knows only three moves, so it "
+                     "does not apply to this game.")
+    return "\n".join([*lines, describe_luck(wins, losses)])
+
+
+def habits_in_brief(rounds: Sequence[Round]) -> list[str]:
+    """Give each of player 1's habits as one sentence, with its count."""
+    findings = find_habits([round_.move1 for round_ in rounds],
+                           [round_.move2 for round_ in rounds])
+    return [f"{_claim(finding)}: {finding.kept} of {finding.chances} times."
+            for finding in findings] or [NO_HABIT]
+
+
+def _mix(mine: list[str], moves: Sequence[str], width: int) -> list[str]:
+    lines = [f"Your moves in {counted(len(mine), 'round')}:"]
+    for move in moves:
+        share = mine.count(move) / len(mine)
+        bar = "#" * round(share * min(LONGEST_BAR, width - BAR_LABEL))
+        lines.append(f"  {move:<9}{share:>4.0%} {bar}".rstrip())
+    return lines
+
+
+def _habits(mine: list[str], theirs: list[str], is_beaten: bool) -> list[str]:
+    if findings := find_habits(mine, theirs):
+        return [f"{number}. {_claim(finding)}:\n{_evidence(finding)}"
+                for number, finding in enumerate(findings, start=1)]
+    lines = [NO_HABIT]
+    if is_beaten:
+        lines.append("Yet you are clearly being beaten, so your opponent may "
+                     "be adding up small clues, or following habits that "
+                     "change.")
+        if lead := likeliest_habit(mine, theirs):
+            claim = lead.habit.modest_claim or lead.habit.claim
+            lines += ["The likeliest clue, though it may be chance:",
+                      f"   {claim}:", _evidence(lead)]
+        lines.append("To be unreadable, let a die choose your moves.")
+    return lines
+
+
+def _claim(finding: Finding) -> str:
+    """Name a habit, in words no stronger than it is."""
+    habit, kept, chances = finding
+    seen, by_chance = kept / chances, habit.in_three / 3
+    strength = (seen - by_chance) / (1 - by_chance)
+    if strength >= STRONG:
+        return habit.claim
+    degree = "a slight lean" if strength < SLIGHT else "a tendency"
+    places = 0 if seen - by_chance > 0.02 else 1
+    return (f"{habit.modest_claim or habit.claim} ({degree}, "
+            f"{seen:.{places}%} against {by_chance:.{places}%})")
+
+
+def _evidence(finding: Finding) -> str:
+    habit, kept, chances = finding
+    return (f"   {kept} of {chances} times, where chance is "
+            f"{habit.in_three} in 3.\n"
+            f"   An opponent would {habit.reply}.")

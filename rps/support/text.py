@@ -1,0 +1,60 @@
+"""Other people's text made safe to show, and small points of English."""
+
+import re
+from collections.abc import Iterable
+
+YOU = "You"
+USUAL_COLUMNS = 80  # of a terminal
+
+
+def one_line(text: str) -> str:
+    r"""Spell out whatever a terminal would obey rather than show.
+
+    >>> print(one_line("café\x1b[2J\n"))
+    café\x1b[2J\n
+    """
+    return "".join(character if character.isprintable()
+                   else ascii(character)[1:-1] for character in text)
+
+
+def escape_formula(text: str) -> str:
+    """Keep a spreadsheet from taking text for a formula."""
+    text = one_line(text)
+    return f"'{text}" if is_a_formula(text) else text
+
+
+def is_a_formula(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@"))
+
+
+def brief(value: object, limit: int = 60) -> str:
+    """Return repr(value), cut short enough for a message."""
+    text = repr(value)
+    return one_line(text if len(text) <= limit else text[:limit] + "...")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Return "1 round" or "2,000 rounds"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def either(words: Iterable[str]) -> str:
+    """Return "rock, paper or scissors"."""
+    *others, last = words
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def does(name: str, verb: str) -> str:
+    """Make a verb agree with its player: "You win", but "cycle wins"."""
+    return f"{name} {verb}" if name == YOU else f"{name} {verb}s"
+
+
+def width_of(text: str) -> int:
+    """Count the columns that `text` takes: none for colour, two for kanji."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[\d+m", "", text)
+    if text.isascii():
+        return len(text)
+    from unicodedata import east_asian_width  # seldom needed
+
+    return sum(1 + (east_asian_width(each) in "WF") for each in text)

@@ -1,0 +1,49 @@
+"""Tournaments of any of the games, from Python.
+
+>>> standings = run_tournament(["rock", "reflect"], matches=2, seed=1)
+>>> [row.name for row in standings.rows]
+['reflect', 'rock']
+
+See help(run_tournament).
+"""
+
+import os
+from collections.abc import Iterable
+
+from rps.classroom.play.settings import DEFAULT_MATCHES, checked_settings
+from rps.classroom.results.standings import Standing, Standings
+from rps.classroom.submissions.roster import Who
+from rps.classroom.tournament import Tournament
+
+__all__ = ["Standing", "run_tournament"]
+
+
+def run_tournament(
+        entrants: Who | Iterable[Who] = (), *,
+        against: Who | Iterable[Who] = (), game: str = "rps",
+        rounds: int | None = None, rows: Iterable[Iterable[int]] | None = None,
+        matches: int = DEFAULT_MATCHES, seed: int | None = None,
+        jobs: int | None = None, time: float | None = None,
+        out: str | os.PathLike[str] | None = None,
+        scheduler: str | None = None, playoff: bool = False,
+        adapter: str | os.PathLike[str] | None = None,
+        sandbox: bool = False) -> Standings:
+    """Do what `rps tournament` does; each keyword is one of its options.
+
+    An entrant is a Player class, or anything that the command takes: a
+    built-in name, a file, a folder. `rows` is a list of Nim openings.
+
+    A class plays in this process, one match at a time. A request that cannot
+    be met raises ValueError; a bot that fails is listed in the Standings.
+    """
+    settings = checked_settings(game, rounds, rows, matches, seed, time,
+                                adapter, sandbox)
+    tournament = Tournament(_listed(entrants), _listed(against), settings,
+                            playoff=playoff)
+    return tournament.play(jobs, scheduler, out)
+
+
+def _listed(whos: Who | Iterable[Who]) -> list[Who]:
+    if isinstance(whos, str) or not isinstance(whos, Iterable):
+        return [whos]
+    return list(whos)

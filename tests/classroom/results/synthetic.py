@@ -1,0 +1,39 @@
+"""The standings of a class of any size, with no match really played."""
+
+from random import Random
+
+from rps.classroom.bots.bot import BuiltInBot, Student
+from rps.classroom.bots.version import Played
+from rps.classroom.faults import Fault
+from rps.classroom.games.base import Totals
+from rps.classroom.play.match import MatchResult
+from rps.classroom.play.schedule import Schedule, pairings
+from rps.classroom.play.settings import checked_settings
+from rps.classroom.results.folder import publications
+from rps.classroom.results.grades import grade
+from rps.classroom.results.standings import Standings
+from rps.classroom.submissions.roster import Roster
+
+
+def entrant(name, student=None, fault=""):
+    """Make a bot. With no `student`, the first part of its name is one."""
+    return BuiltInBot(
+        name=name, player=name, student=student or Student(name.split("/")[0]),
+        fault=Fault("exception", f"{name}.py, line 3", fault,
+                    f"{name}.py\n    secret()") if fault else None)
+
+
+def published(strengths, matches=3, noise=0, notes=()):
+    """Return the files, where each bot wins by its lead in strength."""
+    rng, bots = Random(1), list(strengths)
+    schedule = Schedule(pairings(bots, []), matches)
+    for match in schedule.unplayed():
+        lead = round(5 * (strengths[match.one] - strengths[match.two])
+                     + rng.gauss(0, noise))
+        lead = max(-500, min(500, lead))
+        schedule.record(match, MatchResult((Played(), Played()), None,
+                                           Totals(500 + lead, 500 - lead, 0)))
+    standings = Standings(schedule, Roster(bots, [], list(notes), True),
+                          checked_settings("rps", 1000, None, matches, 1,
+                                           None))
+    return publications(standings, grade(standings, bots), "submissions/")

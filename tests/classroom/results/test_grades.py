@@ -1,0 +1,130 @@
+import csv
+import io
+import json
+import os
+import re
+from pathlib import Path
+from unicodedata import normalize
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from rps.classroom.bots.bot import Student
+from rps.classroom.results.folder import ResultsFolder
+from rps.classroom.results.grades import file_stems
+from rps.tournament import run_tournament
+from tests.classroom.results.synthetic import entrant, published
+from tests.helpers import bot, rps, write
+
+
+def students(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+def test_a_row_a_student_from_their_best_bot():
+    late = Student("=s02", "+17", is_late=True)
+    files = published({
+        entrant("s01/a"): 30, entrant("s01/b"): 40, entrant("s03"): 0,
+        entrant("s01/c", fault="first"): 0, entrant("@x", late): 10,
+        entrant("s04", fault="second"): 0})
+    assert students(files["students.csv"]) == [
+        ["student", "id", "late", "bot", "rank", "score", "fault"],
+        ["s01", "", "no", "s01/b", "1", "26.67", ""],
+        ["'=s02", "'+17", "yes", "'@x", "2", "-13.33", ""],
+        ["s03", "", "no", "s03", "3", "-26.67", ""],
+        ["s04", "", "no", "s04", "", "", "exception (s04.py, line 3): second"]]
+
+
+def test_feedback_is_about_ones_own_bots_only():
+    files = published({entrant("s01/a"): 20, entrant("s02"): 30,
+                       entrant("s03"): 0, entrant("s01/b", fault="mine"): 0,
+                       entrant("s04", fault="theirs"): 0})
+    text = files["feedback/s01.txt"].decode()
+    for words in ("rank is 2 of 3 students", "Score: 5.0", "mine", "secret()",
+                  "Best pairing: 20.0 against s03", "Cure: Mend the line",
+                  "Worst pairing: -10.0 against s02"):
+        assert words in text
+    assert "theirs" not in text and "s04" not in text
+    assert b"secret" not in files["feedback/s02.txt"]
+    assert b"You are not ranked" in files["feedback/s04.txt"]
+
+
+def test_a_built_in_player_takes_no_students_rank():
+    bot("class/s01.py", "return 'rock'")
+    write("class/s02/essay.txt", "no code")
+    output = rps("tournament", "class", "markov", "--rounds", 30, "--matches",
+                 2, "--playoff", "--out", "out")
+    assert "Winner: markov" in output
+    assert f"2 files in {Path('out/feedback')}" in output
+    _, first, second = students(Path("out/students.csv").read_bytes())
+    assert (first[0], first[4]) == ("s01", "1")
+    assert (second[0], second[4]) == ("s02", "") and "no bot" in second[6]
+
+
+def test_nim_is_passed_by_playing_legally_everywhere():
+    player = """
+        class Bot:
+            def move(self, rows):
+                return rows.index(max(rows)), {}
+        """
+    write("class/s01.py", player.format("1"))
+    # No game from the opening below reaches this position.
+    write("class/s02.py", player.format("9 if rows == (3, 5, 6) else 1"))
+    write("class/s03.py", "def broken(")
+    run_tournament("class", game="nim", rows=[(1, 2)], rounds=2, matches=1,
+                   out="out")
+    rows = students(Path("out/students.csv").read_bytes())
+    assert [(row[0], row[4], row[-1]) for row in rows] == [
+        ("student", "rank", "passed"), ("s01", "1", "yes"),
+        ("s02", "1", "no"), ("s03", "", "no")]
+    text = Path("out/feedback/s02.txt").read_text()
+    assert "Not passed" in text and "(3, 5, 6)" in text
+
+
+@given(st.lists(st.text(), unique=True))
+@example(["S01", "s01", "s01.", "../s01", "NUL", "com¹", "", ".", "é",
+          "e\u0301", "ı", "i", "\udcff", "𠀀" * 300, "𠀀" * 301, "a:b", "a/b"])
+def test_file_names_are_safe_and_distinct(names):
+    stems = file_stems([*map(Student, names), Student("s01", "2")])
+    assert len({normalize("NFD", stem.upper()) for stem in stems}) == len(
+        stems)
+    for stem in stems:
+        assert re.fullmatch(r"\w[\w~-]*", stem) and len(stem.encode()) < 230
+        assert stem.upper() not in ("NUL", "COM1", "COM¹")
+
+
+def test_feedback_for_one_who_has_gone_is_withdrawn_and_edits_are_kept():
+    ResultsFolder("out").write({
+        f"feedback/s0{number}.txt": b"old" for number in (1, 2, 3)})
+    write("out/matches.jsonl", "")
+    write("out/feedback/s03.txt", "edited")
+    write("out/feedback/mine.txt", "mine")
+    ResultsFolder("out").write({"feedback/s01.txt": b"new"})
+    assert sorted(os.listdir("out/feedback")) == [
+        "mine.txt", "s01.txt", "s03-kept-1.txt"]
+
+
+def test_a_stored_name_is_never_taken_for_a_path():
+    ResultsFolder("out").write({"matches.jsonl": b"same"})
+    digest, = json.loads(Path("out/.written.json").read_text()).values()
+    write("out/.written.json", json.dumps({"../precious": digest}))
+    write("precious", "same")
+    ResultsFolder("out").write({})
+    assert Path("precious").exists()
+
+
+def test_a_rank_that_is_owed_to_ones_own_bots_is_pointed_out():
+    for name, move in [("a/best", "paper"), ("b", "scissors"),
+                       *((f"a/filler{n}", "rock") for n in range(3))]:
+        bot(f"class/{name}.py", f"return {move!r}")
+    standings = run_tournament("class", rounds=2, matches=2, jobs=1)
+    assert standings.rows[0].name == "a/best"
+    assert [note.partition(" but")[0] for note in standings.notes] == [
+        "a/best: would rank lower"]
+
+
+def test_a_cure_names_the_students_file_and_does_not_start_it():
+    bot("class/a/rps.py", "return 'well'")
+    run_tournament(["class", "rock", "cycle"], rounds=1, matches=1, out="out")
+    feedback = Path("out/feedback/a.txt").read_text()
+    assert "try it with: rps check rps.py --game rps" in feedback

@@ -1,0 +1,145 @@
+import os
+
+import pytest
+
+from rps.classroom.submissions.roster import gather
+from rps.classroom.submissions.who import find
+from rps.support.errors import UserError
+from rps.tournament import run_tournament
+from tests.classroom.python_host.samples import COURSE, MIRRORS
+from tests.helpers import CLASSIC, rps, windows_lacks, write
+
+BOT = MIRRORS["freeCodeCamp"]
+
+
+def look(files):
+    """Write a folder; return each entrant's kind of fault, and the notes."""
+    for name, text in files.items():
+        write(f"class/{name}", text)
+    entrants, notes, *_ = find("class", CLASSIC)
+    return {each.name: each.fault and each.fault.kind
+            for each in entrants}, "\n".join(map(str, notes))
+
+
+def test_students_are_named_by_their_paths():
+    found, _ = look({"a/rps.py": COURSE, "b c/src/RPS.py": BOT, "é.py": BOT})
+    assert found == {"a/rps:Dice": None, "a/rps:Mirror": None,
+                     "b c/src/RPS": None, "é": None}
+
+
+def test_clutter_and_helpers_are_not_entrants():
+    found, _ = look({
+        "a/bot.py": "import util, lib.deep\nfrom base import Base\n"
+                    "class Bot(Base): pass",
+        "a/base.py": "class Base:\n    def move(self): return 'rock'",
+        "a/util.py": "def pick(): return 1", "a/lib/deep.py": "",
+        "a/main.py": "from bot import Bot\ninput()", "a/test_bot.py": "1/0",
+        "a/env/pyvenv.cfg": "", "a/env/lib/x.py": BOT, "a/.hidden.py": BOT,
+        "a/__pycache__/x.py": BOT, "__MACOSX/a/bot.py": BOT, ".git/x.py": BOT,
+        "a/node_modules/x.js": "ready", "a/page.js": "alert(1)",
+        "b.py": "import shared\ndef player(last): return 'R'", "shared.py": "",
+        "a/test_it.py": "import unittest\n" + BOT, "venv/pyvenv.cfg": "",
+        "results/matches.jsonl": ""})
+    assert found == {"a/bot": None, "b": None}
+
+
+def test_no_student_is_dropped_silently():
+    os.makedirs("class/empty")
+    found, notes = look({
+        "essay/essay.docx": "", "script/game.py": "print('hello')",
+        "typo/bot.py": "def player(:", "blank.py": "", "late.zip": "",
+        "tests/test_x.py": "", "test_me.py": "def f(:",
+        "both/old.py": "def player(:", "both/new.py": BOT})
+    assert found == {
+        "empty": "no bot", "essay": "no bot", "script/game": "no bot",
+        "typo/bot": "syntax error", "blank": "no bot", "tests": "no bot",
+        "late.zip": "no bot",
+        "both/old": "syntax error", "both/new": None}
+    assert "test_me.py" in notes
+
+
+@windows_lacks("pipes among its files, nor links for every user")
+def test_a_dead_link_is_reported_and_a_pipe_is_not_opened():
+    os.mkdir("class")
+    os.symlink("nowhere", "class/link.py")
+    os.mkfifo("class/pipe.py")
+    assert look({})[0] == {"link": "unreadable"}
+
+
+def test_a_student_whose_folder_is_a_virtual_environment():
+    found, _ = look({"a.py": BOT, "b/bot.py": BOT, "b/pyvenv.cfg": "",
+                     "b/bin/tool.py": BOT})
+    assert found == {"a": None, "b/bot": None}
+
+
+def test_a_class_wrapped_in_one_more_folder():
+    found, _ = look({"week/a/bot.py": BOT, "week/b/bot.docx": ""})
+    assert found == {"week/a/bot": None, "week/b": "no bot"}
+
+
+@pytest.mark.parametrize("origin", ["base", ".base", "src.base"])
+def test_each_way_to_import_a_sibling(origin):
+    found, _ = look({
+        "a/src/bot.py": f"from {origin} import *\nclass Bot(Player): pass",
+        "a/src/base.py": "class Player:\n    def move(self): return 'rock'"})
+    assert found == {"a/src/bot": None}
+
+
+def test_an_empty_folder_is_refused():
+    os.mkdir("class")
+    with pytest.raises(UserError, match="holds no bots"):
+        find("class", CLASSIC)
+
+
+def test_an_oversized_file_is_a_fault_of_its_own():
+    os.truncate(write("class/huge.py", ""), 2**25)
+    assert look({"a.py": BOT})[0] == {"huge": "unreadable", "a": None}
+
+
+def test_namesakes_are_told_apart_in_any_order():
+    for name in ("x/bot.py", "y/bot.py", "random.py"):
+        write(name, BOT)
+    whos = ["x/bot.py", "y", "random.py", "random", "./random.py"]
+    for order in (whos, whos[::-1]):
+        entrants = gather(order, (), CLASSIC).entrants
+        assert sorted(each.name for each in entrants) == [
+            "random", "random.py", "x/bot.py", "y/bot.py"]
+
+
+OWN_RPS = COURSE.replace('return "rock"', 'return "paper"')
+
+
+@pytest.mark.parametrize(("source", "score"), [
+    ("from rps import Player\nclass Bot(Player): pass", 100),
+    ("from rps import *\nclass Bot(Player): pass", 100),
+    ("import rps\nclass Bot(rps.Player): pass", 100),
+    ("from base import Player\nclass Bot(Player): pass", 100),
+    ("from rps import MOVES, Player\nclass Bot(Player): pass", 0),
+    ("import rps\nclass Bot(rps.RockPlayer): pass", 0),
+    ("from rps import Player\nclass Bot(Player): x = Player().rng", 0)])
+def test_a_students_own_rps_py_is_imported_if_it_can_be_meant(source, score):
+    look({"a/rps.py": OWN_RPS, "a/bot.py": source,
+          "a/base.py": "from rps import Player"})
+    standings = run_tournament("class", against="rock", rounds=2, matches=1)
+    assert {row.name: row.score for row in standings.rows}["a/bot"] == score
+
+
+def test_an_rps_py_that_may_be_a_classmates_is_never_imported():
+    look({"rps.py": OWN_RPS,
+          "bot.py": "from rps import Player\nclass Bot(Player): pass"})
+    for who in ("class", "class/bot.py"):
+        standings = run_tournament(who, against="rock", rounds=2, matches=1)
+        assert {row.name: row.score for row in standings.rows}["bot"] == 0
+    assert "not the rps.py beside it" in repr(standings)
+
+
+def test_a_pattern_that_the_shell_has_left_is_expanded():
+    look({"[1]/a.py": BOT, "[1]/b.py": BOT, "[1]/c.txt": ""})
+    pattern = os.path.join("class", "[1]", "*.py")
+    assert [bot.name for bot in find(pattern, CLASSIC).bots] == ["a", "b"]
+    assert "no such file" in rps("check", "*.js", status=2)
+
+
+def test_a_zip_in_a_plain_folder_says_how_to_open_it():
+    write("class/a.zip", "")
+    assert "Unzip it there" in find("class", CLASSIC).bots[0].fault.cause

@@ -1,0 +1,130 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+from rps.tournament import run_tournament
+from tests.classroom.submissions.test_downloads import zipped
+from tests.helpers import needs, rps, windows_lacks, write
+
+pytestmark = needs("java")
+
+LEGAL = ("return new Move(top > 0 ? Row.TOP : middle > 0 ? Row.MIDDLE : "
+         "Row.BOTTOM, 1);")
+TEACHERS = {
+    "Row": "public enum Row { BOTTOM, MIDDLE, TOP }",
+    "Player": "public interface Player { Move makeMove(int a, int b, int c); "
+              "String getName(); }",
+    "Move": "public class Move { int hash = 1; private final int howMany;"
+            " final Row which; "
+            "public Move(Row r, int n) { if (n < 0) throw new Error(); "
+            "which = r; howMany = n; } public int sticks() { return howMany; "
+            "} }"}
+
+
+def player(name, body=LEGAL, package="package nim;"):
+    """Return a lab submission, whose line 5 is `body`."""
+    return f"""{package}
+import java.util.*;
+public class {name} implements Player {{
+    public Move makeMove(int top, int middle, int bottom) {{
+        {body}
+    }}
+    public String getName() {{ return "{name}"; }}
+    public static void main(String[] args) {{
+        new Game(new {name}(), new {name}(), 3, 5, 7).playGame(true);
+    }}
+}}"""
+
+
+def faults(who, *options, status=1):
+    output = rps("check", who, "--game", "nim", "--json", *options,
+                 status=status)
+    return {each["student"]: each["fault"] for each in json.JSONDecoder(
+        ).raw_decode(output)[0]}
+
+
+def test_each_students_fault_is_their_own():
+    bodies = {
+        "loud": 'System.out.println("0 9"); ' + LEGAL,
+        "thrower": "return new ArrayList<Move>().get(0);",
+        "nothing": "return null;", "typo": "return new Move(Row.TOP, 1)",
+        "greedy": "if (top < 9) return new Move(Row.TOP, 9);\n" + LEGAL,
+        "lost": "return Helper.best();", "deep": "return makeMove(0, 0, 0);",
+        "leaves": "System.exit(0); return null;",
+        "asks": "new Scanner(System.in).next(); " + LEGAL}
+    write("lab.zip", zipped({
+        f"Lab_{user}_attempt_2026-09-03-14-20-00_P.java": player("P", body)
+        for user, body in bodies.items()}))
+    found = faults("lab.zip")
+    assert found.pop("loud") is None
+    assert all("(P.java, line 5, " in fault for fault in found.values()), found
+    for user, words in [
+            ("thrower", "IndexOutOfBounds"), ("nothing", "returned null"),
+            ("typo", "';' expected"), ("greedy", "took 9 from TOP"),
+            ("lost", "hand in its file too"), ("deep", "StackOverflow"),
+            ("leaves", "System.exit"), ("asks", "NoSuchElement")]:
+        assert words in found[user]
+
+
+def test_the_teachers_classes_are_used_whatever_their_accessors():
+    for name, text in TEACHERS.items():
+        write(f"lab/{name}.java", f"package nim; {text}")
+    write("lab/A.java", player("A", "new Move(Row.TOP, 1).sticks(); " + LEGAL))
+    write("lab/B.java", player("B", "return new Move(Row.TOP, -1);"))
+    write("lab/C-1.java", player("C", package="").encode("utf-16"))
+    write("lab/D.java", "package nim; class D extends A {}")
+    write("lab/E/E.java", player("E", "return new Move(Row.TOP, 99);"))
+    write("lab/E/Move.java", "package nim; public class Move { Row r; int n = "
+          "1; public Move(Row r, int n) { this.r = r; } }")
+    write("lab/F.java", player("F", "return 1;"))
+    write("lab/G.java", player("G", "new F(); " + LEGAL))
+    found = faults("lab")
+    assert "took 99" in found.pop("E") and "(F.java, line 5" in found.pop("F")
+    assert "it uses F.java" in found.pop("G")
+    assert "exception (B.java, line 5" in found.pop("B")
+    assert found == dict.fromkeys(["A", "C-1", "D"])
+    assert len(os.listdir("lab")) == 10
+
+
+def test_a_seed_repeats_a_lab_players_chance():
+    write("A.java", player("A", """
+        List<Integer> counts = new ArrayList<>(List.of(1, 2, 3));
+        Collections.shuffle(counts);
+        return new Move(Row.TOP, Math.min(top, counts.get(0)
+            + new Random().nextInt(3) + (int) (3 * Math.random())));"""))
+    game = ("nim", "--player", "A.java", "--opponent", "random", "--rows",
+            "300,0,0", "--seed")
+    assert rps(*game, 1) == rps(*game, 1)
+    assert "add --game nim" in rps("--opponent", "A.java", status=1)
+
+
+def test_a_bot_of_several_files_in_packages_follows_its_siblings():
+    rps("new", "Bot.java")
+    starter = Path("Bot.java").read_text()
+    write("class/s01/a/b/Bot.java", "package a.b; import a.c.Plan;"
+          + starter.replace("MOVES.get((favourite + 1) % 3)", "Plan.MOVE"))
+    write("class/s01/Old.java", "class Old { broken")
+    for move, score in [("paper", 100), ("scissors", -100)]:
+        write("class/s01/a/c/Plan.java", "package a.c; public class Plan { "
+              f'public static String MOVE = "{move}"; }}')
+        [row] = run_tournament("class", against="rock", rounds=2, matches=1,
+                               out="out").rows
+        assert (row.name, row.score) == ("s01/a/b/Bot.java", score)
+
+
+@windows_lacks("sh, to stand in for java")
+def test_java_compiles_once_for_a_whole_tournament(monkeypatch):
+    log = Path("../log").absolute()
+    spy = write("../bin/java", f'#!/bin/sh\necho "$@" >> {log}\n'
+                f'exec {shutil.which("java")} "$@"\n')
+    spy.chmod(0o755)
+    monkeypatch.setenv("PATH", str(spy.parent.absolute()), os.pathsep)
+    for name in "AB":
+        write(f"lab/{name}.java", player(name))
+    options = {"game": "nim", "rounds": 2, "matches": 2, "out": "out"}
+    assert run_tournament("lab", **options).rows[0].score == 50
+    assert log.read_text().count("Builder.java") == 1
+    stored = Path("out/matches.jsonl").read_text()
+    run_tournament("lab", **options)
+    assert Path("out/matches.jsonl").read_text() == stored
