@@ -8,6 +8,9 @@
 See help(Player) to write a bot, and help(Game) to run one. Harder
 opponents are in rps.strategies and rps.adaptive, and other games in rps.spock
 and rps.nim. rps.tournament ranks many bots.
+
+The game itself is four files. Read game.py first, then players.py, rules.py
+and summary.py.
 """
 
 from rps import _startup  # noqa: F401

@@ -1,13 +1,6 @@
 """When a match is over: after some rounds, a best-of, or a lead."""
 
-from collections.abc import Iterable, Iterator
-from itertools import count
-from typing import TYPE_CHECKING
-
 from rps.support.text import brief
-
-if TYPE_CHECKING:
-    from rps.game import Game
 
 DEFAULT_ROUNDS = 3
 # Two programs may never settle a best-of or a lead. They stop after this many
@@ -16,44 +9,35 @@ STALEMATE_ROUNDS = 10_000
 
 
 class Ending:
-    """The end of a match that begins now. See Game.play_game()."""
+    """The end of one match. See Game.play_game() for the arguments."""
 
-    def __init__(self, game: "Game", rounds: int | None, best_of: int | None,
-                 lead: int | None) -> None:
+    def __init__(self, rounds: int | None, best_of: int | None,
+                 lead: int | None, has_a_person: bool) -> None:
         check_ending(rounds, best_of, lead)
-        self._game = game
-        self._rounds, self._best_of, self._lead = rounds, best_of, lead
         self.is_set = bool(rounds or best_of or lead)
-        # A match with no set end carries on the game's own score.
-        self.start = game.score if self.is_set else game.inherited
+        self._wins = best_of // 2 + 1 if best_of else 0
+        self._lead = lead or 0
+        self._most_rounds: float
+        if rounds or not (self.is_set or has_a_person):
+            self._most_rounds = rounds or DEFAULT_ROUNDS
+        elif has_a_person:
+            self._most_rounds = float("inf")
+        else:
+            self._most_rounds = max(STALEMATE_ROUNDS,
+                                    10 * (self._wins or self._lead))
         self.stalemate = 0  # the rounds after which it was given up
 
-    @property
-    def score(self) -> tuple[int, int]:
-        """The rounds that each player has won in this match."""
-        one, two = self._game.score
-        return one - self.start[0], two - self.start[1]
-
-    def rounds_to_play(self) -> Iterable[int]:
-        """Count off rounds, for as long as the match needs another."""
-        if self._best_of:
-            return self._until_settled(goal=self._best_of // 2 + 1)
-        if self._lead:
-            return self._until_settled(goal=self._lead)
-        if self._game.prompts and not self._rounds:
-            return count()
-        return range(self._rounds or DEFAULT_ROUNDS)
-
-    def _until_settled(self, goal: int) -> Iterator[int]:
-        limit = max(STALEMATE_ROUNDS, 10 * goal)
-        for played in count(1):
-            yield played
-            one, two = self.score
-            if (max(one, two) if self._best_of else abs(one - two)) >= goal:
-                return
-            if played == limit and not self._game.prompts:
-                self.stalemate = limit
-                return
+    def is_reached(self, played: int, score: tuple[int, int]) -> bool:
+        """Say whether the match is over, from its rounds and its score."""
+        if self._wins and max(score) >= self._wins:
+            return True
+        if self._lead and abs(score[0] - score[1]) >= self._lead:
+            return True
+        if played < self._most_rounds:
+            return False
+        if self._wins or self._lead:
+            self.stalemate = played
+        return True
 
 
 def check_ending(rounds: int | None, best_of: int | None,

@@ -1,11 +1,9 @@
 """Game: asks two players for moves, judges them and keeps the record."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from rps.console.commands import prompts_for
-from rps.console.commentary import Commentator
-from rps.console.prompt import Quit, hand_out
+from rps.console.commentary import Console
+from rps.console.prompt import Quit, seats_of_people
 from rps.endings import Ending
 from rps.rules import CLASSIC, Round
 from rps.seats import AnyPlayer, check_players, name_players, seed_players
@@ -38,18 +36,23 @@ class Game:
                  output: Callable[[str], object] | None = print) -> None:
         check_players(p1, p2, "move", "learn")
         seed_players(p1, p2, seed)
-        self.p1, self.p2 = p1, p2
+        self.p1 = p1
+        self.p2 = p2
         self.rounds: list[Round] = []
-        self._wins = {1: 0, 2: 0, None: 0}
-        self.inherited = (0, 0)  # of the score, what others may have played
-        self.commentator = Commentator(name_players(p1, p2), output)
-        self.prompts = prompts_for(self)  # by seat, for each person
+        self.winner: int | None = None  # 1 or 2, once play_game() has ended
+        self._wins = {1: 0, 2: 0, None: 0}  # None counts the draws
+        self._match_start = (0, 0)  # the score when this match began
+        # In a resumed game, the part of the score that no match may claim.
+        self.earlier_score = (0, 0)
+        # The console does all the printing, and all the asking.
+        self.console = Console(name_players(p1, p2), seats_of_people(p1, p2),
+                               self.rulebook, self.rounds, output)
         self.watchers: list[Callable[[Game, Round], object]] = []
         if output is not None:
-            self.watchers.append(self.commentator.announce_round)
+            self.watchers.append(Game.announce_round)
 
     def __repr__(self) -> str:
-        return (f"<Game: {self.commentator.tally(self.score)}, "
+        return (f"<Game: {self.console.tally(self.score)}, "
                 f"rounds played: {len(self.rounds)}>")
 
     @property
@@ -59,9 +62,10 @@ class Game:
 
     def play_round(self) -> Round:
         """Play one round, and return it."""
-        if self.prompts:  # a person may be playing in other games too
-            hand_out(self.prompts, self.p1, self.p2)
-        move1, move2 = self.p1.move(), self.p2.move()
+        if self.console.prompts:
+            self.console.prepare_prompts(self.p1, self.p2)
+        move1 = self.p1.move()
+        move2 = self.p2.move()
         try:
             round_ = self.rulebook.judge(move1, move2)
         except (KeyError, TypeError):  # it is not in the rulebook
@@ -82,10 +86,21 @@ class Game:
         game carries on until a person quits, or for three rounds if no person
         plays.
         """
-        ending = Ending(self, rounds, best_of, lead)
-        with suppress(Quit), self.commentator.covering(self, ending):
-            for _ in ending.rounds_to_play():
+        has_a_person = bool(self.console.prompts)
+        ending = Ending(rounds, best_of, lead, has_a_person)
+        self._match_start = self.score if ending.is_set else self.earlier_score
+        played = 0
+        try:
+            while not ending.is_reached(played, self._match_score()):
                 self.play_round()
+                played += 1
+        except Quit:
+            self.console.announce_quit(is_early=ending.is_set)
+        except KeyboardInterrupt:  # Ctrl-C
+            self.console.say("")
+            self._end_match(ending)
+            raise
+        self._end_match(ending)
 
     def add_round(self, round_: Round) -> None:
         """Add a round to the record and the score."""
@@ -98,12 +113,32 @@ class Game:
 
     def print_summary(self) -> None:
         """Show the summary, even in a game that is otherwise silent."""
-        self.commentator.answer(self.commentator.summary(self, seat=1))
+        self.console.print_summary(seat=1)
+
+    def announce_round(self, round_: Round) -> None:
+        """Say how a round went. This is the first of the watchers."""
+        self.console.announce_round(round_, self._match_score())
+
+    def _match_score(self) -> tuple[int, int]:
+        start1, start2 = self._match_start
+        return self._wins[1] - start1, self._wins[2] - start2
+
+    def _end_match(self, ending: Ending) -> None:
+        one, two = self._match_score()
+        self._match_start = (0, 0)
+        if one == two:
+            self.winner = None
+        else:
+            self.winner = 1 if one > two else 2
+        self.console.announce_result(self.winner, (one, two), self.score,
+                                     ending.stalemate)
 
     def _not_a_move(self, move1: object, move2: object) -> ValueError:
         moves = self.rulebook.moves
-        first_is_legal = isinstance(move1, str) and move1 in moves
-        seat, move = (2, move2) if first_is_legal else (1, move1)
+        if isinstance(move1, str) and move1 in moves:
+            name, move = self.console.names[2], move2
+        else:
+            name, move = self.console.names[1], move1
         return ValueError(
-            f"{self.commentator.names[seat]} played {brief(move)} in round "
-            f"{len(self.rounds) + 1}, but move() must return one of {moves}")
+            f"{name} played {brief(move)} in round {len(self.rounds) + 1}, "
+            f"but move() must return one of {moves}")

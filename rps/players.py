@@ -1,14 +1,16 @@
 """Player, and the five classic strategies built on it."""
 
-from rps.console.prompt import Person, how_to_move
-from rps.rules import BEATEN_BY, CLASSIC, MOVES
-from rps.seats import Contestant
+from functools import cached_property
+from random import Random
+
+from rps.console.prompt import Prompt, how_to_move
+from rps.rules import CLASSIC
 
 __all__ = ["CyclePlayer", "HumanPlayer", "Player", "RandomPlayer",
            "ReflectPlayer", "RockPlayer"]
 
 
-class Player(Contestant):
+class Player:
     """The base of every player. By itself, it always plays rock.
 
     To write a bot, override move(), and learn() if it needs a memory:
@@ -17,10 +19,28 @@ class Player(Contestant):
     ...     def move(self):
     ...         return "paper"
 
-    Every player has a `name`, and a random generator, `rng`. Take a move's
-    random choices from self.rng, so that a seed repeats the game. Add an
-    explain() that returns a sentence on the last move, and `why` shows it.
+    Take a move's random choices from self.rng, so that a seed repeats the
+    game. Add an explain() that returns a sentence on the last move, and `why`
+    shows it.
     """
+
+    rulebook = CLASSIC
+
+    # A cached_property is worked out on first use. So these two need no
+    # __init__, and a subclass need not call super().__init__().
+
+    @cached_property
+    def name(self) -> str:
+        """What a game calls this player; by default, its class's name."""
+        return type(self).__name__
+
+    @cached_property
+    def rng(self) -> Random:
+        """This player's own random generator, which a game's seed sets."""
+        return Random()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
 
     def move(self) -> str:
         """Return a move, such as "rock", "paper" or "scissors"."""
@@ -41,7 +61,7 @@ class RandomPlayer(Player):
     """Plays at random, so nobody beats it in the long run."""
 
     def move(self) -> str:
-        return self.rng.choice(MOVES)
+        return self.rng.choice(self.rulebook.moves)
 
     def explain(self) -> str:
         return "I picked at random, as I always do."
@@ -53,7 +73,9 @@ class ReflectPlayer(Player):
     _their_last: str | None = None
 
     def move(self) -> str:
-        return self._their_last or self.rng.choice(MOVES)
+        if self._their_last is None:
+            return self.rng.choice(self.rulebook.moves)
+        return self._their_last
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._their_last = their_move
@@ -63,27 +85,30 @@ class ReflectPlayer(Player):
 
 
 class CyclePlayer(Player):
-    """Plays rock, paper, scissors, and round again."""
+    """Plays each move in turn, and then starts again."""
 
-    _next = "rock"
+    _place = 0
 
     def move(self) -> str:
-        return self._next
+        return self.rulebook.moves[self._place]
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._next = BEATEN_BY[my_move]
+        moves = self.rulebook.moves
+        self._place = (moves.index(my_move) + 1) % len(moves)
 
     def explain(self) -> str:
         return "I go through the moves in order, whatever you do."
 
 
-class HumanPlayer(Person, Player):
+class HumanPlayer(Player):
     """Asks a person at the keyboard, until they type a move."""
 
-    rulebook = CLASSIC
+    name = "You"
+    move_prompt = Prompt()  # a Game swaps in its own, with more commands
 
     def move(self) -> str:
-        moves, how = self.rulebook.moves, how_to_move(self.rulebook)
+        moves = self.rulebook.moves
+        how = how_to_move(self.rulebook)
         while True:
             # Like input(), but it also answers summary, help and quit.
             typed = self.move_prompt.input(moves, how)

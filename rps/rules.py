@@ -5,7 +5,21 @@ from typing import NamedTuple
 __all__ = ["MOVES", "Round", "beats"]
 
 MOVES = ("rock", "paper", "scissors")
-BEATEN_BY = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
+# Every way to win: the winning move, the losing move, and the word for it.
+WINS = {
+    ("rock", "scissors"): "crushes",
+    ("paper", "rock"): "covers",
+    ("scissors", "paper"): "cut",
+}
+
+
+def beats(one: str, two: str) -> bool:
+    """Say whether move `one` beats move `two`.
+
+    >>> beats("paper", "rock")
+    True
+    """
+    return (one, two) in WINS
 
 
 class Round(NamedTuple):
@@ -20,20 +34,26 @@ class Rulebook:
     """A game's moves, the letter for each, and every way to win."""
 
     def __init__(self, moves: tuple[str, ...], letters: str,
-                 verbs: dict[tuple[str, str], str]) -> None:
+                 wins: dict[tuple[str, str], str]) -> None:
         self.moves = moves
         self.letters = letters
-        self.verbs = verbs
-        self.spellings = dict(zip(letters, moves)) | dict(zip(moves, moves))
+        self.wins = wins
+        self.spellings = {}  # the move that each typed word stands for
+        for letter, move in zip(letters, moves):
+            self.spellings[letter] = move
+            self.spellings[move] = move
         # Few rounds are possible, so each is made once, and then shared.
-        self._rounds = {one: {two: Round(one, two, self.winner(one, two))
-                              for two in moves} for one in moves}
+        self._rounds: dict[str, dict[str, Round]] = {}
+        for one in moves:
+            self._rounds[one] = {}
+            for two in moves:
+                self._rounds[one][two] = Round(one, two, self.winner(one, two))
 
     def winner(self, move1: str, move2: str) -> int | None:
         """Return 1 if move1 wins, 2 if move2 does, and None for a draw."""
-        if (move1, move2) in self.verbs:
+        if (move1, move2) in self.wins:
             return 1
-        if (move2, move1) in self.verbs:
+        if (move2, move1) in self.wins:
             return 2
         return None
 
@@ -42,17 +62,4 @@ class Rulebook:
         return self._rounds[move1][move2]
 
 
-CLASSIC = Rulebook(MOVES, "rps", {
-    ("rock", "scissors"): "crushes",
-    ("paper", "rock"): "covers",
-    ("scissors", "paper"): "cut",
-})
-
-
-def beats(one: str, two: str) -> bool:
-    """Say whether move `one` beats move `two`.
-
-    >>> beats("paper", "rock")
-    True
-    """
-    return CLASSIC.winner(one, two) == 1
+CLASSIC = Rulebook(MOVES, "rps", WINS)

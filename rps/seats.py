@@ -1,6 +1,5 @@
 """What every game does to seat two players: check, seed and name them."""
 
-from functools import cached_property
 from random import Random
 from typing import Protocol
 
@@ -13,27 +12,6 @@ class AnyPlayer(Protocol):
     def move(self) -> str: ...
 
     def learn(self, my_move: str, their_move: str, /) -> object: ...
-
-
-class Contestant:
-    """What a player of any game has: a name, and its own dice.
-
-    Both are made on first use, so they work in a subclass that never calls
-    super().__init__(), and both can be assigned.
-    """
-
-    @cached_property
-    def name(self) -> str:
-        """What a game calls this player; by default, its class's name."""
-        return type(self).__name__
-
-    @cached_property
-    def rng(self) -> Random:
-        """This player's own random generator, which a game's seed sets."""
-        return Random()
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
 
 
 def check_players(p1: object, p2: object, *methods: str) -> None:

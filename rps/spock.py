@@ -8,14 +8,14 @@
 
 import rps
 from rps.players import Player
-from rps.rules import CLASSIC, Rulebook
+from rps.rules import WINS, Rulebook
 
 __all__ = ["MOVES", "CyclePlayer", "Game", "HumanPlayer", "Player",
            "RandomPlayer", "ReflectPlayer", "beats"]
 
 MOVES = ("rock", "paper", "scissors", "lizard", "spock")
 
-RULEBOOK = Rulebook(MOVES, "rpslk", CLASSIC.verbs | {
+RULEBOOK = Rulebook(MOVES, "rpslk", WINS | {
     ("rock", "lizard"): "crushes",
     ("paper", "spock"): "disproves",
     ("scissors", "lizard"): "decapitate",
@@ -37,44 +37,22 @@ class Game(rps.Game):
     rulebook = RULEBOOK
 
 
-class RandomPlayer(Player):
+class RandomPlayer(rps.RandomPlayer):
     """Plays any of the five at random."""
 
-    def move(self) -> str:
-        return self.rng.choice(MOVES)
-
-    def explain(self) -> str:
-        return "I picked at random, as I always do."
+    rulebook = RULEBOOK
 
 
-class ReflectPlayer(Player):
-    """Plays its opponent's last move, and at random at first."""
+class ReflectPlayer(rps.ReflectPlayer):
+    """Plays its opponent's last move, and any of the five at first."""
 
-    _their_last: str | None = None
-
-    def move(self) -> str:
-        return self._their_last or self.rng.choice(MOVES)
-
-    def learn(self, my_move: str, their_move: str) -> None:
-        self._their_last = their_move
-
-    def explain(self) -> str:
-        return "I copy your move of the round before, or start at random."
+    rulebook = RULEBOOK
 
 
-class CyclePlayer(Player):
-    """Plays the five moves in order, and round again."""
+class CyclePlayer(rps.CyclePlayer):
+    """Plays the five moves in turn, and then starts again."""
 
-    _place = 0
-
-    def move(self) -> str:
-        return MOVES[self._place]
-
-    def learn(self, my_move: str, their_move: str) -> None:
-        self._place = (MOVES.index(my_move) + 1) % len(MOVES)
-
-    def explain(self) -> str:
-        return "I go through the moves in order, whatever you do."
+    rulebook = RULEBOOK
 
 
 class HumanPlayer(rps.HumanPlayer):

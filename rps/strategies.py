@@ -1,5 +1,7 @@
 """Three opponents that a person can beat by thinking, and a learner can copy.
 
+Each class runs by itself, below these imports and `from rps import *`.
+
 >>> player = MarkovPlayer()
 >>> for their_move in ["rock", "paper", "rock", "paper"]:
 ...     player.learn("rock", their_move)
@@ -11,97 +13,116 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from rps.players import Player
-from rps.rules import BEATEN_BY, MOVES, beats
+from rps.rules import MOVES, beats
 
 __all__ = ["FrequencyPlayer", "MarkovPlayer", "WinStayPlayer"]
-
-NO_IDEA = "I had nothing to go on, so I played at random."
 
 
 class FrequencyPlayer(Player):
     """Beats its opponent's commonest move."""
 
-    _reason = NO_IDEA
+    _their_last = ""
 
-    @cached_property
+    @cached_property  # made on first use, so it needs no __init__
     def _seen(self) -> Counter[str]:
         return Counter()
 
     def move(self) -> str:
-        return BEATEN_BY[self.rng.choice(commonest(self._seen))]
+        expected = self.rng.choice(self._commonest(self._seen))
+        return self._reply_to(expected)
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._reason = reason("So far", self._seen)  # before it changes
         self._seen[their_move] += 1
+        self._their_last = their_move
 
     def explain(self) -> str:
-        return self._reason
+        seen = self._seen - Counter([self._their_last])  # as it was then
+        if not seen:
+            return "I had nothing to go on, so I played at random."
+        tied = self._commonest(seen)
+        if len(tied) == 3:
+            return ("So far you had played each move equally often, so I "
+                    "played at random.")
+        count = f"{' and '.join(tied)} {seen[tied[0]]} of {seen.total()} times"
+        if len(tied) == 2:
+            return (f"So far you had played {count} each, so I tossed a coin "
+                    "for which to beat.")
+        return (f"So far you had played {count}, so I played "
+                f"{self._reply_to(tied[0])}.")
+
+    def _commonest(self, seen: Counter[str]) -> list[str]:
+        most = max(seen.values(), default=0)
+        return [move for move in MOVES if seen[move] == most]
+
+    def _reply_to(self, expected: str) -> str:
+        return next(move for move in MOVES if beats(move, expected))
 
 
 class WinStayPlayer(Player):
     """Keeps a move that won. Otherwise it beats its opponent's last move."""
 
-    _next: str | None = None
-    _reason = _next_reason = NO_IDEA
+    _last: tuple[str, str] | None = None  # my move, and theirs
+    _before_last: tuple[str, str] | None = None
 
     def move(self) -> str:
-        return self._next or self.rng.choice(MOVES)
+        if self._last is None:
+            return self.rng.choice(MOVES)
+        mine, theirs = self._last
+        if beats(mine, theirs):
+            return mine
+        return next(move for move in MOVES if beats(move, theirs))
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._reason = self._next_reason
-        if beats(my_move, their_move):
-            self._next = my_move
-            self._next_reason = f"I had just won with {my_move}, so I kept it."
-        else:
-            self._next = BEATEN_BY[their_move]
-            self._next_reason = (f"I had not won against your {their_move}, "
-                                 "so I played what beats it.")
+        self._before_last = self._last
+        self._last = (my_move, their_move)
 
     def explain(self) -> str:
-        return self._reason
+        if self._before_last is None:
+            return "I had nothing to go on, so I played at random."
+        mine, theirs = self._before_last
+        if beats(mine, theirs):
+            return f"I had just won with {mine}, so I kept it."
+        return (f"I had not won against your {theirs}, so I played what beats "
+                "it.")
 
 
 class MarkovPlayer(Player):
     """Beats the move that most often followed its opponent's last move."""
 
-    _their_last: str | None = None
-    _reason = NO_IDEA
+    _their_last = ""
+    _before_last = ""
 
-    @cached_property
-    def _after(self) -> defaultdict[str | None, Counter[str]]:
+    @cached_property  # made on first use, so it needs no __init__
+    def _after(self) -> defaultdict[str, Counter[str]]:
         return defaultdict(Counter)
 
     def move(self) -> str:
-        followers = self._after[self._their_last]
-        return BEATEN_BY[self.rng.choice(commonest(followers))]
+        seen = self._after[self._their_last]
+        expected = self.rng.choice(self._commonest(seen))
+        return self._reply_to(expected)
 
     def learn(self, my_move: str, their_move: str) -> None:
-        followers = self._after[self._their_last]
-        self._reason = reason(f"After {self._their_last}", followers)
-        followers[their_move] += 1
+        self._after[self._their_last][their_move] += 1
+        self._before_last = self._their_last
         self._their_last = their_move
 
     def explain(self) -> str:
-        return self._reason
+        seen = self._after[self._before_last] - Counter([self._their_last])
+        if not seen:
+            return "I had nothing to go on, so I played at random."
+        tied = self._commonest(seen)
+        start = f"After {self._before_last} you had played"
+        if len(tied) == 3:
+            return f"{start} each move equally often, so I played at random."
+        count = f"{' and '.join(tied)} {seen[tied[0]]} of {seen.total()} times"
+        if len(tied) == 2:
+            return (f"{start} {count} each, so I tossed a coin for which to "
+                    "beat.")
+        return f"{start} {count}, so I played {self._reply_to(tied[0])}."
 
+    def _commonest(self, seen: Counter[str]) -> list[str]:
+        most = max(seen.values(), default=0)
+        return [move for move in MOVES if seen[move] == most]
 
-def commonest(seen: Counter[str]) -> list[str]:
-    """List the moves that were seen most: all three, if none was."""
-    most = max(seen.values(), default=0)
-    return [move for move in MOVES if seen[move] == most]
-
-
-def reason(when: str, seen: Counter[str]) -> str:
-    """Say what a player made of the moves that it had `seen`."""
-    likeliest = commonest(seen)
-    if not seen.total():
-        return NO_IDEA
-    if len(likeliest) == len(MOVES):
-        return (f"{when} you had played each move equally often, so I played "
-                "at random.")
-    times = f"{seen[likeliest[0]]} of {seen.total()} times"
-    if len(likeliest) == 2:
-        return (f"{when} you had played {' and '.join(likeliest)} {times} "
-                "each, so I tossed a coin for which to beat.")
-    return (f"{when} you had played {likeliest[0]} {times}, so I played "
-            f"{BEATEN_BY[likeliest[0]]}.")
+    def _reply_to(self, expected: str) -> str:
+        return next(move for move in MOVES if beats(move, expected))

@@ -1,5 +1,6 @@
 """A record of rounds, as one of its players sees it."""
 
+from math import floor
 from typing import NamedTuple
 
 from rps.rules import Round
@@ -23,9 +24,8 @@ class Summary(NamedTuple):
         played = self.wins + self.losses + self.draws
         if not played:
             return 0.0
-        # In whole numbers, because round() would turn 6.25 into 6.2.
-        tenths = (2000 * self.wins + played) // (2 * played)
-        return tenths / 10
+        tenths = 1000 * self.wins / played
+        return floor(tenths + 0.5) / 10  # round() would turn 6.25 into 6.2
 
     def __str__(self) -> str:
         return (f"Wins:        {self.wins}\n"

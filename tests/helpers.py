@@ -22,6 +22,7 @@ COMMAND = [sys.executable, "-m", "rps"]
 BARE = [sys.executable, "-S", "-m", "rps"]  # sees no installed package
 PYTHON = command_line(sys.executable)
 CLASSIC = RunOptions("rps")
+BEATEN_BY = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 IS_WINDOWS = sys.platform == "win32"
 IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 

@@ -1,79 +1,103 @@
 import ast
 import os
 import shutil
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 from rps.catalogue import GAMES
-from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps, write
+from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps
 
-WINGS = {"adaptive", "habits", "nim", "savefile", "spock", "strategies"}
 # A part may import only from itself and from the layers before it.
-LAYERS = [{"_startup", "advice", "encoding", "rules", "windows"}, {"errors"},
-          {"file", "summary"},
-          {"console"}, {"endings", "seats"}, {"players"}, {"game"},
-          {"__init__"}, WINGS, {"games", "stats"}, {"host"}, {"runner"},
-          {"handins"}, {"arcade", "tournament"}, {"cli"}, {"__main__"}]
-# Each part that can be removed, and the only files that import it.
-GOES_WITH = {
-    "adaptive": set(), "spock": set(), "strategies": set(),
-    "arcade": {"cli/arcade.py"},
-    "habits": {"arcade", "games/coach.py", "stats.py"},
-    "nim": {"cli/nim.py", "games/nim.py", "games/nim_replays.py"},
-    "savefile": {"arcade", "cli/arcade.py", "cli/replay.py", "cli/saved.py",
-                 "cli/stats.py"},
-    "tournament": {"cli/check.py", "cli/progress.py", "cli/replay.py",
-                   "cli/tournament.py"}}
-DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
-SOURCES = sorted((ROOT / "rps").rglob("*.py"))
-
-
-def nodes_that_run(node):
-    """Walk a tree, leaving out what is there only for the type checker."""
-    yield node
-    for child in ast.iter_child_nodes(node):
-        if not (isinstance(child, ast.If)
-                and ast.unparse(child.test) == "TYPE_CHECKING"):
-            yield from nodes_that_run(child)
+LAYERS = [
+    "_startup rules support", "summary", "stats", "endings seats", "console",
+    "players", "game", "__init__", "adaptive nim savefile spock strategies",
+    "catalogue", "classroom.faults classroom.folders classroom.limits",
+    "classroom.games", "classroom.python_host", "classroom.bots",
+    "classroom.submissions", "classroom.play", "classroom.results",
+    "classroom.tournament", "classroom", "arcade tournament", "cli",
+    "__main__"]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS)
+         for part in layer.split()}
+SOURCES = {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(
+    ".__init__"): path for path in sorted((ROOT / "rps").rglob("*.py"))}
 
 
 def nodes_of(path):
-    return nodes_that_run(ast.parse(path.read_text(encoding="utf-8")))
+    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 
 
-def parts_imported_by(path):
-    for node in nodes_of(path):
+def names_imported(nodes):
+    """Yield what is imported anywhere in a file, or is named as text."""
+    for node in nodes:
         if isinstance(node, ast.Import):
-            modules = [alias.name for alias in node.names]
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{path} has a relative import"
-            modules = [f"{node.module}.{alias.name}" for alias in node.names]
-        else:
-            continue
-        for package, part, *_ in (f"{each}.".split(".") for each in modules):
-            if package == "rps":
-                yield part if part in DEPTH else "__init__"
+            assert node.level == 0, "a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            package, *words = node.value.split(".")
+            if package == "rps" and words and words[0] not in ("py", "exe"):
+                yield node.value
+
+
+def modules_imported(nodes):
+    modules = set()
+    for name in names_imported(nodes):
+        while name and name not in SOURCES:
+            name = name.rpartition(".")[0]
+        modules.add(name)
+    return modules - {""}
+
+
+def part_of(module):
+    words = module.split(".")[1:] or ["__init__"]
+    return ".".join(words[:2 if words[0] == "classroom" else 1])
+
+
+IMPORTS = {module: modules_imported(nodes_of(path)) - {module}
+           for module, path in SOURCES.items()}
+
+
+@pytest.mark.parametrize("source", [
+    "if TYPE_CHECKING:\n    from rps.game import Game",
+    "def later():\n    from rps import game", "load('rps.game.Game')"])
+def test_no_import_can_hide(source):
+    assert modules_imported(ast.walk(ast.parse(source))) == {"rps.game"}
 
 
 def test_imports_run_one_way():
-    for path in SOURCES:
-        part = path.relative_to(ROOT / "rps").parts[0].removesuffix(".py")
-        for other in parts_imported_by(path):
-            assert other == part or DEPTH[other] < DEPTH[part], (path, other)
+    assert not [
+        (module, other) for module in IMPORTS for other in IMPORTS[module]
+        if part_of(other) != part_of(module)
+        and DEPTH[part_of(other)] >= DEPTH[part_of(module)]]
+
+
+def test_no_files_import_each_other_in_a_circle():
+    TopologicalSorter(IMPORTS).prepare()  # which raises CycleError
+
+
+def test_each_folder_says_which_file_to_read_first():
+    for module, path in SOURCES.items():
+        if path.name == "__init__.py":
+            text = ast.get_docstring(ast.parse(path.read_text("utf-8")))
+            first = text.partition("Read ")[2].partition(" first")[0]
+            assert (path.parent / first).is_file(), module
 
 
 def test_nothing_compares_a_games_name():
     assert not [
-        (path, node.lineno) for path in SOURCES for node in nodes_of(path)
-        if isinstance(node, ast.Compare) and any(
+        (path, node.lineno) for path in SOURCES.values()
+        for node in nodes_of(path) if isinstance(node, ast.Compare) and any(
             isinstance(each, ast.Constant) and each.value in GAMES.keys()
             - {"rps"} for each in ast.walk(node))]  # also the package's name
 
 
 def test_an_object_keeps_its_private_attributes_to_itself():
     assert not [
-        (path, node.lineno) for path in SOURCES for node in nodes_of(path)
+        (path, node.lineno) for path in SOURCES.values()
+        for node in nodes_of(path)
         if isinstance(node, ast.Attribute) and node.attr.startswith("_")
         and not node.attr.endswith("__")
         and node.attr not in ("_asdict", "_fields", "_replace")
@@ -81,49 +105,12 @@ def test_an_object_keeps_its_private_attributes_to_itself():
             "self", "super()", "os", "sys", "random")]
 
 
-def remove(monkeypatch, *parts):
-    """Run a copy of rps that lacks these parts, and their games."""
-    use_a_copy_of_rps(monkeypatch)
-    for part in parts:
-        path = Path("rps", part)
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.with_suffix(".py").unlink()
-        if part in GAMES:
-            with open("rps/games/__init__.py", "a") as table:
-                print(f"del GAMES[{part!r}]", file=table)
-
-
-def test_a_wing_is_imported_only_by_what_goes_with_it():
-    importers = {wing: set() for wing in GOES_WITH}
-    for path in SOURCES:
-        name = path.relative_to(ROOT / "rps")
-        for wing in importers.keys() & parts_imported_by(path):
-            if name.parts[0].removesuffix(".py") != wing:
-                importers[wing].add("arcade" if name.parts[0] == "arcade"
-                                    else name.as_posix())
-    assert importers == GOES_WITH
-
-
-@pytest.mark.parametrize("wing", GOES_WITH)
-def test_the_game_and_a_bot_play_without_any_one_wing(wing, monkeypatch):
-    remove(monkeypatch, wing)
-    write("bot.py", "def player(last): return 'P'")
-    assert "Final score: You 1, bot 0" in rps(
-        "--opponent", "bot.py", typed="s\nsummary\n", command=BARE)
-
-
-def test_a_tournament_is_played_and_replayed_without_nim(monkeypatch):
-    remove(monkeypatch, "nim", *GOES_WITH["nim"])
-    rps("tournament", "rock", "cycle", "--matches", 1, "--out", "out")
-    assert "Round 1000" in rps("replay", "out", "rock", "cycle")
-    assert "--game {rps,spock}" in rps("check", "--help")
-
-
 @pytest.mark.parametrize("game", GAMES)
-def test_built_in_players_play_with_no_code_for_outside_bots(game,
-                                                             monkeypatch):
-    remove(monkeypatch, "handins", "runner", "host", "tournament")
-    assert "game" in rps(game, "--player", "random", command=BARE)
+def test_the_typed_games_need_no_classroom_and_no_arcade(game, monkeypatch):
+    use_a_copy_of_rps(monkeypatch)
+    shutil.rmtree(Path("rps/classroom"))
+    shutil.rmtree(Path("rps/arcade"))
+    for name in GAMES[game].computer_players:
+        assert "game" in rps(game, "--opponent", name, command=BARE,
+                             typed="r\n1 1\nhabits\nwhy\nhint\n")
     assert os.path.exists("rps/cli/__pycache__")  # so this copy was the one

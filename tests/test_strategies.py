@@ -1,9 +1,12 @@
+import inspect
+import runpy
+
 import pytest
 
 from rps import MOVES, Game
 from rps.rules import CLASSIC
 from rps.strategies import FrequencyPlayer, MarkovPlayer, WinStayPlayer
-from tests.helpers import bot, rps
+from tests.helpers import bot, rps, write
 from tests.test_game import Scripted
 
 
@@ -52,3 +55,16 @@ def test_a_built_in_name_is_never_a_path():
 def test_results_in_a_folder_of_a_built_in_name_can_be_resumed():
     command = ("tournament", "rock", "markov", "--rounds", 5, "--out=markov")
     assert rps(*command) == rps(*command)
+
+
+@pytest.mark.parametrize("make", [FrequencyPlayer, WinStayPlayer,
+                                  MarkovPlayer])
+def test_a_pasted_copy_plays_and_explains_like_the_original(make):
+    write("pasted.py", "from collections import Counter, defaultdict\n"
+          "from functools import cached_property\nfrom rps import *\n"
+          + inspect.getsource(make))
+    pasted = runpy.run_path("pasted.py")[make.__name__]
+    for letters in ("r", "rps", "rrsss", "rsrsrpprs"):
+        (copy, move), (original, same) = (after(each, letters)
+                                          for each in (pasted, make))
+        assert (move, copy.explain()) == (same, original.explain())

@@ -1,4 +1,7 @@
-"""An opponent that learns your patterns: docs/adaptive.md explains how."""
+"""An opponent that learns your patterns. Read player.py first.
+
+docs/adaptive.md explains the method, and what each file does in it.
+"""
 
 from rps.adaptive.player import AdaptivePlayer
 

@@ -4,7 +4,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from rps.adaptive.arrows import chances, likeliest
-from rps.adaptive.forecast import Forecast
+from rps.adaptive.forecaster import Forecast
 from rps.adaptive.history import ROUNDS_KEPT
 from rps.rules import MOVES
 

@@ -4,14 +4,18 @@ from functools import cached_property
 
 from rps.adaptive.arrows import best_reply, chances, payoff
 from rps.adaptive.explanation import Calls, Decision, explanation
-from rps.adaptive.forecast import Forecast
-from rps.adaptive.forecaster import Forecaster
+from rps.adaptive.forecaster import Forecast, Forecaster
 from rps.adaptive.people import fitted_weights
-from rps.adaptive.stop_loss import StopLoss
 from rps.players import Player
 from rps.rules import MOVES
 
 __all__ = ["AdaptivePlayer"]
+
+# For StopLoss, which notices when someone is reading the forecast.
+STAKE = 14.0  # the credit to begin with
+INCOME = 0.005  # a round, so that no alarm lasts for ever
+CEILING = 40.0  # winnings above this are banked, and cannot be lost again
+RESERVE = 5.0  # the last of the credit, risked only on advice in good form
 
 
 class AdaptivePlayer(Player):
@@ -79,5 +83,31 @@ class AdaptivePlayer(Player):
         return Forecaster(fitted_weights())
 
     @cached_property
-    def _stop_loss(self) -> StopLoss:
+    def _stop_loss(self) -> "StopLoss":
         return StopLoss()
+
+
+class StopLoss:
+    """Makes the advice pay for its losses out of a small credit.
+
+    Without credit we play at random, which on average loses to nobody. So no
+    opponent can expect to win more than the stake, the income and one last
+    round, not even one that has read this file.
+    """
+
+    def __init__(self) -> None:
+        self.credit = STAKE
+        self.form = 0.0  # what the advice won lately, followed or not
+
+    def allows(self) -> bool:
+        """Say whether to follow the advice this round."""
+        # Form can be faked, by losing to advice that we are not following.
+        # It may therefore unlock credit, but never adds to it.
+        return self.credit > 0 and self.credit + self.form > RESERVE
+
+    def settle(self, gain: int) -> None:
+        """Record that this round's advice won (1), drew (0) or lost (-1)."""
+        if self.allows():
+            self.credit += gain
+        self.credit = min(self.credit + INCOME, CEILING)
+        self.form = 0.9 * self.form + gain

@@ -8,8 +8,7 @@ are, against this opponent.
 from typing import Protocol
 
 from rps.adaptive.arrows import ARROWS
-from rps.adaptive.history import History
-from rps.adaptive.patterns import Pattern
+from rps.adaptive.history import History, Pattern
 
 # Memories: the share of a tally that survives each time it is added to.
 FOREVER, SLOW, FAST = 1.0, 0.93, 0.72

@@ -1,11 +1,10 @@
 """rps nim: a game of Nim."""
 
-from functools import partial
 
 from rps.catalogue import GAMES
 from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
 from rps.cli.play import suggest_next_opponent, two_players
-from rps.console.screen import BOLD, paint, paint_verdict, show
+from rps.console.screen import BOLD, paint, show
 from rps.nim import Game
 from rps.nim.rules import OPENING, check_opening
 from rps.support.errors import UsageError
@@ -40,11 +39,11 @@ def run(arguments: list[str]) -> None:
         raise UsageError(f"--rows: {why}") from None
     with two_players(whos, game_type, options) as (p1, p2):
         game = Game(p1, p2, rows, seed=options.seed)
-        game.commentator.highlight = partial(paint_verdict, game.prompts)
-        one, two = game.commentator.names.values()
+        game.console.is_coloured = True
+        one, two = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
              "last tally loses.")
-        if game.prompts:
+        if game.console.prompts:
             show("Type a row and how many to take (top 2, or 1 2), or hint, "
                  "undo, help or quit.")
         game.play_game()

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +23,7 @@ from rps.cli.options import (
     describe_who,
     positive,
 )
-from rps.console.screen import BOLD, columns, paint, paint_verdict, show
+from rps.console.screen import BOLD, columns, paint, show
 from rps.endings import check_ending
 from rps.game import Game
 from rps.support.advice import rps_command
@@ -43,7 +42,7 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
     with (two_players(whos, game_type, options, options.rounds) as players,
           ExitStack() as stack):
         game = game_type.game(*players, seed=options.seed)
-        game.commentator.highlight = partial(paint_verdict, game.prompts)
+        game.console.is_coloured = True
         _greet(game, game_type, options)
         saved = None
         if options.save is not None:
@@ -51,7 +50,7 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
             stack.callback(saved.close)
         _attach(game, options)  # now, so that resuming is not narrated
         game.play_game(options.rounds, options.best_of, options.lead)
-    suggest_next_opponent(whos, game.commentator.winner, game_type)
+    suggest_next_opponent(whos, game.winner, game_type)
     if options.quiet:
         _show_statistics(game, saved)
 
@@ -142,22 +141,20 @@ def _resume(path: str, game: Game, seed: int | None) -> "SaveFile":
 
 def _attach(game: Game, options: Namespace) -> None:
     """Make the game show more, or less, of each round."""
-    voice = game.commentator
     if options.quiet:
-        game.watchers.remove(voice.announce_round)
+        game.watchers.remove(Game.announce_round)
     if not (options.explain or options.sealed):
         return
-    from rps.console.stand_ins import Explaining, Sealed  # slow to load
+    from rps.console.wrappers import Explaining, Sealed  # slow to load
 
     players = {1: game.p1, 2: game.p2}
-    for seat in players.keys() - game.prompts.keys():
+    for seat in players.keys() - game.console.prompts.keys():
         if options.sealed:
-            players[seat] = sealed = Sealed(players[seat], voice)
+            players[seat] = sealed = Sealed(players[seat], game.console)
             game.watchers.append(sealed.open)
-            for prompt in game.prompts.values():
-                prompt.preparations.append(sealed.seal)
+            game.console.before_moves.append(sealed.seal)
         if options.explain:
-            players[seat] = Explaining(players[seat], voice, seat)
+            players[seat] = Explaining(players[seat], game.console, seat)
     game.p1, game.p2 = players.values()
 
 
@@ -229,7 +226,7 @@ def _check_people(options: Namespace) -> None:
 
 
 def _greet(game: Game, game_type: GameType, options: Namespace) -> None:
-    one, two = game.commentator.names.values()
+    one, two = game.console.names.values()
     length = ""
     if options.rounds:
         length = f", for {counted(options.rounds, 'round')}"
@@ -238,7 +235,7 @@ def _greet(game: Game, game_type: GameType, options: Namespace) -> None:
     elif options.lead:
         length = f", to a lead of {options.lead}"
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
-    if not game.prompts:
+    if not game.console.prompts:
         return
     moves, letters = game.rulebook.moves, game.rulebook.letters
     # More moves leave no room on the line for the other commands.
@@ -255,7 +252,7 @@ def _greet(game: Game, game_type: GameType, options: Namespace) -> None:
 def _show_statistics(game: Game, saved: "SaveFile | None") -> None:
     from rps.stats.overview import describe_game  # slow to load
 
-    name = game.commentator.names[1]
+    name = game.console.names[1]
     show("" if name == YOU else f"\nAs {name} sees it:")
     show(describe_game(saved.rounds if saved else game.rounds,
                        saved.opponents if saved else (), game.rulebook.moves,

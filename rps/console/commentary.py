@@ -1,112 +1,132 @@
 """Everything that a game says."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from rps.console.prompt import Quit
-from rps.console.screen import columns, show
+from rps.console.prompt import Prompt, RoundPrompt, is_human
+from rps.console.screen import (
+    BOLD,
+    GREEN,
+    RED,
+    YELLOW,
+    Output,
+    columns,
+    paint,
+    tell,
+)
 from rps.rules import Round, Rulebook
-from rps.summary import summarize
+from rps.summary import OTHER_SEAT, summarize
 from rps.support.text import YOU, does, width_of
-
-if TYPE_CHECKING:
-    from rps.endings import Ending
-    from rps.game import Game
 
 SHORTEST_STREAK = 3  # that is worth a mention
 
 
-def unadorned(verdict: str, winner: int | None) -> str:
-    return verdict
+class BaseConsole:
+    """What every game's console does. `names` are the players', by seat."""
 
+    prompts: Mapping[int, Prompt]  # by seat, for each person
+    is_coloured = False
 
-class Voice:
-    """Speaks of two players, `names` by seat, to `output`; None is silent.
+    def __init__(self, names: dict[int, str], output: Output) -> None:
+        self.names, self.output = names, output
 
-    `highlight` may be replaced, to make each verdict stand out.
-    """
-
-    def __init__(self, names: dict[int, str],
-                 output: Callable[[str], object] | None) -> None:
-        self.names = names
-        self.output = output
-        self.winner: int | None = None  # the last to be announced
-        self.highlight: Callable[[str, int | None], str] = unadorned
+    def prepare_prompts(self, p1: Any, p2: Any) -> None:
+        """Give each person this game's prompt: they may be in others too."""
+        for seat, player in ((1, p1), (2, p2)):
+            if seat in self.prompts and is_human(type(player)):
+                player.move_prompt = self.prompts[seat]
 
     def say(self, commentary: str) -> None:
         if self.output is not None:
-            self.answer(commentary)
-
-    def answer(self, text: str) -> None:
-        """Show what was asked for, even in a silent game."""
-        if self.output is None or self.output is print:
-            show(text)
-        else:
-            self.output(text)
+            tell(self.output, commentary)
 
     def announce_winner(self, seat: int) -> None:
-        self.winner = seat
         verdict = f"{does(self.names[seat], 'win')} the game!"
-        self.say(self.highlight(verdict, seat))
+        self.say(self._coloured(verdict, seat))
+
+    def _coloured(self, verdict: str, winner: int | None) -> str:
+        if not self.is_coloured:
+            return verdict
+        if winner is None:
+            return paint(verdict, YELLOW)
+        if len(self.prompts) != 1:  # nobody's side to take
+            return paint(verdict, BOLD)
+        return paint(verdict, GREEN if winner in self.prompts else RED)
 
 
-class Commentator(Voice):
-    """Follows a Game, round by round and match by match."""
+class Console(BaseConsole):
+    """Speaks for a game of `rounds`, with people in the seats `people`."""
 
-    _ending: "Ending | None" = None  # of the match in progress
+    prompts: dict[int, RoundPrompt]
     _last_winner: int | None = None
     _streak = 0  # how many rounds running have gone that way
 
-    def announce_round(self, game: "Game", round_: Round) -> None:
+    def __init__(self, names: dict[int, str], people: list[int],
+                 rulebook: Rulebook, rounds: list[Round],
+                 output: Output) -> None:
+        super().__init__(names, output)
+        self._rulebook, self._rounds = rulebook, rounds
+        self.prompts = {seat: RoundPrompt(seat, names, len(people) == 2,
+                                          rulebook, rounds, output)
+                        for seat in people}
+        self.before_moves: list[Callable[[], object]] = []  # each is called
+
+    def prepare_prompts(self, p1: Any, p2: Any) -> None:
+        super().prepare_prompts(p1, p2)
+        players = {1: p1, 2: p2}
+        for seat, prompt in self.prompts.items():
+            prompt.reasons.take_note(players[OTHER_SEAT[seat]],
+                                     len(self._rounds))
+        for prepare in self.before_moves:
+            prepare()
+
+    def announce_round(self, round_: Round, score: tuple[int, int]) -> None:
         names, winner = self.names, round_.winner
         verdict = does(names[winner], "win") if winner else "Draw"
-        score = self._ending.score if self._ending else game.score
         self._say_in_halves(
-            f"Round {len(game.rounds)}: {does(names[1], 'play')} "
+            f"Round {len(self._rounds)}: {does(names[1], 'play')} "
             f"{round_.move1},", f" {does(names[2], 'play')} {round_.move2}.")
         self._say_in_halves(
-            f"  {self.highlight(verdict, winner)}: "
-            f"{reason(round_, game.rulebook)}.",
+            f"  {self._coloured(verdict, winner)}: "
+            f"{reason(round_, self._rulebook)}.",
             f"  Score: {self.tally(score)}")
         if self._is_on_terminal():
             self._announce_streak(winner)
 
-    @contextmanager
-    def covering(self, game: "Game", ending: "Ending") -> Iterator[None]:
-        """Keep one match's score, and give its result however it is left."""
-        self._ending = ending
-        try:
-            yield
-        except Quit as leaving:
-            for seat in game.prompts or [leaving.seat]:
-                self.say(self.summary(game, seat))
-            if ending.is_set:
-                self.say("The match was left early, so its score so far "
-                         "decides.")
-            self._announce_result(game, ending)
-            raise
-        except KeyboardInterrupt:
-            self.say("")
-            self._announce_result(game, ending)
-            raise
-        finally:
-            self._ending = None
-        self._announce_result(game, ending)
+    def announce_quit(self, is_early: bool) -> None:
+        for seat in self.prompts or [1]:
+            self.say(self._summary(seat))
+        if is_early:
+            self.say("The match was left early, so its score so far decides.")
 
-    def summary(self, game: "Game", seat: int) -> str:
-        """Return a player's totals, headed by a person's name."""
-        totals, name = str(summarize(game.rounds, seat)), self.names[seat]
-        if seat in game.prompts and (name != YOU or len(game.prompts) > 1):
-            return f"Summary for {name}:\n{totals}"
-        return totals
+    def announce_result(self, winner: int | None, score: tuple[int, int],
+                        whole_score: tuple[int, int], stalemate: int) -> None:
+        """End a match. `whole_score` includes any rounds before it."""
+        if stalemate:
+            self.say(f"Stopped at the limit of {stalemate:,} rounds: these "
+                     "players may never settle it.")
+        if score != whole_score:
+            self.say(f"With the earlier rounds: {self.tally(whole_score)}")
+        self.say(f"Final score: {self.tally(score)}")
+        if winner is None:
+            self.say("The game is a tie.")
+        else:
+            self.announce_winner(winner)
+
+    def print_summary(self, seat: int) -> None:
+        tell(self.output, self._summary(seat))
 
     def tally(self, score: tuple[int, int]) -> str:
         """Return "You 1, cycle 2", but "Player 1: 1, Player 2: 2"."""
         return ", ".join(
             f"{name}: {wins}" if name[-1:].isdigit() else f"{name} {wins}"
             for name, wins in zip(self.names.values(), score))
+
+    def _summary(self, seat: int) -> str:
+        if seat in self.prompts:
+            return self.prompts[seat].summary()
+        return str(summarize(self._rounds, seat))
 
     def _is_on_terminal(self) -> bool:
         return self.output is print and sys.stdout.isatty()
@@ -125,22 +145,6 @@ class Commentator(Voice):
             self.say(f"  Streak: {self._streak} in a row for "
                      f"{'you' if name == YOU else name}.")
 
-    def _announce_result(self, game: "Game", ending: "Ending") -> None:
-        if ending.stalemate:
-            self.say(f"Stopped at the limit of {ending.stalemate:,} rounds: "
-                     "these players may never settle it.")
-        if ending.score != game.score:
-            self.say(f"With the earlier rounds: {self.tally(game.score)}")
-        if any(game.inherited):
-            self.say(f"  (That counts all earlier opponents as "
-                     f"{self.names[2]}.)")
-        self.say(f"Final score: {self.tally(ending.score)}")
-        one, two = ending.score
-        if one == two:
-            self.say("The game is a tie.")
-        else:
-            self.announce_winner(1 if one > two else 2)
-
 
 def reason(round_: Round, rulebook: Rulebook) -> str:
     """Say why a round was won, such as "paper covers rock"."""
@@ -149,4 +153,4 @@ def reason(round_: Round, rulebook: Rulebook) -> str:
         return f"{one} against {two}"
     if winner == 2:
         one, two = two, one
-    return f"{one} {rulebook.verbs[one, two]} {two}"
+    return f"{one} {rulebook.wins[one, two]} {two}"

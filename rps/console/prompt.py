@@ -1,13 +1,13 @@
-"""Asking a person for a line: commands, Tab, hidden moves and quitting."""
+"""Asking a person for a move, and answering their commands."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
 
-from rps.console.screen import show
-from rps.rules import Rulebook
+from rps.console.keyboard import read_line
+from rps.console.screen import Output, columns, show, tell
+from rps.console.why import Why
+from rps.rules import Round, Rulebook
+from rps.summary import OTHER_SEAT, result, summarize
 from rps.support.text import YOU, either
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
@@ -15,85 +15,63 @@ END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
 class Quit(EOFError):
-    """The person in `seat` has typed quit, or their input has ended."""
-
-    def __init__(self, seat: int) -> None:
-        super().__init__("the player has quit; play_game() expects that, and "
-                         "a loop of your own can catch EOFError")
-        self.seat = seat
-
-
-class Command(NamedTuple):
-    """A word that costs no move: what `help` says of it, and what it does."""
-
-    purpose: str
-    run: Callable[[], object]
+    """A person has typed quit, or their input has ended."""
 
 
 class Prompt:
-    """Where the person in one seat of one game types; unseen, if `secret`."""
+    """Where one person types; unseen, if `is_secret`."""
 
-    def __init__(self, seat: int = 1, name: str = YOU,
-                 secret: bool = False) -> None:
-        self.commands: dict[str, Command] = {}
-        # Called, in order, before either player is asked for a move.
-        self.preparations: list[Callable[[], object]] = []
-        self._seat, self._secret = seat, secret
-        self._label = "Your move" if name == YOU else f"{name}, your move"
+    commands: Mapping[str, str] = {}  # each one's purpose, for help
+
+    def __init__(self, name: str = YOU, output: Output = print,
+                 is_secret: bool = False) -> None:
+        self._name, self._output, self._is_secret = name, output, is_secret
 
     def input(self, words: Iterable[str], how: str) -> str:
         """Return the first line that is not a command, or raise Quit.
 
         Tab completes `words`, and `how` tells `help` what a move looks like.
         """
-        words = self._with_commands(words)
-        while (typed := self._read(words)) != "quit":
+        while True:
+            typed = self._read(words)
+            if typed == "quit":
+                raise Quit("the player has quit; play_game() expects that, "
+                           "and a loop of your own can catch EOFError")
             if typed == "help":
                 show(self._help(how))
-            elif typed in self.commands:
-                self.commands[typed].run()
+            elif typed in self.commands:  # each is a method, as in RoundPrompt
+                tell(self._output, getattr(self, typed)())
             else:
                 return typed
-        raise Quit(self._seat)
 
     def refuse(self, why: str, typed: str, words: Iterable[str],
                how: str) -> None:
         """Say why a line is no move, and what to type instead."""
-        show(f"{why} {self._did_you_mean(typed, words) or how}")
-
-    def _did_you_mean(self, typed: str, words: Iterable[str]) -> str | None:
-        """Suggest one of `words`, or a command, for a slip of the finger."""
         from difflib import get_close_matches  # slow to load, seldom needed
 
         words = self._with_commands(words)
-        # A guess at a hidden move would give it away.
-        if self._secret or typed in words or " " in typed:
-            return None
         close = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
-        return f"Did you mean {close[0]}?" if close else None
+        # A guess at a hidden move would give it away.
+        if close and not (self._is_secret or typed in words or " " in typed):
+            how = f"Did you mean {close[0]}?"
+        show(f"{why} {how}")
 
     def _with_commands(self, words: Iterable[str]) -> list[str]:
         return [*words, *self.commands, "help", "quit"]
 
     def _help(self, how: str) -> str:
-        purposes = {word: each.purpose for word, each in self.commands.items()}
-        purposes["help"] = "show this list"
-        purposes["quit"] = f"end the game (also q, exit or {END_OF_INPUT})"
+        purposes = {**self.commands, "help": "show this list",
+                    "quit": f"end the game (also q, exit or {END_OF_INPUT})"}
         lines = [f"  {word:<9}{purpose}" for word, purpose in purposes.items()]
         return "\n".join([how, "These cost no move:", *lines])
 
-    def _read(self, words: Sequence[str]) -> str:
+    def _read(self, words: Iterable[str]) -> str:
         """Read a line, and tidy it. The end of input reads as "quit"."""
+        name = self._name
+        label = "Your move" if name == YOU else f"{name}, your move"
         try:
-            if not sys.stdin.isatty():
-                line = input(f"{self._label}> ")
-                print()  # nobody pressed Enter to end the prompt's line
-            elif self._secret:
-                from getpass import getpass  # slow to load
-                line = getpass(f"{self._label} (hidden)> ")
-            else:
-                with _completing(words):
-                    line = input(f"{self._label}> ")
+            line = read_line(label, self._with_commands(words),
+                             self._is_secret)
         except UnicodeDecodeError:
             return ""
         except EOFError:
@@ -103,24 +81,51 @@ class Prompt:
         return ALIASES.get(typed, typed)
 
 
-class Person:
-    """What the human players of every game share."""
+class RoundPrompt(Prompt):
+    """The prompt of the person in `seat`, in a game of `rounds`."""
 
-    name = YOU
+    commands: Mapping[str, str] = {
+        "summary": "your wins, losses, draws and best streak",
+        "history": "every round so far",
+        "habits": "how you are predictable",
+        "why": "your opponent's last move, explained"}
 
-    @cached_property
-    def move_prompt(self) -> Prompt:
-        """A bare prompt, until a game hands over its own."""
-        return Prompt()
+    def __init__(self, seat: int, names: dict[int, str], has_two_people: bool,
+                 rulebook: Rulebook, rounds: list[Round],
+                 output: Output) -> None:
+        super().__init__(names[seat], output, is_secret=has_two_people)
+        self._seat, self._rulebook, self._rounds = seat, rulebook, rounds
+        self._has_two_people = has_two_people
+        self.reasons = Why(names[OTHER_SEAT[seat]], moves_first=seat == 2)
 
+    def summary(self) -> str:
+        totals = str(summarize(self._rounds, self._seat))
+        if self._name == YOU and not self._has_two_people:
+            return totals
+        return f"Summary for {self._name}:\n{totals}"
 
-def hand_out(prompts: dict[int, Prompt], p1: object, p2: object) -> None:
-    """Give each person the prompt of their seat, ready for a move."""
-    for seat, player in ((1, p1), (2, p2)):
-        if seat in prompts and isinstance(player, Person):
-            player.move_prompt = prompts[seat]
-            for prepare in prompts[seat].preparations:
-                prepare()
+    def history(self) -> str:
+        if not self._rounds:
+            return "No rounds have been played yet."
+        lines = ["Round  You       Opponent  Result"]
+        for number, round_ in enumerate(self._rounds, start=1):
+            mine, theirs = round_.move1, round_.move2
+            if self._seat == 2:
+                mine, theirs = theirs, mine
+            lines.append(f"{number:>5}  {mine:<10}{theirs:<10}"
+                         f"{result(round_, self._seat)}")
+        return "\n".join(lines)
+
+    def habits(self) -> str:
+        from rps.stats.habits import describe_habits  # slow to load
+
+        return describe_habits(self._rounds, self._seat, self._rulebook.moves,
+                               columns())
+
+    def why(self) -> str:
+        if self._has_two_people:
+            return "Your opponent is a person: ask them."
+        return self.reasons.latest()
 
 
 def how_to_move(rulebook: Rulebook) -> str:
@@ -129,29 +134,12 @@ def how_to_move(rulebook: Rulebook) -> str:
             f"(or {', '.join(rulebook.letters)}).")
 
 
-@contextmanager
-def _completing(words: Sequence[str]) -> Iterator[None]:
-    """Let Tab complete `words`, then give the REPL its completer back."""
-    try:
-        import readline
-    except ImportError:  # Windows has none
-        yield
-        return
+def is_human(player_class: type) -> bool:
+    """Say whether a class is some game's HumanPlayer."""
+    return isinstance(getattr(player_class, "move_prompt", None), Prompt)
 
-    def complete(start: str, index: int) -> str | None:
-        matches = [word for word in words if word.startswith(start.lower())]
-        return matches[index] if index < len(matches) else None
 
-    libedit = "libedit" in (readline.__doc__ or "")  # as on macOS
-    readline.parse_and_bind(
-        "bind ^I rl_complete" if libedit else "tab: complete")
-    # From Python 3.13 the REPL replaces input() with a method of its own line
-    # editor, which has its own completer.
-    editor = getattr(input, "__self__", None)
-    completer: Any = editor if hasattr(editor, "set_completer") else readline
-    previous = completer.get_completer()
-    completer.set_completer(complete)
-    try:
-        yield
-    finally:
-        completer.set_completer(previous)
+def seats_of_people(p1: object, p2: object) -> list[int]:
+    """List the seats, 1 or 2, that have a person in them."""
+    return [seat for seat, player in ((1, p1), (2, p2))
+            if is_human(type(player))]

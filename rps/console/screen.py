@@ -3,20 +3,20 @@
 import os
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Callable
 
 from rps.support.text import USUAL_COLUMNS, width_of
 
 BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
 
+Output = Callable[[str], object] | None  # as a Game is given it
+
 
 def columns() -> int:
     """Return the terminal's width, or the usual one if there is none."""
-    try:
-        size = os.get_terminal_size(sys.stdout.fileno())
-    except (OSError, ValueError, AttributeError):
-        return USUAL_COLUMNS
-    return size.columns or USUAL_COLUMNS
+    from shutil import get_terminal_size  # slow to load
+
+    return get_terminal_size().columns or USUAL_COLUMNS
 
 
 def show(text: str) -> None:
@@ -25,6 +25,14 @@ def show(text: str) -> None:
         room = columns()
         text = "\n".join(_wrapped(line, room) for line in text.split("\n"))
     print(text)
+
+
+def tell(output: Output, text: str) -> None:
+    """Show what was asked for, even in a silent game."""
+    if output is None or output is print:
+        show(text)
+    else:
+        output(text)
 
 
 def _wrapped(line: str, room: int) -> str:
@@ -54,13 +62,3 @@ def has_colour() -> bool:
 def paint(text: str, colour: int) -> str:
     """Colour `text`, if the terminal wants it."""
     return f"\x1b[{colour}m{text}\x1b[0m" if has_colour() else text
-
-
-def paint_verdict(people: Collection[int], verdict: str,
-                  winner: int | None) -> str:
-    """Colour a verdict for the people in these seats."""
-    if winner is None:
-        return paint(verdict, YELLOW)
-    if len(people) != 1:  # nobody's side to take
-        return paint(verdict, BOLD)
-    return paint(verdict, GREEN if winner in people else RED)

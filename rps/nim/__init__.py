@@ -6,6 +6,9 @@
 1
 
 See help(Player) to write a bot, and help(Game) to run one.
+
+Read game.py first, then players.py and rules.py. The rest is for a person:
+board.py draws the rows, lessons.py teaches, and commentary.py speaks and asks.
 """
 
 from rps.nim.game import Game

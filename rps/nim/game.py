@@ -1,18 +1,20 @@
 """Game: lets two players take turns, and keeps the record."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import reduce
 from typing import Protocol
 
-from rps.console.prompt import Quit, hand_out
-from rps.nim.commands import Undo, prompts_for
-from rps.nim.commentary import Commentator
+from rps.console.prompt import Quit, seats_of_people
+from rps.nim.commentary import Console, Undo
+from rps.nim.players import PerfectPlayer, Player, RandomPlayer
 from rps.nim.rules import OPENING, Move, Rows, after, check_move, check_opening
 from rps.seats import check_players, name_players, seed_players
 from rps.support.text import brief
 
 __all__ = ["Game"]
+
+# These remember nothing. Any other bot might, and cannot be told to forget.
+ALLOW_UNDO = (Player, RandomPlayer, PerfectPlayer)
 
 
 class AnyPlayer(Protocol):
@@ -43,11 +45,13 @@ class Game:
         self.p1, self.p2 = p1, p2
         self.rows = self.opening = check_opening(rows)
         self.moves: list[Move] = []
-        self.commentator = Commentator(name_players(p1, p2), output)
-        self.prompts = prompts_for(self)  # by seat, for each person
+        self.console = Console(name_players(p1, p2), seats_of_people(p1, p2),
+                               self.opening, self.moves, output)
+        self.console.allows_undo = (type(p1) in ALLOW_UNDO
+                                    or type(p2) in ALLOW_UNDO)
 
     def __repr__(self) -> str:
-        name = self.commentator.names[self._turn]
+        name = self.console.names[self._turn]
         state = "won" if self.winner else "to move"
         return f"<Game: rows {self.rows}, {name} {state}>"
 
@@ -62,7 +66,7 @@ class Game:
             raise ValueError("the game is over: make a new Game to play again")
         seat = self._turn
         while True:
-            self.commentator.show_board(self.rows)
+            self.console.show_board(self.rows)
             try:
                 move = self._ask(self.p1 if seat == 1 else self.p2, seat)
                 break
@@ -70,20 +74,21 @@ class Game:
                 self._take_back()
         self.moves.append(move)
         self.rows = after(self.rows, move)
-        self.commentator.announce_move(seat, self.rows, move)
+        self.console.announce_move(seat, move)
         return move
 
     def play_game(self) -> None:
         """Play until the last tally is taken, or a person quits."""
         try:
-            with suppress(Quit):
-                while not self.winner:
-                    self.play_turn()
+            while not self.winner:
+                self.play_turn()
+        except Quit:
+            pass  # the result says that the game is unfinished
         except KeyboardInterrupt:
-            self.commentator.say("")
-            self.commentator.announce_result(self)
+            self.console.say("")
+            self.console.announce_result(self.winner)
             raise
-        self.commentator.announce_result(self)
+        self.console.announce_result(self.winner)
 
     @property
     def _turn(self) -> int:
@@ -93,14 +98,14 @@ class Game:
         """Undo a move of each player's, so the turn stays where it is."""
         del self.moves[-2:]
         self.rows = reduce(after, self.moves, self.opening)
-        self.commentator.say("Your move and the reply are taken back.")
+        self.console.say("Your move and the reply are taken back.")
 
     def _ask(self, player: AnyPlayer, seat: int) -> Move:
-        hand_out(self.prompts, self.p1, self.p2)
+        self.console.prepare_prompts(self.p1, self.p2)
         answer = player.move(self.rows)
         try:
             return check_move(self.rows, answer)
         except ValueError as why:
             raise ValueError(
-                f"{self.commentator.names[seat]} played {brief(answer)} at "
+                f"{self.console.names[seat]} played {brief(answer)} at "
                 f"{self.rows}, but {why}") from None

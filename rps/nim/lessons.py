@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rps.nim.board import as_typed, row_label
-from rps.nim.rules import Move, Rows, after
-from rps.nim.strategy import winning_moves
+from rps.nim.rules import Move, Rows, after, winning_moves
 from rps.support.text import counted
 
 RULE = ("Split each row into groups of 1, 2, 4, 8 and so on, each size once "

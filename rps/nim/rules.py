@@ -1,7 +1,8 @@
-"""Positions and moves. A position is a tuple: the tallies in each row."""
+"""Positions, moves, and how to win. A position is the tallies in each row."""
 
 from collections.abc import Iterable, Sequence
-from operator import index
+from functools import reduce
+from operator import index, xor
 from typing import Any, NamedTuple
 
 from rps.support.text import brief
@@ -66,3 +67,33 @@ def _whole(value: Any) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise ValueError(f"{brief(value)} is not an int")
     return index(value)
+
+
+def winning_moves(rows: Rows) -> list[Move]:
+    """List the moves that leave the opponent lost: at most one a row.
+
+    By Bouton's theorem (1901), those leave rows whose sizes XOR to zero. At
+    the end, when no row has more than one tally, they leave an odd number.
+    """
+    total = reduce(xor, rows, 0)
+    long_rows = sum(size > 1 for size in rows)
+    moves = []
+    for row, size in enumerate(rows):
+        keep = size ^ total  # makes the XOR zero
+        if long_rows - (size > 1) == 0:  # all other rows are single or empty
+            keep = 1 - keep
+        if keep < size:
+            moves.append(Move(row, size - keep))
+    return moves
+
+
+def best_move(rows: Rows) -> Move:
+    """Win if possible, and otherwise give the most room for error."""
+    winning = winning_moves(rows)
+    if winning:
+        return winning[0]
+    # Taking one tally leaves the most moves to choose from. Take it where
+    # the fewest of those win, and of equals from the longest row.
+    stalls = [Move(row, 1) for row, size in enumerate(rows) if size]
+    return min(stalls, key=lambda move: (
+        len(winning_moves(after(rows, move))), -rows[move.row]))

@@ -14,7 +14,7 @@ class SaveFile:
 
     def __init__(self, path: str, game: Game, seed: int | None) -> None:
         self._game = game
-        name, say = game.commentator.names[2], game.commentator.say
+        name, say = game.console.names[2], game.console.say
         self._opponent = "human" if name == YOU else name
         self._keeper = keeper = Keeper(path, game.rulebook, say)
         try:
@@ -47,7 +47,7 @@ class SaveFile:
 
     def _watch(self, game: Game, _: Round) -> None:
         # Programs would retry too often.
-        if self._keeper.is_saving or game.prompts:
+        if self._keeper.is_saving or game.console.prompts:
             self._save()
 
     def _save(self) -> None:
@@ -60,7 +60,7 @@ class SaveFile:
         for round_ in rounds:
             game.add_round(round_)
         if set(self._keeper.opponents) != {self._opponent}:
-            game.inherited = game.score
+            game.earlier_score = game.score
         if rounds and seed is not None:  # or they would play the same again
             seed_players(game.p1, game.p2, f"{seed} after {len(rounds)}")
         for move1, move2, _ in rounds[-ROUNDS_RELEARNED:]:

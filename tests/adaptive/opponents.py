@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from rps import MOVES, Game, Player
 from rps.adaptive import AdaptivePlayer
-from rps.rules import BEATEN_BY
+from tests.helpers import BEATEN_BY
 
 
 def net_wins(player: Player, opponent: Player, rounds: int, seed: int) -> int:

@@ -9,10 +9,9 @@ import pytest
 
 from rps import MOVES, Player, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.adaptive import AdaptivePlayer
-from rps.adaptive.history import ROUNDS_KEPT, record
-from rps.adaptive.patterns import Pattern
-from rps.rules import BEATEN_BY
+from rps.adaptive.history import ROUNDS_KEPT, Pattern, record
 from tests.adaptive.opponents import Markov, MindReader, net_wins
+from tests.helpers import BEATEN_BY
 
 
 class Turn(NamedTuple):

@@ -6,8 +6,8 @@ import pytest
 
 from rps import MOVES
 from rps.adaptive import AdaptivePlayer
-from rps.adaptive.network import Layer, Network, Weights
-from rps.rules import BEATEN_BY
+from rps.adaptive.people import Layer, Network, Weights
+from tests.helpers import BEATEN_BY
 
 
 def forecast_after(mine, theirs):

@@ -1,6 +1,6 @@
 import pytest
 
-from rps.adaptive.stop_loss import CEILING, INCOME, STAKE, StopLoss
+from rps.adaptive.player import CEILING, INCOME, STAKE, StopLoss
 
 
 def losses(stop_loss: StopLoss, rounds: int, unfollowed: int) -> int:

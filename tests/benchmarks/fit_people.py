@@ -14,8 +14,7 @@ from torch import Tensor, nn
 
 from rps.adaptive.arrows import ARROWS
 from rps.adaptive.history import History, record
-from rps.adaptive.network import Weights
-from rps.adaptive.people import WEIGHTS_FILE, Habits, People
+from rps.adaptive.people import WEIGHTS_FILE, Habits, People, Weights
 from tests.benchmarks.recorded import Person, read_people
 
 UNITS = 24

@@ -13,7 +13,7 @@ from rps import MOVES
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.arrows import payoff
 from rps.adaptive.forecaster import Forecaster
-from rps.adaptive.network import Weights
+from rps.adaptive.people import Weights
 from tests.benchmarks.adaptive import estimate
 from tests.benchmarks.fit_people import fit
 from tests.benchmarks.recorded import Person, read_people

@@ -9,7 +9,7 @@ import pytest
 
 from rps import CyclePlayer, Game, HumanPlayer, RockPlayer
 from rps.catalogue import GAMES
-from rps.console.stand_ins import Explaining, Sealed
+from rps.console.wrappers import Explaining, Sealed
 from tests.helpers import finish, rps, terminal, write
 from tests.test_game import Scripted
 
@@ -39,9 +39,9 @@ def test_why_never_gives_away_the_next_move(seat, sealed, typed, capsys):
     players = [Blabbing(), HumanPlayer()]
     game = Game(*(players if seat == 1 else reversed(players)))
     if sealed:
-        stand_in = Sealed(players[0], game.commentator)
+        stand_in = Sealed(players[0], game.console)
         setattr(game, f"p{seat}", stand_in)
-        game.prompts[3 - seat].preparations.append(stand_in.seal)
+        game.console.before_moves.append(stand_in.seal)
     game.play_game()
     game.play_game()  # after a round that was abandoned
     output = capsys.readouterr().out
@@ -77,7 +77,7 @@ def test_a_new_move_does_not_inherit_a_built_ins_reason(typed, capsys):
 def test_a_bot_with_no_reason_says_so_once():
     said = []
     game = Game(Scripted("rock"), RockPlayer(), output=said.append)
-    game.p1 = Explaining(game.p1, game.commentator, 1)
+    game.p1 = Explaining(game.p1, game.console, 1)
     game.play_game(3)
     assert "".join(said).count("gives no reason") == 1
 

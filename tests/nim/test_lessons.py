@@ -6,7 +6,7 @@ import pytest
 from rps.nim import Game, PerfectPlayer, RandomPlayer
 from rps.nim.board import parse_move
 from rps.nim.lessons import hint, post_mortem, turns
-from rps.nim.strategy import winning_moves
+from rps.nim.rules import winning_moves
 from tests.helpers import rps
 
 

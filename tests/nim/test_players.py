@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps.nim import PerfectPlayer, Player, RandomPlayer, legal_moves
-from rps.nim.strategy import winning_moves
+from rps.nim.rules import winning_moves
 
 POSITIONS = [rows for sizes in [(8, 8, 8), (5, 5, 5, 5), (4, 4, 4, 4, 4), (9,)]
              for rows in product(*map(range, sizes)) if any(rows)]

@@ -205,7 +205,6 @@ def test_an_opponent_is_not_credited_with_anothers_wins():
     write("game.csv", HEADER + "rock,paper,loss\n" * 3)
     output = rps(*SAVE, "rock", typed="p\n")
     assert "Final score: You 1, rock 0\nYou win the game!" in output
-    assert "counts all earlier opponents" in output
 
 
 def test_a_file_that_names_its_opponents_carries_on_only_their_own_score():

@@ -1,7 +1,7 @@
 """Players with one known habit, for the tests and the benchmark."""
 
 from rps import MOVES, Game, Player, beats
-from rps.rules import BEATEN_BY
+from tests.helpers import BEATEN_BY
 
 
 def down(move):

@@ -5,11 +5,12 @@ from random import Random
 import pytest
 
 from rps import MOVES, CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
-from rps.rules import BEATEN_BY, CLASSIC
+from rps.rules import CLASSIC
 from rps.stats.habits import describe_habits
 from rps.stats.known_habits import HABITS as CATALOGUE
 from rps.stats.known_habits import Situation
 from rps.stats.luck import chance_of_luck, describe_luck, surprise
+from tests.helpers import BEATEN_BY
 from tests.stats.planted import HABITS, Planted, record
 from tests.test_game import Scripted
 

@@ -17,8 +17,14 @@ from rps.classroom.games.base import (
 )
 from rps.nim.game import Game
 from rps.nim.lessons import position, post_mortem, turns
-from rps.nim.rules import OPENING, Move, Rows, check_move, check_opening
-from rps.nim.strategy import winning_moves
+from rps.nim.rules import (
+    OPENING,
+    Move,
+    Rows,
+    check_move,
+    check_opening,
+    winning_moves,
+)
 from rps.summary import OTHER_SEAT
 from rps.support.errors import UsageError
 from rps.support.text import counted, one_line
@@ -186,6 +192,6 @@ def _tell(kept: PlayedGame, names: dict[int, str]) -> list[str]:
         game.play_turn()
         lines[-1] = f"Move {number}: {lines[-1]}"
     if not game.winner:
-        game.commentator.show_board(game.rows)
-    game.commentator.announce_result(game)
+        game.console.show_board(game.rows)
+    game.console.announce_result(game.winner)
     return lines

@@ -15,7 +15,7 @@ from rps.classroom.python_host.source import (
     Source,
     read_source,
 )
-from rps.console.prompt import Person
+from rps.console.prompt import is_human
 
 MOST_NEAR_MISSES = 5
 ALIKE = 0.75  # as are mvoe and move
@@ -132,7 +132,7 @@ def _may_ask(tree: ast.Module, classes: dict[str, type]) -> bool:
                      for loader in loaders
                      if isinstance(loader, LenientLoader))]
     return any(map(_mentions_keys, trees)) or any(
-        issubclass(cls, Person) for cls in classes.values())
+        map(is_human, classes.values()))
 
 
 def _mentions_keys(node: ast.AST) -> bool:

@@ -22,7 +22,7 @@ from rps.classroom.submissions.class_folder import ClassFolder
 from rps.classroom.submissions.downloads import open_download
 from rps.classroom.submissions.examine import Examiner, Found
 from rps.classroom.submissions.single_file import find_command, find_in_file
-from rps.console.prompt import Person
+from rps.console.prompt import is_human
 from rps.support.errors import UsageError, UserError, require
 from rps.support.text import brief, one_line
 
@@ -131,7 +131,7 @@ def find_class(who: object) -> Found:
         raise UsageError(
             f"{brief(who)} cannot enter: every match needs a fresh player, so "
             "give a class (without the brackets), a name or a path")
-    if issubclass(who, Person):
+    if is_human(who):
         raise UsageError(NO_PEOPLE)
     return Found([ClassBot(name=who.__name__, player_class=who,
                            fingerprint=_fingerprint(who),

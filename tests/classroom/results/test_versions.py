@@ -128,7 +128,7 @@ def test_a_retuned_built_in_player_is_replayed(monkeypatch):
                "--out", "out")
     assert " 0.0 to 0.0" in rps(*command)
     players = Path("rps/players.py")
-    write(players, players.read_text().replace('t = "rock"', 't = "paper"'))
+    write(players, players.read_text().replace("_place = 0", "_place = 1"))
     assert "100.0 to 100.0" in rps(*command)
 
 

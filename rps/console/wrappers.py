@@ -2,26 +2,22 @@
 
 import hashlib
 import secrets
-from typing import TYPE_CHECKING
 
-from rps.console.commentary import Voice
-from rps.console.why import account_of, explanation, no_account
+from rps.console.commentary import Console
+from rps.console.why import explanation, no_reason, reason_of
 from rps.rules import Round
-
-if TYPE_CHECKING:
-    from rps.game import Game
-    from rps.seats import AnyPlayer
+from rps.seats import AnyPlayer
 
 NONCE_BYTES = 16  # too many to try, so the hash hides which move it is
 
 
-class StandIn:
+class Wrapper:
     """Plays, learns and explains as `player` does, asking once a round."""
 
     _reason: str | None = ""  # None, from a round's end until it is asked for
 
-    def __init__(self, player: "AnyPlayer", voice: Voice) -> None:
-        self._player, self._voice = player, voice
+    def __init__(self, player: AnyPlayer, console: Console) -> None:
+        self._player, self._console = player, console
 
     def move(self) -> str:
         return self._player.move()
@@ -36,22 +32,22 @@ class StandIn:
         return self._reason
 
 
-class Explaining(StandIn):
+class Explaining(Wrapper):
     """Gives its reason after each round, before it has a next move."""
 
-    def __init__(self, player: "AnyPlayer", voice: Voice, seat: int) -> None:
-        super().__init__(player, voice)
-        self._name = voice.names[seat]
-        self._apology = f"  {no_account(self._name)}"  # said once at most
+    def __init__(self, player: AnyPlayer, console: Console, seat: int) -> None:
+        super().__init__(player, console)
+        self._name = console.names[seat]
+        self._apology = f"  {no_reason(self._name)}"  # said once at most
 
     def learn(self, my_move: str, their_move: str) -> None:
         super().learn(my_move, their_move)
-        if text := account_of(self, self._name) or self._apology:
-            self._voice.say(text)
+        if text := reason_of(self, self._name) or self._apology:
+            self._console.say(text)
         self._apology = ""
 
 
-class Sealed(StandIn):
+class Sealed(Wrapper):
     """Commits to each move by its hash, before the person chooses theirs."""
 
     _move = _contents = ""
@@ -67,6 +63,6 @@ class Sealed(StandIn):
     def move(self) -> str:
         return self._move
 
-    def open(self, game: "Game", round_: Round) -> None:
+    def open(self, game: object, round_: Round) -> None:
         """Watch the game, and show what was sealed once it is played."""
-        self._voice.say(f"Opened: {self._contents}")
+        self._console.say(f"Opened: {self._contents}")
