@@ -1,25 +1,51 @@
-"""Arcade: turns keys and clicks into actions."""
+"""Arcade: the keys, and which page is showing."""
 
 import signal
 import sys
 from asyncio import get_running_loop
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
 from textual import events
-from textual.app import App
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
 from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import ContentSwitcher, OptionList
 
-from rps.arcade.frame import Command, KeyRows
-from rps.arcade.match import Match
-from rps.arcade.memory import Memory
+from rps.arcade.board import Board
+from rps.arcade.frame import KeyBar, Status, Title
+from rps.arcade.history import History
 from rps.arcade.opponents import Opponent
-from rps.arcade.session import Session
-from rps.arcade.view import BOARD, CARD, LADDER, RECORDS, View
-from rps.rules import CLASSIC
+from rps.arcade.pages import Card, Ladder, Records
+from rps.arcade.session import Match, Session
 
 LINGER = 1.2  # seconds for which the last round is shown, before the card
+PATIENCE = 0.04  # seconds, after which a bot is shown to be thinking
+ROOMY_COLUMNS, ROOMY_ROWS = 78, 23  # any fewer, and the layout is compact
 INTERRUPTED = 130
+
+
+def key(name: str, action: str, label: str = "") -> Binding:
+    """Bind a key, in either case. With no label, the key bar leaves it out."""
+    # With priority, keys are handled as they come, and so in order.
+    return Binding(f"{name},{name.upper()}", action, label, priority=True)
+
+
+BUTTONS = [key("r", "throw('rock')", "Rock"),
+           key("p", "throw('paper')", "Paper"),
+           key("s", "throw('scissors')", "Scissors"),
+           # No move's letter follows, so one key too many does no harm.
+           key("a", "rematch", "Rematch"), key("n", "next", "Next opponent"),
+           key("b", "board", "Board"), key("c", "card", "Card"),
+           key("b", "back", "Back"), key("escape", "back")]
+OTHER_KEYS = [key("m", "mind", "Mind"), key("l", "open('ladder')", "Ladder"),
+              key("t", "open('records')", "Records"), key("q", "quit", "Quit"),
+              key("ctrl+c", "interrupt"), key("up", "scroll(-1)"),
+              key("down", "scroll(1)", "↑↓"),
+              *(key(str(number), f"pick({number})") for number in range(1,
+                                                                        10))]
 
 
 @dataclass
@@ -34,27 +60,36 @@ class Changed(Message):
 
 
 class Arcade(App[None], inherit_bindings=False):
-    """Nothing takes the focus, so every key is handled here, in order."""
+    """Shows a Session, and passes the person's keys on to it."""
 
     CSS_PATH = "arcade.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [*BUTTONS, *OTHER_KEYS]
     ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
+    AUTO_FOCUS = None
 
-    def __init__(self, memory: Memory, first: Opponent | str | None = None,
+    def __init__(self, history: History, first: Opponent | str | None = None,
                  seed: int | None = None) -> None:
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"  # the terminal's own colours, even if light
-        self.session = Session(memory, first, seed,
+        self.session = Session(history, first, seed,
                                lambda crash: self.post_message(Changed(crash)))
-        self._shown = 0  # rounds of this match
-        self._has_ended = False  # whether its end has been noticed
+        self._page = "board"
+        self._ended: Match | None = None  # the last whose card was brought
 
-    def get_default_screen(self) -> View:
-        self.view = View(self.session, self._keys)
-        return self.view
+    def compose(self) -> ComposeResult:
+        yield Title()
+        with ContentSwitcher(initial="board"):
+            yield Board(id="board")
+            yield Card(id="card")
+            yield Ladder(id="ladder")
+            yield Records(id="records")
+        yield KeyBar()
+        yield Status()
 
     def on_mount(self) -> None:
+        self._update()
         # Only then, so that an opponent's homework does not slow the start.
-        self.call_after_refresh(self.session.match.start)
+        self.call_after_refresh(self.session.start)
         if sys.platform != "win32":
             # The command's handlers would raise inside whatever task is on.
             for number in (signal.SIGTERM, signal.SIGHUP):
@@ -62,83 +97,125 @@ class Arcade(App[None], inherit_bindings=False):
                     get_running_loop().add_signal_handler(
                         number, self.exit, None, 128 + number)
 
-    def on_key(self, event: events.Key) -> None:
-        self._press(event.key.lower())
+    def on_resize(self, event: events.Resize) -> None:
+        columns, rows = event.size
+        self.set_class(columns < ROOMY_COLUMNS or rows < ROOMY_ROWS, "compact")
+        self.call_after_refresh(self._offer_keys)
 
     def on_click(self, event: events.Click) -> None:
-        self._press(event.style.meta.get("key", ""))
+        if clicked := event.style.meta.get("key"):
+            self.simulate_key(clicked)
+
+    def on_option_list_option_selected(
+            self, event: OptionList.OptionSelected) -> None:
+        self.action_pick(len(self.session.opponents) - event.option_index)
 
     def on_changed(self, event: Changed) -> None:
         if event.crash:
             raise event.crash
         match = self.session.match
-        if len(match.reveals) > self._shown:
-            self._shown = len(match.reveals)
-            self.view.show_round()
-        if match.is_over and not self._has_ended:
-            self._has_ended = True
-            if match.failure:
-                self._bring_card(match)
-            else:
-                self.view.set_timer(LINGER, partial(self._bring_card, match))
-        self.view.redraw()
+        if match.is_over and match is not self._ended:
+            self._ended = match
+            self.set_timer(PATIENCE if match.failure else LINGER,
+                           partial(self._bring_card, match))
+        self._update()
 
-    def _press(self, key: str) -> None:
-        own, common = self._keys()
-        for command in own + common:
-            if command.key == key:
-                command.action()
+    def check_action(self, action: str,
+                     parameters: tuple[object, ...]) -> bool:
+        page, session = self._page, self.session
+        is_after_a_match = (page in ("board", "card")
+                            and not session.wants_moves)
+        match action:
+            case "throw":
+                return page in ("board", "card") and session.wants_moves
+            case "rematch":
+                return is_after_a_match
+            case "next":
+                return is_after_a_match and bool(session.next_opponent)
+            case "board":
+                return page == "card"
+            case "card":
+                return page == "board" and session.match.is_over
+            case "back":
+                return page in ("ladder", "records")
+            case "mind":
+                return page == "board"
+            case "pick":
+                return page == "ladder"
+            case "scroll":
+                return self._scroller.max_scroll_y > 0
+        return True
 
-    def _keys(self) -> KeyRows:
-        return self._page_keys(), self._common_keys()
+    def action_throw(self, move: str) -> None:
+        self.session.throw(move)
+        self.set_timer(PATIENCE, self._update)
 
-    def _page_keys(self) -> list[Command]:
-        match, view = self.session.match, self.view
-        back = partial(view.turn_to, CARD if match.is_over else BOARD)
-        if view.page in (LADDER, RECORDS):
-            picks = [Command(str(number), "", partial(self._challenge, each))
-                     for number, each in enumerate(self.session.opponents, 1)]
-            return [Command("b", "Back", back), Command("escape", "", back),
-                    *(picks if view.page == LADDER else [])]
-        if match.wants_moves:
-            return [Command(letter, move.title(), partial(self._throw, move))
-                    for letter, move in zip(CLASSIC.letters, CLASSIC.moves)]
-        # No move's letter is here, so one key too many does no harm.
-        keys = [Command("a", "Rematch",
-                        partial(self._challenge, match.opponent))]
-        if following := self.session.next_opponent:
-            keys.append(Command("n", "Next opponent",
-                                partial(self._challenge, following)))
-        if view.page == CARD:
-            return [*keys, Command("b", "Board", partial(view.turn_to, BOARD))]
-        # Nor does one click too many, for these are not yet buttons.
-        return [*(key._replace(label="") for key in keys),
-                Command("c", "Card" if match.is_over else "", back)]
+    def action_rematch(self) -> None:
+        self._challenge(self.session.match.opponent)
 
-    def _common_keys(self) -> list[Command]:
-        view, panel = self.view, self.view.panel
-        keys = [Command("l", "Ladder", partial(view.turn_to, LADDER)),
-                Command("t", "Records", partial(view.turn_to, RECORDS)),
-                Command("q", "Quit", self.exit),
-                Command("ctrl+c", "", partial(self.exit, None, INTERRUPTED))]
-        if view.page == BOARD:
-            keys.insert(0, Command("m", "Mind", view.toggle_mind))
-        if panel.display and panel.max_scroll_y:
-            scroll = partial(panel.scroll_relative, animate=False,
-                             immediate=True)
-            keys += [Command("up", "", partial(scroll, y=-1)),
-                     Command("down", "↑↓", partial(scroll, y=1))]
-        return keys
+    def action_next(self) -> None:
+        self._challenge(self.session.next_opponent)
 
-    def _throw(self, move: str) -> None:
-        self.session.match.throw(move)
-        self.view.expect_round()
+    def action_pick(self, number: int) -> None:
+        self._challenge(dict(enumerate(self.session.opponents, 1)).get(number))
 
-    def _challenge(self, opponent: Opponent) -> None:
-        self.session.challenge(opponent)
-        self._shown, self._has_ended = 0, False
-        self.view.turn_to(BOARD)
+    def action_open(self, page: str) -> None:
+        self._page = self.query_one(ContentSwitcher).current = page
+        self._scroller.scroll_home(animate=False, immediate=True)
+        self._update()
+
+    def action_board(self) -> None:
+        self.action_open("board")
+
+    def action_card(self) -> None:
+        self.action_open("card")
+
+    async def action_back(self) -> None:
+        self.action_open("card" if self.session.match.is_over else "board")
+
+    def action_mind(self) -> None:
+        self.toggle_class("mindless")
+        self._update()
+
+    def action_scroll(self, rows: int) -> None:
+        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
+
+    def action_interrupt(self) -> None:
+        self.exit(return_code=INTERRUPTED)
+
+    @property
+    def _scroller(self) -> Widget:
+        return self.query_one("#mind" if self._page == "board"
+                              else f"#{self._page}")
+
+    def _challenge(self, opponent: Opponent | None) -> None:
+        if opponent:
+            self.session.challenge(opponent)
+            self.action_open("board")
 
     def _bring_card(self, match: Match) -> None:
-        if match is self.session.match and self.view.page == BOARD:
-            self.view.turn_to(CARD)
+        if (match is self.session.match and self._page == "board"
+                and self.is_running):
+            self.action_open("card")
+
+    def _update(self) -> None:
+        """Have what is on the screen read the session again."""
+        if not self.is_running:  # a timer may fire as the widgets are removed
+            return
+        page = self.query_one(f"#{self._page}")
+        assert isinstance(page, (Board, Card, Ladder, Records))
+        for part in (self.query_one(Title), page, self.query_one(Status)):
+            part.follow(self.session)
+        # Only then is it known whether there is anything to scroll.
+        self.call_after_refresh(self._offer_keys)
+
+    def _offer_keys(self) -> None:
+        if not self.is_running:
+            return
+        # On the board these two are no buttons, or a late click would hit one.
+        hidden = ("rematch", "next") if self._page == "board" else ()
+        self.query_one(KeyBar).rows = [
+            [each for each in row if each.description
+             and each.action not in hidden
+             and self.check_action(each.action.partition("(")[0], ())]
+            for row in (BUTTONS, OTHER_KEYS)]

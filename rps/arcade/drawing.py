@@ -16,6 +16,7 @@ YOURS, THEIRS = "ansi_cyan", "ansi_magenta"
 GOOD, BAD, FAINT = "ansi_green", "ansi_red", "dim"
 COLOURS = {"win": GOOD, "loss": BAD, "draw": ""}
 MARKS = {"win": "▲", "loss": "▼", "draw": "="}  # never colour alone
+WIDE = 60  # columns, from which a bar has room for its long form
 RISING = " ▁▂▃▄▅▆▇█"  # by eighths
 
 Part = Content | str | tuple[str, str]  # the last is text and its style

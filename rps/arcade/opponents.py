@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from rps.arcade.memory import Memory
+from rps.arcade.history import History
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER
 from rps.savefile.watcher import ROUNDS_RELEARNED
 from rps.seats import AnyPlayer
@@ -23,22 +23,22 @@ class Opponent(NamedTuple):
     seated: Callable[[int, int], AbstractContextManager[AnyPlayer]]
 
 
-def ladder(memory: Memory) -> list[Opponent]:
+def ladder(history: History) -> list[Opponent]:
     """Return the built-in opponents, from easy to hard."""
     return [Opponent(name, GAME.players[name].description,
-                     Learner(memory).seated if name == LEARNER
+                     Learner(history).seated if name == LEARNER
                      else partial(_newcomer, name))
             for name in GAME.computer_players]
 
 
-def rung_reached(memory: Memory) -> int:
-    """Return the rung last played, or the next if the person leads there."""
+def step_reached(history: History) -> int:
+    """Return the step last played, or the next if the person leads there."""
     names = GAME.computer_players
-    last = next((name for name in reversed(memory.opponents)
+    last = next((name for name in reversed(history.opponents)
                  if name in names), None)
     if last is None:
         return 0
-    record = records(memory.rounds, memory.opponents)[last]
+    record = records(history.rounds, history.opponents)[last]
     return min(names.index(last) + (record.wins > record.losses),
                len(names) - 1)
 
@@ -67,19 +67,19 @@ def guest(who: str, seconds: float | None = None) -> Opponent:
 class Learner:
     """One player for every match, who first hears the rounds it missed."""
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+    def __init__(self, history: History) -> None:
+        self._history = history
         self._player: AnyPlayer | None = None
         self._heard = 0
 
     @contextmanager
     def seated(self, seed: int, rounds: int) -> Iterator[AnyPlayer]:
         self._player = player = self._player or GAME.players[LEARNER]()
-        missed = self._memory.rounds[self._heard:]
+        missed = self._history.rounds[self._heard:]
         for yours, its, _ in missed[-ROUNDS_RELEARNED:]:
             player.learn(its, yours)
         yield player
-        self._heard = len(self._memory.rounds)
+        self._heard = len(self._history.rounds)
 
 
 @contextmanager

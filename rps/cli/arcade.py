@@ -20,17 +20,17 @@ def run(arguments: list[str]) -> None:
     _check_terminal()
     # Only now, for they need those packages.
     from rps.arcade.app import Arcade
-    from rps.arcade.memory import Memory
+    from rps.arcade.history import History
     from rps.arcade.opponents import GAME, guest
 
     first = options.opponent
     if first is not None and first not in GAME.players:
         first = guest(first, options.time)
     if options.save is None and not options.no_save:
-        memory = Memory(str(default_file()), make_folder=True)
+        history = History(str(default_file()), make_folder=True)
     else:
-        memory = Memory(options.save)
-    arcade = Arcade(memory, first, options.seed)
+        history = History(options.save)
+    arcade = Arcade(history, first, options.seed)
     gc.freeze()  # or a sweep of all that is loaded holds up the odd key
     try:
         arcade.run()

@@ -9,7 +9,7 @@ from time import monotonic
 from textual import events
 
 from rps.arcade.app import Arcade
-from rps.arcade.memory import Memory
+from rps.arcade.history import History
 from rps.arcade.opponents import Opponent
 
 HEADER = "player_move,opponent_move,result,opponent,date\n"
@@ -37,7 +37,7 @@ class Visit:
     """An arcade that is open for the length of an `async with`."""
 
     def __init__(self, first="rock", path="me.csv", size=(80, 24), seed=1):
-        self.app = Arcade(Memory(path), first, seed)
+        self.app = Arcade(History(path), first, seed)
         self._running = self.app.run_test(size=size)
 
     async def __aenter__(self):

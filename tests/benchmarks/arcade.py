@@ -13,7 +13,7 @@ from time import perf_counter
 
 import pexpect
 
-from rps.arcade.match import ROUNDS
+from rps.arcade.session import ROUNDS
 from rps.rules import MOVES
 
 STARTS = 5  # for each line of the table, with a match in each

@@ -1,4 +1,4 @@
-"""Memory: every round that the person has played, and the file of them."""
+"""History: every round that the person has played, and the file of them."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from rps.support.errors import UserError
 from rps.support.text import one_line
 
 
-class Memory:
+class History:
     """Keeps rounds in the file at `path`; with None, only until the end.
 
     Trouble with the file never stops play. It shows in `status`.

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from rps.adaptive import AdaptivePlayer
-from rps.arcade.memory import Memory
-from rps.arcade.opponents import rung_reached
+from rps.arcade.history import History
+from rps.arcade.opponents import step_reached
 from rps.rules import CLASSIC
 from tests.arcade.driver import HEADER, Visit, piloted, saved
 from tests.helpers import write
@@ -41,25 +41,25 @@ async def test_adaptive_hears_every_round_once(monkeypatch):
     write("me.csv", HEADER + "s,p,,cycle,\n" * 30)
     async with Visit("adaptive") as visit:
         visit.type("s")
-        await visit.sees("rock crushes scissors")
+        await visit.sees("rock crushes scissors", "▸scissors")
         assert int(re.search(r"▸scissors +(\d+)%", visit.text)[1]) > 60
         visit.type("l1pp" "l8r" "t")
         await visit.sees("over 34 rounds")
     assert heard == ["scissors"] * 31 + ["paper", "paper", "rock"]
 
 
-@pytest.mark.parametrize(("rows", "rung"), [
+@pytest.mark.parametrize(("rows", "step"), [
     ("", 0), ("p,r,,cycle,\n", 2), ("s,r,,cycle,\np,r,,mybot,\n", 1),
     ("p,r,,adaptive,\n", 7)])
-def test_a_visit_starts_where_the_last_left_off(rows, rung):
-    memory = Memory(str(write("me.csv", HEADER + rows)))
-    assert rung_reached(memory) == rung
-    memory.close()
+def test_a_visit_starts_where_the_last_left_off(rows, step):
+    history = History(str(write("me.csv", HEADER + rows)))
+    assert step_reached(history) == step
+    history.close()
 
 
 @piloted
 async def test_a_second_arcade_reads_the_file_but_leaves_it_alone():
-    first = Memory("me.csv")
+    first = History("me.csv")
     first.add(WIN, "cycle")
     async with Visit() as visit:
         visit.type("st")
@@ -81,31 +81,31 @@ async def test_a_spoilt_file_is_named_and_left_alone():
 
 def test_a_full_disk_is_reported_and_the_file_catches_up():
     resource = pytest.importorskip("resource")
-    memory = Memory("me.csv")
+    history = History("me.csv")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(HEADER) + 5, limits[1]))
     try:
-        memory.add(WIN, "rock")
+        history.add(WIN, "rock")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert memory.is_in_trouble and "Cannot save" in memory.status
+    assert history.is_in_trouble and "Cannot save" in history.status
     assert Path("me.csv").read_text() == HEADER
-    memory.add(WIN, "cycle")
-    assert not memory.is_in_trouble and "caught up" in memory.close()
+    history.add(WIN, "cycle")
+    assert not history.is_in_trouble and "caught up" in history.close()
     assert saved("opponent") == ["rock", "cycle"]
 
 
 def test_a_data_folder_that_cannot_be_made():
     write("data", "a file")
-    memory = Memory("data/rps/me.csv", make_folder=True)
-    memory.add(WIN, "rock")
-    assert "cannot write data/rps/me.csv" in memory.status
-    assert memory.rounds == [WIN]
+    history = History("data/rps/me.csv", make_folder=True)
+    history.add(WIN, "rock")
+    assert "cannot write data/rps/me.csv" in history.status
+    assert history.rounds == [WIN]
 
 
 def test_a_typed_games_file_keeps_its_columns():
     path = write("me.csv", "player_move,opponent_move,result\n")
-    memory = Memory("me.csv")
-    memory.add(WIN, "rock")
-    assert "no opponent column" in memory.close()
+    history = History("me.csv")
+    history.add(WIN, "rock")
+    assert "no opponent column" in history.close()
     assert path.read_text().endswith("result\npaper,rock,win\n")
