@@ -6,6 +6,8 @@ from typing import NamedTuple
 from rps.support.errors import UserError
 from rps.support.text import one_line
 
+NOT_UTF8 = "Some of its characters cannot be read: save the file as UTF-8."
+
 
 class Fault(NamedTuple):
     """What went wrong with a bot, in words for its author."""

@@ -41,16 +41,18 @@ def listing(folder: str, leave_out: Collection[str] = ()) -> list[str]:
 
 def files_within(path: str) -> Iterator[str]:
     """Yield a file, or a folder's files, less packages and results."""
-    waiting, visited = [path], set()
-    while waiting:
-        path = waiting.pop()
-        name = os.path.basename(path)
-        if os.path.isfile(path):
-            if name not in CLUTTER:
-                yield path
-        elif os.path.realpath(path) not in visited and not _is_foreign(path):
-            visited.add(os.path.realpath(path))  # links may run in a circle
-            waiting += reversed(listing(path))
+    if os.path.isfile(path) and os.path.basename(path) not in CLUTTER:
+        yield path
+    visited = set()  # links may run in a circle
+    for folder, subfolders, names in os.walk(path, followlinks=True):
+        if os.path.realpath(folder) in visited or _is_foreign(folder):
+            subfolders.clear()
+            continue
+        visited.add(os.path.realpath(folder))
+        subfolders.sort()
+        yield from filter(os.path.isfile, (
+            os.path.join(folder, name)
+            for name in sorted(set(names) - CLUTTER)))
 
 
 def copy_files(scratch: str, folder: str, leave_out: Collection[str]) -> None:
@@ -67,21 +69,19 @@ def copy_files(scratch: str, folder: str, leave_out: Collection[str]) -> None:
             else:
                 copies_left -= len(files)
                 bytes_left -= size
+                if os.path.isdir(path):
+                    os.mkdir(target)
                 _copy(path, target, files)
 
 
 def _copy(path: str, target: str, files: list[str]) -> None:
-    if os.path.isdir(path):
-        os.mkdir(target)
+    import shutil  # slow for a sandbox to load
+
     for file in files:
         copy = target + file.removeprefix(path)
         os.makedirs(os.path.dirname(copy), exist_ok=True)
-        # As shutil.copy2() would, which is slow for a sandbox to load.
-        status = os.stat(file)
-        with open(file, "rb") as original, open(copy, "wb") as new:
-            new.write(original.read())
-        os.chmod(copy, status.st_mode | 0o600)
-        os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
+        shutil.copystat(file, shutil.copyfile(file, copy))
+        os.chmod(copy, os.stat(copy).st_mode | 0o600)
 
 
 def _link(path: str, target: str) -> None:

@@ -4,9 +4,8 @@ import errno
 import io
 import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from rps.encoding import encoding_of
 from rps.support.text import one_line
 
 if TYPE_CHECKING:
@@ -18,18 +17,16 @@ LONGEST_LINE = 4_000_000  # characters; a longer one is skipped unread
 class PipedInput(io.TextIOWrapper):
     """Piped moves, in UTF-8 or UTF-16, read in bounded memory."""
 
-    _started = False
-
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        if not self._started and isinstance(self.buffer, io.BufferedReader):
-            self.reconfigure(encoding=encoding_of(self.buffer.peek(2)),
-                             errors="replace")
-        self._started = True
-        line = super().readline(LONGEST_LINE)
-        while len(line) == LONGEST_LINE and not line.endswith("\n"):
-            rest = super().readline(LONGEST_LINE)
-            if len(rest) < LONGEST_LINE or rest.endswith("\n"):
-                return "\n"
+        # Not sooner than the first line is wanted, because peek() may wait.
+        if self.errors != "replace":
+            from json import detect_encoding  # slow to load
+
+            start = cast(io.BufferedReader, self.buffer).peek()
+            self.reconfigure(encoding=detect_encoding(start), errors="replace")
+        line = part = super().readline(LONGEST_LINE)
+        while len(part) == LONGEST_LINE and not part.endswith("\n"):
+            line, part = "\n", super().readline(LONGEST_LINE)
         return line
 
 

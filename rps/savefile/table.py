@@ -4,7 +4,9 @@ The file is never rewritten. New rows follow its own layout instead, so the
 user's titles, columns and notes survive.
 """
 
+import codecs
 import csv
+import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,11 +14,10 @@ from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from rps.encoding import encoding_of
 from rps.rules import Round, Rulebook
 from rps.savefile.layout import COLUMNS, OPPONENT, Layout, column_name, name_in
 from rps.summary import result
-from rps.support.text import brief, either
+from rps.support.text import UNREADABLE, brief, either
 
 MOST_TITLE_LINES = 100
 RESULTS = {word: words[0] for words in (
@@ -44,7 +45,11 @@ class Table(NamedTuple):
 def read_table(data: bytes, rulebook: Rulebook,
                columns: Sequence[str] = COLUMNS) -> Table:
     """Read a saved game, or raise BadLine. An empty one gets `columns`."""
-    encoding = encoding_of(data)
+    # New rows need an encoding that does not write the file's mark again.
+    order = "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
+    found = json.detect_encoding(data)
+    encoding = {"utf-8-sig": "utf-8", "utf-16": found + order}.get(found,
+                                                                   found)
     unit = len(" ".encode(encoding))  # the bytes in a plain character
     size = len(data) - len(data) % unit
     padded = data[:size].decode(encoding, "replace").lstrip("\ufeff")
@@ -159,7 +164,9 @@ def _swallows_a_row(cells: list[str], layout: Layout,
 def _read_round(rulebook: Rulebook, mine: str, theirs: str,
                 outcome: str = "") -> Round | None:
     """Return a row's round, or None for an empty row or a second header."""
-    mine, theirs, outcome = mine.strip(), theirs.strip(), outcome.strip()
+    # In Windows-1252, a no-break space is a byte that cannot be read.
+    mine, theirs, outcome = (cell.replace(UNREADABLE, " ").strip()
+                             for cell in (mine, theirs, outcome))
     if not (mine or theirs or outcome) or (
             column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
         return None

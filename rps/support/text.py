@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 YOU = "You"
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"  # what decode() gives for a bad byte
 USUAL_COLUMNS = 80  # of a terminal
 
 
@@ -58,3 +59,10 @@ def width_of(text: str) -> int:
     from unicodedata import east_asian_width  # seldom needed
 
     return sum(1 + (east_asian_width(each) in "WF") for each in text)
+
+
+def decode(data: bytes) -> str:
+    """Read UTF-8 or UTF-16. An older code page loses only its accents."""
+    from json import detect_encoding  # slow to load
+
+    return data.decode(detect_encoding(data), "replace")

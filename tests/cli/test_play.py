@@ -173,7 +173,7 @@ def test_the_first_prompt_loads_nothing_heavy():
                           "rps"], cwd=ROOT)
     loaded = {line.split()[-1] for line in output.splitlines() if "|" in line}
     assert "rps.game" in loaded
-    assert not loaded & {"dataclasses", "inspect", "json", "subprocess", "csv",
+    assert not loaded & {"dataclasses", "inspect", "subprocess", "csv",
                          "pathlib", "shutil", "rps.nim", "rps.stats",
                          "hashlib", "textwrap", "rps.strategies"}
 

@@ -11,7 +11,7 @@ from traceback import format_exception_only, walk_stack, walk_tb
 from types import CodeType, FrameType
 from typing import Any
 
-from rps.classroom.faults import Fault, Progress
+from rps.classroom.faults import NOT_UTF8, Fault, Progress
 from rps.classroom.limits import OVER_MEMORY
 from rps.classroom.python_host import python2, syntax
 from rps.classroom.python_host.adapters import (
@@ -27,7 +27,7 @@ from rps.classroom.python_host.source import (
     is_a_notebook,
     read_source,
 )
-from rps.support.text import either
+from rps.support.text import UNREADABLE, either
 
 Frames = Sequence[tuple[FrameType, int]]
 
@@ -191,7 +191,10 @@ def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
         cause = f"this is Python 2, and must be Python 3. {cause}"
     elif isinstance(error, TabError):
         cause += ". Only Python 2 let tabs and spaces mix"
-    if python2.is_a_contest_script("\n".join(_lines(file))):
+    source = "\n".join(_lines(file))
+    if UNREADABLE in source:
+        cause = f"{cause.rstrip('.')}. {NOT_UTF8}"
+    if python2.is_a_contest_script(source):
         cause = f"{cause.rstrip('.')}. {python2.CONTEST_NOTE}"
     return progress.fault("syntax error", cause, place, details)
 

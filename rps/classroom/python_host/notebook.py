@@ -5,7 +5,7 @@ import json
 import warnings
 from typing import NamedTuple
 
-from rps.encoding import encoding_of
+from rps.support.text import decode
 
 # Cell magics whose body is still Python. Kaggle's agents are in a writefile.
 PYTHON_MAGICS = ("%%time", "%%capture", "%%writefile", "%%file", "%%prun")
@@ -20,9 +20,8 @@ class Line(NamedTuple):
 def lines_of_notebook(data: bytes) -> list[Line]:
     """Return every line of code, or raise OSError if this is no notebook."""
     try:
-        text = data.decode(encoding_of(data), "replace").lstrip("\ufeff")
         cells = [("".join(cell["source"]) if cell["cell_type"] == "code"
-                  else "") for cell in json.loads(text)["cells"]]
+                  else "") for cell in json.loads(decode(data))["cells"]]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise OSError(0, "it is not a Jupyter notebook, or is damaged: save "
                       "it again") from None

@@ -13,11 +13,10 @@ from importlib.machinery import (
     SourceFileLoader,
     SourcelessFileLoader,
 )
-from importlib.util import decode_source
 from types import CodeType, ModuleType
 from typing import Any
 
-from rps.encoding import encoding_of
+from rps.support.text import decode
 
 MODULE_NAME = "__bot__"  # not "__main__", and no name that it could shadow
 PACKAGE_NAME = "__folder__"  # for relative imports
@@ -25,7 +24,7 @@ PATH_VARIABLE = "RPS_BOT"  # of the environment: the file that is hosted
 
 
 def read_source(path: str | os.PathLike[str]) -> str:
-    """Read source as Python would, or else as Windows will have saved it."""
+    """Read a file of source, or a notebook's code."""
     with open(path, "rb") as file:
         data = file.read()
     if is_a_notebook(path):
@@ -34,10 +33,7 @@ def read_source(path: str | os.PathLike[str]) -> str:
         )
 
         return "\n".join(line.text for line in lines_of_notebook(data))
-    try:
-        return decode_source(data)
-    except (SyntaxError, UnicodeDecodeError):
-        return data.decode(encoding_of(data), "replace").lstrip("\ufeff")
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_a_notebook(path: str | os.PathLike[str]) -> bool:

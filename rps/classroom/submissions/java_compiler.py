@@ -12,7 +12,8 @@ from urllib.parse import quote, unquote
 from rps.classroom.bots.bot import QUICK_START, JavaBot
 from rps.classroom.bots.options import Observed, RunOptions
 from rps.classroom.bots.protocol import ProgramProcess
-from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.faults import NOT_UTF8, BotFailed, Fault
+from rps.support.text import UNREADABLE
 
 OUR_JAVA = Path(__file__).parent / "java_sources"
 SECONDS = 120  # of work, after which a new builder takes over
@@ -113,7 +114,10 @@ def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
     if code in UNKNOWN_CLASS:
         message += (". If that is a class of your own, hand in its file too, "
                     "beside the bot")
-    text = dict(sources).get(name, "").split("\n")[line - 1:line]
+    source = dict(sources).get(name, "")
+    if UNREADABLE in source:
+        message = f"{message[:300].rstrip('.')}. {NOT_UTF8}"
+    text = source.split("\n")[line - 1:line]
     place = f"{name}, line {line}" if line > 0 else name
     return Fault("syntax error", f"{place}, before round 1", message[:400],
                  f"{place}\n    {text[0].strip()[:200]}" if text else "")

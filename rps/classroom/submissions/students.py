@@ -38,18 +38,17 @@ def list_students(folder: Path, may_be_wrapped: bool = True
             break
         entries = inside
     students: dict[Path, list[Path]] = {}
-    seen = 0
+    seen = len(entries)
     for student in entries:
-        files, waiting = students.setdefault(student, []), [student]
-        while waiting:
-            path = waiting.pop()
-            if not path.is_dir():
-                files.append(path)
-            elif path == student or not path.is_symlink():
-                waiting += reversed(entries_of(path))
-            if (seen := seen + 1) > MOST_FILES:
+        files = students[student] = [] if student.is_dir() else [student]
+        for place, subfolders, _ in os.walk(student):
+            inside = entries_of(Path(place))
+            subfolders[:] = [path.name for path in inside if path.is_dir()]
+            files += [path for path in inside if not path.is_dir()]
+            if (seen := seen + len(inside)) > MOST_FILES:
                 raise UserError(f"{folder} holds more than {MOST_FILES:,} "
                                 "files: is it the right folder?")
+        files.sort()
     return students
 
 

@@ -155,3 +155,11 @@ def test_roshambo_bots_are_seeded_and_outlast_1000_rounds():
                          for seed in (1, 1, 2))
     assert one == again != other
     assert moves_of("roshambo:copybot")[1:] == ["paper", "scissors", "rock"]
+
+
+@pytest.mark.parametrize(("name", "source"), [
+    ("bot.py", "café = 'P'\ndef player(last): return café"),
+    pytest.param("A.java", "class A { int café; }", marks=needs("java"))])
+def test_a_name_in_an_old_code_page_is_told_to_use_utf8(name, source):
+    fault = fault_of(write(name, source.encode("cp1252")))
+    assert fault.kind == "syntax error" and "as UTF-8" in fault.cause
