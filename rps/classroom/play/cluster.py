@@ -10,7 +10,8 @@ from typing import Any
 
 from rps.support.errors import UserError, require
 
-NOISY_LOGS = ("distributed", "distributed.client", "asyncio")
+NOISY_LOGS = ("distributed", "distributed.client", "asyncio",
+              "tornado.application")
 PATIENCE = 10  # seconds to wait for the scheduler, and for its first worker
 PATIENCE_MID_RUN = 30  # seconds to wait for a worker, once the last has gone
 
