@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -26,7 +27,8 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("TERM", "xterm")
     for name in ("NO_COLOR", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE",
-                 "XDG_DATA_HOME"):
+                 "XDG_DATA_HOME", "COLUMNS"):
         monkeypatch.delenv(name, raising=False)
+    os.unsetenv("COLUMNS")  # which readline has set, unknown to os.environ
     yield
     launch.launcher.close()

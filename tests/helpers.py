@@ -1,21 +1,33 @@
 """Running the real command, and writing the files that it is given."""
 
 import ctypes
+import io
+import json
 import locale
 import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import redirect_stdout
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 from textwrap import dedent
 from time import monotonic, sleep
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pexpect
 import pytest
 
-from rps.classroom.bots.options import RunOptions
+from rps import CyclePlayer, Game
+from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.faults import BotFailed
+from rps.classroom.games import hands
+from rps.classroom.submissions.who import find, find_one
+from rps.cli import check
 from rps.support.advice import command_line
+from rps.support.errors import UserError
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "rps"]
@@ -24,6 +36,8 @@ PYTHON = command_line(sys.executable)
 CLASSIC = RunOptions("rps")
 BEATEN_BY = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 IS_WINDOWS = sys.platform == "win32"
+# Seconds. Off Linux, starting a bot is on its clock, and so is a busy machine.
+SHORT_CLOCK = 0.75 if sys.platform == "linux" else 2
 IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
@@ -98,6 +112,81 @@ def bot(name, move, top=""):
                  "        self.theirs = theirs\n")
 
 
+class Scripted:
+    """Not a Player: a Game must take anything with the two methods."""
+
+    def __init__(self, *moves):
+        self.moves, self.lessons = cycle(moves), []
+
+    def move(self):
+        return next(self.moves)
+
+    def learn(self, mine, theirs):
+        self.lessons.append((mine, theirs))
+
+
+def moves_of(who, rounds=4, seed=1, seconds=None):
+    """Play a bot against cycle, and return its moves."""
+    options = CLASSIC._replace(seconds=seconds)
+    bot = find_one(str(who), options)
+    with bot.running(options._replace(rounds=rounds), Observed()) as make:
+        game = Game(make(seed), CyclePlayer(), output=None)
+        game.play_game(rounds)
+    return [round_.move1 for round_ in game.rounds]
+
+
+def fault_of(who, **options):
+    with pytest.raises(BotFailed) as failure:
+        moves_of(who, **options)
+    return failure.value.fault
+
+
+def look(files):
+    """Write a folder; return each entrant's kind of fault, and the notes."""
+    for name, text in files.items():
+        write(f"class/{name}", text)
+    entrants, notes, *_ = find("class", CLASSIC)
+    return {each.name: each.fault and each.fault.kind
+            for each in entrants}, "\n".join(map(str, notes))
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def nim_faults(who, *options, status=1):
+    output = rps("check", who, "--game", "nim", "--json", *options,
+                 status=status)
+    return {each["student"]: each["fault"] for each in json.JSONDecoder(
+        ).raw_decode(output)[0]}
+
+
+class InThisProcess(ThreadPoolExecutor):
+    """Stands in for the worker processes."""
+
+    def first_done(self, futures):
+        return wait(futures, return_when=FIRST_COMPLETED).done.pop()
+
+    close = ThreadPoolExecutor.shutdown
+
+
+def quick_check(*arguments):
+    """Return what `rps check` says, after short matches in this process."""
+    with (pytest.MonkeyPatch.context() as patch,
+          redirect_stdout(io.StringIO()) as output):
+        patch.setattr(hands, "USUAL_ROUNDS", 12)
+        patch.setattr(check, "Workers", InThisProcess)
+        try:
+            check.run(list(map(str, arguments)))
+        except UserError as error:
+            print(error)
+    return output.getvalue()
+
+
 def wait_until(condition):
     deadline = monotonic() + 60
     while not condition():
@@ -140,3 +229,7 @@ windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
 needs_open_spiel = pytest.mark.skipif(
     IS_WINDOWS or not find_spec("pyspiel"),
     reason="needs open_spiel, with its competition bots")
+
+
+LANGUAGES = ["py", pytest.param("java", marks=needs("java")),
+             pytest.param("js", marks=needs("node"))]

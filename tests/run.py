@@ -39,7 +39,7 @@ def main():
     require("mypy")
     require("mypy", "--platform=win32", "--follow-imports=silent",
             *WINDOWS_CODE)
-    require("pytest", "--numprocesses=auto", *sys.argv[1:])
+    require("pytest", "--numprocesses=auto", "--dist=worksteal", *sys.argv[1:])
 
 
 if __name__ == "__main__":

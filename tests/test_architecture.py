@@ -38,7 +38,8 @@ def names_imported(nodes):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             package, *words = node.value.split(".")
-            if package == "rps" and words and words[0] not in ("py", "exe"):
+            if package == "rps" and words and words[0] not in ("", "py",
+                                                               "exe"):
                 yield node.value
 
 

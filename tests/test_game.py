@@ -1,5 +1,4 @@
 import io
-from itertools import cycle
 
 import pytest
 from hypothesis import given
@@ -14,19 +13,7 @@ from rps import (
     RockPlayer,
     beats,
 )
-
-
-class Scripted:
-    """Not a Player: a Game must take anything with the two methods."""
-
-    def __init__(self, *moves):
-        self.moves, self.lessons = cycle(moves), []
-
-    def move(self):
-        return next(self.moves)
-
-    def learn(self, mine, theirs):
-        self.lessons.append((mine, theirs))
+from tests.helpers import Scripted
 
 
 def against_rock(results, **options):

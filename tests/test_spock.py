@@ -13,10 +13,19 @@ from rps.spock import (
     ReflectPlayer,
     beats,
 )
-from tests.classroom.python_host.samples import MIRRORS
-from tests.cli.test_new_and_check import LANGUAGES
-from tests.helpers import BARE, PYTHON, bot, finish, rps, terminal, write
-from tests.test_game import Scripted
+from tests.helpers import (
+    BARE,
+    LANGUAGES,
+    PYTHON,
+    Scripted,
+    bot,
+    finish,
+    quick_check,
+    rps,
+    terminal,
+    write,
+)
+from tests.samples import MIRRORS
 
 REASONS = ["scissors cut paper", "paper covers rock", "rock crushes lizard",
            "lizard poisons spock", "spock smashes scissors",
@@ -88,9 +97,10 @@ def test_a_starter_beats_every_steady_move(suffix):
 def test_check_and_tournament():
     bot("class/vulcan.py", "return 'Spock'")
     bot("class/well.py", "return 'well'")
-    checked = rps("check", "class", "--game", "spock", status=1)
+    checked = quick_check("class", "--game", "spock")
     assert "always plays spock" in checked and '"lizard" or "spock"' in checked
-    ranked = rps("tournament", "class", "rock", "--game", "spock", "--out=out")
+    ranked = rps("tournament", "class", "rock", "--game", "spock", "--out=out",
+                 "--matches", 2)
     assert "Lizard Spock: 3 entrants" in ranked
     assert "1,vulcan,100.00" in Path("out/standings.csv").read_text()
 

@@ -6,8 +6,7 @@ import pytest
 from rps import MOVES, Game
 from rps.rules import CLASSIC
 from rps.strategies import FrequencyPlayer, MarkovPlayer, WinStayPlayer
-from tests.helpers import bot, rps, write
-from tests.test_game import Scripted
+from tests.helpers import Scripted, bot, rps, write
 
 
 def after(make, letters):

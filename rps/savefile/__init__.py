@@ -1,4 +1,4 @@
-"""Keeping a game's record in a CSV file, and resuming from it."""
+"""Keeping a game in a CSV file, and resuming. Read watcher.py first."""
 
 from rps.savefile.reading import read_saved_game
 from rps.savefile.watcher import SaveFile

@@ -12,8 +12,8 @@ from time import perf_counter, process_time
 
 from rps.classroom.bots import launch
 from tests.benchmarks.throughput import children_cpu, write_bots
-from tests.classroom.submissions.test_java import player
 from tests.helpers import ROOT
+from tests.samples import lab_player
 
 TURNS = 3
 RPS = [sys.executable, "-m", "rps"]
@@ -54,7 +54,7 @@ def java():
         Path(name).mkdir()
         subprocess.run([*RPS, "new", f"{name}/Bot.java", "--game", "nim"],
                        check=True, capture_output=True)
-        Path(f"{name}/Lab.java").write_text(player("Lab"))
+        Path(f"{name}/Lab.java").write_text(lab_player("Lab"))
     contenders = {
         "compiled at every start": (
             ["cmd:java A/Bot.java", "cmd:java B/Bot.java"], 1),

@@ -6,7 +6,7 @@ import pytest
 
 from rps import MOVES, Player, RockPlayer, nim
 from rps.tournament import run_tournament
-from tests.helpers import bot, write
+from tests.helpers import SHORT_CLOCK, bot, write
 
 QUICK = {"rounds": 50, "matches": 3, "seed": 5}
 
@@ -69,7 +69,7 @@ def test_broken_bots_change_no_score(folder, jobs, broken):
 
 def test_a_hanging_bot_plays_one_match(folder):
     bot("class/hang.py", "time.sleep(99)")
-    ranked(folder, time=2, jobs=1, out="out")
+    ranked(folder, time=SHORT_CLOCK, jobs=1, out="out")
     assert Path("out/matches.jsonl").read_text().count("hang.py") == 2
     assert Path("out/matches.jsonl").read_text().count('"timeout"') == 1
 
@@ -117,7 +117,7 @@ def test_classes_from_the_repl_take_part(folder, capsys):
 
     state, clean = random.getstate(), ranked(Hoarder, RockPlayer, folder)
     rows = run_tournament([folder, Spinner, Quitter, RockPlayer, Hoarder],
-                          time=2, **QUICK).rows
+                          time=SHORT_CLOCK, **QUICK).rows
     assert len(clean) == 5 and rows[:5] == clean
     assert [row.fault.split()[0] for row in rows[5:]] == ["exit", "timeout"]
     assert random.getstate() == state and not capsys.readouterr().out

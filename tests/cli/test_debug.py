@@ -1,7 +1,15 @@
 import pytest
 
-from tests.cli.test_new_and_check import LANGUAGES
-from tests.helpers import PYTHON, bot, finish, rps, terminal, write
+from tests.helpers import (
+    LANGUAGES,
+    PYTHON,
+    SHORT_CLOCK,
+    bot,
+    finish,
+    rps,
+    terminal,
+    write,
+)
 
 WATCH = ("--player", "bot.py", "--opponent", "rock", "--rounds", 2)
 CHATTY = """
@@ -50,9 +58,9 @@ def test_it_changes_no_move_and_a_quiet_bot_adds_no_line(suffix):
 
 def test_a_breakpoint_opens_pdb_with_no_clock():
     bot("bot.py", "secret = 41; breakpoint(); return 'paper'")
-    game = terminal(*WATCH, "--debug", "--time", 2)
+    game = terminal(*WATCH, "--debug", "--time", SHORT_CLOCK)
     game.expect_exact("(Pdb) ")
-    game.delaybeforesend = 2.5
+    game.delaybeforesend = SHORT_CLOCK + 0.3
     game.sendline("p secret + 1")
     game.delaybeforesend = None
     game.expect("42")

@@ -7,12 +7,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.classroom.python_host.samples import BROKEN, COURSE
-from tests.helpers import COMMAND, ROOT, bot, needs, rps, windows_lacks, write
+from tests.helpers import (
+    COMMAND,
+    LANGUAGES,
+    ROOT,
+    bot,
+    needs,
+    quick_check,
+    rps,
+    windows_lacks,
+    write,
+)
+from tests.samples import BROKEN, COURSE
 
 SCRIPT = shutil.which("rps", path=sysconfig.get_path("scripts"))
-LANGUAGES = ["py", pytest.param("java", marks=needs("java")),
-             pytest.param("js", marks=needs("node"))]
 
 
 @pytest.mark.parametrize("suffix", LANGUAGES)
@@ -45,7 +53,8 @@ def test_java_loads_with_a_byte_order_mark():
 def test_its_advice_works_as_typed(command):
     if command is not COMMAND:
         write("rps.py", "print('a game of my own')")
-    advice = rps("new", "my (1st) bot.py", command=command).splitlines()
+    advice = rps("new", "my (1st) bot.py", "--game=nim",
+                 command=command).splitlines()
     for line, shown in zip(advice[1:], ["PASS", "against my (1st) bot"],
                            strict=True):
         assert shown in subprocess.run(line, shell=True, input="", text=True,
@@ -72,9 +81,9 @@ def test_check_reports_on_every_bot_in_a_folder():
     write("class/b.py", BROKEN["spock"][0])
     bot("class/c.py", "return 'paper'")
     write("class/d/rps.py", COURSE)
-    lines = rps("check", "class", status=1).splitlines()
+    lines = quick_check("class").splitlines()
     assert [line.split()[0] for line in lines if line[0] != " "] == [
-        "PASS", "PASS", "FAIL", "PASS", "PASS", "PASS", "Note:", "rps:"]
+        "PASS", "PASS", "FAIL", "PASS", "PASS", "PASS", "Note:", "1"]
     assert len(lines) == 11  # only the failure has more than a line
     output = " ".join(lines)
     for words in ["PASS a/rps:Mirror (class Mirror) beats", "FAIL b",
@@ -96,7 +105,7 @@ def test_check_coaches():
 def test_one_random_move_is_chance_and_the_seed_picks_the_matches():
     bot("bot.py", "print(1); return getattr(self, 'theirs', random.choice("
         "['rock', 'paper', 'scissors']))")
-    one, again, other = (rps("check", "bot.py", "--seed", seed).split("\n")[1:]
+    one, again, other = (quick_check("bot.py", "--seed", seed).split("\n")[1:]
                          for seed in (1, 1, 2))
     assert one == again != other
     assert "no chance" not in str(one + other) and "--debug" in str(one)
@@ -119,7 +128,7 @@ def test_chance_that_is_kept_for_a_losing_game_is_chance():
 
 def test_a_bot_that_is_stuck_within_each_match_gets_a_warning():
     bot("bot.py", "return MOVE", top="MOVE = random.choice(['rock', 'paper'])")
-    assert "stuck on one move in each match" in rps("check", "bot.py")
+    assert "stuck on one move in each match" in quick_check("bot.py")
 
 
 def test_json_is_all_that_is_printed():

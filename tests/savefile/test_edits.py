@@ -12,8 +12,7 @@ from rps.rules import CLASSIC
 from rps.savefile import SaveFile, read_saved_game, reading
 from rps.savefile.keeper import Keeper
 from rps.savefile.table import read_table
-from tests.helpers import write
-from tests.test_game import Scripted
+from tests.helpers import Scripted, write
 
 HEADER = "player_move,opponent_move,result\n"
 TYPED = "scissors,scissors,draw\n"  # which no game against rock can have

@@ -10,9 +10,8 @@ from rps.stats.habits import describe_habits
 from rps.stats.known_habits import HABITS as CATALOGUE
 from rps.stats.known_habits import Situation
 from rps.stats.luck import chance_of_luck, describe_luck, surprise
-from tests.helpers import BEATEN_BY
+from tests.helpers import BEATEN_BY, Scripted
 from tests.stats.planted import HABITS, Planted, record
-from tests.test_game import Scripted
 
 
 @pytest.mark.parametrize("opponent", [RandomPlayer, RockPlayer, ReflectPlayer])

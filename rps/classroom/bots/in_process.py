@@ -33,7 +33,8 @@ def running_here(name: str, cls: type,
     states, streams = _shared_chance(), (sys.stdin, sys.stdout)
     guard = Guard(name, cls, options)
     try:
-        with open(os.devnull, "w", encoding="utf-8") as nowhere:
+        with (open(os.devnull, "w", encoding="utf-8") as nowhere,
+              _interruptible()):
             sys.stdin, sys.stdout = io.StringIO(), nowhere
             yield guard.new_player
     finally:
@@ -105,6 +106,20 @@ class Guard:
             _thread.interrupt_main()
         else:  # a real signal, which also ends a sleep()
             os.kill(os.getpid(), signal.SIGINT)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Let the clock stop a class in a background job, which ignores SIGINT."""
+    is_deaf = (signal.getsignal(signal.SIGINT) == signal.SIG_IGN
+               and threading.current_thread() is threading.main_thread())
+    if is_deaf:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        if is_deaf:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _modules_of_chance() -> list[Any]:

@@ -12,8 +12,16 @@ import pytest
 
 from rps import MOVES
 from rps.tournament import run_tournament
-from tests.classroom.python_host.test_formats import fault_of, moves_of
-from tests.helpers import PYTHON, bot, linux_only, write
+from tests.helpers import (
+    PYTHON,
+    SHORT_CLOCK,
+    bot,
+    fault_of,
+    linux_only,
+    moves_of,
+    rps,
+    write,
+)
 
 
 @pytest.fixture
@@ -42,13 +50,14 @@ def test_waiting_for_a_core_is_free(one_crowded_core):
 @linux_only
 def test_a_childs_work_is_charged():
     bot("bot.py", "os.system(sys.executable + ' -c \"while 1: pass\"')")
-    assert "used up its 2 s" in fault_of("bot.py", seconds=2).cause
+    fault = fault_of("bot.py", seconds=SHORT_CLOCK)
+    assert f"used up its {SHORT_CLOCK} s" in fault.cause
 
 
 @linux_only
 def test_a_sleeper_is_told_apart_from_an_endless_loop():
     bot("bot.py", "time.sleep(99)")
-    assert "slept or waited" in fault_of("bot.py", seconds=2).cause
+    assert "slept or waited" in fault_of("bot.py", seconds=SHORT_CLOCK).cause
 
 
 def test_a_pool_of_processes_is_no_timeout():
@@ -76,7 +85,7 @@ def test_a_pool_can_run_the_bots_own_functions(method, monkeypatch):
 def test_a_class_that_overstays_in_c_code_is_a_timeout():
     class Stuck:
         def move(self):
-            sum(range(10**8))
+            sum(range(3 * 10**7))
             return "paper"
 
     rows = run_tournament([Stuck, "rock", "cycle"], rounds=1, matches=1,
@@ -122,3 +131,17 @@ def test_what_a_program_says_at_the_end_of_input_is_no_fault(farewell):
         {farewell}
     """)
     assert moves_of(f"cmd:{PYTHON} polite.py") == ["rock"] * 4
+
+
+def test_a_class_is_stopped_even_where_sigint_is_ignored():
+    write("job.py", f"""
+        import signal
+        from rps.tournament import run_tournament
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        class Spinner:
+            def move(self):
+                while True: pass
+        print(run_tournament([Spinner, "rock", "cycle"], rounds=1, matches=1,
+                             time={SHORT_CLOCK}))
+    """)
+    assert "Spinner: timeout" in rps(command=[sys.executable, "job.py"])

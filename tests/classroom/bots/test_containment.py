@@ -8,14 +8,15 @@ import pytest
 from rps.classroom.bots import launch
 from rps.classroom.bots.clock import Clock
 from rps.classroom.faults import Progress
-from tests.classroom.python_host.samples import CLASS
-from tests.classroom.python_host.test_formats import fault_of, moves_of
 from tests.helpers import (
     CLASSIC,
     PYTHON,
+    SHORT_CLOCK,
     bot,
+    fault_of,
     finish,
     linux_only,
+    moves_of,
     processes_of_this_test,
     rps,
     start,
@@ -26,6 +27,7 @@ from tests.helpers import (
     wine_lacks,
     write,
 )
+from tests.samples import CLASS
 
 
 @pytest.fixture(params=["this system's", "portable"])
@@ -93,13 +95,13 @@ def test_a_heavy_printer_plays_and_is_not_seen():
     (CLASS.format("import time; time.sleep(99)"), "bot.py, line 3, round 1"),
     (CLASS.format("10**10**10"), "round 1")])
 def test_an_endless_loop_is_a_timeout(source, where, either_launcher):
-    fault = fault_of(write("bot.py", source), seconds=2)
+    fault = fault_of(write("bot.py", source), seconds=SHORT_CLOCK)
     assert fault.kind == "timeout" and fault.where.endswith(where)
 
 
 def test_the_clock_is_for_the_whole_match():
     bot("bot.py", "time.sleep(0.1); return 'rock'")
-    assert fault_of("bot.py", rounds=100, seconds=2).provoked
+    assert fault_of("bot.py", rounds=100, seconds=SHORT_CLOCK).provoked
 
 
 def test_the_default_clock_grows_with_the_match():
@@ -115,9 +117,10 @@ def test_the_default_clock_grows_with_the_match():
 
 def test_a_slow_person_does_not_run_the_bots_clock():
     bot("bot.py", "return 'rock'")
-    game = terminal("--opponent", "bot.py", "--time", 2, "--rounds", 1)
+    game = terminal("--opponent", "bot.py", "--time", SHORT_CLOCK,
+                    "--rounds", 1)
     game.expect("move> ")
-    game.delaybeforesend = 2.5
+    game.delaybeforesend = SHORT_CLOCK + 0.3
     game.sendline("p")
     assert "You 1, bot 0" in finish(game)
 
@@ -132,7 +135,7 @@ def test_a_slow_person_does_not_run_the_bots_clock():
     pytest.param("os.fork() and os._exit(0)", "timeout",
                  marks=windows_lacks("fork"))])
 def test_a_command_that_breaks_the_protocol(on_move, kind, either_launcher):
-    fault = fault_of(speaker(on_move), rounds=1000, seconds=2)
+    fault = fault_of(speaker(on_move), rounds=1000, seconds=SHORT_CLOCK)
     assert fault.kind == kind, fault
 
 
@@ -141,7 +144,8 @@ def test_a_command_that_never_reads_cannot_block_rps():
     who = speaker("import fcntl; fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, 4096); "
                   "[(time.sleep(0.002), os.write(1, b'rock\\n')) "
                   "for _ in range(9999)]")
-    assert "read" in fault_of(who, rounds=9999, seconds=2).cause.lower()
+    assert "read" in fault_of(who, rounds=9999,
+                              seconds=SHORT_CLOCK).cause.lower()
 
 
 def test_a_command_hears_the_whole_protocol_and_no_shell():

@@ -10,18 +10,18 @@ from pathlib import Path
 import pytest
 
 from rps.tournament import run_tournament
-from tests.classroom.results.test_versions import SPEAKER
-from tests.classroom.submissions.test_java import LEGAL, faults, player
 from tests.helpers import (
     PYTHON,
     bot,
     linux_only,
     needs,
     needs_open_spiel,
+    nim_faults,
     processes_of_this_test,
     rps,
     write,
 )
+from tests.samples import LEGAL, SPEAKER, lab_player
 
 pytestmark = [linux_only, needs("bwrap")]
 
@@ -105,15 +105,15 @@ def test_it_sees_no_other_process_and_leaves_none_behind():
 @needs("java")
 def test_it_covers_every_language():
     secret = write("../home/secret", "0 1").absolute()
-    write("lab/A.java", player("A"))
-    write("lab/B.java", player("B", f'try {{ new java.io.FileReader("{secret}"'
-                               "); } catch (Exception e) { throw new Error(e)"
-                               "; }" + LEGAL))
+    write("lab/A.java", lab_player("A"))
+    write("lab/B.java", lab_player(
+        "B", f'try {{ new java.io.FileReader("{secret}"); }} '
+        "catch (Exception e) { throw new Error(e); }" + LEGAL))
     write("lab/C.java", "package nim; class C extends A {}")
-    found = faults("lab", "--sandbox")
+    found = nim_faults("lab", "--sandbox")
     assert found["A"] is None and "sandbox" in found["B"]
     assert "cannot find symbol" in found["C"]
-    assert set(faults("lab", status=0).values()) == {None}
+    assert set(nim_faults("lab", status=0).values()) == {None}
     write("in/a.js", f"require('fs').readFileSync('{secret}');"
           + SPEAKER % "'rock'")
     for who in ("in/a.js", "cmd:node in/a.js"):
@@ -160,7 +160,7 @@ def test_a_competition_bot_plays_alike_within_it():
 def test_a_timeout_still_has_its_line():
     write("bot.py", NIM_BOT.format("while 1: pass"))
     assert "timeout (bot.py, line 4" in verdicts("bot.py", "--sandbox",
-                                                 "--time", "2")["bot"]
+                                                 "--time", "1")["bot"]
 
 
 @pytest.mark.parametrize("bubblewrap", [None, "echo not allowed >&2; exit 1"])

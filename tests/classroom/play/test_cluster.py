@@ -10,8 +10,6 @@ import pytest
 from distributed import Client, LocalCluster
 
 from rps.classroom.play.cluster import Cluster
-from tests.classroom.submissions.test_downloads import zipped
-from tests.classroom.submissions.test_java import LEGAL, player
 from tests.helpers import (
     IS_WINE,
     bot,
@@ -21,7 +19,9 @@ from tests.helpers import (
     wait_until,
     windows_lacks,
     write,
+    zipped,
 )
+from tests.samples import LEGAL, lab_player
 
 RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3)
 
@@ -30,12 +30,21 @@ pytestmark = pytest.mark.skipif(
     reason="Wine lacks the coarse clock that Dask waits for")
 
 
+@pytest.fixture(scope="module")
+def shared_cluster(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1",
+                          dashboard_address="127.0.0.1:0", scheduler_port=0,
+                          local_directory=os.environ["HOME"]) as local:
+            yield local
+
+
 @pytest.fixture
-def cluster():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1",
-                      dashboard_address="127.0.0.1:0", scheduler_port=0,
-                      local_directory=os.path.abspath("../temp")) as local:
-        yield local
+def cluster(shared_cluster):
+    shared_cluster.scale(2)  # as the last test may have ended some
+    wait_until(lambda: len(shared_cluster.scheduler.workers) == 2)
+    return shared_cluster
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
@@ -64,7 +73,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
 def test_a_download_of_java_plays_in_the_workers_sandboxes(cluster):
     secret = write("../home/secret", "").absolute()
     peek = f'if (new java.io.File("{secret}").exists()) return null; '
-    write("lab.zip", zipped({f"{name}.java": player(name, peek + LEGAL)
+    write("lab.zip", zipped({f"{name}.java": lab_player(name, peek + LEGAL)
                              for name in "AB"}))
     output = rps("tournament", "lab.zip", "--game", "nim", "--matches", 1,
                  "--sandbox", "--scheduler", cluster.scheduler_address)
@@ -80,17 +89,6 @@ def under_way(address):
     return run
 
 
-@windows_lacks("signals")
-def test_the_last_workers_death_is_told_and_control_c_ends_the_wait(cluster):
-    with under_way(cluster.scheduler_address) as run:
-        cluster.scale(0)
-        assert "Waiting 30 s" in run.stdout.readline()
-        run.send_signal(signal.SIGINT)
-        assert run.communicate(timeout=60)[0] == (
-            "rps: stopped. The same command carries on from here.\n")
-    assert run.returncode == 130
-
-
 def test_a_cluster_plays_off_checks_and_keeps_moves(cluster):
     rps("new", "s01.py", "--game", "nim")
     run = ("tournament", "s01.py", "random", "--game", "nim", "--rounds", 2,
@@ -101,6 +99,17 @@ def test_a_cluster_plays_off_checks_and_keeps_moves(cluster):
     assert grades == Path("near/students.csv").read_text()
     assert grades.endswith(",yes\n")
     assert "took the last tally" in rps("replay", "far", "s01", "random")
+
+
+@windows_lacks("signals")
+def test_the_last_workers_death_is_told_and_control_c_ends_the_wait(cluster):
+    with under_way(cluster.scheduler_address) as run:
+        cluster.scale(0)
+        assert "Waiting 30 s" in run.stdout.readline()
+        run.send_signal(signal.SIGINT)
+        assert run.communicate(timeout=60)[0] == (
+            "rps: stopped. The same command carries on from here.\n")
+    assert run.returncode == 130
 
 
 def test_the_wait_for_a_worker_ends(cluster, monkeypatch):

@@ -3,9 +3,16 @@
 import pytest
 
 from rps.classroom.submissions.who import find_one
-from tests.classroom.python_host.test_formats import fault_of, moves_of
-from tests.classroom.submissions.test_folders import look
-from tests.helpers import CLASSIC, bot, rps, write
+from tests.helpers import (
+    CLASSIC,
+    bot,
+    fault_of,
+    look,
+    moves_of,
+    quick_check,
+    rps,
+    write,
+)
 
 AGENT = "def agent(observation, configuration):\n    return {}\n"
 
@@ -39,14 +46,17 @@ def test_a_real_agent_of_any_name_plays(last, warning):
     "def choose(mine, theirs): return len(theirs) % 3"])
 def test_a_guess_is_called_one_everywhere(source):
     write("bot.py", source)
-    for command in ("check", "tournament --matches 1 rock", "--player"):
+    assert "only a guess" in quick_check("bot.py")
+    for command in ("tournament --rounds 1 --matches 1 rock", "--player"):
         assert "only a guess" in rps(*command.split(), "bot.py")
 
 
 def test_what_plays_is_always_said():
     write("a.py", AGENT.format(1))
     bot("b.py", "return 'rock'")
-    for command in ("check", "tournament --rounds 1 rock", "--player"):
+    assert "function agent" in quick_check("a.py")
+    assert "class Bot" in quick_check("b.py")
+    for command in ("tournament --rounds 1 --matches 1 rock", "--player"):
         assert "function agent" in rps(*command.split(), "a.py")
         assert "class Bot" in rps(*command.split(), "b.py")
 
@@ -110,7 +120,7 @@ def test_every_fault_of_a_contest_script_names_python_2(line):
     ("from __future__ import division; x = 1 / 2", False)])
 def test_check_warns_when_a_contest_script_divides_integers(line, is_warned):
     write("bot.py", f"{line}\noutput = input or 'R'")
-    assert rps("check", "bot.py").count("line 1 divides") == is_warned
+    assert quick_check("bot.py").count("line 1 divides") == is_warned
 
 
 @pytest.mark.parametrize("source", [

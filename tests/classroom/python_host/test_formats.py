@@ -2,15 +2,13 @@ import os
 
 import pytest
 
-from rps import CyclePlayer, Game
-from rps.classroom.bots.options import Observed
-from rps.classroom.faults import BotFailed
 from rps.classroom.submissions.who import find, find_one
 from rps.support.errors import UsageError
-from tests.classroom.python_host.samples import BROKEN, CLASS, COURSE, MIRRORS
 from tests.helpers import (
     CLASSIC,
     ROOT,
+    fault_of,
+    moves_of,
     needs,
     needs_open_spiel,
     oddly_named,
@@ -19,24 +17,7 @@ from tests.helpers import (
     wine_lacks,
     write,
 )
-
-MIRRORED = ["paper", "rock", "paper", "scissors"]
-
-
-def moves_of(who, rounds=4, seed=1, seconds=None):
-    """Play a bot against cycle, and return its moves."""
-    options = CLASSIC._replace(seconds=seconds)
-    bot = find_one(str(who), options)
-    with bot.running(options._replace(rounds=rounds), Observed()) as make:
-        game = Game(make(seed), CyclePlayer(), output=None)
-        game.play_game(rounds)
-    return [round_.move1 for round_ in game.rounds]
-
-
-def fault_of(who, **options):
-    with pytest.raises(BotFailed) as failure:
-        moves_of(who, **options)
-    return failure.value.fault
+from tests.samples import BROKEN, CLASS, COURSE, MIRRORED, MIRRORS
 
 
 @pytest.mark.parametrize("format_", MIRRORS)

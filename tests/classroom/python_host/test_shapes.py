@@ -7,12 +7,17 @@ import pytest
 from rps.classroom.submissions.who import find_one
 from rps.support.errors import UsageError
 from rps.tournament import run_tournament
-from tests.classroom.python_host.test_formats import (
-    MIRRORED,
+from tests.helpers import (
+    CLASSIC,
+    ROOT,
     fault_of,
     moves_of,
+    needs,
+    quick_check,
+    rps,
+    write,
 )
-from tests.helpers import CLASSIC, ROOT, needs, rps, write
+from tests.samples import MIRRORED
 
 FUNCTIONS = """
     from lib import borrowed
@@ -66,7 +71,7 @@ def test_an_illegal_move_is_blamed_on_its_line_or_on_none(body, where):
 def test_an_agents_enum_whose_name_belies_its_number_gets_a_warning():
     write("bot.py", "import enum\nM = enum.IntEnum('M', 'ROCK PAPER')\n"
           "def agent(obs, setup): return M.ROCK")
-    assert "plays paper, as on Kaggle" in rps("check", "bot.py")
+    assert "plays paper, as on Kaggle" in quick_check("bot.py")
 
 
 def test_no_bot_names_the_near_misses():
@@ -90,7 +95,7 @@ def test_the_manuals_adapter_fits_a_class():
           "def ComputerPlayer(record): return record[-1][1] if record else P")
     write("class/a/words.py", "P = 'paper'")
     write("class/b.py", "def Computer(record): return 'paper'")
-    output = rps("check", "class", "--adapter", "class/fit.py", status=1)
+    output = quick_check("class", "--adapter", "class/fit.py")
     assert "PASS a/game (adapter Fit)" in output and "1 of 2 bots" in output
     assert "exception (b.py, before round 1)" in output
     assert "module 'b' has no attribute 'ComputerPlayer'" in output

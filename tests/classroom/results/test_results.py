@@ -111,7 +111,7 @@ def test_a_missing_package_is_looked_for_again(monkeypatch):
     (lambda: write(JOURNAL, JOURNAL.read_text().replace(
         '"draws"', '"x"', 1)) and (), "line 2")])
 def test_a_folder_that_does_not_fit_is_refused_untouched(change, cause):
-    rps(*RUN, "--seed", 1, "--out", "out")
+    run_tournament("class", rounds=20, matches=4, seed=1, out="out")
     arguments = change()
     before = {file: file.read_bytes() for file in Path("out").rglob("*.*")}
     assert cause in rps(*RUN, *arguments, "--out", "out", status=1)
@@ -173,7 +173,7 @@ def test_names_and_errors_stay_text_everywhere():
     for name in ("=1+1", '"><script>', "[/x]", "\x1b[2J", long_name, "\udcff"):
         bot(f"class/{name}.py", "return 'rock'")
     bot("class/@bad.py", r"raise ValueError('<img src=x>\x1b[2J\n=2')")
-    output = rps(*RUN, "--out", "out")
+    output = rps(*RUN, "--matches", 1, "--out", "out")
     assert "\x1b" not in output and "[/x]" in output and long_name in output
     assert Path("out/standings.csv").read_bytes().startswith(
         b"\xef\xbb\xbfrank,name,score,low,high,wins,losses,draws,fault\r\n")
@@ -184,7 +184,7 @@ def test_names_and_errors_stay_text_everywhere():
     assert not page.tags & {"script", "img", "link"}
     assert not page.attributes & {"src", "href"}
     assert "<img src=x>" in page.text and "\x1b" not in page.text
-    screen = finish(terminal(*RUN))
+    screen = finish(terminal(*RUN, "--matches", 1))
     assert "[/x]" in screen and "\x1b[2J" not in screen
 
 

@@ -10,22 +10,21 @@ from rps import Player
 from rps.tournament import run_tournament
 from tests.helpers import (
     PYTHON,
+    SHORT_CLOCK,
     bot,
     needs,
+    quick_check,
     rps,
     start,
     use_a_copy_of_rps,
     wait_until,
     write,
 )
+from tests.samples import SPEAKER
 
 QUICK = {"rounds": 3, "matches": 2, "seed": 1, "out": "out", "jobs": 1}
 CAT = "type" if os.name == "nt" else "cat"
 JOURNAL = Path("out/matches.jsonl")
-SPEAKER = """
-    require("readline").createInterface({input: process.stdin}).on("line",
-      (line) => line[0] == "l" || console.log(line[0] == "s" ? "ready" : %s));
-"""
 # A bot's move(), and the file that decides it.
 DEPENDENCIES = {
     "data file": ("return (Path(__file__).parent / 'a' / 'b').read_text()",
@@ -152,7 +151,7 @@ def test_notes_by_a_bare_name_are_private_to_the_match():
         "'paper' if len(open('notes.txt').read()) <= self.rounds + 1 else 0")
     assert score_of("in/bot.py") == 100
     assert Path("in/notes.txt").read_text() == ""
-    assert "--jobs" not in rps("check", "in/bot.py")
+    assert "--jobs" not in quick_check("in/bot.py")
 
 
 @pytest.mark.parametrize("who", ["in/bot.py", f"cmd:{PYTHON} in/bot.py"])
@@ -167,17 +166,18 @@ def test_notes_beside_the_bot_get_a_warning(who):
                 if line[0] != "l":
                     print("paper" if line[0] == "m" else "ready", flush=True)
     """)
-    assert "depends on --jobs" in rps("check", who)
+    assert "depends on --jobs" in quick_check(who)
     assert "keep changing" in repr(run_tournament([who, "rock"], **QUICK))
 
 
 def test_a_larger_time_resumes_and_replays_only_the_timeouts():
     bot("class/a.py", "return 'rock'")
-    bot("class/slow.py", "time.sleep(0.8); return 'paper'")
+    bot("class/slow.py", f"time.sleep({0.4 * SHORT_CLOCK}); return 'paper'")
     whos, options = ["class", "cycle"], {**QUICK, "matches": 1}
-    assert "timeout" in run_tournament(whos, time=2, **options).rows[-1].fault
+    assert "timeout" in run_tournament(whos, time=SHORT_CLOCK,
+                                       **options).rows[-1].fault
     count = stored()
     assert run_tournament(whos, time=60, **options).rows[0].name == "slow"
     assert players_since(count) == {("a", "slow"), ("cycle", "slow")}
-    with pytest.raises(ValueError, match="--time was 60, and is now 2"):
-        run_tournament(whos, time=2, **options)
+    with pytest.raises(ValueError, match="--time was 60, and is now"):
+        run_tournament(whos, time=SHORT_CLOCK, **options)

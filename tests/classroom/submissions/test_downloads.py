@@ -1,27 +1,16 @@
-import io
 import json
 import os
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
 from rps.classroom.submissions import unzip
 from rps.classroom.submissions.roster import gather
-from tests.classroom.python_host.test_formats import fault_of, moves_of
-from tests.helpers import CLASSIC, rps, write
+from tests.helpers import CLASSIC, fault_of, moves_of, rps, write, zipped
 
 BOT = "def player(last): return 'P'"
 USES_HELPER = "from helper import MOVE\ndef player(last): return MOVE"
 BOARD = "Lab_2 (a)_{}_attempt_2026-09-03-{}-00-00{}"
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def notebook(*cells):

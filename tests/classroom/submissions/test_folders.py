@@ -6,19 +6,10 @@ from rps.classroom.submissions.roster import gather
 from rps.classroom.submissions.who import find
 from rps.support.errors import UserError
 from rps.tournament import run_tournament
-from tests.classroom.python_host.samples import COURSE, MIRRORS
-from tests.helpers import CLASSIC, rps, windows_lacks, write
+from tests.helpers import CLASSIC, look, rps, windows_lacks, write
+from tests.samples import COURSE, MIRRORS
 
 BOT = MIRRORS["freeCodeCamp"]
-
-
-def look(files):
-    """Write a folder; return each entrant's kind of fault, and the notes."""
-    for name, text in files.items():
-        write(f"class/{name}", text)
-    entrants, notes, *_ = find("class", CLASSIC)
-    return {each.name: each.fault and each.fault.kind
-            for each in entrants}, "\n".join(map(str, notes))
 
 
 def test_students_are_named_by_their_paths():

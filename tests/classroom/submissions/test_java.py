@@ -1,16 +1,13 @@
-import json
 import os
 import shutil
 from pathlib import Path
 
 from rps.tournament import run_tournament
-from tests.classroom.submissions.test_downloads import zipped
-from tests.helpers import needs, rps, windows_lacks, write
+from tests.helpers import needs, nim_faults, rps, windows_lacks, write, zipped
+from tests.samples import LEGAL, lab_player
 
 pytestmark = needs("java")
 
-LEGAL = ("return new Move(top > 0 ? Row.TOP : middle > 0 ? Row.MIDDLE : "
-         "Row.BOTTOM, 1);")
 TEACHERS = {
     "Row": "public enum Row { BOTTOM, MIDDLE, TOP }",
     "Player": "public interface Player { Move makeMove(int a, int b, int c); "
@@ -20,28 +17,6 @@ TEACHERS = {
             "public Move(Row r, int n) { if (n < 0) throw new Error(); "
             "which = r; howMany = n; } public int sticks() { return howMany; "
             "} }"}
-
-
-def player(name, body=LEGAL, package="package nim;"):
-    """Return a lab submission, whose line 5 is `body`."""
-    return f"""{package}
-import java.util.*;
-public class {name} implements Player {{
-    public Move makeMove(int top, int middle, int bottom) {{
-        {body}
-    }}
-    public String getName() {{ return "{name}"; }}
-    public static void main(String[] args) {{
-        new Game(new {name}(), new {name}(), 3, 5, 7).playGame(true);
-    }}
-}}"""
-
-
-def faults(who, *options, status=1):
-    output = rps("check", who, "--game", "nim", "--json", *options,
-                 status=status)
-    return {each["student"]: each["fault"] for each in json.JSONDecoder(
-        ).raw_decode(output)[0]}
 
 
 def test_each_students_fault_is_their_own():
@@ -54,9 +29,9 @@ def test_each_students_fault_is_their_own():
         "leaves": "System.exit(0); return null;",
         "asks": "new Scanner(System.in).next(); " + LEGAL}
     write("lab.zip", zipped({
-        f"Lab_{user}_attempt_2026-09-03-14-20-00_P.java": player("P", body)
+        f"Lab_{user}_attempt_2026-09-03-14-20-00_P.java": lab_player("P", body)
         for user, body in bodies.items()}))
-    found = faults("lab.zip")
+    found = nim_faults("lab.zip")
     assert found.pop("loud") is None
     assert all("(P.java, line 5, " in fault for fault in found.values()), found
     for user, words in [
@@ -70,16 +45,17 @@ def test_each_students_fault_is_their_own():
 def test_the_teachers_classes_are_used_whatever_their_accessors():
     for name, text in TEACHERS.items():
         write(f"lab/{name}.java", f"package nim; {text}")
-    write("lab/A.java", player("A", "new Move(Row.TOP, 1).sticks(); " + LEGAL))
-    write("lab/B.java", player("B", "return new Move(Row.TOP, -1);"))
-    write("lab/C-1.java", player("C", package="").encode("utf-16"))
+    write("lab/A.java",
+          lab_player("A", "new Move(Row.TOP, 1).sticks(); " + LEGAL))
+    write("lab/B.java", lab_player("B", "return new Move(Row.TOP, -1);"))
+    write("lab/C-1.java", lab_player("C", package="").encode("utf-16"))
     write("lab/D.java", "package nim; class D extends A {}")
-    write("lab/E/E.java", player("E", "return new Move(Row.TOP, 99);"))
+    write("lab/E/E.java", lab_player("E", "return new Move(Row.TOP, 99);"))
     write("lab/E/Move.java", "package nim; public class Move { Row r; int n = "
           "1; public Move(Row r, int n) { this.r = r; } }")
-    write("lab/F.java", player("F", "return 1;"))
-    write("lab/G.java", player("G", "new F(); " + LEGAL))
-    found = faults("lab")
+    write("lab/F.java", lab_player("F", "return 1;"))
+    write("lab/G.java", lab_player("G", "new F(); " + LEGAL))
+    found = nim_faults("lab")
     assert "took 99" in found.pop("E") and "(F.java, line 5" in found.pop("F")
     assert "it uses F.java" in found.pop("G")
     assert "exception (B.java, line 5" in found.pop("B")
@@ -88,7 +64,7 @@ def test_the_teachers_classes_are_used_whatever_their_accessors():
 
 
 def test_a_seed_repeats_a_lab_players_chance():
-    write("A.java", player("A", """
+    write("A.java", lab_player("A", """
         List<Integer> counts = new ArrayList<>(List.of(1, 2, 3));
         Collections.shuffle(counts);
         return new Move(Row.TOP, Math.min(top, counts.get(0)
@@ -121,7 +97,7 @@ def test_java_compiles_once_for_a_whole_tournament(monkeypatch):
     spy.chmod(0o755)
     monkeypatch.setenv("PATH", str(spy.parent.absolute()), os.pathsep)
     for name in "AB":
-        write(f"lab/{name}.java", player(name))
+        write(f"lab/{name}.java", lab_player(name))
     options = {"game": "nim", "rounds": 2, "matches": 2, "out": "out"}
     assert run_tournament("lab", **options).rows[0].score == 50
     assert log.read_text().count("Builder.java") == 1

@@ -10,8 +10,7 @@ import pytest
 from rps import CyclePlayer, Game, HumanPlayer, RockPlayer
 from rps.catalogue import GAMES
 from rps.console.wrappers import Explaining, Sealed
-from tests.helpers import finish, rps, terminal, write
-from tests.test_game import Scripted
+from tests.helpers import Scripted, finish, rps, terminal, write
 
 SEATS = [("--opponent", "cycle"), ("--player", "cycle", "--opponent", "human")]
 

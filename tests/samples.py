@@ -122,3 +122,27 @@ BROKEN = {
     "empty": ("", "no bot"),
     "binary": ("\0\1\2", "null bytes"),
 }
+
+
+MIRRORED = ["paper", "rock", "paper", "scissors"]
+SPEAKER = """
+    require("readline").createInterface({input: process.stdin}).on("line",
+      (line) => line[0] == "l" || console.log(line[0] == "s" ? "ready" : %s));
+"""
+LEGAL = ("return new Move(top > 0 ? Row.TOP : middle > 0 ? Row.MIDDLE : "
+         "Row.BOTTOM, 1);")
+
+
+def lab_player(name, body=LEGAL, package="package nim;"):
+    """Return a lab submission, whose line 5 is `body`."""
+    return f"""{package}
+import java.util.*;
+public class {name} implements Player {{
+    public Move makeMove(int top, int middle, int bottom) {{
+        {body}
+    }}
+    public String getName() {{ return "{name}"; }}
+    public static void main(String[] args) {{
+        new Game(new {name}(), new {name}(), 3, 5, 7).playGame(true);
+    }}
+}}"""
