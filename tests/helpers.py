@@ -71,6 +71,13 @@ def terminal(*arguments, command=COMMAND):
                          dimensions=(24, 80))
 
 
+def in_a_shell(*arguments):
+    """Start rps from bash, which can suspend it."""
+    shell = terminal(command=["bash", "--norc", "-i"])
+    shell.sendline(command_line(*COMMAND, *arguments))
+    return shell
+
+
 def finish(child, status=0):
     """Wait for a terminal's program to end, and return its last output."""
     child.expect(pexpect.EOF)

@@ -5,19 +5,51 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+LOCAL_MODES = 3  # their place in termios's list
+
 
 def read_line(label: str, words: Sequence[str], is_secret: bool) -> str:
     """Ask for a line, as input() does. Tab completes `words`."""
+    if is_secret:
+        from getpass import getpass  # slow to load
+
+        hidden = f"{label} (hidden)> "
+        if getpass.__module__ != "getpass":  # a notebook's own masked box
+            return getpass(hidden)
+        if sys.stdin.isatty():
+            with _still_hidden_after_fg(hidden):
+                return getpass(hidden)
     if not sys.stdin.isatty():
         line = input(f"{label}> ")
         print()  # nobody pressed Enter to end the prompt's line
         return line
-    if is_secret:
-        from getpass import getpass  # slow to load
-
-        return getpass(f"{label} (hidden)> ")
     with _completing(words):
         return input(f"{label}> ")
+
+
+@contextmanager
+def _still_hidden_after_fg(prompt: str) -> Iterator[None]:
+    """After Ctrl-Z and fg, the shell has turned the echo back on."""
+    import signal
+    import threading
+
+    if sys.platform == "win32" or (
+            threading.current_thread() is not threading.main_thread()):
+        yield
+        return
+    import termios
+
+    def hide(*_: object) -> None:
+        modes = termios.tcgetattr(sys.stdin)
+        modes[LOCAL_MODES] &= ~termios.ECHO
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+        print(prompt, end="", flush=True)
+
+    previous = signal.signal(signal.SIGCONT, hide)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGCONT, previous)
 
 
 @contextmanager
