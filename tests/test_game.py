@@ -1,4 +1,6 @@
 import io
+import pickle
+from copy import deepcopy
 
 import pytest
 from hypothesis import given
@@ -12,7 +14,9 @@ from rps import (
     RandomPlayer,
     RockPlayer,
     beats,
+    nim,
 )
+from rps.adaptive import AdaptivePlayer
 from tests.helpers import Scripted
 
 
@@ -155,3 +159,29 @@ def test_a_subclass_can_keep_a_record_of_its_own():
     game = Logged(Scripted("paper"), Scripted("rock"))
     game.play_round()
     assert game.score == (1, 0)
+
+
+def pickled(game):
+    return pickle.loads(pickle.dumps(game))
+
+
+@pytest.mark.parametrize("copy_of", [deepcopy, pickled])
+@pytest.mark.parametrize("opponent", [RockPlayer, AdaptivePlayer])
+def test_a_copy_answers_for_itself(copy_of, opponent, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("p\np\nwhy\nhistory\n"))
+    game = Game(HumanPlayer(), opponent())
+    game.play_round()
+    copy = copy_of(game)
+    copy.play_game()
+    assert "\n    2  paper" in capsys.readouterr().out
+    assert (len(game.rounds), len(copy.rounds)) == (1, 2)
+
+
+@pytest.mark.parametrize("copy_of", [deepcopy, pickled])
+def test_a_copy_of_nim_answers_for_itself(copy_of, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("1 1\n3 7\nhistory\n"))
+    game = nim.Game(nim.HumanPlayer(), nim.Player())
+    game.play_turn()
+    copy_of(game).play_game()
+    assert "3  You play bottom 7" in capsys.readouterr().out
+    assert len(game.moves) == 1
