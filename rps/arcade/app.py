@@ -10,6 +10,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import ContentSwitcher, OptionList
@@ -20,6 +21,7 @@ from rps.arcade.history import History
 from rps.arcade.opponents import Opponent
 from rps.arcade.pages import Card, Ladder, Records
 from rps.arcade.session import Match, Session
+from rps.support.text import either
 
 LINGER = 1.2  # seconds for which the last round is shown, before the card
 PATIENCE = 0.04  # seconds, after which a bot is shown to be thinking
@@ -42,7 +44,8 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            key("b", "back", "Back"), key("escape", "back")]
 OTHER_KEYS = [key("m", "mind", "Mind"), key("l", "open('ladder')", "Ladder"),
               key("t", "open('records')", "Records"), key("q", "quit", "Quit"),
-              key("ctrl+c", "interrupt"), key("up", "scroll(-1)"),
+              key("ctrl+c", "interrupt"), key("ctrl+z", "suspend_process"),
+              key("up", "scroll(-1)"),
               key("down", "scroll(1)", "↑↓"),
               *(key(str(number), f"pick({number})") for number in range(1,
                                                                         10))]
@@ -76,6 +79,13 @@ class Arcade(App[None], inherit_bindings=False):
         self._page = "board"
         self._ended: Match | None = None  # the last whose card was brought
 
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from rps.arcade.terminal import Terminal  # Windows cannot load it
+
+        return Terminal
+
     def compose(self) -> ComposeResult:
         yield Title()
         with ContentSwitcher(initial="board"):
@@ -101,6 +111,14 @@ class Arcade(App[None], inherit_bindings=False):
         columns, rows = event.size
         self.set_class(columns < ROOMY_COLUMNS or rows < ROOMY_ROWS, "compact")
         self.call_after_refresh(self._offer_keys)
+
+    def on_key(self, event: events.Key) -> None:
+        """Only a key that means nothing here comes this far."""
+        if event.is_printable and self.is_running:
+            keys = [each.key[0] for row in self._offered()
+                    for each in row if each.key[1] == ","]
+            self.query_one(Status).hint = (
+                f"{event.character} does nothing here. Press {either(keys)}.")
 
     def on_click(self, event: events.Click) -> None:
         if clicked := event.style.meta.get("key"):
@@ -147,6 +165,7 @@ class Arcade(App[None], inherit_bindings=False):
         return True
 
     def action_throw(self, move: str) -> None:
+        self.query_one(Status).hint = ""
         self.session.throw(move)
         self.set_timer(PATIENCE, self._update)
 
@@ -160,6 +179,7 @@ class Arcade(App[None], inherit_bindings=False):
         self._challenge(dict(enumerate(self.session.opponents, 1)).get(number))
 
     def action_open(self, page: str) -> None:
+        self.query_one(Status).hint = ""
         self._page = self.query_one(ContentSwitcher).current = page
         self._scroller.scroll_home(animate=False, immediate=True)
         self._update()
@@ -210,11 +230,13 @@ class Arcade(App[None], inherit_bindings=False):
         self.call_after_refresh(self._offer_keys)
 
     def _offer_keys(self) -> None:
-        if not self.is_running:
-            return
+        if self.is_running:
+            self.query_one(KeyBar).rows = self._offered()
+
+    def _offered(self) -> list[list[Binding]]:
         # On the board these two are no buttons, or a late click would hit one.
         hidden = ("rematch", "next") if self._page == "board" else ()
-        self.query_one(KeyBar).rows = [
+        return [
             [each for each in row if each.description
              and each.action not in hidden
              and self.check_action(each.action.partition("(")[0], ())]

@@ -66,9 +66,10 @@ class KeyBar(Widget):
 
 
 class Status(Widget):
-    """Says where the rounds are going."""
+    """Says where the rounds are going, unless it has a hint to give."""
 
     text = reactive(("", FAINT), layout=True)
+    hint = reactive("", layout=True)
 
     def follow(self, session: Session) -> None:
         history = session.history
@@ -76,4 +77,4 @@ class Status(Widget):
                      if history.is_in_trouble else (history.status, FAINT))
 
     def render(self) -> Content:
-        return line(self.text)
+        return line((self.hint, "bold") if self.hint else self.text)

@@ -1,13 +1,25 @@
 import os
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
 import pexpect
 import pytest
+from pexpect.fdpexpect import fdspawn
 
 from tests.arcade.driver import saved
-from tests.helpers import BARE, bot, finish, linux_only, rps, terminal
+from tests.helpers import (
+    BARE,
+    COMMAND,
+    bot,
+    finish,
+    in_a_shell,
+    linux_only,
+    needs,
+    rps,
+    terminal,
+)
 
 LEAVE_FULL_SCREEN, SHOW_CURSOR = "\x1b[?1049l", "\x1b[?25h"
 BUGGY = [sys.executable, "-c", """
@@ -97,3 +109,47 @@ def test_a_mistake_is_explained_before_the_screen_opens(arguments, cause):
     output = finish(terminal("arcade", *arguments.split()), status=2)
     assert cause in output and "\x1b" not in output
     assert not os.listdir(Path.home())
+
+
+@pytest.mark.parametrize("typed", [b"\xff", b"\xc3", "ы".encode(),
+                                   "ｐ".encode()])
+def test_no_byte_is_fatal(typed):
+    arcade = terminal("arcade", "--no-save")
+    arcade.expect("Rock")
+    os.write(arcade.child_fd, typed + b"x")
+    arcade.expect("does nothing here. Press r, p, s")
+    arcade.send("pq")
+    assert "Wins:        1" in scrollback(arcade, 0)
+
+
+@linux_only
+def test_it_ends_when_its_terminal_closes_with_no_signal():
+    screen, keys = os.openpty()
+    with subprocess.Popen([*COMMAND, "arcade", "--save", "me.csv"], stdin=keys,
+                          stdout=keys, stderr=keys,
+                          start_new_session=True) as arcade:
+        try:
+            os.close(keys)
+            with open(screen, "r+b", 0) as file:
+                reader = fdspawn(file)
+                reader.expect("Your move")
+                file.write(b"p")
+                reader.expect("covers")
+            assert arcade.wait(60) == 129
+        finally:
+            arcade.kill()
+    assert saved("result") == ["win"] and os.listdir() == ["me.csv"]
+
+
+@needs("bash")
+def test_ctrl_z_suspends_it_and_fg_brings_it_back():
+    shell = in_a_shell("arcade", "--no-save")
+    shell.expect("Your move")
+    shell.sendcontrol("z")
+    shell.expect("Stopped")
+    assert LEAVE_FULL_SCREEN in shell.before
+    shell.sendline("fg")
+    shell.expect("Your move")
+    shell.send("pq")
+    shell.expect("Wins:        1")
+    shell.close()

@@ -222,3 +222,13 @@ def test_the_chart_follows_the_lead():
     chart = match_chart([WIN, WIN, LOSS, LOSS, LOSS], 6, width=6, height=4)
     assert [row.rstrip() for row in chart.plain.split("\n")] == [
         " █", "███", "▲▲▼▼▼·", "    █"]
+
+
+@piloted
+async def test_a_key_that_means_nothing_says_which_keys_do():
+    async with Visit() as visit:
+        await visit.sees("r Rock")
+        await visit.pilot.press("к")
+        await visit.sees("к does nothing here. Press r, p, s, m, l, t or q.")
+        await visit.pilot.press("r")
+        await visit.sees("DRAW", "Saving to")
