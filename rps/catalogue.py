@@ -88,6 +88,12 @@ GAMES = {each.name: each for each in [
 ]}
 
 
+def name_for_records(name: str) -> str:
+    """Keep a bot or a person called rock from passing for the built-in one."""
+    is_taken = any(name.strip() in each.players for each in GAMES.values())
+    return f"{name} (guest)" if is_taken else name
+
+
 def largest_game() -> GameType:
     """Return the game with the most moves, which can read any saved game."""
     return max(GAMES.values(), key=lambda each: len(each.moves))

@@ -117,7 +117,7 @@ class Game:
 
     def announce_round(self, round_: Round) -> None:
         """Say how a round went. This is the first of the watchers."""
-        self.console.announce_round(round_, self._match_score())
+        self.console.announce_round(round_, self._match_score(), self.score)
 
     def _match_score(self) -> tuple[int, int]:
         start1, start2 = self._match_start

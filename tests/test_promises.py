@@ -111,7 +111,7 @@ def test_flags(command):
 def test_a_saved_game_of_format_1_opens():
     shutil.copy(FIXTURES / "saved-game-1.csv", "game.csv")
     output = rps("--save", "game.csv", "--opponent", "rock", typed="p\n")
-    assert "after 12 rounds" in output and "You 6, rock 5" in output
+    assert "after 12 rounds" in output and "You 6, all opponents 5" in output
 
 
 @pytest.mark.parametrize(("file", "command", "shown"), [
@@ -123,6 +123,14 @@ def test_the_arcades_and_spocks_files_of_format_1_open(file, command, shown):
     rps(command, "--save", "game.csv", "--opponent", "rock", typed="p\n")
     before = (FIXTURES / file).read_bytes()
     assert Path("game.csv").read_bytes().startswith(before + b"paper,rock,win")
+
+
+def test_a_side_file_of_format_1_is_added():
+    copy_folder(FIXTURES / "side-file-1", "old")
+    assert "3 rounds" in rps("stats", "old/game.csv")
+    rps("--save", "old/game.csv")
+    assert Path("old/game.csv").read_text().endswith(
+        "paper,rock,win,rock,2026-12-29\nrock,paper,loss,cycle,2026-12-29\n")
 
 
 def test_a_results_folder_of_release_1_1_resumes_whole():

@@ -5,9 +5,8 @@ import re
 from contextlib import suppress
 
 from rps.rules import CLASSIC, Round
-from rps.savefile import read_saved_game
-from rps.savefile.keeper import Keeper
-from rps.savefile.layout import DATE, OPPONENT
+from rps.savefile.saved_game import SavedGame
+from rps.savefile.table import COLUMNS, DATE, OPPONENT
 from rps.support.errors import UserError
 from rps.support.text import one_line
 
@@ -19,24 +18,19 @@ class History:
     """
 
     def __init__(self, path: str | None, make_folder: bool = False) -> None:
+        self.rounds: list[Round] = []
+        self.opponents: list[str] = []  # who played each
         self._path = path
         self._news: list[str] = []
-        self._keeper: Keeper | None = None
-        self._rounds: list[Round] = []  # these two serve if there is no keeper
-        self._opponents: list[str] = []
+        self._file: SavedGame | None = None
+        self._is_spoilt = False
         if path is None:
             self._news.append("Not saving: you chose --no-save.")
-        else:
-            self._open(path, make_folder)
-
-    @property
-    def rounds(self) -> list[Round]:
-        return self._keeper.rounds if self._keeper else self._rounds
-
-    @property
-    def opponents(self) -> list[str]:
-        """Who played each of `rounds`."""
-        return self._keeper.opponents if self._keeper else self._opponents
+            return
+        if make_folder:
+            with suppress(OSError):  # opening the file will say so
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+        self._open(SavedGame(path, CLASSIC, (*COLUMNS, OPPONENT, DATE)))
 
     @property
     def status(self) -> str:
@@ -47,42 +41,40 @@ class History:
     @property
     def is_in_trouble(self) -> bool:
         """Whether rounds should be reaching a file, and are not."""
-        if self._keeper:
-            return not self._keeper.is_saving
+        if self._file:
+            return self._is_spoilt or not self._file.is_saving
         return self._path is not None
 
     def add(self, round_: Round, opponent: str) -> None:
-        if self._keeper:
-            self._keeper.add([round_], opponent)
-        else:
-            self._opponents.append(opponent)
-            self._rounds.append(round_)
+        if self._file:
+            self._file.add(round_, opponent)
+        self.opponents.append(opponent)
+        self.rounds.append(round_)
 
     def close(self) -> str:
-        """Let go of the file, and return all the news of it."""
-        if self._keeper:
-            self._keeper.close()
-            if self._keeper.is_saving:
-                self._news.append(f"Saved in {self._path}")
+        """Add this visit's rounds to the file, and return all the news."""
+        if self._file and self._file.close():
+            self._news.append(f"Saved in {self._path}")
         return "\n".join(map(_shown, self._news))
 
-    def _open(self, path: str, make_folder: bool) -> None:
+    def _open(self, file: SavedGame) -> None:
         say = self._news.append
         try:
-            if make_folder:
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-            self._keeper = Keeper(path, CLASSIC, say, (OPPONENT, DATE))
-        except OSError as error:
-            say(f"Not saving: cannot write {path}: {error.strerror}.")
+            table = file.read()
+        except UserError as trouble:
+            self._is_spoilt = True
+            say(f"Your records cannot be read: {trouble}. New rounds will "
+                "wait beside that file.")
+        else:
+            self.rounds, self.opponents = table.rounds, table.opponents
+            if OPPONENT not in table.layout.columns:
+                say(f"Saving to {self._path}, which has no {OPPONENT} column "
+                    "to keep your records by.")
+        try:
+            file.open(say)
+            self._file = file
         except UserError as trouble:
             say(f"Not saving: {trouble}.")
-            with suppress(UserError):  # it may be only in use, or read-only
-                table = read_saved_game(path, CLASSIC)
-                self._rounds, self._opponents = table.rounds, table.opponents
-        else:
-            if not self._keeper.names_opponents:
-                say(f"Saving to {path}, which has no {OPPONENT} column to "
-                    "keep your records by.")
 
 
 def _shown(news: str) -> str:

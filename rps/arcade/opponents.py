@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from rps.arcade.history import History
-from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER
-from rps.savefile.watcher import ROUNDS_RELEARNED
+from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, name_for_records
+from rps.savefile.resume import ROUNDS_RELEARNED
 from rps.seats import AnyPlayer
 from rps.stats.overview import records
 from rps.support.text import one_line
@@ -57,9 +57,7 @@ def guest(who: str, seconds: float | None = None) -> Opponent:
         with bot.running(options._replace(rounds=rounds), Observed()) as new:
             yield new(seed)
 
-    # Records go by name, so rock.py must not pass for rock.
-    name = f"{bot.name} (guest)" if bot.name in GAME.players else bot.name
-    return Opponent(one_line(name),
+    return Opponent(one_line(name_for_records(bot.name)),
                     one_line(f"is your guest ({bot.format or 'broken'})"),
                     seated)
 

@@ -4,11 +4,13 @@ import gc
 import os
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from rps.cli.options import Parser, describe_who
 from rps.console.screen import show
-from rps.savefile.location import default_file
+from rps.savefile.saved_game import default_file
 from rps.support.errors import UserError, require
+from rps.support.files import refuse_unless_a_file
 
 TYPED_GAME = "The typed game works anywhere: run rps, with no command."
 
@@ -71,4 +73,6 @@ def _parse(arguments: list[str]) -> Namespace:
                      "game: rps --opponent human")
     if options.save is not None and not os.path.basename(options.save):
         parser.error("--save needs the name of a file")
+    if options.save is not None:
+        refuse_unless_a_file(Path(os.path.expanduser(options.save)))
     return options

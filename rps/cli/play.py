@@ -15,6 +15,7 @@ from rps.catalogue import (
     GameType,
     game_of,
     largest_game,
+    name_for_records,
 )
 from rps.cli.options import (
     COMMANDS,
@@ -31,7 +32,7 @@ from rps.support.errors import UserError
 from rps.support.text import YOU, counted, one_line
 
 if TYPE_CHECKING:
-    from rps.savefile import SaveFile
+    from rps.savefile.resume import Saver
 
 
 def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
@@ -46,7 +47,7 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
         _greet(game, game_type, options)
         saved = None
         if options.save is not None:
-            saved = _resume(options.save, game, options.seed)
+            saved = _resume(options.save, game, game_type, options)
             stack.callback(saved.close)
         _attach(game, options)  # now, so that resuming is not narrated
         game.play_game(options.rounds, options.best_of, options.lead)
@@ -116,23 +117,29 @@ def suggest_next_opponent(whos: tuple[str, str], winner: int | None,
              f"{game_type.players[harder].description}.")
 
 
-def _resume(path: str, game: Game, seed: int | None) -> "SaveFile":
+def _resume(path: str, game: Game, game_type: GameType,
+            options: Namespace) -> "Saver":
     """Save `game` at `path`, with a word if that holds another game."""
-    from rps.savefile import SaveFile, read_saved_game  # slow to load
+    from rps.savefile.resume import Saver  # slow to load
+    from rps.savefile.saved_game import SavedGame
 
+    opponent, name = options.opponent, game.console.names[2]
+    if opponent not in game_type.players or 2 in game.console.prompts and (
+            name != YOU):
+        opponent = name_for_records(name)
     try:
-        saved = SaveFile(path, game, seed)
+        saved = Saver(path, game, opponent, options.seed)
     except UserError as error:
         advice = ""
         with suppress(UserError):
-            other = game_of(read_saved_game(
-                path, largest_game().game.rulebook).rounds)
+            other = game_of(SavedGame(
+                path, largest_game().game.rulebook).read().rounds)
             if len(other.moves) > len(game.rulebook.moves):
                 advice = (f"\nThis is a game of {other.title}: "
                           + rps_command(other.name, "--save", path))
         raise UserError(f"{error}{advice}") from None
-    so_far = game_of(saved.rounds)
-    if saved.rounds and so_far.moves != game.rulebook.moves:
+    so_far = game_of(game.rounds)
+    if game.rounds and so_far.moves != game.rulebook.moves:
         show(one_line(f"Warning: so far {path} has only the moves of "
                       f"{so_far.title}. After any other, that game cannot "
                       "resume it. To keep it as it is, quit now."))
@@ -249,11 +256,11 @@ def _greet(game: Game, game_type: GameType, options: Namespace) -> None:
              f"--opponent {LEARNER}")
 
 
-def _show_statistics(game: Game, saved: "SaveFile | None") -> None:
+def _show_statistics(game: Game, saved: "Saver | None") -> None:
     from rps.stats.overview import describe_game  # slow to load
 
     name = game.console.names[1]
     show("" if name == YOU else f"\nAs {name} sees it:")
-    show(describe_game(saved.rounds if saved else game.rounds,
-                       saved.opponents if saved else (), game.rulebook.moves,
-                       columns()))
+    show(game.console.heading + describe_game(game.rounds,
+                                              saved.opponents if saved else (),
+                                              game.rulebook.moves, columns()))

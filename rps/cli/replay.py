@@ -7,7 +7,7 @@ from rps.classroom.games.base import BotGame
 from rps.classroom.results.replay import Recording, StoredMatches
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
-from rps.savefile.writing import write_saved_game
+from rps.savefile.saved_game import write_saved_game
 from rps.stats.overview import describe_game
 from rps.support.errors import UsageError
 from rps.support.text import counted, one_line

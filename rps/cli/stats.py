@@ -3,8 +3,7 @@
 from rps.catalogue import game_of, largest_game
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
-from rps.savefile import read_saved_game
-from rps.savefile.location import default_file
+from rps.savefile.saved_game import SavedGame, default_file
 from rps.stats.overview import describe_game
 from rps.support.errors import UserError
 from rps.support.text import brief, counted, one_line
@@ -25,10 +24,15 @@ def run(arguments: list[str]) -> None:
         "file", metavar="FILE", nargs="?",
         help="a saved game, of three moves or of five "
         "(default: the arcade's)")
-    file = parser.parse_args(arguments).file
-    if file is None:
-        file = _arcade_file()
-    table = read_saved_game(file, largest_game().game.rulebook)
+    named = parser.parse_args(arguments).file
+    file = str(default_file()) if named is None else named
+    saved = SavedGame(file, largest_game().game.rulebook)
+    table = saved.read()
+    if not (table.rounds or saved.path.exists()):
+        raise UserError(
+            f"cannot read {file}: there is no such file" if named is not None
+            else f"the arcade has saved nothing yet, in {file}. Play rps "
+            "arcade, or name a saved game: rps stats FILE")
     game_type = game_of(table.rounds)
     show(f"{one_line(file)}: {counted(len(table.rounds), 'round')} "
          f"of {game_type.title}.")
@@ -36,11 +40,3 @@ def run(arguments: list[str]) -> None:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     show("\n" + describe_game(table.rounds, table.opponents,
                               game_type.moves, columns()))
-
-
-def _arcade_file() -> str:
-    path = default_file()
-    if not path.exists():
-        raise UserError(f"the arcade has saved nothing yet, in {path}. Play "
-                        "rps arcade, or name a saved game: rps stats FILE")
-    return str(path)

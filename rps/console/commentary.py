@@ -59,6 +59,8 @@ class Console(BaseConsole):
     """Speaks for a game of `rounds`, with people in the seats `people`."""
 
     prompts: dict[int, RoundPrompt]
+    heading = ""  # for totals, if they cover a whole saved game
+    _has_other_opponents = False
     _last_winner: int | None = None
     _streak = 0  # how many rounds running have gone that way
 
@@ -81,7 +83,15 @@ class Console(BaseConsole):
         for prepare in self.before_moves:
             prepare()
 
-    def announce_round(self, round_: Round, score: tuple[int, int]) -> None:
+    def resume(self, has_other_opponents: bool) -> None:
+        """Hear that the rounds so far have come from a saved game."""
+        self._has_other_opponents = has_other_opponents
+        self.heading = "In the whole file, with its earlier games:\n"
+        for prompt in self.prompts.values():
+            prompt.heading = self.heading
+
+    def announce_round(self, round_: Round, score: tuple[int, int],
+                       whole_score: tuple[int, int]) -> None:
         names, winner = self.names, round_.winner
         verdict = does(names[winner], "win") if winner else "Draw"
         self._say_in_halves(
@@ -90,7 +100,7 @@ class Console(BaseConsole):
         self._say_in_halves(
             f"  {self._coloured(verdict, winner)}: "
             f"{reason(round_, self._rulebook)}.",
-            f"  Score: {self.tally(score)}")
+            f"  Score: {self.tally(score)}{self._which(score, whole_score)}")
         if self._is_on_terminal():
             self._announce_streak(winner)
 
@@ -107,8 +117,11 @@ class Console(BaseConsole):
             self.say(f"Stopped at the limit of {stalemate:,} rounds: these "
                      "players may never settle it.")
         if score != whole_score:
-            self.say(f"With the earlier rounds: {self.tally(whole_score)}")
-        self.say(f"Final score: {self.tally(score)}")
+            title = "Whole file" if self.heading else "With the earlier rounds"
+            others = "all opponents" if self._has_other_opponents else ""
+            self.say(f"{title}: {self.tally(whole_score, others)}")
+        self.say(f"Final score: {self.tally(score)}"
+                 f"{self._which(score, whole_score)}")
         if winner is None:
             self.say("The game is a tie.")
         else:
@@ -117,16 +130,20 @@ class Console(BaseConsole):
     def print_summary(self, seat: int) -> None:
         tell(self.output, self._summary(seat))
 
-    def tally(self, score: tuple[int, int]) -> str:
+    def tally(self, score: tuple[int, int], opponent: str = "") -> str:
         """Return "You 1, cycle 2", but "Player 1: 1, Player 2: 2"."""
+        names = self.names[1], opponent or self.names[2]
         return ", ".join(
             f"{name}: {wins}" if name[-1:].isdigit() else f"{name} {wins}"
-            for name, wins in zip(self.names.values(), score))
+            for name, wins in zip(names, score))
+
+    def _which(self, score: tuple[int, int], whole: tuple[int, int]) -> str:
+        return " (this game)" if self.heading and score != whole else ""
 
     def _summary(self, seat: int) -> str:
         if seat in self.prompts:
             return self.prompts[seat].summary()
-        return str(summarize(self._rounds, seat))
+        return f"{self.heading}{summarize(self._rounds, seat)}"
 
     def _is_on_terminal(self) -> bool:
         return self.output is print and sys.stdout.isatty()

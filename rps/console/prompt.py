@@ -89,6 +89,7 @@ class RoundPrompt(Prompt):
         "history": "every round so far",
         "habits": "how you are predictable",
         "why": "your opponent's last move, explained"}
+    heading = ""  # for totals, if they cover a whole saved game
 
     def __init__(self, seat: int, names: dict[int, str], has_two_people: bool,
                  rulebook: Rulebook, rounds: list[Round],
@@ -99,7 +100,7 @@ class RoundPrompt(Prompt):
         self.reasons = Why(names[OTHER_SEAT[seat]], moves_first=seat == 2)
 
     def summary(self) -> str:
-        totals = str(summarize(self._rounds, self._seat))
+        totals = f"{self.heading}{summarize(self._rounds, self._seat)}"
         if self._name == YOU and not self._has_two_people:
             return totals
         return f"Summary for {self._name}:\n{totals}"
@@ -119,8 +120,8 @@ class RoundPrompt(Prompt):
     def habits(self) -> str:
         from rps.stats.habits import describe_habits  # slow to load
 
-        return describe_habits(self._rounds, self._seat, self._rulebook.moves,
-                               columns())
+        return self.heading + describe_habits(
+            self._rounds, self._seat, self._rulebook.moves, columns())
 
     def why(self) -> str:
         if self._has_two_people:

@@ -1,6 +1,6 @@
-"""Keeping a game in a CSV file, and resuming. Read watcher.py first."""
+"""Keeping a game in a CSV file, and resuming it. Read saved_game.py first.
 
-from rps.savefile.reading import read_saved_game
-from rps.savefile.watcher import SaveFile
-
-__all__ = ["SaveFile", "read_saved_game"]
+saved_game.py   SavedGame: the CSV, and the side files that feed it
+table.py        the rows of a CSV, as a spreadsheet may have left them
+resume.py       joins a SavedGame to a Game
+"""

@@ -1,34 +1,73 @@
 """Reading a saved game as a spreadsheet or a person may have left it.
 
-The file is never rewritten. New rows follow its own layout instead, so the
-user's titles, columns and notes survive.
+New rows follow its own layout, so the user's titles, columns and notes stay.
 """
 
 import codecs
 import csv
+import io
 import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
 from rps.rules import Round, Rulebook
-from rps.savefile.layout import COLUMNS, OPPONENT, Layout, column_name, name_in
 from rps.summary import result
-from rps.support.text import UNREADABLE, brief, either
+from rps.support.text import (
+    UNREADABLE,
+    brief,
+    either,
+    escape_formula,
+    is_a_formula,
+)
 
+COLUMNS = ("player_move", "opponent_move", "result")
+OPPONENT, DATE = "opponent", "date"  # a file may have these too
+DELIMITERS = ",;\t"
 MOST_TITLE_LINES = 100
 RESULTS = {word: words[0] for words in (
     ("win", "w", "won"), ("loss", "l", "lose", "lost"),
     ("draw", "d", "drew", "drawn", "tie", "tied")) for word in words}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+# csv's strict mode would notice an open quote too, but would also refuse such
+# cells as "good" game, which saved games may hold.
 END = "\ud800"  # in no decoded file; a quote left open swallows it
 
 
 class BadLine(ValueError):
     """Says which line cannot be read, and why."""
+
+
+class Layout(NamedTuple):
+    """How one file writes its rows."""
+
+    columns: Sequence[str] = COLUMNS
+    delimiter: str = ","
+    newline: str = "\n"
+    encoding: str = "utf-8"
+
+    def encode(self, rows: Iterable[dict[str, str]]) -> bytes:
+        """Return these rows, with whichever of their cells the file has."""
+        text = io.StringIO()
+        plain, quoted = (csv.DictWriter(
+            text, self.columns, extrasaction="ignore", quoting=quoting,
+            delimiter=self.delimiter, lineterminator=self.newline)
+            for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL))
+        for row in rows:
+            # Any delimiter, as a spreadsheet goes by its locale, not the file.
+            needs_quotes = any(mark in row[OPPONENT] for mark in DELIMITERS)
+            (quoted if needs_quotes else plain).writerow(row)
+        return text.getvalue().encode(self.encoding)
+
+
+def row_of(round_: Round, opponent: str = "", date: str = "") -> dict[str,
+                                                                      str]:
+    """Return a round's cells, by their columns."""
+    cells = dict(zip(COLUMNS, (round_.move1, round_.move2, result(round_, 1))))
+    return cells | {OPPONENT: escape_formula(opponent.strip()), DATE: date}
 
 
 class Table(NamedTuple):
@@ -83,13 +122,13 @@ def _lines(text: str) -> Iterator[str]:
 def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
     nearest = 1  # the line that looks most like a header
     for number, line in enumerate(islice(_lines(text), MOST_TITLE_LINES), 1):
-        for delimiter in ",;\t":
+        for delimiter in DELIMITERS:
             try:
                 cells = next(csv.reader([line], delimiter=delimiter,
                                         skipinitialspace=True))
             except csv.Error:
                 continue
-            columns = [column_name(cell) for cell in cells]
+            columns = [_column_name(cell) for cell in cells]
             present = [name in columns for name in COLUMNS[:2]]
             nearest = number if any(present) else nearest
             if not all(present):
@@ -112,8 +151,9 @@ def _is_torn(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
     try:
         _read_rows(last_line + layout.newline, 0, layout, rulebook)
     except BadLine:
-        return any(layout.row(rulebook.judge(*moves)).startswith(start)
-                   for moves in product(rulebook.moves, repeat=2))
+        return any(layout.encode([row_of(rulebook.judge(*moves))]).startswith(
+            start.encode(layout.encoding))
+            for moves in product(rulebook.moves, repeat=2))
     return False
 
 
@@ -141,7 +181,7 @@ def _read_rows(text: str, header_line: int, layout: Layout,
                 for place in places])
             if round_:
                 rounds.append(round_)
-                opponents.append(sys.intern(name_in(cells[named]))
+                opponents.append(sys.intern(_name_in(cells[named]))
                                  if named < len(cells) else "")
             line = header_line + reader.line_num + 1
     except (ValueError, csv.Error) as error:
@@ -168,7 +208,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
     mine, theirs, outcome = (cell.replace(UNREADABLE, " ").strip()
                              for cell in (mine, theirs, outcome))
     if not (mine or theirs or outcome) or (
-            column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
+            _column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
         return None
     round_ = rulebook.judge(_read_move(mine, COLUMNS[0], rulebook),
                             _read_move(theirs, COLUMNS[1], rulebook))
@@ -188,3 +228,20 @@ def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
         raise ValueError(f"{column} is {brief(cell) if cell else 'empty'}, "
                          f"but must be {either(rulebook.moves)}")
     return move
+
+
+def _column_name(cell: str) -> str:
+    """Return "player_move" for "Player Move", "player-move", "PlayerMove"."""
+    bare = _letters_of(cell)
+    return next((name for name in COLUMNS if _letters_of(name) == bare), bare)
+
+
+def _name_in(cell: str) -> str:
+    """Return the name that a cell of the opponent column holds."""
+    name = cell.strip()
+    unguarded = name.removeprefix("'")
+    return unguarded if is_a_formula(unguarded) else name
+
+
+def _letters_of(cell: str) -> str:
+    return "".join(cell.lower().split()).replace("_", "").replace("-", "")

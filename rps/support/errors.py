@@ -26,7 +26,7 @@ def require(feature: str, *modules: str, extra: str = "") -> None:
                         f"{how_to_install(modules, extra)}")
 
 
-def unwritable(path: os.PathLike[str], error: OSError) -> UserError:
+def unwritable(path: str | os.PathLike[str], error: OSError) -> UserError:
     """Return the refusal for a file that the system would not write."""
     cause = error.strerror
     if isinstance(error, FileNotFoundError):

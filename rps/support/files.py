@@ -1,11 +1,13 @@
-"""A file that one program at a time adds to, a whole entry or nothing."""
+"""Writing and locking files, so that nothing in them is lost."""
 
 import os
 import sys
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from itertools import count
 from pathlib import Path
+from time import sleep
 
 from rps.support.errors import UserError, unwritable
 
@@ -18,108 +20,98 @@ else:
 class AppendOnlyFile:
     """Opens or creates `path`, and locks it until close().
 
-    The system lifts the lock when its holder dies, so none is ever stale.
     Where there are no locks, as on some network drives, `warning` says so.
     """
 
     def __init__(self, path: Path, holder: str) -> None:
-        self.path, self._holder = path, holder
-        self.warning = ""
-        self._held = ExitStack()
-        self._take_up()
-
-    def reopen(self) -> None:
-        """Take up whatever file is at the path now."""
-        self.close()
-        self._take_up()
-
-    def read(self) -> bytes:
-        """Return all that the file holds."""
-        file = self._opened()
-        file.seek(0)
-        return file.readall()
+        self.path, self._held = path, ExitStack()
+        try:
+            refuse_unless_a_file(path)
+            self._file = self._held.enter_context(FileIO(path, "a+"))
+            why = lock(self._file, path, self._held)
+        except BlockingIOError:
+            self.close()
+            raise UserError(f"{path} is in use by another {holder}") from None
+        except OSError as error:
+            raise unwritable(path, error) from None
+        self.warning = why and (f"{path} cannot be locked ({why}), so use it "
+                                f"in one {holder} at a time.")
+        self.size = path.stat().st_size
 
     def append(self, entry: bytes) -> None:
         """Add `entry`, or refuse and leave the file as it was."""
-        if self.has_changed():
+        if self._has_changed():
             raise UserError(
                 f"another program has changed or moved {self.path}")
-        file = self._opened()
         try:
             written = 0
             while written < len(entry):
-                written += file.write(entry[written:])
+                written += self._file.write(entry[written:])
         except OSError as error:
             with suppress(OSError):
-                file.truncate(self.size)
+                self._file.truncate(self.size)
             raise unwritable(self.path, error) from None
         self.size += len(entry)
 
     def cut(self, size: int) -> None:
         """Drop all but the first `size` bytes."""
-        self.size = self._opened().truncate(size)
-
-    def rest(self) -> None:
-        """Let a spreadsheet save over the file, until it is next used."""
-        if sys.platform == "win32":  # where an open file cannot be replaced
-            self._file.close()
+        self.size = self._file.truncate(size)
 
     def close(self) -> None:
-        self._file.close()
         self._held.close()
 
-    def has_changed(self) -> bool:
-        """Say whether the file is no longer as it was left here."""
+    def _has_changed(self) -> bool:
         try:
             named = self.path.stat()
         except OSError:
             return True
         return named.st_size != self.size or not os.path.samestat(
-            named, self._identity)
+            named, os.fstat(self._file.fileno()))
 
-    def stamp(self) -> tuple[int, ...]:
-        """Return what differs after any write to the path, of any size."""
-        try:
-            named = self.path.stat()
-        except OSError:
-            return ()
-        return named.st_ino, named.st_size, named.st_mtime_ns
 
-    def _take_up(self) -> None:
-        self._file = self._open()
-        try:
-            self._lock()
-        except BlockingIOError:
-            self.close()
-            raise UserError(f"{self.path} is in use by another "
-                            f"{self._holder}") from None
-        except OSError as error:  # append() will still notice a rival
-            self.warning = (f"{self.path} cannot be locked ({error.strerror}"
-                            f"), so use it in one {self._holder} at a time.")
-        self._identity = os.fstat(self._file.fileno())
-        self.size = self._identity.st_size
+def lock(file: FileIO, path: Path, held: ExitStack) -> str:
+    """Lock a file until `held` closes it, or return why there are no locks.
 
-    def _opened(self) -> FileIO:
-        if self._file.closed:
-            self._file = self._open()
-        return self._file
-
-    def _open(self) -> FileIO:
-        try:
-            refuse_unless_a_file(self.path)
-            return FileIO(self.path, "a+")
-        except OSError as error:
-            raise unwritable(self.path, error) from None
-
-    def _lock(self) -> None:
-        """Raise BlockingIOError if another has the lock."""
-        if sys.platform == "win32":  # whose own locks need an open file
-            flag = Flag(os.path.normcase(os.path.realpath(self.path)))
-            self._held.callback(flag.close)
-            if not flag.is_new:
-                raise BlockingIOError
+    If it is locked already, raise BlockingIOError. The system lifts a lock
+    when its holder dies, so none is ever stale.
+    """
+    try:
+        if sys.platform == "win32":  # whose own locks would shut out readers
+            _raise_flag(path, held)
         else:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise
+    except OSError as error:
+        return str(error.strerror)
+    return ""
+
+
+@contextmanager
+def taking_turns(path: Path) -> Iterator[None]:
+    """Wait until no other rps is at work on `path`, if that can be known."""
+    with ExitStack() as held:
+        with suppress(OSError):
+            if sys.platform == "win32":
+                while True:
+                    with suppress(BlockingIOError):
+                        _raise_flag(path, held)
+                        break
+                    sleep(0.01)
+            else:  # its folder, since the file may be replaced meanwhile
+                folder = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
+                held.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+
+
+if sys.platform == "win32":
+    def _raise_flag(path: Path, held: ExitStack) -> None:
+        flag = Flag(os.path.normcase(os.path.realpath(path)))
+        if not flag.is_new:
+            flag.close()
+            raise BlockingIOError
+        held.callback(flag.close)
 
 
 def create(path: Path, data: bytes) -> None:

@@ -14,12 +14,15 @@ WIN = CLASSIC.judge("paper", "rock")
 
 
 @piloted
-async def test_each_round_is_in_the_file_by_the_time_it_is_shown():
+async def test_each_round_is_in_a_side_file_by_the_time_it_is_shown():
     async with Visit() as visit:
         visit.type("p")
         await visit.sees("YOU WIN", "Saving to me.csv")
-        assert re.fullmatch(HEADER + r"paper,rock,win,rock,\d{4}-\d\d-\d\d\n",
-                            Path("me.csv").read_text())
+        [side] = Path().glob("me.csv.*")
+        text = side.read_text()
+    assert re.fullmatch(HEADER + r"paper,rock,win,rock,\d{4}-\d\d-\d\d\n",
+                        text)
+    assert Path("me.csv").read_text() == text
 
 
 @piloted
@@ -58,15 +61,15 @@ def test_a_visit_starts_where_the_last_left_off(rows, step):
 
 
 @piloted
-async def test_a_second_arcade_reads_the_file_but_leaves_it_alone():
+async def test_two_arcades_both_keep_their_rounds():
     first = History("me.csv")
     first.add(WIN, "cycle")
     async with Visit() as visit:
         visit.type("st")
-        await visit.sees("! Not saving: me.csv is in use", "over 2 rounds")
+        await visit.sees("Saving to me.csv", "over 2 rounds")
     first.add(WIN, "cycle")
     first.close()
-    assert saved("opponent") == ["cycle", "cycle"]
+    assert saved("opponent") == ["rock", "cycle", "cycle"]
 
 
 @piloted
@@ -75,8 +78,11 @@ async def test_a_spoilt_file_is_named_and_left_alone():
     write("me.csv", text)
     async with Visit() as visit:
         visit.type("p")
-        await visit.sees("YOU WIN", "! Not saving: me.csv, line 2")
+        await visit.sees("YOU WIN", "! Your records cannot be read: me.csv, ")
     assert Path("me.csv").read_text() == text and "banana" in visit.summary
+    write("me.csv", HEADER)
+    History("me.csv").close()
+    assert saved("result") == ["win"]
 
 
 def test_a_full_disk_is_reported_and_the_file_catches_up():
@@ -91,7 +97,7 @@ def test_a_full_disk_is_reported_and_the_file_catches_up():
     assert history.is_in_trouble and "Cannot save" in history.status
     assert Path("me.csv").read_text() == HEADER
     history.add(WIN, "cycle")
-    assert not history.is_in_trouble and "caught up" in history.close()
+    assert not history.is_in_trouble and "works again" in history.close()
     assert saved("opponent") == ["rock", "cycle"]
 
 

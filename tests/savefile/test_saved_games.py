@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from rps import Game
 from rps.cli import main
 from tests.helpers import (
     IS_WINDOWS,
@@ -55,16 +56,6 @@ def test_an_outside_bot_learns_from_the_file():
             return "P" if seen == ["", "R", "R", "R"] else "S"
     """)
     assert "bot plays paper" in rps(*SAVE, "bot.py", typed="r\n")
-
-
-def test_kill_9_loses_no_round_and_leaves_no_lock():
-    with start(*SAVE, "rock") as game:
-        play_one_round(game)
-        assert "in use by another game" in rps(*SAVE, "rock", typed="s\n",
-                                               status=1)
-        game.kill()
-    assert "after 1 round" in rps(*SAVE, "rock")
-    assert saved() == HEADER + "paper,rock,win\n"
 
 
 def test_a_torn_line_is_set_aside_with_a_notice():
@@ -122,29 +113,6 @@ def test_one_game_warns_before_it_takes_over_anothers_file():
     assert "rps spock --save game.csv" in rps(*SAVE, "rock", status=1)
 
 
-def test_a_full_disk_is_reported_once_and_play_goes_on():
-    resource = pytest.importorskip("resource")
-
-    def nearly_full():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(HEADER) + 20,) * 2)
-
-    output = rps(*SAVE, "rock", typed="p\n" * 4, preexec_fn=nearly_full,
-                 env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
-    assert output.count("Cannot save") == 1 and "You 4, rock 0" in output
-    assert "Not saved: the last 3 rounds" in output
-    assert saved() == HEADER + "paper,rock,win\n"
-
-
-def test_a_spreadsheet_may_save_over_the_file_mid_game():
-    with start(*SAVE, "rock") as game:
-        play_one_round(game)
-        play_one_round(game)
-        older_copy = "player_move;opponent_move;note\npaper;rock;mine\n"
-        write("copy.csv", older_copy).replace("game.csv")
-        game.communicate("scissors\n")
-    assert saved() == older_copy + "paper;rock;\nscissors;rock;\n"
-
-
 def opened_as_by_excel():
     """Open the file to write it, and let others only read it."""
     winapi = pytest.importorskip("_winapi")
@@ -154,57 +122,11 @@ def opened_as_by_excel():
     return lambda: winapi.CloseHandle(handle)
 
 
-@windows_only
-def test_rounds_wait_while_a_spreadsheet_holds_the_file():
-    with start(*SAVE, "rock") as game:
-        play_one_round(game)
-        close = opened_as_by_excel()
-        print("scissors", file=game.stdin, flush=True)
-        read_until(game, "open in another program")
-        close()
-        assert "works again" in game.communicate()[0]
-    assert saved() == HEADER + "paper,rock,win\nscissors,rock,loss\n"
-
-
-def test_rounds_that_can_never_be_saved_are_put_beside_the_file():
-    with start(*SAVE, "rock") as game:
-        play_one_round(game)
-        write("game.csv", "oops\n")
-        assert "from game-unsaved-1.csv" in game.communicate("s\n")[0]
-    assert Path("game-unsaved-1.csv").read_text() == (
-        HEADER + "scissors,rock,loss\n")
-
-
-def test_saving_catches_up_at_the_end_once_the_file_is_mended():
-    with start(*SAVE, "rock") as game:
-        play_one_round(game)
-        write("game.csv", "oops\n")
-        print("paper", file=game.stdin, flush=True)
-        read_until(game, "Cannot save")
-        assert saved() == "oops\n"
-        write("game.csv", HEADER)
-        assert "works again" in game.communicate()[0]
-    assert saved() == HEADER + "paper,rock,win\n" * 2
-
-
-def test_a_resumed_match_shows_its_own_score():
-    write("game.csv", HEADER + "rock,paper,loss\n" * 3)
-    output = rps(*SAVE, "rock", "--best-of", 3, typed="p\np\n")
-    assert "Score: You 1, rock 0" in output
-    assert "With the earlier rounds: You 2, rock 3" in output
-
-
 def test_a_seeded_opponent_does_not_start_over_on_resuming():
     for _ in range(2):
         rps(*SAVE, "random", "--seed", 3, typed="r\n" * 20)
     rows = saved().splitlines()[1:]
     assert rows[:20] != rows[20:]
-
-
-def test_an_opponent_is_not_credited_with_anothers_wins():
-    write("game.csv", HEADER + "rock,paper,loss\n" * 3)
-    output = rps(*SAVE, "rock", typed="p\n")
-    assert "Final score: You 1, rock 0\nYou win the game!" in output
 
 
 def test_a_file_that_names_its_opponents_carries_on_only_their_own_score():
@@ -213,3 +135,84 @@ def test_a_file_that_names_its_opponents_carries_on_only_their_own_score():
     assert "Final score: You 1, rock 2" in rps(*SAVE, "rock", typed="p\n")
     assert "Final score: You 0, cycle 0" in rps(*SAVE, "cycle")
     assert saved() == text + "paper,rock,rock,\n"
+
+
+def test_kill_9_and_a_second_game_lose_no_round():
+    with start(*SAVE, "rock") as game:
+        play_one_round(game)
+        assert "game.csv: 1 round" in rps("stats", "game.csv")
+        rps(*SAVE, "rock", typed="s\n")
+        assert saved() == HEADER + "scissors,rock,loss\n"
+        game.kill()
+    assert "after 2 rounds" in rps(*SAVE, "rock")
+    assert saved() == HEADER + "scissors,rock,loss\npaper,rock,win\n"
+    assert os.listdir() == ["game.csv"]
+
+
+def test_a_row_that_is_typed_mid_game_is_kept_with_every_round():
+    with start(*SAVE, "rock") as game:
+        play_one_round(game)
+        copy = saved()
+        play_one_round(game)
+        write("copy.csv", copy + "paper,rock,win\n").replace("game.csv")
+        game.communicate()
+    assert saved() == HEADER + "paper,rock,win\n" * 3
+
+
+def test_a_full_disk_is_reported_once_and_play_goes_on():
+    resource = pytest.importorskip("resource")
+
+    def nearly_full():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (80, 80))
+
+    output = rps(*SAVE, "rock", typed="p\n" * 4, preexec_fn=nearly_full,
+                 env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
+    assert output.count("Cannot save") == 1 and "You 4, rock 0" in output
+    assert "Not saved: the last 3 rounds" in output
+    assert saved() == HEADER + "paper,rock,win\n"
+
+
+@windows_only
+def test_rounds_wait_while_a_spreadsheet_holds_the_file():
+    with start(*SAVE, "rock") as game:
+        play_one_round(game)
+        close = opened_as_by_excel()
+        assert "open in another program" in game.communicate("s\n")[0]
+    assert "after 2 rounds" in rps(*SAVE, "rock")
+    close()
+    rps(*SAVE, "rock")
+    assert saved() == HEADER + "paper,rock,win\nscissors,rock,loss\n"
+
+
+def test_ctrl_c_at_any_moment_leaves_the_file_as_the_score(monkeypatch):
+    def interrupted(game, round_, add_round=Game.add_round):
+        add_round(game, round_)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Game, "add_round", interrupted)
+    assert main([*SAVE, "rock", "--player", "rock"]) == 130
+    assert saved() == HEADER + "rock,rock,draw\n"
+
+
+def test_each_score_says_whether_it_is_this_games_or_the_files():
+    write("game.csv", HEADER + "paper,rock,win\n" * 35)
+    output = rps(*SAVE, "rock", typed="s\nsummary\n")
+    assert "Score: You 0, rock 1 (this game)\n" in output
+    assert output.count("whole file, with its earlier games:\nWins:  ") == 2
+    assert output.endswith("Whole file: You 35, all opponents 1\n"
+                           "Final score: You 0, rock 1 (this game)\n"
+                           "rock wins the game!\n")
+
+
+@pytest.mark.parametrize(("arguments", "name"), [
+    ("rock.py", "rock (guest)"), ("human.py", "human (guest)"),
+    ("You.py", "You"), ("rock --player rock", "rock"),
+    ("human --player rock", "human"),
+    ("human --player rock --name cycle", "cycle (guest)")])
+def test_only_a_built_in_player_is_saved_under_its_name(arguments, name):
+    write("game.csv", "player_move,opponent_move,opponent\n")
+    for file in ("rock.py", "human.py", "You.py"):
+        write(file, "def player(last): return 'R'")
+    rps(*SAVE, *arguments.split(), "--rounds", 1,
+        "--name=Ann" if "You" in arguments else "--seed=1", typed="r\n")
+    assert saved().endswith(f"rock,rock,{name}\n")

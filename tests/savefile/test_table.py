@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps.rules import CLASSIC
-from rps.savefile.table import BadLine, read_table
+from rps.savefile.table import BadLine, read_table, row_of
 
 HEADER = "player_move,opponent_move,result\n"
 CLEAN = HEADER + "rock,paper,loss\nscissors,paper,win\nrock,rock,draw\n"
@@ -30,6 +30,7 @@ SHAPES = {
     "columns": "note;Result;opponent_move;;player_move;x\n"
                '"café;\nnoir";loss;paper;;rock\n;w;paper;;scissors;1\n'
                "a note alone\n;;rock;;rock;=1+1",
+    "a quoted word": HEADER + 'rock,paper,loss,"good" game\ns,p\nr,r\n',
     "past tense": CLEAN.replace("loss", "Lost").replace("win", "won"),
     "hyphens": CLEAN.replace("_", "-"),
     "camel case": CLEAN.replace("_m", "M"),
@@ -54,9 +55,8 @@ def reads_as_a_round(line):
 def with_one_more(data):
     """Return the file as a game leaves it, after paper against rock."""
     table = read(data)
-    row = table.layout.row(CLASSIC.judge("paper", "rock"))
-    return (data[:table.size] + table.missing
-            + row.encode(table.layout.encoding))
+    row = row_of(CLASSIC.judge("paper", "rock"))
+    return data[:table.size] + table.missing + table.layout.encode([row])
 
 
 @pytest.mark.parametrize(("shape", "encoding"), list(product(SHAPES,
@@ -93,7 +93,8 @@ def test_a_typed_last_row_needs_no_newline(header, last):
 @pytest.mark.parametrize("name", ["=1+1", "-x", "@a", 'a,"b";c', "'s", "zoë"])
 def test_an_opponents_name_stays_text_and_reads_back(name):
     header = "player_move,opponent_move,Opponent\n"
-    row = read(header.encode()).layout.row(PLAYED[0], name)
+    row = read(header.encode()).layout.encode(
+        [row_of(PLAYED[0], name)]).decode()
     assert read((header + row).encode()).opponents == [name]
     [[_, _, cell]] = csv.reader([row])
     assert cell[0] not in "=+-@"

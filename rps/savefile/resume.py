@@ -1,0 +1,69 @@
+"""Resuming a Game from a saved game, and saving each round that follows."""
+
+import os
+
+from rps.game import Game
+from rps.rules import Round
+from rps.savefile.saved_game import SavedGame
+from rps.savefile.table import OPPONENT
+from rps.seats import seed_players
+from rps.support.errors import UserError
+from rps.support.text import counted, one_line
+
+ROUNDS_RELEARNED = 1_000  # the latest, which players hear again on resuming
+
+
+class Saver:
+    """Gives a new `game` the rounds in a file, and watches it for more.
+
+    Those are saved as played against `opponent`.
+    """
+
+    def __init__(self, path: str, game: Game, opponent: str,
+                 seed: int | None) -> None:
+        self._game, self._opponent = game, opponent
+        self._file = file = SavedGame(path, game.rulebook)
+        self._before = before = file.read()
+        if file.path.exists() and not os.access(file.path, os.W_OK):
+            raise UserError(f"cannot write {file.name}: it is read-only")
+        self._resume(before.rounds, seed)
+        file.open(game.console.say)
+        # First, so that no round that has been shown can be lost.
+        game.watchers.insert(0, self._save)
+        game.console.say(one_line(
+            f"Resuming {file.name} after {counted(len(game.rounds), 'round')}."
+            if game.rounds else f"Saving every round to {file.name}."))
+
+    @property
+    def opponents(self) -> list[str]:
+        """Who played each of the game's rounds, if the file has a column."""
+        if OPPONENT not in self._before.layout.columns:
+            return []
+        new = len(self._game.rounds) - len(self._before.rounds)
+        return self._before.opponents + [self._opponent] * new
+
+    def close(self) -> None:
+        # Ctrl-C may have come between a round and its watchers.
+        heard = len(self._before.rounds) + self._file.added
+        for round_ in self._game.rounds[heard:]:
+            self._save(self._game, round_)
+        self._file.close()
+
+    def _save(self, game: Game, round_: Round) -> None:
+        self._file.add(round_, self._opponent)
+
+    def _resume(self, rounds: list[Round], seed: int | None) -> None:
+        if not rounds:
+            return
+        game = self._game
+        for round_ in rounds:
+            game.add_round(round_)
+        has_others = set(self.opponents) != {self._opponent}
+        if has_others:
+            game.earlier_score = game.score
+        game.console.resume(has_others)
+        if seed is not None:  # or they would play the same again
+            seed_players(game.p1, game.p2, f"{seed} after {len(rounds)}")
+        for move1, move2, _ in rounds[-ROUNDS_RELEARNED:]:
+            game.p1.learn(move1, move2)
+            game.p2.learn(move2, move1)

@@ -1,0 +1,201 @@
+"""Whatever the edits, second games and kills, each round is saved once."""
+
+import csv
+import os
+import stat
+import sys
+from collections import Counter
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from rps import MOVES
+from rps.rules import CLASSIC
+from rps.savefile import saved_game
+from rps.savefile.saved_game import SavedGame
+from tests.helpers import windows_lacks, write
+
+HEADER = "player_move,opponent_move,opponent,note\n"
+WIN = CLASSIC.judge("paper", "rock")
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda file: None)
+
+
+def opened(said=None, name="game.csv"):
+    game = SavedGame(name, CLASSIC)
+    game.open(print if said is None else said.append)
+    return game
+
+
+def saved():
+    """Count the CSV's rounds. Each has an opponent of its own, to tell it."""
+    with open("game.csv") as file:
+        return Counter(row["opponent"] for row in csv.DictReader(file))
+
+
+def readable():
+    return Counter(SavedGame("game.csv", CLASSIC).read().opponents)
+
+
+def killed_after(lines, work):
+    """Kill a process after this many lines of `work`. Say if it lasted."""
+    def trace(frame, event, _):
+        if frame.f_code.co_filename != saved_game.__file__:
+            return None
+        if event == "line" and next(done) == lines:
+            os._exit(1)
+        return trace
+
+    done = count()
+    if not (child := os.fork()):
+        try:
+            work(lambda: sys.settrace(trace))
+            os._exit(0)
+        finally:
+            os._exit(2)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (0, 1)
+    return status == 0
+
+
+def play_and_close(*names):
+    def work(start_counting):
+        game = opened()
+        for name in names:
+            game.add(WIN, name)
+        start_counting()
+        game.close()
+    return work
+
+
+def start_up(start_counting):
+    start_counting()
+    opened()
+
+
+def edit(dice, names):
+    """Save over the file as a spreadsheet would. Return what that changed."""
+    before = saved()
+    rows = Path("game.csv").read_text().splitlines(keepends=True)[1:]
+    rows = [row for row in rows if dice.random() < 0.9]
+    rows.append(f"{dice.choice(MOVES)},rock,{next(names)},typed")
+    rows[-1] += "\n"
+    if dice.random() < 0.5:
+        rows.sort()
+    text = (HEADER + "".join(rows))[:dice.choice([-1, None])]
+    write(dice.choice(["game.csv", "new"]), text).replace("game.csv")
+    change = saved()
+    change.subtract(before)
+    return change
+
+
+@windows_lacks("fork")
+def test_a_kill_at_any_line_of_closing_and_then_an_edit():
+    for lines in count():
+        write("game.csv", HEADER + "rock,rock,old,\n")
+        lasted = killed_after(lines, play_and_close("a", "b"))
+        expected = Counter(["old", "a", "b"])
+        assert readable() == expected
+        expected.update(edit(Random(lines), iter(["typed"])))
+        opened().close()
+        assert saved() == +expected and os.listdir() == ["game.csv"]
+        if lasted:
+            break
+    assert lines > 50
+
+
+@windows_lacks("fork")
+@pytest.mark.parametrize("seed", range(30))
+def test_any_mix_of_edits_second_games_and_kills(seed):
+    dice, names = Random(seed), map(str, count())
+    write("game.csv", HEADER)
+    games, expected = [], Counter()
+    for step in dice.choices(["open", "play", "play", "close", "edit", "kill",
+                              "kill at the start"], k=30):
+        if step == "open":
+            games.append(opened())
+        elif step == "play" and games:
+            dice.choice(games).add(WIN, name := next(names))
+            expected[name] += 1
+        elif step == "close" and games:
+            assert games.pop(dice.randrange(len(games))).close()
+        elif step == "edit":
+            expected.update(edit(dice, names))
+        elif step == "kill":
+            killed_after(dice.randrange(250),
+                         play_and_close(name := next(names)))
+            expected[name] += 1
+        elif step == "kill at the start":
+            killed_after(dice.randrange(250), start_up)
+        assert readable() == +expected
+    for game in [*games, opened()]:
+        game.close()
+    assert saved() == +expected and os.listdir() == ["game.csv"]
+
+
+@pytest.mark.parametrize("trouble", ["spoilt", "read-only", "full"])
+def test_rounds_wait_until_the_file_can_take_them(trouble, monkeypatch):
+    text, said = HEADER + "rock,rock,old,\n" * 9, []
+    path = write("game.csv", text)
+    game = opened(said)
+    game.add(WIN, "new")
+    with monkeypatch.context() as patch:
+        if trouble == "spoilt":
+            write(path, text + "oops\n")
+        elif trouble == "read-only":
+            path.chmod(0o444)
+        else:
+            patch.setattr(saved_game, "LARGEST_FILE", len(text))
+        before = path.read_bytes()
+        assert not game.close() and path.read_bytes() == before
+    [line], [side] = said, Path().glob("*.rounds")
+    assert f"wait in {side}" in line and len(os.listdir()) == 2
+    path.chmod(0o644)
+    write(path, text)
+    opened().close()
+    assert saved() == {"old": 9, "new": 1}
+
+
+@windows_lacks("links for every user")
+def test_it_stays_the_same_file():
+    real = write("far/real.csv", HEADER)
+    real.chmod(0o640)
+    os.symlink(real, "link.csv")
+    os.link(real, "game.csv")
+    game = opened(name="link.csv")
+    game.add(WIN, "new")
+    assert {stat.S_IMODE(file.stat().st_mode)
+            for file in Path("far").iterdir()} == {0o640}
+    game.close()
+    assert Path("link.csv").is_symlink() and real.samefile("game.csv")
+    assert saved() == {"new": 1} and os.listdir("far") == ["real.csv"]
+
+
+@windows_lacks("way to remove an open file")
+@pytest.mark.parametrize("has_locks", [True, False])
+def test_a_side_file_that_goes_mid_game(has_locks, monkeypatch):
+    if not has_locks:  # so a second game takes the first for dead
+        monkeypatch.setattr(saved_game, "lock", lambda *_: "No locks")
+    write("game.csv", HEADER)
+    game = opened()
+    game.add(WIN, "a")
+    opened().close()
+    for side in Path().glob("*.rounds"):
+        side.unlink()
+    game.add(WIN, "b")
+    game.close()
+    assert saved() == {"a": 1, "b": 1}
+
+
+def test_a_round_keeps_the_date_on_which_it_was_played():
+    write("game.csv", "player_move,opponent_move,date\n")
+    write("game.csv.1-1.rounds", saved_game.SIDE_HEADER
+          + b"paper,rock,win,rock,2020-02-02\nrock,s")
+    write("game.csv.old.csv.1-1.rounds", "of another file\n")
+    opened().close()
+    assert Path("game.csv").read_text().endswith("\npaper,rock,2020-02-02\n")
