@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from rps.classroom.play.settings import DEFAULT_MATCHES, checked_settings
 from rps.classroom.results.standings import Standing, Standings
 from rps.classroom.submissions.roster import Who
+from rps.classroom.submissions.who import use_sandbox
 from rps.classroom.tournament import Tournament
 
 __all__ = ["Standing", "run_tournament"]
@@ -27,19 +28,22 @@ def run_tournament(
         out: str | os.PathLike[str] | None = None,
         scheduler: str | None = None, playoff: bool = False,
         adapter: str | os.PathLike[str] | None = None,
-        sandbox: bool = False) -> Standings:
+        sandbox: bool | None = None) -> Standings:
     """Do what `rps tournament` does; each keyword is one of its options.
 
     An entrant is a Player class, or anything that the command takes: a
-    built-in name, a file, a folder. `rows` is a list of Nim openings.
+    built-in name, a file, a folder. `rows` is a list of Nim openings. With
+    `sandbox=None`, the sandbox is used if there is a folder or a zip.
 
     A class plays in this process, one match at a time. A request that cannot
     be met raises ValueError; a bot that fails is listed in the Standings.
     """
+    whos, field = _listed(entrants), _listed(against)
     settings = checked_settings(game, rounds, rows, matches, seed, time,
-                                adapter, sandbox)
-    tournament = Tournament(_listed(entrants), _listed(against), settings,
-                            playoff=playoff)
+                                adapter)
+    settings = settings._replace(sandbox=use_sandbox(whos + field, game,
+                                                     sandbox))
+    tournament = Tournament(whos, field, settings, playoff=playoff)
     return tournament.play(jobs, scheduler, out)
 
 

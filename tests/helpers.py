@@ -20,8 +20,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pexpect
 import pytest
 
-from rps import CyclePlayer, Game
+from rps import CyclePlayer, Game, tournament
 from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.sandbox import why_no_sandbox
 from rps.classroom.faults import BotFailed
 from rps.classroom.games import hands
 from rps.classroom.submissions.who import find, find_one
@@ -41,10 +42,23 @@ SHORT_CLOCK = 0.75 if sys.platform == "linux" else 2
 IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
+def words_of(arguments):
+    """Do without the sandbox, which a machine may lack, unless it is named."""
+    words = list(map(str, arguments))
+    if words[:1] in (["check"], ["tournament"]) and not any(
+            word.endswith("-sandbox") for word in words):
+        words.insert(1, "--no-sandbox")
+    return words
+
+
+def run_tournament(*entrants, sandbox=False, **options):
+    return tournament.run_tournament(*entrants, sandbox=sandbox, **options)
+
+
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):
     """Run rps, check how it ends, and return all that it printed."""
     done = subprocess.run(
-        [*command, *map(str, arguments)], timeout=300, check=False,
+        [*command, *words_of(arguments)], timeout=300, check=False,
         input=typed if isinstance(typed, bytes) else typed.encode(),
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
     output = done.stdout.decode(locale.getpreferredencoding(False)).replace(
@@ -57,7 +71,7 @@ def rps(*arguments, typed="", status=0, command=COMMAND, **options):
 def start(*arguments):
     """Start rps in a session of its own, with pipes."""
     return subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], start_new_session=True, text=True,
+        [*COMMAND, *words_of(arguments)], start_new_session=True, text=True,
         stdin=subprocess.PIPE, stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT)
 
@@ -66,7 +80,7 @@ def terminal(*arguments, command=COMMAND):
     """Start rps in a pseudo-terminal, 80 columns wide."""
     if IS_WINDOWS:
         pytest.skip("Windows has no pseudo-terminals")
-    return pexpect.spawn(command[0], [*command[1:], *map(str, arguments)],
+    return pexpect.spawn(command[0], [*command[1:], *words_of(arguments)],
                          encoding="utf-8", codec_errors="replace", timeout=60,
                          dimensions=(24, 80))
 
@@ -188,7 +202,7 @@ def quick_check(*arguments):
         patch.setattr(hands, "USUAL_ROUNDS", 12)
         patch.setattr(check, "Workers", InThisProcess)
         try:
-            check.run(list(map(str, arguments)))
+            check.run(words_of(["check", *arguments])[1:])
         except UserError as error:
             print(error)
     return output.getvalue()
@@ -238,5 +252,8 @@ needs_open_spiel = pytest.mark.skipif(
     reason="needs open_spiel, with its competition bots")
 
 
+needs_a_sandbox = pytest.mark.skipif(bool(why_no_sandbox()),
+                                     reason="needs a working bubblewrap")
+SANDBOXES = [False, pytest.param(True, marks=needs_a_sandbox)]
 LANGUAGES = ["py", pytest.param("java", marks=needs("java")),
              pytest.param("js", marks=needs("node"))]

@@ -97,10 +97,10 @@ BROKEN = {
     "only_in_main": (CLASS.format("return moves[0]")
                      + "if __name__ == '__main__':\n    moves = ['rock']\n",
                      "line 3, round 1", "NameError", "Move it above"),
-    "spock": (CLASS.format("return 'spock'"), "illegal move", "line 3",
+    "spock": (CLASS.format("return 'spock'"), "illegal move", "line 2",
               "'spock'"),
     "unset": (CLASS.format("return self.last"), "self.last", "__init__"),
-    "python2": ("x = 1\nprint 'hi'\n", "line 2", "Python 2"),
+    "python2": ("x = 1\nprint 'hi'\n", "line 2", "Missing parentheses"),
     "package": ("import not_installed\n" + CLASS.format("pass"), "line 1",
                 "cannot import not_installed"),
     "none_at_first": ("def player(last):\n    if last:\n        return last\n",

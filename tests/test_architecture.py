@@ -13,7 +13,7 @@ from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps
 LAYERS = [
     "_startup rules support", "summary", "stats", "endings seats", "console",
     "players", "game", "__init__", "adaptive nim savefile spock strategies",
-    "catalogue", "classroom.faults classroom.folders classroom.limits",
+    "catalogue", "classroom.limits", "classroom.faults classroom.folders",
     "classroom.games", "classroom.python_host", "classroom.bots",
     "classroom.submissions", "classroom.play", "classroom.results",
     "classroom.tournament", "classroom", "arcade tournament", "cli",

@@ -53,7 +53,8 @@ def test_a_built_in_name_is_never_a_path():
 
 def test_results_in_a_folder_of_a_built_in_name_can_be_resumed():
     command = ("tournament", "rock", "markov", "--rounds", 5, "--out=markov")
-    assert rps(*command) == rps(*command)
+    assert rps(*command) == rps(*command).replace(
+        "Reused 10 stored matches.\n", "")
 
 
 @pytest.mark.parametrize("make", [FrequencyPlayer, WinStayPlayer,

@@ -43,13 +43,15 @@ def step_reached(history: History) -> int:
                len(names) - 1)
 
 
-def guest(who: str, seconds: float | None = None) -> Opponent:
+def guest(who: str, seconds: float | None = None,
+          sandbox: bool | None = None) -> Opponent:
     """Find someone else's bot, or refuse with the cause."""
     # These take as long to load as the rest of rps.
     from rps.classroom.bots.options import Observed, RunOptions
-    from rps.classroom.submissions.who import find_one
+    from rps.classroom.submissions.who import find_one, use_sandbox
 
-    options = RunOptions(GAME.name, seconds)
+    options = RunOptions(GAME.name, seconds,
+                         sandbox=use_sandbox([who], GAME.name, sandbox))
     bot = find_one(who, options)
 
     @contextmanager

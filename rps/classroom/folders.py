@@ -1,98 +1,123 @@
-"""Which files of a folder count, and a bot's private copy of them."""
+"""Walking a folder, with one rule for what to skip, and copying its files."""
 
 import os
-import sys
-from collections.abc import Collection, Iterator
+import re
+import shutil
+from binascii import a2b_base64
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
-
-if sys.platform == "win32":
-    import _winapi
-
-# Beyond this much, a file or a folder is linked to, and not copied.
-MOST_COPIES, MOST_BYTES = 200, 16 * 2**20
+from pathlib import Path
+from typing import Any
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-JOURNAL = "matches.jsonl"  # the mark of a tournament's results
-CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages",
-           ".DS_Store", "Thumbs.db", "desktop.ini"}
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "bin/activate",
-                     "Scripts/activate")
+JOURNAL = "matches.jsonl"
+JOURNAL_START = b'{"format": '
+
+# What tools leave lying about, in any folder.
+CLUTTER = re.compile(
+    r"\.(git|hg|svn|DS_Store|ipynb_checkpoints|\w+_cache|rps-.*|_.*)|~\$.*"
+    r"|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
+# What Python, or a tournament, has put in a folder that has its mark.
+ENVIRONMENT = re.compile(r"bin|[Ii]nclude|[Ll]ib|lib64|share|Scripts|etc"
+                         r"|pyvenv\.cfg|\.gitignore|CACHEDIR\.TAG")
+RESULTS = re.compile(r"(matches|moves)\.jsonl|\.written\.json|feedback"
+                     r"|(standings|students|report)(-\w+-\d+)?\.(csv|html)")
 
 
-def is_clutter(name: str) -> bool:
-    """Say whether a file's name is one that programs leave lying about."""
-    return name.startswith((".", "~$")) or name in CLUTTER
+def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
+    """Match what is a tool's, in a virtual environment or in results."""
+    if os.path.exists(folder / "conda-meta"):
+        return re.compile(".*")
+    if any(os.path.exists(folder / mark) for mark in (
+            "pyvenv.cfg", "bin/activate", "Scripts/activate")):
+        return ENVIRONMENT
+    with suppress(OSError):
+        if (folder / JOURNAL).is_file():
+            with open(folder / JOURNAL, "rb") as file:
+                if JOURNAL_START.startswith(file.read(len(JOURNAL_START))):
+                    return RESULTS
+    return None
 
 
-def has_environment(folder: str | os.PathLike[str]) -> bool:
-    return any(os.path.exists(os.path.join(folder, mark))
-               for mark in ENVIRONMENT_MARKS)
+def entries_of(folder: Path) -> list[Path]:
+    """List a folder, less what tools have left in it."""
+    _, subfolders, files = next(os.walk(folder), ("", [], []))
+    return [folder / name for name in _kept(folder, subfolders + files)]
 
 
-def listing(folder: str, leave_out: Collection[str] = ()) -> list[str]:
-    """List a folder's paths, if it can be read."""
+def walk(top: Path, follows_links_out: bool = True) -> Iterator[Path]:
+    """Yield `top`, and every file and folder in it that is not a tool's."""
+    home, followed = Path(os.path.realpath(top.parent), top.name), set()
+
+    def may_enter(path: Path) -> bool:
+        if not os.path.islink(path):
+            return os.path.isdir(path) or os.path.isfile(path)  # not a pipe
+        target = Path(os.path.realpath(path))
+        if os.path.isdir(target):  # links may run in a circle
+            if target in followed or home.is_relative_to(target):
+                return False
+            followed.add(target)
+        return (follows_links_out or target.is_relative_to(home)) and (
+            not os.path.exists(target) or may_enter(target))
+
+    if not may_enter(top):
+        return
+    if not os.path.isdir(top):
+        yield top
+    for place, subfolders, files in os.walk(top, followlinks=True):
+        folder = Path(place)
+        if not made_by_a_tool(folder):
+            yield folder
+        subfolders[:] = [name for name in _kept(folder, subfolders)
+                         if may_enter(folder / name)]
+        yield from filter(may_enter, (folder / name
+                                      for name in _kept(folder, files)))
+
+
+def copy_files(originals: dict[str, str], to: str) -> None:
+    """Copy files, or make empty folders, under the names that they have."""
+    for name, original in originals.items():
+        copy = os.path.join(to, name)
+        is_folder = os.path.isdir(original)
+        os.makedirs(copy if is_folder else os.path.dirname(copy),
+                    exist_ok=True)
+        # If a bot needs a file that cannot be read, its fault will say so.
+        if not is_folder and os.access(original, os.R_OK):
+            shutil.copyfile(original, copy)
+            os.chmod(copy, os.stat(original).st_mode & 0o777 | 0o600)
+
+
+def make_copy(copy: str, job: dict[str, Any]) -> str:
+    """Fill a new folder with a job's files, and return its working folder."""
+    folder = os.path.normpath(os.path.join(copy, job["folder"]))
+    os.makedirs(folder, exist_ok=True)
+    copy_files(job["originals"], copy)
+    for name, content in job["made"].items():
+        with open(os.path.join(folder, name), "wb") as file:
+            file.write(a2b_base64(content))
+    return folder
+
+
+def stamp_of(path: str) -> tuple[int, ...]:
+    """Return what differs after any change to a file."""
     try:
-        return [os.path.join(folder, name) for name in sorted(
-            set(os.listdir(folder)).difference(leave_out))]
+        status = os.stat(path)
     except OSError:
-        return []
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def files_within(path: str) -> Iterator[str]:
-    """Yield a file, or a folder's files, less packages and results."""
-    if os.path.isfile(path) and os.path.basename(path) not in CLUTTER:
-        yield path
-    visited = set()  # links may run in a circle
-    for folder, subfolders, names in os.walk(path, followlinks=True):
-        if os.path.realpath(folder) in visited or _is_foreign(folder):
-            subfolders.clear()
-            continue
-        visited.add(os.path.realpath(folder))
-        subfolders.sort()
-        yield from filter(os.path.isfile, (
-            os.path.join(folder, name)
-            for name in sorted(set(names) - CLUTTER)))
+def stamps_within(copy: str) -> tuple[object, ...]:
+    return tuple(stamp_of(os.path.join(folder, name))
+                 for folder, _, files in os.walk(copy)
+                 for name in ["", *files])
 
 
-def copy_files(scratch: str, folder: str, leave_out: Collection[str]) -> None:
-    """Fill `scratch` with what `folder` holds."""
-    copies_left, bytes_left = MOST_COPIES, MOST_BYTES
-    for path in sorted(listing(folder, leave_out), key=os.path.isdir):
-        target = os.path.join(scratch, os.path.basename(path))
-        with suppress(OSError):  # the bot will say so, if it needs the file
-            files = list(islice(files_within(path), copies_left + 1))
-            size = sum(map(os.path.getsize, files))
-            is_foreign = os.path.isdir(path) and _is_foreign(path)
-            if is_foreign or len(files) > copies_left or size > bytes_left:
-                _link(path, target)
-            else:
-                copies_left -= len(files)
-                bytes_left -= size
-                if os.path.isdir(path):
-                    os.mkdir(target)
-                _copy(path, target, files)
+def size_of(path: str | Path) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
-def _copy(path: str, target: str, files: list[str]) -> None:
-    import shutil  # slow for a sandbox to load
-
-    for file in files:
-        copy = target + file.removeprefix(path)
-        os.makedirs(os.path.dirname(copy), exist_ok=True)
-        shutil.copystat(file, shutil.copyfile(file, copy))
-        os.chmod(copy, os.stat(copy).st_mode | 0o600)
-
-
-def _link(path: str, target: str) -> None:
-    if sys.platform != "win32":
-        os.symlink(path, target)
-    elif os.path.isdir(path):  # Windows lets few users make symbolic links
-        _winapi.CreateJunction(path, target)
-    else:
-        os.link(path, target)
-
-
-def _is_foreign(folder: str) -> bool:
-    return (is_clutter(os.path.basename(folder)) or has_environment(folder)
-            or os.path.exists(os.path.join(folder, JOURNAL)))
+def _kept(folder: Path, names: Iterable[str]) -> list[str]:
+    tools = made_by_a_tool(folder) or CLUTTER
+    return sorted(name for name in names
+                  if not (CLUTTER.fullmatch(name) or tools.fullmatch(name)))

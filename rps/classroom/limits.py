@@ -10,11 +10,13 @@ if sys.platform != "win32":
 
 MEMORY = 2**30  # bytes, for each process
 OVER_MEMORY = f"it needs more than the {MEMORY >> 30} GiB that a bot may use"
+LARGEST_SUBMISSION = 2**28  # bytes
 LARGEST_WRITE = 2**28  # bytes, for each file
 MOST_TASKS = 128  # processes and threads, in a sandbox
-IN_THE_SANDBOX = ("It ran in the sandbox, where a bot can read only its own "
-                  "and shared files, can write only in its working folder, "
-                  "and has no network and few processes.")
+TOO_MANY_TASKS = (f"it started more than {MOST_TASKS} processes and threads, "
+                  "which is the sandbox's limit")
+IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
+                  "own files, no network, and few processes.")
 SMALL_READ = 256  # bytes: a buffer that Python has ready to hand
 
 ENVIRONMENT = {
@@ -29,9 +31,9 @@ ENVIRONMENT = {
 }
 
 
-def scratch_environment(folder: str) -> dict[str, str]:
-    """Return the variables that keep temporary files in `folder`."""
-    return dict.fromkeys(("PWD", "TEMP", "TMP", "TMPDIR"), folder)
+def scratch_environment(copy: str, folder: str) -> dict[str, str]:
+    """Return the variables of a bot that works in `folder`, in its `copy`."""
+    return {"PWD": folder, "TEMP": copy, "TMP": copy, "TMPDIR": copy}
 
 
 def confine() -> None:
@@ -44,13 +46,6 @@ def confine() -> None:
                         (resource.RLIMIT_CORE, 0)):
         with suppress(ValueError, OSError):  # already lower, or refused
             resource.setrlimit(limit, (size, size))
-
-
-def limit_processes() -> None:
-    """Only for a sandbox: elsewhere all the user's processes would count."""
-    if sys.platform != "win32":
-        with suppress(ValueError):  # already lower
-            resource.setrlimit(resource.RLIMIT_NPROC, (MOST_TASKS, MOST_TASKS))
 
 
 def kill_group(leader: int) -> None:

@@ -31,6 +31,7 @@ from rps.support.errors import UserError
 from rps.support.files import AppendOnlyFile
 
 MOST_JOBS = 256
+LARGEST_BATCH = 10  # matches, which an interruption can lose
 
 
 class Tournament:
@@ -56,11 +57,9 @@ class Tournament:
         if jobs is not None:
             check_count("jobs", jobs, MOST_JOBS)
         self._is_on_a_cluster = bool(scheduler)
-        self._gather({})
         if self._settings.sandbox and out is not None:
-            check_hidden(os.path.expanduser(out), {
-                path for bot in self._roster.bots if bot.submission
-                for path in bot.submission.readable})
+            check_hidden(os.path.expanduser(out))
+        self._gather({})
         _check_enough(self._schedule)
         with ExitStack() as stack:
             self._pool: Workers | Cluster = stack.enter_context(closing(
@@ -144,8 +143,11 @@ class Tournament:
                             len(schedule.working_pairs()), is_playoff,
                             self._pool.capacity)
             self._listener.advance(status)
-            for match, result in play_matches(
-                    self._pool, schedule.unplayed(), self._settings):
+            # Smaller batches, if whole ones would leave a worker idle.
+            size = min(LARGEST_BATCH, -(-remaining.left // status.at_once))
+            batches = schedule.batches(size, self._settings.run_options)
+            for match, result in play_matches(self._pool, batches,
+                                              self._settings):
                 self._record(match, result)
                 remaining.strike(match, result)
                 self._listener.advance(status._replace(played=self._played,
@@ -173,19 +175,17 @@ class Tournament:
             f"{name} changed during the run, so its matches were replayed."
             for name in sorted(edited - restless)]
         self._roster.notes.extend(
-            Note(name, "its files keep changing as it plays. If it keeps "
-                 "notes there, its result depends on the order of its "
-                 "matches, and on --jobs.") for name in sorted(restless))
+            Note(name, "its files kept changing as it played, so its score "
+                 "may mix several versions") for name in sorted(restless))
 
     def _changed(self) -> set[str]:
         now = VersionCheck(self._roster.bots, self._settings)
-        edited = dict(now.versions.items() - self._versions.versions.items())
-        return {*edited, *(
-            name for key, result in self._schedule.results.items()
-            for name in now.changed(key, result))}
+        return set(dict(now.versions.items()
+                        - self._versions.versions.items()))
 
     def _grade(self, standings: Standings) -> list[Grade]:
-        grades = grade(standings, self._roster.entrants)
+        grades = grade(standings, [*self._roster.entrants,
+                                   *self._roster.helpers])
         if not self._settings.game_type.pass_mark:
             return grades
         checkups = check_bots(self._pool, [each.bots[0] for each in grades],

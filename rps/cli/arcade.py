@@ -27,7 +27,7 @@ def run(arguments: list[str]) -> None:
 
     first = options.opponent
     if first is not None and first not in GAME.players:
-        first = guest(first, options.time)
+        first = guest(first, options.time, options.sandbox)
     if options.save is None and not options.no_save:
         history = History(str(default_file()), make_folder=True)
     else:
@@ -67,6 +67,7 @@ def _parse(arguments: list[str]) -> Namespace:
                         help="read and write no file")
     parser.add_seed("the same seed and keys give the same matches")
     parser.add_time()
+    parser.add_sandbox()
     options = parser.parse_args(arguments)
     if options.opponent == "human":
         parser.error("the arcade is for one person. Two can play the typed "

@@ -9,6 +9,7 @@ from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.options import RunOptions, whole_path
 from rps.classroom.play.workers import Workers, check_bots, cores
 from rps.classroom.submissions.roster import gather, merged
+from rps.classroom.submissions.who import use_sandbox
 from rps.cli.options import Parser, describe_who
 from rps.console.screen import GREEN, RED, YELLOW, paint, show
 from rps.support.errors import UserError
@@ -19,15 +20,16 @@ EPILOG = f"""\
 examples:
   rps check mybot.py
   rps check submissions/ --game nim
-  rps check download.zip --sandbox --json
+  rps check download.zip --json
 """
 
 
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
     options = _parse(arguments)
+    sandbox = use_sandbox(options.whos, options.game, options.sandbox)
     run_options = RunOptions(options.game, options.time,
-                             sandbox=options.sandbox,
+                             sandbox=sandbox,
                              adapter=whole_path(options.adapter))
     roster = gather(options.whos, (), run_options)
     bots, checkups = roster.entrants, {}

@@ -95,6 +95,7 @@ class Parser(argparse.ArgumentParser):
             help="what to call you, or each of two people")
         self.add_seed("the same seed gives the same game")
         self.add_time()
+        self.add_sandbox()
         self.flags.add_argument(
             "--debug", action="store_true",
             help="show a bot's prints, let breakpoint() open "
@@ -106,10 +107,13 @@ class Parser(argparse.ArgumentParser):
             "--adapter", metavar="FILE",
             help="a player class that fits each Python file to "
             "your own assignment's interface")
+        self.add_sandbox()
+
+    def add_sandbox(self) -> None:
         self.flags.add_argument(
-            "--sandbox", action="store_true",
-            help="keep each bot from other files, processes and "
-            "the network (Linux, with bubblewrap)")
+            "--sandbox", action=argparse.BooleanOptionalAction,
+            help="keep bots from other files and the network (default: for a "
+            "folder or a zip)")
 
     def add_seed(self, purpose: str) -> None:
         self.flags.add_argument(

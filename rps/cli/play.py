@@ -62,6 +62,11 @@ def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
     """Give the two players, and afterwards stop any that are programs."""
     with ExitStack() as stack:
         players, names = [], iter(options.name)
+        if any(who not in game_type.players for who in whos):
+            from rps.classroom.submissions.who import use_sandbox
+
+            options.sandbox = use_sandbox(whos, game_type.name,
+                                          options.sandbox)
         for seat, who in enumerate(whos, start=1):
             if who not in game_type.players:
                 player = stack.enter_context(_external_player(
@@ -84,7 +89,8 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
     from rps.classroom.bots.options import Observed, RunOptions, derive_seed
     from rps.classroom.submissions.who import find_one
 
-    run_options = RunOptions(game_type.name, options.time, debug=options.debug)
+    run_options = RunOptions(game_type.name, options.time, debug=options.debug,
+                             sandbox=options.sandbox)
     bot, seen = find_one(who, run_options), Observed()
     if bot.path and not bot.fault:
         _aside(f"{bot.name} plays as: {bot.format}.")

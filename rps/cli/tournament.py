@@ -9,6 +9,7 @@ from rps.classroom.play.playoff import FEWEST_MATCHES, MOST_GROWTH
 from rps.classroom.play.progress import ProgressDisplay
 from rps.classroom.play.settings import DEFAULT_MATCHES, checked_settings
 from rps.classroom.results.standings import Standings, aligned
+from rps.classroom.submissions.who import use_sandbox
 from rps.classroom.tournament import Tournament
 from rps.cli.options import Parser, describe_who, opening, positive
 from rps.cli.streams import complain
@@ -23,7 +24,7 @@ Each other --game has its own built-in players: see rps nim --help.
 
 examples:
   rps tournament submissions/ --out results/
-  rps tournament download.zip --sandbox --playoff --out results/
+  rps tournament download.zip --playoff --out results/
   rps tournament submissions/ --game nim --rows 3,5,7 --rows 1,3,5,7
   rps tournament mybot.py --against adaptive roshambo:greenberg
 """
@@ -34,8 +35,10 @@ def run(arguments: list[str]) -> None:
     options = _parse(arguments)
     settings = checked_settings(options.game, options.rounds, options.rows,
                                 options.matches, options.seed, options.time,
-                                options.adapter, options.sandbox)
+                                options.adapter)
     require("a tournament", "rich", "jinja2")
+    settings = settings._replace(sandbox=use_sandbox(
+        options.whos + options.against, options.game, options.sandbox))
     resuming = ("The same command carries on from here." if options.out
                 else "With --out DIR, a tournament can be resumed.")
     try:

@@ -62,8 +62,9 @@ def tournament(entrants, jobs, rounds=1_000):
         write_bots(bots, entrants)
         start, cpu, processes, memory = perf_counter(), children_cpu(), 0, 0
         with subprocess.Popen(
-                [sys.executable, "-m", "rps", "tournament", bots, "--matches",
-                 "1", "--rounds", str(rounds), "--jobs", str(jobs), "--out",
+                [sys.executable, "-m", "rps", "tournament", bots,
+                 "--no-sandbox", "--matches", "1", "--rounds", str(rounds),
+                 "--jobs", str(jobs), "--out",
                  Path(folder, "out")], stdout=subprocess.DEVNULL) as run:
             while run.poll() is None:
                 processes = max(processes, family(run.pid))

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from rps import MOVES, Player, RockPlayer, nim
-from rps.tournament import run_tournament
-from tests.helpers import SHORT_CLOCK, bot, write
+from tests.helpers import SHORT_CLOCK, bot, run_tournament, write
 
 QUICK = {"rounds": 50, "matches": 3, "seed": 5}
 

@@ -87,7 +87,7 @@ def test_check_reports_on_every_bot_in_a_folder():
     assert len(lines) == 11  # only the failure has more than a line
     output = " ".join(lines)
     for words in ["PASS a/rps:Mirror (class Mirror) beats", "FAIL b",
-                  "b.py, line 3, round 1", "always plays paper",
+                  "b.py, line 2, round 1", "always plays paper",
                   "a/rps, d/rps: passed over", "1 of 6 bots"]:
         assert words in output
     assert output.count("Warning") == 1

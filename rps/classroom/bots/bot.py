@@ -3,17 +3,22 @@
 import os
 from abc import ABC, abstractmethod
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+)
 from dataclasses import dataclass, field
+from pathlib import Path
 from secrets import token_hex
 from typing import Any, ClassVar, NamedTuple
 
-from rps.classroom.bots import sandbox
-from rps.classroom.bots.in_process import running_here
-from rps.classroom.bots.launch import Job, python_running
+from rps.classroom.bots.in_process import WatchedRandom, running_here
+from rps.classroom.bots.launch import Job
 from rps.classroom.bots.options import Observed, RunOptions
-from rps.classroom.bots.process import BotProcess
+from rps.classroom.bots.process import BotProcess, KeptWarm
 from rps.classroom.bots.protocol import (
     HostProcess,
     LabProcess,
@@ -21,9 +26,9 @@ from rps.classroom.bots.protocol import (
     RemoteHostedPlayer,
     RemotePlayer,
 )
-from rps.classroom.bots.version import Played, Submission, digest, rps_version
+from rps.classroom.bots.version import Submission, digest, digests, rps_version
 from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.python_host.observer import EVERYTHING, stamp_of
+from rps.classroom.folders import walk
 
 # Optimising early, or at length, costs Java more than a usual match repays.
 QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=20",
@@ -55,11 +60,11 @@ class Bot(ABC):
     student: Student | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     fault: Fault | None = None  # if it is known to be broken
+    installation: str = field(default="", compare=False)  # as a digest
     # Stands in for what cannot be digested, so no later run can match it.
     this_run: str = field(default_factory=token_hex, compare=False)
 
     is_picklable: ClassVar[bool] = True  # so that a worker can play it
-    always_reads: ClassVar[tuple[str, ...]] = ()
 
     @property
     def seed_name(self) -> str:
@@ -71,10 +76,18 @@ class Bot(ABC):
         """Orders namesakes."""
         return self.who
 
-    def version(self, read: Iterable[str] = ()) -> str:
-        """Digest all that decides its play, with the paths it has `read`."""
-        return digest(rps_version(), self.seed_name, self.format,
-                      self._contents([*self.always_reads, *read]))
+    @property
+    def program(self) -> str:
+        """What runs it, if that is not this Python."""
+        return ""
+
+    def version(self, options: RunOptions) -> str:
+        """Digest all that it is given, and all that runs it."""
+        return digest(rps_version(), self.installation, self.seed_name,
+                      self.format, self._contents(options))
+
+    def is_slow_to_start(self, options: RunOptions) -> bool:
+        return False
 
     def broken_by(self, fault: Fault) -> "BrokenBot":
         return BrokenBot(name=self.name, who=self.who, format=self.format,
@@ -82,31 +95,12 @@ class Bot(ABC):
                          student=self.student, fault=fault)
 
     @abstractmethod
-    def running(self, options: RunOptions, seen: Observed) -> Running:
+    def running(self, options: RunOptions, seen: Observed,
+                warm: KeptWarm | None = None) -> Running:
         """Run the bot for one match, of one game or several."""
 
-    def _contents(self, read: list[str]) -> object:
-        if self.submission is None:
-            return None
-        is_sandboxed = self.submission.shared is not None
-        return is_sandboxed, self.submission.contents(read) or self.this_run
-
-    def _placed(self, job: Job, options: RunOptions) -> Job:
-        """Give a job this bot's folder, and the sandbox if one is wanted."""
-        submission = self.submission
-        if submission:
-            # Its own file is not copied: that would slow every match.
-            hidden = [os.path.basename(self.path)]
-            if not options.sandbox:  # which hides rivals, and even their names
-                hidden += submission.hidden
-            job = job._replace(folder=submission.folder, hidden=hidden)
-        if not options.sandbox:
-            return job
-        readable = (submission.readable if submission
-                    else filter(None, [self.path]))
-        command = [*sandbox.wrapper(readable, *job.command[:1]),
-                   *python_running("rps.classroom.python_host.start")]
-        return job._replace(sandbox=(command, sandbox.environment()))
+    def _contents(self, options: RunOptions) -> object:
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,12 +109,16 @@ class BuiltInBot(Bot):
 
     player: str  # its name in the table
 
-    def running(self, options: RunOptions, seen: Observed) -> Running:
+    @contextmanager
+    def running(self, options: RunOptions, seen: Observed,
+                warm: KeptWarm | None = None) -> Iterator[SeededPlayer]:
         def new_player(seed: int) -> Any:
             player = options.game_type.players[self.player]()
-            player.rng.seed(seed)
+            player.rng = WatchedRandom(seed).watched(seen)
             return player
-        return nullcontext(new_player)
+
+        seen.may_vary = False
+        yield new_player
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,72 +134,136 @@ class ClassBot(Bot):
     def sort_key(self) -> str:
         return self.fingerprint
 
-    def running(self, options: RunOptions, seen: Observed) -> Running:
-        return running_here(self.name, self.player_class, options)
+    def running(self, options: RunOptions, seen: Observed,
+                warm: KeptWarm | None = None) -> Running:
+        return running_here(self.name, self.player_class, options, seen)
 
-    def _contents(self, read: list[str]) -> object:
+    def _contents(self, options: RunOptions) -> object:
         return self.this_run  # it may depend on anything in the process
 
 
 @dataclass(frozen=True, kw_only=True)
-class HostedBot(Bot):
+class ProcessBot(Bot):
+    """One that plays in a process of its own, in a copy of its files."""
+
+    also_reads: tuple[str, ...] = ()  # paths that the user gave it
+
+    def is_slow_to_start(self, options: RunOptions) -> bool:
+        return options.sandbox
+
+    def _contents(self, options: RunOptions) -> object:
+        originals = self.submission.originals if self.submission else {}
+        others = [file for path in self.also_reads
+                  for file in walk(Path(path))]
+        return (options.sandbox, list(originals),
+                digests([*originals.values(), *others]))
+
+    def _with_files(self, job: Job) -> Job:
+        job = job._replace(readable=self.also_reads)
+        if not (given := self.submission):
+            return job
+        return job._replace(
+            originals={given.in_copy(name): path
+                       for name, path in given.originals.items()},
+            folder=given.in_copy(os.path.relpath(given.folder, given.root)))
+
+    @contextmanager
+    def advising(self) -> Iterator[None]:
+        """Tell a bot that lacks a file, if that file has been withheld."""
+        try:
+            yield
+        except BotFailed as failure:
+            if failure.name != self.name or not self.submission:
+                raise
+            raise BotFailed(self.name, failure.fault.given_all_but(
+                self.submission.withheld)) from None
+
+    @contextmanager
+    def _playing(self, process: BotProcess, player: Callable[[Any, int], Any]
+                 ) -> Iterator[SeededPlayer]:
+        with closing(process), self.advising():
+            yield lambda seed: player(process, seed)
+            process.finish()
+
+
+@dataclass(frozen=True, kw_only=True)
+class HostedBot(ProcessBot):
     """Python code, which python_host runs through one of its adapters."""
 
     adapter: str = ""
     entry: str = ""  # the class or function that plays
 
-    def running(self, options: RunOptions, seen: Observed) -> Running:
-        return _playing(self.start(options, seen), RemoteHostedPlayer)
+    def running(self, options: RunOptions, seen: Observed,
+                warm: KeptWarm | None = None) -> Running:
+        return self._playing(self.start(options, seen, warm),
+                             RemoteHostedPlayer)
 
     def start(self, options: RunOptions, seen: Observed,
-              **more: object) -> HostProcess:
-        on_own_rps = self.submission.on_own_rps if self.submission else ()
+              warm: KeptWarm | None = None, **more: object) -> HostProcess:
         orders = {"path": self.path, "adapter": self.adapter,
-                  "entry": self.entry, "options": options._asdict(),
-                  "on_own_rps": list(on_own_rps), **more}
-        job = self._placed(Job([], orders, {}), options)
-        return HostProcess(self.name, job, options, seen)
+                  "entry": self.entry, "options": options._asdict(), **more}
+        if given := self.submission:
+            top = os.path.relpath(given.root, given.folder)
+            orders |= {
+                "path": os.path.basename(self.path),
+                "above": [os.pardir, top], "is_alone": given.is_alone,
+                "unhidden": given.unhidden, "on_own_rps": given.on_own_rps}
+        return HostProcess(self.name, self._with_files(Job([], orders)),
+                           options, seen, warm)
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProgramBot(Bot):
+class ProgramBot(ProcessBot):
     """A command that speaks the line protocol."""
 
     command: tuple[str, ...]
+    # Its compiled classes, which it carries to any machine.
+    made: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
 
-    always_reads = (EVERYTHING,)  # for all that can be seen
-    process: ClassVar[type[ProgramProcess]] = ProgramProcess
+    @property
+    def program(self) -> str:
+        return self.command[0]
 
-    def running(self, options: RunOptions, seen: Observed) -> Running:
-        process = self.process(self.name, self.job(options), options, seen)
-        return _playing(process, RemotePlayer)
+    @property
+    def job(self) -> Job:
+        return self._with_files(Job(list(self.command), made={
+            name: b64encode(content).decode() for name, content in self.made}))
 
-    def job(self, options: RunOptions) -> Job:
-        return self._placed(Job(list(self.command), None, {}), options)
+    def running(self, options: RunOptions, seen: Observed,
+                warm: KeptWarm | None = None) -> Running:
+        return self._playing(ProgramProcess(self.name, self.job, options, seen,
+                                            warm), RemotePlayer)
 
-    def _contents(self, read: list[str]) -> object:
-        return super()._contents(read) or self.this_run
-
-
-@dataclass(frozen=True, kw_only=True)
-class JavaBot(ProgramBot):
-    """A compiled program, which carries its classes to any machine."""
-
-    files: tuple[tuple[str, bytes], ...] = field(repr=False)
-
-    def job(self, options: RunOptions) -> Job:
-        return super().job(options)._replace(files={
-            name: b64encode(content).decode() for name, content in self.files})
-
-    def _contents(self, read: list[str]) -> object:
-        return super()._contents(read), self.files
+    def _contents(self, options: RunOptions) -> object:
+        # What a program reads cannot be seen. A student's has little to reach
+        # for, but one that is named by itself may well read the user's files.
+        may_reach = not self.submission or (self.submission.is_alone
+                                            and not options.sandbox)
+        return (super()._contents(options), self.made,
+                may_reach and self.this_run)
 
 
 @dataclass(frozen=True, kw_only=True)
-class LabBot(JavaBot):
-    """A class with makeMove, which Lab.java plays."""
+class LabBot(ProgramBot):
+    """A class with makeMove, which Lab.java plays, match after match."""
 
-    process = LabProcess
+    def is_slow_to_start(self, options: RunOptions) -> bool:
+        return True
+
+    @contextmanager
+    def running(self, options: RunOptions, seen: Observed,
+                warm: KeptWarm | None = None) -> Iterator[SeededPlayer]:
+        with ExitStack() as stack, self.advising():
+            warm = warm or stack.enter_context(KeptWarm())
+            if not isinstance(process := warm.process, LabProcess):
+                process = warm.enter_context(closing(LabProcess(
+                    self.name, self.job, options, seen, warm)))
+            warm.process, process.seen = None, seen
+            yield lambda seed: RemotePlayer(process, seed)
+            if process.begin_again():
+                warm.process = process
+            else:
+                process.close()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -210,34 +272,6 @@ class BrokenBot(Bot):
 
     fault: Fault
 
-    def running(self, options: RunOptions, seen: Observed) -> Running:
+    def running(self, options: RunOptions, seen: Observed,
+                warm: KeptWarm | None = None) -> Running:
         raise BotFailed(self.name, self.fault)
-
-
-@contextmanager
-def _playing(process: BotProcess,
-             player: Callable[[Any, int], Any]) -> Iterator[SeededPlayer]:
-    try:
-        yield lambda seed: player(process, seed)
-        process.finish()
-    finally:
-        process.close()
-
-
-class VersionWatch:
-    """Made before a bot plays, it can say afterwards which version did."""
-
-    def __init__(self, bot: Bot) -> None:
-        self._bot, self._version = bot, bot.version()
-        self.seen = Observed()
-
-    def played(self) -> Played:
-        bot, stamps = self._bot, self.seen.read
-        read = tuple(bot.submission.beyond(stamps)) if bot.submission else ()
-        version = bot.version(read)
-        has_changed = any(stamp_of(path) != stamp for path, stamp
-                          in stamps.items() if path != EVERYTHING)
-        if has_changed or self._version != (
-                bot.version() if read else version):
-            return Played("", read)
-        return Played(version, read)

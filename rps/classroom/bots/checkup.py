@@ -5,14 +5,11 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from rps.classroom.bots.bot import Bot, VersionWatch
-from rps.classroom.bots.options import RunOptions, derive_seed
+from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.options import Observed, RunOptions, derive_seed
+from rps.classroom.bots.process import KeptWarm
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import Findings, NewPlayer, Position
-
-KEEPS_NOTES = ("its files changed while it played. If it keeps notes there, "
-               "one match affects another, and its result depends on --jobs. "
-               "Open notes by a bare name, which is private to the match.")
 
 
 class Checkup(NamedTuple):
@@ -48,25 +45,24 @@ class Stopwatch:
 
 def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
     """Try a bot, with the same matches for the same seed."""
-    stopwatch, watch = Stopwatch(), VersionWatch(bot)
+    stopwatch, seen, warm = Stopwatch(), Observed(), KeptWarm()
 
     @contextmanager
     def run_bot(rounds: int | None) -> Iterator[NewPlayer]:
         trial = options._replace(rounds=rounds, is_trial=True)
-        with bot.running(trial, watch.seen) as new_player:
+        with bot.running(trial, seen, warm) as new_player:
             yield lambda which: stopwatch.timing(
                 new_player(derive_seed(seed, which)))
 
     try:
-        findings, fault = options.game_type.check(run_bot, seed), None
+        with warm:
+            findings, fault = options.game_type.check(run_bot, seed), None
     except BotFailed as failure:
         findings, fault = Findings(), failure.fault
-    warnings = [*bot.warnings, *dict.fromkeys(watch.seen.warnings),
+    warnings = [*bot.warnings, *dict.fromkeys(seen.warnings),
                 *findings.warnings]
-    if not watch.played().version:
-        warnings.append(KEEPS_NOTES)
     remarks = list(findings.remarks)
-    if watch.seen.has_printed and not fault:
+    if seen.has_printed and not fault:
         remarks.append("It prints. To see that, give it as the --player of a "
                        "game, with --debug.")
     return Checkup(findings._replace(warnings=warnings, remarks=remarks),

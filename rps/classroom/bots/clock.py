@@ -6,6 +6,7 @@ Where there is no /proc to tell the two apart, both count as wall time.
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,12 +18,18 @@ from typing import NamedTuple
 
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.faults import Progress
-from rps.classroom.limits import MOST_TASKS
+from rps.classroom.limits import (
+    MEMORY,
+    MOST_TASKS,
+    OVER_MEMORY,
+    TOO_MANY_TASKS,
+)
 
 LEAST_SECONDS = 10
 ROUNDS_A_SECOND = 100
 TICK = 0.05
 LONGEST_TICK = 1.0  # a later one means that rps was stopped, as by Ctrl-Z
+IN_MEMORY = re.compile(rb"^Rss(?:Anon|Shmem):\s*(\d+)", re.MULTILINE)  # kB
 CAN_SEE_ACTIVITY = sys.platform == "linux"
 
 
@@ -43,7 +50,8 @@ class Clock:
         self._requests = 0
         self._since: float | None = None  # when the present one began
         self._worked = self._slept = 0.0
-        self.expired = self.is_crowded = False
+        self.expired = False
+        self.excess: tuple[str, str] | None = None  # a fault other than time
         self.closed = Event()
         Thread(target=self._watch, daemon=True).start()
 
@@ -111,11 +119,14 @@ class Clock:
 
 
 class ProcessClock(Clock):
-    """For the process `pid`, and its children."""
+    """For the process `pid`, and its children, from now on."""
 
     def __init__(self, options: RunOptions, progress: Progress,
-                 ring: Callable[[], object], pid: int) -> None:
+                 ring: Callable[[], object], pid: int,
+                 has_history: bool) -> None:
         self._pid, self._cpu, self._last_idle = pid, 0.0, -1
+        if CAN_SEE_ACTIVITY and has_history:
+            self._cpu = activity_of(pid).cpu_seconds
         super().__init__(options, progress, ring)
 
     def _now(self) -> float:
@@ -128,10 +139,13 @@ class ProcessClock(Clock):
             if seconds > LONGEST_TICK and not is_idle:
                 self._worked -= seconds
             return
-        cpu, is_working, tasks = activity_of(self._pid)
+        cpu, is_working, tasks, memory = activity_of(self._pid)
         # Linux keeps this limit itself, but not for root.
-        if self._options.sandbox and tasks > MOST_TASKS + 1:
-            self.is_crowded = self.expired = True
+        if self._options.sandbox and tasks > MOST_TASKS + 2:
+            self.excess = "crash", TOO_MANY_TASKS
+        if memory > MEMORY:  # which a shared mmap takes past the usual cap
+            self.excess = "memory", OVER_MEMORY
+        self.expired |= bool(self.excess)
         # A bot that is left waiting, as for a person, is not charged.
         if request != self._last_idle or self._options.asks_ahead:
             self._worked += max(0, cpu - self._cpu)
@@ -146,20 +160,24 @@ class Activity(NamedTuple):
     cpu_seconds: float
     is_working: bool  # on a core, or waiting for one
     tasks: int  # processes and threads
+    memory: int  # bytes, of the largest process
 
 
 def activity_of(pid: int) -> Activity:
-    ticks, tasks, is_working, family = 0, 0, False, [pid]
+    ticks, tasks, memory, is_working, family = 0, 0, 0, False, [pid]
     while family:
         process = f"/proc/{family.pop()}"
         with suppress(OSError):  # it has just ended
             # User and system time: its own, and its ended children's.
             ticks += sum(map(int, _status(process)[11:15]))
+            sizes = IN_MEMORY.findall(Path(process, "status").read_bytes())
+            memory = max(memory, 1024 * sum(map(int, sizes)))
             for thread in os.scandir(f"{process}/task"):
                 tasks += 1
                 is_working = is_working or is_runnable(thread.path)
                 family += children_of(thread.path)
-    return Activity(ticks / os.sysconf("SC_CLK_TCK"), is_working, tasks)
+    return Activity(ticks / os.sysconf("SC_CLK_TCK"), is_working, tasks,
+                    memory)
 
 
 def children_of(thread: str) -> list[int]:

@@ -7,6 +7,7 @@ of its own, no prints, no keyboard, a clock, and faults for its exceptions.
 import _thread
 import io
 import os
+import pickle
 import random
 import signal
 import sys
@@ -18,7 +19,7 @@ from traceback import walk_tb
 from typing import Any
 
 from rps.classroom.bots.clock import Clock
-from rps.classroom.bots.options import RunOptions
+from rps.classroom.bots.options import Observed, RunOptions
 from rps.classroom.faults import BotFailed, Progress
 from rps.classroom.games.base import Position
 from rps.classroom.python_host.adapters import ClassAdapter
@@ -26,12 +27,28 @@ from rps.classroom.python_host.blame import blame, locate
 from rps.classroom.python_host.source import Source
 
 
+class WatchedRandom(random.Random):
+    """Notes in `seen` that the player has drawn on it."""
+
+    def watched(self, seen: Observed) -> "WatchedRandom":
+        self._seen = seen
+        return self
+
+    def random(self) -> float:
+        self._seen.may_vary = True
+        return super().random()
+
+    def getrandbits(self, k: int, /) -> int:
+        self._seen.may_vary = True
+        return super().getrandbits(k)
+
+
 @contextmanager
-def running_here(name: str, cls: type,
-                 options: RunOptions) -> Iterator[Callable[[int], Any]]:
+def running_here(name: str, cls: type, options: RunOptions,
+                 seen: Observed) -> Iterator[Callable[[int], Any]]:
     """Do what Bot.running() promises, for a class."""
     states, streams = _shared_chance(), (sys.stdin, sys.stdout)
-    guard = Guard(name, cls, options)
+    guard = Guard(name, cls, options, seen)
     try:
         with (open(os.devnull, "w", encoding="utf-8") as nowhere,
               _interruptible()):
@@ -46,8 +63,10 @@ def running_here(name: str, cls: type,
 class Guard:
     """A player that passes each call on to an instance of `cls`."""
 
-    def __init__(self, name: str, cls: type, options: RunOptions) -> None:
-        self.name = name
+    def __init__(self, name: str, cls: type, options: RunOptions,
+                 seen: Observed) -> None:
+        self.name, self._seen = name, seen
+        seen.may_vary = False
         self._class = _own_subclass(cls)
         self._bot = ClassAdapter(options.game_type, Source(""), name, 0)
         self._progress = Progress()
@@ -61,7 +80,7 @@ class Guard:
             module.seed(seed)
         self._chance = _shared_chance()
         if hasattr(self._class, "rng"):  # in time for __init__ to use it
-            self._class.rng = random.Random(f"own {seed}")
+            self._class.rng = WatchedRandom(f"own {seed}").watched(self._seen)
         self._call(self._bot.build, self._class)
         self._progress.start()
         return self
@@ -95,7 +114,10 @@ class Guard:
         except BaseException as error:  # noqa: BLE001
             fault = blame(error, self._progress, self._bot)
         else:
-            self._chance = _shared_chance()
+            before, self._chance = self._chance, _shared_chance()
+            self._seen.may_vary = self._seen.may_vary or (
+                pickle.dumps(before[1:]) != pickle.dumps(self._chance[1:])
+                or before[0] != self._chance[0])
             return answer
         raise BotFailed(self.name, fault)
 

@@ -3,12 +3,11 @@
 import atexit
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -16,16 +15,16 @@ from threading import RLock
 from time import sleep
 from typing import Any, NamedTuple
 
-from rps.classroom.folders import PACKAGE
+from rps.classroom.folders import PACKAGE, make_copy, stamps_within
 from rps.classroom.limits import (
     ENVIRONMENT,
     MEMORY,
     kill_group,
     scratch_environment,
 )
-from rps.classroom.python_host.start import prepare
 from rps.support.errors import UserError
 
+FORK_SERVER = "rps.classroom.python_host.forkserver"
 BOOTSTRAP = os.path.join(PACKAGE, "classroom", "python_host", "bootstrap.py")
 # A process keeps hold of its working folder for a moment after it is killed.
 CLEAN_UP_TRIES, CLEAN_UP_PAUSE = 100, 0.02
@@ -40,25 +39,19 @@ def start_detached(command: Sequence[str], **options: Any
     return subprocess.Popen(command, start_new_session=True, **options)
 
 
-def send_sigterm(pid: int) -> None:
-    with suppress(OSError):  # it has just ended
-        os.kill(pid, signal.SIGTERM)
-
-
 if sys.platform == "win32":
     from rps.support import windows
 
     class ProcessGroup:
         """Windows has no signals or sessions, but it has flags and jobs."""
 
-        def __init__(self, command: Sequence[str], cwd: str,
-                     **options: Any) -> None:
-            self._time_up = windows.Flag(os.path.basename(cwd))
+        def __init__(self, command: Sequence[str], **options: Any) -> None:
+            copy = options["env"]["TMPDIR"]
+            self._time_up = windows.Flag(os.path.basename(copy))
             self._job = windows.JobObject(MEMORY)
             # Suspended, so that it starts nothing before it is in the job.
             self.head = start_detached(
-                command, cwd=cwd, creationflags=windows.CREATE_SUSPENDED,
-                **options)
+                command, creationflags=windows.CREATE_SUSPENDED, **options)
             self._job.release_into(self.head.pid)
 
         def warn(self) -> None:
@@ -73,12 +66,11 @@ else:
     class ProcessGroup:
         """A session, whose `head` is the bot."""
 
-        def __init__(self, command: Sequence[str], cwd: str,
-                     **options: Any) -> None:
-            self.head = start_detached(command, cwd=cwd, **options)
+        def __init__(self, command: Sequence[str], **options: Any) -> None:
+            self.head = start_detached(command, **options)
 
         def warn(self) -> None:
-            send_sigterm(self.head.pid)
+            self.head.terminate()
 
         def kill(self) -> None:
             kill_group(self.head.pid)
@@ -90,12 +82,12 @@ class Job(NamedTuple):
     """A command, or else work for the Python host, and the files it gets."""
 
     command: list[str]
-    host: dict[str, Any] | None
-    files: dict[str, str]  # by name, in Base64
-    folder: str = ""
-    hidden: Sequence[str] = ()  # names in that folder to leave out
-    # The command that starts it in a sandbox, and that one's variables.
-    sandbox: tuple[list[str], dict[str, str]] | None = None
+    host: dict[str, Any] | None = None
+    originals: Mapping[str, str] = {}  # by their names in the copy
+    folder: str = ""  # of the copy, in which it starts
+    made: Mapping[str, str] = {}  # more files for that folder, in Base64
+    environment: Mapping[str, str] = {}  # if it is not to have the user's
+    readable: Sequence[str] = ()  # the paths that a sandbox must show too
 
 
 def python_running(module: str, *arguments: str) -> list[str]:
@@ -117,6 +109,10 @@ class Launcher(ABC):
                 raise UserError("no bot can start while rps is stopping")
             return self._start(job, streams)
 
+    def clocked(self, pid: int) -> int:
+        """Return the process whose time, with its children's, is a bot's."""
+        return pid
+
     @contextmanager
     def halted(self) -> Iterator[None]:
         """End every bot, and start no more for the time being."""
@@ -130,6 +126,10 @@ class Launcher(ABC):
     @abstractmethod
     def warn(self, pid: int) -> None:
         """Tell a Python bot's host that the time is up."""
+
+    @abstractmethod
+    def fingerprint(self, pid: int) -> int:
+        """Return a number that changes if a running bot leaves any mark."""
 
     @abstractmethod
     def end(self, pid: int) -> int | None:
@@ -151,22 +151,21 @@ class Spawner(Launcher):
         self._live: dict[int, tuple[ProcessGroup, Scratch]] = {}
 
     def _start(self, job: Job, streams: Sequence[int]) -> int:
-        if job.sandbox:
-            raise UserError("this launcher has no sandbox")
-        command = job.command or python_running(
+        program, *arguments = job.command or python_running(
             "rps.classroom.python_host.server", json.dumps(job.host))
         scratch = TemporaryDirectory(prefix="rps-",
                                      ignore_cleanup_errors=True)
-        variables = {**os.environ, **ENVIRONMENT,
-                     **scratch_environment(scratch.name)}
+        copy, folder = os.path.realpath(scratch.name), ""
         try:
-            prepare(scratch.name, job._asdict())
-            group = ProcessGroup(command, scratch.name, env=variables,
-                                 stdin=streams[0], stdout=streams[1],
-                                 stderr=streams[2])
+            folder = make_copy(copy, job._asdict())
+            group = ProcessGroup(
+                [os.path.join(folder, program), *arguments], cwd=folder,
+                env={**os.environ, **ENVIRONMENT,
+                     **scratch_environment(copy, folder)},
+                stdin=streams[0], stdout=streams[1], stderr=streams[2])
         except OSError as error:
             scratch.cleanup()
-            if not job.command:  # our own Python, so the bot is not to blame
+            if not (folder and job.command):  # so the bot is not to blame
                 raise UserError(f"cannot start a bot: {error}") from None
             raise
         self._live[group.head.pid] = group, scratch
@@ -176,6 +175,11 @@ class Spawner(Launcher):
         with self._lock:
             if pid in self._live:
                 self._live[pid][0].warn()
+
+    def fingerprint(self, pid: int) -> int:
+        with self._lock:
+            return hash(pid in self._live
+                        and stamps_within(self._live[pid][1].name))
 
     def end(self, pid: int) -> int | None:
         with self._lock:
@@ -203,51 +207,65 @@ class Forker(Launcher):
     def __init__(self) -> None:
         super().__init__()
         self._numbers = count()
-        self._server: subprocess.Popen[bytes] | None = None
-
-    def _start(self, job: Job, streams: Sequence[int]) -> int:
-        if self._server is None:
-            self._channel, theirs = socket.socketpair(
-                type=socket.SOCK_SEQPACKET)
-            with theirs:
-                self._server = start_detached(
-                    python_running("rps.classroom.python_host.forkserver"),
-                    stdin=theirs, stdout=subprocess.DEVNULL,
-                    env={**os.environ, **ENVIRONMENT})
-        with TemporaryFile() as file:  # as a job may not fit a message
-            file.write(json.dumps(job._asdict()).encode())
-            file.seek(0)
-            return int(self._request(None, [*streams, file.fileno()]))
+        self._channel: socket.socket | None = None
 
     def warn(self, pid: int) -> None:
-        send_sigterm(pid)
+        self._request("warn", pid)
+
+    def fingerprint(self, pid: int) -> int:
+        return hash(self._request("fingerprint", pid))
 
     def end(self, pid: int) -> int | None:
-        with self._lock:
-            return self._request(pid, ()) if self._server else None
+        status: int | None = self._request("end", pid)
+        return status
 
     def close(self) -> None:
         with self._lock:
-            if self._server is not None:
+            if self._channel:
                 self._channel.close()
-                self._server.wait()
-                self._server = None
+                self._channel = None
+                self._end_server()
 
-    def _request(self, pid: int | None, streams: Sequence[int]) -> Any:
+    def _start(self, job: Job, streams: Sequence[int]) -> int:
+        if not self._channel:
+            channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                self._start_server(theirs.fileno())
+            self._channel = channel
+        with TemporaryFile() as file:  # as a job may not fit a message
+            file.write(json.dumps(job._asdict()).encode())
+            file.seek(0)
+            pid = self._request("start", 0, [*streams, file.fileno()])
+        if not isinstance(pid, int):
+            raise UserError(f"cannot start a bot: {pid}")
+        return pid
+
+    def _start_server(self, channel: int) -> None:
+        self._server = start_detached(
+            python_running(FORK_SERVER), stdin=channel,
+            stdout=subprocess.DEVNULL, env={**os.environ, **ENVIRONMENT})
+
+    def _end_server(self) -> None:
+        self._server.wait()
+
+    def _request(self, method: str, pid: int,
+                 streams: Sequence[int] = ()) -> Any:
+        """Call a method of the server's, unless it has been closed."""
         assert sys.platform != "win32"
-        number = next(self._numbers)
-        try:
-            socket.send_fds(self._channel,
-                            [json.dumps([number, pid]).encode()], streams)
-            # Ctrl-C can leave the answer to an earlier request unread.
-            while (answer := json.loads(self._channel.recv(999)))[0] != number:
-                pass
-        except (OSError, ValueError):
-            self.close()
-            raise UserError("the process that starts bots has died") from None
-        if isinstance(answer[1], str):
-            raise UserError(f"cannot start a bot: {answer[1]}")
-        return answer[1]
+        with self._lock:
+            if channel := self._channel:
+                number = next(self._numbers)
+                with suppress(OSError, ValueError):
+                    request = json.dumps([number, method, pid]).encode()
+                    socket.send_fds(channel, [request], streams)
+                    # Ctrl-C can leave an earlier request's answer unread.
+                    while True:
+                        answered, answer = json.loads(channel.recv(999))
+                        if answered == number:
+                            return answer
+                self.close()
+                raise UserError("the process that starts bots has died")
+        return None
 
 
 # Forking is absent on Windows, and unsafe on macOS.

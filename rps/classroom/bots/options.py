@@ -1,6 +1,7 @@
 """What a bot is given for a match, and what is seen of it there."""
 
 import os
+import sys
 from dataclasses import dataclass, field
 from hashlib import sha256
 from secrets import randbits
@@ -8,7 +9,6 @@ from typing import NamedTuple
 
 from rps.classroom.games import bot_game
 from rps.classroom.games.base import BotGame
-from rps.classroom.python_host.observer import Stamp
 
 
 class RunOptions(NamedTuple):
@@ -23,9 +23,16 @@ class RunOptions(NamedTuple):
     debug: bool = False
     is_probe: bool = False  # whether this is only to see what a file holds
     is_trial: bool = False  # whether to look, at some cost, for warnings
-    # Whether to ask for each move once the last round is learned, so that two
-    # bots take their turns with fewer switches between processes.
-    asks_ahead: bool = False
+    is_scored: bool = False  # whether this is a match of a tournament
+
+    @property
+    def asks_ahead(self) -> bool:
+        """Whether to ask for each move as soon as the last round is learned.
+
+        Two bots then take turns with fewer switches between processes. That is
+        fair only where each is charged for its own CPU time.
+        """
+        return self.is_scored and sys.platform == "linux"
 
     @property
     def game_type(self) -> BotGame:
@@ -46,8 +53,8 @@ def near_path(path: str) -> str:
 class Observed:
     """What a bot did besides moving."""
 
-    # Each path that it looked at, and how that was at the time.
-    read: dict[str, Stamp] = field(default_factory=dict)
+    has_reached: bool = False  # beyond all that its version covers
+    may_vary: bool = True  # unless it was seen to draw on no chance
     warnings: list[str] = field(default_factory=list)
     has_printed: bool = False
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Thread
 
+from rps.classroom.faults import SUBMIT_IT
 from rps.support.text import one_line
 
 KEPT_BYTES, SHOWN_LINES = 8_000, 12
@@ -27,7 +28,7 @@ ADVICE = {
         "Hand in that file too, or the package, in node_modules beside the "
         "bot.",
     re.compile("ENOENT|FileNotFoundException|NoSuchFileException"):
-        "Hand that file in too, beside the bot.",
+        SUBMIT_IT,
     re.compile("not defined in ES module|outside a module"):
         "Name the file .cjs to use require, or .mjs to use import.",
 }
@@ -52,6 +53,11 @@ class Prints(Thread):
 
     def take(self, block: bytes) -> None:
         self._tail = (self._tail + block)[-KEPT_BYTES:]
+
+    def forget(self) -> bool:
+        """Drop what has been printed, and say whether there was anything."""
+        text, self._tail = self._text(), b""
+        return bool(text.strip())
 
     def flush(self) -> None:
         """Show what has been printed so far, if it is to be shown."""

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import ExitStack, closing
 from time import sleep
 
 from rps.classroom.bots import launch
@@ -12,8 +13,9 @@ from rps.classroom.bots.clock import (
 )
 from rps.classroom.bots.options import Observed, RunOptions
 from rps.classroom.bots.prints import DebugOutput, Prints
+from rps.classroom.bots.sandbox import Sandbox
 from rps.classroom.faults import BotFailed, Fault, Progress
-from rps.classroom.limits import MOST_TASKS, OVER_MEMORY, SMALL_READ
+from rps.classroom.limits import OVER_MEMORY, SMALL_READ
 from rps.rules import MOVES
 
 LONGEST_ANSWER = 2**16  # bytes
@@ -21,6 +23,18 @@ USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 GRACE = 0.25  # seconds in which to report a timeout, or to exit
 WINDOWS_CRASHES = 0xC0000000  # the first such status
 MOMENT = 0.001 if CAN_SEE_ACTIVITY else 0.02
+
+
+class KeptWarm(ExitStack):
+    """What is slow to start, and so is kept between one bot's matches."""
+
+    process: "BotProcess | None" = None  # if that can begin again
+    _sandbox: Sandbox | None = None
+
+    def launcher(self, options: RunOptions) -> launch.Launcher:
+        if options.sandbox and not self._sandbox:
+            self._sandbox = self.enter_context(closing(Sandbox()))
+        return self._sandbox or launch.launcher
 
 
 class BotProcess:
@@ -33,9 +47,10 @@ class BotProcess:
     longest_answer = LONGEST_ANSWER
 
     def __init__(self, name: str, job: launch.Job, options: RunOptions,
-                 seen: Observed) -> None:
+                 seen: Observed, warm: KeptWarm | None = None) -> None:
         self.name, self.options, self.seen = name, options, seen
-        self.progress = Progress()
+        self._own = KeptWarm()
+        self.launcher = (warm or self._own).launcher(options)
         self.unsent = b""  # lines that need no answer go with the next ask
         self.unread = b""
         self.is_writing = self.has_ended = False
@@ -45,21 +60,28 @@ class BotProcess:
         its_input, self._input = os.pipe()
         self.output, its_output = os.pipe()
         prints, its_prints = os.pipe()
+        self.progress = Progress()
         self.prints = (DebugOutput(prints, its_prints, self._label)
                        if options.debug else Prints(prints))
         self._open_streams = {self._input, self.output}
         its_streams = (its_input, its_output, its_prints)
         try:
-            self.pid = launch.launcher.start(job, its_streams)
-        except OSError as error:
+            self.pid = self.launcher.start(job, its_streams)
+        except BaseException as error:
             self._close_streams(self._input, self.output)
+            self._own.close()
+            if not isinstance(error, OSError):
+                raise
             raise BotFailed(name, Fault(
                 "exit", "", f"it cannot be run: {error.strerror}")) from None
         finally:
             for stream in its_streams:
                 os.close(stream)
-        self.clock = ProcessClock(options, self.progress, self.time_up,
-                                  self.pid)
+        self.start_clock(has_history=options.sandbox)
+
+    def start_clock(self, has_history: bool) -> None:
+        self.clock = ProcessClock(self.options, self.progress, self.time_up,
+                                  self.launcher.clocked(self.pid), has_history)
 
     def ask(self, line: bytes) -> bytes:
         """Send `line`, and return the line that answers it, stripped."""
@@ -102,7 +124,8 @@ class BotProcess:
         self.send(b"")
         for _ in range(int(GRACE / MOMENT)):  # for learn has no answer
             sleep(MOMENT)
-            if not (CAN_SEE_ACTIVITY and activity_of(self.pid).is_working):
+            if not (CAN_SEE_ACTIVITY and activity_of(
+                    self.launcher.clocked(self.pid)).is_working):
                 break
         self.prints.flush()
 
@@ -137,10 +160,8 @@ class BotProcess:
 
     def failed_by(self, fault: Fault) -> BotFailed:
         self.end()
-        if self.clock.is_crowded:
-            fault = self.progress.fault(
-                "crash", f"it started more than {MOST_TASKS} processes and "
-                "threads, which is the sandbox's limit")
+        if self.clock.excess:
+            fault = self.progress.fault(*self.clock.excess)
         elif self.clock.expired:
             fault = fault._replace(kind="timeout",
                                    cause=self.why_time_ran_out())
@@ -162,11 +183,12 @@ class BotProcess:
         self.clock.closed.set()
         self.end()
         self._close_streams(self._input, self.output)
+        self._own.close()
         self.seen.has_printed |= bool(self.prints.shown())
 
     def end(self) -> None:
         if not self.has_ended:
-            self._status = launch.launcher.end(self.pid)
+            self._status = self.launcher.end(self.pid)
             self.has_ended = True
             self.prints.finish(GRACE)
 
@@ -177,8 +199,6 @@ class BotProcess:
         fault = self.progress.fault
         if self.prints.ran_out_of_memory():
             return fault("memory", OVER_MEMORY)
-        if self.options.sandbox and 128 < status < 128 + signal.NSIG:
-            status = 128 - status  # as bubblewrap reports a signal
         if status < 0:
             return fault("crash", f"it was ended: {signal.strsignal(-status)}")
         if status >= WINDOWS_CRASHES:

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from rps.classroom.bots import launch
-from rps.classroom.bots.clock import CAN_SEE_ACTIVITY, children_of
+from rps.classroom.bots.clock import CAN_SEE_ACTIVITY
 from rps.classroom.bots.process import GRACE, BotProcess
-from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.faults import BotFailed, Fault, Progress
 from rps.classroom.games.base import Position
 from rps.classroom.limits import IN_THE_SANDBOX
 from rps.support.text import brief
@@ -41,17 +40,20 @@ class HostProcess(BotProcess):
                 if not self._hear(word, content):
                     return line
 
+    def finish(self) -> None:
+        if self.options.is_scored:
+            with suppress(BotFailed):  # the match is over, so that is no fault
+                self.seen.may_vary = bool(self.enquire("chance")
+                                          or self.seen.has_reached)
+        super().finish()
+
     def wait_for_learning(self) -> None:
         self.progress.has_learned = True
         self.ask(b"")  # which the host answers, under --debug
 
     def time_up(self) -> None:
-        if not (self.has_ended or self.clock.is_crowded):
-            hosts = [self.pid]
-            if self.options.sandbox:  # whose process that is
-                hosts = children_of(f"/proc/{self.pid}/task/{self.pid}")
-            for pid in hosts:
-                launch.launcher.warn(pid)  # so that it reports a line
+        if not (self.has_ended or self.clock.excess):
+            self.launcher.warn(self.pid)  # so that it reports a line
             self.clock.closed.wait(REPORTING_TIME)
         self.end()
 
@@ -62,9 +64,8 @@ class HostProcess(BotProcess):
             kind, where, cause, details = map(str, texts)
             raise self.failed_by(Fault(kind, where, cause, details,
                                        bool(provoked), (*map(str, missing),)))
-        if word == b"read" and not self.options.sandbox:
-            path, stamp = json.loads(content)
-            self.seen.read.setdefault(str(path), stamp)
+        if word == b"reached":
+            self.seen.has_reached = True
         elif word == b"warning":
             self.seen.warnings.append(str(json.loads(content)))
         elif word == b"pdb" and self.options.debug:
@@ -160,6 +161,22 @@ class ProgramProcess(BotProcess):
 class LabProcess(ProgramProcess):
     """Lab.java, which describes its player's faults itself."""
 
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._as_new = self.launcher.fingerprint(self.pid)
+
+    def begin_again(self) -> bool:
+        """Get ready for another match, unless this one has left any mark."""
+        with suppress(BotFailed):
+            if self.ask(b"end\n") == b"ready" and (
+                    self.launcher.fingerprint(self.pid) == self._as_new):
+                self.clock.closed.set()
+                self.seen.has_printed |= self.prints.forget()
+                self.progress = Progress()
+                self.start_clock(has_history=True)
+                return True
+        return False
+
     def read_answer(self) -> bytes:
         line = super().read_answer()
         match line.decode(errors="replace").split("\t"):
@@ -180,9 +197,7 @@ class RemotePlayer:
         self._process, self._game_type = process, process.options.game_type
         self._is_debugging = process.options.debug
         rounds = process.options.rounds
-        self._last_to_ask_ahead = 0
-        if process.options.asks_ahead and rounds:
-            self._last_to_ask_ahead = rounds
+        self._last_to_ask_ahead = process.options.asks_ahead and rounds or 0
         self._request = b"move\n"  # unless that has been sent already
         start = self._game_type.start_line(seed, rounds)
         answer = process.ask(start.encode())

@@ -1,24 +1,28 @@
-"""Asking bubblewrap for a sandbox. All the enforcing is bubblewrap's."""
+"""Running bots under bubblewrap, which does all the enforcing."""
 
 import compileall
 import os
+import re
 import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from glob import glob
 from pathlib import Path
 
-from rps.classroom.folders import PACKAGE
-from rps.classroom.limits import ENVIRONMENT, scratch_environment
+from rps.classroom.bots import launch
+from rps.classroom.bots.launch import FORK_SERVER, Forker, Job, python_running
+from rps.classroom.folders import PACKAGE, size_of
+from rps.classroom.limits import ENVIRONMENT
 from rps.support.errors import UserError
 
-SCRATCH = "/rps-scratch"
-SCRATCH_BYTES, SHARED_MEMORY_BYTES = 64 * 2**20, 2**20
-INSTALL = ("Install it with: sudo apt install bubblewrap (or dnf, or pacman "
-           "-S), version 0.8 or later")
+FILES, SCRATCH = "/rps-files", "/rps-scratch"
+SPARE_BYTES, SHARED_MEMORY_BYTES = 64 * 2**20, 2**20  # for a bot to write
+PAGE = 4096  # bytes, the least that a file takes
 ISOLATION = ["--unshare-all", "--unshare-user", "--disable-userns",
              "--cap-drop", "ALL", "--die-with-parent", "--as-pid-1",
              "--hostname", "sandbox"]
@@ -29,58 +33,141 @@ SYSTEM = ["/bin", "/sbin", "/lib*", "/usr/bin", "/usr/sbin", "/usr/lib*",
           "/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime",
           "/etc/java*"]
 PARTS_OF_AN_INSTALLATION = ("lib", "lib64", "conf", "pyvenv.cfg")
+# What bubblewrap says when it refuses, and what that means.
+CAUSES = {
+    "Unknown option": "this bubblewrap is older than 0.8. Put a newer one on "
+                      "PATH, such as conda-forge's",
+    "RTM_NEWADDR|setting up uid map":
+        "AppArmor stops bubblewrap. Load the profile bwrap-userns-restrict, "
+        "from the package apparmor-profiles",
+    "No permissions to creat|Can't mount proc":
+        "this container or system forbids it. Run rps on the host, or do "
+        "without in a container that you throw away",
+    "does not support user namespaces":
+        "this kernel has no user namespaces. In WSL, use WSL 2",
+    "option is not permitted":
+        "this bubblewrap is setuid. Use one that is not"}
+# A version manager's shim needs files that a sandbox hides. These arguments
+# make it say which program it stands for.
+ASK_A_SHIM = {"node": ["-p", "process.execPath"],
+              "java": ["-XshowSettings:properties", "-version"],
+              "python": ["-c", "import sys; print(sys.executable)"]}
 
 
-@cache
-def bubblewrap() -> str:
-    """Return the program, once it has been seen to work here."""
+class Sandbox(Forker):
+    """One bot's sandbox, with a fork server that starts each of its matches.
+
+    Its files are copied once, so no original is even there to be read.
+    """
+
+    def clocked(self, pid: int) -> int:
+        return self._pid
+
+    def _start(self, job: Job, streams: Sequence[int]) -> int:
+        command = job.command and [_real(job.command[0]), *job.command[1:]]
+        self._job = job._replace(command=command)
+        inside = self._job._replace(originals={
+            name: os.path.join(FILES, name) for name in job.originals})
+        if self._channel:
+            with suppress(UserError):  # the last match has spoilt this one
+                return super()._start(inside, streams)
+            self.close()
+        return super()._start(inside, streams)
+
+    def _start_server(self, channel: int) -> None:
+        job = self._job
+        size = sum(size_of(path) + PAGE for path in job.originals.values())
+        words = [*_options(job.readable, job.command[:1], SPARE_BYTES + size),
+                 "--ro-bind-try", "files", FILES,
+                 "--ro-bind", "passwd", "/etc/passwd"]
+        user = f"bot:x:{os.getuid()}:{os.getgid()}::{SCRATCH}/copy:/bin/sh\n"
+        outside = Job(
+            _bubblewrap(words, *python_running(FORK_SERVER, "sandbox")),
+            originals={os.path.join("files", name): path
+                       for name, path in job.originals.items()},
+            made={"passwd": b64encode(user.encode()).decode()},
+            environment=_environment())
+        with open(os.devnull, "w") as nowhere:
+            self._pid = launch.launcher.start(
+                outside, [channel, nowhere.fileno(), nowhere.fileno()])
+
+    def _end_server(self) -> None:
+        launch.launcher.end(self._pid)
+
+
+def why_no_sandbox() -> str:
+    """Try a sandbox. If there is none to be had, say why, and what helps."""
     if sys.platform != "linux":
-        raise UserError("--sandbox needs Linux, and bubblewrap. There, or in "
-                        f"WSL: {INSTALL}")
-    program = shutil.which("bwrap")
-    if not program:
-        raise UserError(f"--sandbox needs bubblewrap. {INSTALL}")
-    trial = subprocess.run(
-        [program, *_options([]), sys.executable, "-S", "-c", ""], check=False,
-        stdin=subprocess.DEVNULL, capture_output=True, text=True,
-        errors="replace", env=environment())
-    if trial.returncode:
-        raise UserError(
-            "--sandbox needs bubblewrap, which does not work here "
-            f"({trial.stderr.strip()[:300]}). The system may forbid user "
-            f"namespaces, or it may be too old. {INSTALL}")
-    # A sandbox cannot write, and would compile rps again for every match.
+        hint = ", such as WSL 2" if sys.platform == "win32" else ""
+        return f"it needs Linux{hint}"
+    if not shutil.which("bwrap"):
+        return ("it needs bubblewrap. Install bubblewrap with apt, dnf or "
+                "pacman")
+    trial = _try(sys.executable, "-c", "import sys; print(sys.version)")
+    if trial.stdout.strip() != sys.version.strip():
+        said = " ".join(trial.stderr.split())[:200] or "another Python starts"
+        return next((cause for sign, cause in CAUSES.items()
+                     if re.search(sign, said)), f"bubblewrap fails ({said})")
+    # A sandbox cannot write, and would compile rps again at every start.
     compileall.compile_dir(PACKAGE, quiet=2)
-    return os.path.abspath(program)
+    return ""
 
 
-def wrapper(readable: Iterable[str], program: str = "") -> list[str]:
-    """Return the words to put before a command that may read these paths."""
-    return [bubblewrap(), *_options(readable, program)]
-
-
-def environment() -> dict[str, str]:
-    """Return all the variables that a sandbox gets: none is the user's."""
-    variables = {**ENVIRONMENT, **scratch_environment(SCRATCH),
-                 "HOME": SCRATCH, "LANG": "C.UTF-8",
-                 "PYTHONUSERBASE": site.getuserbase(),
-                 "PATH": f"{os.path.dirname(sys.executable)}:{os.defpath}"}
-    variables["JAVA_TOOL_OPTIONS"] += f" -Djava.io.tmpdir={SCRATCH}"
-    return variables
-
-
-def check_hidden(path: str | os.PathLike[str],
-                 readable: Iterable[str] = ()) -> None:
+def check_hidden(path: str | os.PathLike[str]) -> None:
     """Refuse to keep a class or its results where a sandbox can read."""
-    for folder in (*_always_readable(), *readable):
+    for folder in _always_readable():
         if Path(path).resolve().is_relative_to(Path(folder).resolve()):
             raise UserError(f"the sandbox cannot hide {path}, because a bot "
                             f"needs to read {folder}. Move it elsewhere.")
 
 
-def _options(readable: Iterable[str], program: str = "") -> list[str]:
-    programs = [step for each in (sys.executable, program) if each
-                for step in _links_from(each)]
+def _bubblewrap(options: list[str], *command: str) -> list[str]:
+    return [os.path.abspath(shutil.which("bwrap") or "bwrap"), *options,
+            "--remount-ro", "/", "--", *command]
+
+
+def _try(*command: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        _bubblewrap(_options([], command[:1], SPARE_BYTES), *command),
+        check=False, stdin=subprocess.DEVNULL, capture_output=True, text=True,
+        errors="replace", env=_environment())
+
+
+@cache
+def _real(program: str) -> str:
+    """Return the program that a shim stands for, once that is seen to run."""
+    language = os.path.basename(program).rstrip("0123456789.")
+    if language not in ASK_A_SHIM or not os.path.isabs(program):
+        return program
+    with open(program, "rb") as file:
+        if file.read(2) != b"#!":
+            return program
+    said = subprocess.run([program, *ASK_A_SHIM[language]], check=False,
+                          stdin=subprocess.DEVNULL, capture_output=True,
+                          text=True, errors="replace")
+    home = re.search("java.home = (.*)", said.stderr)
+    real = f"{home[1]}/bin/java" if home else said.stdout.strip()
+    if not os.path.isfile(real) or _try(real, "--version").returncode:
+        raise UserError(f"{program} does not run in the sandbox. Put the real "
+                        f"{language} first on PATH, or add --no-sandbox.")
+    return real
+
+
+def _environment() -> dict[str, str]:
+    """Return all the variables that a sandbox gets: none is the user's."""
+    variables = {**ENVIRONMENT, "HOME": f"{SCRATCH}/copy", "USER": "bot",
+                 "LANG": "C.UTF-8", "PYTHONUSERBASE": site.getuserbase(),
+                 "PATH": f"{os.path.dirname(sys.executable)}:{os.defpath}"}
+    variables["JAVA_TOOL_OPTIONS"] += f" -Djava.io.tmpdir={SCRATCH}/copy"
+    return variables
+
+
+def _options(readable: Iterable[str], programs: Iterable[str],
+             scratch_bytes: int) -> list[str]:
+    # An environment made with --copies has no link to its own installation.
+    base = os.path.join(sys.base_prefix, "bin", "python3")
+    programs = [step for each in (sys.executable, base, *programs)
+                if os.path.isabs(each) for step in _links_from(each)]
     libraries = [part for each in programs for part in _libraries_of(each)]
     words, bound = list(ISOLATION), list[str]()
     for path in sorted({*_always_readable(), *programs, *libraries,
@@ -96,9 +183,9 @@ def _options(readable: Iterable[str], program: str = "") -> list[str]:
     return [*words, "--proc", "/proc", "--dev", "/dev",
             # The locks of multiprocessing live in /dev/shm.
             "--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm",
-            "--size", str(SCRATCH_BYTES), "--tmpfs", SCRATCH,
+            "--size", str(scratch_bytes), "--tmpfs", SCRATCH,
             "--remount-ro", "/dev", "--remount-ro", "/proc",
-            "--remount-ro", "/", "--chdir", SCRATCH, "--"]
+            "--chdir", SCRATCH]
 
 
 @cache

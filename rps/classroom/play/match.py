@@ -1,12 +1,12 @@
 """One match: two bots and a seed in, a result out."""
 
 import os
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rps.classroom.bots.bot import Bot, VersionWatch
-from rps.classroom.bots.clock import CAN_SEE_ACTIVITY
-from rps.classroom.bots.options import derive_seed
-from rps.classroom.bots.version import Played
+from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.options import Observed, derive_seed
+from rps.classroom.bots.process import KeptWarm
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import Totals
 from rps.classroom.play.settings import Settings
@@ -30,11 +30,12 @@ class Match(NamedTuple):
 class MatchResult(NamedTuple):
     """The first bot's totals, or else whose fault ended the match."""
 
-    played: tuple[Played, Played]
+    versions: tuple[str, str]  # each is empty, if it cannot be known
     time: float | None  # as --time was
     totals: Totals = Totals(0, 0, 0)
     culprit: str = ""
     fault: Fault | None = None
+    may_vary: bool = True  # unless neither bot drew on chance
     moves: str = ""  # only on the way to their file
 
 
@@ -43,24 +44,44 @@ def is_worth_replaying(number: int, fault: Fault | None) -> bool:
     return number == 1 or fault is not None
 
 
-def play_match(match: Match, settings: Settings) -> MatchResult:
-    """Play a match. Its seeds depend on nothing outside it."""
-    one, two, number = match
-    for bot in (one, two):
+def play_pairing(matches: Sequence[Match],
+                 settings: Settings) -> list[MatchResult]:
+    """Play some matches of the same two bots, up to the first fault."""
+    bots = matches[0][:2]
+    for bot in bots:
         if bot.path and not os.path.exists(bot.path):
             raise UserError(f"{bot.path} has gone, or this machine cannot see "
                             "it")
+    versions = [bot.version(settings.run_options) for bot in bots]
+    played = []
+    with KeptWarm() as warm_one, KeptWarm() as warm_two:
+        for match in matches:
+            played.append(_play(match, settings, (warm_one, warm_two)))
+            if played[-1][0].fault:
+                break
+    versions = [version if version == bot.version(settings.run_options) else ""
+                for version, bot in zip(versions, bots)]
+    return [result._replace(versions=(
+        "" if first.has_reached else versions[0],
+        "" if second.has_reached else versions[1]))
+        for result, first, second in played]
+
+
+def _play(match: Match, settings: Settings, warm: tuple[KeptWarm, KeptWarm]
+          ) -> tuple[MatchResult, Observed, Observed]:
+    """Play a match. Its seeds depend on nothing outside it."""
+    one, two, number = match
     # Hashed in full for each bot: one that knew a 31-bit seed of the match
     # could work out its opponent's.
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
     options = settings.run_options._replace(rounds=settings.rounds,
-                                            asks_ahead=CAN_SEE_ACTIVITY)
-    first, second = VersionWatch(one), VersionWatch(two)
+                                            is_scored=True)
+    first, second = Observed(), Observed()
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []
     try:
-        with (one.running(options, first.seen) as new_one,
-              two.running(options, second.seen) as new_two):
+        with (one.running(options, first, warm[0]) as new_one,
+              two.running(options, second, warm[1]) as new_two):
             totals = options.game_type.play_match(
                 lambda *game: new_one(derive_seed(*purpose, *game, 1)),
                 lambda *game: new_two(derive_seed(*purpose, *game, 2)),
@@ -69,5 +90,5 @@ def play_match(match: Match, settings: Settings) -> MatchResult:
         culprit, fault = failure.name, failure.fault
     moves = (options.game_type.write_games(games)
              if is_worth_replaying(number, fault) else "")
-    return MatchResult((first.played(), second.played()), settings.time,
-                       totals, culprit, fault, moves)
+    return MatchResult(("", ""), settings.time, totals, culprit, fault,
+                       first.may_vary or second.may_vary, moves), first, second

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, count
 
 from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.options import RunOptions
 from rps.classroom.faults import Fault
 from rps.classroom.games.base import BotGame, Totals
 from rps.classroom.play.match import Key, Match, MatchResult
@@ -82,6 +83,27 @@ class Schedule:
                 self.record(match, self.results[match.key])
             else:
                 yield match
+
+    def batches(self, size: int,
+                options: RunOptions) -> Iterator[list[Match]]:
+        """Give what is unplayed, up to `size` of one pairing at a time.
+
+        Only bots that are slow to start play several matches in a row.
+        """
+        given: set[Key] = set()
+        for first in self.unplayed():
+            one, two, number = first
+            if first.key not in given:
+                is_slow = (one.is_slow_to_start(options)
+                           or two.is_slow_to_start(options))
+                last = min(number + size - 1 if is_slow else number,
+                           self.length(one, two))
+                matches = (Match(one, two, each)
+                           for each in range(number, last + 1))
+                batch = [match for match in matches
+                         if match.key not in self.results]
+                given.update(match.key for match in batch[1:])
+                yield batch
 
     def record(self, match: Match, result: MatchResult) -> None:
         self.results[match.key] = result

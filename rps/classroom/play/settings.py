@@ -55,16 +55,15 @@ class Settings(NamedTuple):
             words += ["--time", f"{self.time:g}"]
         if self.adapter:
             words += ["--adapter", near_path(self.adapter)]
-        if self.sandbox:
-            words.append("--sandbox")
+        words.append("--sandbox" if self.sandbox else "--no-sandbox")
         return command_line(*words)
 
 
 def checked_settings(game: str, rounds: int | None,
                      rows: Iterable[Iterable[int]] | None, matches: int,
                      seed: int | None, time: float | None,
-                     adapter: str | os.PathLike[str] | None = None,
-                     sandbox: bool = False) -> Settings:
+                     adapter: str | os.PathLike[str] | None = None
+                     ) -> Settings:
     """Check what was asked for, and fill in the rest."""
     if game not in GAMES:
         games = either(f'"{name}"' for name in GAMES)
@@ -78,7 +77,7 @@ def checked_settings(game: str, rounds: int | None,
     if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
     return Settings(game, *game_type.arrange(rounds, rows), matches, seed,
-                    time, adapter=whole_path(adapter), sandbox=sandbox)
+                    time, adapter=whole_path(adapter))
 
 
 def check_count(name: str, count: int, most: int) -> None:

@@ -26,7 +26,7 @@ from rps.classroom.bots.checkup import Checkup, check_up
 from rps.classroom.bots.launch import start_detached
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.play.cluster import Cluster
-from rps.classroom.play.match import Match, MatchResult, play_match
+from rps.classroom.play.match import Match, MatchResult, play_pairing
 from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
 
@@ -125,26 +125,26 @@ def _work(requests: SimpleQueue[Any]) -> None:
             sys.stdout.buffer.flush()
 
 
-def play_matches(pool: Workers | Cluster, matches: Iterable[Match],
+def play_matches(pool: Workers | Cluster, batches: Iterable[list[Match]],
                  settings: Settings) -> Iterator[tuple[Match, MatchResult]]:
     """Give each match with its result, in the order that they end."""
-    started: dict[Future[MatchResult], Match] = {}
+    started: dict[Future[list[MatchResult]], list[Match]] = {}
 
-    def next_to_end() -> tuple[Match, MatchResult]:
+    def next_to_end() -> Iterator[tuple[Match, MatchResult]]:
         future = pool.first_done(started)
-        return started.pop(future), future.result()
+        return zip(started.pop(future), future.result())
 
-    # A match is drawn only when there is room for it, so that it can be
+    # A batch is drawn only when there is room for it, so that it can be
     # skipped if one of its bots has failed meanwhile.
-    for match in matches:
-        if match.one.is_picklable and match.two.is_picklable:
-            started[pool.submit(play_match, match, settings)] = match
+    for batch in batches:
+        if batch[0].one.is_picklable and batch[0].two.is_picklable:
+            started[pool.submit(play_pairing, batch, settings)] = batch
         else:
-            yield match, play_match(match, settings)
+            yield from zip(batch, play_pairing(batch, settings))
         while len(started) >= pool.capacity or any(map(Future.done, started)):
-            yield next_to_end()
+            yield from next_to_end()
     while started:
-        yield next_to_end()
+        yield from next_to_end()
 
 
 def check_bots(pool: Workers | Cluster, bots: Sequence[Bot],

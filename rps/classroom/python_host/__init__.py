@@ -1,10 +1,10 @@
 """The code inside a Python bot's process. Read server.py first.
 
-forkserver.py, bootstrap.py, start.py   how that process begins
+forkserver.py, bootstrap.py   how that process begins
 server.py                puts the bot behind the line protocol
 adapters.py              makes each format look like move() and learn()
 source.py, notebook.py   load the bot's file
 survey.py, functions.py  find the bots in it, with the help of syntax.py
 blame.py, python2.py     turn an exception into a fault
-observer.py              sees which files the bot reads
+observer.py              sees what the bot reads, and its use of chance
 """

@@ -28,7 +28,6 @@ class IllegalMove(Exception):
     def __init__(self, value: object, why: str) -> None:
         forgot = " Does every path end in a return?" if value is None else ""
         super().__init__(f"it played {brief(value)}, but {why}.{forgot}")
-        self.value = value
 
 
 class Adapter:
@@ -201,8 +200,11 @@ class ContestAdapter(Adapter):
     note = python2.CONTEST_NOTE
 
     def start(self) -> None:
-        self.calling = self.source.code
-        self.source.namespace["xrange"] = range
+        self.division = division = python2.OldDivision()
+        self.source.namespace.update({"xrange": range,
+                                      division.NAME: division.divisor})
+        tree = ast.parse(self.source.text, self.source.path)
+        self.calling = compile(division.visit(tree), self.source.path, "exec")
 
     def move(self, position: Position) -> str:
         self.source.namespace["input"] = self.their_last
@@ -211,10 +213,7 @@ class ContestAdapter(Adapter):
                            'it must set output to "R", "P" or "S"')
 
     def watch_out(self, warn: Callable[[str], object]) -> None:
-        watch = python2.DivisionWatch(warn)
-        self.source.namespace[watch.NAME] = watch.watch
-        self.calling = compile(watch.visit(ast.parse(self.source.text)),
-                               self.source.path, "exec")
+        self.division.warn = warn
 
 
 class RoshamboAdapter(Adapter):

@@ -11,7 +11,7 @@ from traceback import format_exception_only, walk_stack, walk_tb
 from types import CodeType, FrameType
 from typing import Any
 
-from rps.classroom.faults import NOT_UTF8, Fault, Progress
+from rps.classroom.faults import NOT_UTF8, SUBMIT_IT, Fault, Progress
 from rps.classroom.limits import OVER_MEMORY
 from rps.classroom.python_host import python2, syntax
 from rps.classroom.python_host.adapters import (
@@ -23,7 +23,6 @@ from rps.classroom.python_host.adapters import (
 from rps.classroom.python_host.notebook import lines_of_notebook
 from rps.classroom.python_host.observer import INSTALLATION
 from rps.classroom.python_host.source import (
-    MODULE_NAME,
     is_a_notebook,
     read_source,
 )
@@ -49,7 +48,7 @@ def blame(error: BaseException, progress: Progress,
     if bot and adapter_path:  # the student is to blame, and not for its shape
         place, bot.usage = place or Path(bot.source.path).name, ""
     elif bot and not frames:  # the call itself, or its result
-        place, details = _definition(bot.calling, error)
+        place, details = _definition(bot.calling)
     if isinstance(error, IllegalMove):
         return progress.fault("illegal move", str(error), place, details)
     if isinstance(error, SystemExit):
@@ -61,9 +60,9 @@ def blame(error: BaseException, progress: Progress,
     if isinstance(error, MemoryError):
         return progress.fault("memory", OVER_MEMORY, place, details)
     text = "".join(format_exception_only(type(error), error)).strip()
-    text = text.removeprefix(f"{MODULE_NAME}.")[:300].rstrip(".")
     if bot is not None:
-        text = text.replace(MODULE_NAME, Path(bot.source.path).stem)
+        text = text.removeprefix(f"{bot.source.name}.")
+    text = text[:300].rstrip(".")
     missing = _missing_imports(error, frames)
     advice = _advise_on_imports(missing) or _advice(error, frames, bot)
     fault = progress.fault(
@@ -150,47 +149,22 @@ def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
     return place, f"{place}{within}\n    {_line(file, line)}".strip()
 
 
-def _definition(calling: Any, error: BaseException) -> tuple[str, str]:
-    """Point to the def, or to the only line that can give an illegal move."""
+def _definition(calling: Any) -> tuple[str, str]:
+    """Point to the def of a function, or to a script's file."""
     if isinstance(calling, type):
         calling = inspect.getattr_static(calling, "__init__")
     code = getattr(calling, "__code__", calling)
     if not isinstance(code, CodeType):
         return "", ""
-    file, lines = code.co_filename, [code.co_firstlineno]
-    if isinstance(error, IllegalMove):
-        lines = _lines_that_can_give(error.value, code) or (
-            lines if error.value is None else [])
-    return _show(file, lines[0]) if len(lines) == 1 else (Path(file).name, "")
-
-
-def _lines_that_can_give(value: object, code: CodeType) -> list[int]:
-    tree = ast.parse("\n".join(_lines(code.co_filename)))
-    givers: Sequence[ast.Return | ast.Assign] = [
-        each for node in ast.walk(tree) if isinstance(node, syntax.Function)
-        and code.co_firstlineno in (part.lineno for part
-                                    in (node, *node.decorator_list))
-        for each in syntax.returns_of(node)]
     if code.co_name == "<module>":
-        givers = syntax.sets_output(tree)
-    if value is None:  # which is nearly always the end of the function
-        return [each.lineno for each in givers if each.value is None]
-    return [each.lineno for each in givers if each.value and (
-        not isinstance(each.value, ast.Constant)
-        or repr(each.value.value) == repr(value))]
+        return Path(code.co_filename).name, ""
+    return _show(code.co_filename, code.co_firstlineno)
 
 
 def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
     file, line = str(error.filename), error.lineno
     place, details = _show(file, line) if line else (Path(file).name, "")
     cause = f"{type(error).__name__}: {error.msg}"
-    text = _line(file, line or 0)
-    if text.startswith(("%", "!")):
-        cause = "this line is for a notebook, not for Python: delete it"
-    elif python2.is_old_syntax(text):
-        cause = f"this is Python 2, and must be Python 3. {cause}"
-    elif isinstance(error, TabError):
-        cause += ". Only Python 2 let tabs and spaces mix"
     source = "\n".join(_lines(file))
     if UNREADABLE in source:
         cause = f"{cause.rstrip('.')}. {NOT_UTF8}"
@@ -230,9 +204,9 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         if name == "move":
             return "Give it a move() method."
         return f"Give self.{name} a first value in __init__."
-    if isinstance(error, FileNotFoundError) and not os.path.isabs(
-            str(error.filename)):
-        return "Hand that file in too, beside the bot."
+    if isinstance(error, FileNotFoundError) and os.path.abspath(
+            str(error.filename)).startswith(os.getcwd()):
+        return SUBMIT_IT
     if isinstance(error, TypeError) and not frames and bot and bot.usage:
         advice = f"Write it as: {bot.usage}"
         is_move = getattr(bot.calling, "__name__", "") == "move"

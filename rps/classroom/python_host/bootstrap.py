@@ -13,7 +13,10 @@ HERE = os.path.dirname(__file__)
 
 
 def load(module: str) -> ModuleType:
-    # This folder would hide a student's server.py or source.py.
+    # This folder would hide a student's server.py. And a Pool's process starts
+    # with the bot's folder first, which may hide what rps itself imports.
+    if __name__ == "__mp_main__":
+        del sys.path[0]
     sys.path[:] = [folder for folder in sys.path
                    if folder not in (HERE, os.path.realpath(HERE))]
     spec = util.spec_from_file_location(

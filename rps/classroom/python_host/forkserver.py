@@ -1,120 +1,180 @@
 """A warm, clean interpreter that forks bots and clears up after them.
 
 It holds nothing of any match. When its socket closes, even because rps was
-killed outright, it ends every bot. Linux only.
+killed outright, it ends every bot. A sandbox has one of its own. Linux only.
 """
 
 import ctypes
 import gc
 import json
 import os
+import resource
 import shutil
 import signal
 import socket
 import sys
 import tempfile
 from contextlib import suppress
-from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from rps.catalogue import GAMES
+from rps.classroom.folders import make_copy, stamps_within
 from rps.classroom.games import bot_game
-from rps.classroom.limits import kill_group, scratch_environment
-from rps.classroom.python_host.start import become, never_returning
+from rps.classroom.limits import (
+    MOST_TASKS,
+    confine,
+    kill_group,
+    scratch_environment,
+)
+from rps.classroom.python_host.server import host
 
-PR_SET_CHILD_SUBREAPER = 36
+PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
 LONGEST_REQUEST = 99
+PRCTL = ctypes.CDLL(None).prctl
 
-Scratches = dict[int, str]  # by process id
 
-
-def main() -> None:
+def main(place: str = "") -> None:
     """Answer requests on the socket that is standard input."""
-    # Adopt whatever a bot leaves behind, even outside its process group.
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    # What every match needs, and no more: each page makes a fork dearer.
-    import_module("rps.classroom.python_host.server")
-    import_module("rps.classroom.python_host.observer")
     for name in GAMES:
         bot_game(name)
+    server = ForkServer(is_a_sandbox=place == "sandbox")
     gc.freeze()  # so that collecting in a child copies none of these pages
-    live: Scratches = {}
-    channel = socket.socket(fileno=0)
     try:
         with suppress(ConnectionError):
-            while _serve(channel, live):
-                pass
+            server.serve(socket.socket(fileno=0))
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        for pid in list(live):
-            _end(pid, live)
+        for pid in list(server.live):
+            server.end(pid)
 
 
-def _serve(channel: socket.socket, live: Scratches) -> bool:
-    message, streams, _, _ = socket.recv_fds(channel, LONGEST_REQUEST, 4)
-    if not message:
-        return False
-    number, pid = json.loads(message)
-    answer: int | str | None
+class ForkServer:
+    """Each request names one of its methods, and has a process id or a job."""
+
+    def __init__(self, is_a_sandbox: bool) -> None:
+        self.live: dict[int, str] = {}  # each one's copy, by process id
+        self._is_a_sandbox = is_a_sandbox
+        # Adopt whatever a bot leaves behind, even outside its process group.
+        PRCTL(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        if is_a_sandbox:
+            # No bot can then trace this process. And as it is the sandbox's
+            # first, it gets no signal for which it has no handler.
+            PRCTL(PR_SET_DUMPABLE, 0, 0, 0, 0)
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            with suppress(ValueError):  # it is lower already
+                resource.setrlimit(resource.RLIMIT_NPROC,
+                                   (MOST_TASKS + 1,) * 2)
+            self._as_new = self._traces()
+        else:
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+
+    def serve(self, channel: socket.socket) -> None:
+        while True:
+            message, streams, _, _ = socket.recv_fds(channel, LONGEST_REQUEST,
+                                                     4)
+            if not message:
+                return
+            number, method, pid = json.loads(message)
+            try:
+                answer = getattr(self, method)(streams or pid)
+            except OSError as error:
+                answer = str(error)[:500]
+            for stream in streams:
+                os.close(stream)
+            channel.send(json.dumps([number, answer]).encode())
+
+    def start(self, streams: list[int]) -> int:
+        job = json.loads(os.pread(streams[3], os.fstat(streams[3]).st_size, 0))
+        if self._is_a_sandbox:
+            if self._traces() != self._as_new:
+                raise OSError("the last match has left its mark")
+            os.mkdir(copy := os.path.join(os.getcwd(), "copy"))
+        else:
+            copy = tempfile.mkdtemp(prefix="rps-")
+        try:
+            folder = make_copy(copy, job)
+            pid = os.fork()
+        except OSError:
+            shutil.rmtree(copy, ignore_errors=True)
+            raise
+        if pid == 0:
+            _become(job, streams, copy, folder)
+        self.live[pid] = copy
+        return pid
+
+    def warn(self, pid: int) -> None:
+        if pid in self.live:
+            os.kill(pid, signal.SIGTERM)
+
+    def fingerprint(self, pid: int) -> int:
+        """Return a number that changes if a running bot leaves any mark."""
+        others = _children(pid) | _children(os.getpid()) - self.live.keys()
+        traces = self._traces() if self._is_a_sandbox else ()
+        return hash((stamps_within(self.live[pid]), *others, traces))
+
+    def end(self, pid: int) -> int | None:
+        if pid not in self.live:
+            return None
+        kill_group(pid)
+        if self._is_a_sandbox and os.getpid() == 1:
+            with suppress(ProcessLookupError):
+                os.kill(-1, signal.SIGKILL)  # all else in the sandbox, at once
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        copy = self.live.pop(pid)
+        while orphans := _children(os.getpid()) - self.live.keys():
+            for orphan in orphans:
+                kill_group(orphan)
+                os.waitpid(orphan, 0)
+        shutil.rmtree(copy, ignore_errors=True)
+        return status
+
+    def _traces(self) -> str:
+        """Describe all else in a sandbox where a bot could leave a message."""
+        traces: list[object] = [os.getpriority(os.PRIO_PROCESS, 0),
+                                os.sched_getaffinity(0)]
+        for folder in (os.curdir, "/dev/shm"):
+            os.utime(folder, (0, 0))
+            traces += [os.listdir(folder), os.stat(folder).st_mode]
+            with suppress(OSError):
+                traces += os.listxattr(folder)
+        for name in ("self/limits", "sysvipc/msg", "sysvipc/sem",
+                     "sysvipc/shm"):
+            with suppress(OSError), open(f"/proc/{name}") as file:
+                traces.append(file.read())
+        return str(traces)
+
+
+def _become(job: dict[str, Any], streams: list[int], copy: str,
+            folder: str) -> NoReturn:
+    """Turn a process that has just been forked into a bot."""
     try:
-        answer = _start(streams, live) if streams else _end(pid, live)
+        os.setsid()
+        PRCTL(PR_SET_DUMPABLE, 1, 0, 0, 0)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for number, stream in enumerate(streams[:3]):
+            os.dup2(stream, number)
+        for stream in streams:
+            os.close(stream)
+        os.chdir(folder)
+        os.environ.update(scratch_environment(copy, folder))
+        tempfile.tempdir = None  # forget this server's
+        if job["host"]:
+            host(job["host"])
+        confine()
+        for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored_by_python, signal.SIG_DFL)
+        os.execve(job["command"][0], job["command"],
+                  job["environment"] or os.environ)
     except OSError as error:
-        answer = str(error)[:500]
-    for stream in streams:
-        os.close(stream)
-    channel.send(json.dumps([number, answer]).encode())
-    return True
+        os.write(2, f"It cannot be run: {error.strerror}\n".encode())
+    finally:
+        os._exit(127)
 
 
-def _start(streams: list[int], live: Scratches) -> int:
-    scratch = tempfile.mkdtemp(prefix="rps-")
-    pid = os.fork()
-    if pid == 0:
-        with never_returning():
-            _become(streams, scratch)
-    live[pid] = scratch
-    return pid
-
-
-def _become(streams: list[int], scratch: str) -> NoReturn:
-    os.setsid()
-    job_file = streams.pop()
-    job = json.loads(os.pread(job_file, os.fstat(job_file).st_size, 0))
-    for number, stream in enumerate(streams):
-        os.dup2(stream, number)
-        os.close(stream)
-    os.chdir(scratch)
-    os.environ.update(scratch_environment(scratch))
-    tempfile.tempdir = None  # forget this server's
-    if job["sandbox"]:
-        command, environment = job["sandbox"]
-        os.set_inheritable(job_file, True)
-        os.execve(command[0], [*command, str(job_file)], environment)
-    os.close(job_file)
-    become(job)
-
-
-def _end(pid: int, live: Scratches) -> int | None:
-    if pid not in live:
-        return None
-    kill_group(pid)
-    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    scratch = live.pop(pid)
-    while orphans := _children() - live.keys():
-        for orphan in orphans:
-            kill_group(orphan)
-            os.waitpid(orphan, 0)
-    try:
-        os.rmdir(scratch)  # most are empty, and this is much quicker
-    except OSError:
-        shutil.rmtree(scratch, ignore_errors=True)
-    return status
-
-
-def _children() -> set[int]:
-    try:
-        with open(f"/proc/self/task/{os.getpid()}/children", "rb", 0) as file:
-            return set(map(int, file.read().split()))
-    except OSError:  # a kernel built without this file
-        return set()
+def _children(pid: int) -> set[int]:
+    children: set[int] = set()
+    with suppress(OSError):  # a kernel may be built without these files
+        for task in os.listdir(f"/proc/{pid}/task"):
+            with open(f"/proc/{pid}/task/{task}/children", "rb", 0) as file:
+                children.update(map(int, file.read().split()))
+    return children

@@ -39,55 +39,51 @@ class Functions:
     def choices(self) -> list[str]:
         return list(self._callables)
 
-    def evident(self, has_classes: bool) -> Candidate | None:
-        """Return a function that is plainly the bot."""
-        last = self._last
-        words = syntax.words_in(self._outline.tree)
-        if last and "lastOpponentAction" in words:
+    def first_rule(self, has_classes: bool,
+                   is_imported: bool) -> Candidate | None:
+        """Return the function that plays, by the first rule that fits.
+
+        With no function, the file's classes play, if it has any.
+        """
+        if not self._game_type.has_three_moves:
+            return None
+        last, assigned = self._last, self._outline.assigned
+        first = self._first_parameter("player")
+        has_player = "player" in assigned and "player" in self._callables
+        if last and "lastOpponentAction" in syntax.words_in(
+                self._outline.tree):
             return self._kaggle()
         # Beside a player class, a function needs more to show for itself.
-        first = self._first_parameter("player")
-        has_player = ("player" in self._outline.assigned
-                      and first not in ("", *OBSERVATION))
-        takes_last_move = first.startswith(("prev", "last", "opp"))
-        if has_player and (takes_last_move or not has_classes):
+        if has_player and first not in ("", *OBSERVATION) and (
+                first.startswith(("prev", "last", "opp")) or not has_classes):
             return Candidate("freeCodeCamp", "player")
         if self._first_parameter(last) in OBSERVATION and (
                 not has_classes or self._arity(last) == 2 or "agent" in last):
             return self._kaggle()
-        return None
-
-    def likely(self) -> Candidate | None:
-        """Return what a file with nothing plainer fits, mostly by trial."""
-        last, assigned = self._last, self._outline.assigned
-        if not self._game_type.has_three_moves:
+        if has_classes:
             return None
-        if "output" in assigned and self._moves("rpscontest", ""):
-            return Candidate("rpscontest", "")
-        if self._agents:
-            return self._kaggle()
-        if "move" in assigned and self._arity("move") == 2:
-            return self.named("move")
         imported = self.choices()[-1:]
-        if imported and self._is_an_agent(imported[0]):
-            return Candidate("Kaggle", imported[0], is_borrowed=True)
-        if last not in ("", "main") and self._moves("Kaggle", last):
-            return self._kaggle()
-        if "player" in assigned and "player" in self._callables:
-            return Candidate("freeCodeCamp", "player")  # the match will tell
-        return None
-
-    def proven(self) -> Candidate | None:
-        """Return the likely function, if it plays and is no mere guess."""
-        found = self.likely()
-        if found and not found.warning and self._moves(*found[:2]):
-            return found
-        return None
-
-    def named(self, name: str) -> Candidate | None:
-        """Return a function that the user chose, by the move that it gives."""
-        if name not in self._callables:
+        if "output" in assigned and self._moves("rpscontest", ""):
+            found = Candidate("rpscontest", "")
+        elif self._agents:
+            found = self._kaggle()
+        elif "move" in assigned and self._arity("move") == 2:
+            found = self.named("move")
+        elif imported and self._is_an_agent(imported[0]):
+            found = Candidate("Kaggle", imported[0], is_borrowed=True)
+        elif last not in ("", "main") and self._moves("Kaggle", last):
+            found = self._kaggle()
+        elif has_player:
+            found = Candidate("freeCodeCamp", "player")  # the match will tell
+        else:
             return None
+        # A helper's functions may fit those by chance, so it must really play.
+        if is_imported and (found.warning or not self._moves(*found[:2])):
+            return None
+        return found
+
+    def named(self, name: str) -> Candidate:
+        """Return a function that the user chose, by the move that it gives."""
         needs = sum(each.default is each.empty
                     for each in parameters(self._callables[name]))
         usual = "histories" if needs == 2 else "freeCodeCamp"

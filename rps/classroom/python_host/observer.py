@@ -1,132 +1,127 @@
-"""Seeing which files a Python bot looks at, so that a change is noticed."""
+"""Seeing whether a Python bot reads beyond its copy, or draws on chance."""
 
 import genericpath
 import os
+import random
 import site
-import stat
 import sys
 import sysconfig
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from importlib.util import source_from_cache
-from os import stat as plain_stat
+import time
+from collections.abc import Callable
 from typing import Any
 
 from rps.classroom.folders import PACKAGE
 
-Stamp = list[int]  # a file's size and time; empty for a folder; [-1] if absent
-EVERYTHING = "*"  # in place of a path: whatever lies beside the bot
-
-MOST_PATHS = 1_000
 # Windows lists an environment's top folder too, which may be a student's.
-LIBRARIES = set(site.getsitepackages()) - {sys.prefix, sys.base_prefix}
+LIBRARIES = sorted({*site.getsitepackages(), site.getusersitepackages()}
+                   - {sys.prefix, sys.base_prefix})
 INSTALLATION = tuple(folder + os.sep for folder in (
-    PACKAGE, *LIBRARIES, site.getusersitepackages(),
-    sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")))
-IGNORED = (*INSTALLATION, "/dev/", "/proc/", "/sys/")
+    PACKAGE, *LIBRARIES, sysconfig.get_path("stdlib"),
+    sysconfig.get_path("platstdlib")))
+SYSTEM = ("/dev/", "/etc/", "/lib/", "/proc/", "/sys/", "/usr/lib/",
+          "/usr/share/")
 
-# Audit events. A child process reads where it cannot be seen.
-OPENINGS = {"open", "sqlite3.connect", "ctypes.dlopen"}
-LISTINGS = {"os.listdir", "os.scandir"}
+# Audit events. What a child process does cannot be seen.
+READS = {"open", "sqlite3.connect", "os.listdir", "os.scandir"}
 CHILDREN = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn",
             "os.spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
+CLOCKS = [name + unit for unit in ("", "_ns") for name in (
+    "time", "monotonic", "perf_counter", "process_time")]
+PLAIN_SEED = random.Random.seed
 
 
-def stamp_of(path: str) -> Stamp:
-    try:
-        status = plain_stat(path)
-    except (OSError, ValueError):
-        return [-1]
-    is_file = stat.S_ISREG(status.st_mode)
-    return [status.st_size, status.st_mtime_ns] if is_file else []
+class Reach:
+    """Calls `report` once, if the bot reads what its version does not cover.
 
-
-class Observer:
-    """Calls `report` once for each path, from now on.
-
-    That is, besides the bot's own `file`. The working folder is a copy of the
-    folder that the file is in, and is reported as that.
+    That is anything beyond its `copy`, the installation and the `adapter`.
     """
 
-    def __init__(self, file: str,
-                 report: Callable[[str, Stamp], object]) -> None:
-        self._folder, self._report = os.path.dirname(file), report
-        self._parent = os.path.dirname(self._folder)
-        self._scratch = os.getcwd()
-        self._seen = {file}
+    def __init__(self, copy: str, adapter: str, suspects_children: bool,
+                 report: Callable[[], object]) -> None:
+        self._copy, self._report = copy + os.sep, report
+        self._covered = (self._copy, *INSTALLATION, *SYSTEM)
+        self._adapter, self._suspects_children = adapter, suspects_children
+        self._has_reported, self._plain_stat = False, os.stat
         sys.addaudithook(self._audit)
-        sys.meta_path.append(self)
         os.stat = self._stat  # for os.path.exists(), which has no audit event
         if sys.platform == "win32":  # whose own versions bypass os.stat()
             for name in ("exists", "isdir", "isfile"):
                 setattr(os.path, name, getattr(genericpath, name))
 
-    def find_spec(self, name: str, path: Sequence[str] | None,
-                  target: object = None) -> None:
-        """Hear of a failed import, which a new file could make succeed."""
-        for folder in path or (self._folder, self._parent):
-            stem = os.path.join(folder, name.rpartition(".")[2])
-            self._note(stem)
-            self._note(f"{stem}.py")
-
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in OPENINGS:
-            path = _whole(arguments[0])
-            flags = arguments[2] if event == "open" else 0
-            if not path.startswith(self._scratch):
-                if not flags & os.O_WRONLY:
-                    self._note(path)
-            elif flags & (os.O_TRUNC | os.O_EXCL):  # all it will hold is new
-                self._seen.add(self._original(path))
-            else:
-                self._note(path)
-        elif event == "import":
-            self._note(_whole(arguments[1]))  # a compiled module's file
-        elif event in CHILDREN or event in LISTINGS and self._is_searching(
-                _whole(arguments[0] or os.curdir)):
-            self._tell(EVERYTHING, [])
-
-    def _is_searching(self, folder: str) -> bool:
-        """Tell a bot's listing of a folder from an import's."""
-        caller = sys._getframe(2).f_globals.get("__name__", "")
-        return bool(folder) and "importlib" not in caller and not (
-            folder + os.sep).startswith(IGNORED)
+        if event in READS:
+            # An import lists every folder on the path, and then opens a file.
+            caller = sys._getframe(1).f_globals.get("__name__", "")
+            if event == "open" or "importlib" not in caller:
+                self._look_at(arguments[0])
+        elif event == "socket.connect" or (event in CHILDREN
+                                           and self._suspects_children):
+            self._reached()
 
     def _stat(self, path: Any, *rest: Any, **options: Any) -> os.stat_result:
-        whole_path = _whole(path)
-        if whole_path.startswith((self._scratch, self._folder + os.sep)) or (
-                os.path.dirname(whole_path) == self._parent):
-            self._note(whole_path)
-        return plain_stat(path, *rest, **options)
+        self._look_at(path)
+        return self._plain_stat(path, *rest, **options)
 
-    def _note(self, path: str) -> None:
-        if not path or path in self._seen or (
-                path + os.sep).startswith(IGNORED):
-            return
-        with suppress(ValueError):  # unless it is a module's cached form
-            path = source_from_cache(path)
-        original = self._original(path)
-        if original not in self._seen:
-            stamps = stamp_of(path), stamp_of(original)
-            # A copy is as its original was, unless the bot has just made it.
-            is_a_copy = all(len(stamp) == 2 for stamp in stamps)
-            self._tell(original, stamps[0] if is_a_copy else stamps[1])
+    def _look_at(self, path: object) -> None:
+        if isinstance(path, (str, bytes, os.PathLike)):
+            whole = os.path.abspath(os.fsdecode(path))
+            if whole != self._adapter and not (
+                    (whole + os.sep).startswith(self._covered)
+                    or self._copy.startswith(os.path.join(whole, ""))):
+                self._reached()
 
-    def _original(self, path: str) -> str:
-        if path.startswith(self._scratch):
-            return self._folder + path.removeprefix(self._scratch)
-        return path
-
-    def _tell(self, path: str, stamp: Stamp) -> None:
-        if len(self._seen) >= MOST_PATHS:
-            path, stamp = EVERYTHING, []
-        if path not in self._seen:
-            self._seen.add(path)
-            self._report(path, stamp)
+    def _reached(self) -> None:
+        if not self._has_reported:
+            self._has_reported = True
+            self._report()
 
 
-def _whole(path: object) -> str:
-    """Return an absolute path, or nothing for a file descriptor."""
-    if isinstance(path, (str, bytes, os.PathLike)):
-        return os.path.abspath(os.fsdecode(path))
-    return ""
+class Chance:
+    """Seeds every generator, and sees if the bot in `copy` draws on any."""
+
+    def __init__(self, copy: str) -> None:
+        self._copy, self._is_drawn = copy, False
+        self._state = random.getstate()
+        sys.addaudithook(self._audit)
+        for name in CLOCKS:
+            setattr(time, name, self._noting(getattr(time, name), copy))
+        os.getpid = self._noting(os.getpid, copy)
+        os.urandom = self._noting(os.urandom, "")
+
+    @property
+    def is_drawn(self) -> bool:
+        return self._is_drawn or random.getstate() != self._state
+
+    def seed(self, seed: int) -> None:
+        """Make every generator repeatable, those made later included."""
+        is_drawn, entropy = self.is_drawn, random.Random(seed)
+
+        def repeatable_seed(generator: random.Random, a: Any = None,
+                            version: int = 2) -> None:
+            # How many generators tempfile makes depends on the machine.
+            maker = sys._getframe(2).f_globals.get("__name__")
+            if a is None and maker != "tempfile":
+                a, self._is_drawn = entropy.getrandbits(64), True
+            PLAIN_SEED(generator, a, version)
+
+        # numpy's generators and `secrets` draw their entropy through _urandom.
+        vars(random)["_urandom"] = self._noting(entropy.randbytes, "")
+        random.Random.seed = repeatable_seed  # type: ignore[assignment]
+        random.seed = random._inst.seed
+        random.seed()
+        self._is_drawn, self._state = is_drawn, random.getstate()
+
+    def _noting(self, function: Callable[..., Any], folder: str) -> Any:
+        """Count a call as chance, if it comes from code in `folder`."""
+        def noted(*arguments: Any) -> Any:
+            if sys._getframe(1).f_code.co_filename.startswith(folder):
+                self._is_drawn = True
+            return function(*arguments)
+        return noted
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        # datetime reads the clock in C, where no call can be seen.
+        if event in CHILDREN or event == "compile" and (
+                str(arguments[1]).startswith(self._copy)
+                and "datetime" in str(arguments[0])):
+            self._is_drawn = True

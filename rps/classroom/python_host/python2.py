@@ -1,11 +1,8 @@
-"""Python 2's habits, which Python 3 refuses or, worse, takes differently."""
+"""rpscontest ran Python 2, and Python 3 differs from it."""
 
 import ast
-import io
-import tokenize
+import re
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import pairwise
 from typing import Any
 
 RENAMED = {"xrange": "range", "raw_input": "input", "unicode": "str",
@@ -14,41 +11,17 @@ CONTEST_NOTE = ("rpscontest scripts were written for Python 2, and run here "
                 "under Python 3.")
 
 
-def tokens_of(text: str) -> list[str]:
-    """Split source that need not compile, as far as that can be done."""
-    tokens = []
-    for line in text.splitlines():  # singly, as their indents may be at fault
-        with suppress(tokenize.TokenError, SyntaxError, ValueError):
-            for token in tokenize.generate_tokens(io.StringIO(line).readline):
-                tokens.append(token.string.strip())
-    return list(filter(None, tokens))
-
-
-def is_old_syntax(line: str) -> bool:
-    """Say whether a line that does not compile did so in Python 2."""
-    tokens = tokens_of(line)
-    if tokens[:1] in (["except"], ["raise"]):
-        return "," in tokens
-    return any(one == "print" and two not in ("(", "=")
-               or one + two == "<>" or "<>" in (one, two) or "`" in (one, two)
-               for one, two in pairwise(tokens))
-
-
 def is_a_contest_script(text: str) -> bool:
-    tokens = tokens_of(text)
-    pairs = set(pairwise(tokens))
-    return ("output", "=") in pairs and "input" in tokens and (
-        ("input", "(") not in pairs)
+    """Go by the text, for a file that does not compile."""
+    return bool(re.search(r"\boutput *=", text)
+                and re.search(r"\binput\b(?! *\()", text))
 
 
-class DivisionWatch(ast.NodeTransformer):
-    """Rewrites a / b as a / watch(b, line), to see when both are integers."""
+class OldDivision(ast.NodeTransformer):
+    """Rewrites a / b as a / divisor(b, line), so that integers round down."""
 
-    NAME = "__watch_division__"
-
-    def __init__(self, warn: Callable[[str], object]) -> None:
-        self._warn = warn
-        self._lines_warned: set[int] = set()
+    NAME = "__divisor__"
+    warn: Callable[[str], object] | None = None  # told of the first that do
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
         for each in node.body:
@@ -58,43 +31,37 @@ class DivisionWatch(ast.NodeTransformer):
         return ast.fix_missing_locations(self.generic_visit(node))
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        node.right = self._watched(node.op, node.right)
+        node.right = self._wrapped(node.op, node.right)
         return self.generic_visit(node)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
-        node.value = self._watched(node.op, node.value)
+        node.value = self._wrapped(node.op, node.value)
         return self.generic_visit(node)
 
-    def watch(self, divisor: Any, line: int) -> Any:
-        if type(divisor) is not int or line in self._lines_warned:
-            return divisor
-        return _Divisor.noting(divisor, lambda: self._note(line))
+    def divisor(self, value: Any, line: int) -> Any:
+        return _Divisor(value, line, self) if isinstance(value, int) else value
 
-    def _watched(self, operator: ast.AST, divisor: ast.expr) -> ast.expr:
+    def _wrapped(self, operator: ast.AST, divisor: ast.expr) -> ast.expr:
         if not isinstance(operator, ast.Div):
             return divisor
         call = ast.Call(ast.Name(self.NAME, ast.Load()),
                         [divisor, ast.Constant(divisor.lineno)], [])
         return ast.copy_location(call, divisor)
 
-    def _note(self, line: int) -> None:
-        self._lines_warned.add(line)
-        self._warn(f"line {line} divides one integer by another with /, which "
-                   f"Python 2 rounded down. {CONTEST_NOTE} Write // if that "
-                   "was meant.")
 
+class _Divisor:
+    """No number knows how to divide by this, so Python asks it instead."""
 
-class _Divisor(int):
-    """Python asks a subclass first, and only when the dividend is an int."""
+    __array_ufunc__ = None  # nor does numpy
 
-    note: Callable[[], object]
+    def __init__(self, value: int, line: int, division: OldDivision) -> None:
+        self._value, self._line, self._division = value, line, division
 
-    @classmethod
-    def noting(cls, value: int, note: Callable[[], object]) -> "_Divisor":
-        divisor = cls(value)
-        divisor.note = note
-        return divisor
-
-    def __rtruediv__(self, dividend: int) -> float:
-        self.note()
-        return dividend / int(self)
+    def __rtruediv__(self, dividend: Any) -> Any:
+        if not isinstance(dividend, int):
+            return dividend / self._value
+        if warn := self._division.warn:
+            self._division.warn = None
+            warn(f"line {self._line} divides one integer by another with /. "
+                 "That rounds down here, as it did in Python 2.")
+        return dividend // self._value

@@ -1,15 +1,15 @@
 """Runs a Python bot behind the line protocol, in a process of its own.
 
 Between rps and this host the protocol has more lines, each a word and JSON.
-"survey" asks what the file holds, and "explain" why the bot moved. Any request
-may be answered by "fault", and "read" or "warning" may come before an answer.
+"survey" asks what the file holds, "explain" why the bot moved, and "chance"
+whether it has drawn on any. Any request may be answered by "fault", and
+"reached" or "warning" may come before an answer.
 Under --debug, "pdb" asks for a typed line, and "learned" answers each learn.
 """
 
 import io
 import json
 import os
-import random
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -22,13 +22,8 @@ from rps.classroom.faults import Fault, Progress
 from rps.classroom.games import bot_game
 from rps.classroom.limits import IN_THE_SANDBOX, SMALL_READ, confine
 from rps.classroom.python_host.adapters import ADAPTERS, Adapter
-from rps.classroom.python_host.source import (
-    PATH_VARIABLE,
-    Source,
-    give_own_rps,
-)
-
-PLAIN_SEED = random.Random.seed
+from rps.classroom.python_host.observer import Chance, Reach
+from rps.classroom.python_host.source import SOURCE_VARIABLE, Source
 
 Report = Callable[[FrameType | None], object]  # given where the bot is
 
@@ -38,8 +33,9 @@ if sys.platform == "win32":
     from rps.support.windows import Flag
 
     def when_time_is_up(report: Report) -> None:
-        """Wait for the flag that is named after the working folder."""
-        flag, bots_thread = Flag(os.path.basename(os.getcwd())), get_ident()
+        """Wait for the flag that is named after the bot's copy."""
+        flag = Flag(os.path.basename(os.environ["TMPDIR"]))
+        bots_thread = get_ident()
 
         def wait() -> None:
             flag.wait()
@@ -75,7 +71,15 @@ class Host:
         self._game_type = bot_game(self._options["game"])
         self._progress = Progress()
         self._bot: Adapter | None = None
-        self._source = Source(job["path"])
+        self._folder, copy = os.getcwd(), os.environ["TMPDIR"]
+        above, on_own_rps = (list(map(os.path.abspath, job.get(name, [])))
+                             for name in ("above", "on_own_rps"))
+        source: list[Any] = [job["path"] and os.path.abspath(job["path"]),
+                             copy, above, job.get("unhidden", []), on_own_rps]
+        os.environ[SOURCE_VARIABLE] = json.dumps(source)
+        self._source = Source(*source)
+        if job["path"] and self._source.hidden_modules:
+            _blame()  # now, before the bot's files can hide what that imports
         self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -87,16 +91,11 @@ class Host:
         sys.stdin = io.TextIOWrapper(io.BufferedReader(
             Keyboard(self._read_keyboard)), "utf-8")
         sys.argv = [self._source.path]
-        os.environ[PATH_VARIABLE] = self._source.path
-        if job["on_own_rps"]:
-            give_own_rps(job["on_own_rps"])
         when_time_is_up(self._time_up)
+        self._chance = Chance(copy)
         if job["path"] and not self._options["sandbox"]:
-            from rps.classroom.python_host.observer import (
-                Observer,  # as for _blame()
-            )
-
-            Observer(job["path"], lambda *seen: self._say("read", seen))
+            Reach(copy, self._options["adapter"], job.get("is_alone", False),
+                  lambda: self._say("reached", None))
 
     def run(self) -> NoReturn:
         reserve = bytes(2**23)  # room to report that memory has run out
@@ -118,7 +117,9 @@ class Host:
             self._prints.flush()
         if self._bot and self._bot.note:
             fault = fault.noting(self._bot.note)
-        self._say("fault", fault)
+        # The copy's name is new each time, and means nothing to its author.
+        self._say("fault", fault._replace(cause=fault.cause.replace(
+            self._folder + os.sep, "")))
         os._exit(1)
 
     def _read_keyboard(self, frame: FrameType, is_pdb: bool) -> str:
@@ -142,6 +143,8 @@ class Host:
             match line.split():
                 case [b"survey"]:
                     self._survey()
+                case [b"chance"]:
+                    self._say("chance", self._chance.is_drawn)
                 case [b"start", _, seed]:
                     bot = self._start(int(seed))
                 case [b"move", *sizes]:
@@ -173,6 +176,8 @@ class Host:
                     self._say("learned", None)
             elif line == b"explain":
                 self._say("explain", bot.explain())
+            elif line == b"chance":
+                self._say("chance", self._chance.is_drawn)
 
     def _survey(self) -> None:
         from rps.classroom.python_host.survey import (  # as for _blame()
@@ -180,12 +185,12 @@ class Host:
             survey,
         )
 
-        seed_everything(0)
+        self._chance.seed(0)
         self._say("survey", survey(self._source, self._game_type,
                                    Context(*self._job["context"])))
 
     def _start(self, seed: int, rounds: int = 0) -> Adapter:
-        seed_everything(seed)
+        self._chance.seed(seed)
         bot = ADAPTERS[self._job["adapter"]](
             self._game_type, self._source, self._job["entry"], rounds)
         self._bot, bot.adapter_path = bot, self._options["adapter"]
@@ -209,25 +214,6 @@ def lines_of(stream: int) -> Iterator[bytes]:
         lines = (unfinished + received).split(b"\n")
         unfinished = lines.pop()
         yield from lines
-
-
-def seed_everything(seed: int) -> None:
-    """Make every generator repeatable, those made later included."""
-    entropy = random.Random(seed)
-
-    def repeatable_seed(self: random.Random, a: Any = None,
-                        version: int = 2) -> None:
-        # How many generators tempfile makes depends on the machine.
-        maker = sys._getframe(2).f_globals.get("__name__")
-        if a is None and maker != "tempfile":
-            a = entropy.getrandbits(64)
-        PLAIN_SEED(self, a, version)
-
-    # numpy's generators and `secrets` draw their entropy through _urandom.
-    random._urandom = entropy.randbytes  # type: ignore[attr-defined]
-    random.Random.seed = repeatable_seed  # type: ignore[method-assign]
-    random.seed = random._inst.seed
-    random.seed()
 
 
 class Keyboard(io.RawIOBase):

@@ -1,26 +1,29 @@
-"""Loading a bot's file, and its siblings, however they were saved."""
+"""Loading a bot's file as plain Python would, however it was saved."""
 
 import builtins
+import json
 import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from importlib import import_module
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
     ExtensionFileLoader,
     FileFinder,
+    ModuleSpec,
+    PathFinder,
     SourceFileLoader,
     SourcelessFileLoader,
 )
 from types import CodeType, ModuleType
 from typing import Any
 
-from rps.support.text import decode
-
-MODULE_NAME = "__bot__"  # not "__main__", and no name that it could shadow
 PACKAGE_NAME = "__folder__"  # for relative imports
-PATH_VARIABLE = "RPS_BOT"  # of the environment: the file that is hosted
+SOURCE_VARIABLE = "RPS_BOT"  # of the environment: the Source that is hosted
+# Python has loaded these before any script starts, so no file hides them.
+LOADED_FIRST = {"__main__", "abc", "codecs", "encodings", "genericpath", "io",
+                "os", "site", "stat", *sys.builtin_module_names}
 
 
 def read_source(path: str | os.PathLike[str]) -> str:
@@ -33,7 +36,9 @@ def read_source(path: str | os.PathLike[str]) -> str:
         )
 
         return "\n".join(line.text for line in lines_of_notebook(data))
-    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    # Not decode(), whose import a student's json.py would by now be hiding.
+    text = data.decode(json.detect_encoding(data), "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_a_notebook(path: str | os.PathLike[str]) -> bool:
@@ -48,10 +53,22 @@ class LenientLoader(SourceFileLoader):
 
 
 class Source:
-    """A bot's file. Each step is taken once, when it is first needed."""
+    """A bot's file, in its `copy`. Each step is taken when it is first needed.
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    The bot can also import from the folders `above` it. The modules that are
+    `unhidden` are imported in place of the bots that are named after them, and
+    `import rps` gets the student's own rps.py in the files `on_own_rps`.
+    """
+
+    def __init__(self, path: str, copy: str = "", above: Sequence[str] = (),
+                 unhidden: Collection[str] = (),
+                 on_own_rps: Collection[str] = ()) -> None:
+        self.path, self._folder = path, os.path.dirname(path)
+        self._copy, self._above = copy or self._folder, above
+        self._unhidden, self._on_own_rps = {"rps", *unhidden}, on_own_rps
+        self.name = os.path.splitext(os.path.basename(path))[0]
+        if self.name in self._unhidden | LOADED_FIRST:
+            self.name = f"{PACKAGE_NAME}.{self.name}"
 
     @cached_property
     def text(self) -> str:
@@ -62,17 +79,21 @@ class Source:
         return compile(self.text, self.path, "exec")
 
     @cached_property
+    def hidden_modules(self) -> set[str]:
+        """The modules, Python's or already loaded, that its own files hide."""
+        own = {name.removesuffix(".py") for name in os.listdir(self._folder)
+               if name.endswith(".py") or os.path.isfile(
+                   os.path.join(self._folder, name, "__init__.py"))}
+        return {name for name in own - self._unhidden - LOADED_FIRST
+                if name in sys.modules or name in sys.stdlib_module_names}
+
+    @cached_property
     def namespace(self) -> dict[str, Any]:
         """The file's globals, before it has run."""
-        folder = os.path.dirname(self.path)
-        parent = os.path.dirname(folder)
-        sys.path_hooks.insert(0, _finder_within(parent))
-        # Last, so that a sibling called random.py shadows nothing. The
-        # parent lets a file in src/ import src.other.
-        sys.path += [folder, parent]
+        self._set_up_imports()
         package = sys.modules[PACKAGE_NAME] = ModuleType(PACKAGE_NAME)
-        package.__path__ = [folder]
-        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+        package.__path__ = [self._folder]
+        module = sys.modules[self.name] = ModuleType(self.name)
         module.__file__, module.__package__ = self.path, PACKAGE_NAME
         return vars(module)
 
@@ -80,7 +101,7 @@ class Source:
     def module(self) -> ModuleType:
         """The file, once it has run."""
         self.run()
-        return sys.modules[MODULE_NAME]
+        return sys.modules[self.name]
 
     @property
     def names(self) -> dict[str, Any]:
@@ -89,23 +110,43 @@ class Source:
     def run(self, code: CodeType | None = None) -> None:
         exec(code or self.code, self.namespace)  # noqa: S102
 
+    def find_spec(self, name: str, path: Sequence[str] | None,
+                  target: object = None) -> ModuleSpec | None:
+        """As an import hook, look past a bot that has a module's name."""
+        if name in self._unhidden:
+            return PathFinder.find_spec(name, self._libraries)
+        return None
 
-def give_own_rps(files: Collection[str]) -> None:
-    """Make `import rps`, in these files only, mean the bot's own rps.py."""
-    plain_import = builtins.__import__
+    def _set_up_imports(self) -> None:
+        for name in list(sys.modules) if self.hidden_modules else ():
+            if name.partition(".")[0] in self.hidden_modules:
+                del sys.modules[name]
+        self._libraries = sys.path[:]
+        sys.path[:] = [self._folder, *sys.path, *self._above]
+        sys.meta_path.insert(0, self)
+        sys.path_hooks.insert(0, self._lenient_finder)
+        if self._on_own_rps:
+            self._plain_import = builtins.__import__
+            builtins.__import__ = self._import
 
-    def import_(name: str, globals: Any = None, *rest: Any,
+    def _lenient_finder(self, entry: str) -> FileFinder:
+        if not (entry.startswith(self._copy) and os.path.isdir(entry)):
+            raise ImportError(entry)  # the usual finders will take it
+        return FileFinder(entry, (ExtensionFileLoader, EXTENSION_SUFFIXES),
+                          (LenientLoader, [".py"]),
+                          (SourcelessFileLoader, [".pyc"]))
+
+    def _import(self, name: str, globals: Any = None, *rest: Any,
                 **options: Any) -> ModuleType:
-        if name == "rps" and globals and globals.get("__file__") in files:
+        if name == "rps" and globals and (
+                globals.get("__file__") in self._on_own_rps):
             return import_module(f"{PACKAGE_NAME}.rps")
-        return plain_import(name, globals, *rest, **options)
-
-    builtins.__import__ = import_
+        return self._plain_import(name, globals, *rest, **options)
 
 
 def load_the_parents_bot() -> ModuleType:
     """Do for a bot what multiprocessing does for a script that it spawns."""
-    return Source(os.environ[PATH_VARIABLE]).module
+    return Source(*json.loads(os.environ[SOURCE_VARIABLE])).module
 
 
 @cache
@@ -116,19 +157,3 @@ def load_adapter(path: str) -> ModuleType:
     sys.path.append(os.path.dirname(path))
     LenientLoader("__adapter__", path).exec_module(module)
     return module
-
-
-def _finder_within(folder: str) -> Callable[[str], FileFinder]:
-    libraries = set(sys.path) - {folder}
-
-    def finder(entry: str) -> FileFinder:
-        # A virtual environment may well lie inside the bot's folder.
-        place = entry
-        while place not in (folder, os.path.dirname(place), *libraries):
-            place = os.path.dirname(place)
-        if place != folder:
-            raise ImportError(entry)  # the usual finder will take it
-        return FileFinder(entry, (ExtensionFileLoader, EXTENSION_SUFFIXES),
-                          (LenientLoader, [".py"]),
-                          (SourcelessFileLoader, [".pyc"]))
-    return finder

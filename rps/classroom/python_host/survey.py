@@ -1,7 +1,9 @@
 """What a Python file holds, for rps to choose from."""
 
 import ast
+import dis
 import inspect
+import io
 import sys
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -10,7 +12,6 @@ from rps.classroom.games.base import BotGame
 from rps.classroom.python_host import syntax
 from rps.classroom.python_host.functions import Candidate, Functions
 from rps.classroom.python_host.source import (
-    MODULE_NAME,
     LenientLoader,
     Source,
     read_source,
@@ -18,6 +19,7 @@ from rps.classroom.python_host.source import (
 from rps.console.prompt import is_human
 
 MOST_NEAR_MISSES = 5
+GIVES_AN_ATTRIBUTE = ("STORE_ATTR", "LOAD_CONST")  # the last, for setattr()
 ALIKE = 0.75  # as are mvoe and move
 
 
@@ -35,25 +37,18 @@ def survey(source: Source, game_type: BotGame, context: Context) -> dict[str,
     """Return the file's `bots`, and what was passed over or nearly a bot."""
     outline = syntax.Outline(source.text, source.path)
     tree = outline.tree
-    if "output" in outline.assigned and syntax.reads_input_as_a_variable(
-            tree):  # so it cannot be imported
+    if outline.is_a_contest_script():  # so it cannot be imported
         plays = game_type.has_three_moves and not context.wanted
         return {"bots": [Candidate("rpscontest", "")] if plays else []}
     classes = {name: value for name, value in source.names.items()
-               if isinstance(value, type) and value.__module__ == MODULE_NAME
-               and callable(getattr(value, "move", None))
-               and name == value.__name__}
+               if isinstance(value, type) and value.__module__ == source.name
+               and name == value.__name__ and _has_move(value)}
     functions = Functions(source, outline, game_type)
     if context.wanted:
         return _the_one_wanted(context.wanted, classes, functions)
     players = {name: cls for name, cls in classes.items()
                if not _is_a_board(tree, name)}
-    function = functions.evident(has_classes=bool(players))
-    if not (function or players):
-        if not context.is_imported:
-            function = functions.likely()
-        elif context.is_a_submission:
-            function = functions.proven()
+    function = functions.first_rule(bool(players), context.is_imported)
     if function:
         return {"bots": [function]}
     bases = [name for name, cls in players.items()
@@ -61,7 +56,6 @@ def survey(source: Source, game_type: BotGame, context: Context) -> dict[str,
     return {"bots": [Candidate("class", name, _misspelling(cls))
                      for name, cls in players.items() if name not in bases],
             "bases": bases, "may_ask": _may_ask(tree, players),
-            "asking": [name for name in players if _asks(tree, name)],
             "boards": [name for name in classes if name not in players],
             "near_misses": _near_misses(tree)[:MOST_NEAR_MISSES]}
 
@@ -71,9 +65,30 @@ def _the_one_wanted(name: str, classes: dict[str, type],
     if name in classes:
         warning = _misspelling(classes[name])
         return {"bots": [Candidate("class", name, warning)]}
-    chosen = functions.named(name)
-    return {"bots": [chosen] if chosen else [],
+    return {"bots": [functions.named(each) for each in functions.choices()
+                     if each == name],
             "choices": [*sorted(classes), *functions.choices()]}
+
+
+def _has_move(cls: type) -> bool:
+    """Say whether an instance has a move() to call."""
+    if callable(getattr(cls, "move", None)):
+        return True
+    # Making one runs its code, so only if that could give it the method.
+    steps = (step for parent in cls.__mro__ for method in vars(parent).values()
+             if inspect.isfunction(method)
+             for step in dis.get_instructions(method))
+    if hasattr(cls, "move") or any(
+            step.argval == "move" and step.opname in GIVES_AN_ATTRIBUTE
+            for step in steps):
+        stdin, sys.stdin = sys.stdin, io.StringIO()
+        try:
+            return callable(cls().move)
+        except Exception:  # noqa: BLE001
+            return False
+        finally:
+            sys.stdin = stdin
+    return False
 
 
 def _misspelling(cls: type) -> str:

@@ -16,9 +16,20 @@ class Outline:
 
     def __init__(self, text: str, file: str) -> None:
         self.tree = ast.parse(text, file)
-        symbols = symtable.symtable(text, file, "exec").get_symbols()
-        self.assigned = {each.get_name() for each in symbols
+        self._table = symtable.symtable(text, file, "exec")
+        self.assigned = {each.get_name() for each in self._table.get_symbols()
                          if each.is_assigned() or each.is_declared_global()}
+
+    def is_a_contest_script(self) -> bool:
+        """Say whether it sets `output`, and has a global variable `input`."""
+        scopes = [self._table]
+        for scope in scopes:  # which grows
+            scopes += scope.get_children()
+        is_global = any(each.get_name() == "input" and each.is_global()
+                        for scope in scopes for each in scope.get_symbols())
+        return is_global and "output" in self.assigned and not any(
+            isinstance(node, ast.Call) and ast.unparse(node.func) == "input"
+            for node in ast.walk(self.tree))
 
 
 def words_in(node: ast.AST) -> set[str]:
@@ -83,19 +94,6 @@ def applies_a_move(function: Function) -> bool:
         and isinstance(each.ctx, ast.Store) for each in ast.walk(function))
     return (len(function.args.args) > 1 and changes_something
             and not gives_a_value(function))
-
-
-def sets_output(tree: ast.AST) -> list[ast.Assign]:
-    return [each for each in ast.walk(tree) if isinstance(each, ast.Assign)
-            and any("output" in words_in(target) for target in each.targets)]
-
-
-def reads_input_as_a_variable(tree: ast.AST) -> bool:
-    nodes = list(ast.walk(tree))
-    called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    uses = [node for node in nodes
-            if isinstance(node, ast.Name) and node.id == "input"]
-    return bool(uses) and called.isdisjoint(uses)
 
 
 def modules_imported(tree: ast.AST) -> Iterator[str]:

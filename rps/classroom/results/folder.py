@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from warnings import warn
 
-from rps.classroom.folders import JOURNAL, is_clutter
+from rps.classroom.folders import CLUTTER, JOURNAL
 from rps.classroom.results.grades import Grade, feedback_files
 from rps.classroom.results.report import report
 from rps.classroom.results.standings import Standing, Standings, decimal
@@ -36,7 +36,8 @@ class ResultsFolder:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             names = {file.name for file in folder.iterdir()
-                     if not is_clutter(file.name)}
+                     if not (file.name.startswith(".")
+                             or CLUTTER.fullmatch(file.name))}
         except FileExistsError:
             raise UserError(f"{folder} is a file, not a folder") from None
         except OSError as error:

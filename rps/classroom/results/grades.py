@@ -58,7 +58,8 @@ def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
         lines[best.name] for best, *_ in students.values()
         if best.name in standings.versus])}
     return [Grade(student, bots,
-                  lines.get(bots[0].name, Standing(None, bots[0].name)))
+                  lines.get(bots[0].name) or Standing(
+                      None, bots[0].name, fault=str(bots[0].fault or "")))
             for student, bots in students.items()]
 
 
@@ -109,8 +110,8 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
     for bot in bots:
         yield ""
         yield f"{bot.name} ({bot.format})" if bot.format else bot.name
-        if bot.name in standings.faults:
-            yield from _fault(standings.faults[bot.name], bot, settings.game)
+        if fault := standings.faults.get(bot.name, bot.fault):
+            yield from _fault(fault, bot, settings.game)
         elif bot.name in rows:
             yield from _result(rows[bot.name], standings)
         else:

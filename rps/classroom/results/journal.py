@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from rps.classroom.bots.clock import allowance
-from rps.classroom.bots.version import Played
 from rps.classroom.faults import Fault
+from rps.classroom.folders import JOURNAL_START
 from rps.classroom.games.base import Totals
 from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
 from rps.classroom.play.settings import Settings
@@ -22,7 +22,6 @@ from rps.support.text import brief
 
 MOVES_FILE = "moves.jsonl"
 FORMAT = 1  # of both
-OPENING_WORDS = b'{"format": '  # of both
 STORED = ("game", "rounds", "rows", "matches", "seed", "time", "against")
 LARGEST_JOURNAL = 2**33  # bytes: some forty million matches
 LONGEST_MOVES = 2**26  # bytes of one match, once unpacked
@@ -34,8 +33,8 @@ def read_lines(path: Path, take: Callable[[Any], object],
     size = 0
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
-            is_ours = size or OPENING_WORDS.startswith(
-                line[:len(OPENING_WORDS)])
+            is_ours = size or JOURNAL_START.startswith(
+                line[:len(JOURNAL_START)])
             if is_ours and not (skip_damaged or line.endswith(b"\n")):
                 break  # a crash has cut it off
             size += len(line)
@@ -109,8 +108,9 @@ class Journal:
                 return  # so it is played again: a package may be there by then
             outcome = {"culprit": result.culprit, "fault": fault}
         entry = {"players": players, "match": number, **outcome,
-                 "versions": [each.version for each in result.played],
-                 "read": [each.read for each in result.played]}
+                 "versions": result.versions}
+        if not result.may_vary:
+            entry["certain"] = True
         if result.time != self.settings["time"]:
             entry["time"] = result.time
         _add_line(self._file, entry)
@@ -123,14 +123,11 @@ class Journal:
                     and _is_a_time(self.settings["time"]))
             return
         (one, two), number = entry["players"], entry["match"]
-        # Release 1.0 kept no list, and its versions match nothing now.
-        (version1, version2), (read1, read2) = (
-            entry["versions"], entry.get("read", ((), ())))
-        result = MatchResult(
-            played=(Played(version1, tuple(read1)),
-                    Played(version2, tuple(read2))),
-            time=entry.get("time", self.settings["time"]))
-        texts = [one, two, version1, version2, *read1, *read2]
+        version1, version2 = entry["versions"]
+        result = MatchResult((version1, version2),
+                             entry.get("time", self.settings["time"]),
+                             may_vary=not entry.get("certain"))
+        texts = [one, two, version1, version2]
         if "fault" in entry:
             fault = Fault(**entry["fault"])
             _expect(entry["culprit"] in (one, two))
@@ -152,10 +149,10 @@ class MovesWriter:
     def __init__(self, file: AppendOnlyFile) -> None:
         self._file = file
         with file.path.open("rb") as old:
-            if not OPENING_WORDS.startswith(old.read(len(OPENING_WORDS))):
+            if not JOURNAL_START.startswith(old.read(len(JOURNAL_START))):
                 raise UserError(f"{file.path} is not what a tournament "
                                 "writes. Move it, or choose another folder.")
-            if file.size < len(OPENING_WORDS):
+            if file.size < len(JOURNAL_START):
                 file.cut(0)
                 return
             old.seek(-1, os.SEEK_END)
@@ -168,7 +165,7 @@ class MovesWriter:
         if is_worth_replaying(number, result.fault):
             packed = b64encode(zlib.compress(result.moves.encode()))
             self._write(players=players, match=number,
-                        versions=_versions(result), moves=packed.decode())
+                        versions=result.versions, moves=packed.decode())
 
     def mark_outdated(self, stored: Results, sound: Results) -> None:
         """List what no longer counts, though it may never be replayed."""
@@ -191,7 +188,7 @@ def read_moves(path: Path, results: Results) -> dict[Key, str]:
             outdated.update(map(tuple, entry["outdated"]))
             return
         key = (*entry["players"], entry["match"])
-        if key in results and entry["versions"] == _versions(results[key]):
+        if key in results and entry["versions"] == [*results[key].versions]:
             packed[key] = str(entry["moves"])
             outdated.discard(key)
 
@@ -211,10 +208,6 @@ def unpack_moves(packed: str) -> str:
         if unpacker.eof:
             return text.decode()
     raise ValueError("they are damaged, cut off or too long")
-
-
-def _versions(result: MatchResult) -> list[str]:
-    return [each.version for each in result.played]
 
 
 def _expect(sound: bool) -> None:

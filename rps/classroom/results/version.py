@@ -1,7 +1,6 @@
-"""Which results belong to the bots as they are now."""
+"""Which stored results belong to the bots as they are now."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from rps.classroom.bots.bot import Bot
 from rps.classroom.play.match import Key, MatchResult
@@ -17,48 +16,47 @@ class VersionCheck:
     """Judges results by the files of `bots`, as they are at this moment."""
 
     def __init__(self, bots: Iterable[Bot], settings: Settings) -> None:
-        self._bots = {bot.name: bot for bot in bots if not bot.fault}
-        self._settings = settings
-        self._version = cache(
-            lambda name, read: self._bots[name].version(read))
-        self.versions = {name: self._version(name, ()) for name in self._bots}
+        self._time = settings.time
+        self.versions = {bot.name: bot.version(settings.run_options)
+                         for bot in bots if not bot.fault}
 
     def sound(self, results: Results) -> Results:
         """Return those that need not be played again."""
         return {key: result for key, result in results.items()
-                if self._is_due(key) and not self.changed(key, result)
+                if self._is_due(key) and not self._changed(key, result)
                 and not self._has_more_time(result)}
 
-    def changed(self, key: Key, result: MatchResult) -> list[str]:
-        """Name the bots that are not, or may not be, as they played."""
-        return [name for name, (version, read) in zip(key[:2], result.played)
-                if version != self._version(name, read)]
-
     def explain(self, results: Results) -> list[str]:
-        """Say what must be played again, and why."""
+        """Say what is reused, and what must be played again, and why."""
         sound = self.sound(results)
-        stale = {key: result for key, result in results.items()
+        stale = {key: self._changed(key, result)
+                 for key, result in results.items()
                  if self._is_due(key) and key not in sound}
-        changed = {key: names for key, result in stale.items()
-                   if (names := self.changed(key, result))}
-        notices = []
-        if changed:
-            culprits = sorted(set().union(*changed.values()))
-            listed = ", ".join(culprits[:MOST_NAMED])
+        notices = [f"Reused {_matches(len(sound))}."] if results else []
+        if changed := list(filter(None, stale.values())):
+            names = sorted(set().union(*changed))
             notices.append(
-                f"{counted(len(changed), 'stored match', 'stored matches')} "
-                f"could not be trusted, and had to be replayed: {listed}"
-                f"{' and others' if culprits[MOST_NAMED:] else ''} may have "
-                "changed since, or rps has, or --sandbox or --adapter. The "
-                "old lines are kept.")
+                f"{_matches(len(changed))} could not be trusted, and had to "
+                f"be replayed: {', '.join(names[:MOST_NAMED])}"
+                f"{' and others' if names[MOST_NAMED:] else ''} may have "
+                "changed, or read other files. Or else rps, a package, the "
+                "sandbox or --adapter has changed. The old lines are kept.")
         if timeouts := len(stale) - len(changed):
             notices.append(f"{counted(timeouts, 'timeout')} had to be "
                            "replayed, with the longer --time.")
         return notices
 
+    def _changed(self, key: Key, result: MatchResult) -> list[str]:
+        return [name for name, version in zip(key[:2], result.versions)
+                if version != self.versions[name]]
+
     def _is_due(self, key: Key) -> bool:
-        return key[0] in self._bots and key[1] in self._bots
+        return key[0] in self.versions and key[1] in self.versions
 
     def _has_more_time(self, result: MatchResult) -> bool:
         is_timeout = result.fault and result.fault.kind == "timeout"
-        return bool(is_timeout) and result.time != self._settings.time
+        return bool(is_timeout) and result.time != self._time
+
+
+def _matches(number: int) -> str:
+    return counted(number, "stored match", "stored matches")

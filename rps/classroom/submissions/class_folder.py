@@ -1,9 +1,12 @@
-"""The entrants in a class's folder. No student is dropped unreported."""
+"""The students in a class's folder, and their bots. Everybody is listed."""
 
 import os
+import sys
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from rps.classroom.bots import launch
@@ -11,26 +14,38 @@ from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.bots.sandbox import check_hidden
 from rps.classroom.bots.version import Submission
 from rps.classroom.faults import Fault
+from rps.classroom.folders import entries_of, made_by_a_tool, size_of, walk
+from rps.classroom.limits import LARGEST_SUBMISSION
 from rps.classroom.python_host.survey import Context
 from rps.classroom.submissions.downloads import Download
-from rps.classroom.submissions.examine import Examiner, Found, Note, broken
+from rps.classroom.submissions.examine import (
+    Examiner,
+    Found,
+    Note,
+    broken,
+    is_a_bot,
+)
 from rps.classroom.submissions.imports import OWN_RPS, SyntaxTrees
-from rps.classroom.submissions.sharing import shared_code, shared_data
+from rps.classroom.submissions.java import LAB_CLASSES
 from rps.classroom.submissions.students import (
     JAVASCRIPT,
+    MOST_FILES,
+    SHARED,
+    is_hidden,
     is_python,
     is_source,
     is_wrong_form,
-    list_students,
+    may_hold_a_bot,
+    unwrapped,
 )
+from rps.support.errors import UserError
 
-LEADS_OUT = Fault("unreadable", "", "it is a link that leads out of its "
-                  "submission, which the sandbox does not follow")
+FOR_NODE = ("node_modules", "package.json")
+TOO_LARGE = Fault("unreadable", "", "its files are over the limit of "
+                  f"{LARGEST_SUBMISSION >> 20} MiB")
 NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
               "it. To add a late submission, name its file after the student, "
               "and give it beside the download")
-UNSANDBOXED = ("these bots run as you, with your files and your network. On "
-               "Linux, --sandbox contains them")
 
 
 def entrant_name(path: Path) -> str:
@@ -39,180 +54,255 @@ def entrant_name(path: Path) -> str:
     return bare.as_posix()
 
 
+def originals_of(files: Iterable[Path], root: Path,
+                 folder: Path) -> dict[str, str]:
+    """Name each file for a copy of `root`, with shared/ laid in `folder`."""
+    files = list(files)
+    shared = {folder / file.relative_to(root / SHARED): file for file in files
+              if file.parent.is_relative_to(root / SHARED)}
+    places = shared | dict(zip(files, files))
+    return {os.path.relpath(place, root): str(places[place])
+            for place in sorted(places)}
+
+
 class ClassFolder:
-    """Each file or folder in `folder` is one student, or is shared by all."""
+    """Each entry at the top is one student, or else the teacher's."""
 
     def __init__(self, download: Download, examiner: Examiner) -> None:
         self._download, self._examiner = download, examiner
-        self._folder = Path(os.path.abspath(download.folder))
-        self._students = list_students(self._folder, not download.students)
-        self._owners = {file: student for student, files
-                        in self._students.items() for file in files}
-        self._stems = Counter(path.stem for path in self._students
-                              if is_source(path) or is_wrong_form(path)
-                              or path.is_dir())
-        trees = self._trees = SyntaxTrees(self._owners)
-        self._sources = [file for file in self._owners if is_source(file)
-                         and not trees.is_scaffolding(file)
-                         and str(file) != examiner.options.adapter]
-        importers = [*self._sources, *(file for file in self._owners
-                                       if file.name == "__init__.py")]
-        self._importers = defaultdict(list)
-        for file in importers:
-            for helper in trees.imported_by(file):
-                owner = self._owners.get(helper)
-                # In a download, nobody's file is a helper of anyone else's.
-                if owner and (owner == self._owners[file]
-                              or owner.name not in download.students):
-                    self._importers[helper].append(file)
-        # In a flat folder, an rps.py is some other student's.
-        self._on_own_rps = [file for file in self._sources
-                            if file != self._owners[file]
-                            and trees.needs_own_rps(file)]
-        for file in self._on_own_rps:
-            self._importers[file.with_name(OWN_RPS)].append(file)
-        self._imported = set(self._importers)
-        # Until they are examined, whatever may hold a bot is kept apart.
-        self._rivals = frozenset(
-            self._owners[file].name for file in self._sources
-            if self._student_at(self._owners[file]) and (
-                file not in self._imported or trees.may_be_a_bot(file)))
-        self._shared = self._for_the_sandbox()
+        root = self._folder = Path(os.path.abspath(download.folder))
+        self._root = root = root if download.students else unwrapped(root)
+        if examiner.options.sandbox:
+            check_hidden(root)
+        self._files = self._walk()  # by entry, as are the next two
+        self._sources = {entry: [
+            file for file in files if may_hold_a_bot(file, entry)
+            and str(file) != examiner.options.adapter]
+            for entry, files in self._files.items()}
+        self._shared = self._files.pop(root / SHARED, [])
+        self._sources.pop(root / SHARED, None)
+        self._stems = Counter(entry.stem for entry in self._files
+                              if self._is_a_student(entry))
+        self._entry_of = {file: entry for entry in self._files
+                          for file in self._sources[entry]}
+        self._trees = SyntaxTrees(self._entry_of)
+        self._importers: dict[Path, list[Path]] = defaultdict(list)
+        self._uses = {entry: self._used_by(entry) for entry in self._files}
 
     def find(self) -> Found:
         """Find every student's bots."""
-        examined = self._examine_all()
-        self._imported |= self._examiner.java.used
+        used = {each for uses in self._uses.values() for each in uses}
+        # What an entry holds is known only by running it, with what it uses.
+        examined = self._examine_all(used, helpers=used)
+        helpers = used - self._holders(examined)
+        examined = self._examine_all(self._files, helpers)
+        holders = self._holders(examined)
+        if len(holders) == 1 and not self._download.students:
+            # So this is no class, and the whole folder is that bot's own.
+            self._uses |= {each: list(self._files) for each in holders}
+            examined |= self._examine_all(holders, self._files)
+            self._uses |= {each: self._used_by(each) for each in holders}
         found = Found([], list(self._download.notes), is_a_class=True)
-        if self._download.workspace and not self._examiner.options.sandbox:
-            found.notes.append(Note("Not sandboxed", UNSANDBOXED))
-        found.notes.extend(
-            Note(self._name_of(file), "imports the student's own rps.py")
-            for file in self._on_own_rps)
-        for path, files in self._students.items():
-            bots, notes, *_ = self._enter(path, {
-                file: examined[file] for file in files if file in examined})
-            student = self._student_at(path)
-            if student is None:  # the teacher's, so it need not be a bot
+        rows: list[Bot] = []
+        for entry, sources in self._sources.items():
+            bots, notes = self._enter(entry, {
+                file: examined[file] for file in sources if file in examined})
+            student = self._student_at(entry)
+            if not bots:
+                notes.append(Note(self._name_of(entry), self._what_is(entry)))
+            elif student is None:  # the teacher's, so it need not be a bot
                 notes += [_passed_over(bot) for bot in bots if bot.fault]
                 bots = [bot for bot in bots if not bot.fault]
                 notes += [Note(bot.name, NO_STUDENT) for bot in bots]
+            elif entry not in holders and (part := self._part(entry, holders)):
+                name = entrant_name(entry.relative_to(self._folder))
+                notes.append(Note(self._name_of(entry), f"has no bot: {part}"))
+                rows.append(replace(broken(name, entry, Fault(
+                    "no bot", "", part)), student=student))
+                bots = []
             found.bots.extend(replace(bot, student=student) for bot in bots)
             found.notes.extend(notes)
-        return found
+        found.notes.extend(
+            Note(name, "its files are laid beside every bot" if name == SHARED
+                 else "passed over as not a bot")
+            for name in os.listdir(self._root)
+            if self._root / name not in self._files)
+        return found._replace(helpers=rows)
 
-    def _enter(self, student: Path, examined: dict[Path, Found]) -> Found:
-        found = Found([], [])
-        bots: list[Bot] = []
-        others: list[Bot] = []
-        starters = self._download.starters
-        if starters.issuperset(examined):  # so it is all the student has
-            starters = frozenset()
-        for file, each in examined.items():
-            found.notes.extend(each.notes)
-            is_own = not (each.is_borrowed or file in starters)
-            for bot in each.bots:
-                if self._is_a_bot(bot, file) and is_own:
-                    bots.append(bot)
-                elif file not in self._imported and file not in starters:
-                    others.append(bot)
-        found.bots.extend(bots or others)
-        name = student.relative_to(self._folder).as_posix()
-        if bots:
-            found.notes.extend(map(_passed_over, others))
-        elif others:
-            return found
-        elif examined and student.name not in self._download.students:
-            found.notes.append(Note(name, "passed over as a helper that "
-                                    "others use, with no bot of its own"))
-        elif examined:
-            found.bots.extend(next(iter(examined.values())).bots)
-        elif student.is_dir() or is_wrong_form(student):
-            found.bots.append(broken(name, student, self._no_bot(student)))
-        else:
-            found.notes.append(Note(name, "passed over as not a bot"))
-        return found
+    def _walk(self) -> dict[Path, list[Path]]:
+        files, room = {}, MOST_FILES
+        for entry in entries_of(self._root):
+            files[entry] = list(islice(
+                walk(entry, not self._examiner.options.sandbox), room + 1))
+            if (room := room - len(files[entry])) < 0:
+                raise UserError(f"{self._folder} holds more than "
+                                f"{MOST_FILES:,} files: is it the right one?")
+        return files
 
-    def _name_of(self, file: Path) -> str:
-        return entrant_name(file.relative_to(self._folder))
+    def _used_by(self, entry: Path) -> list[Path]:
+        """List the other entries that one imports, or names, as code."""
+        sources, uses = self._sources[entry], set()
+        for file in sources:
+            imported = {*self._trees.imported_by(file, self._root)}
+            # In a flat folder, an rps.py is some other student's.
+            if file != entry and file.name in self._trees.on_own_rps(file):
+                imported.add(file.with_name(OWN_RPS))
+            for helper in imported & self._entry_of.keys():
+                owner = self._entry_of[helper]
+                if owner == entry or self._may_be_shared(owner):
+                    self._importers[helper].append(file)
+                    uses.add(owner)
+            uses.update(other for other in self._files if self._sources[other]
+                        and self._trees.mentions(file, other)
+                        and self._may_be_shared(other))
+            if file.suffix in JAVASCRIPT:
+                uses.update(self._files.keys()
+                            & {self._root / name for name in FOR_NODE})
+        return sorted(uses - {entry})
 
-    def _student_at(self, path: Path) -> Student | None:
-        if self._download.students:
-            return self._download.students.get(path.name)
-        # Without a file's ending, unless that would make two students one.
-        is_alone = self._stems[path.stem] == 1 and not path.is_dir()
-        return Student(path.stem if is_alone else path.name)
+    def _may_be_shared(self, entry: Path) -> bool:
+        # A student's broken random.py must not break all who import random.
+        return (entry.name not in self._download.students
+                and entry.stem not in sys.stdlib_module_names)
 
-    def _is_a_bot(self, bot: Bot, file: Path) -> bool:
-        """Tell a bot, even a broken one, from some other program."""
-        if bot.fault is None:
-            return True
-        is_a_part = file in self._imported and file != self._owners[file]
-        if is_a_part and bot.fault.kind == "syntax error":
-            return False  # the file that imports it reports that
-        return bot.fault.kind != "no bot" and self._trees.may_be_a_bot(file)
-
-    def _no_bot(self, student: Path) -> Fault:
-        problems = [why for path, why in self._download.problems.items()
-                    if path.is_relative_to(student)]
-        files = [file.name for file in self._students[student]]
-        cause = "the folder is empty, or cannot be read"
-        if files:
-            cause = ("a bot is a .py, .ipynb, .java or .js file, and here is "
-                     f"only {', '.join(files[:5])}")
-            cause += ", ..." if files[5:] else ""
-        if any(name.lower().endswith(".zip") for name in files):
-            cause += ". Unzip it there, or give the whole folder as one zip"
-        return Fault("no bot", "", problems[0] if problems else cause)
-
-    def _for_the_sandbox(self) -> tuple[str, ...] | None:
-        if not self._examiner.options.sandbox:
-            return None
-        check_hidden(self._folder)
-        entries = [path for path in self._students
-                   if path.name not in self._download.students]
-        helpers = [path for path in entries if path.suffix in JAVASCRIPT
-                   or not self._imported.isdisjoint(self._students[path])]
-        shared = shared_code(helpers, shared_data(entries), self._examiner,
-                             self._context)
-        self._rivals -= {os.path.basename(path) for path in shared}
-        return tuple(shared)
-
-    def _examine_all(self) -> dict[Path, Found]:
+    def _examine_all(self, entries: Iterable[Path],
+                     helpers: Collection[Path]) -> dict[Path, Found]:
+        files = [file for entry in entries for file in self._sources[entry]
+                 if not self._trees.is_scaffolding(file)]
         # In threads, so that files which hang at import wait side by side.
         with ThreadPoolExecutor(max(2, os.cpu_count() or 1)) as pool:
             try:
-                return dict(zip(self._sources,
-                                pool.map(self._examine, self._sources)))
+                return dict(zip(files, pool.map(
+                    lambda file: self._examine(file, helpers), files)))
             except BaseException:
                 with launch.launcher.halted():
                     pool.shutdown(cancel_futures=True)
                 raise
 
-    def _context(self, file: Path) -> Context:
+    def _examine(self, file: Path, helpers: Collection[Path]) -> Found:
+        """Look into a file, given its own entry and the helpers it uses."""
+        entry = self._entry_of[file]
+        name = entrant_name(file.relative_to(self._folder))
+        given = [entry]
+        for each in given:  # which grows
+            given += [other for other in self._uses[each]
+                      if other in helpers and other not in given]
+        files = [path for each in given for path in self._files[each]]
+        if sum(map(size_of, files)) > LARGEST_SUBMISSION:
+            return Found([broken(name, file, TOO_LARGE)], [])
+        submission = Submission(
+            self._root, entry, file.parent,
+            originals_of(files + self._shared, self._root, file.parent),
+            withheld=tuple(each.name for each in self._files
+                           if each not in given),
+            unhidden=self._trees.unhidden(file, files),
+            on_own_rps=() if file == entry else self._trees.on_own_rps(file),
+            keeps_alive=self._download.workspace)
         importers = self._importers.get(file, [])
-        return Context("", bool(importers),
-                       tuple(self._trees.classes_built_on(importers)),
-                       is_a_submission=file in self._students)
-
-    def _examine(self, file: Path) -> Found:
-        student = self._owners[file]
-        name = self._name_of(file)
-        home = student.parent.resolve() / student.name
-        is_sandboxed = self._examiner.options.sandbox
-        if is_sandboxed and not file.resolve().is_relative_to(home):
-            return Found([broken(name, file, LEADS_OUT)], [])
-        on_own_rps = frozenset(str(each) for each in self._on_own_rps
-                               if each.parent == file.parent)
-        submission = Submission(str(file.parent), (str(file), str(student)),
-                                str(student.parent), self._rivals,
-                                self._shared,
-                                on_own_rps, self._download.workspace)
-        found = self._examiner.examine(file, name, submission,
-                                       self._context(file))
+        found = self._examiner.examine(file, name, submission, Context(
+            "", bool(importers),
+            tuple(self._trees.classes_built_on(importers)),
+            is_a_submission=file == entry))
+        if file.name in submission.on_own_rps:
+            found.notes.append(Note(name, "imports the student's own rps.py"))
         if is_python(file):
             return found
         return Found(list(map(self._examiner.tried, found.bots)), found.notes)
+
+    def _holders(self, examined: dict[Path, Found]) -> set[Path]:
+        """Return the entries that hold a bot, even a broken one."""
+        return {self._entry_of[file] for file, found in examined.items()
+                if not found.is_borrowed
+                and any(is_a_bot(bot, self._trees) for bot in found.bots)}
+
+    def _enter(self, entry: Path, examined: dict[Path, Found]
+               ) -> tuple[list[Bot], list[Note]]:
+        """Return an entry's bots, or else why it has none, and any notes."""
+        notes = [note for found in examined.values() for note in found.notes]
+        bots: list[Bot] = []
+        others: list[Bot] = []
+        starters = self._download.starters
+        if starters.issuperset(examined):  # so it is all the student has
+            starters = frozenset()
+        for file, found in examined.items():
+            is_a_part = file != entry and (file in self._importers
+                                           or file in self._examiner.java.used)
+            for bot in found.bots if file not in starters else ():
+                # A part's syntax error is reported by the file that uses it.
+                is_reported = is_a_part and bot.fault and (
+                    bot.fault.kind == "syntax error")
+                if is_a_bot(bot, self._trees) and not (found.is_borrowed
+                                                       or is_reported):
+                    bots.append(bot)
+                elif not is_a_part:
+                    others.append(bot)
+        if bots:
+            return bots, notes + [_passed_over(bot) for bot in others]
+        if not self._is_a_student(entry):
+            return [], notes
+        return (others or next((found.bots for found in examined.values()), [])
+                or [broken(self._name_of(entry), entry, self._no_bot(entry))],
+                notes)
+
+    def _part(self, entry: Path, holders: Collection[Path]) -> str:
+        """Say what an entry with no bot is to the bots, if it is anything."""
+        if entry.name in self._download.students:
+            return ""
+        users = [entrant_name(Path(each.name)) for each in self._files
+                 if entry in self._uses[each]
+                 and (each in holders or self._importers.get(each))]
+        if users:
+            return f"it is a helper, which {', '.join(users)} imports"
+        used = [each.name for each in self._uses[entry] if each in holders]
+        if used:
+            return f"it only imports {', '.join(used)}"
+        if not self._examiner.java.used.isdisjoint(self._sources[entry]):
+            return "it is a helper, which a Java bot uses"
+        is_a_test = is_source(entry) and self._trees.is_scaffolding(entry)
+        return "it is a test, or is for packaging" if is_a_test else ""
+
+    def _is_a_student(self, entry: Path) -> bool:
+        if entry.suffix == ".java" and entry.stem in LAB_CLASSES:
+            return False
+        if self._sources[entry] or entry.name in self._download.students:
+            return True
+        is_work = (not made_by_a_tool(entry) if entry.is_dir()
+                   else is_wrong_form(entry)
+                   or is_source(entry) and entry.is_symlink())
+        return is_work and not is_hidden(entry)
+
+    def _student_at(self, entry: Path) -> Student | None:
+        if self._download.students:
+            return self._download.students.get(entry.name)
+        # Without a file's ending, unless that would make two students one.
+        is_alone = self._stems[entry.stem] == 1 and not entry.is_dir()
+        return Student(entry.stem if is_alone else entry.name)
+
+    def _name_of(self, entry: Path) -> str:
+        return entry.relative_to(self._folder).as_posix()
+
+    def _what_is(self, entry: Path) -> str:
+        if entry.stem in LAB_CLASSES and entry.suffix == ".java":
+            return "taken for the teacher's class of the lab"
+        return "passed over as not a bot"
+
+    def _no_bot(self, entry: Path) -> Fault:
+        problems = [why for path, why in self._download.problems.items()
+                    if path.is_relative_to(entry)]
+        files = [file.name for file in self._files[entry] if not file.is_dir()]
+        cause = "the folder is empty, or cannot be read"
+        if files:
+            cause = ("a bot is a .py, .ipynb, .java or .js file, and here is "
+                     f"only {', '.join(files[:5])}")
+            cause += ", ..." if files[5:] else ""
+        elif self._examiner.options.sandbox and (
+                entry.is_symlink() or any(map(os.path.islink,
+                                              entries_of(entry)))):
+            cause = ("it is a link that leads out of its submission, which "
+                     "the sandbox does not follow")
+        if any(name.lower().endswith(".zip") for name in files):
+            cause += ". Unzip it there, or give the whole folder as one zip"
+        return Fault("no bot", "", problems[0] if problems else cause)
 
 
 def _passed_over(program: Bot) -> Note:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rps.classroom.bots.bot import Student
-from rps.classroom.folders import files_within
+from rps.classroom.folders import walk
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.platforms import (
     WITH_STARTER_FILES,
@@ -15,7 +15,7 @@ from rps.classroom.submissions.platforms import (
     recognise,
     text_hash,
 )
-from rps.classroom.submissions.students import entries_of, is_source
+from rps.classroom.submissions.students import is_source, visible_in
 from rps.classroom.submissions.unzip import Unopened, Workspace
 from rps.support.errors import UserError
 from rps.support.text import counted
@@ -74,10 +74,10 @@ def _unpack(path: Path, workspace: Workspace) -> Download:
 
 def _top_of(folder: Path) -> list[Path]:
     """List a folder, or the one that unzipping has wrapped it in."""
-    entries = entries_of(folder)
+    entries = visible_in(folder)
     while len(entries) == 1 and entries[0].is_dir() and not (
             entries[0].is_symlink() or recognise(entries)[0]):
-        entries = entries_of(entries[0])
+        entries = visible_in(entries[0])
     return entries
 
 
@@ -120,9 +120,7 @@ def _starters(folder: Path, students: Collection[str],
               goes_by_majority: bool) -> frozenset[Path]:
     """List the students' sources that are really the teacher's."""
     copies, teachers = defaultdict(list), set()
-    for file in filter(is_source, map(Path, files_within(str(folder)))):
-        if file.is_symlink():
-            continue
+    for file in filter(is_source, walk(folder)):
         if file.relative_to(folder).parts[0] in students:
             copies[file.name, text_hash(file)].append(file)
         else:

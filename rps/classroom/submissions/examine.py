@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.python_host.functions import Candidate
 from rps.classroom.python_host.source import read_source
 from rps.classroom.python_host.survey import Context
-from rps.classroom.submissions.imports import LARGEST_SOURCE
+from rps.classroom.submissions.imports import LARGEST_SOURCE, SyntaxTrees
 from rps.classroom.submissions.java import JavaExaminer
 from rps.classroom.submissions.students import JAVASCRIPT
 from rps.support.errors import UsageError
@@ -38,6 +39,7 @@ class Found(NamedTuple):
     notes: list[Note]
     is_borrowed: bool = False  # if the file only imports its bot
     is_a_class: bool = False  # if it is many students' work
+    helpers: Sequence[Bot] = ()  # files with no bot, which still get a row
 
 
 class Examiner:
@@ -45,6 +47,7 @@ class Examiner:
 
     def __init__(self, options: RunOptions) -> None:
         self.options = options._replace(debug=False, is_probe=True)
+        self._given = tuple(filter(None, [options.adapter]))
         self._adapter = self._the_teachers_class() if options.adapter else ""
         self.java = JavaExaminer(self.options)
 
@@ -56,7 +59,7 @@ class Examiner:
         """Find a file's bots, or else one broken bot that says why not."""
         whole_path = os.path.abspath(path)
         file = HostedBot(name=name, who=whole_path, path=whole_path,
-                         submission=submission)
+                         submission=submission, also_reads=self._given)
         try:
             if path.stat().st_size > LARGEST_SOURCE:
                 raise OSError(0, f"it is over {LARGEST_SOURCE >> 20} MiB")
@@ -64,9 +67,8 @@ class Examiner:
             if path.suffix.lower() in JAVASCRIPT:
                 return Found([_in_javascript(file)], [])
             if path.suffix.lower() == ".java":
-                return Found(self.java.examine(file, submission,
-                                               context.wanted),
-                             [])
+                bots = self.java.examine(file, submission, context.wanted)
+                return Found(bots, [])
             if self._adapter and not context.wanted:
                 fitted = _one_bot(file, Candidate("--adapter", self._adapter))
                 return Found([self.tried(fitted)], [])
@@ -87,6 +89,12 @@ class Examiner:
                              f"has: {choices}")
         return Found([_one_bot(file, Candidate(*survey["bots"][0]), True)], [])
 
+    def holds_a_bot(self, path: Path, submission: Submission,
+                    trees: SyntaxTrees, context: Context) -> bool:
+        """Say whether a file that others use has a bot, even a broken one."""
+        bots = self.examine(path, path.name, submission, context).bots
+        return any(is_a_bot(bot, trees) for bot in map(self.tried, bots))
+
     def tried(self, bot: Bot, with_a_move: bool = False) -> Bot:
         """Return a bot, broken if it cannot so much as start."""
         try:
@@ -100,14 +108,15 @@ class Examiner:
 
     def _survey(self, file: HostedBot, context: Context) -> Any:
         host = file.start(self.options, Observed(), context=context)
-        with closing(host):
+        with closing(host), file.advising():
             return host.enquire("survey")
 
     def _the_teachers_class(self) -> str:
         path = self.options.adapter
         if not os.path.isfile(path):
             raise UsageError(f"there is no adapter {path}")
-        file = HostedBot(name=f"the adapter {path}", path=path)
+        file = HostedBot(name=f"the adapter {path}", path=path,
+                         also_reads=self._given)
         bots = self._survey(file, Context())["bots"]
         classes = [entry for adapter, entry, *_ in bots if adapter == "class"]
         if len(classes) != 1:
@@ -127,7 +136,7 @@ class Examiner:
             if survey.get("may_ask"):
                 bot = self.tried(bot, with_a_move=True)
             entry, fault = candidate.entry, bot.fault
-            if fault and (fault.kind == "input" or entry in survey["asking"]):
+            if fault and fault.kind == "input":
                 passed_over[entry] = "a human player"
                 reason = fault._replace(kind="no bot", cause=f"{entry} asks "
                                         "for input(), so it needs a person")
@@ -149,6 +158,12 @@ class Examiner:
                       "such a shape (rps new writes an example), or fit it as "
                       "it is with the --adapter of check and tournament")
         return Fault("no bot", "", cause)
+
+
+def is_a_bot(bot: Bot, trees: SyntaxTrees) -> bool:
+    """Tell a bot, even a broken one, from some other program."""
+    return bot.fault is None or (bot.fault.kind != "no bot"
+                                 and trees.may_be_a_bot(Path(bot.path)))
 
 
 def broken(name: str, path: Path, fault: Fault) -> BrokenBot:
@@ -183,4 +198,5 @@ def _in_javascript(file: Bot) -> Bot:
     return installed(ProgramBot(
         name=file.name, who=file.who, path=file.path,
         submission=file.submission,
-        format="JavaScript", command=("node", file.path)))
+        format="JavaScript", command=("node", os.path.join(
+            os.curdir, os.path.basename(file.path)))))

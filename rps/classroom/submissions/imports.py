@@ -1,17 +1,22 @@
-"""What a class's Python files say of each other, before any of them runs."""
+"""What some files say of each other, before any of them runs."""
 
 import ast
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from rps.classroom.python_host import syntax
+from rps.classroom.python_host.observer import LIBRARIES
 from rps.classroom.python_host.source import read_source
-from rps.classroom.submissions.students import is_python
+from rps.classroom.submissions.students import JAVASCRIPT, is_python
 
 LARGEST_SOURCE = 16 * 2**20  # bytes
 OWN_RPS = "rps.py"  # what the usual course calls its file
+QUOTED = re.compile(r"""(?<=['"`/\\])[^'"`/\\\n]+(?=['"`/\\])""")
 BOT_NAMES = {"move", "player"}
 KAGGLE_WORDS = {"obs", "observation", "lastOpponentAction"}
 SCAFFOLDING_NAMES = {"__init__", "setup", "conftest", "test", "tests"}
@@ -21,22 +26,55 @@ class SyntaxTrees:
     """The syntax trees of some files. One that cannot be parsed has none."""
 
     def __init__(self, files: Iterable[Path]) -> None:
-        self._trees = {file: _parse(file) for file in files if is_python(file)}
+        self._trees: dict[Path, ast.Module | None] = {}
+        self._quoted: dict[Path, set[str]] = {}
+        for file in files:
+            self.add(file)
 
-    def imported_by(self, path: Path) -> Iterator[Path]:
-        """Yield the files, beside `path` or one folder up, that it imports."""
+    def add(self, file: Path) -> None:
+        if file not in self._quoted:
+            text = _read(file)
+            self._quoted[file] = set(QUOTED.findall(text or ""))
+            if is_python(file):
+                self._trees[file] = _parse(text)
+
+    def mentions(self, file: Path, other: Path) -> bool:
+        """Say whether a file has another's name in quotes, as in a path."""
+        quoted = self._quoted.get(file, set())
+        # JavaScript may leave the ending out, as in require("./plan").
+        return other.name in quoted or (
+            other.stem in quoted and file.suffix in JAVASCRIPT
+            and other.suffix in JAVASCRIPT)
+
+    def unhidden(self, bot: Path, beside: Iterable[Path]) -> tuple[str, ...]:
+        """Name the modules that a bot, or a bot beside it, is named after."""
+        return tuple(
+            file.stem for file in beside if file.parent == bot.parent
+            and is_python(file) and _is_installed(file.stem)
+            and (file == bot or self.may_be_a_bot(file)))
+
+    def on_own_rps(self, bot: Path) -> tuple[str, ...]:
+        """Name the files beside a bot that mean the rps.py beside them."""
+        return tuple(
+            file.name for file in self._trees
+            if file.parent == bot.parent and self._needs_own_rps(file))
+
+    def imported_by(self, path: Path, top: Path) -> Iterator[Path]:
+        """Yield what it may import: beside it, one folder up, or in `top`."""
         tree = self._trees.get(path)
         for name in syntax.modules_imported(tree) if tree else ():
             words = name.split(".")
-            if words[0] == "rps" or words[0] in sys.stdlib_module_names:
-                continue  # which no sibling can shadow
-            for place in (path.parent, path.parent.parent):
+            if words[0] == "rps":
+                continue  # see on_own_rps()
+            is_standard = words[0] in sys.stdlib_module_names
+            for place in {path.parent} if is_standard else {
+                    path.parent, path.parent.parent, top}:
                 for word in words:
                     place /= word
                     yield from {place.with_suffix(".py"),
                                 place / "__init__.py"} - {path}
 
-    def needs_own_rps(self, path: Path) -> bool:
+    def _needs_own_rps(self, path: Path) -> bool:
         """Say whether a file's `import rps` is met by an rps.py beside it."""
         tree = self._trees.get(path)
         own = self._trees.get(path.with_name(OWN_RPS))
@@ -44,9 +82,9 @@ class SyntaxTrees:
             return False
         taken = syntax.taken_from("rps", tree)
         # Of all that a Player has, only this is not in the course's design.
-        needs_our_dice = "rng" in syntax.words_in(tree) - syntax.words_in(own)
+        needs_our_rng = "rng" in syntax.words_in(tree) - syntax.words_in(own)
         return (taken is not None and taken <= syntax.names_bound(own)
-                and not needs_our_dice)
+                and not needs_our_rng)
 
     def classes_built_on(self, files: Iterable[Path]) -> set[str]:
         return {name for tree in map(self._trees.get, files) if tree
@@ -82,14 +120,26 @@ class SyntaxTrees:
                 or not self.may_be_a_bot(path))
 
 
-def _parse(path: Path) -> ast.Module | None:
+def _is_installed(module: str) -> bool:
+    return module in sys.stdlib_module_names or bool(
+        PathFinder.find_spec(module, LIBRARIES))
+
+
+def _read(path: Path) -> str | None:
+    with suppress(OSError):
+        if path.stat().st_size <= LARGEST_SOURCE:
+            return read_source(path)
+    return None
+
+
+def _parse(text: str | None) -> ast.Module | None:
+    if text is None:
+        return None
     try:
-        if path.stat().st_size > LARGEST_SOURCE:
-            return None
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # they are for its author
-            tree = ast.parse(read_source(path))
+            tree = ast.parse(text)
             syntax.names_bound(tree)  # which finds what parsing lets through
         return tree
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

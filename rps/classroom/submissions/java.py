@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import QUICK_START, Bot, JavaBot, LabBot
+from rps.classroom.bots.bot import QUICK_START, Bot, LabBot, ProgramBot
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.version import Submission
 from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.folders import files_within
+from rps.classroom.folders import walk
 from rps.classroom.python_host.source import read_source
 from rps.classroom.submissions.imports import LARGEST_SOURCE
 from rps.classroom.submissions.java_compiler import (
@@ -20,6 +20,7 @@ from rps.classroom.submissions.java_compiler import (
     JavaSource,
     compile_error,
 )
+from rps.classroom.submissions.students import SHARED
 from rps.support.errors import UsageError
 
 LAB_CLASSES = ("Player", "Move", "Row", "Game")
@@ -78,7 +79,10 @@ class JavaExaminer:
         parts = self._parts(main, submission)
         self.used.update(part.path for part in parts[1:]
                          if not part.has_a_player)
-        speaks = main.facts["main"] and any(
+        # A program of the line protocol may have a makeMove of its own kind.
+        is_for_the_lab = self._options.game_type.first_position and any(
+            part.facts["returns-Move"] for part in parts)
+        speaks = not is_for_the_lab and main.facts["main"] and any(
             part.facts["says"] for part in parts)
         players = [] if speaks else _lab_players(main, parts)
         if not players and main.path.stem in LAB_CLASSES and not speaks:
@@ -101,7 +105,8 @@ class JavaExaminer:
         if players:
             sources = [_ours("Lab"), *sources, *_missing_from_lab(parts)]
         private = {part.source.name for part in parts
-                   if part.has_a_player and not submission.owns(part.path)}
+                   if part.has_a_player and not part.path.is_relative_to(
+                       submission.own)}
         jar = self._builder.compile(sources, bool(players), private)
         return [_bot(file, main, name, jar, is_lab=bool(players),
                      is_named=bool(wanted or choices[1:]))
@@ -114,9 +119,9 @@ class JavaExaminer:
     def _parts(self, main: JavaFile, submission: Submission) -> list[JavaFile]:
         """List a file, and then each one whose classes it needs."""
         parts, defined = [main], set(main.facts["class"])
-        own = [self._open(path) for folder in submission.own
-               for path in map(Path, files_within(folder))
-               if path.suffix == ".java" and self._may_read(path, folder)]
+        own = [self._open(path) for path in walk(submission.own)
+               if path.suffix == ".java"
+               and self._may_read(path, submission.own)]
         for part in parts:  # which grows
             for word in part.facts["word"]:
                 if word in defined:
@@ -137,30 +142,33 @@ class JavaExaminer:
     def _shared(self, word: str, user: JavaFile,
                 submission: Submission) -> Iterator[JavaFile]:
         """Yield the files that Java's own layout would give for a name."""
-        top = Path(submission.folder)
+        top = submission.folder
         for name in reversed(user.package.split(".")):
             top = top.parent if top.name == name else top
         packages = ["", user.package, *(
             each.rpartition(".")[0] for each in user.facts["import"])]
         places = dict.fromkeys(
             Path(folder, *package.split("."), f"{word}.java")
-            for folder in (submission.root, submission.folder, top)
+            for folder in (submission.root / SHARED, submission.root,
+                           submission.folder, top)
             for package in packages)
         for path in places:
-            if self._may_read(path, str(path.parent)):
+            if self._may_read(path, path.parent):
                 file = self._open(path)
                 if word in LAB_CLASSES and file.facts["error"]:
                     raise BotFailed("", compile_error(file.facts["error"][0],
                                                       [file.source]))
                 # A teacher's Game may well name a player; a student may not.
-                is_an_entrant = (path.name in submission.others
-                                 or submission.folder == submission.root)
-                is_a_rival = (file.has_a_player and is_an_entrant
-                              and submission.owns(user.path))
-                if not (self._options.sandbox and is_a_rival):
+                is_a_rival = (
+                    file.has_a_player and user.path.is_relative_to(
+                        submission.own) and submission.root in (
+                            path.parent, submission.folder)
+                    and not path.is_relative_to(submission.root / SHARED))
+                if not is_a_rival or (submission.is_alone
+                                      and not self._options.sandbox):
                     yield file
 
-    def _may_read(self, path: Path, within: str) -> bool:
+    def _may_read(self, path: Path, within: Path) -> bool:
         if not os.path.isfile(path) or path.stat().st_size > LARGEST_SOURCE:
             return False
         steps = [step for step in (path, *path.parents)
@@ -206,10 +214,12 @@ def _bot(file: Bot, main: JavaFile, name: str, jar: bytes, is_lab: bool,
     classes = os.pathsep.join(filter(None, [JAR, os.getenv("CLASSPATH")]))
     words = [main.qualified(name)]
     if is_lab:
-        words = ["rps_lab.Lab", *words, main.source.name]
+        # Or the order of a HashSet would depend on the JVM's earlier matches.
+        words = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2",
+                 "rps_lab.Lab", *words, main.source.name]
     suffix = f":{name}" if is_named else ""
-    return (LabBot if is_lab else JavaBot)(
+    return (LabBot if is_lab else ProgramBot)(
         name=file.name + suffix, who=file.who + suffix, path=file.path,
         submission=file.submission, format=f"Java, class {name}",
         command=(java, *QUICK_START, "-cp", classes, *words),
-        files=((JAR, jar),))
+        made=((JAR, jar),))

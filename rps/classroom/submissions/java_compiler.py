@@ -9,7 +9,7 @@ from threading import Lock
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from rps.classroom.bots.bot import QUICK_START, JavaBot
+from rps.classroom.bots.bot import QUICK_START, ProgramBot
 from rps.classroom.bots.options import Observed, RunOptions
 from rps.classroom.bots.protocol import ProgramProcess
 from rps.classroom.faults import NOT_UTF8, BotFailed, Fault
@@ -62,8 +62,8 @@ class Builder:
             if (name := unquote(path[1:])) in private:
                 fault = Fault("syntax error", "", f"it uses {name}, another "
                               "player, which does not compile")
-            if self._options.sandbox and code in UNKNOWN_CLASS:
-                fault = fault.noting("The sandbox hides other players' files.")
+            if code in UNKNOWN_CLASS:
+                fault = fault.noting("No bot is given a classmate's files.")
             if is_for_lab and code == UNKNOWN_METHOD:
                 fault = fault.noting("If the lab's own classes have that, put "
                                      "their files with the submissions.")
@@ -93,10 +93,10 @@ class Builder:
         java = shutil.which("java")
         if not java:
             raise BotFailed("", NO_JDK)
-        job = JavaBot(
+        job = ProgramBot(
             name="", command=(java, *QUICK_START, "Builder.java"),
-            files=(("Builder.java", (OUR_JAVA / "Builder.java").read_bytes()),)
-        ).job(self._options)
+            made=(("Builder.java", (OUR_JAVA / "Builder.java").read_bytes()),)
+        ).job
         process = BuilderProcess("", job, self._options, Observed())
         try:
             process.ask(b"start\n")

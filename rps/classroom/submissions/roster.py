@@ -2,18 +2,17 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.sandbox import bubblewrap
+from rps.classroom.bots.options import RunOptions, whole_path
+from rps.classroom.bots.version import installation_of
 from rps.classroom.submissions.examine import Found, Note
-from rps.classroom.submissions.who import built_in, find, find_class
-from rps.support.errors import UsageError
+from rps.classroom.submissions.who import built_in, find, find_class, paths_of
 
 Who = str | os.PathLike[str] | type
 
@@ -25,6 +24,7 @@ class Roster(NamedTuple):
     field: list[Bot]
     notes: list[Note]
     has_a_class: bool  # whether a WHO stood for many students
+    helpers: Sequence[Bot] = ()  # files with no bot, which still get a row
 
     @property
     def bots(self) -> list[Bot]:
@@ -55,21 +55,20 @@ def merged(notes: Iterable[Note]) -> list[str]:
 def gather(whos: Sequence[Who], against: Sequence[Who],
            options: RunOptions) -> Roster:
     """Find every bot once. With no `whos`, the built-in players enter."""
-    if options.sandbox:
-        bubblewrap()  # or refuse, before any submission has run
-        if not all(isinstance(who, (str, os.PathLike))
-                   for who in (*whos, *against)):
-            raise UsageError("a class plays in this process, so it cannot be "
-                             "sandboxed: give its file")
-    found = {who: find(os.fspath(who), options)
+    paths = [Path(whole_path(path)) for who in (*whos, *against)
+             if isinstance(who, (str, os.PathLike))
+             for path in paths_of(os.fspath(who), options.game)]
+    found = {who: find(os.fspath(who), options, paths)
              if isinstance(who, (str, os.PathLike)) else find_class(who)
              for who in dict.fromkeys([*whos, *against])}
     if not whos:
         whos = [""]
         names = options.game_type.computer_players
         found[""] = Found(list(map(built_in, names)), [])
-    named = _tell_apart(_keep_apart(
-        [bot for each in found.values() for bot in each.bots]))
+    installations = cache(installation_of)
+    named = _tell_apart(
+        replace(bot, installation=installations(bot.program))
+        for each in found.values() for bot in each.bots)
 
     def members(side: Sequence[Who]) -> list[Bot]:
         return list(dict.fromkeys(named[bot] for who in side
@@ -77,24 +76,8 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
 
     return Roster(members(whos), members(against), sorted(
         note for each in found.values() for note in each.notes),
-        any(each.is_a_class for each in found.values()))
-
-
-def _keep_apart(bots: list[Bot]) -> Iterator[Bot]:
-    """Say of each bot which of its neighbours are not its to depend on."""
-    # What has no bot in it may well be a helper.
-    paths = [bot.path for bot in bots if bot.path
-             and not (bot.fault and bot.fault.kind == "no bot")]
-
-    @cache
-    def entrants_in(root: str) -> frozenset[str]:
-        return frozenset(Path(path).relative_to(root).parts[0]
-                         for path in paths if Path(path).is_relative_to(root))
-
-    for bot in bots:
-        submission = bot.submission
-        yield replace(bot, submission=submission and submission._replace(
-            others=entrants_in(submission.root)))
+        any(each.is_a_class for each in found.values()),
+        [bot for who in whos for bot in found[who].helpers])
 
 
 def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:

@@ -3,49 +3,56 @@
 import os
 import shlex
 import sys
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from rps.classroom.bots.bot import Bot, ProgramBot, Student
 from rps.classroom.bots.sandbox import check_hidden
-from rps.classroom.bots.version import MOST_FILES, Submission
-from rps.classroom.folders import files_within
+from rps.classroom.bots.version import Submission
+from rps.classroom.folders import entries_of, size_of, walk
+from rps.classroom.limits import LARGEST_SUBMISSION
 from rps.classroom.python_host.survey import Context
-from rps.classroom.submissions.class_folder import entrant_name
+from rps.classroom.submissions.class_folder import entrant_name, originals_of
 from rps.classroom.submissions.examine import Examiner, Found, installed
 from rps.classroom.submissions.imports import OWN_RPS, SyntaxTrees
-from rps.classroom.submissions.sharing import shared_code, shared_data
 from rps.classroom.submissions.students import (
-    JAVASCRIPT,
-    entries_of,
+    PACKAGES,
+    SHARED,
+    is_hidden,
+    is_python,
     is_source,
     is_wrong_form,
+    may_hold_a_bot,
 )
 from rps.support.errors import UsageError
 from rps.support.text import brief
 
-WHICH_RPS = ("its import of rps gets this program, and not the rps.py beside "
-             "it. If it needs that file, give the file another name.")
+# A folder is copied for every match. These bound its files, and their bytes.
+WHOLE_FOLDER = 2_000, LARGEST_SUBMISSION
+WHAT_IT_NAMES = 20_000, LARGEST_SUBMISSION  # if the whole is too much
+THE_REST = 200, 16 * 2**20
+MOST_NAMED = 3  # in a warning
 
 
-def find_in_file(path: Path, wanted: str, examiner: Examiner) -> Found:
+def find_in_file(path: Path, wanted: str, examiner: Examiner,
+                 rivals: Collection[Path]) -> Found:
     if not is_source(path):
         raise UsageError(f"{path} is not a .py, .ipynb, .java, .js or .zip "
                          "file. To run another kind of program, write "
                          "cmd:COMMAND")
     name = entrant_name(Path(path.name))
-    found = examiner.examine(path, name, _submission([str(path)], examiner),
-                             Context(wanted))
-    # The folder may be a class's, and its rps.py another student's.
-    trees = SyntaxTrees([path, path.with_name(OWN_RPS)])
-    doubts = (WHICH_RPS,) if trees.needs_own_rps(path) else ()
+    folder = OwnFolder(Path(os.path.abspath(path)), examiner, rivals)
+    found = examiner.examine(path, name, folder.submission, Context(wanted))
     return found._replace(bots=[
-        replace(bot, student=Student(name), warnings=bot.warnings + doubts)
+        replace(bot, student=Student(name),
+                warnings=bot.warnings + folder.warnings)
         for bot in found.bots])
 
 
-def find_command(who: str, examiner: Examiner) -> Bot:
+def find_command(who: str, examiner: Examiner,
+                 rivals: Collection[Path]) -> Bot:
     try:
         words = shlex.split(who.removeprefix("cmd:"), posix=os.name != "nt")
     except ValueError as error:
@@ -54,17 +61,30 @@ def find_command(who: str, examiner: Examiner) -> Bot:
         raise UsageError('cmd: needs a command, as in "cmd:./mybot --fast"')
     if os.name == "nt":
         words = [word.strip('"') for word in words]
+    bot = installed(ProgramBot(name=who, format="line protocol",
+                               command=tuple(words), student=Student(who)))
     paths = [word for word in words[1:] if _is_a_path(word)]
     installed_in = [*os.get_exec_path(), os.path.dirname(sys.executable)]
     if os.path.dirname(words[0]) not in ("", *installed_in):
         paths.append(words[0])
-    # It runs in a copy of its own folder, where relative paths would be lost.
-    command = [os.path.abspath(word) if word in paths else word
-               for word in words]
-    return installed(ProgramBot(
-        name=who, format="line protocol", command=tuple(command),
-        student=Student(who),
-        submission=_submission(paths, examiner) if paths else None))
+    if not (paths and isinstance(bot, ProgramBot)):
+        return bot
+    # The first path is the bot, which runs from its copy. So does a program
+    # that lies with it. Any other path is the user's own argument.
+    own = Path(os.path.abspath(paths[0]))
+    folder = OwnFolder(own, examiner, rivals)
+    root, given = folder.submission.root, folder.submission.originals.values()
+    places = {path: os.path.abspath(path) for path in paths}
+    copied = {path: os.path.join(os.curdir, os.path.relpath(path, root))
+              for path in paths if path == paths[0]
+              or path == words[0] and places[path] in given}
+    command = [copied.get(word) or places.get(word, word) for word in words]
+    if words[0] not in paths:
+        command[0] = bot.program
+    return replace(bot, command=tuple(command), submission=folder.submission,
+                   warnings=folder.warnings, also_reads=tuple(
+                       places[path] for path in paths[1:]
+                       if path not in copied))
 
 
 def _is_a_path(word: str) -> bool:
@@ -72,40 +92,122 @@ def _is_a_path(word: str) -> bool:
         mark in word for mark in (".", "/", os.sep))
 
 
-def _submission(paths: list[str], examiner: Examiner) -> Submission:
-    """Describe a bot that lives at the first of its `paths`."""
-    own = tuple(map(os.path.abspath, paths))
-    folder = own[0] if os.path.isdir(own[0]) else os.path.dirname(own[0])
-    submission = Submission(folder, own, folder)
-    if not examiner.options.sandbox:
-        return submission
-    if is_source(Path(own[0])):
-        check_hidden(folder)
-    return submission._replace(shared=tuple(_shared_with(Path(own[0]),
-                                                         examiner)))
+class OwnFolder:
+    """Chooses what the bot at `own` is given: the folder that it is in.
 
+    That is without the other entrants, or `rivals`, unless it imports them.
+    """
 
-def _shared_with(file: Path, examiner: Examiner) -> list[str]:
-    """List the data and the helpers beside a file, which may be a class's."""
-    entries = [] if file.is_dir() else entries_of(file.parent)
-    imported, waiting = set[Path](), [file]
-    for each in waiting:  # which grows
-        new = set(filter(Path.is_file, SyntaxTrees([each]).imported_by(each)))
-        waiting += new - imported
-        imported |= new
-    helpers = [path for path in entries if path != file and (
-        any(each.is_relative_to(path) for each in imported)
-        or file.suffix in JAVASCRIPT and path.suffix in JAVASCRIPT)]
-    built_on = SyntaxTrees(waiting).classes_built_on(waiting)
-    context = Context("", True, tuple(built_on), is_a_submission=True)
-    data = []
-    if not Path.home().is_relative_to(file.parent):  # where all is private
-        data = shared_data(entries, file.stem)
-        helpers += filter(_is_a_folder_of_data, entries)
-    return shared_code(helpers, data, examiner, lambda _: context)
+    def __init__(self, own: Path, examiner: Examiner,
+                 rivals: Collection[Path]) -> None:
+        self._own, self._examiner = own, examiner
+        self._is_sandboxed = examiner.options.sandbox
+        root = self._root = own if own.is_dir() else own.parent
+        if self._is_sandboxed and is_source(own):
+            check_hidden(root)
+        self._trees = SyntaxTrees([])
+        self._sources = self._imported()
+        everything = entries_of(root)
+        self._used = [each for each in everything if each == own or any(
+            file.is_relative_to(each) for file in self._sources)]
+        taken = {up for rival in rivals for up in (rival, *rival.parents)}
+        is_home = Path.home().is_relative_to(root)
+        entries = [each for each in everything if each in self._used or not (
+            each in taken or is_home and is_hidden(each))]
+        if self._is_sandboxed and own != root:
+            entries = self._for_a_sandbox(entries, is_home)
+        files, left_out = self._within_limits(entries)
+        for file in files:
+            if is_source(file) and file.stem in sys.stdlib_module_names:
+                self._trees.add(file)
+        if not self._is_sandboxed:  # its helpers may lie one folder up
+            files += [file for file in self._sources
+                      if not file.is_relative_to(root)]
+        self.submission = Submission(
+            root, own, root, originals_of([own, *files], root, root),
+            is_alone=True, unhidden=self._trees.unhidden(own, [own, *files]),
+            on_own_rps=self._trees.on_own_rps(own), withheld=tuple(
+                path.name for path in set(everything) - set(entries)
+                if self._is_sandboxed))
+        names = ", ".join(path.name for path in left_out[:MOST_NAMED])
+        if more := len(left_out[MOST_NAMED:]):
+            names += f" and {more:,} more"
+        self.warnings = ((
+            f"its folder is over {LARGEST_SUBMISSION >> 20} MiB or "
+            f"{WHOLE_FOLDER[0]:,} files, so its copy leaves out {names}. To "
+            "give it all that it needs, put it in a folder of its own."),
+        ) if left_out else ()
 
+    def _imported(self) -> list[Path]:
+        """List the bot's file, and each one that it imports, at any remove."""
+        files = [self._own] if self._own.is_file() else []
+        self._trees.add(self._root / OWN_RPS)
+        for file in files:  # which grows
+            self._trees.add(file)
+            imported = {*self._trees.imported_by(file, self._root)}
+            if file.name in self._trees.on_own_rps(file):
+                imported.add(file.with_name(OWN_RPS))
+            files += sorted(filter(os.path.isfile, imported - set(files)))
+        return [file for file in files
+                if file.is_relative_to(self._root.parent)]
 
-def _is_a_folder_of_data(path: Path) -> bool:
-    files = list(islice(files_within(str(path)), MOST_FILES))
-    return path.is_dir() and 0 < len(files) < MOST_FILES and not any(
-        is_source(file) or is_wrong_form(file) for file in map(Path, files))
+    def _is_named(self, entry: Path) -> bool:
+        return entry in self._used or entry.name in PACKAGES or any(
+            self._trees.mentions(file, entry) for file in self._sources)
+
+    def _for_a_sandbox(self, entries: list[Path], is_home: bool) -> list[Path]:
+        """Leave out what may be a classmate's, or the teacher's."""
+        sources = [each for each in entries
+                   if is_source(each) and each != self._own]
+        for file in sources[:WHOLE_FOLDER[0]]:
+            self._trees.add(file)
+        built_on = tuple(self._trees.classes_built_on(self._sources))
+        alone = Submission(self._root, self._own, self._root, originals_of(
+            filter(self._is_named, sources), self._root, self._root))
+        bots = [file for file in sources if (
+            self._examiner.holds_a_bot(file, alone, self._trees, Context(
+                "", True, built_on, is_a_submission=True))
+            if self._is_named(file) else
+            not is_python(file) or self._trees.may_be_a_bot(file))]
+
+        def is_data(entry: Path) -> bool:
+            return entry.name in PACKAGES or not any(
+                may_hold_a_bot(file, entry) or is_wrong_form(file)
+                for file in islice(walk(entry), WHOLE_FOLDER[0]))
+
+        return [each for each in entries if each not in bots and (
+            each in self._used or each.name == SHARED
+            or each in sources and self._is_named(each)
+            or not (bots or is_home) and is_data(each))]
+
+    def _within_limits(self, entries: list[Path]
+                       ) -> tuple[list[Path], list[Path]]:
+        """Return the files to copy, and the entries that do not fit."""
+        files, left_out = self._fit([entries], *WHOLE_FOLDER)
+        if not left_out:
+            return files, []
+        named = list(filter(self._is_named, entries))
+        files, _ = self._fit([[each] for each in named], *WHAT_IT_NAMES)
+        others = islice((each for each in entries if each not in named
+                         and os.path.isfile(each)), WHOLE_FOLDER[0])
+        files += self._fit([[each] for each in sorted(others, key=size_of)],
+                           *THE_REST)[0]
+        return files, sorted({*entries} - {*files},
+                             key=lambda each: (each not in named, each.name))
+
+    def _fit(self, groups: Iterable[list[Path]], most_files: int,
+             most_bytes: int) -> tuple[list[Path], bool]:
+        """Take each group of entries whole, if there is still room for it."""
+        taken: list[Path] = []
+        is_short = False
+        for group in groups:
+            files = list(islice((file for entry in group for file in walk(
+                entry, not self._is_sandboxed)), most_files + 1))
+            size = sum(map(size_of, files))
+            if len(files) > most_files or size > most_bytes:
+                is_short = True
+            else:
+                taken += files
+                most_files -= len(files)
+                most_bytes -= size
+        return taken, is_short

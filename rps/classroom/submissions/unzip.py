@@ -2,18 +2,24 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 from weakref import finalize
 from zipfile import ZipFile
 
-from rps.classroom.submissions.students import MOST_FILES, is_wanted
+from rps.classroom.bots.launch import start_detached
+from rps.classroom.folders import copy_files, size_of, walk
+from rps.classroom.submissions.students import MOST_FILES, is_hidden
 from rps.support.errors import UserError
 
 MOST_BYTES = 2**30  # unpacked, for a whole download
 # So that one student's zip cannot use up the class's allowance.
 SHARE_OF_AN_INNER_ZIP = 0.1
 DEEPEST = 3  # zips within zips, below the download itself
+CLEAN_UP = ("import shutil, sys; sys.stdin.read(); "
+            "shutil.rmtree(sys.argv[1], ignore_errors=True)")
 
 
 class Unopened(UserError):
@@ -25,7 +31,12 @@ class Workspace:
 
     def __init__(self, within: str | None) -> None:
         self.path = Path(mkdtemp(prefix=".rps-", dir=within)).resolve()
-        finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+        # A process of its own removes it, so that even kill -9 leaves nothing.
+        cleaner = start_detached(
+            [sys.executable, "-I", "-S", "-c", CLEAN_UP, str(self.path)],
+            stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL, cwd=self.path.anchor)
+        finalize(self, cleaner.communicate)
         self._files, self._bytes = MOST_FILES, MOST_BYTES  # still allowed
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
@@ -54,24 +65,19 @@ class Workspace:
             raise Unopened(f"cannot be opened ({why})") from None
 
     def copy(self, path: Path, to: Path) -> None:
-        """Copy a file or a folder, less its clutter. A link stays a link."""
-        to.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_dir() and not path.is_symlink():
-            to.mkdir(exist_ok=True)
-            for each in filter(is_wanted, path.iterdir()):
-                self.copy(each, to / each.name)
-        else:
-            if not path.is_relative_to(self.path):  # or it is counted already
-                self._spend(1, path.lstat().st_size, 1)
-            to.unlink(missing_ok=True)
-            shutil.copyfile(path, to, follow_symlinks=False)
+        """Copy a file or a folder, less any links that lead out of it."""
+        files = list(walk(path, follows_links_out=False))
+        if not path.is_relative_to(self.path):  # or it is counted already
+            self._spend(len(files), sum(map(size_of, files)), 1)
+        copy_files({str(to / file.relative_to(path)): str(file)
+                    for file in files}, str(self.path))
 
     def open_inner_zips(self, folder: Path, depth: int = 1) -> dict[Path, str]:
         """Put a folder in place of each zip. Return why any stays shut."""
         problems = {}
-        for archive in sorted(folder.rglob("*.[zZ][iI][pP]")):
-            if archive.is_symlink() or not (archive.is_file() and all(
-                    map(is_wanted, (archive, archive.parent)))):
+        for archive in list(walk(folder)):
+            if archive.suffix.lower() != ".zip" or archive.is_dir() or any(
+                    map(is_hidden, (archive, archive.parent))):
                 continue
             into = archive.with_suffix("")
             while os.path.lexists(into):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from difflib import get_close_matches
 from glob import glob
@@ -17,6 +18,7 @@ from rps.classroom.bots.bot import (
     Student,
 )
 from rps.classroom.bots.options import RunOptions, near_path
+from rps.classroom.bots.sandbox import why_no_sandbox
 from rps.classroom.games.base import BotGame
 from rps.classroom.submissions.class_folder import ClassFolder
 from rps.classroom.submissions.downloads import open_download
@@ -30,8 +32,52 @@ NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
              "part here")
 
 
-def find(who: str, options: RunOptions) -> Found:
-    """Return the bots that one WHO stands for: at least one."""
+def paths_of(who: str, game: str) -> list[str]:
+    """List the files and folders that a WHO names, if it names any."""
+    if who in GAMES[game].players or who.startswith("cmd:") or (
+            who.partition(":")[0] == "roshambo"):
+        return []
+    text = os.path.expanduser(who)
+    for path in (text, text.rpartition(":")[0]):  # as in FILE:name
+        if os.path.isfile(path) or path == text and os.path.isdir(path):
+            return [path]
+    # Windows' shells leave * and ? to the program, and [ is a plain letter.
+    return [path for path in sorted(glob(text.replace("[", "[[]")))
+            if os.path.isfile(path) or os.path.isdir(path)]
+
+
+def is_a_class(path: str) -> bool:
+    return os.path.isdir(path) or path.lower().endswith(".zip")
+
+
+def use_sandbox(whos: Iterable[object], game: str,
+                wanted: bool | None) -> bool:
+    """Decide on the sandbox. Unless it is `wanted` or not, a class gets it."""
+    whos = list(whos)
+    named = [os.fspath(who) for who in whos
+             if isinstance(who, (str, os.PathLike))]
+    if wanted and len(named) < len(whos):
+        raise UsageError("a class plays in this process, so it cannot be "
+                         "sandboxed: give its file")
+    paths = [path for who in named for path in paths_of(who, game)]
+    if not (any(map(is_a_class, paths)) if wanted is None else wanted):
+        return False
+    if not (why := why_no_sandbox()):
+        return True
+    problem = f"The bots cannot be sandboxed here: {why}."
+    if not wanted and sys.stdin.isatty() and sys.stderr.isatty():
+        print(f"{problem}\nRun them anyway, with the same access to files as "
+              "you? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return False
+        problem = "No bot was run."
+    raise UserError(f"{problem}\nTo run them with the same access to files as "
+                    "you, use --no-sandbox.")
+
+
+def find(who: str, options: RunOptions,
+         rivals: Collection[Path] = ()) -> Found:
+    """Return the bots that one WHO stands for. `rivals` are all the WHOs."""
     game_type = options.game_type
     if who == "human":
         raise UsageError(NO_PEOPLE)
@@ -41,33 +87,27 @@ def find(who: str, options: RunOptions) -> Found:
         return Found(_roshambo(who, game_type), [])
     with closing(Examiner(options)) as examiner:
         if who.startswith("cmd:"):
-            return Found([find_command(who, examiner)], [])
-        return _find_at_path(who, examiner)
-
-
-def _find_at_path(who: str, examiner: Examiner) -> Found:
-    text = os.path.expanduser(who)
-    is_a_zip = os.path.isfile(text) and text.lower().endswith(".zip")
-    if is_a_zip or os.path.isdir(text):
-        download = open_download(Path(text), examiner.options.is_on_a_cluster)
-        found = ClassFolder(download, examiner).find()
-        if not found.bots:
-            raise UserError("\n".join([f"{who} holds no bots",
-                                       *map(str, found.notes[:10])]))
-        return found
-    if os.path.isfile(text):
-        return find_in_file(Path(text), "", examiner)
-    file, _, wanted = text.rpartition(":")
-    if os.path.isfile(file):
-        return find_in_file(Path(file), wanted, examiner)
-    # Windows' shells leave * and ? to the program, and [ is a plain letter.
-    matches = sorted(glob(text.replace("[", "[[]")))
-    if not matches or matches == [text]:  # the last is a pipe, or a dead link
-        raise _unknown(who, examiner.options.game_type)
-    finds = [_find_at_path(path, examiner) for path in matches]
+            return Found([find_command(who, examiner, rivals)], [])
+        paths = paths_of(who, options.game)
+        if not paths:
+            raise _unknown(who, game_type)
+        file, _, name = os.path.expanduser(who).rpartition(":")
+        finds = [_find_in_class(path, examiner) if is_a_class(path) else
+                 find_in_file(Path(path), name if path == file else "",
+                              examiner, rivals) for path in paths]
     return Found([bot for each in finds for bot in each.bots],
                  [note for each in finds for note in each.notes],
-                 is_a_class=any(each.is_a_class for each in finds))
+                 is_a_class=any(each.is_a_class for each in finds),
+                 helpers=[bot for each in finds for bot in each.helpers])
+
+
+def _find_in_class(path: str, examiner: Examiner) -> Found:
+    download = open_download(Path(path), examiner.options.is_on_a_cluster)
+    found = ClassFolder(download, examiner).find()
+    if not found.bots:
+        raise UserError("\n".join([f"{path} holds no bots",
+                                   *map(str, found.notes[:10])]))
+    return found
 
 
 def built_in(name: str) -> Bot:

@@ -11,7 +11,6 @@ import numpy
 import pytest
 
 from rps import MOVES
-from rps.tournament import run_tournament
 from tests.helpers import (
     PYTHON,
     SHORT_CLOCK,
@@ -20,6 +19,7 @@ from tests.helpers import (
     linux_only,
     moves_of,
     rps,
+    run_tournament,
     write,
 )
 

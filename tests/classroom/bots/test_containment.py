@@ -24,7 +24,6 @@ from tests.helpers import (
     wait_until,
     windows_lacks,
     windows_only,
-    wine_lacks,
     write,
 )
 from tests.samples import CLASS
@@ -179,8 +178,9 @@ def test_a_missing_program_is_named(monkeypatch):
 
 
 @linux_only
-@pytest.mark.parametrize("command", ["play --opponent rock --player", "check",
-                                     "tournament rock cycle"])
+@pytest.mark.parametrize("command", [
+    "play --no-sandbox --opponent rock --player", "check",
+    "tournament rock cycle"])
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_nothing_outlives_the_command(command, stop):
     stop = signal.Signals[stop]
@@ -230,14 +230,6 @@ def test_on_windows_a_bots_child_ends_with_the_game(is_killed):
         wait_until(is_let_go)
 
 
-@pytest.mark.parametrize("name", ["big", pytest.param(
-    "folder/big", marks=wine_lacks("junctions"))])
-def test_a_file_too_large_to_copy_can_still_be_read(name):
-    write(name, b"paper".ljust(2**24 + 1))
-    bot("bot.py", f"return open({name!r}).read(5)")
-    assert moves_of("bot.py", 1) == ["paper"] and os.path.exists(name)
-
-
 @linux_only
 def test_control_c_while_bots_are_being_found():
     mark = Path("spinning").absolute()
@@ -251,3 +243,10 @@ def test_control_c_while_bots_are_being_found():
         run.send_signal(signal.SIGINT)
         assert run.wait(60) == 130
     assert processes_of_this_test() == before
+
+
+@linux_only
+def test_the_memory_cap_covers_a_shared_map():
+    bot("bot.py", "m = mmap.mmap(-1, 1300 << 20); m[::4096] = b'x' * ("
+        "len(m) // 4096); time.sleep(5); return 'rock'", top="import mmap")
+    assert fault_of("bot.py").kind == "memory"

@@ -1,7 +1,9 @@
-"""Each promise of --sandbox, tried on things that the test itself has made."""
+"""Each promise of the sandbox, tried on things that the test has made."""
 
 import json
 import os
+import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,21 +11,23 @@ from pathlib import Path
 
 import pytest
 
-from rps.tournament import run_tournament
 from tests.helpers import (
     PYTHON,
+    ROOT,
     bot,
-    linux_only,
     needs,
+    needs_a_sandbox,
     needs_open_spiel,
     nim_faults,
     processes_of_this_test,
     rps,
+    run_tournament,
     write,
+    zipped,
 )
 from tests.samples import LEGAL, SPEAKER, lab_player
 
-pytestmark = [linux_only, needs("bwrap")]
+pytestmark = needs_a_sandbox
 
 NIM_BOT = """\
 import os, socket, subprocess, sys, threading, time
@@ -61,14 +65,13 @@ def test_what_works_outside_it_is_a_fault_within_it(neighbour, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as server:
         attempts = {
             "flat": f"open('{here}/class/victim.py')",
-            "imports": "import victim",
             "notes": f"open('{here}/class/victim_notes.txt')",
             "folder": f"open('{here}/class/other/bot.py')",
             "link/bot": "open(os.path.dirname(__file__) + '/peek')",
             "results": f"open('{here}/class/out/matches.jsonl')",
             "home": f"open('{here.parent}/home/diary')",
             "variable": "os.environ['SECRET']",
-            "own/bot": "open(__file__ + '.txt', 'w')",
+            "rewrites": f"open('{here}/class/victim.py', 'a')",
             "writes": f"open('{here}/written', 'w')",
             "fills": "open('big', 'wb').write(bytes(2**27))",
             "network": f"socket.create_connection({server.getsockname()})",
@@ -80,18 +83,18 @@ def test_what_works_outside_it_is_a_fault_within_it(neighbour, monkeypatch):
             write(f"class/{name}.py", NIM_BOT.format(line))
         os.symlink(here / "class/victim.py", "class/link/peek")
         os.symlink("victim.py", "class/copycat.py")
-        inside = verdicts("class", "--sandbox")
+        inside = verdicts("class")
         assert not Path("written").exists()
-        assert set(verdicts("class").values()) == {None}
+        assert set(verdicts("class", "--no-sandbox").values()) == {None}
     assert (inside.pop("victim"), inside.pop("other/bot")) == (None, None)
-    assert set(inside) == {*attempts, "copycat"}
+    assert set(inside) == {*attempts, "copycat.py"}
     assert not {name: fault for name, fault in inside.items()
-                if "sandbox" not in str(fault)}
+                if not re.search("sandbox|shared/", str(fault))}
 
 
 def test_it_sees_no_other_process_and_leaves_none_behind():
     write("bot.py", NIM_BOT.format(
-        "assert [p for p in os.listdir('/proc') if p.isdigit()] == ['1']; "
+        "assert sum(map(str.isdigit, os.listdir('/proc'))) == 2; "
         "subprocess.Popen(['sleep', '98.765'], start_new_session=True)"))
     before = processes_of_this_test()
     assert verdicts("bot.py", "--sandbox") == {"bot": None}
@@ -113,7 +116,7 @@ def test_it_covers_every_language():
     found = nim_faults("lab", "--sandbox")
     assert found["A"] is None and "sandbox" in found["B"]
     assert "cannot find symbol" in found["C"]
-    assert set(nim_faults("lab", status=0).values()) == {None}
+    assert nim_faults("lab")["B"] is None
     write("in/a.js", f"require('fs').readFileSync('{secret}');"
           + SPEAKER % "'rock'")
     for who in ("in/a.js", "cmd:node in/a.js"):
@@ -124,7 +127,7 @@ def test_it_covers_every_language():
 @needs("node")
 def test_honest_bots_get_the_same_standings():
     write("class/base.py", "class Player:\n    def move(self): return 'rock'")
-    write("class/words.txt", "paper")
+    write("class/shared/words.txt", "paper")
     write("class/plan.js", "module.exports = 'scissors'")
     write("class/a.py", """
         import base, multiprocessing, numpy, tempfile
@@ -163,20 +166,70 @@ def test_a_timeout_still_has_its_line():
                                                  "--time", "1")["bot"]
 
 
-@pytest.mark.parametrize("bubblewrap", [None, "echo not allowed >&2; exit 1"])
-@pytest.mark.parametrize("command", ["check", "tournament"])
-def test_without_bubblewrap_nothing_runs(command, bubblewrap, monkeypatch):
-    write("class/a.py", f"open('{Path.cwd()}/ran', 'w')")
-    if bubblewrap:
-        write("bin/bwrap", f"#!/bin/sh\n{bubblewrap}").chmod(0o755)
-    monkeypatch.setenv("PATH", os.path.abspath("bin"))
-    output = rps(command, "class", "--sandbox", status=1)
-    assert "install bubblewrap" in output and not Path("ran").exists()
-
-
 def test_what_it_cannot_contain_is_refused():
     with pytest.raises(ValueError, match="cannot be sandboxed"):
         run_tournament([dict, "rock"], sandbox=True)
-    bot("class/a/bot.py", "return 'rock'")
     with pytest.raises(ValueError, match="cannot hide"):
-        run_tournament(["class", "rock"], sandbox=True, out="class/a/out")
+        run_tournament(["cycle", "rock"], sandbox=True, out=ROOT / "rps/out")
+
+
+def test_a_class_has_it_by_default_and_then_so_has_every_bot():
+    for name in ("class/a.py", "alone/b.py"):
+        bot(name, "return 'paper' if getpass.getuser() == 'bot' else 'rock'",
+            top="import getpass")
+    write("class.zip", zipped({"a.py": Path("class/a.py").read_text()}))
+    for whos, scores in [(["alone/b.py"], [0]), (["class.zip"], [100]),
+                         (["class", "alone/b.py"], [100, 100])]:
+        assert [row.score for row in run_tournament(
+            whos, against="rock", rounds=1, sandbox=None).rows] == scores
+    assert "a 1, rock 0" in rps("--player", "class", "--opponent", "rock",
+                                "--rounds", 1)
+
+
+MARKS = {"file": "open('mark', 'x')", "above": "open('../../mark', 'x')",
+         "memory": "open('/dev/shm/mark', 'x')",
+         "module": "assert not hasattr(os, 'mark'); os.mark = 1",
+         "process": "assert sum(map(str.isdigit, os.listdir('/proc'))) == 2; "
+                    "os.fork() or (os.setsid(), time.sleep(99))",
+         "locked": "os.mkdir('a'); open('a/b', 'x'); os.chmod('a', 0)",
+         "signal": "os.kill(1, 9); os.kill(1, 15); os.kill(1, 19)"}
+
+
+def test_nothing_carries_over_from_one_match_to_the_next():
+    for name, mark in MARKS.items():
+        bot(f"class/{name}.py", f"{mark}; return 'paper'")
+    standings = run_tournament("class", against="rock", rounds=1, matches=3,
+                               jobs=1, sandbox=True)
+    assert {row.fault or row.score for row in standings.rows} == {100}
+
+
+def test_the_standings_depend_neither_on_jobs_nor_on_resuming():
+    for name in "abc":
+        bot(f"class/{name}.py", "return random.choice(['rock', 'paper'])")
+
+    def rows(jobs):
+        return run_tournament("class", rounds=20, matches=4, seed=1, jobs=jobs,
+                              out=f"out{jobs}", sandbox=True).rows
+
+    assert (whole := rows(1)) == rows(5)
+    lines = Path("out1/matches.jsonl").read_bytes().splitlines(True)
+    write("out1/matches.jsonl", b"".join(lines[:3] + lines[6:8]))
+    assert rows(1) == whole
+
+
+@needs("node")
+def test_a_shim_stands_for_its_program(monkeypatch):
+    write("../home/where", shutil.which("node"))
+    write("../home/node", '#!/bin/sh\nexec "$(cat ~/where)" "$@"').chmod(0o755)
+    monkeypatch.setenv("PATH", os.path.expanduser("~"), prepend=os.pathsep)
+    write("class/a.js", SPEAKER % "'paper'")
+    assert run_tournament("class", against="rock", rounds=1, matches=1,
+                          sandbox=True).rows[0].score == 100
+
+
+def test_an_environment_of_copies_runs_its_own_python():
+    subprocess.run([sys.executable, "-m", "venv", "--copies", "--without-pip",
+                    "../env"], check=True)
+    write("bot.py", NIM_BOT.format(f"assert sys.version == {sys.version!r}"))
+    rps("check", "bot.py", "--game", "nim", "--sandbox",
+        command=[os.path.abspath("../env/bin/python"), "-m", "rps"])

@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 
 from rps.classroom.play.intervals import interval
-from rps.tournament import run_tournament
 from tests.classroom.play.crowning import FIELDS, PAIRINGS, crowned
-from tests.helpers import bot, rps, write
+from tests.helpers import bot, rps, run_tournament, write
 
 JOURNAL = Path("out/matches.jsonl")
 TWINS = ["a.py", "b.py"]

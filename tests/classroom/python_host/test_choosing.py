@@ -103,12 +103,12 @@ def test_a_comment_makes_nobody_vanish(text):
 def test_a_shared_helper_gets_a_note():
     found, notes = look({"a.py": f"from b import (\n  x)\n{AGENT.format(1)}",
                          "b.py": "def x(a, b): return 1"})
-    assert found == {"a": None} and "b.py: passed over as a helper" in notes
+    assert found == {"a": None} and "a helper, which a imports" in notes
 
 
 @pytest.mark.parametrize("line", [
     "print 'hello'", "if 1:\n\tx = 1\n        y = 2", "x = {}.keys()[0]",
-    "x = map(str, 'a')[0]", "x = [0][1 / 2]"])
+    "x = map(str, 'a')[0]"])
 def test_every_fault_of_a_contest_script_names_python_2(line):
     write("bot.py", f"{line}\noutput = input or 'R'")
     assert "written for Python 2" in fault_of("bot.py").cause
@@ -128,4 +128,30 @@ def test_check_warns_when_a_contest_script_divides_integers(line, is_warned):
     "class Bot:\n    def move(self): return 'paper'"])
 def test_importing_a_classmate_does_not_take_them_out(source):
     found, _ = look({"a.py": f"import b\n{AGENT.format(1)}", "b.py": source})
-    assert found == {"a": None, "b": None}
+    assert found == {"a": "exception", "b": None}
+
+
+@pytest.mark.parametrize(("top", "division", "move"), [
+    ("", "x = 3 / 2", "paper"), ("", "x = 3; x /= 2", "paper"),
+    ("", "x = -1 / 2 + 2", "paper"), ("", "x = 3.0 / 2", "rock"),
+    ("from __future__ import division", "x = 3 / 2", "rock")])
+def test_a_contest_script_divides_as_python_2_did(top, division, move):
+    write("bot.py", f"{top}\n{division}\ninput\noutput = 'RP'[x == 1]")
+    assert moves_of("bot.py", 1) == [move]
+    assert ("rounds down" in quick_check("bot.py")) == (move == "paper")
+
+
+@pytest.mark.parametrize("source", [
+    "output = []\nclass Bot:\n    def move(self): return 'paper'",
+    "class Bot:\n    def __init__(self): self.move = lambda: 'paper'",
+    ("class Bot:\n    def input(self): return 'paper'\n"
+     "    def move(self): return self.input()"),
+    "class Bot:\n    def move(self): return 'paper' or input()"])
+def test_a_class_is_a_bot_if_an_instance_can_move(source):
+    assert moves_of(write("bot.py", source), 1) == ["paper"]
+
+
+def test_a_bot_with_an_input_of_its_own_is_no_person():
+    write("bot.py", "class Bot:\n    def input(self): return [][0]\n"
+          "    def move(self): return self.input()")
+    assert "IndexError" in fault_of("bot.py").cause

@@ -6,7 +6,6 @@ import pytest
 
 from rps.classroom.submissions.who import find_one
 from rps.support.errors import UsageError
-from rps.tournament import run_tournament
 from tests.helpers import (
     CLASSIC,
     ROOT,
@@ -15,6 +14,7 @@ from tests.helpers import (
     needs,
     quick_check,
     rps,
+    run_tournament,
     write,
 )
 from tests.samples import MIRRORED
@@ -58,14 +58,10 @@ def test_an_enum_member_counts_as_its_move(shape, member):
     assert moves_of("bot.py", 1) == ["paper"]
 
 
-@pytest.mark.parametrize(("body", "where"), [
-    ("return MOVES[1]", "bot.py, line 4, round 1"),
-    ("if MOVES: return 'well'\n        return 'rock'", "bot.py, line 4, "),
-    ("if MOVES: return MOVES[1]\n        return MOVES[0]", "bot.py, round 1")])
-def test_an_illegal_move_is_blamed_on_its_line_or_on_none(body, where):
+def test_an_illegal_move_is_blamed_on_the_def_that_returned_it():
     write("bot.py", "MOVES = ['rock', 'well']\nclass Bot:\n"
-          f"    def move(self):\n        {body}\nx = 'well'")
-    assert fault_of("bot.py").where.startswith(where)
+          "    def move(self):\n        return MOVES[1]\nx = 'well'")
+    assert fault_of("bot.py").where == "bot.py, line 3, round 1"
 
 
 def test_an_agents_enum_whose_name_belies_its_number_gets_a_warning():

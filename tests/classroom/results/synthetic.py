@@ -3,7 +3,6 @@
 from random import Random
 
 from rps.classroom.bots.bot import BuiltInBot, Student
-from rps.classroom.bots.version import Played
 from rps.classroom.faults import Fault
 from rps.classroom.games.base import Totals
 from rps.classroom.play.match import MatchResult
@@ -31,7 +30,7 @@ def published(strengths, matches=3, noise=0, notes=()):
         lead = round(5 * (strengths[match.one] - strengths[match.two])
                      + rng.gauss(0, noise))
         lead = max(-500, min(500, lead))
-        schedule.record(match, MatchResult((Played(), Played()), None,
+        schedule.record(match, MatchResult(("", ""), None,
                                            Totals(500 + lead, 500 - lead, 0)))
     standings = Standings(schedule, Roster(bots, [], list(notes), True),
                           checked_settings("rps", 1000, None, matches, 1,

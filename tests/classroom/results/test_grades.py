@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from rps.classroom.bots.bot import Student
 from rps.classroom.results.folder import ResultsFolder
 from rps.classroom.results.grades import file_stems
-from rps.tournament import run_tournament
 from tests.classroom.results.synthetic import entrant, published
-from tests.helpers import bot, rps, write
+from tests.helpers import bot, rps, run_tournament, write
 
 
 def students(data):

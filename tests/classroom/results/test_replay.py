@@ -8,8 +8,7 @@ import pytest
 from rps.classroom.games import bot_game
 from rps.cli import replay as command
 from rps.support.errors import UserError
-from rps.tournament import run_tournament
-from tests.helpers import ROOT, bot, copy_folder, rps, write
+from tests.helpers import ROOT, bot, copy_folder, rps, run_tournament, write
 
 MOVES = Path("out/moves.jsonl")
 FAILS_IN_ROUND_3 = "return 'paper' if self.rounds < 2 else 'oops'"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from rps.tournament import run_tournament
 from tests.helpers import (
     bot,
     finish,
     rps,
+    run_tournament,
     start,
     terminal,
     wait_until,

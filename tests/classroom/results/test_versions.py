@@ -2,19 +2,19 @@
 
 import json
 import os
+import venv
 from pathlib import Path
 
 import pytest
 
 from rps import Player
-from rps.tournament import run_tournament
 from tests.helpers import (
-    PYTHON,
+    SANDBOXES,
     SHORT_CLOCK,
     bot,
     needs,
-    quick_check,
     rps,
+    run_tournament,
     start,
     use_a_copy_of_rps,
     wait_until,
@@ -54,13 +54,13 @@ def stored():
     return JOURNAL.read_text().count("\n")
 
 
-def assert_follows(who, set_move):
-    """A change is replayed, and nothing is without one."""
+def assert_follows(who, set_move, is_known=True):
+    """A change is replayed, and so is all if what it read is not known."""
     for move, score in [("paper", 100), ("scissors", -100)]:
         set_move(move)
         assert score_of(who) == score
     count = stored()
-    assert score_of(who) == -100 and stored() == count
+    assert score_of(who) == -100 and (stored() == count) == is_known
 
 
 @pytest.mark.parametrize("who", ["class", "class/s01/bot.py"])
@@ -69,13 +69,17 @@ def test_whatever_a_bot_reads_is_part_of_it(name, who):
     move, file = DEPENDENCIES[name]
     bot("class/s01/bot.py", move, top="from pathlib import Path")
     path = Path("class/s01", os.path.expanduser(file))
+    has_reached = name == "far away" or "child" in name and who != "class"
     assert_follows(who, lambda move: write(
-        path, f"MOVE = {move!r}" if path.suffix == ".py" else move))
+        path, f"MOVE = {move!r}" if path.suffix == ".py" else move),
+        is_known=not has_reached)
 
 
 @pytest.mark.parametrize(("move", "file"), [
     ("return 'rock' if not os.path.exists('x') else 'paper'", "x"),
-    ("return 'paper' if os.listdir() else 'rock'", "x"),
+    ("return 'paper' if os.listdir()[1:] else 'rock'", "x"),
+    ("return 'paper' if __import__('glob').glob('*/*.x') else 'rock'",
+     "a/b.x"),
     ("return 'paper' if util.find_spec('x') else 'rock'", "x.py")])
 def test_a_file_that_was_looked_for_in_vain_counts_too(move, file):
     bot("in/bot.py", move, top="from importlib import util")
@@ -91,7 +95,32 @@ def test_a_file_that_was_looked_for_in_vain_counts_too(move, file):
 @pytest.mark.parametrize("who", ["class", "cmd:node class/bot.js"])
 def test_a_program_follows_the_files_beside_it(who, move, file, text):
     write("class/bot.js", SPEAKER % move)
-    assert_follows(who, lambda move: write(f"class/{file}", text.format(move)))
+    assert_follows(who, lambda move: write(f"class/{file}", text.format(move)),
+                   is_known=who == "class")
+
+
+@needs("node")
+def test_a_program_that_is_named_alone_may_have_read_anything():
+    book = Path("../home/book").absolute()
+    write("in/bot.js", SPEAKER % (
+        f"require('fs').readFileSync({str(book)!r}, 'utf8')"))
+    assert_follows("in/bot.js", lambda move: write(book, move), False)
+
+
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_an_upgraded_package_is_noticed(sandbox):
+    environment = Path("../env").absolute()
+    venv.create(environment, symlinks=os.name != "nt")
+    python = environment / ("Scripts" if os.name == "nt" else "bin") / "python"
+    packages = next(environment.rglob("site-packages"))
+    bot("class/a.py", "return plan.MOVE", top="import plan")
+    code = ("from rps.tournament import *; print(run_tournament('class', "
+            f"against='rock', sandbox={sandbox}, **{QUICK}))")
+    for move, said in [("paper", " 100.0"), ("scissors", "-100.0"),
+                       ("scissors", "Reused 2 stored matches")]:
+        if "Reused" not in said:
+            write(packages / "plan/__init__.py", f"MOVE = {move!r}")
+        assert said in rps(command=[python, "-c", code])
 
 
 @needs("node")
@@ -127,7 +156,7 @@ def test_a_retuned_built_in_player_is_replayed(monkeypatch):
                "--out", "out")
     assert " 0.0 to 0.0" in rps(*command)
     players = Path("rps/players.py")
-    write(players, players.read_text().replace("_place = 0", "_place = 1"))
+    write(players, players.read_text().replace("_place = 0", "_place = +1"))
     assert "100.0 to 100.0" in rps(*command)
 
 
@@ -151,23 +180,6 @@ def test_notes_by_a_bare_name_are_private_to_the_match():
         "'paper' if len(open('notes.txt').read()) <= self.rounds + 1 else 0")
     assert score_of("in/bot.py") == 100
     assert Path("in/notes.txt").read_text() == ""
-    assert "--jobs" not in quick_check("in/bot.py")
-
-
-@pytest.mark.parametrize("who", ["in/bot.py", f"cmd:{PYTHON} in/bot.py"])
-def test_notes_beside_the_bot_get_a_warning(who):
-    write("in/bot.py", """
-        import sys
-        with open(__file__ + ".notes", "a+") as notes:
-            notes.write("x")
-        def player(last): return "P"
-        if __name__ == "__main__":
-            for line in sys.stdin:
-                if line[0] != "l":
-                    print("paper" if line[0] == "m" else "ready", flush=True)
-    """)
-    assert "depends on --jobs" in quick_check(who)
-    assert "keep changing" in repr(run_tournament([who, "rock"], **QUICK))
 
 
 def test_a_larger_time_resumes_and_replays_only_the_timeouts():

@@ -1,12 +1,23 @@
 import json
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 from rps.classroom.submissions import unzip
 from rps.classroom.submissions.roster import gather
-from tests.helpers import CLASSIC, fault_of, moves_of, rps, write, zipped
+from tests.helpers import (
+    CLASSIC,
+    fault_of,
+    linux_only,
+    moves_of,
+    rps,
+    start,
+    wait_until,
+    write,
+    zipped,
+)
 
 BOT = "def player(last): return 'P'"
 USES_HELPER = "from helper import MOVE\ndef player(last): return MOVE"
@@ -106,7 +117,7 @@ def test_an_ordinary_folder_keeps_its_names(names):
 def test_a_zip_plays_resumes_and_leaves_nothing_behind():
     write("down.zip", zipped({"a.py": BOT, "b.zip": zipped({"x.py": BOT})}))
     command = ("tournament", "down.zip", "--rounds", 5, "--out", "out")
-    assert "b/x" in (output := rps(*command)) and "--sandbox" in output
+    assert "b/x" in rps(*command)
     stored = Path("out/matches.jsonl").read_bytes()
     rps(*command)
     assert Path("out/matches.jsonl").read_bytes() == stored
@@ -174,3 +185,15 @@ def test_work_that_gets_no_grade_is_pointed_out():
     notes = "\n".join(map(str, gather(["in"], (), CLASSIC).notes))
     assert "aa: only the latest attempt counts, but an earlier one" in notes
     assert "late: plays, but gets no grade" in notes and "bb" not in notes
+
+
+@linux_only
+def test_no_download_outlives_a_command_that_is_killed():
+    mark = Path("spinning").absolute()
+    write("down.zip", zipped({"a.py": BOT, "b.py": (
+        f"open({str(mark)!r}, 'w')\nwhile True: pass")}))
+    with start("check", "down.zip", "--time", 99) as run:
+        wait_until(mark.exists)
+        assert list(Path("../temp").rglob("a.py"))
+        os.killpg(run.pid, signal.SIGKILL)
+    wait_until(lambda: not os.listdir("../temp"))

@@ -1,12 +1,23 @@
 import os
+import shutil
+from pathlib import Path
+from textwrap import dedent
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rps.classroom.submissions.roster import gather
 from rps.classroom.submissions.who import find
 from rps.support.errors import UserError
-from rps.tournament import run_tournament
-from tests.helpers import CLASSIC, look, rps, windows_lacks, write
+from tests.helpers import (
+    CLASSIC,
+    look,
+    rps,
+    run_tournament,
+    windows_lacks,
+    write,
+)
 from tests.samples import COURSE, MIRRORS
 
 BOT = MIRRORS["freeCodeCamp"]
@@ -115,13 +126,13 @@ def test_a_students_own_rps_py_is_imported_if_it_can_be_meant(source, score):
     assert {row.name: row.score for row in standings.rows}["a/bot"] == score
 
 
-def test_an_rps_py_that_may_be_a_classmates_is_never_imported():
+@pytest.mark.parametrize(("who", "score"), [("class", 0),
+                                            ("class/bot.py", 100)])
+def test_in_a_flat_class_an_rps_py_is_a_classmates(who, score):
     look({"rps.py": OWN_RPS,
           "bot.py": "from rps import Player\nclass Bot(Player): pass"})
-    for who in ("class", "class/bot.py"):
-        standings = run_tournament(who, against="rock", rounds=2, matches=1)
-        assert {row.name: row.score for row in standings.rows}["bot"] == 0
-    assert "not the rps.py beside it" in repr(standings)
+    standings = run_tournament(who, against="rock", rounds=2, matches=1)
+    assert {row.name: row.score for row in standings.rows}["bot"] == score
 
 
 def test_a_pattern_that_the_shell_has_left_is_expanded():
@@ -134,3 +145,36 @@ def test_a_pattern_that_the_shell_has_left_is_expanded():
 def test_a_zip_in_a_plain_folder_says_how_to_open_it():
     write("class/a.zip", "")
     assert "Unzip it there" in find("class", CLASSIC).bots[0].fault.cause
+
+
+ENTRIES = ["{}.py", ".{}.py", "{}/bot.py", "{}/lib/bot.py", "{}/.a/bot.py",
+           "{}/env/bot.py", "{}-venv/bot.py", "{}/test_it.py", "{}.txt",
+           "test_{}.py", "{}/notes.md", "{}.py.txt", "{}/feedback/bot.py"]
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.sampled_from(ENTRIES), st.sampled_from(
+    [BOT, "", "def (", "import s0", "import s1\n" + dedent(BOT)])),
+                max_size=5))
+def test_everybody_is_listed(entries):
+    shutil.rmtree("class", ignore_errors=True)
+    write("class/z.py", BOT)
+    for number, (shape, text) in enumerate(entries):
+        write("class/" + shape.format(f"s{number}"), text)
+    found = find("class", CLASSIC)
+    rows = {bot.student.name for bot in [*found.bots, *found.helpers]}
+    for entry in Path("class").iterdir():
+        has_a_row = {entry.name, entry.stem} & rows
+        assert has_a_row or entry.name in dict(found.notes)
+        assert has_a_row or not (entry.suffix == ".py" or any(
+            entry.rglob("*.py")))
+
+
+def test_a_file_with_no_bot_says_what_it_is_to_the_bots():
+    look({"a.py": "import b\n" + dedent(BOT), "b.py": "", "c.py": BOT,
+          "main.py": "import c"})
+    rps("check", "class")
+    rps("tournament", "class", "--rounds", 1, "--out", "out")
+    rows = Path("out/students.csv").read_text().splitlines()[3:]
+    assert rows == ['b,,no,b,,,"no bot: it is a helper, which a imports"',
+                    "main,,no,main,,,no bot: it only imports c.py"]

@@ -2,8 +2,18 @@ import os
 import shutil
 from pathlib import Path
 
-from rps.tournament import run_tournament
-from tests.helpers import needs, nim_faults, rps, windows_lacks, write, zipped
+import pytest
+
+from tests.helpers import (
+    SANDBOXES,
+    needs,
+    nim_faults,
+    rps,
+    run_tournament,
+    windows_lacks,
+    write,
+    zipped,
+)
 from tests.samples import LEGAL, lab_player
 
 pytestmark = needs("java")
@@ -57,9 +67,10 @@ def test_the_teachers_classes_are_used_whatever_their_accessors():
     write("lab/G.java", lab_player("G", "new F(); " + LEGAL))
     found = nim_faults("lab")
     assert "took 99" in found.pop("E") and "(F.java, line 5" in found.pop("F")
-    assert "it uses F.java" in found.pop("G")
+    for name in "DG":
+        assert "No bot is given a classmate's files" in found.pop(name)
     assert "exception (B.java, line 5" in found.pop("B")
-    assert found == dict.fromkeys(["A", "C-1", "D"])
+    assert found == dict.fromkeys(["A", "C-1"])
     assert len(os.listdir("lab")) == 10
 
 
@@ -104,3 +115,33 @@ def test_java_compiles_once_for_a_whole_tournament(monkeypatch):
     stored = Path("out/matches.jsonl").read_text()
     run_tournament("lab", **options)
     assert Path("out/matches.jsonl").read_text() == stored
+
+
+def test_a_class_with_make_move_is_a_lab_player_whatever_it_prints():
+    write("A.java", lab_player("A", 'System.out.println("Ready"); ' + LEGAL))
+    assert nim_faults("A.java", status=0) == {"A.java": None}
+
+
+# Each leaves a mark in one match, and would fail if it met it in the next.
+MARKS = {
+    "Static": "seen++; } if (seen++ > 99) { return null;",
+    "Property": 'if (System.setProperty("x", "") != null) return null;',
+    "File": 'if (!new java.io.File("x").mkdir()) return null;',
+    "Threads": "if (Thread.activeCount() > 1) return null; new Thread(() -> "
+               "{ while (true) java.util.concurrent.locks.LockSupport.park(); "
+               "}).start();"}
+
+
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_nothing_carries_over_from_one_match_to_the_next(sandbox):
+    for name, mark in MARKS.items():
+        write(f"lab/{name}.java", lab_player(
+            name, f"if (!begun) {{ begun = true; {mark} }} {LEGAL} }} "
+            "static boolean begun; static int seen; { "))
+    write("lab/Dice.java", lab_player(
+        "Dice", "if (top > 1 && Math.random() < 0.5) "
+        "return new Move(Row.TOP, 2); " + LEGAL))
+    one, two = (run_tournament("lab", game="nim", against="random", rounds=6,
+                               matches=3, seed=1, jobs=jobs, sandbox=sandbox)
+                for jobs in (1, 15))
+    assert one.rows == two.rows and len(one.ranked) == 5

@@ -132,6 +132,9 @@ class Builder {
             } else if (method.getName().contentEquals("makeMove")
                     && method.getParameters().size() == 3) {
                 facts.add("makeMove " + name);
+                if (Fitter.is(method.getReturnType(), "Move")) {
+                    facts.add("returns-Move " + name);
+                }
             }
         }
     }

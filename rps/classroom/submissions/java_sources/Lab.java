@@ -1,9 +1,10 @@
 // Puts a class with makeMove(top, middle, bottom) behind the line protocol.
-// It starts for every match, so it uses nothing that is slow to load.
+// It starts for every pairing, so it uses little that is slow to load.
 package rps_lab;
 
 import java.io.*;
 import java.lang.reflect.*;
+import java.net.*;
 import java.util.*;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,6 +17,7 @@ public class Lab {
     // Bare streams: the usual wrappers cost more than most players do.
     static final InputStream REQUESTS = new FileInputStream(FileDescriptor.in);
     static final OutputStream ANSWERS = new FileOutputStream(FileDescriptor.out);
+    static final PrintStream PRINTS = System.err;
     static final Map<Class<?>, Field> PARTS = new HashMap<>();
 
     static String ownFile;
@@ -111,8 +113,6 @@ public class Lab {
 
     // The arguments are the player's class, and the name of its file.
     public static void main(String[] args) {
-        System.setOut(System.err);
-        System.setIn(new ByteArrayInputStream(new byte[0]));
         ownFile = args[1];
         Thread playing = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread() {
@@ -124,7 +124,7 @@ public class Lab {
             }
         });
         try {
-            serve(Class.forName(args[0], false, Lab.class.getClassLoader()));
+            while (playMatch(args[0])) say("ready");
         } catch (NoSuchMethodException missing) {
             fail("exception", args[0] + " needs a constructor that takes "
                     + "nothing, and makeMove(int, int, int)", null);
@@ -140,7 +140,39 @@ public class Lab {
         Runtime.getRuntime().halt(0);  // whatever threads it has left
     }
 
-    static void serve(Class<?> type) throws Exception {
+    // Gives a match classes of its own, so that no static field outlives it.
+    // Says whether all else is as it was, and another match can follow.
+    static boolean playMatch(String name) throws Exception {
+        System.setOut(PRINTS);
+        System.setErr(PRINTS);
+        System.setIn(new ByteArrayInputStream(new byte[0]));
+        String[] paths = System.getProperty("java.class.path")
+                .split(File.pathSeparator);
+        URL[] places = new URL[paths.length];
+        for (int each = 0; each < paths.length; each++) {
+            places[each] = new File(paths[each]).toURI().toURL();
+        }
+        List<Object> before = sharedState();
+        try (URLClassLoader fresh = new URLClassLoader(
+                places, ClassLoader.getPlatformClassLoader()) {
+            protected Class<?> findClass(String wanted)
+                    throws ClassNotFoundException {
+                return wanted.equals(Lab.class.getName())
+                        ? Lab.class : super.findClass(wanted);
+            }
+        }) {
+            return serve(Class.forName(name, false, fresh))
+                    && before.equals(sharedState());
+        }
+    }
+
+    static List<Object> sharedState() {
+        return Arrays.asList(new HashMap<>(System.getProperties()),
+                Thread.activeCount(), Thread.currentThread().getName(),
+                Locale.getDefault());
+    }
+
+    static boolean serve(Class<?> type) throws Exception {
         Constructor<?> constructor = type.getDeclaredConstructor();
         Method makeMove = makeMoveOf(type);
         constructor.setAccessible(true);
@@ -154,6 +186,8 @@ public class Lab {
                 CHANCE.setSeed(Long.parseLong(words[2]));
                 player = constructor.newInstance();
                 say("ready");
+            } else if (words[0].equals("end")) {
+                return true;
             } else if (words.length != 4) {
                 fail("illegal move", "makeMove plays only three rows", null);
             } else {
@@ -162,6 +196,7 @@ public class Lab {
                 answer(makeMove.invoke(player, rows), rows);
             }
         }
+        return false;
     }
 
     static void say(String line) {
