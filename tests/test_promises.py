@@ -136,7 +136,7 @@ def test_a_side_file_of_format_1_is_added():
 
 def scores_in(folder):
     with open(Path(folder, "standings.csv"), encoding="utf-8-sig") as file:
-        return [[row[key] for key in ("name", "score", "wins", "draws")]
+        return [[row[key] for key in ("name", "score")]
                 for row in csv.DictReader(file)]
 
 

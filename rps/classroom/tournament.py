@@ -14,9 +14,8 @@ from rps.classroom.play.progress import MatchesLeft, ProgressListener, Status
 from rps.classroom.play.schedule import (
     Schedule,
     pairings,
-    records_of,
-    scores_of,
 )
+from rps.classroom.play.scores import Scoreboard
 from rps.classroom.play.settings import Settings, check_count
 from rps.classroom.play.workers import Workers, check_bots, cores, play_matches
 from rps.classroom.results.folder import ResultsFolder, publications
@@ -89,9 +88,8 @@ class Tournament:
             is_on_a_cluster=self._is_on_a_cluster)
         self._roster: Roster = gather(self._whos, self._against, options)
         self._versions = VersionCheck(self._roster.bots, self._settings)
-        self._schedule = Schedule(
-            pairings(self._roster.entrants, self._roster.field),
-            self._settings.matches)
+        self._schedule = Schedule(pairings(self._roster),
+                                  self._settings.matches)
         self._schedule.results = self._versions.sound(known)
 
     def _settle(self, default_seed: int) -> None:
@@ -126,7 +124,7 @@ class Tournament:
         schedule, game_type = self._schedule, self._settings.game_type
         self._complete(is_playoff=False)
         while self._playoff and (stage := self._playoff.next_stage(
-                scores_of(records_of(schedule, self._roster), game_type))):
+                Scoreboard(schedule, self._roster, game_type).finalists)):
             failed = len(schedule.faults)
             schedule.extend(stage)
             self._complete(is_playoff=True)

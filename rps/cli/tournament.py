@@ -58,7 +58,12 @@ def run(arguments: list[str]) -> None:
 def _show(standings: Standings) -> None:
     show(standings.heading())
     show(standings.settings.describe())
-    print("", *aligned(standings.table()), "", sep="\n")
+    for preface, rows in standings.tables():
+        print()
+        for line in preface:
+            show(line)
+        print(*aligned(standings.table(rows)), sep="\n")
+    print()
     for line in standings.legend():
         show(line)
     for line in standings.playoff_result():

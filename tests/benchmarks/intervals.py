@@ -1,10 +1,18 @@
-"""How often the 95% interval covers: python -m tests.benchmarks.intervals"""
+"""How often equals are ranked apart: python -m tests.benchmarks.intervals"""
 
-from tests.classroom.play.coverage import FIELDS, coverage
+from statistics import fmean
 
-MATCHES = (1, 3, 5, 10, 30)
+from tests.classroom.play.coverage import FIELDS, NOISY, intervals, misranked
 
-print(f"{'matches a pairing':<34}", *(f"{each:>6}" for each in MATCHES))
+MATCHES = (1, 2, 3, 5, 10, 30, 100)
+TRIALS = 4_000
+
+print(f"{'matches a pairing':<38}", *(f"{each:>6}" for each in MATCHES))
 for name, field in FIELDS.items():
-    print(f"{name:<34}", *(f"{coverage(field, each, 10_000):>6.1%}"
-                           for each in MATCHES))
+    print(f"{name:<38}", *(f"{misranked(field, each, TRIALS):>6.1%}"
+                           for each in MATCHES), flush=True)
+for size in (1, 29):
+    margins = (fmean(high for _, high in intervals([NOISY] * size, each, 200))
+               for each in MATCHES)
+    print(f"{f'the margin, against {size} noisy':<38}",
+          *(f"{margin:>6.1f}" for margin in margins))

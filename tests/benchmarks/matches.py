@@ -1,4 +1,7 @@
-"""The cost of one match: of Java bots, and of bots in the sandbox."""
+"""The cost of Java bots, and of the sandbox.
+
+To measure against another release: python -m tests.benchmarks.matches CLONE
+"""
 
 import os
 import shutil
@@ -12,7 +15,7 @@ from time import perf_counter, process_time
 
 from rps.classroom.bots import launch
 from tests.benchmarks.throughput import children_cpu, write_bots
-from tests.helpers import ROOT
+from tests.helpers import ROOT, write
 from tests.samples import lab_player
 
 TURNS = 3
@@ -31,7 +34,8 @@ def a_match(whos, matches, *options):
         start, cpu = perf_counter(), all_cpu()
         done = subprocess.run(
             [*RPS, "tournament", *whos, "--matches", str(count), "--jobs", "1",
-             *options], check=True, capture_output=True, text=True)
+             "--no-sandbox", *options],
+            check=True, capture_output=True, text=True)
         assert "Not ranked" not in done.stdout
         return perf_counter() - start, all_cpu() - cpu
 
@@ -73,21 +77,41 @@ def java():
                     cluster.scheduler_address)
 
 
-def sandbox():
-    write_bots("bots", 2)
-    print(f"1,000 rounds of trivial bots (wall time, median of {TURNS})")
-    compare({"as usual": (["bots"], 60),
-             "in the sandbox": (["bots"], 30, "--sandbox")}, is_by_cpu=False)
+def sandbox(other):
+    """Time whole classes at the defaults, against `other` with no sandbox."""
+    def wall_time(clone, *words):
+        start = perf_counter()
+        done = subprocess.run(
+            [*RPS, "tournament", *words], check=True, capture_output=True,
+            text=True, env={**os.environ, "PYTHONPATH": str(clone)})
+        assert "Not ranked" not in done.stdout
+        return perf_counter() - start
+
+    write_bots("python", 8)
+    classes = {"8 trivial Python bots": ["python"]}
+    if shutil.which("java"):
+        for name in "ABCDEF":
+            write(f"lab/{name}.java", lab_player(name))
+        classes["6 Java lab players"] = ["lab", "--game", "nim"]
+    off = ["--no-sandbox"] if other == ROOT else []
+    print(f"A class in the sandbox, and in {other} without (wall time)")
+    for label, words in classes.items():
+        turns = [(wall_time(ROOT, *words), wall_time(other, *words, *off))
+                 for _ in range(TURNS)]
+        inside, outside = map(median, zip(*turns))
+        print(f"  {label:<24}{inside:>6.1f} s{outside:>6.1f} s; by turn:",
+              *(f"{one / two:.2f}" for one, two in turns), flush=True)
 
 
-def main():
-    for program, measure in (("java", java), ("bwrap", sandbox)):
-        if shutil.which(program):
-            with TemporaryDirectory() as folder:
-                os.chdir(folder)
-                measure()
-                os.chdir(ROOT)
+def main(other=ROOT):
+    with TemporaryDirectory() as folder:
+        os.chdir(folder)
+        if shutil.which("bwrap"):
+            sandbox(other)
+        if shutil.which("java") and other == ROOT:
+            java()
+        os.chdir(ROOT)
 
 
 if __name__ == "__main__":
-    main()
+    main(*(Path(clone).resolve() for clone in sys.argv[1:]))

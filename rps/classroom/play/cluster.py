@@ -84,6 +84,11 @@ class Cluster:
         try:
             # A Client that is given nonsense takes long to give up.
             self._dask.comm.addressing.resolve_address(self._address)
+            if self._address.startswith(("tls:", "wss:")) and not (
+                    self._dask.Security().get_connection_args("client")[
+                        "ssl_context"]):
+                raise ValueError("Dask has no TLS certificates. Set them in "
+                                 "its distributed.comm.tls configuration")
             self._client = self._dask.Client(self._address, timeout=PATIENCE,
                                              set_as_default=False)
         except (OSError, ValueError, AssertionError) as error:

@@ -5,30 +5,44 @@ The rounds of a match are far from independent; its seed makes a match so.
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from math import fsum, inf, sqrt
+from math import fsum, sqrt
 from statistics import fmean, variance
+from typing import NamedTuple
 
 Interval = tuple[float, float]
 
 # Student's t at 97.5%, for the few degrees of freedom where the series fails.
 SMALL_T = {1: 12.706, 2: 4.303, 3: 3.182}
 NORMAL = 1.959964
+TAIL = 0.025  # the chance of missing the true score, on each side
 
 
-def interval(samples: Sequence[Sequence[float]]) -> Interval:
-    """Bound the mean, over opponents, of each one's mean match score."""
-    if min(map(len, samples)) == 1:
-        # One match cannot show its own noise. The spread across opponents
-        # includes that noise, so it errs on the wide side.
-        if len(samples) == 1:
-            return -inf, inf
-        samples = [list(map(fmean, samples))]
-    # Some pairings turn on their first move, and a few matches miss the rare
-    # outcome's weight. Counting the extremes twice leans towards it, as in
-    # Agresti and Coull's interval for a proportion.
-    leaning = [[*scores, min(scores), max(scores)] for scores in samples]
-    lows, highs = zip(_welch(samples), _welch(leaning))
-    return min(lows), max(highs)
+class Series(NamedTuple):
+    """A bot's score in each match against one opponent."""
+
+    scores: Sequence[float]
+    is_certain: bool = False  # whether every match must end alike
+
+
+def mean_score(record: Sequence[Series]) -> float:
+    return fmean(fmean(series.scores) for series in record)
+
+
+def interval(record: Sequence[Series], bounds: Interval,
+             caution: float = 1) -> Interval:
+    """Bound a mean score. `caution` widens the margin for noise."""
+    centre, (worst, best) = mean_score(record), bounds
+    samples = [series.scores for series in record if not series.is_certain]
+    if not samples:
+        return centre, centre
+    noise = caution * _noise(samples) / len(record)
+    # Matches that end alike show no noise, and prove little. An outcome that
+    # comes this often could well have stayed away, and it could be anything.
+    unseen = 1 - TAIL ** (1 / (len(samples) * min(map(len, samples))))
+    weight = unseen * len(samples) / len(record)
+    means = list(map(fmean, samples))
+    return (max(worst, centre - noise - weight * (max(means) - worst)),
+            min(best, centre + noise + weight * (best - min(means))))
 
 
 def ranks(intervals: Sequence[Interval]) -> list[int]:
@@ -38,16 +52,20 @@ def ranks(intervals: Sequence[Interval]) -> list[int]:
             for _, high in intervals]
 
 
-def _welch(samples: Sequence[Sequence[float]]) -> Interval:
-    sizes = list(map(len, samples))  # which a playoff makes unequal
-    variances = [variance(scores) / len(scores) for scores in samples]
-    total, centre = fsum(variances), fmean(map(fmean, samples))
+def _noise(samples: list[Sequence[float]]) -> float:
+    """Return Welch's margin for the sum of the samples' means."""
+    parts = [(variance(scores) / len(scores), len(scores) - 1)
+             for scores in samples if len(scores) > 1]
+    # One match cannot show its own noise. The spread across such pairings
+    # includes that noise, so it errs on the wide side.
+    singles = [scores[0] for scores in samples if len(scores) == 1]
+    if len(singles) > 1:
+        parts.append((variance(singles) * len(singles), len(singles) - 1))
+    total = fsum(part for part, _ in parts)
     if total < 1e-20:
-        return centre, centre
-    freedom = total**2 / fsum(each**2 / (size - 1)
-                              for each, size in zip(variances, sizes))
-    margin = _t(freedom) * sqrt(total) / len(samples)
-    return centre - margin, centre + margin
+        return 0
+    return sqrt(total) * _t(total**2 / fsum(part**2 / freedom
+                                            for part, freedom in parts))
 
 
 def _t(freedom: float) -> float:

@@ -6,34 +6,34 @@ results in the schedule's own order, and a fault that a broken opponent may
 have provoked is not held against it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations, count
+from collections.abc import Iterator
+from itertools import combinations, count, product
 
 from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.faults import Fault
-from rps.classroom.games.base import BotGame, Totals
 from rps.classroom.play.match import Key, Match, MatchResult
-from rps.classroom.play.playoff import Scores, Stage
+from rps.classroom.play.playoff import Stage
 from rps.classroom.submissions.roster import Roster
 
 Pairing = tuple[Bot, Bot]
 
-Records = dict[str, dict[str, list[Totals]]]  # by entrant, opponent and match
 
+def pairings(roster: Roster) -> list[Pairing]:
+    """Pair everyone, or entrants with a field, whatever order they came in.
 
-def pairings(entrants: Sequence[Bot], field: Sequence[Bot]) -> list[Pairing]:
-    """Pair everyone, or entrants with a field, whatever order they came in."""
+    A student's own bots do not meet.
+    """
     def order(bot: Bot) -> tuple[str, str]:
         return bot.seed_name, bot.name
 
-    if not field:
-        return list(combinations(sorted(entrants, key=order), 2))
-    pairs = (sorted((one, two), key=order)
-             for one in entrants for two in field)
-    distinct = {(order(one), order(two)): (one, two) for one, two in pairs}
-    return [distinct[key] for key in sorted(distinct)]
+    pairs = (product(roster.entrants, roster.field) if roster.field
+             else combinations(roster.entrants, 2))
+    authors = roster.authors()
+    distinct = {(min(pair, key=order), max(pair, key=order)) for pair in pairs}
+    return sorted(((one, two) for one, two in distinct if one == two
+                   or authors.get(one.name) != authors.get(two.name)),
+                  key=lambda pair: [*map(order, pair)])
 
 
 class Schedule:
@@ -125,26 +125,3 @@ class Schedule:
             if not pairs:
                 return
             yield from (Match(one, two, number) for one, two in pairs)
-
-
-def records_of(schedule: Schedule, roster: Roster) -> Records:
-    """Read a schedule that is complete."""
-    entrants = {bot.name for bot in roster.entrants}
-    opponents = {bot.name for bot in roster.field} or entrants
-    records: Records = defaultdict(dict)
-    for one, two in schedule.working_pairs():
-        matches = [schedule.results[Match(one, two, number).key].totals
-                   for number in range(1, schedule.length(one, two) + 1)]
-        if two.name in entrants and one.name in opponents:
-            records[two.name][one.name] = [totals.for_opponent()
-                                           for totals in matches]
-        if one.name in entrants and two.name in opponents:
-            records[one.name][two.name] = matches
-    return records
-
-
-def scores_of(records: Records, game_type: BotGame) -> Scores:
-    """Score each match."""
-    return {name: {opponent: list(map(game_type.score, matches))
-                   for opponent, matches in record.items()}
-            for name, record in records.items()}

@@ -45,9 +45,10 @@ class Grade(NamedTuple):
 def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
     """Rank the students by their best bots; those with none come last."""
     # A playoff's leader comes before an unproven bot with a higher score.
-    rows = sorted(standings.rows,
-                  key=lambda row: not standings.led_the_playoff(row))
-    lines = {row.name: row for row in rows}
+    lines = {row.name: row for row in sorted(
+        standings.ranked, key=lambda row: not standings.led_the_playoff(row))}
+    for row in standings.rows:
+        lines.setdefault(row.name, row)
     places = {name: place for place, name in enumerate(lines)}
     students = defaultdict(list)
     for bot in sorted(entrants,
@@ -67,7 +68,7 @@ def feedback_files(standings: Standings,
                    grades: Sequence[Grade]) -> dict[str, bytes]:
     """Return each student's text, by its path in the results folder."""
     ranked = sum(grade.best.rank is not None for grade in grades)
-    rows = {row.name: row for row in standings.ranked}
+    rows = {row.name: row for row in standings.everyone + standings.ranked}
     stems = file_stems([grade.student for grade in grades])
     return {f"{FOLDER}/{stem}.txt": "".join(
         f"{one_line(line)}\n" for line in _text(grade, ranked, rows, standings)
@@ -113,6 +114,9 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
         if fault := standings.faults.get(bot.name, bot.fault):
             yield from _fault(fault, bot, settings.game)
         elif bot.name in rows:
+            if rows[bot.name] not in standings.ranked:
+                yield ("  It does not count: it did no better than "
+                       f"{best.name} against all of your classmates' bots.")
             yield from _result(rows[bot.name], standings)
         else:
             yield "  It had no working opponent."

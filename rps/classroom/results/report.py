@@ -38,15 +38,17 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
 
     environment.filters.update(text=one_line, decimal=decimal, along=along,
                                shade=shade, counted=counted, pieces=_pieces)
+    ranked = [row.name for row in standings.ranked]
+    drafts = [row.name for row in standings.everyone if row.name not in ranked]
     field = [name for name in standings.settings.against
-             if name not in standings.faults]
+             if name not in standings.faults and name not in drafts]
     # A number stands for each bot wherever its name may have to be hidden.
-    names = dict.fromkeys([*(row.name for row in standings.rows), *field])
+    names = dict.fromkeys([*ranked, *drafts, *standings.faults, *field])
     return environment.get_template("report.html").render(
         standings=standings, settings=standings.settings, whos=whos,
         version=__version__, left=left, right=right, even=even,
         worst=worst, best=best, shades=SHADES, most=LARGEST_HEAT_MAP,
-        opponents=field or [row.name for row in standings.ranked],
+        opponents=field or ranked, drafts=drafts,
         numbers={name: number for number, name in enumerate(names, start=1)},
         index=_index(standings, grades))
 

@@ -1,25 +1,25 @@
 """From results to a ranking."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rps.classroom.bots.bot import Bot
-from rps.classroom.games.base import BotGame, Totals
-from rps.classroom.play.intervals import interval, ranks
+from rps.classroom.games.base import Totals
+from rps.classroom.play.intervals import Series, interval, mean_score, ranks
 from rps.classroom.play.playoff import Playoff
-from rps.classroom.play.schedule import Schedule, records_of, scores_of
+from rps.classroom.play.schedule import Schedule
+from rps.classroom.play.scores import Scoreboard
 from rps.classroom.play.settings import Settings
-from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.roster import Roster, merged
 from rps.support.text import counted, one_line, width_of
 
 HEADINGS = ("Rank", "Name", "Score", "95% interval", "Wins", "Losses", "Draws")
-SELF_MADE = ("would rank lower but for beating its author's other bots. To "
-             "grade on one field for all, use --against")
+EVERYONE = ("Every entrant. This table chooses each student's best bot, and "
+            "is not the grade. Each classmate weighs the same.")
+FINALISTS = "The grade: each student's best bot, with the others left out."
 
 
 class Standing(NamedTuple):
@@ -39,6 +39,7 @@ class Standing(NamedTuple):
 class Standings:
     """A tournament's `rows`, best first, and then the bots that failed.
 
+    `ranked` is the grade: it leaves out all but each student's best bot.
     `seed` repeats the tournament. The repr is the table.
     """
 
@@ -50,32 +51,38 @@ class Standings:
         self.notices: list[str] = []  # about this run, not its results
         self.files: list[Path] = []
         self.faults = dict(sorted(schedule.faults.items()))
-        records = records_of(schedule, roster)
-        scores = scores_of(records, settings.game_type)
-        self.playoff = playoff.verdict(scores) if playoff else None
+        board = Scoreboard(schedule, roster, settings.game_type)
+        self.playoff = playoff.verdict(board.finalists) if playoff else None
         # Each one's score against each other.
-        self.versus = {name: {other: fmean(matches)
-                              for other, matches in record.items()}
-                       for name, record in scores.items()}
-        self.ranked = self.rank([
-            _unranked(name, record.values(), settings.game_type)
-            for name, record in records.items()])
-        self.notes += merged(self._self_made(roster.entrants))
-        self.rows = self.ranked + [Standing(None, name, fault=str(fault))
-                                   for name, fault in self.faults.items()]
+        self.versus = {name: {other: fmean(series.scores)
+                              for other, series in record.items()}
+                       for name, record in (board.scores
+                                            | board.finalists).items()}
+        self.everyone = self.ranked = self.rank([
+            self._unranked(name, list(record.values()),
+                           [board.totals[name][other] for other in record])
+            for name, record in board.finalists.items()])
+        if len(board.finalists) < len(board.everyone):
+            self.everyone = _in_order([
+                self._unranked(name, record, [
+                    totals[:settings.matches]
+                    for totals in board.totals[name].values()])
+                for name, record in board.everyone.items()])
+        self.rows = self.everyone + [Standing(None, name, fault=str(fault))
+                                     for name, fault in self.faults.items()]
 
     def __repr__(self) -> str:
         return "\n".join([
-            self.heading(), self.settings.describe(), *aligned(self.table()),
+            self.heading(), self.settings.describe(),
+            *(line for title, rows in self.tables()
+              for line in [*title, *aligned(self.table(rows))]),
             *self.legend(), *self.playoff_result(), *self.failures(),
             *map(one_line, self.notes + self.notices)])
 
     def rank(self, rows: list[Any]) -> list[Standing]:
         """Put some of the working entrants in order, and rank just them."""
-        rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
-        places = ranks([(row.low, row.high) for row in rows])
-        return [row._replace(rank=1 if self.led_the_playoff(row) else rank)
-                for row, rank in zip(rows, places)]
+        return [row._replace(rank=1) if self.led_the_playoff(row) else row
+                for row in _in_order(rows)]
 
     def led_the_playoff(self, row: Standing) -> bool:
         return self.playoff is not None and row.name in self.playoff.leaders
@@ -95,7 +102,7 @@ class Standings:
         played = f"{self.playoff.matches:,} matches a pairing"
         if is_alone:
             return f"It is clearly best, after {played}."
-        if all(row.low == row.high for row in leaders):
+        if self.playoff.is_dead_heat:
             return f"Their scores are equal, and never varied in {played}."
         return f"They are too close to separate at the cap of {played}."
 
@@ -113,15 +120,21 @@ class Standings:
         return (f"{self.settings.game_type.title}: "
                 f"{counted(len(self.rows), 'entrant')}{versus}")
 
-    def table(self) -> list[Sequence[str]]:
-        """Return the ranking as text, headings first."""
-        sharing = Counter(row.rank for row in self.ranked)
+    def tables(self) -> list[tuple[list[str], list[Standing]]]:
+        """Return each ranking, with a title if there is more than one."""
+        if self.everyone is self.ranked:
+            return [([], self.ranked)]
+        return [([EVERYONE], self.everyone), ([FINALISTS], self.ranked)]
+
+    def table(self, rows: list[Standing]) -> list[Sequence[str]]:
+        """Return a ranking as text, headings first."""
+        sharing = Counter(row.rank for row in rows)
         table = [HEADINGS, *(
             (f"{row.rank}{'=' if sharing[row.rank] > 1 else ' '}",
              one_line(row.name), decimal(row.score),
              f"{decimal(row.low)} to {decimal(row.high)}",
              f"{row.wins:,}", f"{row.losses:,}", f"{row.draws:,}")
-            for row in self.ranked)]
+            for row in rows)]
         if self.settings.game_type.has_draws:
             return list(table)
         return [cells[:-1] for cells in table]
@@ -144,33 +157,23 @@ class Standings:
         return [f"{one_line(name)}: {fault}"
                 for name, fault in self.faults.items()]
 
-    def _self_made(self, entrants: list[Bot]) -> Iterator[Note]:
-        """Name the bots that owe their rank to their authors' other bots."""
-        authors = {bot.name: bot.student for bot in entrants if bot.student}
-        rows: list[Any] = self.ranked  # each of which has an interval
-        for row in rows:
-            author = authors.get(row.name, row.name)
-            versus = self.versus[row.name]
-            others = [score for name, score in versus.items()
-                      if authors.get(name, name) != author]
-            if 0 < len(others) < len(versus) and any(
-                    fmean(others) < other.low <= other.high < row.low
-                    for other in rows if authors.get(other.name) != author):
-                yield Note(row.name, SELF_MADE)
+    def _unranked(self, name: str, record: list[Series],
+                  totals: list[list[Totals]]) -> Standing:
+        low, high = interval(record, self.settings.game_type.bounds)
+        wins, losses, draws = map(sum, zip(*chain(*totals)))
+        return Standing(None, name, mean_score(record), low, high, wins,
+                        losses, draws)
+
+
+def _in_order(rows: list[Any]) -> list[Standing]:
+    rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
+    places = ranks([(row.low, row.high) for row in rows])
+    return [row._replace(rank=rank) for row, rank in zip(rows, places)]
 
 
 def decimal(number: float | None, places: int = 1) -> str:
     """Show a score, and never as -0.0."""
     return "" if number is None else f"{round(number, places) + 0:.{places}f}"
-
-
-def _unranked(name: str, record: Collection[list[Totals]],
-              game_type: BotGame) -> Standing:
-    scores = [list(map(game_type.score, matches)) for matches in record]
-    (low, high), (worst, best) = interval(scores), game_type.bounds
-    wins, losses, draws = map(sum, zip(*chain(*record)))
-    return Standing(None, name, fmean(map(fmean, scores)), max(low, worst),
-                    min(high, best), wins, losses, draws)
 
 
 def aligned(table: Sequence[Sequence[str]]) -> list[str]:

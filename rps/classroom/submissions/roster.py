@@ -30,6 +30,13 @@ class Roster(NamedTuple):
     def bots(self) -> list[Bot]:
         return list(dict.fromkeys(self.entrants + self.field))
 
+    def authors(self) -> dict[str, object]:
+        """Say whose each entrant is. If all are one's, each stands alone."""
+        authors = {bot.student or bot.name for bot in self.entrants
+                   if not bot.fault}
+        return {bot.name: len(authors) > 1 and bot.student or bot.name
+                for bot in self.entrants}
+
     def warnings(self) -> list[Note]:
         return [Note(bot.name, warning) for bot in self.bots
                 for warning in bot.warnings]

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import product
 from random import Random
 
+from rps.classroom.play.intervals import Series
 from rps.classroom.play.playoff import Playoff
 
 RIVALS = ("a", "b")
@@ -13,6 +14,7 @@ PAIRINGS = {
     "all-or-nothing": lambda rng: rng.choice([-100, 100]),
     "skewed": lambda rng: min(100, rng.expovariate(1 / 10)),
     "rarely decisive": lambda rng: 100 * (rng.random() < 0.2),
+    "very rarely decisive": lambda rng: 100 * (rng.random() < 0.02),
 }
 # Whether the rivals play each other, and how many others they both play.
 FIELDS = {"alone": (True, 0), "in a field of 6": (True, 4),
@@ -25,12 +27,13 @@ def leaders(draw, field, matches, rng, edge):
     scores = {name: {} for name in RIVALS}
 
     def play(name, opponent, length):
-        played = scores[name].setdefault(opponent, [])
+        played = scores[name].setdefault(opponent, Series([])).scores
         while len(played) < length:
             if opponent in RIVALS:
                 score = rng.choice([-1, 1]) * draw(rng) + edge
                 played.append(score if name == "a" else -score)
-                scores[opponent].setdefault(name, []).append(-played[-1])
+                scores[opponent].setdefault(name, Series([])).scores.append(
+                    -played[-1])
             else:
                 played.append(draw(rng) + edge * (name == "a"))
 

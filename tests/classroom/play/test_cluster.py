@@ -145,7 +145,8 @@ def test_a_dead_scheduler_gets_one_line():
     assert "cannot use the cluster" in line and "same command carries" in line
 
 
-@pytest.mark.parametrize("address", ["nonsense://", "127.0.0.1"])
+@pytest.mark.parametrize("address", ["nonsense://", "127.0.0.1",
+                                     "tls://127.0.0.1:1"])
 def test_a_senseless_address_is_explained(address):
     assert "cannot use the cluster" in rps(
         "tournament", "--scheduler", address, status=1)

@@ -1,20 +1,65 @@
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps.classroom.play.intervals import _t, ranks
-from tests.classroom.play.coverage import FIELDS, coverage
+from rps.classroom.play.intervals import Series, _t, interval, ranks
+from tests.classroom.play.coverage import (
+    BOUNDS,
+    FIELDS,
+    NOISY,
+    intervals,
+    misranked,
+)
+from tests.helpers import SANDBOXES, bot, run_tournament, write
 
 
+@pytest.mark.parametrize("matches", [1, 2, 10, 40])
 @pytest.mark.parametrize("field", FIELDS)
-def test_the_interval_covers_without_being_useless(field):
-    assert 0.93 <= coverage(FIELDS[field], 10, 1000) <= 0.99
+def test_equals_are_seldom_ranked_apart(field, matches):
+    assert misranked(FIELDS[field], matches, 2000 // (matches + 3)) <= 0.05
 
 
-@pytest.mark.parametrize("matches", [1, 2, 3])
-def test_few_matches_still_cover(matches):
-    assert coverage(FIELDS["twenty noisy opponents"], matches, 500) >= 0.93
+def test_a_real_gap_shows_in_a_class_of_30():
+    assert all(high - low < 4 for low, high in intervals([NOISY] * 29, 10, 20))
+
+
+def test_only_what_is_certain_is_exact():
+    assert interval([Series([90] * 2, is_certain=True)], BOUNDS) == (90, 90)
+    # Clopper and Pearson's bound for 10 wins of 10 is 69.15%.
+    assert interval([Series([100] * 10)], (0, 100)) == pytest.approx(
+        (69.15, 100), abs=0.01)
+
+
+CHANCES = ["random.random()", "random.Random().random()", "os.urandom(1)",
+           "time.time()", "__import__('secrets').randbits(1)",
+           "__import__('numpy').random.rand()", "__import__('uuid').uuid4()",
+           "__import__('numpy').random.default_rng().random()",
+           "__import__('datetime').datetime.now()", "os.system('exit')"]
+
+
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_any_use_of_chance_is_seen(sandbox):
+    for number, chance in enumerate(CHANCES):
+        bot(f"class/{number}.py", f"{chance}; return 'paper'")
+    bot("class/exact.py", "return 'paper'")
+    write("class/subclass.py", "import rps\nclass Bot(rps.RockPlayer): pass")
+    standings = run_tournament(["class", "rock", "random"], against="rock",
+                               rounds=2, matches=1, sandbox=sandbox)
+    assert not standings.faults
+    assert {row.name for row in standings.rows if row.low == row.high} == {
+        "exact", "subclass", "rock"}
+
+
+def test_a_rare_outcome_that_has_not_come_up_crowns_nobody():
+    bot("eighty.py", "return MOVE", top="MOVE = random.choice("
+        "['paper'] * 9 + ['scissors'])")
+    bot("ninety.py", "return 'paper' if self.rounds else 'rock'")
+    for playoff in (False, True):
+        rows = {row.name: row for row in run_tournament(
+            ["eighty.py", "ninety.py"], against="rock", rounds=10, seed=1,
+            playoff=playoff).rows}
+        assert rows["ninety"].rank == 1
+        assert (rows["eighty"].score == 100) != playoff
 
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (4, 2.776),

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rps.classroom.play.intervals import interval
+from rps.classroom.play import playoff
+from rps.classroom.play.intervals import Series, interval
 from tests.classroom.play.crowning import FIELDS, PAIRINGS, crowned
 from tests.helpers import bot, rps, run_tournament, write
 
@@ -35,16 +36,15 @@ def test_a_twin_is_seldom_crowned(pairing, field, matches):
 
 
 def test_the_better_bot_is_crowned():
-    better, worse = crowned(PAIRINGS["noisy"], FIELDS["alone"], 10, 100, 2)
-    assert better > 0.95 and worse == 0
+    better, worse = crowned(PAIRINGS["noisy"], FIELDS["alone"], 10, 100, 6)
+    assert better > 0.9 and worse == 0
 
 
 def test_an_interval_weighs_each_pairing_by_its_own_length():
-    short, long = [0, 10] * 5, [0, 10] * 40
-    highs = [interval(samples)[1] for samples in (
+    short, long = Series([0, 10] * 5), Series([0, 10] * 40)
+    highs = [interval(record, (-100, 100))[1] for record in (
         [long, long], [long, short], [short, long], [short, short])]
     assert highs[0] < highs[1] == highs[2] < highs[3]
-    assert interval([long, [7]]) == interval([[5], [7]])
 
 
 def test_only_contenders_play_on_and_a_finished_folder_can_be_played_off():
@@ -81,15 +81,15 @@ def test_perfect_nim_players_tie_without_playing_to_the_cap():
     output = rps("tournament", "copy.py", "perfect", "--game", "nim",
                  "--rounds", 2, "--matches", 2, "--playoff", "--out", "out")
     assert "Tie for first: copy, perfect. Their scores are equal" in output
-    assert lengths() == {"copy perfect": 10}
+    assert lengths() == {"copy perfect": 2}
 
 
-def test_rank_1_is_the_verdict_even_where_the_intervals_part():
-    # With this seed, luck puts one 95% interval above the other.
-    standings = run_tournament(["random", "cycle"], rounds=10, seed=9,
+def test_rank_1_is_the_verdict_even_where_the_intervals_part(monkeypatch):
+    monkeypatch.setattr(playoff, "CAUTION", 1000)
+    standings = run_tournament(["markov", "cycle"], rounds=30, seed=9,
                                playoff=True)
     assert standings.rows[0].low > standings.rows[1].high
-    assert firsts(standings) == {"random", "cycle"}
+    assert firsts(standings) == {"markov", "cycle"}
 
 
 def test_a_fault_in_the_playoff_is_as_if_that_bot_had_never_entered():

@@ -25,14 +25,15 @@ def entrant(name, student=None, fault=""):
 def published(strengths, matches=3, noise=0, notes=()):
     """Return the files, where each bot wins by its lead in strength."""
     rng, bots = Random(1), list(strengths)
-    schedule = Schedule(pairings(bots, []), matches)
+    roster = Roster(bots, [], list(notes), True)
+    schedule = Schedule(pairings(roster), matches)
     for match in schedule.unplayed():
         lead = round(5 * (strengths[match.one] - strengths[match.two])
                      + rng.gauss(0, noise))
         lead = max(-500, min(500, lead))
-        schedule.record(match, MatchResult(("", ""), None,
-                                           Totals(500 + lead, 500 - lead, 0)))
-    standings = Standings(schedule, Roster(bots, [], list(notes), True),
-                          checked_settings("rps", 1000, None, matches, 1,
-                                           None))
+        schedule.record(match, MatchResult(
+            ("", ""), None, Totals(500 + lead, 500 - lead, 0),
+            may_vary=bool(noise)))
+    standings = Standings(schedule, roster, checked_settings(
+        "rps", 1000, None, matches, 1, None))
     return publications(standings, grade(standings, bots), "submissions/")

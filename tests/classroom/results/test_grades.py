@@ -14,6 +14,7 @@ from rps.classroom.results.folder import ResultsFolder
 from rps.classroom.results.grades import file_stems
 from tests.classroom.results.synthetic import entrant, published
 from tests.helpers import bot, rps, run_tournament, write
+from tests.samples import COURSE
 
 
 def students(data):
@@ -28,9 +29,9 @@ def test_a_row_a_student_from_their_best_bot():
         entrant("s04", fault="second"): 0})
     assert students(files["students.csv"]) == [
         ["student", "id", "late", "bot", "rank", "score", "fault"],
-        ["s01", "", "no", "s01/b", "1", "26.67", ""],
-        ["'=s02", "'+17", "yes", "'@x", "2", "-13.33", ""],
-        ["s03", "", "no", "s03", "3", "-26.67", ""],
+        ["s01", "", "no", "s01/b", "1", "35.00", ""],
+        ["'=s02", "'+17", "yes", "'@x", "2", "-10.00", ""],
+        ["s03", "", "no", "s03", "3", "-25.00", ""],
         ["s04", "", "no", "s04", "", "", "exception (s04.py, line 3): second"]]
 
 
@@ -112,18 +113,45 @@ def test_a_stored_name_is_never_taken_for_a_path():
     assert Path("precious").exists()
 
 
-def test_a_rank_that_is_owed_to_ones_own_bots_is_pointed_out():
-    for name, move in [("a/best", "paper"), ("b", "scissors"),
-                       *((f"a/filler{n}", "rock") for n in range(3))]:
-        bot(f"class/{name}.py", f"return {move!r}")
-    standings = run_tournament("class", rounds=2, matches=2, jobs=1)
-    assert standings.rows[0].name == "a/best"
-    assert [note.partition(" but")[0] for note in standings.notes] == [
-        "a/best: would rank lower"]
-
-
 def test_a_cure_names_the_students_file_and_does_not_start_it():
     bot("class/a/rps.py", "return 'well'")
     run_tournament(["class", "rock", "cycle"], rounds=1, matches=1, out="out")
     feedback = Path("out/feedback/a.txt").read_text()
     assert "try it with: rps check rps.py --game rps" in feedback
+
+
+@given(st.lists(st.integers(0, 39), max_size=4))
+def test_a_students_weaker_bots_change_nobodys_grade(drafts):
+    strengths = {entrant("a/best"): 40, entrant("b"): 50, entrant("c"): 0}
+    alone = published(strengths)
+    files = published(strengths | {entrant(f"a/draft{number}"): strength
+                                   for number, strength in enumerate(drafts)})
+    for name in ("students.csv", "feedback/b.txt", "feedback/c.txt"):
+        assert files[name] == alone[name]
+    assert files["standings.csv"].count(b"draft") == len(drafts)
+
+
+def test_a_student_counts_once_and_the_output_says_which_is_the_grade():
+    for name, move in [("a/best", "paper"), ("b", "scissors"), ("c", "rock"),
+                       *((f"a/filler{n}", "rock") for n in range(3))]:
+        bot(f"class/{name}.py", f"return {move!r}")
+    output = rps("tournament", "class", "--rounds", 2, "--matches", 2,
+                 "--playoff", "--out", "out")
+    everyone, graded = output.split("The grade: ")
+    # A filler draws with c and beats b, so it is a's best.
+    assert "a/best" in everyone and "a/best" not in graded.split("Score:")[0]
+    assert "Tie for first: a/filler0, c." in graded
+    assert [row[3:6] for row in students(Path(
+        "out/students.csv").read_bytes())[1:]] == [
+            ["a/filler0", "1", "50.00"], ["c", "1", "50.00"],
+            ["b", "3", "-100.00"]]
+    assert re.search(r"b +-75\.0", everyone)  # -50 against a's four, and -100
+    assert "2 tie for first" in Path("out/report.html").read_text()
+    assert "It does not count" in Path("out/feedback/a.txt").read_text()
+    for line in Path("out/matches.jsonl").read_text().splitlines()[1:]:
+        assert line.count('"a/') < 2
+
+
+def test_bots_that_are_all_ones_own_play_each_other():
+    write("mine.py", COURSE)
+    assert len(run_tournament("mine.py", rounds=1, matches=1).ranked) == 2
