@@ -30,9 +30,9 @@ from rps.classroom.bots.version import Submission, digest, digests, rps_version
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.folders import walk
 
-# Optimising early, or at length, costs Java more than a usual match repays.
-QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=20",
-               "-Xms16m", "-Dsun.reflect.inflationThreshold=100000")
+# Optimising at length costs Java more than a usual match repays.
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-Xms16m",
+               "-Dsun.reflect.inflationThreshold=100000")
 
 SeededPlayer = Callable[[int], Any]  # gives a player for one game
 Running = AbstractContextManager[SeededPlayer]

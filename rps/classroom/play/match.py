@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot
@@ -13,6 +14,8 @@ from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
 
 Key = tuple[str, str, int]
+
+_WARM: dict[object, KeptWarm] = {}  # in a worker: the last pairing's first bot
 
 
 class Match(NamedTuple):
@@ -44,9 +47,12 @@ def is_worth_replaying(number: int, fault: Fault | None) -> bool:
     return number == 1 or fault is not None
 
 
-def play_pairing(matches: Sequence[Match],
-                 settings: Settings) -> list[MatchResult]:
-    """Play some matches of the same two bots, up to the first fault."""
+def play_pairing(matches: Sequence[Match], settings: Settings,
+                 plays_on: bool = False) -> list[MatchResult]:
+    """Play some matches of the same two bots, up to the first fault.
+
+    A process that `plays_on` keeps the first bot warm, as it is often next.
+    """
     bots = matches[0][:2]
     for bot in bots:
         if bot.path and not os.path.exists(bot.path):
@@ -54,17 +60,25 @@ def play_pairing(matches: Sequence[Match],
                             "it")
     versions = [bot.version(settings.run_options) for bot in bots]
     played = []
-    with KeptWarm() as warm_one, KeptWarm() as warm_two:
+    first = bots[0].name, versions[0], settings
+    warm = _WARM.pop(first, KeptWarm()), KeptWarm()
+    with ExitStack() as ending, warm[1]:
+        ending.enter_context(warm[0])
+        while _WARM:
+            _WARM.popitem()[1].close()
         for match in matches:
-            played.append(_play(match, settings, (warm_one, warm_two)))
+            played.append(_play(match, settings, warm))
             if played[-1][0].fault:
                 break
+        if plays_on and not played[-1][0].fault:
+            _WARM[first] = warm[0]
+            ending.pop_all()
     versions = [version if version == bot.version(settings.run_options) else ""
                 for version, bot in zip(versions, bots)]
     return [result._replace(versions=(
-        "" if first.has_reached else versions[0],
-        "" if second.has_reached else versions[1]))
-        for result, first, second in played]
+        "" if one.has_reached else versions[0],
+        "" if two.has_reached else versions[1]))
+        for result, one, two in played]
 
 
 def _play(match: Match, settings: Settings, warm: tuple[KeptWarm, KeptWarm]

@@ -138,7 +138,8 @@ def play_matches(pool: Workers | Cluster, batches: Iterable[list[Match]],
     # skipped if one of its bots has failed meanwhile.
     for batch in batches:
         if batch[0].one.is_picklable and batch[0].two.is_picklable:
-            started[pool.submit(play_pairing, batch, settings)] = batch
+            started[pool.submit(play_pairing, batch, settings,
+                                isinstance(pool, Workers))] = batch
         else:
             yield from zip(batch, play_pairing(batch, settings))
         while len(started) >= pool.capacity or any(map(Future.done, started)):
