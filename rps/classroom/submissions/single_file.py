@@ -81,10 +81,10 @@ def find_command(who: str, examiner: Examiner,
     command = [copied.get(word) or places.get(word, word) for word in words]
     if words[0] not in paths:
         command[0] = bot.program
-    return replace(bot, command=tuple(command), submission=folder.submission,
-                   warnings=folder.warnings, also_reads=tuple(
-                       places[path] for path in paths[1:]
-                       if path not in copied))
+    return replace(bot, command=tuple(command), path=str(own),
+                   submission=folder.submission, warnings=folder.warnings,
+                   also_reads=tuple(places[path] for path in paths[1:]
+                                    if path not in copied))
 
 
 def _is_a_path(word: str) -> bool:

@@ -12,6 +12,7 @@ from rps.classroom.submissions.who import find
 from rps.support.errors import UserError
 from tests.helpers import (
     CLASSIC,
+    PYTHON,
     look,
     rps,
     run_tournament,
@@ -178,3 +179,8 @@ def test_a_file_with_no_bot_says_what_it_is_to_the_bots():
     rows = Path("out/students.csv").read_text().splitlines()[3:]
     assert rows == ['b,,no,b,,,"no bot: it is a helper, which a imports"',
                     "main,,no,main,,,no bot: it only imports c.py"]
+
+
+def test_commands_that_differ_only_in_their_folders_are_two_bots():
+    whos = [f"cmd:{PYTHON} {write(f'{name}/bot.py', '')}" for name in "ab"]
+    assert len(gather(whos, (), CLASSIC).entrants) == 2
