@@ -5,9 +5,9 @@
 >>> game.score
 (1, 0)
 
-See help(Player) to write a bot, and help(Game) to run one. Harder
-opponents are in rps.strategies and rps.adaptive, and other games in rps.spock
-and rps.nim. rps.tournament ranks many bots.
+See help(Player) to write a bot, help(Game) to run one, and help(Rulebook) to
+invent a game. AdaptivePlayer is the hardest opponent. Other games are in
+rps.spock and rps.nim, and rps.tournament ranks many bots.
 
 The game itself is four files. Read game.py first, then players.py, rules.py
 and summary.py.
@@ -23,10 +23,23 @@ from rps.players import (
     ReflectPlayer,
     RockPlayer,
 )
-from rps.rules import MOVES, Round, beats
+from rps.rules import MOVES, Round, Rulebook, beats
 from rps.summary import Summary
 
-__all__ = ["MOVES", "CyclePlayer", "Game", "HumanPlayer", "Player",
-           "RandomPlayer", "ReflectPlayer", "RockPlayer", "Round", "Summary",
-           "beats"]
+__all__ = ["MOVES", "AdaptivePlayer", "CyclePlayer", "FrequencyPlayer", "Game",
+           "HumanPlayer", "MarkovPlayer", "Player", "RandomPlayer",
+           "ReflectPlayer", "RockPlayer", "Round", "Rulebook", "Summary",
+           "WinStayPlayer", "beats"]
 __version__ = "1.1.0"
+
+
+def __getattr__(name: str) -> object:
+    """Load a harder opponent on first use, so that a game starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'rps' has no attribute {name!r}")
+    module = "rps.adaptive" if name == "AdaptivePlayer" else "rps.strategies"
+    return getattr(__import__(module, fromlist=[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -5,8 +5,15 @@ from collections.abc import Callable
 from rps.console.commentary import Console
 from rps.console.prompt import Quit, seats_of_people
 from rps.endings import Ending
-from rps.rules import CLASSIC, Round
-from rps.seats import AnyPlayer, check_players, name_players, seed_players
+from rps.rules import CLASSIC, Round, Rulebook
+from rps.seats import (
+    AnyPlayer,
+    advice_on,
+    check_players,
+    give_rulebook,
+    name_players,
+    seed_players,
+)
 from rps.summary import Summary, summarize
 from rps.support.text import brief
 
@@ -17,8 +24,9 @@ class Game:
     """A game between players `p1` and `p2`.
 
     The same `seed` gives the same game. `output` is called with each piece
-    of commentary; None is silent. `rounds` is the record of every Round, and
-    each function in `watchers` is called with the game and each new one.
+    of commentary; None or False is silent. A `rulebook` makes it another game.
+    `rounds` is the record of every Round, and each function in `watchers` is
+    called with the game and each new one.
 
     >>> from rps import CyclePlayer, RockPlayer
     >>> game = Game(CyclePlayer(), RockPlayer(), output=None)
@@ -33,11 +41,15 @@ class Game:
 
     def __init__(self, p1: AnyPlayer, p2: AnyPlayer, *,
                  seed: int | None = None,
-                 output: Callable[[str], object] | None = print) -> None:
+                 output: Callable[[str], object] | bool | None = print,
+                 rulebook: Rulebook | None = None) -> None:
         check_players(p1, p2, "move", "learn")
         seed_players(p1, p2, seed)
         self.p1 = p1
         self.p2 = p2
+        if rulebook is not None:
+            self.rulebook = rulebook
+        self._share_rulebook()
         self.rounds: list[Round] = []
         self.winner: int | None = None  # 1 or 2, once play_game() has ended
         self._wins = {1: 0, 2: 0, None: 0}  # None counts the draws
@@ -48,7 +60,7 @@ class Game:
         self.console = Console(name_players(p1, p2), seats_of_people(p1, p2),
                                self.rulebook, self.rounds, output)
         self.watchers: list[Callable[[Game, Round], object]] = []
-        if output is not None:
+        if self.console.output is not None:
             self.watchers.append(Game.announce_round)
 
     def __repr__(self) -> str:
@@ -86,6 +98,7 @@ class Game:
         game carries on until a person quits, or for three rounds if no person
         plays.
         """
+        self._share_rulebook()  # they may have been in another game since
         has_a_person = bool(self.console.prompts)
         ending = Ending(rounds, best_of, lead, has_a_person)
         self._match_start = self.score if ending.is_set else self.earlier_score
@@ -107,17 +120,23 @@ class Game:
         self.rounds.append(round_)
         self._wins[round_.winner] += 1
 
-    def summary(self) -> Summary:
-        """Return the totals so far, as p1 sees them."""
-        return summarize(self.rounds, seat=1)
+    def summary(self, seat: int = 1) -> Summary:
+        """Return the totals so far, as p1 sees them, or with seat 2 as p2."""
+        return summarize(self.rounds, seat)
 
-    def print_summary(self) -> None:
+    def print_summary(self, seat: int = 1) -> None:
         """Show the summary, even in a game that is otherwise silent."""
-        self.console.print_summary(seat=1)
+        self.console.print_summary(seat)
 
     def announce_round(self, round_: Round) -> None:
         """Say how a round went. This is the first of the watchers."""
         self.console.announce_round(round_, self._match_score(), self.score)
+
+    def _share_rulebook(self) -> None:
+        if not isinstance(self.rulebook, Rulebook):
+            raise TypeError("write rulebook=Rulebook({...})")
+        give_rulebook(self.p1, self.rulebook)
+        give_rulebook(self.p2, self.rulebook)
 
     def _match_score(self) -> tuple[int, int]:
         start1, start2 = self._match_start
@@ -141,4 +160,4 @@ class Game:
             name, move = self.console.names[1], move1
         return ValueError(
             f"{name} played {brief(move)} in round {len(self.rounds) + 1}, "
-            f"but move() must return one of {moves}")
+            f"but {advice_on(move, moves)}")

@@ -24,10 +24,15 @@ class Player:
     shows it.
     """
 
-    rulebook = CLASSIC
+    rulebook = CLASSIC  # a Game sets this to its own
 
-    # A cached_property is worked out on first use. So these two need no
-    # __init__, and a subclass need not call super().__init__().
+    def __init__(self, name: str | None = None) -> None:
+        super().__init__()
+        if name is not None:
+            self.name = name
+
+    # A cached_property is worked out on first use. So these two work even if
+    # a subclass does not call super().__init__().
 
     @cached_property
     def name(self) -> str:
@@ -44,7 +49,7 @@ class Player:
 
     def move(self) -> str:
         """Return a move, such as "rock", "paper" or "scissors"."""
-        return "rock"
+        return self.rulebook.moves[0]
 
     def learn(self, my_move: str, their_move: str) -> None:
         """Hear both moves of the round that has just been played."""
@@ -52,6 +57,9 @@ class Player:
 
 class RockPlayer(Player):
     """Always plays rock."""
+
+    def move(self) -> str:
+        return "rock"
 
     def explain(self) -> str:
         return "I have only the one move."

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-__all__ = ["MOVES", "Round", "beats"]
+__all__ = ["MOVES", "Round", "Rulebook", "beats"]
 
 MOVES = ("rock", "paper", "scissors")
 # Every way to win: the winning move, the losing move, and the word for it.
@@ -31,22 +31,37 @@ class Round(NamedTuple):
 
 
 class Rulebook:
-    """A game's moves, the letter for each, and every way to win."""
+    """A game, made from every way to win. Any other pair of moves draws.
 
-    def __init__(self, moves: tuple[str, ...], letters: str,
-                 wins: dict[tuple[str, str], str]) -> None:
-        self.moves = moves
-        self.letters = letters
-        self.wins = wins
-        self.spellings = {}  # the move that each typed word stands for
-        for letter, move in zip(letters, moves):
-            self.spellings[letter] = move
-            self.spellings[move] = move
+    >>> duel = Rulebook({("sword", "bow"): "cuts", ("bow", "horse"): "stops",
+    ...                  ("horse", "sword"): "tramples"})
+    >>> duel.moves
+    ('sword', 'bow', 'horse')
+    """
+
+    def __init__(self, wins: dict[tuple[str, str], str]) -> None:
+        _check(wins)
+        self.wins = dict(wins)
+        self.is_classic = wins.keys() == WINS.keys()
+        winners = [winner for winner, _ in wins]
+        losers = [loser for _, loser in wins]
+        self.moves = tuple(dict.fromkeys(winners + losers))  # each one once
+        if self.is_classic:
+            self.moves = MOVES
+        # The move that each typed word stands for.
+        self.spellings = {move.lower(): move for move in self.moves}
+        self.letters = ""
+        for move in self.moves:
+            for letter in (move[0].lower(), move[-1].lower()):
+                if letter not in self.spellings and letter != "q":  # for quit
+                    self.spellings[letter] = move
+                    self.letters += letter
+                    break
         # Few rounds are possible, so each is made once, and then shared.
         self._rounds: dict[str, dict[str, Round]] = {}
-        for one in moves:
+        for one in self.moves:
             self._rounds[one] = {}
-            for two in moves:
+            for two in self.moves:
                 self._rounds[one][two] = Round(one, two, self.winner(one, two))
 
     def winner(self, move1: str, move2: str) -> int | None:
@@ -62,4 +77,19 @@ class Rulebook:
         return self._rounds[move1][move2]
 
 
-CLASSIC = Rulebook(MOVES, "rps", WINS)
+def _check(wins: dict[tuple[str, str], str]) -> None:
+    if not isinstance(wins, dict) or not wins or not all(
+            isinstance(pair, tuple) and len(pair) == 2
+            and all(isinstance(word, str) and word for word in (*pair, verb))
+            for pair, verb in wins.items()):
+        raise ValueError("a Rulebook needs a dict of every way to win, such "
+                         'as {("rock", "scissors"): "crushes", ...}')
+    for winner, loser in wins:
+        if winner == loser:
+            raise ValueError(f"{winner} cannot beat itself")
+        if (loser, winner) in wins:
+            raise ValueError(f"{winner} and {loser} cannot each beat the "
+                             "other: take one of those two rules out")
+
+
+CLASSIC = Rulebook(WINS)

@@ -3,7 +3,8 @@
 from random import Random
 from typing import Protocol
 
-from rps.support.text import YOU, one_line
+from rps.rules import Rulebook
+from rps.support.text import YOU, either, one_line
 
 
 class AnyPlayer(Protocol):
@@ -24,10 +25,44 @@ def check_players(p1: object, p2: object, *methods: str) -> None:
             if not callable(getattr(player, method, None)):
                 raise TypeError(f"{player!r} has no {method}() method: give "
                                 "it one, or subclass Player")
+            _check_spelling(type(player), method)
     if p1 is p2:
         kind = type(p1).__name__
         raise ValueError("the same player cannot sit in both seats: make two "
                          f"instances, as in Game({kind}(), {kind}())")
+
+
+def _check_spelling(player_class: type, method: str) -> None:
+    """Refuse a Move() or a mvoe(), which would leave move() inherited."""
+    for cls in player_class.__mro__:
+        if method in vars(cls):
+            return
+        for name, value in vars(cls).items():
+            if sorted(name.lower()) == sorted(method) and callable(value):
+                raise TypeError(f"{cls.__name__} has {name}(), but a game "
+                                f"calls {method}(): change its name")
+
+
+def give_rulebook(player: object, rulebook: Rulebook) -> None:
+    """Have a Player follow these rules, or say that it cannot."""
+    if getattr(player, "knows_only_classic", False) and (
+            not rulebook.is_classic):
+        raise ValueError(
+            f"{type(player).__name__} knows only the three moves and the "
+            "rules of the classic game, so it does not apply to this one")
+    if isinstance(getattr(type(player), "rulebook", None), Rulebook):
+        vars(player)["rulebook"] = rulebook
+
+
+def advice_on(move: object, moves: tuple[str, ...]) -> str:
+    """Say what to change in a move() that has returned `move`."""
+    advice = "move() must return " + either(f'"{each}"' for each in moves)
+    if move is None:
+        return f"{advice}. Does every path end in a return?"
+    for each in moves:
+        if isinstance(move, str) and move.strip().lower() == each.lower():
+            return f'{advice}. Did you mean "{each}"?'
+    return advice
 
 
 def seed_players(p1: object, p2: object, seed: int | str | None) -> None:

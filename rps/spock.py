@@ -6,16 +6,14 @@
 (2, 2)
 """
 
-import rps
+from rps import game, players
 from rps.players import Player
 from rps.rules import WINS, Rulebook
 
 __all__ = ["MOVES", "CyclePlayer", "Game", "HumanPlayer", "Player",
            "RandomPlayer", "ReflectPlayer", "beats"]
 
-MOVES = ("rock", "paper", "scissors", "lizard", "spock")
-
-RULEBOOK = Rulebook(MOVES, "rpslk", WINS | {
+RULEBOOK = Rulebook(WINS | {
     ("rock", "lizard"): "crushes",
     ("paper", "spock"): "disproves",
     ("scissors", "lizard"): "decapitate",
@@ -24,6 +22,7 @@ RULEBOOK = Rulebook(MOVES, "rpslk", WINS | {
     ("spock", "rock"): "vaporizes",
     ("spock", "scissors"): "smashes",
 })
+MOVES = RULEBOOK.moves
 
 
 def beats(one: str, two: str) -> bool:
@@ -31,31 +30,33 @@ def beats(one: str, two: str) -> bool:
     return RULEBOOK.winner(one, two) == 1
 
 
-class Game(rps.Game):
+class Game(game.Game):
     """A game of five moves. In all else it is an rps.Game."""
 
     rulebook = RULEBOOK
 
 
-class RandomPlayer(rps.RandomPlayer):
+# A game gives each player its rulebook. These have it outside a game too.
+
+class RandomPlayer(players.RandomPlayer):
     """Plays any of the five at random."""
 
     rulebook = RULEBOOK
 
 
-class ReflectPlayer(rps.ReflectPlayer):
+class ReflectPlayer(players.ReflectPlayer):
     """Plays its opponent's last move, and any of the five at first."""
 
     rulebook = RULEBOOK
 
 
-class CyclePlayer(rps.CyclePlayer):
+class CyclePlayer(players.CyclePlayer):
     """Plays the five moves in turn, and then starts again."""
 
     rulebook = RULEBOOK
 
 
-class HumanPlayer(rps.HumanPlayer):
+class HumanPlayer(players.HumanPlayer):
     """Asks a person at the keyboard for one of the five."""
 
     rulebook = RULEBOOK

@@ -21,6 +21,7 @@ __all__ = ["FrequencyPlayer", "MarkovPlayer", "WinStayPlayer"]
 class FrequencyPlayer(Player):
     """Beats its opponent's commonest move."""
 
+    knows_only_classic = True
     _their_last = ""
 
     @cached_property  # made on first use, so it needs no __init__
@@ -37,18 +38,16 @@ class FrequencyPlayer(Player):
 
     def explain(self) -> str:
         seen = self._seen - Counter([self._their_last])  # as it was then
-        if not seen:
-            return "I had nothing to go on, so I played at random."
         tied = self._commonest(seen)
         if len(tied) == 3:
-            return ("So far you had played each move equally often, so I "
-                    "played at random.")
-        count = f"{' and '.join(tied)} {seen[tied[0]]} of {seen.total()} times"
+            return "I saw no favourite move of yours, so I played at random."
         if len(tied) == 2:
-            return (f"So far you had played {count} each, so I tossed a coin "
-                    "for which to beat.")
-        return (f"So far you had played {count}, so I played "
-                f"{self._reply_to(tied[0])}.")
+            return (f"You had played {' and '.join(tied)} the most, so I "
+                    "tossed a coin for which to beat.")
+        move, times = tied[0], seen[tied[0]]
+        count = f" ({times} of {seen.total()} times)" if times > 2 else ""
+        return (f"I expected {move}, so I played {self._reply_to(move)}. It "
+                f"was your commonest move{count}.")
 
     def _commonest(self, seen: Counter[str]) -> list[str]:
         most = max(seen.values(), default=0)
@@ -61,6 +60,7 @@ class FrequencyPlayer(Player):
 class WinStayPlayer(Player):
     """Keeps a move that won. Otherwise it beats its opponent's last move."""
 
+    knows_only_classic = True
     _last: tuple[str, str] | None = None  # my move, and theirs
     _before_last: tuple[str, str] | None = None
 
@@ -82,13 +82,14 @@ class WinStayPlayer(Player):
         mine, theirs = self._before_last
         if beats(mine, theirs):
             return f"I had just won with {mine}, so I kept it."
-        return (f"I had not won against your {theirs}, so I played what beats "
-                "it.")
+        return (f"I had just failed to beat your {theirs}, so I played what "
+                "beats it.")
 
 
 class MarkovPlayer(Player):
     """Beats the move that most often followed its opponent's last move."""
 
+    knows_only_classic = True
     _their_last = ""
     _before_last = ""
 
@@ -108,17 +109,16 @@ class MarkovPlayer(Player):
 
     def explain(self) -> str:
         seen = self._after[self._before_last] - Counter([self._their_last])
-        if not seen:
-            return "I had nothing to go on, so I played at random."
-        tied = self._commonest(seen)
-        start = f"After {self._before_last} you had played"
+        tied, last = self._commonest(seen), self._before_last
         if len(tied) == 3:
-            return f"{start} each move equally often, so I played at random."
-        count = f"{' and '.join(tied)} {seen[tied[0]]} of {seen.total()} times"
+            return "I saw no pattern to go by, so I played at random."
         if len(tied) == 2:
-            return (f"{start} {count} each, so I tossed a coin for which to "
-                    "beat.")
-        return f"{start} {count}, so I played {self._reply_to(tied[0])}."
+            return (f"After {last} you had played {' and '.join(tied)} the "
+                    "most, so I tossed a coin for which to beat.")
+        move, times = tied[0], seen[tied[0]]
+        count = f" ({times} of {seen.total()} times)" if times > 2 else ""
+        return (f"I expected {move}, so I played {self._reply_to(move)}. You "
+                f"had played it after {last} before{count}.")
 
     def _commonest(self, seen: Counter[str]) -> list[str]:
         most = max(seen.values(), default=0)

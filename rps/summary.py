@@ -44,6 +44,8 @@ def result(round_: Round, seat: int) -> str:
 
 def summarize(rounds: list[Round], seat: int) -> Summary:
     """Total the rounds for the player in `seat`."""
+    if seat not in (1, 2):
+        raise ValueError("a seat is 1, for p1, or 2, for p2")
     results = [result(round_, seat) for round_ in rounds]
     streak = best_streak = 0
     for each in results:

@@ -11,6 +11,7 @@ from rps import (
     CyclePlayer,
     Game,
     HumanPlayer,
+    Player,
     RandomPlayer,
     RockPlayer,
     beats,
@@ -185,3 +186,31 @@ def test_a_copy_of_nim_answers_for_itself(copy_of, monkeypatch, capsys):
     copy_of(game).play_game()
     assert "3  You play bottom 7" in capsys.readouterr().out
     assert len(game.moves) == 1
+
+
+def test_what_a_learner_guesses_works(capsys):
+    game = Game(CyclePlayer("Ann"), Player(name="Bo"), output=False)
+    game.play_game(2)
+    assert (game.winner, game.summary(2).losses) == (1, 1)
+    assert not capsys.readouterr().out
+    game.print_summary(2)
+    assert capsys.readouterr().out.startswith("Summary for Bo:\nWins:")
+    Game(Player("Ann"), Player(), output=True).play_round()
+    assert "Ann plays rock" in capsys.readouterr().out
+    Game(Player("Bo"), HumanPlayer("Ann")).print_summary()
+    assert "Summary for Bo" in capsys.readouterr().out
+    with pytest.raises(ValueError, match="a seat is 1"):
+        game.summary(0)
+
+
+@pytest.mark.parametrize("slip", ["Move", "mvoe", "Learn"])
+def test_a_misspelt_method_is_refused(slip):
+    with pytest.raises(TypeError, match=rf"Bot has {slip}\(\), but"):
+        Game(type("Bot", (Player,), {slip: lambda self: "paper"})(), Player())
+
+
+@pytest.mark.parametrize(("move", "advice"), [
+    (None, "every path end in a return"), ("Paper", 'Did you mean "paper"')])
+def test_a_near_miss_of_a_move_gets_advice(move, advice):
+    with pytest.raises(ValueError, match=advice):
+        Game(Scripted(move), Player()).play_round()

@@ -24,10 +24,13 @@ API = {
         "MOVES": [], "beats": ["(one, two)"],
         "Round": ["(move1, move2, winner)"],
         "Summary": ["(wins, losses, draws, best_streak)", "win_percent"],
-        "Game": RPS_GAME,
-        **dict.fromkeys(["Player", "HumanPlayer"], RPS_PLAYER),
+        "Game": [*RPS_GAME, "summary(self, seat=1)",
+                 "(p1, p2, *, rulebook=None)"], "Rulebook": ["(wins)"],
+        **dict.fromkeys(["Player", "HumanPlayer"],
+                        (*RPS_PLAYER, "(name=None)")),
         **dict.fromkeys(["RockPlayer", "RandomPlayer", "CyclePlayer",
-                         "ReflectPlayer"], EXPLAINS)},
+                         "ReflectPlayer", "AdaptivePlayer", "FrequencyPlayer",
+                         "MarkovPlayer", "WinStayPlayer"], EXPLAINS)},
     "rps.spock": {
         "MOVES": [], "beats": ["(one, two)"], "Game": RPS_GAME,
         **dict.fromkeys(["Player", "HumanPlayer"], RPS_PLAYER),
@@ -60,9 +63,9 @@ FLAGS = {
     "arcade": "opponent save no-save seed time",
     "nim": "debug opponent player seed time rows second name",
     "new": "game",
-    "check": "game time seed json adapter sandbox",
+    "check": "game time seed json adapter sandbox no-sandbox",
     "tournament": "against game rounds rows matches seed jobs time out "
-                  "playoff scheduler adapter sandbox",
+                  "playoff scheduler adapter sandbox no-sandbox",
     "replay": "save",
 }
 
@@ -104,7 +107,7 @@ def test_a_break_is_noticed_and_a_new_keyword_is_not(changed):
 
 @pytest.mark.parametrize("command", FLAGS)
 def test_flags(command):
-    usage = rps(command, "--help").partition("\n\n")[0]
+    usage = rps(command, "--help")
     assert set(re.findall(r"--([\w-]+)", usage)) >= {
         "version", *FLAGS[command].split()}
 

@@ -65,8 +65,9 @@ def test_the_built_in_players_use_all_five_moves():
 
 def test_a_game_in_a_terminal_with_nothing_installed():
     game = terminal("spock", "--opponent", "rock", command=BARE)
-    for typed, shown in [("k", "spock vaporizes rock"), ("s", "play scissors"),
-                         ("li\t", "play lizard"), ("spok", "mean spock"),
+    for typed, shown in [("k", "spock vaporizes rock"),
+                         ("s", "crushes scissors"),
+                         ("li\t", "You 🦎"), ("spok", "mean spock"),
                          ("habits", "does not apply"), ("help", "l, k"),
                          ("history", "3  lizard +rock +loss")]:
         game.expect("move> ")

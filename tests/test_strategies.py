@@ -30,12 +30,12 @@ def test_what_each_plays(make, letters, replies):
 
 
 @pytest.mark.parametrize(("make", "letters", "words", "played"), [
-    (FrequencyPlayer, "rrsss", "rock and scissors 2 of 4 times each", None),
-    (FrequencyPlayer, "rrss", "rock 2 of 3 times, so I played paper", "paper"),
-    (FrequencyPlayer, "rpsr", "each move equally often", None),
+    (FrequencyPlayer, "rrsss", "rock and scissors the most", None),
+    (FrequencyPlayer, "rrrss", "commonest move (3 of 4 times)", "paper"),
+    (FrequencyPlayer, "rpsr", "no favourite move", None),
     (WinStayPlayer, "rrs", "won with paper, so I kept it", "paper"),
-    (WinStayPlayer, "rsp", "not won against your scissors", "rock"),
-    (MarkovPlayer, "rsrsrp", "After rock you had played scissors 2 of 2",
+    (WinStayPlayer, "rsp", "failed to beat your scissors", "rock"),
+    (MarkovPlayer, "rsrsrp", "played it after rock before.",
      "rock"),
     *((make, "r", "at random", None)
       for make in (FrequencyPlayer, WinStayPlayer, MarkovPlayer))])

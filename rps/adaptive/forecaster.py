@@ -18,8 +18,8 @@ from rps.adaptive.predictors import every_predictor
 
 # What lies behind a clue: a pattern that can be counted, or else some words.
 Reason = Pattern | str
-PEOPLE = "what people in general do"
-ANSWERS = "how you seemed to answer my habits"
+PEOPLE = "what most people do"
+ANSWERS = "how you seem to react to my moves"
 HINTS = "many faint hints"
 
 
@@ -32,13 +32,6 @@ class Ballot(NamedTuple):
     otherwise: str  # the reason to give when the counts prove nothing
 
 
-class Grounds(NamedTuple):
-    """Why a move was expected. At least one of these is given."""
-
-    mostly: str | None  # what weighed far more than any pattern
-    pattern: Pattern | None  # the weightiest that its counts bear out
-
-
 class Forecast(NamedTuple):
     """The outcome of a vote, with all that is needed to explain it."""
 
@@ -47,7 +40,7 @@ class Forecast(NamedTuple):
     ballots: list[Ballot]
     says: list[float]
 
-    def grounds(self, move: int) -> Grounds:
+    def reason_for(self, move: int) -> Reason:
         """Find what pulled toward `move`, in the ballot that pulled most."""
         pushes = [say * leanings(ballot.arrow)[move]
                   for ballot, say in zip(self.ballots, self.says)]
@@ -56,14 +49,12 @@ class Forecast(NamedTuple):
                          for place, pull in ballot.pulls.items()),
                         key=lambda pair: -pair[0])
         heaviest, main = ranked[0]
-        mostly = main if isinstance(main, str) else ballot.otherwise
         for weight, reason in ranked:
-            if (weight > 0 and isinstance(reason, Pattern)
+            # Clues often come close, saying one thing in several ways.
+            if (weight > max(0, heaviest / 2) and isinstance(reason, Pattern)
                     and reason.backs(self.history, move)):
-                # Clues often come close, saying one thing in several ways.
-                return Grounds(mostly if weight < heaviest / 2 else None,
-                               reason)
-        return Grounds(mostly, None)
+                return reason
+        return main if isinstance(main, str) else ballot.otherwise
 
 
 class Voter:

@@ -3,21 +3,24 @@
 from typing import NamedTuple
 
 from rps.rules import MOVES
+from rps.stats.luck import surprise
 
 ROUNDS_KEPT = 1000
+WORTH_CITING = 2.3  # the surprise of a count that luck gives one time in ten
 
 # Each telling, or track, has a name and one byte a round.
 History = dict[str, bytes]
 
 RESULTS = ("a draw", "a win", "a loss")
-SHIFTS = ("a repeat", "a step up", "a step down")
 # What a step of 0, 1 or 2 from each origin is called.
 STEPS = {
-    "nothing": tuple(f"played {move}" for move in MOVES),
-    "own": ("repeated your move", "stepped up (R>P>S)",
-            "stepped down (S>P>R)"),
-    "other": ("copied my last move", "played what beats my last move",
-              "played what my last move beats"),
+    "nothing": ("play rock", "play paper", "play scissors"),
+    "own": ("repeat your move, so {last} again",
+            "switch to what beats your last move, as from {last} to {move}",
+            "switch to what your last move beats, as from {last} to {move}"),
+    "other": ("copy my last move, which was {last}",
+              "play what beats my last move, which was {last}",
+              "play what loses to my last move, which was {last}"),
 }
 
 
@@ -67,40 +70,42 @@ class Pattern(NamedTuple):
         return steps.count((move - origins[-1]) % 3), len(steps)
 
     def backs(self, history: History, move: int) -> bool:
-        """Say whether there is a count to tell that speaks for `move`."""
-        times, moments = self.occasions(history, move)
-        return self.origin in STEPS and times > max(1, moments / 3)
+        """Say whether there is a count worth citing that speaks for `move`."""
+        return self.origin in STEPS and surprise(
+            *self.occasions(history, move), 1 / 3) > WORTH_CITING
 
     def describe(self, history: History, move: int) -> str:
         """Put the count into words, for the player who made the moves."""
-        step = STEPS[self.origin][(move - history[self.origin][-1]) % 3]
+        last = history[self.origin][-1]
+        step = STEPS[self.origin][(move - last) % 3].format(last=MOVES[last],
+                                                            move=MOVES[move])
         times, moments = self.occasions(history, move)
-        if self.span < len(history["own"]):
-            return f"you {step} in {times} of the latest {moments} rounds"
-        return f"{self._when(history)}you {step} {times} of {moments} times"
+        count = f"{times} of {moments} times"
+        # Older rounds than those that are kept may have been forgotten.
+        if self.span <= len(history["own"]):
+            count += f" in the last {self.span:,} rounds"
+        return f"{self._when(history)} tend to {step} ({count})."
 
     def _moment(self, history: History) -> bytes:
         return history[self.track][-self.length:] if self.length else b""
 
     def _when(self, history: History) -> str:
-        yours = _spell(history["own"][-self.length:])
-        mine = _spell(history["other"][-self.length:])
+        yours, mine = (_named(history[side][-self.length:])
+                       for side in ("own", "other"))
         match self.track:
             case "own":
-                return f"after your {yours} "
+                return f"After your {yours}, you"
             case "other":
-                return f"after my {mine} "
+                return f"After my {mine}, you"
             case "both":
-                return f"after your {yours} met my {mine} "
-            case "result" | "shift":
-                names = RESULTS if self.track == "result" else SHIFTS
-                events = [names[symbol] for symbol in self._moment(history)]
-                return f"after {' then '.join(events)} "
-        return ""
+                return f"After your {yours} against my {mine}, you"
+            case "result":
+                return f"After {RESULTS[history['result'][-1]]}, you"
+            case "shift":
+                run = _named(history["own"][-self.length - 1:])
+                return f"After a run like {run}, you"
+        return "You"
 
 
-def _spell(moves: bytes) -> str:
-    """Name one move in full, and a run of them by initials, as in R-P-P."""
-    if len(moves) == 1:
-        return MOVES[moves[0]]
-    return "-".join("RPS"[move] for move in moves)
+def _named(moves: bytes) -> str:
+    return "-".join(MOVES[move] for move in moves)

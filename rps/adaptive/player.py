@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from rps.adaptive.arrows import best_reply, chances, payoff
-from rps.adaptive.explanation import Calls, Decision, explanation
+from rps.adaptive.explanation import Decision, explanation
 from rps.adaptive.forecaster import Forecast, Forecaster
 from rps.adaptive.people import fitted_weights
 from rps.players import Player
@@ -28,12 +28,12 @@ class AdaptivePlayer(Player):
     'paper'
     """
 
+    knows_only_classic = True
     _forecast: Forecast | None = None
     _advice: int | None = None
     # These only feed explain(), and have no effect on play.
     _pending: Decision | None = None  # for the round under way
     _explained: Decision | None = None  # for the last one, if we played it
-    _calls = Calls()
 
     def move(self) -> str:
         if self._advice is not None and self._stop_loss.allows():
@@ -48,7 +48,10 @@ class AdaptivePlayer(Player):
             raise ValueError("AdaptivePlayer knows only three moves, so it "
                              f"does not apply to a game with {their_move!r}")
         ours, theirs = MOVES.index(my_move), MOVES.index(their_move)
-        self._file_decision(my_move, theirs)
+        decision, self._pending = self._pending, None
+        # Somebody else may have chosen what was played.
+        is_ours = decision and decision.move == my_move
+        self._explained = decision if is_ours else None
         # Judge the advice, not my_move: in a resumed game, another player
         # may have chosen that.
         if self._advice is not None:
@@ -64,17 +67,8 @@ class AdaptivePlayer(Player):
     def explain(self) -> str:
         """Tell the opponent why we moved as we did in the last round."""
         if self._forecast is None:
-            return ("I have not moved yet.\n"
-                    "Play a round, and I will tell you what I expected.")
-        return explanation(self._explained, self._calls)
-
-    def _file_decision(self, my_move: str, theirs: int) -> None:
-        decision, self._pending = self._pending, None
-        if decision and decision.move != my_move:
-            decision = None  # somebody else chose what was played
-        self._explained = decision
-        if decision and decision.forecast:
-            self._calls = self._calls.after(decision.forecast, theirs)
+            return "I have not moved yet. Play a round, and ask me again."
+        return explanation(self._explained)
 
     # Made on first use, so that a subclass need not call super().__init__().
 

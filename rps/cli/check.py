@@ -77,10 +77,13 @@ def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
     fault, findings = checkup.fault, checkup.findings
     warnings = [f"{paint('Warning', YELLOW)}: {one_line(warning)}"
                 for warning in findings.warnings]
+    if findings.plays_like:
+        title += f" plays like {findings.plays_like}"
     if fault:
         lines = [f"{paint('FAIL', RED)} {title}", str(fault),
                  *(f"  {line}" for line in fault.detail_lines()), *warnings]
     elif is_brief:
+        title += ", and" if findings.plays_like else ""
         verdict = f"{paint('PASS', GREEN)} {title} {findings.headline}."
         lines = [" ".join([verdict, *warnings])]
     else:
@@ -98,4 +101,5 @@ def _as_json(bot: Bot, checkup: Checkup) -> dict[str, object]:
             "fault": fault and str(fault), "kind": fault and fault.kind,
             "details": fault and fault.details,
             "result": findings.headline or None,
+            "plays_like": findings.plays_like,
             "warnings": findings.warnings, "remarks": findings.remarks}

@@ -1,9 +1,15 @@
 """rps nim: a game of Nim."""
 
+from argparse import Namespace
 
 from rps.catalogue import GAMES
 from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
-from rps.cli.play import suggest_next_opponent, two_players
+from rps.cli.seating import (
+    change_opponent,
+    dress_up,
+    say_farewell,
+    two_players,
+)
 from rps.console.screen import BOLD, paint, show
 from rps.nim import Game
 from rps.nim.rules import OPENING, check_opening
@@ -19,7 +25,7 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Play one game."""
+    """Play games, until no other is asked for."""
     parser = Parser("rps nim", "Play Nim. Take tallies from one row; "
                     "whoever takes the last tally loses.", EPILOG)
     parser.add_players(opponent="perfect")
@@ -29,17 +35,25 @@ def run(arguments: list[str]) -> None:
     parser.flags.add_argument(
         "--second", action="store_true", help="let the opponent move first")
     options = parser.parse_game(arguments)
+    try:
+        options.rows = check_opening(options.rows)
+    except ValueError as why:
+        raise UsageError(f"--rows: {why}") from None
+    game = _play(options)
+    while change_opponent(game.console, options):
+        game = _play(options)
+    say_farewell(game.console, game.winner, GAMES["nim"], options)
+
+
+def _play(options: Namespace) -> Game:
     whos = (options.player, options.opponent)
     if options.second:
         whos = (options.opponent, options.player)
-    game_type = GAMES["nim"]
-    try:
-        rows = check_opening(options.rows)
-    except ValueError as why:
-        raise UsageError(f"--rows: {why}") from None
-    with two_players(whos, game_type, options) as (p1, p2):
-        game = Game(p1, p2, rows, seed=options.seed)
-        game.console.is_coloured = True
+    with two_players(whos, GAMES["nim"], options) as (p1, p2):
+        if options.second and whos == ("human", "human"):
+            p1, p2 = p2, p1  # their names were given with the player's first
+        game = Game(p1, p2, options.rows, seed=options.seed)
+        dress_up(game.console, GAMES["nim"])
         one, two = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
              "last tally loses.")
@@ -47,4 +61,4 @@ def run(arguments: list[str]) -> None:
             show("Type a row and how many to take (top 2, or 1 2), or hint, "
                  "undo, help or quit.")
         game.play_game()
-    suggest_next_opponent(whos, game.winner, game_type)
+    return game

@@ -21,13 +21,13 @@ COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
 MOST_ROWS, LONGEST_ROW = 20, 1_000
 ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
 OUTSIDE_BOTS = """\
-  FILE               a bot in a .py, .ipynb, .java or .js file
-  FILE:NAME          one class or function of a Python file
-  FOLDER, FILE.zip   a class's bots, or a platform's download of them
-  cmd:COMMAND        any program that speaks the line protocol
+  FILE                  a bot in a .py, .ipynb, .java or .js file
+  FILE:NAME             one class or function of a Python file
+  FOLDER, FILE.zip      a class's bots, or a platform's download of them
+  cmd:COMMAND           any program that speaks the line protocol
 """
 ROSHAMBO_BOTS = """\
-  roshambo:NAME      a competition bot, such as roshambo:greenberg
+  roshambo:NAME         a competition bot, such as roshambo:greenberg
 """
 
 
@@ -98,8 +98,7 @@ class Parser(argparse.ArgumentParser):
         self.add_sandbox()
         self.flags.add_argument(
             "--debug", action="store_true",
-            help="show a bot's prints, let breakpoint() open "
-            "pdb, and stop the clock")
+            help="show a bot's prints, allow pdb, and stop its clock")
 
     def add_class_options(self) -> None:
         """Add the options of a command that runs a class's bots."""
@@ -112,8 +111,7 @@ class Parser(argparse.ArgumentParser):
     def add_sandbox(self) -> None:
         self.flags.add_argument(
             "--sandbox", action=argparse.BooleanOptionalAction,
-            help="keep bots from other files and the network (default: for a "
-            "folder or a zip)")
+            help="contain bots (default: those of a folder or a zip)")
 
     def add_seed(self, purpose: str) -> None:
         self.flags.add_argument(
@@ -128,18 +126,16 @@ class Parser(argparse.ArgumentParser):
     def add_time(self) -> None:
         self.flags.add_argument(
             "--time", metavar="SECONDS", type=seconds,
-            help="a bot's clock for a match (default: 10 per "
-            "1,000 rounds, and at least 10)")
+            help="a bot's clock (default: 10 per 1,000 rounds)")
 
 
 def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
     """List, for --help, what can stand for WHO in a game."""
     game_type = GAMES[game]
-    built_in = "".join(f"  {name:<19}{player.description}\n"
-                       for name, player in game_type.players.items()
-                       if human or name != "human")
-    return ("WHO is one of these; the built-in programs go from easy to "
-            f"hard:\n{built_in}{OUTSIDE_BOTS}"
+    person = "; or human" if human else ""
+    return ("WHO is a built-in player, from easy to hard, or someone's bot:\n"
+            f"  {', '.join(game_type.computer_players)}{person}\n"
+            f"{OUTSIDE_BOTS}"
             f"{ROSHAMBO_BOTS if game_type.has_three_moves else ''}")
 
 

@@ -3,10 +3,8 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
 
 from rps.catalogue import (
     DEFAULT_GAME,
@@ -24,103 +22,71 @@ from rps.cli.options import (
     describe_who,
     positive,
 )
+from rps.cli.seating import (
+    change_opponent,
+    dress_up,
+    harder_opponent,
+    say_farewell,
+    two_players,
+)
 from rps.console.screen import BOLD, columns, paint, show
 from rps.endings import check_ending
 from rps.game import Game
+from rps.rules import Round
 from rps.support.advice import rps_command
 from rps.support.errors import UserError
-from rps.support.text import YOU, counted, one_line
+from rps.support.text import YOU, counted, either, one_line
 
 if TYPE_CHECKING:
     from rps.savefile.resume import Saver
 
+CLEAR_LEAD = 3  # rounds
+
 
 def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
-    """Play one game, of the type called `name`."""
+    """Play games of the type called `name`, until no other is asked for."""
     game_type = GAMES[name]
     options = _parse(arguments, game_type)
+    game = _play(game_type, options, is_first=True)
+    while change_opponent(game.console, options):
+        game = _play(game_type, options, is_first=False)
+    say_farewell(game.console, game.winner, game_type, options)
+
+
+def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
     whos = (options.player, options.opponent)
     with (two_players(whos, game_type, options, options.rounds) as players,
           ExitStack() as stack):
-        game = game_type.game(*players, seed=options.seed)
-        game.console.is_coloured = True
-        _greet(game, game_type, options)
+        game: Game = game_type.game(*players, seed=options.seed)
+        dress_up(game.console, game_type)
+        _greet(game, game_type, options, is_first)
         saved = None
         if options.save is not None:
             saved = _resume(options.save, game, game_type, options)
             stack.callback(saved.close)
         _attach(game, options)  # now, so that resuming is not narrated
+        if sys.stdout.isatty() and not options.quiet:
+            game.watchers.append(Scout(game_type, options))
         game.play_game(options.rounds, options.best_of, options.lead)
-    suggest_next_opponent(whos, game.winner, game_type)
-    if options.quiet:
+    if options.quiet and game.rounds:
         _show_statistics(game, saved)
+    return game
 
 
-@contextmanager
-def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
-                rounds: int | None = None) -> Iterator[list[Any]]:
-    """Give the two players, and afterwards stop any that are programs."""
-    with ExitStack() as stack:
-        players, names = [], iter(options.name)
-        if any(who not in game_type.players for who in whos):
-            from rps.classroom.submissions.who import use_sandbox
+class Scout:
+    """Offers the next opponent, once, to a person who is clearly winning."""
 
-            options.sandbox = use_sandbox(whos, game_type.name,
-                                          options.sandbox)
-        for seat, who in enumerate(whos, start=1):
-            if who not in game_type.players:
-                player = stack.enter_context(_external_player(
-                    who, game_type, options, rounds, seat))
-            else:
-                player = game_type.players[who]()
-                if who != "human":
-                    player.name = who
-                elif options.name:
-                    player.name = next(names, f"Player {seat}")
-            players.append(player)
-        yield players
+    def __init__(self, game_type: GameType, options: Namespace) -> None:
+        self._offer = harder_opponent(game_type, options)
+        self._seat = 1 if options.player == "human" else 2
+        self._lead = 0
 
-
-@contextmanager
-def _external_player(who: str, game_type: GameType, options: Namespace,
-                     rounds: int | None, seat: int) -> Iterator[Any]:
-    """Run someone else's bot, for the length of a game."""
-    # Only now, so that the built-in players need no classroom.
-    from rps.classroom.bots.options import Observed, RunOptions, derive_seed
-    from rps.classroom.submissions.who import find_one
-
-    run_options = RunOptions(game_type.name, options.time, debug=options.debug,
-                             sandbox=options.sandbox)
-    bot, seen = find_one(who, run_options), Observed()
-    if bot.path and not bot.fault:
-        _aside(f"{bot.name} plays as: {bot.format}.")
-    for warning in bot.warnings:
-        _aside(f"Warning: {warning}")
-    try:
-        with bot.running(run_options._replace(rounds=rounds), seen) as make:
-            player = make(derive_seed(options.seed, seat))
-            player.name = bot.name
-            yield player
-    finally:
-        if seen.has_printed:
-            _aside(f"{bot.name} printed something. To see it, add --debug.")
-
-
-def _aside(text: str) -> None:
-    sys.stdout.flush()
-    print(one_line(text), file=sys.stderr)
-
-
-def suggest_next_opponent(whos: tuple[str, str], winner: int | None,
-                          game_type: GameType) -> None:
-    """Show a person who has just won the next built-in opponent."""
-    if winner is None or not sys.stdout.isatty():
-        return
-    victor, loser = whos if winner == 1 else whos[::-1]
-    harder = dict(pairwise(game_type.computer_players)).get(loser)
-    if victor == "human" and harder:
-        show(f"Next, try --opponent {harder}: it "
-             f"{game_type.players[harder].description}.")
+    def __call__(self, game: Game, round_: Round) -> None:
+        if round_.winner:
+            self._lead += 1 if round_.winner == self._seat else -1
+        if self._offer and self._lead == CLEAR_LEAD:
+            show(f"  For a harder game, type: opponent {self._offer}")
+            self._offer = ""
 
 
 def _resume(path: str, game: Game, game_type: GameType,
@@ -156,6 +122,7 @@ def _attach(game: Game, options: Namespace) -> None:
     """Make the game show more, or less, of each round."""
     if options.quiet:
         game.watchers.remove(Game.announce_round)
+        game.console.is_quiet = True
     if not (options.explain or options.sealed):
         return
     from rps.console.wrappers import Explaining, Sealed  # slow to load
@@ -171,47 +138,42 @@ def _attach(game: Game, options: Namespace) -> None:
     game.p1, game.p2 = players.values()
 
 
-def _epilog(game_type: GameType) -> str:
-    examples = {"--opponent human --best-of 5": "two people, one keyboard",
-                "--player cycle --opponent reflect": "watch two programs"}
-    if LEARNER in game_type.players:
-        examples = {f"--opponent {LEARNER} --save me.csv":
-                    "it learns, and remembers you", **examples}
+def _introduction(game_type: GameType) -> str:
     commands = {command_for(name): f"play {each.title}"
                 for name, each in GAMES.items() if each is not game_type}
     commands |= {f"rps {name} {arguments}": purpose
                  for name, (arguments, purpose) in COMMANDS.items() if purpose}
     return "\n".join([
-        describe_who(game_type.name), "examples:",
-        *(f"  {command_for(game_type.name)} {words:<36}{purpose}"
-          for words, purpose in examples.items()),
+        f"Play {game_type.title}. No option is needed.",
+        "At the prompt, type a move, or summary, help or quit.",
+        (f"For example: {command_for(game_type.name)} --opponent cycle "
+         "--best-of 5 --save me.csv"),
         "\nother commands, each with its own --help:",
-        *(f"  {words:<19}{purpose}"
-          for words, purpose in commands.items())])
+        *(f"  {words:<22}{purpose}" for words, purpose in commands.items())])
 
 
 def _parse(arguments: list[str], game_type: GameType) -> Namespace:
-    parser = Parser(command_for(game_type.name), f"Play {game_type.title}.",
-                    _epilog(game_type))
+    parser = Parser(command_for(game_type.name), _introduction(game_type),
+                    describe_who(game_type.name))
+    parser.usage = "%(prog)s [OPTION ...]"
     parser.add_players(opponent="random")
     ending = parser.flags.add_mutually_exclusive_group()
     ending.add_argument("--rounds", metavar="N", type=positive,
                         help="end after N rounds")
     ending.add_argument("--best-of", metavar="N", type=positive,
-                        help="end when one side has won most of N, an odd "
-                        "number; draws don't count")
+                        help="end when one side has won most of N, which is "
+                        "odd")
     ending.add_argument("--lead", metavar="N", type=positive,
                         help="end when one side is N wins ahead")
     parser.flags.add_argument(
         "--save", metavar="FILE",
-        help="keep every round in a CSV file, and resume from it if it exists")
+        help="keep every round in a CSV file, and resume from it")
     parser.flags.add_argument(
         "--explain", action="store_true",
         help="after each round, show why the program moved")
     parser.flags.add_argument(
         "--sealed", action="store_true",
-        help="the program commits to its move by a hash, "
-        "before you choose yours")
+        help="the program commits to each move first, by a hash")
     parser.flags.add_argument(
         "--quiet", action="store_true",
         help="show no rounds, and end with the statistics")
@@ -238,7 +200,8 @@ def _check_people(options: Namespace) -> None:
                          "shows no rounds: give one of them")
 
 
-def _greet(game: Game, game_type: GameType, options: Namespace) -> None:
+def _greet(game: Game, game_type: GameType, options: Namespace,
+           is_first: bool) -> None:
     one, two = game.console.names.values()
     length = ""
     if options.rounds:
@@ -248,18 +211,17 @@ def _greet(game: Game, game_type: GameType, options: Namespace) -> None:
     elif options.lead:
         length = f", to a lead of {options.lead}"
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
-    if not game.console.prompts:
+    if not (game.console.prompts and is_first):
         return
     moves, letters = game.rulebook.moves, game.rulebook.letters
-    # More moves leave no room on the line for the other commands.
-    commands = ("why, summary, history, habits" if game_type.has_three_moves
-                else "why")
-    show(f"Type {', '.join(moves)} ({', '.join(letters)}), {commands}, help, "
-         "quit.")
-    if (LEARNER in game_type.players
-            and options.opponent not in (LEARNER, "human")):
-        show("For an opponent that learns how you play: "
-             f"--opponent {LEARNER}")
+    show(f"Type {either(moves)} ({', '.join(letters)}), summary for the "
+         "score, or quit to stop.")
+    more = ", or opponent to see whom else you can play"
+    if LEARNER in game_type.players and options.opponent != LEARNER:
+        more = f", or opponent {LEARNER} for one that learns how you play"
+    if len(game.console.prompts) == 2:
+        more = ""
+    show(f"Type help for more{more}.")
 
 
 def _show_statistics(game: Game, saved: "Saver | None") -> None:
@@ -267,6 +229,6 @@ def _show_statistics(game: Game, saved: "Saver | None") -> None:
 
     name = game.console.names[1]
     show("" if name == YOU else f"\nAs {name} sees it:")
-    show(game.console.heading + describe_game(game.rounds,
-                                              saved.opponents if saved else (),
-                                              game.rulebook.moves, columns()))
+    show(game.console.heading + describe_game(
+        game.rounds, saved.opponents if saved else (), game.rulebook,
+        columns()))

@@ -39,4 +39,4 @@ def run(arguments: list[str]) -> None:
     if table.torn:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     show("\n" + describe_game(table.rounds, table.opponents,
-                              game_type.moves, columns()))
+                              game_type.game.rulebook, columns()))

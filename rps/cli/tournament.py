@@ -19,7 +19,7 @@ from rps.support.text import counted, one_line
 
 EPILOG = f"""\
 {describe_who(human=False)}\
-  roshambo           all 43 competition bots
+  roshambo              all 43 competition bots
 Each other --game has its own built-in players: see rps nim --help.
 
 examples:

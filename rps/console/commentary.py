@@ -12,6 +12,7 @@ from rps.console.screen import (
     YELLOW,
     Output,
     columns,
+    has_symbols,
     paint,
     tell,
 )
@@ -20,6 +21,9 @@ from rps.summary import OTHER_SEAT, summarize
 from rps.support.text import YOU, does, width_of
 
 SHORTEST_STREAK = 3  # that is worth a mention
+# Terminals differ on how wide the scissors are, so they get a spare space.
+SYMBOLS = {"rock": "✊", "paper": "✋", "scissors": "✌\ufe0f ", "lizard": "🦎",
+           "spock": "🖖"}
 
 
 class BaseConsole:
@@ -28,8 +32,11 @@ class BaseConsole:
     prompts: Mapping[int, Prompt]  # by seat, for each person
     is_coloured = False
 
-    def __init__(self, names: dict[int, str], output: Output) -> None:
-        self.names, self.output = names, output
+    def __init__(self, names: dict[int, str], output: Output | bool) -> None:
+        self.names = names
+        if isinstance(output, bool):
+            output = print if output else None
+        self.output: Output = output
 
     def prepare_prompts(self, p1: Any, p2: Any) -> None:
         """Give each person this game's prompt: they may be in others too."""
@@ -60,17 +67,18 @@ class Console(BaseConsole):
 
     prompts: dict[int, RoundPrompt]
     heading = ""  # for totals, if they cover a whole saved game
+    is_quiet = False  # whether the command shows player 1's summary itself
     _has_other_opponents = False
     _last_winner: int | None = None
     _streak = 0  # how many rounds running have gone that way
 
     def __init__(self, names: dict[int, str], people: list[int],
                  rulebook: Rulebook, rounds: list[Round],
-                 output: Output) -> None:
+                 output: Output | bool) -> None:
         super().__init__(names, output)
         self._rulebook, self._rounds = rulebook, rounds
         self.prompts = {seat: RoundPrompt(seat, names, len(people) == 2,
-                                          rulebook, rounds, output)
+                                          rulebook, rounds, self.output)
                         for seat in people}
         self.before_moves: list[Callable[[], object]] = []  # each is called
 
@@ -94,9 +102,15 @@ class Console(BaseConsole):
                        whole_score: tuple[int, int]) -> None:
         names, winner = self.names, round_.winner
         verdict = does(names[winner], "win") if winner else "Draw"
-        self._say_in_halves(
-            f"Round {len(self._rounds)}: {does(names[1], 'play')} "
-            f"{round_.move1},", f" {does(names[2], 'play')} {round_.move2}.")
+        one, two, _ = round_
+        if self.output is print and has_symbols() and (
+                SYMBOLS.keys() >= set(self._rulebook.moves)):
+            self.say(f"Round {len(self._rounds)}: {names[1]} {SYMBOLS[one]} "
+                     f"vs {SYMBOLS[two]} {names[2]}")
+        else:
+            self._say_in_halves(
+                f"Round {len(self._rounds)}: {does(names[1], 'play')} {one},",
+                f" {does(names[2], 'play')} {two}.")
         self._say_in_halves(
             f"  {self._coloured(verdict, winner)}: "
             f"{reason(round_, self._rulebook)}.",
@@ -105,14 +119,22 @@ class Console(BaseConsole):
             self._announce_streak(winner)
 
     def announce_quit(self, is_early: bool) -> None:
+        if not self._rounds:
+            return
         for seat in self.prompts or [1]:
-            self.say(self._summary(seat))
+            if seat == 2 or not self.is_quiet:
+                self.say(self._summary(seat))
         if is_early:
             self.say("The match was left early, so its score so far decides.")
 
     def announce_result(self, winner: int | None, score: tuple[int, int],
                         whole_score: tuple[int, int], stalemate: int) -> None:
         """End a match. `whole_score` includes any rounds before it."""
+        if not self._rounds:
+            if all(prompt.parting not in prompt.opponents
+                   for prompt in self.prompts.values()):
+                self.say("Goodbye!")
+            return
         if stalemate:
             self.say(f"Stopped at the limit of {stalemate:,} rounds: these "
                      "players may never settle it.")
@@ -143,7 +165,10 @@ class Console(BaseConsole):
     def _summary(self, seat: int) -> str:
         if seat in self.prompts:
             return self.prompts[seat].summary()
-        return f"{self.heading}{summarize(self._rounds, seat)}"
+        totals = f"{self.heading}{summarize(self._rounds, seat)}"
+        if seat == 1 and not self.prompts:
+            return totals
+        return f"Summary for {self.names[seat]}:\n{totals}"
 
     def _is_on_terminal(self) -> bool:
         return self.output is print and sys.stdout.isatty()

@@ -10,18 +10,23 @@ from rps.rules import Round, Rulebook
 from rps.summary import OTHER_SEAT, result, summarize
 from rps.support.text import YOU, either
 
-ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
+ALIASES = {"q": "quit", "exit": "quit", "?": "help",
+           "score": "summary", "stats": "summary", "opponents": "opponent"}
 END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
 class Quit(EOFError):
-    """A person has typed quit, or their input has ended."""
+    """A person has left the game, or their input has ended."""
 
 
 class Prompt:
     """Where one person types; unseen, if `is_secret`."""
 
     commands: Mapping[str, str] = {}  # each one's purpose, for help
+    rules = ""  # what help says first
+    footnote = ""  # and last
+    opponents: Mapping[str, str] = {}  # whom `opponent` offers, described
+    parting = ""  # "quit" once that is typed, or else the next opponent
 
     def __init__(self, name: str = YOU, output: Output = print,
                  is_secret: bool = False) -> None:
@@ -34,10 +39,15 @@ class Prompt:
         """
         while True:
             typed = self._read(words)
+            if typed in map(str.lower, words):
+                return typed
             if typed == "quit":
                 raise Quit("the player has quit; play_game() expects that, "
                            "and a loop of your own can catch EOFError")
-            if typed == "help":
+            command, _, name = typed.partition(" ")
+            if command == "opponent" and self.opponents:
+                self._change_opponent(name.strip())
+            elif typed == "help":
                 show(self._help(how))
             elif typed in self.commands:  # each is a method, as in RoundPrompt
                 tell(self._output, getattr(self, typed)())
@@ -51,19 +61,39 @@ class Prompt:
 
         words = self._with_commands(words)
         close = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
+        name = typed.replace("=", " ").rpartition(" ")[2]
+        if name in self.opponents:  # by itself, or in the command's option
+            how = f"To play against {name}, type: opponent {name}"
         # A guess at a hidden move would give it away.
-        if close and not (self._is_secret or typed in words or " " in typed):
+        elif close and not (self._is_secret or typed in words or " " in typed):
             how = f"Did you mean {close[0]}?"
         show(f"{why} {how}")
 
+    def _change_opponent(self, name: str) -> None:
+        if name in self.opponents:
+            self.parting = name
+            raise Quit
+        show("\n".join([
+            "There is no such opponent. " * bool(name) + "From easy to hard:",
+            *(f"  {each:<11}{does}" for each, does in self.opponents.items()),
+            "To end this game and start another, type: opponent NAME"]))
+
+    def _purposes(self) -> dict[str, str]:
+        purposes = dict(self.commands)
+        if self.opponents:
+            purposes["opponent"] = "list them, or play one: opponent NAME"
+        return purposes | {
+            "help": "show this list",
+            "quit": f"end the game (also q, exit or {END_OF_INPUT})"}
+
     def _with_commands(self, words: Iterable[str]) -> list[str]:
-        return [*words, *self.commands, "help", "quit"]
+        return [*words, *self._purposes()]
 
     def _help(self, how: str) -> str:
-        purposes = {**self.commands, "help": "show this list",
-                    "quit": f"end the game (also q, exit or {END_OF_INPUT})"}
-        lines = [f"  {word:<9}{purpose}" for word, purpose in purposes.items()]
-        return "\n".join([how, "These cost no move:", *lines])
+        lines = [f"  {word:<10}{purpose}"
+                 for word, purpose in self._purposes().items()]
+        return "\n".join(filter(None, [self.rules, how, "These cost no move:",
+                                       *lines, self.footnote]))
 
     def _read(self, words: Iterable[str]) -> str:
         """Read a line, and tidy it. The end of input reads as "quit"."""
@@ -77,8 +107,16 @@ class Prompt:
         except EOFError:
             print()
             return "quit"
-        typed = line.lstrip("\N{BYTE ORDER MARK}").strip().lower()
-        return ALIASES.get(typed, typed)
+        if not line.isascii():  # such as the full-width letters of Japanese
+            from unicodedata import normalize  # seldom needed
+
+            line = normalize("NFKC", line).lstrip("\N{BYTE ORDER MARK}")
+        typed = line.strip().lower()
+        if typed not in words:
+            typed = ALIASES.get(typed, typed)
+        if typed == "quit":
+            self.parting = typed
+        return typed
 
 
 class RoundPrompt(Prompt):
@@ -97,6 +135,11 @@ class RoundPrompt(Prompt):
         super().__init__(names[seat], output, is_secret=has_two_people)
         self._seat, self._rulebook, self._rounds = seat, rulebook, rounds
         self._has_two_people = has_two_people
+        self.rules = " ".join(
+            f"{winner[0].upper()}{winner[1:]} {verb} {loser}."
+            for (winner, loser), verb in sorted(
+                rulebook.wins.items(),
+                key=lambda rule: rulebook.moves.index(rule[0][0])))
         self.reasons = Why(names[OTHER_SEAT[seat]], moves_first=seat == 2)
 
     def summary(self) -> str:
@@ -108,12 +151,13 @@ class RoundPrompt(Prompt):
     def history(self) -> str:
         if not self._rounds:
             return "No rounds have been played yet."
-        lines = ["Round  You       Opponent  Result"]
+        room = 2 + max(map(len, [*self._rulebook.moves, "Opponent"]))
+        lines = [f"Round  {'You':<{room}}{'Opponent':<{room}}Result"]
         for number, round_ in enumerate(self._rounds, start=1):
             mine, theirs = round_.move1, round_.move2
             if self._seat == 2:
                 mine, theirs = theirs, mine
-            lines.append(f"{number:>5}  {mine:<10}{theirs:<10}"
+            lines.append(f"{number:>5}  {mine:<{room}}{theirs:<{room}}"
                          f"{result(round_, self._seat)}")
         return "\n".join(lines)
 
@@ -121,7 +165,7 @@ class RoundPrompt(Prompt):
         from rps.stats.habits import describe_habits  # slow to load
 
         return self.heading + describe_habits(
-            self._rounds, self._seat, self._rulebook.moves, columns())
+            self._rounds, self._seat, self._rulebook, columns())
 
     def why(self) -> str:
         if self._has_two_people:
@@ -131,8 +175,8 @@ class RoundPrompt(Prompt):
 
 def how_to_move(rulebook: Rulebook) -> str:
     """Tell a person what to type."""
-    return (f"Type {either(rulebook.moves)} "
-            f"(or {', '.join(rulebook.letters)}).")
+    letters = rulebook.letters and f" (or {', '.join(rulebook.letters)})"
+    return f"Type {either(rulebook.moves)}{letters}."
 
 
 def is_human(player_class: type) -> bool:

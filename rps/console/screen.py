@@ -1,5 +1,6 @@
 """Text that fits a terminal, in colour. A pipe gets it as it is."""
 
+import io
 import os
 import re
 import sys
@@ -51,12 +52,23 @@ def _wrapped(line: str, room: int) -> str:
     return "\n".join(lines)
 
 
+def is_a_modern_terminal() -> bool:
+    """Say whether standard output is a terminal that obeys codes."""
+    # Of Windows' consoles, only Windows Terminal obeys them unasked. IDLE
+    # claims to be a terminal, but its output is no real file.
+    return ((os.name != "nt" or "WT_SESSION" in os.environ)
+            and isinstance(sys.stdout, io.TextIOWrapper)
+            and sys.stdout.isatty() and os.getenv("TERM") != "dumb")
+
+
 def has_colour() -> bool:
-    """Say whether standard output is a terminal that wants colour."""
-    # Of Windows' consoles, only Windows Terminal obeys the codes unasked.
-    capable = os.name != "nt" or "WT_SESSION" in os.environ
-    return (capable and sys.stdout.isatty() and not os.getenv("NO_COLOR")
-            and os.getenv("TERM") != "dumb")
+    return is_a_modern_terminal() and not os.getenv("NO_COLOR")
+
+
+def has_symbols() -> bool:
+    """Say whether the terminal can show a hand. Linux's console cannot."""
+    return (is_a_modern_terminal() and os.getenv("TERM") != "linux"
+            and sys.stdout.encoding.lower().startswith("utf"))
 
 
 def paint(text: str, colour: int) -> str:

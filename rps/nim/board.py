@@ -55,7 +55,8 @@ def parse_move(rows: Rows, text: str) -> Move:
     if not typed:
         raise ValueError("That is not a move.")
     numbers = {str(row + 1): row for row in range(len(rows))}
-    row = {**row_words(rows), **numbers}.get(typed[1])
+    initials = {word[0]: row for word, row in row_words(rows).items()}
+    row = (row_words(rows) | initials | numbers).get(typed[1])
     if row is None:
         raise ValueError("There is no such row.")
     if not re.fullmatch(r"[-+]?[0-9]{1,100}", typed[2]):

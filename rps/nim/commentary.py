@@ -10,7 +10,7 @@ from rps.nim.board import as_typed, draw, row_name
 from rps.nim.lessons import hint, position, post_mortem, turns
 from rps.nim.rules import Move, Rows, after
 from rps.summary import OTHER_SEAT
-from rps.support.text import does
+from rps.support.text import counted, does
 
 
 class Undo(Exception):
@@ -20,13 +20,23 @@ class Undo(Exception):
 class NimPrompt(Prompt):
     """The prompt of the person in `seat`."""
 
-    commands: Mapping[str, str] = {"hint": "a winning move, and why it wins",
+    rules = ("Take any number of tallies from one row. Whoever takes the "
+             "last tally loses.")
+    commands: Mapping[str, str] = {"summary": "how the game stands",
+                                   "hint": "a winning move, and why it wins",
                                    "history": "every move so far",
                                    "undo": "take back your last move"}
 
     def __init__(self, seat: int, console: "Console") -> None:
         super().__init__(console.names[seat], console.output)
         self._console = console
+
+    def summary(self) -> str:
+        moves = self._console.moves
+        rows = reduce(after, moves, self._console.opening)
+        return (f"After {counted(len(moves), 'move')}, the rows are "
+                f"{position(rows)}: {counted(sum(rows), 'tally', 'tallies')} "
+                "left. It is your turn.")
 
     def hint(self) -> str:
         return hint(reduce(after, self._console.moves, self._console.opening))
@@ -54,7 +64,7 @@ class Console(BaseConsole):
     allows_undo = False
 
     def __init__(self, names: dict[int, str], people: list[int], opening: Rows,
-                 moves: list[Move], output: Output) -> None:
+                 moves: list[Move], output: Output | bool) -> None:
         super().__init__(names, output)
         self.opening, self.moves = opening, moves
         self.prompts = {seat: NimPrompt(seat, self) for seat in people}

@@ -39,7 +39,8 @@ class Game:
 
     def __init__(self, p1: AnyPlayer, p2: AnyPlayer,
                  rows: Iterable[int] = OPENING, *, seed: int | None = None,
-                 output: Callable[[str], object] | None = print) -> None:
+                 output: Callable[[str], object] | bool | None = print
+                 ) -> None:
         check_players(p1, p2, "move")
         seed_players(p1, p2, seed)
         self.p1, self.p2 = p1, p2

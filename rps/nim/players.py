@@ -23,6 +23,11 @@ class Player:
     Take random choices from self.rng, so that a seed repeats the game.
     """
 
+    def __init__(self, name: str | None = None) -> None:
+        super().__init__()
+        if name is not None:
+            self.name = name
+
     @cached_property
     def name(self) -> str:
         """What a game calls this player; by default, its class's name."""

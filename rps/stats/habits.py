@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rps.rules import MOVES, Round
+from rps.rules import CLASSIC, Round, Rulebook
 from rps.stats.evidence import Finding, find_habits, likeliest_habit
 from rps.stats.luck import could_be_luck, describe_luck
 from rps.summary import OTHER_SEAT
@@ -16,26 +16,26 @@ NO_HABIT = "No habit found: none of the usual ones stands out."
 
 
 def describe_habits(rounds: Sequence[Round], seat: int,
-                    moves: Sequence[str] = MOVES,
+                    rulebook: Rulebook = CLASSIC,
                     width: int = USUAL_COLUMNS) -> str:
     """Show the move mix, habits and luck of the player in `seat`.
 
-    `moves` are the game's, and the bars fit in `width` columns.
+    The bars fit in `width` columns.
     """
-    if len(rounds) < FEWEST_ROUNDS and moves == MOVES:
+    if len(rounds) < FEWEST_ROUNDS and rulebook.is_classic:
         return (f"Too few rounds to tell: {len(rounds)} played, and it takes "
                 f"at least {FEWEST_ROUNDS}.")
     mine = [round_.move1 if seat == 1 else round_.move2 for round_ in rounds]
     theirs = [round_.move2 if seat == 1 else round_.move1 for round_ in rounds]
     winners = [round_.winner for round_ in rounds]
     wins, losses = winners.count(seat), winners.count(OTHER_SEAT[seat])
-    lines = _mix(mine, moves, width) if rounds else []
-    if moves == MOVES:
+    lines = _mix(mine, rulebook.moves, width) if rounds else []
+    if rulebook.is_classic:
         is_beaten = losses > wins and not could_be_luck(wins, losses)
         lines += _habits(mine, theirs, is_beaten)
     else:
-        lines.append("The search for habits knows only three moves, so it "
-                     "does not apply to this game.")
+        lines.append("The search for habits knows only the classic game, so "
+                     "it does not apply to this game.")
     return "\n".join([*lines, describe_luck(wins, losses)])
 
 
@@ -81,13 +81,16 @@ def _claim(finding: Finding) -> str:
     if strength >= STRONG:
         return habit.claim
     degree = "a slight lean" if strength < SLIGHT else "a tendency"
-    places = 0 if seen - by_chance > 0.02 else 1
-    return (f"{habit.modest_claim or habit.claim} ({degree}, "
-            f"{seen:.{places}%} against {by_chance:.{places}%})")
+    return f"{habit.modest_claim or habit.claim} ({degree})"
 
 
 def _evidence(finding: Finding) -> str:
+    return (f"   {how_often(finding)}.\n"
+            f"   To beat that, an opponent would {finding.habit.reply}.")
+
+
+def how_often(finding: Finding) -> str:
+    """Set a habit's count against what luck would give."""
     habit, kept, chances = finding
-    return (f"   {kept} of {chances} times, where chance is "
-            f"{habit.in_three} in 3.\n"
-            f"   An opponent would {habit.reply}.")
+    return (f"{kept:,} of {chances:,} times, where luck would give about "
+            f"{chances * habit.in_three / 3:,.0f}")

@@ -53,11 +53,13 @@ class Habit(NamedTuple):
 
 # Each is indexed by a step: 0 the same move, 1 what beats it, 2 what it beats.
 FROM_MINE = ("repeat your last move",
-             "switch to the move that beats your last one",
-             "switch to the move your last one beats")
+             "switch to what beats your last move, as from rock to paper",
+             "switch to what your last move beats, as from rock to scissors")
 FROM_THEIRS = ("copy your opponent's last move",
-               "counter your opponent's last move",
-               "play what your opponent's last move beats")
+               ("play what beats your opponent's last move, such as paper "
+                "after rock"),
+               ("play what loses to your opponent's last move, such as "
+                "scissors after rock"))
 REPLY_TO_MINE = ("copy your last move", "play what beats your last move",
                  "play what your last move beats")
 REPLY_TO_THEIRS = ("repeat its last move", "play what beats its own last move",
@@ -123,7 +125,7 @@ def _catalogue() -> Iterator[Habit]:
     for step in range(3):
         yield Habit(f"You {FROM_THEIRS[step]}", REPLY_TO_THEIRS[step - 2],
                     _from_theirs(step))
-        yield Habit(f"You take care not to {FROM_THEIRS[step]}",
+        yield Habit(f"You seldom {FROM_THEIRS[step]}",
                     REPLY_TO_THEIRS[step - 1], _from_theirs(step), avoids=True)
     for result in RESULTS:
         for step in range(3):
@@ -133,11 +135,13 @@ def _catalogue() -> Iterator[Habit]:
         yield Habit(f"After a {result} you change your move",
                     f"then {REPLY_TO_MINE[2]}", _from_mine(0, result),
                     avoids=True)
-    yield Habit("After a switch you carry on round the cycle the same way",
+    yield Habit("After two different moves you play the third, as in rock, "
+                "paper, scissors",
                 "then play what beats the move you have left out", _onward)
-    yield Habit("After a switch you go back to the move before",
+    yield Habit("After a switch you go back, as in rock, paper, rock",
                 "then play what beats that move", _back)
-    yield Habit("After a repeat you repeat again", f"then {REPLY_TO_MINE[1]}",
+    yield Habit("After playing a move twice you play it a third time",
+                f"then {REPLY_TO_MINE[1]}",
                 _third_time)
     yield Habit("You avoid playing a move three times running",
                 "wait for a repeat, and play what that move beats",

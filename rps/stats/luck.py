@@ -27,20 +27,16 @@ def could_be_luck(wins: int, losses: int) -> bool:
 def describe_luck(wins: int, losses: int) -> str:
     """Say, in a sentence or two, whether a score could be luck."""
     score = f"{counted(wins, 'win')} to {counted(losses, 'loss', 'losses')}"
-    if wins == losses:
-        return f"{score} is level, so it could well be luck."
     chance = chance_of_luck(wins, losses)
-    if chance > 0.995:
-        often = "every time"
-    elif chance >= USUAL_LUCK:
-        often = f"{chance:.0%} of the time"
-    elif chance * RAREST_NAMED < 1:
-        often = "less than once in a million times"
-    else:
-        often = f"about 1 time in {float(f'{1 / chance:.2g}'):,.0f}"
-    verdict = ("could be luck" if could_be_luck(wins, losses)
-               else "is unlikely to be luck")
-    return f"{score} {verdict}: chance alone gives a gap that wide {often}."
+    if chance > 0.5:
+        return f"{score} is too close to show who is better."
+    if could_be_luck(wins, losses):
+        return (f"{score} could be luck: {chance:.0%} of games between equal "
+                "players are at least that one-sided.")
+    often = ("less than 1 game in a million" if chance * RAREST_NAMED < 1 else
+             f"only about 1 game in {float(f'{1 / chance:.2g}'):,.0f}")
+    return (f"{score} is unlikely to be luck: between equal players, {often} "
+            "is that one-sided.")
 
 
 def surprise(hits: int, tries: int, chance: float) -> float:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
-from rps.rules import MOVES, Round
+from rps.rules import CLASSIC, Round, Rulebook
 from rps.stats.habits import FEWEST_ROUNDS, describe_habits
 from rps.stats.luck import describe_luck
 from rps.summary import Summary, summarize
@@ -15,18 +15,18 @@ UNNAMED = "(not named)"
 
 
 def describe_game(rounds: list[Round], opponents: Sequence[str] = (),
-                  moves: Sequence[str] = MOVES,
+                  rulebook: Rulebook = CLASSIC,
                   width: int = USUAL_COLUMNS) -> str:
     """Give player 1's summary, lead, habits and luck, in `width` columns.
 
-    `opponents` names who played each round, if that is known, and `moves` are
-    the game's. Sentences are left whole, for show() to fit to the screen.
+    `opponents` names who played each round, if that is known. Sentences are
+    left whole, for show() to fit to the screen.
     """
     if not rounds:
         return "No rounds have been played yet."
     summary = summarize(rounds, seat=1)
     parts = [str(summary), lead_chart(rounds, width),
-             describe_habits(rounds, 1, moves, width)]
+             describe_habits(rounds, 1, rulebook, width)]
     if len(rounds) < FEWEST_ROUNDS:  # too few for habits
         parts[-1] = describe_luck(summary.wins, summary.losses)
     if any(opponents):

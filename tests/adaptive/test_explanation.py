@@ -2,12 +2,20 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
 import pytest
 
-from rps import MOVES, Player, RandomPlayer, ReflectPlayer, RockPlayer
+from rps import (
+    MOVES,
+    CyclePlayer,
+    Player,
+    RandomPlayer,
+    ReflectPlayer,
+    RockPlayer,
+)
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.history import ROUNDS_KEPT, Pattern, record
 from tests.adaptive.opponents import Markov, MindReader, net_wins
@@ -74,70 +82,73 @@ def relation(move, other, same, beats, loses):
         beats if move == BEATEN_BY[other] else loses)
 
 
-def ways_to_say_when(past):
-    """Return every true phrase for the moment that follows `past`."""
-    phrases = {""}
+def moments_of(past):
+    """Return every moment that follows `past`, and the words for it."""
+    moments = {"You": None}
     for length in range(1, min(4, len(past)) + 1):
-        yours, mine = ("-".join(move[0].upper() for move in moves)
-                       if length > 1 else moves[0]
-                       for moves in list(zip(*past[-length:]))[:2])
-        phrases |= {f"after your {yours} ", f"after my {mine} ",
-                    f"after your {yours} met my {mine} "}
+        yours, mine = map("-".join, list(zip(*past[-length:]))[:2])
+        for words in (f"your {yours}", f"my {mine}",
+                      f"your {yours} against my {mine}"):
+            moments[f"After {words}, you"] = words
     if past:
         result = relation(past[-1].you, past[-1].me, "draw", "win", "loss")
-        phrases.add(f"after a {result} ")
-    shifts = [relation(new.you, old.you, "repeat", "step up", "step down")
-              for old, new in zip(past[-3:], past[-3:][1:])]
-    return phrases | {f"after a {' then a '.join(shifts[-length:])} "
-                      for length in (1, 2)}
+        moments[f"After a {result}, you"] = result
+    for length in range(2, min(3, len(past)) + 1):
+        run = [turn.you for turn in past[-length:]]
+        moments[f"After a run like {'-'.join(run)}, you"] = [
+            relation(new, old, 0, 1, 2) for old, new in pairwise(run)]
+    return moments
 
 
-def ways_to_say_what(past, move):
+def steps_of(past, move):
     """Return every true phrase for playing `move` after `past`."""
     if not past:
-        return {f"played {move}"}
-    return {f"played {move}",
-            relation(move, past[-1].you, "repeated your move",
-                     "stepped up (R>P>S)", "stepped down (S>P>R)"),
-            relation(move, past[-1].me, "copied my last move",
-                     "played what beats my last move",
-                     "played what my last move beats")}
+        return {f"play {move}"}
+    return {f"play {move}",
+            relation(move, past[-1].you, "repeat your move",
+                     "switch to what beats your last move",
+                     "switch to what your last move beats"),
+            relation(move, past[-1].me, "copy my last move",
+                     "play what beats my last move",
+                     "play what loses to my last move")}
 
 
 def check_count(past, turn):
     """Recount the pattern that `turn` cites, and return its wording."""
-    claim = re.search(r", (after .*? |)you (.*?) (?:in )?(\d+) of "
-                      r"(the latest )?(\d+) (?:times|rounds)\.",
-                      " ".join(turn.words.splitlines()[1:]))
+    claim = re.search(r"\. (.*) tend to ([^,]*)(.*) \((\d+) of (\d+) times"
+                      r"( in the last .*)?\)\.$", turn.words)
     if not claim:
         return None
-    when, what, times, latest, moments = claim.groups()
-    assert when in ways_to_say_when(past)
-    assert what in ways_to_say_what(past, max(MOVES, key=turn.forecast.get))
-    past = past[-int(moments):] if latest else past
+    when, what, example, times, moments, latest = claim.groups()
+    expected = max(MOVES, key=turn.forecast.get)
+    assert what in steps_of(past, expected)
+    assert example in ("", f", so {past[-1].you} again",
+                       f", as from {past[-1].you} to {expected}",
+                       f", which was {past[-1].me}")
+    moment = moments_of(past)[when]
+    past = past[-int(re.sub(r"\D", "", latest)):] if latest else past
     cases = [(past[max(0, now - 4):now], past[now].you)
              for now in range(len(past))]
-    outcomes = [what in ways_to_say_what(before, move)
-                for before, move in cases
-                if when in ways_to_say_when(before) and any(
-                    what in ways_to_say_what(before, each) for each in MOVES)]
+    outcomes = [what in steps_of(before, move) for before, move in cases
+                if moment in moments_of(before).values() and any(
+                    what in steps_of(before, each) for each in MOVES)]
     assert (sum(outcomes), len(outcomes)) == (int(times), int(moments))
-    assert 3 * int(times) > int(moments)
-    return f"{when}you {what} {latest or ''}"
+    assert int(times) >= 3 and 3 * int(times) > int(moments)
+    return f"{when} {what}"
 
 
 def test_every_count_can_be_checked_in_the_history():
     claims = [check_count(turns[:now], turn)
               for turns in games() for now, turn in enumerate(turns)]
-    for wording in ("after your paper ", "after my ", "met my", "R-P",
-                    "after a loss", "then a step", "stepped up",
-                    "repeated", "my last move"):
+    for wording in ("After your paper", "After my ", "against my",
+                    "rock-paper", "After a loss", "a run like", "switch to",
+                    "repeat", "my last move"):
         assert any(wording in claim for claim in claims if claim), wording
 
 
 @pytest.mark.parametrize("span, words", [
-    (5, "you played rock in 3 of the latest 5 rounds"),
-    (10, "you played rock 5 of 7 times")])
+    (5, "You tend to play rock (3 of 5 times in the last 5 rounds)."),
+    (10, "You tend to play rock (5 of 7 times).")])
 def test_a_count_of_recent_rounds_says_so(span, words):
     history = {}
     for move in (0, 0, 1, 0, 2, 0, 0):
@@ -146,32 +157,25 @@ def test_a_count_of_recent_rounds_says_so(span, words):
 
 
 def test_a_long_game_says_how_far_back_it_counted():
-    *past, last = play(RockPlayer(), ROUNDS_KEPT + 20)
-    assert "In the 1,000 rounds before" in last.words
+    *past, last = play(CyclePlayer(), ROUNDS_KEPT + 20)
+    assert "in the last 1,000 rounds" in last.words
     assert check_count(past[-ROUNDS_KEPT:], last)
 
 
-def test_it_gives_the_chances_that_it_had_forecast_and_its_move():
-    for turns in games():
-        for turn in turns[1:]:
-            assert f"I played {turn.me}" in turn.words
-            for move, chance in turn.forecast.items():
-                assert f"{move} {chance:.0%}" in turn.words
-
-
-def test_it_counts_its_calls():
-    for turns in games():
-        right = 0
-        for made, turn in enumerate(turns[1:], start=1):
-            right += turn.you == max(MOVES, key=turn.forecast.get)
-            assert f"called {right} of {made} " in " ".join(turn.words.split())
-
-
-def test_it_takes_two_or_three_short_lines():
-    said = [turn.words for turns in games() for turn in turns]
-    for words in [AdaptivePlayer().explain(), *said]:
-        lines = words.split("\n")
-        assert len(lines) in (2, 3) and max(map(len, lines)) < 78
+def test_it_says_what_it_expected_and_why_it_did_not_beat_that():
+    turns = [turn for turns in games() for turn in turns[1:]
+             if not re.search("at random|no real idea", turn.words)]
+    for _, me, forecast, words in turns:
+        expected = max(MOVES, key=forecast.get)
+        assert f"I expected {expected} ({forecast[expected]:.0%})" in words
+        assert words.count(".") == 2
+        if me == BEATEN_BY[expected]:
+            assert f"so I played {me}." in words
+        else:
+            feared = BEATEN_BY[BEATEN_BY[expected]]
+            assert f"would lose to {feared}" in words
+            assert f"played safe with {me}." in words
+    assert any("played safe" in turn.words for turn in turns)
 
 
 def test_before_any_round():
@@ -184,7 +188,7 @@ def test_before_any_round():
 def test_it_owns_up_to_a_random_opening_and_then_to_going_by_people():
     first, second = play(RockPlayer(), 2)
     assert f"I played {first.me} at random" in first.words
-    assert "people in general" in second.words
+    assert "most people" in second.words
 
 
 def test_it_names_the_habit_that_gives_a_person_away():
@@ -195,7 +199,7 @@ def test_it_names_the_habit_that_gives_a_person_away():
     creature = Creature(outcome, start=lambda rounds: rounds[-1][0])
     creature.habit = {0: 2, 1: 1, 2: 0}  # it repeats a losing move
     turns = play(creature, 150)[100:]
-    assert sum("\nUntil then, after a loss you repeated" in turn.words
+    assert sum("After a loss, you tend to repeat" in turn.words
                for turn in turns) > 30
 
 
@@ -221,7 +225,6 @@ def test_it_does_not_claim_a_move_that_it_was_only_told_of():
     for _ in range(10):
         player.learn("paper", "rock")
     assert "did not choose" in player.explain()
-    assert "not tried to call" in player.explain()
     player.learn(player.move(), "rock")
     assert "I played paper" in player.explain()
     player.learn("paper", "rock")

@@ -40,7 +40,7 @@ def test_nothing_is_wider_than_a_narrow_terminal():
     game.send("s\n" * 12 + "help\nhabits\nhistory\noops\nquit\n")
     shown = re.sub(r"\x1b\[[\d?]+[mhl]", "", finish(game))
     assert max(map(len, shown.splitlines())) <= 40
-    assert "You play scissors,\r\n  frequency plays rock." in shown
+    assert ".\r\n  Score: You " in shown
 
 
 def test_a_streak_and_the_next_opponent_are_for_a_terminal():
@@ -48,7 +48,7 @@ def test_a_streak_and_the_next_opponent_are_for_a_terminal():
     game.send("p\np\nr\np\np\np\np\ns\n")
     shown = finish(game)
     assert re.findall(r"Streak: (\d) in a row for you", shown) == ["3", "4"]
-    assert "Next, try --opponent cycle" in shown
+    assert "Next, try cycle" in shown
     piped = rps("--opponent", "rock", typed="p\n" * 4)
     assert "Streak" not in piped and "Next" not in piped
 

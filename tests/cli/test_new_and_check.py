@@ -86,8 +86,8 @@ def test_check_reports_on_every_bot_in_a_folder():
         "PASS", "PASS", "FAIL", "PASS", "PASS", "PASS", "Note:", "1"]
     assert len(lines) == 11  # only the failure has more than a line
     output = " ".join(lines)
-    for words in ["PASS a/rps:Mirror (class Mirror) beats", "FAIL b",
-                  "b.py, line 2, round 1", "always plays paper",
+    for words in ["PASS a/rps:Mirror (class Mirror) plays like reflect",
+                  "FAIL b", "b.py, line 2, round 1", "always plays paper",
                   "a/rps, d/rps: passed over", "1 of 6 bots"]:
         assert words in output
     assert output.count("Warning") == 1
@@ -174,3 +174,28 @@ def test_a_bots_text_cannot_drive_the_terminal():
 
 def test_a_person_cannot_be_checked():
     assert "keyboard" in rps("check", "human", status=2)
+
+
+M = "['rock', 'paper', 'scissors']"
+LIKENESSES = {
+    "return 'rock'": "rock", "return 'paper'": None,
+    f"return random.choice({M})": "random",
+    "return random.choice(['paper', 'scissors'])": None,
+    f"return random.choices({M}, [4, 3, 3])[0]": None,
+    f"return random.Random(self.rounds).choice({M})": None,
+    f"return getattr(self, 'theirs', random.choice({M}))": "reflect",
+    f"return random.choice([*{M}, getattr(self, 'theirs', 'rock')])": None,
+    f"return {M}[self.rounds % 3]": "cycle",
+    f"return {M}[(START - self.rounds) % 3]": "cycle",
+    f"return {M}[self.rounds % 2]": None,
+    f"return {M}[min(2, self.rounds)]": None}
+
+
+def test_check_says_what_a_bot_plays_like_whatever_its_name():
+    for number, move in enumerate(LIKENESSES):
+        bot(f"class/cycle{number:02}.py", move,
+            top="START = random.randrange(3)")
+    rows = json.loads(rps("check", "class", "--json"))
+    assert [row["plays_like"] for row in rows] == list(LIKENESSES.values())
+    assert not rows[0]["warnings"] and "stuck" in rows[1]["warnings"][0]
+    assert "(class Bot) plays like rock" in quick_check("class/cycle00.py")

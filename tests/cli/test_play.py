@@ -119,7 +119,7 @@ def test_a_closed_pipe_ends_quietly():
 @windows_lacks("sh")
 def test_closed_input_is_quit():
     without_input = ["sh", "-c", '"$@" <&-', "-", *COMMAND]
-    assert "Final score" in rps(command=without_input)
+    assert "Goodbye" in rps(command=without_input)
 
 
 def test_an_ascii_terminal_can_show_any_name(monkeypatch):
@@ -145,7 +145,7 @@ def test_wrong_usage_names_its_cause(arguments, cause):
 def test_help_has_examples_and_fits_the_screen(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     output = rps(command, "--help")
-    assert "examples:" in output
+    assert "example" in output
     assert max(map(len, output.splitlines())) <= 80
 
 

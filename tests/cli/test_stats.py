@@ -18,7 +18,7 @@ def test_a_file_is_described_and_not_changed():
     assert path.read_text() == text
     for words in ("14 rounds of Rock Paper Scissors.", "Wins:        12",
                   "cut off", "favourite move is paper", "+12 |",
-                  "unlikely to be luck", "1 time in 290"):
+                  "unlikely to be luck", "1 game in 290"):
         assert words in output
     assert output.endswith("Opponent     Wins Losses  Draws\n"
                            "rock           12      0      0\n"

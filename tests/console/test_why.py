@@ -106,7 +106,7 @@ def test_a_move_is_sealed_before_the_person_chooses(seats):
         game.expect("move> ")
         assert "Sealed" not in game.before
         game.sendline("r")
-        game.expect(rf"(?s)cycle plays {move}.*Opened: ({move} \w{{32}})\r")
+        game.expect(rf"(?s)Round .*Opened: ({move} \w{{32}})\r")
         assert hashlib.sha256(game.match[1].encode()).hexdigest() == seal
         nonces.add(game.match[1].split()[1])
     assert "Sealed" not in finish(game) and len(nonces) == 2

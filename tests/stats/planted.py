@@ -17,14 +17,14 @@ HABITS = {
     "cycle forwards": lambda mine, theirs: BEATEN_BY[mine],
     "cycle backwards": lambda mine, theirs: down(mine),
     "You copy": lambda mine, theirs: theirs,
-    "You counter": lambda mine, theirs: BEATEN_BY[theirs],
+    "You play what beats": lambda mine, theirs: BEATEN_BY[theirs],
     "After rock you play paper":
         lambda mine, theirs: "paper" if mine == "rock" else None,
     "After a win you repeat":
         lambda mine, theirs: mine if beats(mine, theirs) else None,
-    "After a loss you switch to the move your last one beats":
+    "After a loss you switch to what your last move beats":
         lambda mine, theirs: down(mine) if beats(theirs, mine) else None,
-    "After a draw you switch to the move that beats":
+    "After a draw you switch to what beats":
         lambda mine, theirs: BEATEN_BY[mine] if mine == theirs else None,
 }
 

@@ -52,9 +52,9 @@ def test_the_evidence_and_the_bars():
         "Your moves in 12 rounds:\n"
         f"  rock     100% {'#' * 40}\n  paper      0%\n  scissors   0%\n"
         "1. Your favourite move is rock:\n"
-        "   12 of 12 times, where chance is 1 in 3.\n"
-        "   An opponent would play paper.\n"
-        "4 wins to 4 losses is level, so it could well be luck.")
+        "   12 of 12 times, where luck would give about 4.\n"
+        "   To beat that, an opponent would play paper.\n"
+        "4 wins to 4 losses is too close to show who is better.")
 
 
 @pytest.mark.parametrize("habit", CATALOGUE, ids=lambda habit: habit.claim)
@@ -77,7 +77,7 @@ def test_the_reply_never_loses_to_the_habit(habit):
             steps = {(reply - move) % 3 for move in allowed}
             assert 1 in steps and 2 not in steps
             checked += 1
-    assert checked and len(habit.claim) < 76 and len(habit.reply) < 58
+    assert checked and len(habit.claim) < 90 and len(habit.reply) < 58
 
 
 def test_surprise_is_the_exact_binomial_tail():
@@ -97,8 +97,8 @@ def test_luck_is_the_exact_sign_test(wins, losses):
 
 
 def test_luck_in_millions_of_rounds():
-    assert "could be luck" in describe_luck(1_000_500, 1_000_000)
-    assert "once in a million" in describe_luck(3_000_000, 0)
+    assert "could be luck" in describe_luck(1_001_500, 1_000_000)
+    assert "1 game in a million" in describe_luck(3_000_000, 0)
 
 
 def test_someone_clearly_beaten_gets_more_than_no_habit_found():

@@ -43,6 +43,7 @@ class Findings(NamedTuple):
     table: Sequence[str] = ()
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    plays_like: str | None = None  # the built-in player that it behaves as
 
 
 class BotGame(GameType, ABC):

@@ -16,6 +16,7 @@ from rps.classroom.games.base import (
     Script,
     Totals,
 )
+from rps.seats import advice_on
 from rps.summary import OTHER_SEAT
 from rps.support.errors import UsageError
 from rps.support.text import counted, either
@@ -61,8 +62,7 @@ class HandGame(BotGame):
         word = enum_word(value, self.moves)
         move = word.strip().lower() if isinstance(word, str) else ""
         if move not in self.moves:
-            raise ValueError("move() must return " + either(
-                f'"{each}"' for each in self.moves))
+            raise ValueError(advice_on(move, self.moves))
         return move
 
     def write_move(self, move: str) -> bytes:

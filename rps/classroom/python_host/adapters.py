@@ -13,6 +13,7 @@ from rps.classroom.python_host import python2
 from rps.classroom.python_host.source import Source, load_adapter
 from rps.console.why import explanation
 from rps.rules import CLASSIC, MOVES, beats
+from rps.seats import give_rulebook
 from rps.support.text import brief
 
 LONGEST_EXPLANATION = 2_000
@@ -73,6 +74,8 @@ class ClassAdapter(Adapter):
     def build(self, cls: type) -> None:
         self.calling, self.usage = cls, "def __init__(self)"
         self.player = cls()
+        if self.game_type.moves:
+            give_rulebook(self.player, self.game_type.game.rulebook)
 
     def move(self, position: Position) -> Any:
         self.calling, self.usage = self.player.move, self.game_type.move_usage

@@ -1,0 +1,120 @@
+"""Who plays in a typed game, and whom a person plays next."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import pairwise
+from typing import Any
+
+from rps.catalogue import DEFAULT_GAME, GameType
+from rps.console.commentary import BaseConsole
+from rps.console.screen import show
+from rps.support.advice import rps_command
+from rps.support.text import one_line
+
+ELSEWHERE = "Also try: {} arcade (full screen)."
+
+
+@contextmanager
+def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
+                rounds: int | None = None) -> Iterator[list[Any]]:
+    """Give the two players, and afterwards stop any that are programs."""
+    with ExitStack() as stack:
+        players, names = [], iter(options.name)
+        if any(who not in game_type.players for who in whos):
+            from rps.classroom.submissions.who import use_sandbox
+
+            options.sandbox = use_sandbox(whos, game_type.name,
+                                          options.sandbox)
+        for seat, who in enumerate(whos, start=1):
+            if who not in game_type.players:
+                player = stack.enter_context(_external_player(
+                    who, game_type, options, rounds, seat))
+            else:
+                player = game_type.players[who]()
+                if who != "human":
+                    player.name = who
+                elif options.name:
+                    player.name = next(names, f"Player {seat}")
+            players.append(player)
+        yield players
+
+
+@contextmanager
+def _external_player(who: str, game_type: GameType, options: Namespace,
+                     rounds: int | None, seat: int) -> Iterator[Any]:
+    """Run someone else's bot, for the length of a game."""
+    # Only now, so that the built-in players need no classroom.
+    from rps.classroom.bots.options import Observed, RunOptions, derive_seed
+    from rps.classroom.submissions.who import find_one
+
+    run_options = RunOptions(game_type.name, options.time, debug=options.debug,
+                             sandbox=options.sandbox)
+    bot, seen = find_one(who, run_options), Observed()
+    if bot.path and not bot.fault:
+        _aside(f"{bot.name} plays as: {bot.format}.")
+    for warning in bot.warnings:
+        _aside(f"Warning: {warning}")
+    try:
+        with bot.running(run_options._replace(rounds=rounds), seen) as make:
+            player = make(derive_seed(options.seed, seat))
+            player.name = bot.name
+            yield player
+    finally:
+        if seen.has_printed:
+            _aside(f"{bot.name} printed something. To see it, add --debug.")
+
+
+def _aside(text: str) -> None:
+    sys.stdout.flush()
+    print(one_line(text), file=sys.stderr)
+
+
+def dress_up(console: BaseConsole, game_type: GameType) -> None:
+    """Give a game what it has under the command, but not in the REPL."""
+    console.is_coloured = True
+    for prompt in console.prompts.values():
+        prompt.footnote = ELSEWHERE.format("rps")
+        if len(console.prompts) == 1:
+            prompt.opponents = {name: game_type.players[name].description
+                                for name in game_type.computer_players}
+
+
+def change_opponent(console: BaseConsole, options: Namespace) -> bool:
+    """Take up the opponent that a person has asked for, if they have."""
+    for prompt in console.prompts.values():
+        if prompt.parting in prompt.opponents:
+            setattr(options, _other_side(options), prompt.parting)
+            if options.seed is not None:  # or it would play the same again
+                options.seed = f"after {options.seed}"
+            print()
+            return True
+    return False
+
+
+def harder_opponent(game_type: GameType, options: Namespace) -> str:
+    """Name the next built-in opponent, if a person is playing one."""
+    if "human" not in (options.player, options.opponent):
+        return ""
+    return dict(pairwise(game_type.computer_players)).get(
+        getattr(options, _other_side(options)), "")
+
+
+def say_farewell(console: BaseConsole, winner: int | None,
+                 game_type: GameType, options: Namespace) -> None:
+    """Tell a person what to try next, in commands that they can paste."""
+    prompts, is_watched = console.prompts, sys.stdout.isatty()
+    harder = harder_opponent(game_type, options)
+    if harder and winner in prompts and is_watched:
+        game = [] if game_type.name == DEFAULT_GAME else [game_type.name]
+        show(f"Next, try {harder}, which "
+             f"{game_type.players[harder].description}:\n  "
+             + rps_command(*game, f"--{_other_side(options)}", harder))
+    if any(is_watched or prompt.parting for prompt in prompts.values()):
+        show(ELSEWHERE.format(rps_command()))
+
+
+def _other_side(options: Namespace) -> str:
+    """Name the option that says who plays against the person."""
+    return "opponent" if options.player == "human" else "player"

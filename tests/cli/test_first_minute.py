@@ -1,0 +1,88 @@
+"""What a new player meets, before they have read anything."""
+
+import io
+import sys
+
+import pytest
+
+from rps.console.screen import has_colour, has_symbols
+from tests.helpers import finish, rps, terminal
+
+
+def test_another_opponent_can_be_chosen_at_the_prompt():
+    output = rps("--opponent", "rock", "--save", "me.csv",
+                 typed="p\nopponent\nopponent nobody\nopponent cycle\np\n")
+    first, second = output.split("You against cycle")
+    assert "markov     beats what" in first and "no such opponent" in first
+    assert "You win the game!" in first and "cycle plays" in second
+    assert "2 rounds" in rps("stats", "me.csv")
+
+
+@pytest.mark.parametrize("typed", ["adaptive", "--opponent adaptive",
+                                   "rps --opponent=adaptive"])
+def test_a_name_or_the_option_points_to_the_command(typed):
+    assert "type: opponent adaptive" in rps(typed=typed)
+
+
+def test_a_person_in_seat_2_keeps_that_seat():
+    assert "markov against You" in rps("--player", "rock", "--opponent",
+                                       "human", typed="opponent markov")
+    assert "random against You" in rps("nim", "--second",
+                                       typed="opponent random")
+
+
+def test_quitting_at_once_says_goodbye():
+    output = rps(typed="quit")
+    assert "Goodbye" in output and "arcade" in output
+    assert "Wins" not in output and "tie" not in output
+    assert "Goodbye" not in rps(typed="opponent rock\nr")
+
+
+def test_other_ways_to_type_things():
+    output = rps("--opponent", "rock", typed="ｐ\nscore\nSTATS\n")
+    assert output.count("Wins:        1") == 3
+    output = rps("nim", typed="ｍ　１\nsummary\nhelp")
+    assert "take 1 from the middle row" in output
+    assert "After 2 moves" in output and "any number of tallies" in output
+
+
+def test_help_says_what_beats_what():
+    assert "Paper covers rock." in rps(typed="help")
+    assert "Spock vaporizes rock." in rps("spock", typed="help")
+
+
+def test_the_commands_help_is_short_and_starts_with_playing():
+    output = rps("--help")
+    assert output.count("\n") <= 45
+    assert output.index("quit") < output.index("arcade") < output.index("-h,")
+
+
+def test_quiet_sums_up_once():
+    assert rps("--quiet", typed="r\nquit").count("Wins:") == 1
+
+
+def test_second_puts_the_second_person_first():
+    assert "Bo against Ann" in rps("nim", "--opponent", "human", "--second",
+                                   "--name", "Ann", "Bo")
+
+
+@pytest.mark.parametrize(("term", "shown"), [
+    ("xterm", "You ✋ vs ✊ rock"), ("linux", "You play paper, rock plays")])
+def test_a_terminal_shows_the_hands_if_it_can(term, shown, monkeypatch):
+    monkeypatch.setenv("TERM", term)
+    game = terminal("--opponent", "rock")
+    game.send("p\np\np\np\nquit\n")
+    output = finish(game)
+    assert shown in output and output.count("type: opponent cycle") == 1
+    assert "-m rps --opponent cycle" in output
+
+
+def test_idle_gets_plain_text(monkeypatch):
+    class Shell(io.TextIOBase):
+        encoding = "utf-8"
+
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr(sys, "stdout", Shell())
+    assert not has_colour() and not has_symbols()
