@@ -12,7 +12,8 @@ from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps
 # A part may import only from itself and from the layers before it.
 LAYERS = [
     "_startup rules support", "summary", "stats", "endings seats", "console",
-    "players", "game", "adaptive nim savefile spock strategies", "__init__",
+    "players", "game", "adaptive nim puzzle savefile spock strategies",
+    "__init__",
     "catalogue", "classroom.limits", "classroom.faults classroom.folders",
     "classroom.games", "classroom.python_host", "classroom.bots",
     "classroom.submissions", "classroom.play", "classroom.results",

@@ -13,6 +13,7 @@ from rps.support.text import brief, counted
 # Each has a module of its name. For --help: its arguments, and its purpose.
 COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
             "arcade": ("", "play full screen, with a key a move"),
+            "puzzle": ("[NUMBER]", "read a new opponent, every day"),
             "stats": ("[FILE]", "what a saved game shows"),
             "new": ("FILE", "write a starter bot"),
             "check": ("WHO", "test a bot, or a folder of them"),

@@ -13,7 +13,7 @@ from rps.console.screen import show
 from rps.support.advice import rps_command
 from rps.support.text import one_line
 
-ELSEWHERE = "Also try: {} arcade (full screen)."
+ELSEWHERE = "Also try {0} puzzle, which is new every day, or {0} arcade."
 
 
 @contextmanager

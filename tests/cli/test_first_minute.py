@@ -33,7 +33,7 @@ def test_a_person_in_seat_2_keeps_that_seat():
 
 def test_quitting_at_once_says_goodbye():
     output = rps(typed="quit")
-    assert "Goodbye" in output and "arcade" in output
+    assert "Goodbye" in output and "arcade" in output and "puzzle" in output
     assert "Wins" not in output and "tie" not in output
     assert "Goodbye" not in rps(typed="opponent rock\nr")
 
