@@ -59,8 +59,8 @@ FLAGS = {
             "debug sealed quiet",
     "spock": "opponent player seed time rounds best-of lead save name explain "
              "debug sealed quiet",
-    "stats": "",
-    "arcade": "opponent save no-save seed time",
+    "stats": "", "puzzle": "",
+    "arcade": "opponent save no-save seed time name",
     "nim": "debug opponent player seed time rows second name",
     "new": "game",
     "check": "game time seed json adapter sandbox no-sandbox",

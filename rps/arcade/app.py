@@ -16,11 +16,14 @@ from textual.widget import Widget
 from textual.widgets import ContentSwitcher, OptionList
 
 from rps.arcade.board import Board
+from rps.arcade.card import Card
 from rps.arcade.frame import KeyBar, Status, Title
 from rps.arcade.history import History
+from rps.arcade.match import Match
 from rps.arcade.opponents import Opponent
-from rps.arcade.pages import Card, Ladder, Records
-from rps.arcade.session import Match, Session
+from rps.arcade.pages import Ladder, Records
+from rps.arcade.session import Session
+from rps.rules import MOVES
 from rps.support.text import either
 
 LINGER = 1.2  # seconds for which the last round is shown, before the card
@@ -38,17 +41,23 @@ def key(name: str, action: str, label: str = "") -> Binding:
 BUTTONS = [key("r", "throw('rock')", "Rock"),
            key("p", "throw('paper')", "Paper"),
            key("s", "throw('scissors')", "Scissors"),
+           *(key(name, f"choose({seat}, '{move}')", move.capitalize())
+             for seat, names in ((1, "asd"), (2, "jkl"))
+             for name, move in zip(names, MOVES)),
+           key("r", "again", "Rematch"),  # for two people, whose a is a move
            # No move's letter follows, so one key too many does no harm.
-           key("a", "rematch", "Rematch"), key("n", "next", "Next opponent"),
-           key("b", "board", "Board"), key("c", "card", "Card"),
+           key("a", "rematch", "Rematch"), key("n", "next", "Next"),
+           key("h", "hint", "Hint"), key("b", "board", "Board"),
+           key("c", "card", "Card"),
            key("b", "back", "Back"), key("escape", "back")]
 OTHER_KEYS = [key("m", "mind", "Mind"), key("l", "open('ladder')", "Ladder"),
               key("t", "open('records')", "Records"), key("q", "quit", "Quit"),
               key("ctrl+c", "interrupt"), key("ctrl+z", "suspend_process"),
-              key("up", "scroll(-1)"),
-              key("down", "scroll(1)", "↑↓"),
-              *(key(str(number), f"pick({number})") for number in range(1,
-                                                                        10))]
+              key("up", "step(-1)"), key("down", "step(1)"),
+              key("left", "shift(-1)"), key("right", "shift(1)"),
+              key("enter", "enter"),
+              *(key(str(number % 10), f"pick({number})")
+                for number in range(1, 11))]
 
 
 @dataclass
@@ -71,11 +80,13 @@ class Arcade(App[None], inherit_bindings=False):
     AUTO_FOCUS = None
 
     def __init__(self, history: History, first: Opponent | str | None = None,
-                 seed: int | None = None) -> None:
+                 seed: int | None = None,
+                 people: tuple[str, str] | None = None) -> None:
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"  # the terminal's own colours, even if light
         self.session = Session(history, first, seed,
-                               lambda crash: self.post_message(Changed(crash)))
+                               lambda crash: self.post_message(Changed(crash)),
+                               people)
         self._page = "board"
         self._ended: Match | None = None  # the last whose card was brought
 
@@ -110,7 +121,6 @@ class Arcade(App[None], inherit_bindings=False):
     def on_resize(self, event: events.Resize) -> None:
         columns, rows = event.size
         self.set_class(columns < ROOMY_COLUMNS or rows < ROOMY_ROWS, "compact")
-        self.call_after_refresh(self._offer_keys)
 
     def on_key(self, event: events.Key) -> None:
         """Only a key that means nothing here comes this far."""
@@ -126,7 +136,7 @@ class Arcade(App[None], inherit_bindings=False):
 
     def on_option_list_option_selected(
             self, event: OptionList.OptionSelected) -> None:
-        self.action_pick(len(self.session.opponents) - event.option_index)
+        self.action_pick(event.option_index + 1)
 
     def on_changed(self, event: Changed) -> None:
         if event.crash:
@@ -143,11 +153,17 @@ class Arcade(App[None], inherit_bindings=False):
         page, session = self._page, self.session
         is_after_a_match = (page in ("board", "card")
                             and not session.wants_moves)
+        is_alone = not session.people
         match action:
-            case "throw":
-                return page in ("board", "card") and session.wants_moves
-            case "rematch":
-                return is_after_a_match
+            case "throw" | "choose":
+                return (page in ("board", "card") and session.wants_moves
+                        and is_alone == (action == "throw"))
+            case "rematch" | "again":
+                return is_after_a_match and is_alone == (action == "rematch")
+            case "hint":
+                return page in ("board", "card") and session.hints_left() > 0
+            case "open":
+                return is_alone
             case "next":
                 return is_after_a_match and bool(session.next_opponent)
             case "board":
@@ -160,8 +176,6 @@ class Arcade(App[None], inherit_bindings=False):
                 return page == "board"
             case "pick":
                 return page == "ladder"
-            case "scroll":
-                return self._scroller.max_scroll_y > 0
         return True
 
     def action_throw(self, move: str) -> None:
@@ -169,8 +183,18 @@ class Arcade(App[None], inherit_bindings=False):
         self.session.throw(move)
         self.set_timer(PATIENCE, self._update)
 
+    def action_choose(self, seat: int, move: str) -> None:
+        self.session.choose(seat, move)
+        self._update()
+
+    def action_hint(self) -> None:
+        self.session.take_hint()
+        self._update()
+
     def action_rematch(self) -> None:
         self._challenge(self.session.match.opponent)
+
+    action_again = action_rematch
 
     def action_next(self) -> None:
         self._challenge(self.session.next_opponent)
@@ -183,6 +207,14 @@ class Arcade(App[None], inherit_bindings=False):
         self._page = self.query_one(ContentSwitcher).current = page
         self._scroller.scroll_home(animate=False, immediate=True)
         self._update()
+        match, bar = self.session.match, self.query_one(KeyBar)
+        bar.rows = self._offered()
+        # After a win, Enter goes on. After anything else, it tries again.
+        goes_on = bool(match.is_won and self.session.next_opponent)
+        bar.chosen = {"card": int(goes_on), "records": 0}.get(page, -1)
+        if page == "ladder":
+            self.query_one(Ladder).highlighted = self.session.opponents.index(
+                match.opponent)
 
     def action_board(self) -> None:
         self.action_open("board")
@@ -197,8 +229,29 @@ class Arcade(App[None], inherit_bindings=False):
         self.toggle_class("mindless")
         self._update()
 
-    def action_scroll(self, rows: int) -> None:
-        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
+    def action_step(self, step: int) -> None:
+        scroller = self._scroller
+        if isinstance(scroller, Ladder):
+            scroller.highlighted = ((scroller.highlighted or 0) + step
+                                    ) % scroller.option_count
+        elif scroller.max_scroll_y:
+            scroller.scroll_relative(y=step, animate=False, immediate=True)
+        else:
+            self.action_shift(step)
+
+    def action_shift(self, step: int) -> None:
+        bar = self.query_one(KeyBar)
+        if bar.chosen >= 0:
+            bar.chosen = (bar.chosen + step) % len(bar.rows[0])
+
+    async def action_enter(self) -> None:
+        bar = self.query_one(KeyBar)
+        if self._page == "ladder":
+            self.action_pick((self.query_one(Ladder).highlighted or 0) + 1)
+        elif bar.chosen >= 0:
+            await self.run_action(bar.rows[0][bar.chosen].action)
+        elif self.session.match.is_over:
+            self.action_card()
 
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
@@ -226,16 +279,13 @@ class Arcade(App[None], inherit_bindings=False):
         assert isinstance(page, (Board, Card, Ladder, Records))
         for part in (self.query_one(Title), page, self.query_one(Status)):
             part.follow(self.session)
-        # Only then is it known whether there is anything to scroll.
-        self.call_after_refresh(self._offer_keys)
-
-    def _offer_keys(self) -> None:
-        if self.is_running:
-            self.query_one(KeyBar).rows = self._offered()
+        bar = self.query_one(KeyBar)
+        if bar.rows != (offered := self._offered()):
+            bar.rows, bar.chosen = offered, min(bar.chosen, 0)
 
     def _offered(self) -> list[list[Binding]]:
         # On the board these two are no buttons, or a late click would hit one.
-        hidden = ("rematch", "next") if self._page == "board" else ()
+        hidden = ("rematch", "again", "next") if self._page == "board" else ()
         return [
             [each for each in row if each.description
              and each.action not in hidden

@@ -7,31 +7,45 @@ from textual.containers import Container, Horizontal, VerticalScroll
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
-from textual.widgets import Digits, Label
+from textual.widgets import Digits, Label, Static
 
 from rps.arcade.drawing import (
     COLOURS,
     FAINT,
-    MARKS,
+    GOOD,
     THEIRS,
     YOURS,
+    Part,
     bar,
     centred,
+    fitted,
     line,
+    mark,
     match_chart,
     spread,
     stack,
+    verdict,
 )
 from rps.arcade.hands import LARGE, SMALL, hand
-from rps.arcade.session import ROUNDS, Match, Reveal, Session
+from rps.arcade.match import Match, Reveal
+from rps.arcade.session import Session
 from rps.console.commentary import reason
-from rps.rules import CLASSIC, MOVES, Round
+from rps.puzzle import STREAK, streak
+from rps.rules import CLASSIC, MOVES
 from rps.summary import result
-from rps.support.text import YOU, counted
+from rps.support.text import counted
 
 VERDICTS = {"win": "YOU WIN", "loss": "YOU LOSE", "draw": "DRAW"}
 PLURALS = {"win": "wins", "loss": "losses"}
-LUNGE, LUNGE_SECONDS = 3, 0.1  # by which the hands come forward, in columns
+SHAKES, SHAKE_SECONDS = 4, 0.06  # up, down, up and down
+LATEST_OF_A_TELL = 4  # rounds, so that all three tells fit the panel
+OPENING = (f"It plays by a secret rule. Work that out, and win {STREAK} in a "
+           "row to crack it.\n\nEach round will be listed here.")
+PUZZLE_OPENING = (
+    "Each of its three tells gives its move away. A tell may mean:\n"
+    "• rock, paper or scissors\n• the same as, what beats, or what loses to "
+    "your last move\n• any of those, for its own last move\n\n"
+    "At first, both last moves count as rock.")
 
 
 class Board(Container):
@@ -39,24 +53,32 @@ class Board(Container):
 
     def compose(self) -> ComposeResult:
         yield Container(Score(), Stage(), Chart(), id="table")
-        yield VerticalScroll(Forecast(), Reason(), id="mind", can_focus=False)
+        yield VerticalScroll(Forecast(), Static(id="thoughts"), id="mind",
+                             can_focus=False)
 
     def follow(self, session: Session) -> None:
         match, stage = session.match, self.query_one(Stage)
         self.query_one(Score).show(match)
-        self.query_one(Chart).rounds = match.rounds
-        self.query_one(Forecast).reveals = match.reveals
-        self.query_one(Reason).match = stage.match = match
-        stage.waiting = next(iter(session.thrown[len(match.reveals):]), "")
-        self.query_one("#mind").border_title = Content(
-            f"Mind of {match.opponent.name}")
+        self.query_one(Chart).match = match
+        waiting = () if match.is_over else session.thrown[len(match.reveals):]
+        stage.waiting = next(iter(waiting), "")
+        stage.match, stage.ready = match, set(session.chosen)
+        is_open = not (match.is_secret or session.people)
+        self.query_one(Forecast).reveals = match.reveals if is_open else ()
+        self.query_one("#thoughts", Static).update(
+            _thoughts(match) if is_open else _evidence(session))
+        mind = self.query_one("#mind")
+        mind.border_title = Content(f"Mind of {match.names[1]}" if is_open
+                                    else "So far")
+        if not (is_open or match.opponent.puzzle):  # the latest round is last
+            mind.scroll_end(animate=False)
 
 
 class Score(Horizontal):
     """Each side's wins: in large digits, or on one line if room is short."""
 
     def compose(self) -> ComposeResult:
-        yield Label(YOU, classes="yours")
+        yield Label(classes="yours")
         yield Digits(classes="yours")
         yield Label(":", classes="colon")
         yield Digits(classes="theirs")
@@ -65,12 +87,13 @@ class Score(Horizontal):
 
     def show(self, match: Match) -> None:
         wins, losses, *_ = match.summary
-        name = match.opponent.name
+        you, name = match.names
         for digits, count in zip(self.query(Digits), (wins, losses)):
             digits.update(str(count))
+        self.query_one("Label.yours", Label).update(line(you), layout=False)
         self.query_one("Label.theirs", Label).update(line(name), layout=False)
         self.query_one(".brief", Label).update(line(
-            (f"{YOU} {wins}", YOURS), (" : ", FAINT),
+            (f"{you} {wins}", YOURS), (" : ", FAINT),
             (f"{losses} {name}", THEIRS)), layout=False)
 
 
@@ -79,34 +102,54 @@ class Stage(Widget):
 
     match: reactive[Match | None] = reactive(None)
     waiting = reactive("")  # a move that the opponent has yet to answer
-    setback = reactive(0.0)  # columns, of the hands from their places
+    ready: reactive[set[int]] = reactive(set)  # of two people, who has chosen
+    shakes = reactive(0)  # that are left, before the hands show
 
-    def watch_match(self, match: Match | None) -> None:
-        if match and match.reveals:
-            self.setback = LUNGE
-            self.animate("setback", 0, duration=LUNGE_SECONDS)
+    def on_mount(self) -> None:
+        self._shaker = self.set_interval(SHAKE_SECONDS, self._shake,
+                                         pause=True)
+
+    def watch_match(self, old: Match | None, match: Match | None) -> None:
+        if old and match and old.reveals != match.reveals:
+            # Only for one round, with none behind it: no key ever waits.
+            is_calm = (len(match.reveals) == len(old.reveals) + 1
+                       and not (self.waiting or self.shakes))
+            self.shakes = SHAKES if is_calm else 0
+            self._shaker.reset()
+
+    def _shake(self) -> None:
+        self.shakes = max(0, self.shakes - 1)
+        if not self.shakes:
+            self._shaker.pause()
 
     def render(self) -> Content:
         if not (match := self.match):
             return line()
         yours = theirs = ""
-        if self.waiting and not match.failure:
+        is_duel = match.opponent.is_a_person
+        if is_duel and (self.ready or not match.reveals):
+            words = Content("    ").join(
+                line((f"✓ {name} has chosen", "bold") if seat in self.ready
+                     else f"{name} is choosing")
+                for seat, name in enumerate(match.names, start=1))
+        elif self.waiting and not is_duel:
             yours = self.waiting
-            words = line((f"Waiting for {match.opponent.name}…", "italic"))
+            words = line((f"Waiting for {match.names[1]}…", "italic"))
         elif match.reveals:
             yours, theirs, _ = last = match.reveals[-1].round_
             outcome = result(last, 1)
-            words = line((f" {MARKS[outcome]} {VERDICTS[outcome]} ",
-                          f"bold reverse {COLOURS[outcome]}"),
+            words = line(verdict(match, outcome, VERDICTS),
                          f" {reason(last, CLASSIC)}")
         elif match.failure:
-            words = line(f"{match.opponent.name} could not play")
+            words = line(f"{match.names[1]} could not play")
         else:
             words = line(("Your move: press r, p or s", "bold"))
         width, height = self.size
         rows = [one + two for one, two in zip(self._side(yours, YOURS, 1),
                                               self._side(theirs, THEIRS, -1))]
-        return stack([*rows[:max(0, height - 1)], centred(words, width)])
+        goal = [centred(_goal(match), width)] if match.is_secret else []
+        return stack([*goal, *rows[:max(0, height - 1 - len(goal))],
+                      centred(words, width)])
 
     def _side(self, move: str, colour: str, facing: int) -> list[Content]:
         """Draw one hand over its name. With no move yet, it is a faint fist.
@@ -115,31 +158,40 @@ class Stage(Widget):
         """
         width, height = self.size
         half = width // 2
-        rows = hand(move or "rock",
+        rows = hand("rock" if self.shakes else move or "rock",
                     LARGE if width >= 46 and height >= 8 else SMALL)
-        rows = [*rows, (move or "?")[::facing].center(len(rows[0]))]
-        reach = " " * (2 + round(self.setback))
-        return [line(((row + reach).rjust(half)[-half:][::facing],
+        if self.shakes % 2:
+            rows = [*rows[1:], ""]
+        name = "" if self.shakes else move or "?"
+        rows = [*rows, name[::facing].center(len(rows[0]))]
+        return [line((f"{row}  ".rjust(half)[-half:][::facing],
                       colour if move else FAINT)) for row in rows]
 
 
 class Chart(Widget):
     """The lead after each round, under the lead and the streak now."""
 
-    rounds: reactive[list[Round]] = reactive(list)
+    match: reactive[Match | None] = reactive(None)
 
-    def watch_rounds(self, rounds: list[Round]) -> None:
+    def watch_match(self, match: Match | None) -> None:
+        rounds = match.rounds if match else []
         results = [result(round_, 1) for round_ in reversed(rounds)]
         lead = results.count("win") - results.count("loss")
         last, run = next(groupby(results), ("draw", []))
-        streak = (("No streak", FAINT) if last == "draw" else (
+        run_of = (("No streak", FAINT) if last == "draw" else (
             f"Streak: {counted(len(list(run)), last, PLURALS[last])}",
             COLOURS[last]))
         self.border_title = line(
-            (f"Lead {lead:+}" if lead else "Level", "bold"), " · ", streak)
+            (f"Lead {lead:+}" if lead else "Level", "bold"), " · ", run_of)
+        if match and match.opponent.is_a_person:
+            self.border_title = line(
+                f"{match.names[lead < 0]} leads by {abs(lead)}" if lead
+                else "Level")
 
     def render(self) -> Content:
-        return match_chart(self.rounds, ROUNDS, *self.size)
+        if not (match := self.match):
+            return line()
+        return match_chart(match.rounds, match.length, *self.size)
 
 
 class Forecast(Widget):
@@ -186,21 +238,47 @@ class Forecast(Widget):
                 if not forecast or len(set(forecast.values())) > 1]
 
 
-class Reason(Widget):
-    """The opponent's own words on the last round."""
+def _thoughts(match: Match) -> Content:
+    """Give the opponent's own words on the last round."""
+    if not match.reveals:
+        return line(f"It {match.opponent.description}.\n",
+                    ("After each round, see here what it was thinking."
+                     if match.is_ready else "It is getting ready…", FAINT))
+    words = match.reveals[-1].reason
+    return line((f"“{words}”", "italic") if words
+                else (f"{match.names[1]} gives no reason.", FAINT))
 
-    match: reactive[Match | None] = reactive(None, layout=True)
 
-    def render(self) -> Content:
-        if not (match := self.match):
-            return line()
-        if not match.reveals:
-            return line(f"It {match.opponent.description}.\n",
-                        ("After each round, see here what it was thinking."
-                         if match.is_ready else "It is getting ready…", FAINT))
-        words = match.reveals[-1].reason
-        return line((f"“{words}”", "italic") if words
-                    else (f"{match.opponent.name} gives no reason.", FAINT))
+def _evidence(session: Session) -> Content:
+    """Lay out what the person has seen, and no more than that."""
+    match = session.match
+    today, rounds = match.opponent.puzzle, match.rounds
+    hints = session.hints_taken() if match.is_secret else ""
+    lines: list[Part] = [(hints, "italic")] if hints else []
+    if today and rounds:
+        lines.append(("your last, its last → it", FAINT))
+        for tell, seen in today.by_tell(rounds).items():
+            lines += [(f"When it {tell}", "bold"), *(
+                f"{last.move1:<9}{last.move2:<9}→ {move[0]}"
+                for last, move in seen[-LATEST_OF_A_TELL:])]
+    elif rounds:
+        lines.append(line("     ", fitted((match.names[0], YOURS), 9),
+                          fitted((match.names[1], THEIRS), 9)))
+        lines += [line(f"{number:>2} ", mark(round_),
+                       f" {round_.move1:<9}{round_.move2}")
+                  for number, round_ in enumerate(rounds, start=1)]
+    elif match.is_secret:
+        lines.append(PUZZLE_OPENING if today else OPENING)
+    return stack(lines)
+
+
+def _goal(match: Match) -> Content:
+    """Show the streak so far, after a puzzle's coming tell."""
+    wins, today = streak(match.rounds), match.opponent.puzzle
+    words = (f"Now it {today.tells[len(match.rounds)]}."
+             if today and not match.is_over else f"Win {STREAK} in a row")
+    return line((words, "bold"), "  ", ("● " * wins, GOOD),
+                ("○ " * (STREAK - wins), FAINT))
 
 
 def _share(label: str, share: float, was_played: bool, width: int) -> Content:

@@ -7,13 +7,14 @@ from operator import itemgetter
 from textual.content import Content
 from textual.style import Style
 
+from rps.arcade.match import Match
 from rps.rules import Round
 from rps.stats.overview import running_lead, sampled
 from rps.summary import Summary, result
 
 # The terminal's own colours, which suit its background, light or dark.
 YOURS, THEIRS = "ansi_cyan", "ansi_magenta"
-GOOD, BAD, FAINT = "ansi_green", "ansi_red", "dim"
+GOOD, BAD, GOLD, FAINT = "ansi_green", "ansi_red", "ansi_yellow", "dim"
 COLOURS = {"win": GOOD, "loss": BAD, "draw": ""}
 MARKS = {"win": "▲", "loss": "▼", "draw": "="}  # never colour alone
 WIDE = 60  # columns, from which a bar has room for its long form
@@ -119,3 +120,13 @@ def _hanging(eighths: int) -> tuple[str, str]:
     if 0 < eighths < 8:  # no characters hang so, but rising ones can reverse
         return RISING[8 - eighths], f"reverse {BAD}"
     return "█" if eighths > 0 else " ", BAD
+
+
+def verdict(match: Match, outcome: str, words: dict[str, str]) -> Part:
+    """Give the `words` for an outcome, or say which of two people has won."""
+    if match.opponent.is_a_person and outcome != "draw":
+        colour = YOURS if outcome == "win" else THEIRS
+        return (f" {match.names[outcome == 'loss']} WINS ",
+                f"bold reverse {colour}")
+    return (f" {MARKS[outcome]} {words[outcome]} ",
+            f"bold reverse {COLOURS[outcome]}")

@@ -8,39 +8,46 @@ from textual.widget import Widget
 from rps.arcade.drawing import (
     BAD,
     FAINT,
+    GOLD,
     THEIRS,
     WIDE,
+    YOURS,
     clickable,
     line,
     spread,
     stack,
 )
 from rps.arcade.opponents import GAME
-from rps.arcade.session import ROUNDS, Session
+from rps.arcade.session import Session
+
+STEP_COLOURS = {"★": GOLD, "●": THEIRS, "○": FAINT}
 
 
 class Title(Widget):
     """Names the game, the step of the ladder and the round."""
 
-    steps: reactive[list[bool]] = reactive(list)  # which one is in play
-    played = reactive(0)
+    steps = reactive("")  # a mark for each
+    played, length = reactive(0), reactive(0)
 
     def follow(self, session: Session) -> None:
         match = session.match
-        self.steps = [each is match.opponent for each in session.ladder]
-        self.played = len(match.reveals)
+        earned = session.history.progress.earned
+        self.steps = "" if session.people else "".join(
+            "★" if earned(each.name) else "●" if each is match.opponent
+            else "○" for each in session.ladder)
+        self.played, self.length = len(match.reveals), match.length
 
     def render(self) -> Content:
         width = self.size.width
         steps = clickable(Content(" " if width >= WIDE else "").join(
-            line(("●", THEIRS) if is_in_play else ("○", FAINT))
-            for is_in_play in self.steps), "l")
-        progress = (f"Round {self.played:>2} of {ROUNDS}" if self.played
-                    else f"{ROUNDS} rounds to go")
+            line((step, STEP_COLOURS[step])) for step in self.steps), "l")
+        progress = (f"Round {self.played:>2} of {self.length}" if self.played
+                    else f"{self.length} rounds to go")
         if width < WIDE:
             return spread(line(("RPS ", "bold"), steps), progress, width)
         return spread((f" {GAME.title.upper()}", "bold"), line(
-            ("Ladder ", FAINT), steps, f"{progress:>18} "), width)
+            ("Ladder " if self.steps else "", FAINT), steps,
+            f"{progress:>18} "), width)
 
 
 class KeyBar(Widget):
@@ -50,17 +57,28 @@ class KeyBar(Widget):
     """
 
     rows: reactive[list[list[Binding]]] = reactive(lambda: [[], []])
+    chosen = reactive(-1)  # the button that Enter would press, if any
 
     def render(self) -> Content:
         pad = "   " if self.size.width >= WIDE else " "
         main, others = ([(each.key.partition(",")[0], each.description)
                          for each in row] for row in self.rows)
+        inset = pad if len(main) < 4 else ""
         buttons = Content(pad).join(
-            clickable(line(pad, (key, "bold underline"), f" {label}{pad}"
-                           ).stylize("reverse"), key) for key, label in main)
+            clickable(line("▸" if place == self.chosen else " ", inset[1:],
+                           (key, "bold underline"), f" {label}{inset or ' '}"
+                           ).stylize("reverse" if self.chosen in (-1, place)
+                                     else ""), key)
+            for place, (key, label) in enumerate(main))
+        if len(main) == 6:  # three for each of two people, and so no buttons
+            left, right = ("  ".join(
+                f"{key} {label if pad[1:] else label[0]}" for key,
+                label in side)
+                for side in (main[:3], main[3:]))
+            buttons = spread((left, f"bold {YOURS}"),
+                             (right, f"bold {THEIRS}"), self.size.width)
         words = Content(f" {pad}").join(
-            clickable(line((key, "bold"), f" {label}") if len(key) == 1
-                      else line((label, "bold")), key)  # arrows need no word
+            clickable(line((key, "bold"), f" {label}"), key)
             for key, label in others)
         return stack([buttons, words])
 

@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 
+from rps.arcade.campaign import Progress
 from rps.rules import CLASSIC, Round
 from rps.savefile.saved_game import SavedGame
 from rps.savefile.table import COLUMNS, DATE, OPPONENT
@@ -24,8 +25,9 @@ class History:
         self._news: list[str] = []
         self._file: SavedGame | None = None
         self._is_spoilt = False
+        self.progress = Progress(path and os.path.expanduser(path))
         if path is None:
-            self._news.append("Not saving: you chose --no-save.")
+            self._news.append("Not saving these rounds.")
             return
         if make_folder:
             with suppress(OSError):  # opening the file will say so
@@ -35,14 +37,15 @@ class History:
     @property
     def status(self) -> str:
         """Where the rounds are going, or the latest news of the file."""
-        return _shown(self._news[-1] if self._news
-                      else f"Saving to {self._path}")
+        return _shown(self.progress.trouble or (
+            self._news[-1] if self._news else f"Saving to {self._path}"))
 
     @property
     def is_in_trouble(self) -> bool:
         """Whether rounds should be reaching a file, and are not."""
         if self._file:
-            return self._is_spoilt or not self._file.is_saving
+            return (self._is_spoilt or not self._file.is_saving
+                    or bool(self.progress.trouble))
         return self._path is not None
 
     def add(self, round_: Round, opponent: str) -> None:

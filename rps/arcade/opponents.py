@@ -1,15 +1,14 @@
-"""Whom the person can play: the ladder, and any bot that they brought."""
+"""Whom the person can play: the built-in players, a puzzle, or a guest."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import partial
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
 from rps.arcade.history import History
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, name_for_records
+from rps.puzzle import Puzzle, PuzzlePlayer, todays_number
 from rps.savefile.resume import ROUNDS_RELEARNED
 from rps.seats import AnyPlayer
-from rps.stats.overview import records
 from rps.support.text import one_line
 
 GAME = GAMES[DEFAULT_GAME]
@@ -21,26 +20,22 @@ class Opponent(NamedTuple):
     name: str
     description: str
     seated: Callable[[int, int], AbstractContextManager[AnyPlayer]]
+    puzzle: Puzzle | None = None
+    is_a_person: bool = False
 
 
-def ladder(history: History) -> list[Opponent]:
-    """Return the built-in opponents, from easy to hard."""
-    return [Opponent(name, GAME.players[name].description,
-                     Learner(history).seated if name == LEARNER
-                     else partial(_newcomer, name))
-            for name in GAME.computer_players]
+def built_in(name: str, history: History) -> Opponent:
+    player = GAME.players[name]
+    return Opponent(name, player.description,
+                    Learner(history).seated if name == LEARNER
+                    else lambda seed, rounds: nullcontext(player()))
 
 
-def step_reached(history: History) -> int:
-    """Return the step last played, or the next if the person leads there."""
-    names = GAME.computer_players
-    last = next((name for name in reversed(history.opponents)
-                 if name in names), None)
-    if last is None:
-        return 0
-    record = records(history.rounds, history.opponents)[last]
-    return min(names.index(last) + (record.wins > record.losses),
-               len(names) - 1)
+def todays_puzzle() -> Opponent:
+    puzzle = Puzzle(todays_number())
+    return Opponent(f"puzzle {puzzle.number}", "has new tells every day",
+                    lambda seed, rounds: nullcontext(PuzzlePlayer(puzzle)),
+                    puzzle)
 
 
 def guest(who: str, seconds: float | None = None,
@@ -80,8 +75,3 @@ class Learner:
             player.learn(its, yours)
         yield player
         self._heard = len(self._history.rounds)
-
-
-@contextmanager
-def _newcomer(name: str, seed: int, rounds: int) -> Iterator[AnyPlayer]:
-    yield GAME.players[name]()

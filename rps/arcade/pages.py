@@ -1,4 +1,4 @@
-"""The card on which a match ends, the ladder, and the person's records."""
+"""The ladder, and the person's records."""
 
 from rich.bar import Bar
 from rich.table import Column, Table
@@ -10,93 +10,51 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
-from rps.arcade.board import Score
 from rps.arcade.drawing import (
     BAD,
     COLOURS,
     FAINT,
+    GOLD,
     GOOD,
     MARKS,
     THEIRS,
     fitted,
     line,
     long_chart,
-    mark,
     standing,
 )
-from rps.arcade.session import ROUNDS, Session
-from rps.rules import MOVES, Round
-from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
-from rps.stats.luck import describe_luck
+from rps.arcade.session import Session
+from rps.rules import Round
+from rps.stats.habits import FEWEST_ROUNDS
 from rps.stats.overview import UNNAMED, records
 from rps.summary import Summary, summarize
 from rps.support.text import counted, one_line
 
-HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",
-             "draw": "THE MATCH IS A TIE"}
 RECENT = 100  # the most rounds that a trend sets against those before
 
 
-class Card(VerticalScroll, can_focus=False):
-    """Sums up a match that is over."""
-
-    def compose(self) -> ComposeResult:
-        yield Static(id="headline")
-        yield Score()
-        yield Static(id="marks")
-        yield Static(id="findings")
-
-    def follow(self, session: Session) -> None:
-        match = session.match
-        rounds, outcome = match.rounds, standing(match.summary)
-        sign = MARKS[outcome]
-        self.query_one("#headline", Static).update(line(
-            ("  MATCH ENDED EARLY  ", "bold reverse") if len(rounds) < ROUNDS
-            else (f"  {sign} {HEADLINES[outcome]} {sign}  ",
-                  f"bold reverse {COLOURS[outcome]}")))
-        self.query_one(Score).show(match)
-        self.query_one("#marks", Static).update(
-            Content(" ").join(line(mark(round_)) for round_ in rounds))
-        sections = {"Cause": "\n".join(match.failure)} | _findings(rounds)
-        if following := session.next_opponent:
-            sections["Next"] = f"{following.name} {following.description}."
-        gap = 0 if self.app.has_class("compact") else 1
-        table = Table.grid(Column(style="bold"), "", padding=(0, 1, gap, 0))
-        for heading, text in sections.items():
-            if text:
-                table.add_row(heading, Text(text))
-        self.query_one("#findings", Static).update(table)
-
-
-def _findings(rounds: list[Round]) -> dict[str, str]:
-    if not rounds:
-        return {}
-    wins, losses, draws, best_streak = summary = summarize(rounds, seat=1)
-    moves = [round_.move1 for round_ in rounds]
-    mix = ", ".join(f"{move} {moves.count(move)}" for move in MOVES)
-    habits = (habits_in_brief(rounds) if len(rounds) >= FEWEST_ROUNDS
-              else ["Too few rounds to tell more."])
-    return {"Summary": f"Won {wins}, lost {losses}, drew {draws}. Win rate "
-            f"{summary.win_percent:.1f}%. Best streak {best_streak}.",
-            "Luck?": describe_luck(wins, losses),
-            "Habits": "\n".join([f"You played {mix}.", *habits])}
-
-
 class Ladder(OptionList, can_focus=False):
-    """Lists the opponents, hardest first, each with its key."""
+    """Lists the opponents, each with its key and what has been earned."""
 
-    BORDER_TITLE = "Press a number, or click"
+    BORDER_TITLE = "Press a number, or ↑ ↓ and Enter"
 
     def follow(self, session: Session) -> None:
-        against = records(session.history.rounds, session.history.opponents)
-        gap = "" if self.app.has_class("compact") else "\n"
-        self.set_options(reversed([
-            line("▸" if opponent is session.match.opponent else " ",
-                 (f" {number} ", "reverse"), " ",
-                 fitted((opponent.name, f"bold {THEIRS}"), 10), " ",
-                 fitted(_form(against.get(opponent.name)), 12),
-                 opponent.description, gap)
-            for number, opponent in enumerate(session.opponents, start=1)]))
+        history, highlighted = session.history, self.highlighted
+        against = records(history.rounds, history.opponents)
+        rows: list[Content | None] = []
+        for number, (name, description, *_) in enumerate(session.opponents, 1):
+            prize = (history.progress.earned(name)
+                     or history.progress.facts.get(name))  # a puzzle's score
+            rows.append(line(
+                (f" {number % 10} ", "reverse"), " ",
+                fitted((session.shown_name(name), f"bold {THEIRS}"), 12),
+                fitted((f"★ {one_line(prize)}", GOLD) if prize
+                       else _form(against.get(name)), 23),
+                ("has a rule to crack", FAINT) if session.is_secret(name)
+                else description))
+        rows.insert(len(session.ladder), None)  # a line, under the campaign
+        self.clear_options().add_options(rows)
+        self.highlighted = highlighted
 
 
 def _form(record: Summary | None) -> Content:
@@ -126,7 +84,7 @@ class Records(VerticalScroll, can_focus=False):
             Column(ratio=1), padding=(0, 1), expand=True)
         table.add_row("Opponent", "Won", "Lost", "Drew", "Rate", style="bold")
         for name, record in [*against.items(), ("All", summarize(rounds, 1))]:
-            table.add_row(Text(one_line(name) or UNNAMED),
+            table.add_row(Text(one_line(session.shown_name(name)) or UNNAMED),
                           *(f"{count:,}" for count in record[:3]),
                           f"{record.win_percent:.1f}%",
                           Bar(100, 0, record.win_percent, color="green"))

@@ -11,7 +11,9 @@ from rps.console.screen import show
 from rps.savefile.saved_game import default_file
 from rps.support.errors import UserError, require
 from rps.support.files import refuse_unless_a_file
+from rps.support.text import one_line
 
+DEFAULT_NAMES = ["Left", "Right"]
 TYPED_GAME = "The typed game works anywhere: run rps, with no command."
 
 
@@ -28,11 +30,16 @@ def run(arguments: list[str]) -> None:
     first = options.opponent
     if first is not None and first not in GAME.players:
         first = guest(first, options.time, options.sandbox)
-    if options.save is None and not options.no_save:
+    people = None
+    if first == "human":
+        one, two = map(one_line,
+                       [*options.name, *DEFAULT_NAMES[len(options.name):]])
+        history, people = History(None), (one, two)
+    elif options.save is None and not options.no_save:
         history = History(str(default_file()), make_folder=True)
     else:
         history = History(options.save)
-    arcade = Arcade(history, first, options.seed)
+    arcade = Arcade(history, first, options.seed, people)
     gc.freeze()  # or a sweep of all that is loaded holds up the odd key
     try:
         arcade.run()
@@ -54,11 +61,13 @@ def _check_terminal() -> None:
 
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps arcade", "Play Rock Paper Scissors on a full screen, "
-                    "with one key a move.", describe_who(human=False))
+                    "with one key a move.", describe_who())
     parser.flags.add_argument(
         "--opponent", metavar="WHO",
-        help="whom to play first (default: your place on "
-        "the ladder)")
+        help="whom to play first (default: your place on the ladder)")
+    parser.flags.add_argument(
+        "--name", metavar="NAME", nargs="+", default=[],
+        help="what to call each of two people")
     saving = parser.flags.add_mutually_exclusive_group()
     saving.add_argument("--save", metavar="FILE",
                         help="keep every round in this CSV file, and not in "
@@ -69,9 +78,11 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add_time()
     parser.add_sandbox()
     options = parser.parse_args(arguments)
-    if options.opponent == "human":
-        parser.error("the arcade is for one person. Two can play the typed "
-                     "game: rps --opponent human")
+    if options.name and (options.opponent != "human" or len(options.name) > 2):
+        parser.error("--name is for two people: add --opponent human, and "
+                     "give one or two names")
+    if options.opponent == "human" and options.save is not None:
+        parser.error("two people's rounds are not saved, so leave out --save")
     if options.save is not None and not os.path.basename(options.save):
         parser.error("--save needs the name of a file")
     if options.save is not None:

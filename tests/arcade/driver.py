@@ -9,6 +9,7 @@ from time import monotonic
 from textual import events
 
 from rps.arcade.app import Arcade
+from rps.arcade.campaign import Progress
 from rps.arcade.history import History
 from rps.arcade.opponents import Opponent
 
@@ -28,6 +29,11 @@ def visitor(player, name="visitor"):
     return Opponent(name, "visits", lambda seed, rounds: nullcontext(player))
 
 
+def cracked(*names):
+    for name in names:
+        Progress("me.csv").add(f"beat {name}", "cracked in 5 rounds")
+
+
 def saved(column, path="me.csv"):
     with open(path, encoding="utf-8") as file:
         return [row[column] for row in csv.DictReader(file)]
@@ -36,8 +42,9 @@ def saved(column, path="me.csv"):
 class Visit:
     """An arcade that is open for the length of an `async with`."""
 
-    def __init__(self, first="rock", path="me.csv", size=(80, 24), seed=1):
-        self.app = Arcade(History(path), first, seed)
+    def __init__(self, first="rock", path="me.csv", size=(80, 24), seed=1,
+                 people=None):
+        self.app = Arcade(History(path), first, seed, people)
         self._running = self.app.run_test(size=size)
 
     async def __aenter__(self):

@@ -48,11 +48,11 @@ def test_a_visit_in_a_real_terminal_and_then_stats():
     assert "saved nothing yet" in rps("stats", status=1)
     arcade = terminal("arcade")
     arcade.expect_exact("Saving to ~/.local/share/rps/arcade.csv")
-    arcade.send("pppsrpppppq")
-    assert "Wins:        8\r\nLosses:      1" in scrollback(arcade, 0)
+    arcade.send("pppsrppppq")
+    assert "Wins:        7\r\nLosses:      1" in scrollback(arcade, 0)
     file = Path.home() / ".local/share/rps/arcade.csv"
-    assert [move[0] for move in saved("player_move", file)] == [*"pppsrppppp"]
-    assert "rock         8      1      1" in rps("stats")
+    assert [move[0] for move in saved("player_move", file)] == [*"pppsrpppp"]
+    assert "rock         7      1      1" in rps("stats")
 
 
 @pytest.mark.parametrize(("leave", "status"), [
@@ -103,7 +103,7 @@ def test_a_bare_clone_names_the_install_line(command):
 
 
 @pytest.mark.parametrize(("arguments", "cause"), [
-    ("--opponent human", "one person"), ("--save a/", "name of a file"),
+    ("--name Ann", "two people"), ("--save a/", "name of a file"),
     ("--save a --no-save", "not allowed"), ("--opponent nobody", "nobody")])
 def test_a_mistake_is_explained_before_the_screen_opens(arguments, cause):
     output = finish(terminal("arcade", *arguments.split()), status=2)
@@ -138,7 +138,7 @@ def test_it_ends_when_its_terminal_closes_with_no_signal():
             assert arcade.wait(60) == 129
         finally:
             arcade.kill()
-    assert saved("result") == ["win"] and os.listdir() == ["me.csv"]
+    assert saved("result") == ["win"] and not list(Path().glob("*.rounds"))
 
 
 @needs("bash")

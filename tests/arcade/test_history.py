@@ -5,7 +5,6 @@ import pytest
 
 from rps.adaptive import AdaptivePlayer
 from rps.arcade.history import History
-from rps.arcade.opponents import step_reached
 from rps.rules import CLASSIC
 from tests.arcade.driver import HEADER, Visit, piloted, saved
 from tests.helpers import write
@@ -18,7 +17,7 @@ async def test_each_round_is_in_a_side_file_by_the_time_it_is_shown():
     async with Visit() as visit:
         visit.type("p")
         await visit.sees("YOU WIN", "Saving to me.csv")
-        [side] = Path().glob("me.csv.*")
+        [side] = Path().glob("me.csv.*.rounds")
         text = side.read_text()
     assert re.fullmatch(HEADER + r"paper,rock,win,rock,\d{4}-\d\d-\d\d\n",
                         text)
@@ -46,18 +45,9 @@ async def test_adaptive_hears_every_round_once(monkeypatch):
         visit.type("s")
         await visit.sees("rock crushes scissors", "▸scissors")
         assert int(re.search(r"▸scissors +(\d+)%", visit.text)[1]) > 60
-        visit.type("l1pp" "l8r" "t")
+        visit.type("l1pp" "l7r" "t")
         await visit.sees("over 34 rounds")
     assert heard == ["scissors"] * 31 + ["paper", "paper", "rock"]
-
-
-@pytest.mark.parametrize(("rows", "step"), [
-    ("", 0), ("p,r,,cycle,\n", 2), ("s,r,,cycle,\np,r,,mybot,\n", 1),
-    ("p,r,,adaptive,\n", 7)])
-def test_a_visit_starts_where_the_last_left_off(rows, step):
-    history = History(str(write("me.csv", HEADER + rows)))
-    assert step_reached(history) == step
-    history.close()
 
 
 @piloted

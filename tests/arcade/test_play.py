@@ -6,13 +6,18 @@ from rps import MOVES, Player
 from rps.arcade import app
 from rps.arcade.drawing import match_chart
 from rps.arcade.hands import LARGE, SMALL, hand
+from rps.arcade.match import ROUNDS
 from rps.arcade.opponents import guest
-from rps.arcade.session import ROUNDS
 from rps.rules import CLASSIC
-from tests.arcade.driver import Visit, piloted, saved, visitor
+from tests.arcade.driver import Visit, cracked, piloted, saved, visitor
 from tests.helpers import bot, windows_lacks
 
 WIN, LOSS = CLASSIC.judge("paper", "rock"), CLASSIC.judge("rock", "paper")
+
+
+@pytest.fixture(autouse=True)
+def no_secrets():
+    cracked("rock", "cycle")
 
 
 class Seer(Player):
@@ -75,13 +80,14 @@ async def test_a_match_ends_on_a_card_with_a_rematch_and_the_next_rung():
     async with Visit() as visit:
         visit.type("p" * ROUNDS + "rps")  # too many, which must do nothing
         await visit.sees("YOU WIN THE MATCH", "Won 15, lost 0, drew 0",
-                         "favourite move is paper", "unlikely to be luck")
+                         "unlikely to be luck")
+        assert "favourite" not in visit.text  # for playing well is no flaw
         visit.type("b")
         await visit.sees("paper covers rock", "c Card")
         assert "Rematch" not in visit.text  # or a late click would land on it
         visit.type("a" + "s" * ROUNDS)
-        await visit.sees("YOU LOSE THE MATCH")
-        await visit.click("Next opponent")
+        await visit.sees("YOU LOSE THE MATCH", "favourite move is scissors")
+        await visit.click("Next")
         await visit.sees("Mind of cycle", "15 rounds to go")
     assert len(saved("result")) == 2 * ROUNDS
     assert "rock        15     15      0" in visit.summary
@@ -99,13 +105,13 @@ async def test_the_card_does_not_interrupt_the_next_match(monkeypatch):
 
 
 @piloted
-async def test_any_rung_can_be_picked_and_the_top_has_no_next():
+async def test_any_step_can_be_picked():
     async with Visit() as visit:
         await visit.click("l Ladder")
         await visit.click("adaptive")
         visit.type("r" * ROUNDS)
         await visit.sees("YOU LOSE THE MATCH", "Rematch")
-        assert "Next" not in visit.text
+    assert len(saved("result")) < 11  # when the lead could not be caught
 
 
 @piloted
@@ -194,17 +200,17 @@ async def test_every_page_fits_a_small_screen_straight_after_a_resize():
                          "paper covers rock", "Streak: 2 wins", "▲ ▲ ·", "80%",
                          "Reason 2.", hand("paper", SMALL)[2])
         visit.type("l")
-        await visit.sees(*always, "9  visitor", "1  rock")
+        await visit.sees(*always, "0  visitor", "1  rock")
         visit.type("t")
         await visit.sees(*always, "100.0%", "Best streak")
         visit.type("b" + "p" * ROUNDS)
         await visit.sees(*always, "THE MATCH", "a Rematch", "n Next")
         await visit.pilot.resize_terminal(40, 10)
-        await visit.sees("↑↓")
+        await visit.sees("has a rule", gone=True)
         visit.type(["down"] * 9)
-        await visit.sees("always plays rock")
+        await visit.sees("has a rule")
         await visit.pilot.resize_terminal(80, 24)
-        await visit.sees(*always, "ROCK PAPER SCISSORS", "THE MATCH", "Habits")
+        await visit.sees(*always, "ROCK PAPER SCISSORS", "THE MATCH", "Luck?")
 
 
 @pytest.mark.parametrize("size", [(1, 1), (9, 5), (130, 40)])

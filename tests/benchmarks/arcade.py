@@ -13,7 +13,7 @@ from time import perf_counter
 
 import pexpect
 
-from rps.arcade.session import ROUNDS
+from rps.arcade.match import ROUNDS
 from rps.rules import MOVES
 
 STARTS = 5  # for each line of the table, with a match in each
@@ -41,10 +41,10 @@ def time_to_ready(arcade):
     return perf_counter() - began
 
 
-def key_times(arcade):
+def key_times(arcade, rounds=ROUNDS):
     """Play a match, and time each round."""
     times = []
-    for number, key in enumerate(Random(0).choices("rps", k=ROUNDS), start=1):
+    for number, key in enumerate(Random(0).choices("rps", k=rounds), start=1):
         arcade.expect(pexpect.TIMEOUT, timeout=THINKING)
         arcade.buffer = b""
         began = perf_counter()
@@ -84,7 +84,7 @@ def after_a_saved_game(file, opponent, rounds):
         arcade, seconds = start(opponent, file)
         first_screens.append(seconds)
         waits.append(time_to_ready(arcade))
-        keys += key_times(arcade)
+        keys += key_times(arcade, ROUNDS // 2 + 1)  # before any can end
         stop(arcade)
     report(f"{opponent}, {rounds:,} rounds saved", keys, first_screens, waits)
 

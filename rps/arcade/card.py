@@ -1,0 +1,149 @@
+"""The card on which a match ends, and the one on which the campaign does."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.table import Column, Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from rps.arcade.board import Score
+from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
+from rps.arcade.match import Match
+from rps.arcade.opponents import GAME
+from rps.arcade.session import Session
+from rps.catalogue import LEARNER
+from rps.puzzle import STREAK
+from rps.rules import Round
+from rps.savefile.resume import ROUNDS_RELEARNED
+from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
+from rps.stats.luck import describe_luck
+from rps.support.text import counted, one_line
+
+HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",
+             "draw": "THE MATCH IS A TIE"}
+Sections = dict[str, str]  # text, by its heading
+
+
+class Card(VerticalScroll, can_focus=False):
+    """Sums up a match that is over."""
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="headline")
+        yield Score()
+        yield Static(id="marks")
+        yield Static(id="findings")
+
+    def follow(self, session: Session) -> None:
+        match = session.match
+        is_finale = match.is_the_last_step and match.is_won
+        self.set_class(is_finale or match.is_cracked, "triumph")
+        self.query_one("#headline", Static).update(line(_headline(session)))
+        self.query_one(Score).show(match)
+        self.query_one("#marks", Static).update(
+            Content(" ").join(line(mark(round_)) for round_ in match.rounds))
+        sections = (_finale(session) if is_finale
+                    else _duel(match) if session.people
+                    else _secret(session) if match.is_secret
+                    else _findings(match))
+        if (following := session.next_opponent) and match.is_won:
+            name = following.name
+            sections["Next"] = f"{session.shown_name(name)} " + (
+                "has a rule to crack." if session.is_secret(name)
+                else f"{following.description}.")
+        gap = 0 if self.app.has_class("compact") or is_finale else 1
+        table = Table.grid(Column(style="bold"), "", padding=(0, 1, gap, 0))
+        for heading, text in sections.items():
+            if text:
+                table.add_row(heading, Text(text))
+        self.query_one("#findings", Static).update(table)
+
+
+def _headline(session: Session) -> Part:
+    match = session.match
+    if match.failure:
+        return "  MATCH ENDED EARLY  ", "bold reverse"
+    if match.is_the_last_step and match.is_won:
+        words = "YOU BEAT THE LAST OPPONENT" if session.unbeaten else (
+            "CAMPAIGN COMPLETE")
+    elif match.is_cracked:
+        words = "SOLVED!" if match.opponent.puzzle else "CRACKED!"
+    elif match.is_secret:
+        return ("  NOT SOLVED  " if match.opponent.puzzle
+                else "  NOT CRACKED YET  "), "bold reverse"
+    else:
+        return verdict(match, standing(match.summary), HEADLINES)
+    return f" ★ ★ ★  {words}  ★ ★ ★ ", f"bold reverse {GOLD}"
+
+
+def _findings(match: Match) -> Sections:
+    sections, rounds = {"Cause": "\n".join(match.failure)}, match.rounds
+    if rounds:
+        wins, losses, draws, best_streak = summary = match.summary
+        sections["Summary"] = (
+            f"Won {wins}, lost {losses}, drew {draws}. Win rate "
+            f"{summary.win_percent:.1f}%. Best streak {best_streak}.")
+        sections["Luck?"] = describe_luck(wins, losses)
+        # A pattern that wins is good play, and no flaw.
+        if wins <= losses and len(rounds) >= FEWEST_ROUNDS:
+            sections["Habits"] = "\n".join(habits_in_brief(rounds))
+    return sections
+
+
+def _secret(session: Session) -> Sections:
+    match = session.match
+    name, description, _, today, _ = match.opponent
+    if today:
+        first = session.history.progress.facts[name]
+        return {"Its rule": today.rule(), "First score": one_line(first),
+                "To share": today.line_to_share(match.rounds)}
+    if match.is_cracked:
+        alias = "It" if match.names[1] == name else match.names[1]
+        earned = session.history.progress.earned(name)
+        return {"Its name": f"{alias} is really called {name}.",
+                "Its rule": f"It {description}.",
+                "Earned": f"★ {name}, {earned}."}
+    best = counted(match.summary.best_streak, "win")
+    offer = "Press h for a hint." if session.hints_left() else ""
+    return {"Streak": f"Your best was {best} in a row. It takes {STREAK}.",
+            "Hint": f"{session.hints_taken()} {offer}".strip()}
+
+
+def _finale(session: Session) -> Sections:
+    history = session.history
+    run = [f"{'★' if earned else '○'} {session.shown_name(name):<11}"
+           f"{one_line(earned) or 'not cracked yet'}"
+           for name, *_ in session.ladder
+           for earned in [history.progress.earned(name)]]
+    # Beating the others takes a pattern, which says nothing of the person.
+    rounds = [round_ for round_, name in zip(history.rounds, history.opponents)
+              if name == LEARNER][-ROUNDS_RELEARNED:]
+    moves = Counter(round_.move1 for round_ in rounds).most_common()
+    seen = (f"Your {len(rounds):,} moves against it: "
+            f"{', '.join(f'{move} {times}' for move, times in moves)}.")
+    return {"Your run": "\n".join(run),
+            "It learned": "\n".join([seen, *habits_in_brief(rounds)[:2]])}
+
+
+def _duel(match: Match) -> Sections:
+    swapped = [Round(two, one, None) for one, two, _ in match.rounds]
+    calls = _calls(match.rounds), _calls(swapped)
+    easier = ("Neither was easier to predict" if calls[0] == calls[1] else
+              f"{match.names[calls[1] > calls[0]]} was easier to predict")
+    return {"Luck?": describe_luck(*match.summary[:2]),
+            "Readable?": f"{easier}. A program that watched would have called "
+            f"{calls[0]} moves of {match.names[0]}'s, and {calls[1]} of "
+            f"{match.names[1]}'s."}
+
+
+def _calls(rounds: Sequence[Round]) -> int:
+    """Count the moves of player 1's that a new adaptive player foresees."""
+    watcher, right = GAME.players[LEARNER](), 0
+    for number, (move, other, _) in enumerate(rounds):
+        forecast = watcher.forecast()
+        right += number > 0 and max(forecast, key=forecast.get) == move
+        watcher.learn(other, move)
+    return right

@@ -1,0 +1,171 @@
+import shutil
+from pathlib import Path
+from time import monotonic
+
+import pexpect
+import pyte
+import pytest
+
+from rps import Game, Player
+from rps.arcade import board, opponents
+from rps.arcade.campaign import SECRETS, Progress
+from rps.arcade.hands import LARGE, hand
+from rps.arcade.match import ROUNDS
+from rps.puzzle import Puzzle
+from tests.arcade.driver import Visit, cracked, piloted, saved
+from tests.helpers import ROOT, Scripted, terminal
+from tests.solvers import solve
+
+MOVE = {"r": "rock", "p": "paper", "s": "scissors"}
+# How someone who knows each rule plays.
+PLANS = {"rock": "p", "cycle": "psr", "reflect": "rps", "winstay": "rsp",
+         "frequency": "rrrrrrsssss", "markov": "rsprsprpsrpsr"}
+
+
+@pytest.mark.parametrize("name", SECRETS)
+def test_whoever_knows_a_rule_can_crack_it(name):
+    cracks = 0
+    for seed in range(100):
+        game = Game(Scripted(*map(MOVE.get, PLANS[name])),
+                    opponents.GAME.players[name](), seed=seed, output=None)
+        game.play_game(ROUNDS)
+        cracks += game.summary().best_streak >= 5
+    assert cracks >= 90
+
+
+@piloted
+async def test_a_rule_is_hidden_until_it_is_cracked_and_that_is_kept():
+    cracked("rock")
+    async with Visit(None) as visit:
+        visit.type("r" * ROUNDS)
+        await visit.sees("NOT CRACKED YET", "Press h for a hint")
+        visit.type("h")
+        await visit.sees("no notice of you")
+        for key, words in [("l", "Otter"), ("t", "Trend"), ("enter", "YET"),
+                           ("enter", "15 rounds to go")]:
+            visit.type([key])
+            await visit.sees(words, "Heron")
+            assert "cycle" not in visit.text and "round again" not in (
+                visit.text)
+    assert "cycle" not in visit.summary
+    async with Visit(None) as visit:
+        await visit.sees("Heron")
+        visit.type("psr" * 3)
+        await visit.sees("CRACKED!", "really called cycle", "round again")
+        visit.type(["enter"])
+        await visit.sees("Otter", "★ ★ ● ○")
+    assert saved("opponent") == ["cycle"] * 20
+    async with Visit(None) as visit:
+        visit.type("l")
+        await visit.sees("★ ★ ● ○", "cycle       ★ cracked in 20 rounds")
+
+
+@piloted
+async def test_a_streak_does_not_run_on_from_one_match_to_the_next():
+    async with Visit() as visit:
+        visit.type("r" * 12 + "ppp")
+        await visit.sees("NOT CRACKED")
+        visit.type("appp")
+        await visit.sees("Round  3 of", "● ● ● ○ ○")
+    assert not Progress("me.csv").earned("rock")
+
+
+@piloted
+async def test_arrows_and_enter_work_on_the_ladder_and_the_card():
+    async with Visit() as visit:
+        visit.type(["l", "down", "down", "up", "enter", *"psrps"])
+        await visit.sees("CRACKED!", "Heron")
+        visit.type(["left", "enter"])
+        await visit.sees("Mind of cycle")
+
+
+@piloted
+async def test_beating_the_last_opponent_ends_the_campaign(monkeypatch):
+    monkeypatch.setattr("rps.adaptive.AdaptivePlayer.move", Player.move)
+    cracked(*SECRETS)
+    async with Visit(None) as visit:
+        visit.type("p" * ROUNDS)
+        await visit.sees("CAMPAIGN COMPLETE", "★ markov     cracked in 5",
+                         "★ adaptive   beaten 8–0", "favourite move is paper")
+        assert "Next" not in visit.text
+
+
+@piloted
+async def test_a_file_of_release_1_1_keeps_its_records_and_names():
+    shutil.copy(ROOT / "tests/fixtures/arcade-1.csv", "me.csv")
+    async with Visit(None) as visit:
+        visit.type("l")
+        await visit.sees("rock        ▲ 3–1", "cycle       = 0–0", "Otter")
+
+
+def test_a_progress_file_of_format_1_opens():
+    progress = Progress(str(ROOT / "tests/fixtures/arcade-2.csv"))
+    assert progress.earned("rock") == "cracked in 7 rounds"
+    assert progress.facts["puzzle 363"] == "14/30 with 1 hint"
+
+
+@piloted
+async def test_a_puzzles_first_score_is_kept(monkeypatch):
+    monkeypatch.setattr(opponents, "todays_number", lambda: 7)
+    keys = "".join(round_.move1[0] for round_ in solve(Puzzle(7), 9))
+    async with Visit() as visit:
+        visit.type("l9")
+        await visit.sees(f"Now it {Puzzle(7).tells[0]}")
+        visit.type("h" + keys)
+        await visit.sees("SOLVED!", f"7: {len(keys)}/30 with 1 hint")
+        visit.type("a" + "r" * 30)
+        await visit.sees("NOT SOLVED", f"First score {len(keys)}/30")
+    assert "rps puzzle 7: X/30" in visit.summary and not saved("result")
+
+
+@piloted
+async def test_two_people_see_who_has_chosen_but_not_what():
+    screens = set()
+    for key in "asd":
+        async with Visit(path=None, people=("Ann", "Bo")) as visit:
+            visit.type(key)
+            await visit.sees("Ann has chosen", "Bo is choosing")
+            screens.add(visit.text)
+    assert len(screens) == 1
+    async with Visit(path=None, people=("Ann", "Bo")) as visit:
+        visit.type("".join(f"{key}a" for key in "kkjlkkljkkklkjk"))
+        await visit.sees("Bo WINS", "Ann was easier to predict")
+    assert "Ann: 3, Bo: 9" in visit.summary and not list(Path().iterdir())
+
+
+@piloted
+async def test_fists_shake_first_but_hold_up_no_key(monkeypatch):
+    monkeypatch.setattr(board, "SHAKE_SECONDS", 99)
+    paper = hand("paper", LARGE)[2].strip()
+    async with Visit() as visit:
+        visit.type("p")
+        await visit.sees("Round  1 of")
+        assert paper not in visit.text
+        visit.type("p")
+        await visit.sees("Round  2 of", paper)
+
+
+def test_what_is_on_the_terminal_after_each_change_of_page():
+    screen = pyte.Screen(80, 24)
+    stream, arcade = pyte.Stream(screen), terminal("arcade", "--no-save")
+
+    def press(keys, *words, gone=()):
+        arcade.send(keys)
+        deadline, text = monotonic() + 20, ""
+        while not all(each in text for each in words) or any(
+                each in text for each in gone):
+            assert monotonic() < deadline, text
+            arcade.expect(["(?s).+", pexpect.TIMEOUT], timeout=0.1)
+            stream.feed(arcade.after if isinstance(arcade.after, str) else "")
+            text = "\n".join(screen.display)
+
+    press("", "Your move")
+    opening = screen.display[1][:40]
+    for keys in ("p" * 5, "p" * ROUNDS, "p" * ROUNDS):
+        press(keys, "Rematch", gone=["Your move"])
+        press("b", "YOU WIN  paper", gone=["Rematch"])
+        press("l", "Otter", gone=["YOU WIN"])
+        press("t", "Trend", gone=["Otter"])
+        press("b", "Rematch", gone=["Trend"])
+        press("a", "Your move", opening, "Level", gone=["WIN", "▲", "paper"])
+    arcade.close()
