@@ -28,7 +28,7 @@ def run_tournament(
         out: str | os.PathLike[str] | None = None,
         scheduler: str | None = None, playoff: bool = False,
         adapter: str | os.PathLike[str] | None = None,
-        sandbox: bool | None = None) -> Standings:
+        sandbox: bool | None = None, platform: str | None = None) -> Standings:
     """Do what `rps tournament` does; each keyword is one of its options.
 
     An entrant is a Player class, or anything that the command takes: a
@@ -40,7 +40,7 @@ def run_tournament(
     """
     whos, field = _listed(entrants), _listed(against)
     settings = checked_settings(game, rounds, rows, matches, seed, time,
-                                adapter)
+                                adapter, platform)
     settings = settings._replace(sandbox=use_sandbox(whos + field, game,
                                                      sandbox))
     tournament = Tournament(whos, field, settings, playoff=playoff)

@@ -102,7 +102,7 @@ BROKEN = {
     "unset": (CLASS.format("return self.last"), "self.last", "__init__"),
     "python2": ("x = 1\nprint 'hi'\n", "line 2", "Missing parentheses"),
     "package": ("import not_installed\n" + CLASS.format("pass"), "line 1",
-                "cannot import not_installed"),
+                "If it is a package"),
     "none_at_first": ("def player(last):\n    if last:\n        return last\n",
                       "line 1, round 1", "None", "return"),
     "kaggle_three": ("def agent(o, c):\n    return 3\n", "0, 1 or 2"),

@@ -50,7 +50,7 @@ API = {
             ("(entrants=(), *, against=(), game='rps', rounds=None, "
              "rows=None, matches=10, seed=None, jobs=None, time=None, "
              "out=None, scheduler=None, playoff=False, adapter=None, "
-             "sandbox=None)")],
+             "sandbox=None, platform=None)")],
         "Standing": [("(rank, name, score=None, low=None, high=None, "
                       "wins=None, losses=None, draws=None, fault='')")]},
 }
@@ -63,9 +63,9 @@ FLAGS = {
     "arcade": "opponent save no-save seed time name",
     "nim": "debug opponent player seed time rows second name",
     "new": "game",
-    "check": "game time seed json adapter sandbox no-sandbox",
+    "check": "game time seed json adapter sandbox no-sandbox platform",
     "tournament": "against game rounds rows matches seed jobs time out "
-                  "playoff scheduler adapter sandbox no-sandbox",
+                  "playoff scheduler adapter sandbox no-sandbox platform",
     "replay": "save",
 }
 

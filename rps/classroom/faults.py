@@ -9,7 +9,9 @@ from rps.support.errors import UserError
 from rps.support.text import one_line
 
 NOT_UTF8 = "Some of its characters cannot be read: save the file as UTF-8."
-SUBMIT_IT = "Hand that file in too, beside the bot."
+SUBMIT_IT = "Submit that file too, beside the bot."
+NOT_INSTALLED = ("If that is your own file, submit it too. If it is a "
+                 "package, the machine that runs rps needs it installed.")
 NOT_FOUND = re.compile("No such file|No module named|Cannot find module|ENOENT"
                        "|FileNotFound|NoSuchFile")
 WITHHELD = ("{} is at the top of the class's folder, so no bot is given it. "
@@ -41,15 +43,27 @@ class Fault(NamedTuple):
                 stem = re.escape(name.removesuffix(".py").removesuffix(".js"))
                 if re.search(rf"""[ '"/\\]{stem}(\.py|\.js)?(['"/\\]| \(|$)""",
                              self.cause):
-                    cause = self.cause.removesuffix(f" {IN_THE_SANDBOX}")
-                    return self._replace(cause=cause.removesuffix(
-                        f" {SUBMIT_IT}")).noting(WITHHELD.format(name))
+                    cause = self.cause
+                    for advice in (IN_THE_SANDBOX, SUBMIT_IT, NOT_INSTALLED):
+                        cause = cause.replace(f" {advice}", "")
+                    return self._replace(cause=cause, missing=()).noting(
+                        WITHHELD.format(name))
         return self
 
     def detail_lines(self) -> list[str]:
         """Return the details, safe to show."""
         return [one_line(line.expandtabs(4))
                 for line in self.details.splitlines()]
+
+
+def missing_packages(faults: Iterable[Fault]) -> str:
+    """Tell a teacher, once, of all that the bots could not import."""
+    names = sorted({name for fault in faults for name in fault.missing})
+    if not names:
+        return ""
+    return (f"Missing imports: {', '.join(names)}. A package that this "
+            "machine lacks is no student's mistake: install it, and run this "
+            "again.")
 
 
 class BotFailed(UserError):

@@ -93,8 +93,10 @@ def make_copy(copy: str, job: dict[str, Any]) -> str:
     os.makedirs(folder, exist_ok=True)
     copy_files(job["originals"], copy)
     for name, content in job["made"].items():
-        with open(os.path.join(folder, name), "wb") as file:
-            file.write(a2b_base64(content))
+        path = os.path.join(folder, name)
+        with suppress(OSError):  # a notebook may give an impossible name
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            Path(path).write_bytes(a2b_base64(content))
     return folder
 
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.options import RunOptions, whole_path
+from rps.classroom.faults import missing_packages
 from rps.classroom.play.workers import Workers, check_bots, cores
 from rps.classroom.submissions.roster import gather, merged
 from rps.classroom.submissions.who import use_sandbox
@@ -28,8 +29,8 @@ def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
     options = _parse(arguments)
     sandbox = use_sandbox(options.whos, options.game, options.sandbox)
-    run_options = RunOptions(options.game, options.time,
-                             sandbox=sandbox,
+    run_options = RunOptions(options.game, options.time, sandbox=sandbox,
+                             platform=options.platform or "",
                              adapter=whole_path(options.adapter))
     roster = gather(options.whos, (), run_options)
     bots, checkups = roster.entrants, {}
@@ -46,9 +47,8 @@ def run(arguments: list[str]) -> None:
     if not options.json:
         for note in merged(roster.notes):
             show(one_line(f"Note: {note}"))
-        missing = {name for fault in faults for name in fault.missing}
-        if len(checkups) > 1 and missing:
-            show(one_line(f"Missing imports: {', '.join(sorted(missing))}"))
+        if len(checkups) > 1 and (missing := missing_packages(faults)):
+            show(one_line(missing))
         if len(checkups) > 1 and not faults:
             print(f"All {len(checkups)} bots passed.")
     if faults:

@@ -107,6 +107,11 @@ class Parser(argparse.ArgumentParser):
             "--adapter", metavar="FILE",
             help="a player class that fits each Python file to "
             "your own assignment's interface")
+        self.flags.add_argument(
+            "--platform", metavar="NAME",
+            choices=["canvas", "blackboard", "moodle", "github", "none"],
+            help="where a download is from: %(choices)s (default: what most "
+            "of its names fit)")
         self.add_sandbox()
 
     def add_sandbox(self) -> None:

@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> None:
     options = _parse(arguments)
     settings = checked_settings(options.game, options.rounds, options.rows,
                                 options.matches, options.seed, options.time,
-                                options.adapter)
+                                options.adapter, options.platform)
     require("a tournament", "rich", "jinja2")
     settings = settings._replace(sandbox=use_sandbox(
         options.whos + options.against, options.game, options.sandbox))

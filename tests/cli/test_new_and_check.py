@@ -148,7 +148,7 @@ def test_all_missing_imports_are_listed_and_none_is_called_a_package():
           "except ImportError: pass\ndef player(last): from no_two import x")
     write("class/b.py", "import no_three")
     output = rps("check", "class", status=1)
-    assert "cannot import no_one or no_two." in output
+    assert "No module named 'no_one'" in output
     assert "Missing imports: no_one, no_three, no_two" in output
     assert "install no_" not in output.lower()
 

@@ -44,6 +44,11 @@ class Student(NamedTuple):
     name: str
     id: str = ""
     is_late: bool = False
+    full_name: str = ""  # if `name` is only a user name
+
+    def __str__(self) -> str:
+        return (f"{self.full_name} ({self.name})" if self.full_name
+                else self.name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +152,8 @@ class ProcessBot(Bot):
     """One that plays in a process of its own, in a copy of its files."""
 
     also_reads: tuple[str, ...] = ()  # paths that the user gave it
+    # More files for its copy: compiled classes, or what a notebook writes.
+    made: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
 
     def is_slow_to_start(self, options: RunOptions) -> bool:
         return options.sandbox
@@ -155,11 +162,12 @@ class ProcessBot(Bot):
         originals = self.submission.originals if self.submission else {}
         others = [file for path in self.also_reads
                   for file in walk(Path(path))]
-        return (options.sandbox, list(originals),
+        return (options.sandbox, list(originals), self.made,
                 digests([*originals.values(), *others]))
 
     def _with_files(self, job: Job) -> Job:
-        job = job._replace(readable=self.also_reads)
+        job = job._replace(readable=self.also_reads, made={
+            name: b64encode(content).decode() for name, content in self.made})
         if not (given := self.submission):
             return job
         return job._replace(
@@ -192,6 +200,7 @@ class HostedBot(ProcessBot):
 
     adapter: str = ""
     entry: str = ""  # the class or function that plays
+    script: str = ""  # the one of its `made` files that has it, if any does
 
     def running(self, options: RunOptions, seen: Observed,
                 warm: KeptWarm | None = None) -> Running:
@@ -205,7 +214,7 @@ class HostedBot(ProcessBot):
         if given := self.submission:
             top = os.path.relpath(given.root, given.folder)
             orders |= {
-                "path": os.path.basename(self.path),
+                "path": self.script or os.path.basename(self.path),
                 "above": [os.pardir, top], "is_alone": given.is_alone,
                 "unhidden": given.unhidden, "on_own_rps": given.on_own_rps}
         return HostProcess(self.name, self._with_files(Job([], orders)),
@@ -217,8 +226,6 @@ class ProgramBot(ProcessBot):
     """A command that speaks the line protocol."""
 
     command: tuple[str, ...]
-    # Its compiled classes, which it carries to any machine.
-    made: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
 
     @property
     def program(self) -> str:
@@ -226,8 +233,7 @@ class ProgramBot(ProcessBot):
 
     @property
     def job(self) -> Job:
-        return self._with_files(Job(list(self.command), made={
-            name: b64encode(content).decode() for name, content in self.made}))
+        return self._with_files(Job(list(self.command)))
 
     def running(self, options: RunOptions, seen: Observed,
                 warm: KeptWarm | None = None) -> Running:
@@ -239,8 +245,7 @@ class ProgramBot(ProcessBot):
         # for, but one that is named by itself may well read the user's files.
         may_reach = not self.submission or (self.submission.is_alone
                                             and not options.sandbox)
-        return (super()._contents(options), self.made,
-                may_reach and self.this_run)
+        return super()._contents(options), may_reach and self.this_run
 
 
 @dataclass(frozen=True, kw_only=True)

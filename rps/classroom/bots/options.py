@@ -19,6 +19,7 @@ class RunOptions(NamedTuple):
     rounds: int | None = None  # None for a match of no set length
     adapter: str = ""  # the whole path of a teacher's --adapter
     sandbox: bool = False
+    platform: str = ""  # as --platform; by default, it is recognised
     is_on_a_cluster: bool = False
     debug: bool = False
     is_probe: bool = False  # whether this is only to see what a file holds

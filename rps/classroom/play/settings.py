@@ -8,6 +8,7 @@ from rps.catalogue import GAMES
 from rps.classroom.bots.options import RunOptions, near_path, whole_path
 from rps.classroom.games import bot_game
 from rps.classroom.games.base import BotGame, Position
+from rps.classroom.submissions.platforms import PLATFORMS
 from rps.support.advice import command_line
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted, either
@@ -26,9 +27,10 @@ class Settings(NamedTuple):
     seed: int | None  # None until one is drawn, or read from a journal
     time: float | None
     against: tuple[str, ...] = ()
-    # These two are not stored: they are a part of each bot's version.
+    # These are not stored: they go into each bot's version, or its name.
     adapter: str = ""
     sandbox: bool = False
+    platform: str = ""
 
     @property
     def game_type(self) -> BotGame:
@@ -37,7 +39,7 @@ class Settings(NamedTuple):
     @property
     def run_options(self) -> RunOptions:
         return RunOptions(self.game, self.time, adapter=self.adapter,
-                          sandbox=self.sandbox)
+                          sandbox=self.sandbox, platform=self.platform)
 
     def describe(self) -> str:
         """Say what each pairing plays."""
@@ -55,6 +57,8 @@ class Settings(NamedTuple):
             words += ["--time", f"{self.time:g}"]
         if self.adapter:
             words += ["--adapter", near_path(self.adapter)]
+        if self.platform:
+            words += ["--platform", self.platform]
         words.append("--sandbox" if self.sandbox else "--no-sandbox")
         return command_line(*words)
 
@@ -62,12 +66,15 @@ class Settings(NamedTuple):
 def checked_settings(game: str, rounds: int | None,
                      rows: Iterable[Iterable[int]] | None, matches: int,
                      seed: int | None, time: float | None,
-                     adapter: str | os.PathLike[str] | None = None
-                     ) -> Settings:
+                     adapter: str | os.PathLike[str] | None = None,
+                     platform: str | None = None) -> Settings:
     """Check what was asked for, and fill in the rest."""
     if game not in GAMES:
         games = either(f'"{name}"' for name in GAMES)
         raise UsageError(f"the game is {games}, not {brief(game)}")
+    if platform not in (None, *PLATFORMS, "none"):
+        raise UsageError(f"the platform is {either([*PLATFORMS, 'none'])}, "
+                         f"not {brief(platform)}")
     game_type = bot_game(game)
     rounds = game_type.default_rounds if rounds is None else rounds
     check_count("rounds", rounds, MOST_ROUNDS)
@@ -77,7 +84,7 @@ def checked_settings(game: str, rounds: int | None,
     if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
     return Settings(game, *game_type.arrange(rounds, rows), matches, seed,
-                    time, adapter=whole_path(adapter))
+                    time, adapter=whole_path(adapter), platform=platform or "")
 
 
 def check_count(name: str, count: int, most: int) -> None:

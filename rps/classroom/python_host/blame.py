@@ -11,7 +11,13 @@ from traceback import format_exception_only, walk_stack, walk_tb
 from types import CodeType, FrameType
 from typing import Any
 
-from rps.classroom.faults import NOT_UTF8, SUBMIT_IT, Fault, Progress
+from rps.classroom.faults import (
+    NOT_INSTALLED,
+    NOT_UTF8,
+    SUBMIT_IT,
+    Fault,
+    Progress,
+)
 from rps.classroom.limits import OVER_MEMORY
 from rps.classroom.python_host import python2, syntax
 from rps.classroom.python_host.adapters import (
@@ -26,7 +32,7 @@ from rps.classroom.python_host.source import (
     is_a_notebook,
     read_source,
 )
-from rps.support.text import UNREADABLE, either
+from rps.support.text import UNREADABLE
 
 Frames = Sequence[tuple[FrameType, int]]
 
@@ -64,7 +70,7 @@ def blame(error: BaseException, progress: Progress,
         text = text.removeprefix(f"{bot.source.name}.")
     text = text[:300].rstrip(".")
     missing = _missing_imports(error, frames)
-    advice = _advise_on_imports(missing) or _advice(error, frames, bot)
+    advice = NOT_INSTALLED if missing else _advice(error, frames, bot)
     fault = progress.fault(
         "exception", f"{text}. {advice}" if advice else text, place, details)
     return fault._replace(missing=missing)
@@ -99,6 +105,8 @@ def may_be_a_refusal(error: BaseException) -> bool:
     if isinstance(error, KeyError):  # only if it is a missing variable
         return any(frame.f_globals is vars(os)
                    for frame, _ in walk_tb(error.__traceback__))
+    if isinstance(error, ModuleNotFoundError):
+        return False
     # A refusal can also show as a child that has failed.
     return (isinstance(error, (OSError, ImportError))
             or type(error) is RuntimeError  # as when a thread cannot start
@@ -182,14 +190,6 @@ def _missing_imports(error: BaseException, frames: Frames) -> list[str]:
         ast.parse("\n".join(_lines(file))))}
     return sorted({error.name, *(name for name in packages - set(sys.modules)
                                  if find_spec(name) is None)})
-
-
-def _advise_on_imports(missing: list[str]) -> str:
-    if not missing:
-        return ""
-    return (f"The Python that runs rps cannot import {either(missing)}. Hand "
-            "in any that is your own file; for the rest, install the package "
-            "that provides it, whose name may differ, or do without.")
 
 
 def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:

@@ -1,14 +1,28 @@
-"""A Jupyter notebook as the Python that its code cells make."""
+"""A Jupyter notebook: the Python of its cells, and the files that it writes.
+
+No shell command is run, and nothing is installed.
+"""
 
 import ast
 import json
+import re
 import warnings
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from rps.support.text import decode
 
-# Cell magics whose body is still Python. Kaggle's agents are in a writefile.
-PYTHON_MAGICS = ("%%time", "%%capture", "%%writefile", "%%file", "%%prun")
+# Magics that cannot change how a bot plays here.
+HARMLESS = re.compile(
+    "pip|conda|mamba|uv|matplotlib|(re)?load_ext|autoreload|config|timeit|env"
+    "|ls|pwd|cd|cat|mkdir|cp|rm|whos?|history|xmode|precision|lsmagic|pinfo")
+HARMLESS_CELLS = re.compile("%%(bash|sh|script|cmd|html|javascript|js|markdown"
+                            r"|latex|svg|timeit)\b", re.IGNORECASE)
+PYTHON_CELLS = re.compile(r"%%(time|capture|prun)\b")
+WRITES = re.compile(r"""%%(?:write)?file +(-a |--append )? *['"]?(.*?)['"]?"""
+                    r"(?<=\S)\s*?(?:\n|$)")
+MAGIC = re.compile(r"(?P<indent>\s*)(?P<names>[\w., ]+=\s*)?"
+                   r"(?P<sign>[%!])(?P<word>\w*)\s*(?P<rest>.*)")
 
 
 class Line(NamedTuple):
@@ -19,31 +33,92 @@ class Line(NamedTuple):
 
 def lines_of_notebook(data: bytes) -> list[Line]:
     """Return every line of code, or raise OSError if this is no notebook."""
-    try:
-        cells = [("".join(cell["source"]) if cell["cell_type"] == "code"
-                  else "") for cell in json.loads(decode(data))["cells"]]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise OSError(0, "it is not a Jupyter notebook, or is damaged: save "
-                      "it again") from None
-    lines = [Line(cell, number, line) for cell, code in enumerate(cells, 1)
+    lines = [Line(cell, number, line)
+             for cell, code in enumerate(_cells(data), 1)
              for number, line in enumerate(_python_in(code), 1)]
     # Any cell may begin with one of these, but in a file they come first.
     return sorted(lines, key=lambda line: not line.text.startswith(
         "from __future__ import"))
 
 
+def files_of_notebook(data: bytes) -> dict[str, str]:
+    """Return the text of each %%writefile, by its name beside the notebook."""
+    files: dict[str, str] = {}
+    for cell in map(str.lstrip, _cells(data)):
+        if writes := WRITES.match(cell):
+            path = PurePosixPath(re.sub(r"[\\:\0]", "/", writes[2]))
+            is_elsewhere = path.is_absolute() or ".." in path.parts
+            name = path.name if is_elsewhere else str(path)
+            if name.strip("."):
+                before = files.get(name, "") if writes[1] else ""
+                files[name] = before + cell[writes.end():].rstrip("\n") + "\n"
+    return files
+
+
+def display(*_: object, **__: object) -> None:
+    """Stand in for IPython's."""
+
+
+def get_ipython() -> "Shell":
+    return Shell()
+
+
+class Shell:
+    """Stands in for IPython's, and does nothing that it is asked."""
+
+    def __getattr__(self, name: str) -> object:
+        return display
+
+
+def _cells(data: bytes) -> list[str]:
+    try:
+        return ["".join(cell["source"]).replace("\r\n", "\n")
+                if cell["cell_type"] == "code" else ""
+                for cell in json.loads(decode(data))["cells"]]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise OSError(0, "it is not a Jupyter notebook, or is damaged: save "
+                      "it again") from None
+
+
 def _python_in(cell: str) -> list[str]:
-    lines = cell.replace("\r\n", "\n").split("\n") if cell else []
-    magic = cell.lstrip()
-    if magic.startswith("%%") and not magic.startswith(PYTHON_MAGICS):
+    code = cell.strip()
+    if not code or WRITES.match(code) or HARMLESS_CELLS.match(code):
         return []
+    if code.startswith("%%") and not PYTHON_CELLS.match(code):
+        return [_cannot_follow(code.split()[0])]
+    # A cell may be indented as a whole, and a lone magic may leave out its %.
+    indent = cell[:cell.index(code)].rpartition("\n")[2]
+    lines = [line.removeprefix(indent) for line in cell.split("\n")]
+    word, _, rest = code.partition(" ")
+    if "\n" not in code and not rest.startswith(("=", "(", ",")) and (
+            HARMLESS.fullmatch(word) or word in ("time", "run")):
+        lines = [f"%{code}"]
     # Only where Python objects: a string's line may begin with % or ! too.
     while (number := _first_error(lines)) and _is_magic(lines[number - 1]):
         line = lines[number - 1]
-        lines[number - 1] = line[:-len(line.lstrip())] + "pass"
-        while line.endswith("\\") and number < len(lines):
-            line, lines[number], number = lines[number], "", number + 1
+        for after in range(number, len(lines)):  # it may run on, after a \
+            if not line.endswith("\\"):
+                break
+            line, lines[after] = line[:-1] + lines[after], ""
+        lines[number - 1] = _translated(line)
     return lines
+
+
+def _translated(line: str) -> str:
+    """Return the Python that does for a bot what a line of IPython's does."""
+    if not (magic := MAGIC.fullmatch(line)):  # it asks for help
+        return line[:-len(line.lstrip())] + "pass"
+    indent, names, sign, word, rest = magic.groups("")
+    if sign == "%" and word == "time":
+        return indent + names + (rest or "None")
+    if sign == "!" or not word or HARMLESS.fullmatch(word):
+        return f"{indent}{names}[]"
+    return indent + _cannot_follow(f"%{word}")
+
+
+def _cannot_follow(magic: str) -> str:
+    why = f"rps cannot follow IPython's {magic}. Write it in plain Python"
+    return f"raise NotImplementedError({why!r})"
 
 
 def _first_error(lines: list[str]) -> int:
@@ -55,11 +130,12 @@ def _first_error(lines: list[str]) -> int:
             ast.parse("\n".join(lines))
     except SyntaxError as error:
         return min(error.lineno or 0, len(lines))
+    except ValueError:  # a null byte, which running it will report
+        pass
     return 0
 
 
 def _is_magic(line: str) -> bool:
-    """Know %magic, !command, name = !command, and name? for help."""
-    return line.rstrip().endswith("?") or any(
-        part.lstrip().startswith(("%", "!"))
-        for part in (line, line.partition("=")[2]))
+    """Know %magic, !command, name = !command, and name? or ?name for help."""
+    return bool(MAGIC.fullmatch(line)) or "?" in (line.strip()[:1],
+                                                  line.strip()[-1:])

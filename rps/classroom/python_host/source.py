@@ -19,6 +19,8 @@ from importlib.machinery import (
 from types import CodeType, ModuleType
 from typing import Any
 
+from rps.classroom.python_host import notebook
+
 PACKAGE_NAME = "__folder__"  # for relative imports
 SOURCE_VARIABLE = "RPS_BOT"  # of the environment: the Source that is hosted
 # Python has loaded these before any script starts, so no file hides them.
@@ -26,16 +28,15 @@ LOADED_FIRST = {"__main__", "abc", "codecs", "encodings", "genericpath", "io",
                 "os", "site", "stat", *sys.builtin_module_names}
 
 
-def read_source(path: str | os.PathLike[str]) -> str:
-    """Read a file of source, or a notebook's code."""
+def read_source(path: str | os.PathLike[str], is_whole: bool = False) -> str:
+    """Read source, or a notebook's code: if `is_whole`, with its files'."""
     with open(path, "rb") as file:
         data = file.read()
     if is_a_notebook(path):
-        from rps.classroom.python_host.notebook import (
-            lines_of_notebook,  # slow to load
-        )
-
-        return "\n".join(line.text for line in lines_of_notebook(data))
+        files = notebook.files_of_notebook(data) if is_whole else {}
+        return "\n".join([
+            *(text for name, text in files.items() if name.endswith(".py")),
+            *(line.text for line in notebook.lines_of_notebook(data))])
     # Not decode(), whose import a student's json.py would by now be hiding.
     text = data.decode(json.detect_encoding(data), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -95,6 +96,9 @@ class Source:
         package.__path__ = [self._folder]
         module = sys.modules[self.name] = ModuleType(self.name)
         module.__file__, module.__package__ = self.path, PACKAGE_NAME
+        if is_a_notebook(self.path):
+            vars(module).update(display=notebook.display,
+                                get_ipython=notebook.get_ipython)
         return vars(module)
 
     @cached_property

@@ -137,12 +137,12 @@ def _entrant_rows(standings: Standings) -> Iterator[Row]:
 
 def _student_rows(grades: Sequence[Grade]) -> Iterator[Row]:
     yield [*STUDENT_COLUMNS, *(["passed"] if grades[0].checkup else [])]
-    for student, _, best, checkup in grades:
+    for student, _, best, fault, checkup in grades:
         passed = [_yes_or_no(checkup.fault is None)] if checkup else []
         yield [escape_formula(student.name), escape_formula(student.id),
                _yes_or_no(student.is_late), escape_formula(best.name),
-               best.rank,
-               decimal(best.score, 2), escape_formula(best.fault), *passed]
+               best.rank, decimal(best.score, 2), escape_formula(fault),
+               *passed]
 
 
 def _csv(rows: Iterable[Row]) -> bytes:

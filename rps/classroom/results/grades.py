@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.bots.checkup import Checkup
@@ -28,7 +28,7 @@ CURES = {
     "timeout": "Look for a loop that never ends, or do less work each move.",
     "input": "Let only a human player reach input(): a bot has no keyboard.",
     "breakpoint": "Take out the line that stops for the debugger.",
-    "no bot": "Hand in the source of a strategy, in the shape asked for.",
+    "no bot": "Submit the source of a strategy, in the shape asked for.",
     "memory": "Keep less from one move to the next.",
 }
 
@@ -39,6 +39,7 @@ class Grade(NamedTuple):
     student: Student
     bots: list[Bot]  # the best first
     best: Standing  # that one's line, with its rank among students
+    fault: str  # of that one, or else of any other
     checkup: Checkup | None = None  # of that one, if the game has a pass mark
 
 
@@ -58,10 +59,14 @@ def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
     lines |= {row.name: row for row in standings.rank([
         lines[best.name] for best, *_ in students.values()
         if best.name in standings.versus])}
-    return [Grade(student, bots,
-                  lines.get(bots[0].name) or Standing(
-                      None, bots[0].name, fault=str(bots[0].fault or "")))
-            for student, bots in students.items()]
+    grades = []
+    for student, bots in students.items():
+        first, *others = (lines.get(bot.name) or Standing(
+            None, bot.name, fault=str(bot.fault or "")) for bot in bots)
+        grades.append(Grade(student, bots, first, first.fault or "; ".join(
+            f"another bot, {row.name}, failed: {row.fault}"
+            for row in others if row.fault)))
+    return grades
 
 
 def feedback_files(standings: Standings,
@@ -80,20 +85,25 @@ def file_stems(students: Sequence[Student]) -> list[str]:
     def as_compared(stem: str) -> str:
         return normalize("NFKD", stem.upper().casefold())
 
-    stems = [re.sub(r"[^\w-]+", "_", normalize("NFKC", student.name))
-             .strip("_-")[:LONGEST_STEM] or "student" for student in students]
+    def stem_of(name: str) -> str:
+        # A combining mark, as in Hindi, is a part of a letter.
+        kept = "".join(each if category(each)[0] in "LMN" or each in "-_"
+                       else " " for each in normalize("NFKC", name))
+        return "_".join(kept.split()).strip("_-")[:LONGEST_STEM] or "student"
+
+    stems = [stem_of(student.name) for student in students]
     uses = Counter(map(as_compared, stems))
     return [stem if uses[as_compared(stem)] == 1
             and not WINDOWS_DEVICE.fullmatch(stem)
-            else f"{stem}~{digest(*student)}"
+            else f"{stem}~{digest(*student[:3])}"
             for stem, student in zip(stems, students)]
 
 
 def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
           standings: Standings) -> Iterator[str]:
-    student, bots, best, checkup = grade
+    student, bots, best, _, checkup = grade
     settings = standings.settings
-    yield f"Feedback for {student.name}"
+    yield f"Feedback for {student}"
     yield f"{settings.game_type.title}: {settings.describe()}."
     yield ""
     if best.rank is None:
@@ -139,6 +149,10 @@ def _fault(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
     yield f"  Fault: {fault}"
     yield from (f"    {line}" for line in fault.detail_lines())
     cure = CURES.get(fault.kind, "Put right what is described above.")
+    if fault.missing:
+        yield ("  If that is a package, your code may well be right. Your "
+               "teacher has been told that it is not installed.")
+        return
     file = Path(bot.path).name if is_source(Path(bot.path)) else "FILE"
     yield (f"  Cure: {cure} Then try it with: "
            + command_line("rps", "check", file, "--game", game))

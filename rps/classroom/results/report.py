@@ -50,7 +50,10 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
         worst=worst, best=best, shades=SHADES, most=LARGEST_HEAT_MAP,
         opponents=field or ranked, drafts=drafts,
         numbers={name: number for number, name in enumerate(names, start=1)},
-        index=_index(standings, grades))
+        students={bot.name: str(each.student) for each in grades
+                  for bot in each.bots},
+        leaders=[each.best for each in grades if each.best.rank == 1]
+        or standings.leaders(), index=_index(standings, grades))
 
 
 def _pieces(name: str) -> list[str]:
@@ -63,8 +66,8 @@ def _index(standings: Standings,
     """List each entrant's label and name, from A to Z by student."""
     labels = {row.name: row.name for row in standings.rows}
     for student, bots, *_ in grades:
-        labels |= {bot.name: f"{student.name}: {bot.name}" for bot in bots
+        labels |= {bot.name: f"{student}: {bot.name}" for bot in bots
                    if bot.name in labels
-                   and not bot.name.startswith(student.name)}
+                   and not bot.name.startswith(str(student))}
     return sorted(((label, name) for name, label in labels.items()),
                   key=lambda entry: entry[0].casefold())

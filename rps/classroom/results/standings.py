@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from rps.classroom.faults import missing_packages
 from rps.classroom.games.base import Totals
 from rps.classroom.play.intervals import Series, interval, mean_score, ranks
 from rps.classroom.play.playoff import Playoff
@@ -51,6 +52,8 @@ class Standings:
         self.notices: list[str] = []  # about this run, not its results
         self.files: list[Path] = []
         self.faults = dict(sorted(schedule.faults.items()))
+        if missing := missing_packages(self.faults.values()):
+            self.notes.insert(0, missing)
         board = Scoreboard(schedule, roster, settings.game_type)
         self.playoff = playoff.verdict(board.finalists) if playoff else None
         # Each one's score against each other.

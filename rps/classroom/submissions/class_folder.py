@@ -300,8 +300,6 @@ class ClassFolder:
                                               entries_of(entry)))):
             cause = ("it is a link that leads out of its submission, which "
                      "the sandbox does not follow")
-        if any(name.lower().endswith(".zip") for name in files):
-            cause += ". Unzip it there, or give the whole folder as one zip"
         return Fault("no bot", "", problems[0] if problems else cause)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rps.classroom.bots.bot import Student
+from rps.classroom.bots.options import RunOptions
 from rps.classroom.folders import walk
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.platforms import (
@@ -16,7 +17,12 @@ from rps.classroom.submissions.platforms import (
     text_hash,
 )
 from rps.classroom.submissions.students import is_source, visible_in
-from rps.classroom.submissions.unzip import Unopened, Workspace
+from rps.classroom.submissions.unzip import (
+    Unopened,
+    Workspace,
+    unused,
+    zips_to_open,
+)
 from rps.support.errors import UserError
 from rps.support.text import counted
 
@@ -32,34 +38,40 @@ class Download(NamedTuple):
     notes: tuple[Note, ...] = ()
 
 
-def open_download(path: Path, is_for_a_cluster: bool) -> Download:
+def open_download(path: Path, options: RunOptions) -> Download:
     """Open a zip or a folder. The user's own files are never changed."""
-    if path.is_dir() and not recognise(_top_of(path))[0]:
+    wanted = options.platform
+    if path.is_dir() and wanted in ("", "none") and not (
+            recognise(_top_of(path), wanted)[0] or zips_to_open(path)):
         return Download(path)
     # Other machines can see the download, but not this one's temporary files.
     beside = os.path.dirname(os.path.abspath(path))
-    is_beside = is_for_a_cluster and os.access(beside, os.W_OK)
+    is_beside = options.is_on_a_cluster and os.access(beside, os.W_OK)
     workspace = Workspace(beside if is_beside else None)
     try:
-        return _unpack(path, workspace)
+        return _unpack(path, wanted, workspace)
     except Unopened as why:
         raise UserError(f"{path} {why}") from None
 
 
-def _unpack(path: Path, workspace: Workspace) -> Download:
+def _unpack(path: Path, wanted: str, workspace: Workspace) -> Download:
     raw = path
     if not path.is_dir():
         raw = workspace.path / "zip"
         workspace.unzip(path, raw)
     entries = _top_of(raw)
-    platform, uploads = recognise(entries)
+    platform, uploads = recognise(entries, wanted)
     if not platform:
+        if wanted not in ("", "none"):
+            raise Unopened(f"has nothing that is named as {wanted} names it. "
+                           "For an ordinary folder, use --platform none")
+        if path.is_dir():
+            workspace.copy(path.resolve(), raw := workspace.path / "class")
         return Download(raw, workspace, {}, workspace.open_inner_zips(raw))
     folder = workspace.path / "class"
     students, problems, notes = _sort_out(uploads, folder, workspace)
     for entry in set(entries) - {upload.path for upload in uploads}:
-        if entry.name not in students:  # the teacher's
-            workspace.copy(entry, folder / entry.name)
+        workspace.copy(entry, unused(folder / entry.name))  # the teacher's
     problems.update(workspace.open_inner_zips(folder))
     recognised = Note(path.name or str(path), (
         f"read as a download from {platform}, with "
@@ -92,8 +104,8 @@ def _sort_out(uploads: list[Upload], folder: Path, workspace: Workspace
     for (name, id_), own in by_student.items():
         if namesakes[name.casefold()] > 1 or not name or name[0] in ".~":
             name = f"{name.lstrip('.~')}_{id_}"
-        students[name] = Student(name, id_,
-                                 any(each.student.is_late for each in own))
+        students[name] = own[0].student._replace(
+            name=name, is_late=any(each.student.is_late for each in own))
         latest = max(upload.attempt for upload in own)
         (folder / name).mkdir(parents=True, exist_ok=True)
         for upload in own:
@@ -102,7 +114,7 @@ def _sort_out(uploads: list[Upload], folder: Path, workspace: Workspace
                 if not original.strip("."):  # the folder itself, or its parent
                     original = original.replace(".", "_")
                 if original and (folder / name / original).exists():
-                    notes.append(Note(name, f"handed in {original} more than "
+                    notes.append(Note(name, f"submitted {original} more than "
                                       "once, and the last one plays"))
                 workspace.copy(upload.path, folder / name / original)
             elif upload.attempt == latest:

@@ -3,19 +3,26 @@
 import os
 import shutil
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot, BrokenBot, HostedBot, ProgramBot
-from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.options import Observed, RunOptions, near_path
 from rps.classroom.bots.version import Submission
 from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.python_host import syntax
 from rps.classroom.python_host.functions import Candidate
-from rps.classroom.python_host.source import read_source
+from rps.classroom.python_host.notebook import files_of_notebook
+from rps.classroom.python_host.source import is_a_notebook
 from rps.classroom.python_host.survey import Context
-from rps.classroom.submissions.imports import LARGEST_SOURCE, SyntaxTrees
+from rps.classroom.submissions.imports import (
+    LARGEST_SOURCE,
+    SyntaxTrees,
+    looks_like_a_bot,
+    parse,
+)
 from rps.classroom.submissions.java import JavaExaminer
 from rps.classroom.submissions.students import JAVASCRIPT
 from rps.support.errors import UsageError
@@ -63,19 +70,56 @@ class Examiner:
         try:
             if path.stat().st_size > LARGEST_SOURCE:
                 raise OSError(0, f"it is over {LARGEST_SOURCE >> 20} MiB")
-            read_source(path)  # so that a damaged notebook is unreadable
-            if path.suffix.lower() in JAVASCRIPT:
-                return Found([_in_javascript(file)], [])
+            data = path.read_bytes()
+            written = files_of_notebook(data) if is_a_notebook(path) else {}
             if path.suffix.lower() == ".java":
                 bots = self.java.examine(file, submission, context.wanted)
                 return Found(bots, [])
-            if self._adapter and not context.wanted:
-                fitted = _one_bot(file, Candidate("--adapter", self._adapter))
-                return Found([self.tried(fitted)], [])
-            survey = self._survey(file, context)
         except OSError as error:
             fault = Fault("unreadable", path.name, str(error.strerror))
             return Found([file.broken_by(fault)], [])
+        except BotFailed as failure:
+            return Found([file.broken_by(failure.fault)], [])
+        if path.suffix.lower() in JAVASCRIPT:
+            return Found([_in_javascript(file)], [])
+        file = replace(file, made=tuple((name, text.encode(errors="replace"))
+                                        for name, text in written.items()))
+        return (self._in_written_files(file, written, context.wanted)
+                or self._in_python(file, context))
+
+    def _in_written_files(self, notebook: HostedBot, written: dict[str, str],
+                          wanted: str) -> Found | None:
+        """Find the bots in the files that a notebook writes, if any are."""
+        trees = {name: parse(text) for name, text in written.items()
+                 if name.endswith(".py")}
+        parsed = list(filter(None, trees.values()))
+        imported = {f"{name}.py" for tree in parsed
+                    for name in syntax.modules_imported(tree)}
+        built_on = tuple(name for tree in parsed
+                         for name in syntax.classes_built_on(tree))
+        bots: list[Bot] = []
+        for name, tree in trees.items():
+            suffix = f":{name}" if len(trees) > 1 else ""
+            file = replace(notebook, script=name)
+            if wanted and wanted != name:
+                with suppress(UsageError):
+                    return self._in_python(file, Context(wanted))
+                continue
+            found = self._in_python(file, Context("", name in imported,
+                                                  built_on))
+            bots += [bot if bot.name != file.name else replace(
+                bot, name=bot.name + suffix, who=bot.who + suffix)
+                for bot in found.bots if not (found.is_borrowed or bot.fault)
+                or bot.fault and bot.fault.kind != "no bot"
+                and looks_like_a_bot(tree)]
+        return Found(bots, []) if bots else None
+
+    def _in_python(self, file: HostedBot, context: Context) -> Found:
+        if self._adapter and not context.wanted:
+            fitted = _one_bot(file, Candidate("--adapter", self._adapter))
+            return Found([self.tried(fitted)], [])
+        try:
+            survey = self._survey(file, context)
         except BotFailed as failure:
             return Found([file.broken_by(failure.fault)], [])
         if not context.wanted:
@@ -85,8 +129,8 @@ class Examiner:
                 return Found([file.broken_by(self._no_bot({}))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"
-            raise UsageError(f"{path} has no bot called {context.wanted}. It "
-                             f"has: {choices}")
+            raise UsageError(f"{near_path(file.path)} has no bot called "
+                             f"{context.wanted}. It has: {choices}")
         return Found([_one_bot(file, Candidate(*survey["bots"][0]), True)], [])
 
     def holds_a_bot(self, path: Path, submission: Submission,

@@ -36,7 +36,7 @@ class SyntaxTrees:
             text = _read(file)
             self._quoted[file] = set(QUOTED.findall(text or ""))
             if is_python(file):
-                self._trees[file] = _parse(text)
+                self._trees[file] = parse(text)
 
     def mentions(self, file: Path, other: Path) -> bool:
         """Say whether a file has another's name in quotes, as in a path."""
@@ -92,17 +92,7 @@ class SyntaxTrees:
 
     def may_be_a_bot(self, path: Path) -> bool:
         """Tell a bot, even a broken one, from some other Python program."""
-        tree = self._trees.get(path)
-        if tree is None:
-            return path in self._trees
-        functions = [each for each in ast.walk(tree)
-                     if isinstance(each, syntax.Function)]
-        return (any(each.name in BOT_NAMES or each.name.endswith("agent")
-                    for each in functions)
-                or any(name.endswith("Player")
-                       for name in syntax.classes_built_on(tree))
-                or not KAGGLE_WORDS.isdisjoint(syntax.words_in(tree))
-                or "output" in syntax.names_bound(tree))
+        return path in self._trees and looks_like_a_bot(self._trees[path])
 
     def is_scaffolding(self, path: Path) -> bool:
         """Say whether a file is a test, or is there for packaging."""
@@ -120,6 +110,20 @@ class SyntaxTrees:
                 or not self.may_be_a_bot(path))
 
 
+def looks_like_a_bot(tree: ast.Module | None) -> bool:
+    """Go by its names. One that cannot be parsed may be anything."""
+    if tree is None:
+        return True
+    functions = [each for each in ast.walk(tree)
+                 if isinstance(each, syntax.Function)]
+    return (any(each.name in BOT_NAMES or each.name.endswith("agent")
+                for each in functions)
+            or any(name.endswith("Player")
+                   for name in syntax.classes_built_on(tree))
+            or not KAGGLE_WORDS.isdisjoint(syntax.words_in(tree))
+            or "output" in syntax.names_bound(tree))
+
+
 def _is_installed(module: str) -> bool:
     return module in sys.stdlib_module_names or bool(
         PathFinder.find_spec(module, LIBRARIES))
@@ -128,11 +132,11 @@ def _is_installed(module: str) -> bool:
 def _read(path: Path) -> str | None:
     with suppress(OSError):
         if path.stat().st_size <= LARGEST_SOURCE:
-            return read_source(path)
+            return read_source(path, is_whole=True)
     return None
 
 
-def _parse(text: str | None) -> ast.Module | None:
+def parse(text: str | None) -> ast.Module | None:
     if text is None:
         return None
     try:

@@ -2,25 +2,30 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rps.classroom.bots.bot import Student
+from rps.classroom.folders import size_of
 from rps.classroom.python_host.source import read_source
 from rps.classroom.submissions.java import LAB_CLASSES
-from rps.classroom.submissions.students import is_source
+from rps.classroom.submissions.students import SHARED, is_source, is_wrong_form
 
-CANVAS = re.compile(
-    r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
-    r"|(?P<name>[\w'-]+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{2,}))"
-    r"_(?:(?P<file>[1-9]\d{2,})_(?P<original>.+)|(?:text|link)\.html)")
-HANDED_IN_AGAIN = re.compile(r"-\d{1,2}(?=\.\w+$)")
+CANVAS = (r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
+          r"|(?P<name>\S+?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
+          r"_(?:(?P<file>{0})_(?P<original>.+)|(?:text|link)\.html)")
+# A group's name may end in a number, so long numbers are tried first.
+CANVAS_IDS = r"[1-9][0-9]{2,}", r"[1-9][0-9]*"
+SUBMITTED_AGAIN = re.compile(
+    r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.\w+)?$)")
 BLACKBOARD = re.compile(r"(?P<owner>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})"
                         r"(?:_(?P<original>.+)|\.txt)")
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_"
+RECEIPT = re.compile(r"^Name: *(.*?) *\(([^()\n]+)\) *$", re.MULTILINE)
+MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d*))?_assignsubmission_"
                     r"(?:file|(?P<text>onlinetext))(?:_(?P<original>.*))?")
+LONGEST_RECEIPT = 2**20  # bytes
 
 
 class Upload(NamedTuple):
@@ -33,11 +38,21 @@ class Upload(NamedTuple):
     instead: str = ""  # what it is, if it is no file of the student's
 
 
-def recognise(entries: list[Path]) -> tuple[str, list[Upload]]:
-    """Return the platform that made these, if any did, and its uploads."""
-    for platform, read in PLATFORMS.items():
-        if uploads := read(entries):
-            return platform, uploads
+def recognise(entries: list[Path],
+              wanted: str = "") -> tuple[str, list[Upload]]:
+    """Return the platform that most of these fit, if any, and its uploads.
+
+    With a platform that is `wanted`, any number will do.
+    """
+    for name, (title, read) in PLATFORMS.items():
+        uploads = read(entries, bool(wanted)) if wanted in ("", name) else []
+        fitting = {upload.path for upload in uploads}
+        others = [path for path in entries if path not in fitting
+                  and path.stem not in (*LAB_CLASSES, SHARED)
+                  and (is_source(path) or is_wrong_form(path)
+                       or path.is_dir())]
+        if len(fitting) > (0 if wanted else len(others)):
+            return title, uploads
     return "", []
 
 
@@ -54,9 +69,12 @@ def _shared_start(names: Collection[str]) -> str:
     return start
 
 
-def _canvas(entries: list[Path]) -> list[Upload]:
+def _canvas(entries: list[Path], is_sure: bool) -> list[Upload]:
     uploads, names = [], defaultdict(set)
-    found = _matches(CANVAS, [path for path in entries if not path.is_dir()])
+    files = [path for path in entries if not path.is_dir()]
+    long, short = (_matches(re.compile(CANVAS.format(ids)), files)
+                   for ids in CANVAS_IDS)
+    found = short | long
     for path, parts in sorted(found.items(),
                               key=lambda item: int(item[1]["file"] or 0)):
         name = parts["name"] or f"anon_{parts['anonymous']}"
@@ -70,86 +88,94 @@ def _canvas(entries: list[Path]) -> list[Upload]:
                         for each in names.values() for name in each)
     is_canvas = is_lower_case and all(len(each) == 1
                                       for each in names.values())
-    others = [path for path in entries if path not in found
-              and path.stem not in LAB_CLASSES
-              and (is_source(path) or path.is_dir())]
-    if not is_canvas or len(uploads) <= len(others):
-        return []
-    return list(_without_numbers(uploads))
+    return list(_with_own_names(uploads)) if is_canvas or is_sure else []
 
 
-def _without_numbers(uploads: list[Upload]) -> Iterator[Upload]:
-    """Undo Canvas's bot-1.py for a file that is handed in again."""
+def _with_own_names(uploads: list[Upload]) -> Iterator[Upload]:
+    """Undo Canvas's bot-1.py, unless another file could be that bot.py."""
     def bare(upload: Upload) -> tuple[str, str]:
-        return upload.student.id, HANDED_IN_AGAIN.sub("", upload.original)
+        return upload.student.id, SUBMITTED_AGAIN.sub("", upload.original)
 
-    numbered = Counter(bare(each) for each in uploads
-                       if bare(each)[1] != each.original)
+    claims = Counter(map(bare, uploads))
     for upload in uploads:
         name = bare(upload)[1]
-        # Two numbers are the student's own, and data may be opened by either.
-        is_renamed = name != upload.original and numbered[bare(upload)] == 1
+        is_renamed = name != upload.original and claims[bare(upload)] == 1
+        # The number may be the student's own, so data is kept under both.
         if not (is_renamed and is_source(Path(name))):
             yield upload
         if is_renamed:
             yield upload._replace(original=name)
 
 
-def _blackboard(entries: list[Path]) -> list[Upload]:
+def _blackboard(entries: list[Path], is_sure: bool) -> list[Upload]:
     found = _matches(BLACKBOARD, entries)
-    # An assignment's name may hold underscores, and so may a user's.
-    owners = {parts["owner"] for parts in found.values()}
-    start = _shared_start(owners).rfind("_") + 1
+    # An assignment's name may hold underscores, and so may a user's. A receipt
+    # tells which is which.
+    start = _shared_start({parts["owner"] for parts in found.values()})
+    start, full_names = start[:start.rfind("_") + 1], {}
+    for path, parts in found.items():
+        if not parts["original"] and 0 < size_of(path) < LONGEST_RECEIPT:
+            receipt = RECEIPT.search(read_source(path))
+            if receipt and parts["owner"].endswith(f"_{receipt[2]}"):
+                start = parts["owner"].removesuffix(receipt[2])
+                full_names[receipt[2]] = receipt[1]
     uploads = []
     for path, parts in found.items():
         owner = parts["owner"]
-        user = owner[start:] if start else owner.rpartition("_")[2]
+        user = (owner.removeprefix(start) if start and owner.startswith(start)
+                else owner.rpartition("_")[2])
         uploads.append(Upload(
-            path, Student(user, user), parts["original"] or "", parts["time"],
+            path, Student(user, user, full_name=full_names.get(user, "")),
+            parts["original"] or "", parts["time"],
             "" if parts["original"] else "a receipt, with no file"))
     return uploads
 
 
-def _moodle(entries: list[Path]) -> list[Upload]:
+def _moodle(entries: list[Path], is_sure: bool) -> list[Upload]:
     uploads = []
     for path, parts in _matches(MOODLE, entries).items():
         name = parts["name"]
         if name == "Participant":
             name += f"_{parts['id']}"
         uploads.append(Upload(
-            path, Student(name, parts["id"]),
+            path, Student(name, parts["id"] or ""),
             "" if path.is_dir() else parts["original"] or path.name,
             instead="a text box" if parts["text"] else ""))
     return uploads
 
 
-def _github_classroom(entries: list[Path]) -> list[Upload]:
-    folders = [path for path in entries if path.is_dir()]
-    start = _shared_start([each.name for each in folders]).rfind("-")
-    if start < 1 or len(folders) < 2 or not (
-            all((each / ".git").exists() or (each / ".github").exists()
-                for each in folders) or _share_a_starter(folders)):
+def _github_classroom(entries: list[Path], is_sure: bool) -> list[Upload]:
+    folders = [path for path in entries if path.is_dir() and "-" in path.name]
+    clones = folders if is_sure else [
+        each for each in folders if (each / ".git").exists()
+        or (each / ".github").exists()] or _with_one_readme(folders)
+    start = _shared_start([each.name for each in clones]).rpartition("-")[0]
+    if not start or len(clones) < 2 and not is_sure:
         return []
-    return [Upload(each, Student(each.name[start + 1:], each.name[start + 1:]))
-            for each in folders]
+    return [Upload(each, Student(user, user)) for each in folders
+            if (user := each.name.removeprefix(f"{start}-")) != each.name]
 
 
-def _share_a_starter(folders: list[Path]) -> bool:
-    """Say whether most folders have the same README, as clones of one do."""
-    readmes = Counter(
-        text_hash(file) for folder in folders for file in folder.iterdir()
-        if file.stem.lower() == "readme" and file.is_file())
-    return max(readmes.values(), default=0) > max(1, len(folders) / 2)
+def _with_one_readme(folders: list[Path]) -> list[Path]:
+    """Return the folders that have the same README, if most of them do."""
+    readmes = defaultdict(list)
+    for folder in folders:
+        for file in folder.iterdir():
+            if file.stem.lower() == "readme" and file.is_file():
+                readmes[text_hash(file)].append(folder)
+    most = max(readmes.values(), key=len, default=[])
+    return most if len(most) > len(folders) / 2 else []
 
 
 def text_hash(file: Path) -> int:
     """Stand for a file's text, however its lines are ended or indented."""
     with suppress(OSError):
-        return hash(tuple(read_source(file).split()))
+        return hash(tuple(read_source(file, is_whole=True).split()))
     return hash(file)
 
 
-PLATFORMS: dict[str, Callable[[list[Path]], list[Upload]]] = {
-    "Blackboard": _blackboard, "Moodle": _moodle, "Canvas": _canvas,
-    "GitHub Classroom": _github_classroom}
+# By the word for --platform: its title, and what reads its download.
+PLATFORMS = {"blackboard": ("Blackboard", _blackboard),
+             "moodle": ("Moodle", _moodle), "canvas": ("Canvas", _canvas),
+             "github": ("GitHub Classroom", _github_classroom)}
 WITH_STARTER_FILES = {"GitHub Classroom"}

@@ -4,20 +4,30 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
+from unicodedata import normalize
 from weakref import finalize
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from rps.classroom.bots.launch import start_detached
 from rps.classroom.folders import copy_files, size_of, walk
-from rps.classroom.submissions.students import MOST_FILES, is_hidden
+from rps.classroom.submissions.imports import SyntaxTrees
+from rps.classroom.submissions.students import (
+    MOST_FILES,
+    SHARED,
+    is_hidden,
+    is_source,
+)
 from rps.support.errors import UserError
 
 MOST_BYTES = 2**30  # unpacked, for a whole download
 # So that one student's zip cannot use up the class's allowance.
 SHARE_OF_AN_INNER_ZIP = 0.1
 DEEPEST = 3  # zips within zips, below the download itself
+ENCRYPTED, IN_UTF8, MADE_ON_UNIX = 0x1, 0x800, 3  # as a zip says these
 CLEAN_UP = ("import shutil, sys; sys.stdin.read(); "
             "shutil.rmtree(sys.argv[1], ignore_errors=True)")
 
@@ -51,7 +61,10 @@ class Workspace:
                             sum(each.file_size for each in members), share)
                 into.mkdir(parents=True, exist_ok=True)
                 for member in members:
-                    name = member.filename.replace("\\", "/")
+                    if member.flag_bits & ENCRYPTED:
+                        raise Unopened("is locked with a password. Zip it "
+                                       "again without one")
+                    name = _name_of(member)
                     if ".." in PurePosixPath(name).parts:
                         raise Unopened("has a path that leads out of it")
                     member.filename = name
@@ -59,6 +72,10 @@ class Workspace:
         except Unopened:
             shutil.rmtree(into, ignore_errors=True)
             raise
+        except NotImplementedError:
+            shutil.rmtree(into, ignore_errors=True)
+            raise Unopened("is packed by a method that Python cannot read. "
+                           "Zip it again with the usual one") from None
         except Exception as error:  # noqa: BLE001  # one for each codec
             shutil.rmtree(into, ignore_errors=True)
             why = getattr(error, "strerror", None) or str(error)[:100]
@@ -75,13 +92,8 @@ class Workspace:
     def open_inner_zips(self, folder: Path, depth: int = 1) -> dict[Path, str]:
         """Put a folder in place of each zip. Return why any stays shut."""
         problems = {}
-        for archive in list(walk(folder)):
-            if archive.suffix.lower() != ".zip" or archive.is_dir() or any(
-                    map(is_hidden, (archive, archive.parent))):
-                continue
-            into = archive.with_suffix("")
-            while os.path.lexists(into):
-                into = into.with_name(f"{into.name}_")
+        for archive in zips_to_open(folder):
+            into = unused(archive.with_suffix(""))
             try:
                 if depth > DEEPEST:
                     raise Unopened(f"lies more than {DEEPEST} zips deep")
@@ -101,3 +113,33 @@ class Workspace:
                            f"{most_bytes / 2**20:,.0f} MiB, unpacked")
         self._files -= files
         self._bytes -= size
+
+
+def zips_to_open(folder: Path) -> list[Path]:
+    """List the zips in a folder, but for any that a bot names as its data."""
+    files = list(islice(walk(folder), MOST_FILES))
+    zips = [file for file in files if file.suffix.lower() == ".zip"
+            and not file.is_dir() and not any(
+                is_hidden(Path(name)) or name == SHARED
+                for name in file.relative_to(folder).parts)]
+    sources = [file for file in files if is_source(file) and any(
+        each.is_relative_to(file.parent) for each in zips)]
+    trees = SyntaxTrees(sources)
+    return [each for each in zips if not any(
+        each.is_relative_to(file.parent) and trees.mentions(file, each)
+        for file in sources)]
+
+
+def unused(path: Path) -> Path:
+    while os.path.lexists(path):
+        path = path.with_name(f"{path.name}_")
+    return path
+
+
+def _name_of(member: ZipInfo) -> str:
+    """Read a member's name. A Mac writes UTF-8, and does not say so."""
+    name = member.filename
+    if member.create_system == MADE_ON_UNIX and not member.flag_bits & IN_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return normalize("NFC", name).replace("\\", "/")

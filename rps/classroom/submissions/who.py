@@ -102,7 +102,7 @@ def find(who: str, options: RunOptions,
 
 
 def _find_in_class(path: str, examiner: Examiner) -> Found:
-    download = open_download(Path(path), examiner.options.is_on_a_cluster)
+    download = open_download(Path(path), examiner.options)
     found = ClassFolder(download, examiner).find()
     if not found.bots:
         raise UserError("\n".join([f"{path} holds no bots",

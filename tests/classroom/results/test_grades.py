@@ -29,7 +29,8 @@ def test_a_row_a_student_from_their_best_bot():
         entrant("s04", fault="second"): 0})
     assert students(files["students.csv"]) == [
         ["student", "id", "late", "bot", "rank", "score", "fault"],
-        ["s01", "", "no", "s01/b", "1", "35.00", ""],
+        ["s01", "", "no", "s01/b", "1", "35.00",
+         "another bot, s01/c, failed: exception (s01/c.py, line 3): first"],
         ["'=s02", "'+17", "yes", "'@x", "2", "-10.00", ""],
         ["s03", "", "no", "s03", "3", "-25.00", ""],
         ["s04", "", "no", "s04", "", "", "exception (s04.py, line 3): second"]]
@@ -89,7 +90,8 @@ def test_file_names_are_safe_and_distinct(names):
     assert len({normalize("NFD", stem.upper()) for stem in stems}) == len(
         stems)
     for stem in stems:
-        assert re.fullmatch(r"\w[\w~-]*", stem) and len(stem.encode()) < 230
+        assert re.fullmatch(r"[^-.\s][^\s./\\:*?<>|]*", stem)
+        assert stem.isprintable() and len(stem.encode()) < 230
         assert stem.upper() not in ("NUL", "COM1", "COM¹")
 
 
@@ -155,3 +157,13 @@ def test_a_student_counts_once_and_the_output_says_which_is_the_grade():
 def test_bots_that_are_all_ones_own_play_each_other():
     write("mine.py", COURSE)
     assert len(run_tournament("mine.py", rounds=1, matches=1).ranked) == 2
+
+
+def test_a_missing_package_is_the_teachers_to_install():
+    for name in "ab":
+        bot(f"class/{name}.py", "return 'rock'", top="import not_installed")
+    output = rps("tournament", "class", "rock", "cycle", "--rounds", 1,
+                 "--out", "out")
+    assert output.count("Missing imports: not_installed.") == 1
+    feedback = Path("out/feedback/a.txt").read_text()
+    assert "may well be right" in feedback and "Mend" not in feedback

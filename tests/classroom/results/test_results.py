@@ -96,7 +96,7 @@ def test_a_changed_data_file_is_a_changed_bot():
 def test_a_missing_package_is_looked_for_again(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.path.abspath("packages"), os.pathsep)
     bot("class/d.py", "import late; return 'rock'")
-    assert "cannot import late" in rps(*RUN, "--out", "out")
+    assert "Missing imports: late" in rps(*RUN, "--out", "out")
     write("packages/late.py", "")
     assert "Not ranked" not in rps(*RUN, "--out", "out")
 

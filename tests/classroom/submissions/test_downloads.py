@@ -13,8 +13,10 @@ from tests.helpers import (
     linux_only,
     moves_of,
     rps,
+    run_tournament,
     start,
     wait_until,
+    windows_lacks,
     write,
     zipped,
 )
@@ -33,7 +35,7 @@ def notebook(*cells):
 DOWNLOADS = {
     "Canvas": ({
         "aa_101_5001_bot-1.py": USES_HELPER, "aa_101_5002_helper-2.py":
-        "MOVE = 'P'", "aa_101_999_bot.py": "an earlier attempt",
+        "MOVE = 'P'",
         "b_b_LATE_102_5003_RPS.ipynb": notebook(BOT),
         "cc_103_text.html": "", "dd_104_5004_work.rar": "",
         "ee_105_5005_work.zip": "corrupt",
@@ -98,7 +100,7 @@ def test_a_download_becomes_one_submission_a_student(platform, form):
             assert bot.student is None
             continue
         id_, is_late, cause = expected[bot.name]
-        assert bot.student[1:] == (id_, is_late)
+        assert bot.student[1:3] == (id_, is_late)
         assert cause in bot.fault.cause if cause else bot.fault is None
     assert f"download from {platform}" in str(roster.notes)
     assert snapshot() == before
@@ -162,7 +164,7 @@ def test_a_notebook_plays_from_its_code_cells():
     write("bot.ipynb", notebook(
         "# def player(", "%pip install x\nif 1:\n    !ls\nn = (4\n% 3)",
         "from __future__ import annotations\nlen?\nx = !ls \\\n  -l",
-        "%%bash\nno python", "%%writefile bot.py\nM = '''\n!P'''",
+        "%%bash\nno python", "%%time\nM = '''\n!P'''",
         "def player(last): return M[n + 1]"))
     assert moves_of("bot.ipynb", 1) == ["paper"]
 
@@ -197,3 +199,116 @@ def test_no_download_outlives_a_command_that_is_killed():
         assert list(Path("../temp").rglob("a.py"))
         os.killpg(run.pid, signal.SIGKILL)
     wait_until(lambda: not os.listdir("../temp"))
+
+
+def students_of(files, platform=""):
+    for name, content in files.items():
+        write(f"down/{name}", content)
+    roster = gather(["down"], (), CLASSIC._replace(platform=platform))
+    return {bot.name: bot.student and (*bot.student[:2], bot.fault)
+            for bot in roster.entrants}
+
+
+def test_canvas_names_in_any_script_and_ids_of_any_length():
+    uuid = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a5b"
+    assert students_of({
+        "छात्रसी_7_12_bot.py": BOT, "team1_102_5002_bot.py": BOT,
+        "group_2_103_5003_bot.py": USES_HELPER,
+        f"group_2_103_5004_helper-{uuid}.py": "MOVE = 'P'",
+        "two_104_5005_bot.py": BOT, "two_104_5006_bot-2.py": BOT}) == {
+        "छात्रसी/bot": ("छात्रसी", "7", None),
+        "team1/bot": ("team1", "102", None),
+        "group_2/bot": ("group_2", "103", None),
+        "two/bot": ("two", "104", None), "two/bot-2": ("two", "104", None)}
+
+
+def test_moodles_default_group_has_no_id():
+    found = students_of({"Default group_assignsubmission_file_/bot.py": BOT})
+    assert found == {"Default group/bot": ("Default group", "", None)}
+
+
+def test_blackboards_receipt_names_the_student():
+    for user in ("s_one", "s_two"):
+        write("down/" + BOARD.format(user, 10, "_bot.py"), BOT)
+    write("down/" + BOARD.format("s_one", 10, ".txt"), "Name: A B (s_one)\r\n")
+    run_tournament("down", rounds=1, matches=1, out="out")
+    assert sorted(os.listdir("out/feedback")) == ["s_one.txt", "s_two.txt"]
+    for file in ("feedback/s_one.txt", "report.html"):
+        assert "A B (s_one)" in Path("out", file).read_text()
+
+
+def test_most_entries_must_fit_a_platform_unless_it_is_named():
+    files = {"a.py": BOT, "b.py": BOT, "C_1_assignsubmission_file_x.py": BOT}
+    assert all(students_of(files).values())
+    assert students_of(files, "moodle") == {"C/x": ("C", "1", None),
+                                            "a": None, "b": None}
+    assert "--platform none" in rps("check", "down", "--platform", "canvas",
+                                    status=1)
+    os.remove("down/a.py")
+    os.remove("down/b.py")
+    assert list(students_of({})) == ["C/x"] != list(students_of({}, "none"))
+
+
+def test_a_zip_in_a_students_folder_is_opened_unless_it_is_a_bots_data():
+    assert students_of({
+        "a/work.zip": zipped({"bot.py": BOT}), "b/lib.zip": zipped({
+            "helper.py": "MOVE = 'P'"}),
+        "b/bot.py": "import sys; sys.path.append('lib.zip')\n" + USES_HELPER}
+    ) == {"a/work/bot": ("a", "", None), "b/bot": ("b", "", None)}
+    assert os.listdir("down/a") == ["work.zip"]
+
+
+def with_header(data, offset, value):
+    """Change a field of a zip's only entry, in both places that it stands."""
+    data = bytearray(data)
+    data[offset:offset + 2] = value.to_bytes(2, "little")
+    offset += data.index(b"PK\1\2") + 2
+    data[offset:offset + 2] = value.to_bytes(2, "little")
+    return bytes(data)
+
+
+@windows_lacks("zips that are made on Unix")
+def test_a_zip_from_a_mac_keeps_its_names():
+    write("down.zip", with_header(zipped({"e\u0301学/bot.py": BOT}), 6, 0))
+    assert gather(["down.zip"], (), CLASSIC).bots[0].name == "é学/bot"
+
+
+@pytest.mark.parametrize(("offset", "value", "words"), [
+    (6, 1, "locked with a password"), (8, 9, "method that Python cannot")])
+def test_a_zip_that_cannot_be_read_says_why(offset, value, words):
+    write("down.zip", with_header(zipped({"a.py": BOT}), offset, value))
+    assert words in rps("check", "down.zip", status=1)
+
+
+@pytest.mark.parametrize("cell", [
+    "pip install numpy", "ls", "?len", "len??", "%time M = 'P'",
+    "M = %time 'P'", "time M = 'P'", "names = !touch ~/ran\nlist(names)",
+    "display(M)", "get_ipython().system('touch ~/ran')",
+    "  x = 1\n  if x:\n      M = 'P'", "%matplotlib inline", "env = 1",
+    "%%writefile a/book.txt\nnot Python", "%%writefile ../../ran\nx",
+    "%%writefile .\nx"])
+def test_a_notebook_plays_with_what_jupyter_runs(cell):
+    write("bot.ipynb", notebook(f"M = '{'R' if 'M =' in cell else 'P'}'", cell,
+                                "def player(last): return M"))
+    assert moves_of("bot.ipynb", 1) == ["paper"]
+    assert not list(Path("..").rglob("ran"))
+
+
+@pytest.mark.parametrize("cell", ["%run other.py", "%%cython\nx = 1"])
+def test_what_cannot_be_followed_is_named_with_its_cell(cell):
+    fault = fault_of(write("bot.ipynb", notebook("x = 1", cell, BOT)))
+    assert "cell 2, line 1" in fault.where and cell.split()[0] in fault.cause
+
+
+def test_the_files_that_a_notebook_writes_are_its_entries():
+    agent = "def agent(observation, configuration): return {}"
+    found = students_of({"b.py": BOT, "a.ipynb": notebook(
+        "%%writefile book.txt\n1", "%%writefile util.py\nN = 2",
+        "%%writefile /kaggle/one.py\n" + agent.format("int(open('book.txt')"),
+        "%%writefile -a one.py\n.read())",
+        "%%writefile two.py\nimport util\n" + agent.format("util.N"),
+        "import not_installed")})
+    assert found == {"a.ipynb:one.py": ("a", "", None), "b": ("b", "", None),
+                     "a.ipynb:two.py": ("a", "", None)}
+    assert moves_of("down/a.ipynb:one.py", 1) == ["paper"]
+    assert moves_of("down/a.ipynb:two.py", 1) == ["scissors"]

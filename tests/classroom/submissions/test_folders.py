@@ -143,11 +143,6 @@ def test_a_pattern_that_the_shell_has_left_is_expanded():
     assert "no such file" in rps("check", "*.js", status=2)
 
 
-def test_a_zip_in_a_plain_folder_says_how_to_open_it():
-    write("class/a.zip", "")
-    assert "Unzip it there" in find("class", CLASSIC).bots[0].fault.cause
-
-
 ENTRIES = ["{}.py", ".{}.py", "{}/bot.py", "{}/lib/bot.py", "{}/.a/bot.py",
            "{}/env/bot.py", "{}-venv/bot.py", "{}/test_it.py", "{}.txt",
            "test_{}.py", "{}/notes.md", "{}.py.txt", "{}/feedback/bot.py"]
