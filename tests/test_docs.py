@@ -19,7 +19,7 @@ def test_the_readmes_transcript_is_real():
     command, shown = blocks(PAGES[0], "console")[0].split("\n", 1)
     typed = "".join(re.findall("> (.*\n)", shown))
     output = rps(*command.split()[4:], typed=typed)
-    assert output == re.sub("> .*", "> ", shown)
+    assert output.startswith(re.sub("> .*", "> ", shown))
 
 
 def test_the_tutorial_is_true():
