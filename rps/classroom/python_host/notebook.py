@@ -14,7 +14,7 @@ from rps.support.text import decode
 
 # Magics that cannot change how a bot plays here.
 HARMLESS = re.compile(
-    "pip|conda|mamba|uv|matplotlib|(re)?load_ext|autoreload|config|timeit|env"
+    "pip|conda|mamba|uv|matplotlib|(re)?load_ext|autoreload|config|timeit"
     "|ls|pwd|cd|cat|mkdir|cp|rm|whos?|history|xmode|precision|lsmagic|pinfo")
 HARMLESS_CELLS = re.compile("%%(bash|sh|script|cmd|html|javascript|js|markdown"
                             r"|latex|svg|timeit)\b", re.IGNORECASE)
@@ -91,7 +91,7 @@ def _python_in(cell: str) -> list[str]:
     lines = [line.removeprefix(indent) for line in cell.split("\n")]
     word, _, rest = code.partition(" ")
     if "\n" not in code and not rest.startswith(("=", "(", ",")) and (
-            HARMLESS.fullmatch(word) or word in ("time", "run")):
+            HARMLESS.fullmatch(word) or word in ("time", "run", "env")):
         lines = [f"%{code}"]
     # Only where Python objects: a string's line may begin with % or ! too.
     while (number := _first_error(lines)) and _is_magic(lines[number - 1]):
@@ -111,6 +111,10 @@ def _translated(line: str) -> str:
     indent, names, sign, word, rest = magic.groups("")
     if sign == "%" and word == "time":
         return indent + names + (rest or "None")
+    if sign == "%" and word == "env":
+        name, *value = re.split("[= ]", rest, maxsplit=1)
+        setting = {name: value[0]} if value else {}
+        return f"{indent}{names}__import__('os').environ.update({setting})"
     if sign == "!" or not word or HARMLESS.fullmatch(word):
         return f"{indent}{names}[]"
     return indent + _cannot_follow(f"%{word}")

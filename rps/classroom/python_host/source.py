@@ -68,6 +68,7 @@ class Source:
         self._copy, self._above = copy or self._folder, above
         self._unhidden, self._on_own_rps = {"rps", *unhidden}, on_own_rps
         self.name = os.path.splitext(os.path.basename(path))[0]
+        self.name = self.name.replace(".", "_")  # or it would be a package's
         if self.name in self._unhidden | LOADED_FIRST:
             self.name = f"{PACKAGE_NAME}.{self.name}"
 

@@ -16,7 +16,7 @@ from rps.classroom.submissions.platforms import (
     recognise,
     text_hash,
 )
-from rps.classroom.submissions.students import is_source, visible_in
+from rps.classroom.submissions.students import SHARED, is_source, visible_in
 from rps.classroom.submissions.unzip import (
     Unopened,
     Workspace,
@@ -102,7 +102,8 @@ def _sort_out(uploads: list[Upload], folder: Path, workspace: Workspace
     namesakes = Counter(name.casefold() for name, _ in by_student)
     students, problems, notes = {}, {}, []
     for (name, id_), own in by_student.items():
-        if namesakes[name.casefold()] > 1 or not name or name[0] in ".~":
+        if namesakes[name.casefold()] > 1 or name in ("", SHARED) or (
+                name[0] in ".~"):
             name = f"{name.lstrip('.~')}_{id_}"
         students[name] = own[0].student._replace(
             name=name, is_late=any(each.student.is_late for each in own))

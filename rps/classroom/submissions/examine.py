@@ -15,7 +15,7 @@ from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.python_host import syntax
 from rps.classroom.python_host.functions import Candidate
 from rps.classroom.python_host.notebook import files_of_notebook
-from rps.classroom.python_host.source import is_a_notebook
+from rps.classroom.python_host.source import is_a_notebook, read_source
 from rps.classroom.python_host.survey import Context
 from rps.classroom.submissions.imports import (
     LARGEST_SOURCE,
@@ -92,7 +92,10 @@ class Examiner:
         """Find the bots in the files that a notebook writes, if any are."""
         trees = {name: parse(text) for name, text in written.items()
                  if name.endswith(".py")}
-        parsed = list(filter(None, trees.values()))
+        if not trees:
+            return None
+        cells = parse(read_source(notebook.path))
+        parsed = list(filter(None, [cells, *trees.values()]))
         imported = {f"{name}.py" for tree in parsed
                     for name in syntax.modules_imported(tree)}
         built_on = tuple(name for tree in parsed

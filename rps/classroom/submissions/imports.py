@@ -41,10 +41,13 @@ class SyntaxTrees:
     def mentions(self, file: Path, other: Path) -> bool:
         """Say whether a file has another's name in quotes, as in a path."""
         quoted = self._quoted.get(file, set())
-        # JavaScript may leave the ending out, as in require("./plan").
-        return other.name in quoted or (
-            other.stem in quoted and file.suffix in JAVASCRIPT
-            and other.suffix in JAVASCRIPT)
+        if other.name in quoted or other.stem not in quoted:
+            return other.name in quoted
+        # The ending is left out in require("./plan") or import_module("plan").
+        if tree := self._trees.get(file):
+            return is_python(other) and not syntax.words_in(tree).isdisjoint(
+                ("import_module", "__import__"))
+        return file.suffix in JAVASCRIPT and other.suffix in JAVASCRIPT
 
     def unhidden(self, bot: Path, beside: Iterable[Path]) -> tuple[str, ...]:
         """Name the modules that a bot, or a bot beside it, is named after."""

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.bots.options import RunOptions, whole_path
 from rps.classroom.bots.version import installation_of
 from rps.classroom.submissions.examine import Found, Note
@@ -73,9 +73,14 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
         names = options.game_type.computer_players
         found[""] = Found(list(map(built_in, names)), [])
     installations = cache(installation_of)
-    named = _tell_apart(
-        replace(bot, installation=installations(bot.program))
-        for each in found.values() for bot in each.bots)
+    bots = [bot for each in found.values() for bot in each.bots]
+    # A late submission is named after a student of the download.
+    enrolled: dict[Student | None, Student] = {
+        Student(bot.student.name): bot.student for bot in bots
+        if bot.student and bot.student.id}
+    named = _tell_apart(replace(bot, installation=installations(bot.program),
+                                student=enrolled.get(bot.student, bot.student))
+                        for bot in bots)
 
     def members(side: Sequence[Who]) -> list[Bot]:
         return list(dict.fromkeys(named[bot] for who in side
@@ -99,8 +104,8 @@ def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:
 
 def _renamed(bot: Bot, name: str) -> Bot:
     student = bot.student
-    if student and student.name == bot.name:  # so they were namesakes too
-        student = student._replace(name=name)
+    if student == Student(bot.name):  # so they were namesakes too
+        student = Student(name)
     return replace(bot, name=name, short_name=bot.name, student=student)
 
 

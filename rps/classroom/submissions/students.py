@@ -7,6 +7,7 @@ from rps.classroom.folders import entries_of
 
 PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
 WRONG_FORMS = {".zip", ".rar", ".7z", ".gz", ".tgz", ".pyc", ".jar", ".class",
+               ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs", ".ts",
                ".py", ".java"}  # the last two as in bot.py.txt
 MOST_FILES = 100_000  # in a class
 SHARED = "shared"  # the teacher's folder, whose files every bot is given

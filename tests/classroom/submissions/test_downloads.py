@@ -312,3 +312,22 @@ def test_the_files_that_a_notebook_writes_are_its_entries():
                      "a.ipynb:two.py": ("a", "", None)}
     assert moves_of("down/a.ipynb:one.py", 1) == ["paper"]
     assert moves_of("down/a.ipynb:two.py", 1) == ["scissors"]
+
+
+def test_a_notebook_may_build_on_a_file_that_it_writes():
+    write("bot.ipynb", notebook(
+        "%%writefile base.py\nclass Player:\n def move(self): return 'rock'",
+        "%env MOVE=paper", "import os, base\nclass Bot(base.Player):\n"
+        "    def move(self): return os.environ['MOVE']"))
+    assert moves_of("bot.ipynb", 1) == ["paper"]
+
+
+def test_a_late_submission_counts_as_its_students():
+    for name in ("down/aa_1_11_bot.py", "down/bb_2_text.html",
+                 "down/shared_3_13_bot.py", "late/aa.py", "late/bb.py"):
+        write(name, BOT)
+    run_tournament(["down", "late/aa.py", "late/bb.py"], rounds=1, matches=1,
+                   out="out")
+    rows = Path("out/students.csv").read_text().splitlines()[1:]
+    assert [[*row.split(",")[:2], row.split(",")[4]] for row in rows] == [
+        ["aa", "1", "1"], ["bb", "2", "1"], ["shared_3", "3", "1"]]

@@ -13,7 +13,9 @@ from rps.support.errors import UserError
 from tests.helpers import (
     CLASSIC,
     PYTHON,
+    bot,
     look,
+    moves_of,
     rps,
     run_tournament,
     windows_lacks,
@@ -179,3 +181,17 @@ def test_a_file_with_no_bot_says_what_it_is_to_the_bots():
 def test_commands_that_differ_only_in_their_folders_are_two_bots():
     whos = [f"cmd:{PYTHON} {write(f'{name}/bot.py', '')}" for name in "ab"]
     assert len(gather(whos, (), CLASSIC).entrants) == 2
+
+
+def test_what_most_of_a_class_imports_is_given_even_with_a_bot_in_it():
+    uses = "import base\n" + dedent(BOT)
+    found, _ = look({"base.py": BOT, "a.py": uses, "b/b.py": uses, "c.cpp": "",
+                     "d.py": "__import__('plan')\n" + dedent(BOT),
+                     "plan.py": "", "e.py": uses})
+    assert found == {"c.cpp": "no bot", **dict.fromkeys(
+        ["base", "a", "b/b", "d", "e"])}
+
+
+def test_a_bot_with_a_dot_in_its_name_can_be_pickled():
+    bot("my.bot.py", "pickle.dumps(self); return 'paper'", top="import pickle")
+    assert moves_of("my.bot.py", 1) == ["paper"]
