@@ -18,7 +18,7 @@ from rps.adaptive.predictors import every_predictor
 
 # What lies behind a clue: a pattern that can be counted, or else some words.
 Reason = Pattern | str
-PEOPLE = "what most people do"
+PEOPLE = "what most people do after moves like yours"
 ANSWERS = "how you seem to react to my moves"
 HINTS = "many faint hints"
 

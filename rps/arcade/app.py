@@ -184,6 +184,7 @@ class Arcade(App[None], inherit_bindings=False):
         self.set_timer(PATIENCE, self._update)
 
     def action_choose(self, seat: int, move: str) -> None:
+        self.query_one(Status).hint = ""
         self.session.choose(seat, move)
         self._update()
 

@@ -42,9 +42,10 @@ LATEST_OF_A_TELL = 4  # rounds, so that all three tells fit the panel
 OPENING = (f"It plays by a secret rule. Work that out, and win {STREAK} in a "
            "row to crack it.\n\nEach round will be listed here.")
 PUZZLE_OPENING = (
-    "Each of its three tells gives its move away. A tell may mean:\n"
+    f"Win {STREAK} in a row. It grins, blinks or taps the table, and each of "
+    "those gives its move away. Each means one of:\n"
     "• rock, paper or scissors\n• the same as, what beats, or what loses to "
-    "your last move\n• any of those, for its own last move\n\n"
+    "your last move\n• any of those, for its own last move\n"
     "At first, both last moves count as rock.")
 
 
@@ -128,9 +129,11 @@ class Stage(Widget):
         yours = theirs = ""
         is_duel = match.opponent.is_a_person
         if is_duel and (self.ready or not match.reveals):
-            words = Content("    ").join(
-                line((f"✓ {name} has chosen", "bold") if seat in self.ready
-                     else f"{name} is choosing")
+            is_roomy = self.size.width > len("".join(match.names)) + 30
+            words = Content("   ").join(
+                line((f"✓ {name}", "bold"), " has chosen" * is_roomy)
+                if seat in self.ready
+                else line(f"… {name}", " is choosing" * is_roomy)
                 for seat, name in enumerate(match.names, start=1))
         elif self.waiting and not is_duel:
             yours = self.waiting
@@ -256,11 +259,13 @@ def _evidence(session: Session) -> Content:
     hints = session.hints_taken() if match.is_secret else ""
     lines: list[Part] = [(hints, "italic")] if hints else []
     if today and rounds:
-        lines.append(("your last, its last → it", FAINT))
-        for tell, seen in today.by_tell(rounds).items():
+        by_tell = today.by_tell(rounds)
+        coming = today.tells[len(rounds) % len(today.tells)]
+        lines.append(("You had  It had   Then it", FAINT))
+        for tell in sorted(by_tell, key=lambda tell: tell != coming):
             lines += [(f"When it {tell}", "bold"), *(
-                f"{last.move1:<9}{last.move2:<9}→ {move[0]}"
-                for last, move in seen[-LATEST_OF_A_TELL:])]
+                f"{last.move1:<9}{last.move2:<9}{move}"
+                for last, move in by_tell[tell][-LATEST_OF_A_TELL:])]
     elif rounds:
         lines.append(line("     ", fitted((match.names[0], YOURS), 9),
                           fitted((match.names[1], THEIRS), 9)))

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from rps.catalogue import LEARNER
@@ -68,6 +69,16 @@ class Progress:
                     file.write(f"\n{json.dumps(entry)}")  # past any torn line
         except OSError as error:
             self.trouble = f"Cannot save {self._path}: {error.strerror}."
+
+    def series(self, name: str) -> list[str]:
+        """Return the values of the facts "NAME 1", "NAME 2" and so on."""
+        values = (self.facts.get(f"{name} {number}") for number in count(1))
+        return list(map(str, takewhile(bool, values)))
+
+    def aliases(self) -> dict[str, str]:
+        """Give the false name of each opponent that is known by no other."""
+        return {name: secret.alias for name, secret in SECRETS.items()
+                if f"met {name}" in self.facts and not self.earned(name)}
 
     def earned(self, name: str) -> str:
         """Say how an opponent was beaten, if it has been."""

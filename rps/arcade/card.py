@@ -1,6 +1,5 @@
 """The card on which a match ends, and the one on which the campaign does."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from rich.table import Column, Table
@@ -106,10 +105,11 @@ def _secret(session: Session) -> Sections:
         return {"Its name": f"{alias} is really called {name}.",
                 "Its rule": f"It {description}.",
                 "Earned": f"★ {name}, {earned}."}
-    best = counted(match.summary.best_streak, "win")
-    offer = "Press h for a hint." if session.hints_left() else ""
-    return {"Streak": f"Your best was {best} in a row. It takes {STREAK}.",
-            "Hint": f"{session.hints_taken()} {offer}".strip()}
+    hints = session.hints_taken()
+    if session.hints_left():
+        hints += " Press h for another." if hints else "Press h for a hint."
+    return {"Streak": f"It takes {STREAK} wins in a row. Your best streak was "
+            f"{match.summary.best_streak}.", "Hint": hints}
 
 
 def _finale(session: Session) -> Sections:
@@ -118,14 +118,10 @@ def _finale(session: Session) -> Sections:
            f"{one_line(earned) or 'not cracked yet'}"
            for name, *_ in session.ladder
            for earned in [history.progress.earned(name)]]
-    # Beating the others takes a pattern, which says nothing of the person.
-    rounds = [round_ for round_, name in zip(history.rounds, history.opponents)
-              if name == LEARNER][-ROUNDS_RELEARNED:]
-    moves = Counter(round_.move1 for round_ in rounds).most_common()
-    seen = (f"Your {len(rounds):,} moves against it: "
-            f"{', '.join(f'{move} {times}' for move, times in moves)}.")
+    rounds = history.rounds[-ROUNDS_RELEARNED:]
+    seen = f"It has studied your last {counted(len(rounds), 'move')}."
     return {"Your run": "\n".join(run),
-            "It learned": "\n".join([seen, *habits_in_brief(rounds)[:2]])}
+            "It learned": "\n".join([seen, *habits_in_brief(rounds)[:1]])}
 
 
 def _duel(match: Match) -> Sections:

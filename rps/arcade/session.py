@@ -16,7 +16,7 @@ from rps.classroom.bots.options import derive_seed
 from rps.console.why import explanation
 from rps.game import Game
 from rps.players import Player
-from rps.rules import Round
+from rps.rules import MOVES, Round
 from rps.stats.overview import describe_records
 from rps.summary import summarize
 from rps.support.errors import UserError
@@ -53,8 +53,9 @@ class Session:
         self.chosen: dict[int, str] = {}  # by seat, until both people have
         self.hints: Counter[str] = Counter()  # how many, by opponent
         self.ladder = [built_in(name, history) for name in STEPS]
+        self._puzzle = todays_puzzle()
         self.opponents = [*self.ladder, built_in("random", history),
-                          todays_puzzle()]
+                          self._puzzle]
         if people:
             first = Opponent(people[1], "", lambda seed, rounds: nullcontext(
                 self._hands[1]), is_a_person=True)
@@ -86,9 +87,10 @@ class Session:
 
     @property
     def next_opponent(self) -> Opponent | None:
-        """The step above; after any other, the first that is unbeaten."""
+        """The step above; or the first that is unbeaten; or the puzzle."""
         opponent = self.match.opponent
-        following = dict(pairwise(self.ladder)).get(opponent, self.unbeaten)
+        following = dict(pairwise(self.ladder)).get(
+            opponent, self.unbeaten or self._puzzle)
         return None if self.people or following is opponent else following
 
     def is_secret(self, name: str) -> bool:
@@ -116,6 +118,9 @@ class Session:
         self.hints[opponent.name] += 1
         if opponent.puzzle:
             opponent.puzzle.hint(self.match.rounds)
+            hinted = opponent.puzzle.hinted
+            self.history.progress.add(f"{opponent.name} hint {len(hinted)}",
+                                      hinted[-1])
 
     def hints_taken(self) -> str:
         name, today = self.match.opponent.name, self.match.opponent.puzzle
@@ -144,6 +149,13 @@ class Session:
         self._matches.append(self._new_match(opponent))
         self.thrown = []
         self.start()
+        progress, name = self.history.progress, opponent.name
+        if opponent.puzzle and name not in progress.facts:  # so carry it on
+            opponent.puzzle.hinted = [tell for tell in progress.series(
+                f"{name} hint") if tell in puzzle.TELLS]
+            for move in progress.series(f"{name} round"):
+                if move in MOVES:
+                    self.throw(move)
 
     def close(self) -> str:
         """Finish playing and saving, and return the summary."""
@@ -208,7 +220,11 @@ class Session:
     def _keep(self, match: Match, round_: Round) -> None:
         """Add a round to the records, if it tells how the person plays."""
         name = match.opponent.name
-        if not (match.opponent.puzzle or self.people):
+        if match.opponent.puzzle:
+            if name not in self.history.progress.facts:
+                self.history.progress.add(
+                    f"{name} round {len(self._game.rounds)}", round_.move1)
+        elif not self.people:
             if match.names[1] != name:
                 self.history.progress.add(f"met {name}")
             self.history.add(round_, name)

@@ -1,5 +1,7 @@
 """rps stats: what a saved game shows."""
 
+import os
+
 from rps.catalogue import game_of, largest_game
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
@@ -38,5 +40,11 @@ def run(arguments: list[str]) -> None:
          f"of {game_type.title}.")
     if table.torn:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
-    show("\n" + describe_game(table.rounds, table.opponents,
+    opponents = table.opponents
+    if os.path.exists(f"{saved.name}.progress"):  # so give no secret away
+        from rps.arcade.campaign import Progress
+
+        aliases = Progress(saved.name).aliases()
+        opponents = [aliases.get(name, name) for name in opponents]
+    show("\n" + describe_game(table.rounds, opponents,
                               game_type.game.rulebook, columns()))

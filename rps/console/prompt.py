@@ -73,6 +73,9 @@ class Prompt:
         if name in self.opponents:
             self.parting = name
             raise Quit
+        if name == "human":
+            show("For two people, quit, and start with --opponent human.")
+            return
         show("\n".join([
             "There is no such opponent. " * bool(name) + "From easy to hard:",
             *(f"  {each:<11}{does}" for each, does in self.opponents.items()),

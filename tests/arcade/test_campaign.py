@@ -13,7 +13,7 @@ from rps.arcade.hands import LARGE, hand
 from rps.arcade.match import ROUNDS
 from rps.puzzle import Puzzle
 from tests.arcade.driver import Visit, cracked, piloted, saved
-from tests.helpers import ROOT, Scripted, terminal
+from tests.helpers import ROOT, Scripted, rps, terminal
 from tests.solvers import solve
 
 MOVE = {"r": "rock", "p": "paper", "s": "scissors"}
@@ -47,7 +47,7 @@ async def test_a_rule_is_hidden_until_it_is_cracked_and_that_is_kept():
             await visit.sees(words, "Heron")
             assert "cycle" not in visit.text and "round again" not in (
                 visit.text)
-    assert "cycle" not in visit.summary
+    assert "cycle" not in visit.summary + rps("stats", "me.csv")
     async with Visit(None) as visit:
         await visit.sees("Heron")
         visit.type("psr" * 3)
@@ -87,7 +87,7 @@ async def test_beating_the_last_opponent_ends_the_campaign(monkeypatch):
         visit.type("p" * ROUNDS)
         await visit.sees("CAMPAIGN COMPLETE", "★ markov     cracked in 5",
                          "★ adaptive   beaten 8–0", "favourite move is paper")
-        assert "Next" not in visit.text
+        await visit.sees("Next", "puzzle")
 
 
 @piloted
@@ -111,7 +111,10 @@ async def test_a_puzzles_first_score_is_kept(monkeypatch):
     async with Visit() as visit:
         visit.type("l9")
         await visit.sees(f"Now it {Puzzle(7).tells[0]}")
-        visit.type("h" + keys)
+        visit.type("h" + keys[:3])
+        await visit.sees("Round  3 of")
+    async with Visit() as visit:
+        visit.type("l9" + keys[3:])
         await visit.sees("SOLVED!", f"7: {len(keys)}/30 with 1 hint")
         visit.type("a" + "r" * 30)
         await visit.sees("NOT SOLVED", f"First score {len(keys)}/30")

@@ -52,7 +52,7 @@ def test_a_visit_in_a_real_terminal_and_then_stats():
     assert "Wins:        7\r\nLosses:      1" in scrollback(arcade, 0)
     file = Path.home() / ".local/share/rps/arcade.csv"
     assert [move[0] for move in saved("player_move", file)] == [*"pppsrpppp"]
-    assert "rock         7      1      1" in rps("stats")
+    assert "Badger       7      1      1" in rps("stats")
 
 
 @pytest.mark.parametrize(("leave", "status"), [
