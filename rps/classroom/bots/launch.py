@@ -251,9 +251,8 @@ class Forker(Launcher):
     def _request(self, method: str, pid: int,
                  streams: Sequence[int] = ()) -> Any:
         """Call a method of the server's, unless it has been closed."""
-        assert sys.platform != "win32"
         with self._lock:
-            if channel := self._channel:
+            if sys.platform != "win32" and (channel := self._channel):
                 number = next(self._numbers)
                 with suppress(OSError, ValueError):
                     request = json.dumps([number, method, pid]).encode()
