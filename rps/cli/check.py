@@ -1,4 +1,4 @@
-"""rps check: try bots out, before they are handed in or ranked."""
+"""rps check: try bots out, before they are submitted or ranked."""
 
 import json
 from argparse import Namespace

@@ -25,7 +25,7 @@ HEADING = re.compile(r"([^/\\\n]{1,200}\.(?:java|[cm]?js)):(\d+)(?:$|: error)",
                      re.MULTILINE)
 ADVICE = {
     re.compile("MODULE_NOT_FOUND"):
-        "Hand in that file too, or the package, in node_modules beside the "
+        "Submit that file too, or the package, in node_modules beside the "
         "bot.",
     re.compile("ENOENT|FileNotFoundException|NoSuchFileException"):
         SUBMIT_IT,

@@ -87,6 +87,10 @@ class ClassFolder:
                           for file in self._sources[entry]}
         self._trees = SyntaxTrees(self._entry_of)
         self._importers: dict[Path, list[Path]] = defaultdict(list)
+        self._code_called = defaultdict(list)
+        for entry in filter(self._sources.get, self._files):
+            for word in (entry.name, entry.stem):
+                self._code_called[word].append(entry)
         self._uses = {entry: self._used_by(entry) for entry in self._files}
 
     def find(self) -> Found:
@@ -156,8 +160,9 @@ class ClassFolder:
                 if owner == entry or self._may_be_shared(owner):
                     self._importers[helper].append(file)
                     uses.add(owner)
-            uses.update(other for other in self._files if self._sources[other]
-                        and self._trees.mentions(file, other)
+            uses.update(other for word in self._trees.quoted[file]
+                        for other in self._code_called.get(word, [])
+                        if self._trees.mentions(file, other)
                         and self._may_be_shared(other))
             if file.suffix in JAVASCRIPT:
                 uses.update(self._files.keys()

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
@@ -27,20 +28,22 @@ class SyntaxTrees:
 
     def __init__(self, files: Iterable[Path]) -> None:
         self._trees: dict[Path, ast.Module | None] = {}
-        self._quoted: dict[Path, set[str]] = {}
+        self.quoted: dict[Path, set[str]] = {}
+        self._in_folder: dict[Path, list[Path]] = defaultdict(list)
         for file in files:
             self.add(file)
 
     def add(self, file: Path) -> None:
-        if file not in self._quoted:
+        if file not in self.quoted:
             text = _read(file)
-            self._quoted[file] = set(QUOTED.findall(text or ""))
+            self.quoted[file] = set(QUOTED.findall(text or ""))
             if is_python(file):
                 self._trees[file] = parse(text)
+                self._in_folder[file.parent].append(file)
 
     def mentions(self, file: Path, other: Path) -> bool:
         """Say whether a file has another's name in quotes, as in a path."""
-        quoted = self._quoted.get(file, set())
+        quoted = self.quoted.get(file, set())
         if other.name in quoted or other.stem not in quoted:
             return other.name in quoted
         # The ending is left out in require("./plan") or import_module("plan").
@@ -58,9 +61,8 @@ class SyntaxTrees:
 
     def on_own_rps(self, bot: Path) -> tuple[str, ...]:
         """Name the files beside a bot that mean the rps.py beside them."""
-        return tuple(
-            file.name for file in self._trees
-            if file.parent == bot.parent and self._needs_own_rps(file))
+        return tuple(file.name for file in self._in_folder.get(bot.parent, [])
+                     if self._needs_own_rps(file))
 
     def imported_by(self, path: Path, top: Path) -> Iterator[Path]:
         """Yield what it may import: beside it, one folder up, or in `top`."""

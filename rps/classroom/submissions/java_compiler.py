@@ -112,7 +112,7 @@ def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
     path, number, code, message = error.split(" ", 3)
     name, line = unquote(path[1:]), int(number)
     if code in UNKNOWN_CLASS:
-        message += (". If that is a class of your own, hand in its file too, "
+        message += (". If that is a class of your own, submit its file too, "
                     "beside the bot")
     source = dict(sources).get(name, "")
     if UNREADABLE in source:

@@ -122,12 +122,14 @@ def zips_to_open(folder: Path) -> list[Path]:
             and not file.is_dir() and not any(
                 is_hidden(Path(name)) or name == SHARED
                 for name in file.relative_to(folder).parts)]
-    sources = [file for file in files if is_source(file) and any(
-        each.is_relative_to(file.parent) for each in zips)]
+    above = {folder for each in zips for folder in each.parents}
+    sources = [file for file in files
+               if file.parent in above and is_source(file)]
     trees = SyntaxTrees(sources)
-    return [each for each in zips if not any(
-        each.is_relative_to(file.parent) and trees.mentions(file, each)
-        for file in sources)]
+    named = {(file.parent, name) for file in sources
+             for name in trees.quoted[file]}
+    return [each for each in zips
+            if named.isdisjoint((up, each.name) for up in each.parents)]
 
 
 def unused(path: Path) -> Path:
