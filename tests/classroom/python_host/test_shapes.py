@@ -115,7 +115,7 @@ def test_an_adapter_must_have_one_class():
     ("a.js", "console.log('Your move?')", "rps new writes"),
     ("a.cjs", "console.error('b.js:9')\nrequire('./gone')",
      "(a.cjs, line 2, before round 1): Error: Cannot find module './gone'. "),
-    ("a.mjs", "import './gone.mjs'", "Hand in that file"),
+    ("a.mjs", "import './gone.mjs'", "Submit that file"),
     ("a.mjs", "require('fs')", "Name the file .cjs"),
     ("a.js", "\nrequire('fs').readFileSync('book')", "beside the bot")])
 def test_javascript_gets_advice(name, source, words):

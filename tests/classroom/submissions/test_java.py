@@ -47,7 +47,7 @@ def test_each_students_fault_is_their_own():
     for user, words in [
             ("thrower", "IndexOutOfBounds"), ("nothing", "returned null"),
             ("typo", "';' expected"), ("greedy", "took 9 from TOP"),
-            ("lost", "hand in its file too"), ("deep", "StackOverflow"),
+            ("lost", "submit its file too"), ("deep", "StackOverflow"),
             ("leaves", "System.exit"), ("asks", "NoSuchElement")]:
         assert words in found[user]
 
