@@ -48,7 +48,7 @@ def test_each_explains_the_round_just_played(make, letters, words, played):
 def test_a_built_in_name_is_never_a_path():
     bot("markov/mine.py", "return 'rock'")
     assert "against markov." in rps("--opponent", "markov")
-    assert "against mine." in rps("--opponent", "./markov")
+    assert "against mine." in rps("--opponent", "./markov", "--no-sandbox")
 
 
 def test_results_in_a_folder_of_a_built_in_name_can_be_resumed():

@@ -135,8 +135,8 @@ def test_json_is_all_that_is_printed():
     bot("class/a.py", "print('noise'); return 1, 1")
     write("class/b/bot.py", "from rps.nim import Player\nclass B(Player): 0")
     write("class/notes.txt", "")
-    done = subprocess.run([*COMMAND, "check", "class", "--json", "--game=nim"],
-                          capture_output=True, check=False)
+    done = subprocess.run([*COMMAND, "check", "class", "--json", "--game=nim",
+                           "--no-sandbox"], capture_output=True, check=False)
     a, b = json.loads(done.stdout)
     assert (a["name"], a["passed"], done.returncode) == ("a", False, 1)
     assert a["fault"].startswith("exception (a.py, line 4")
