@@ -98,11 +98,7 @@ class ClassFolder:
         used = {each for uses in self._uses.values() for each in uses}
         # What an entry holds is known only by running it, with what it uses.
         examined = self._examine_all(used, helpers=used)
-        # What most of a class imports is the teacher's, even with a bot in it.
-        users = Counter(each for uses in self._uses.values() for each in uses)
-        most = max(1, (sum(map(bool, self._sources.values())) - 1) / 2)
-        helpers = used - {each for each in self._holders(examined)
-                          if users[each] <= most}
+        helpers = used - self._holders(examined)
         examined = self._examine_all(self._files, helpers)
         holders = self._holders(examined)
         if len(holders) == 1 and not self._download.students:

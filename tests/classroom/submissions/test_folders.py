@@ -183,13 +183,16 @@ def test_commands_that_differ_only_in_their_folders_are_two_bots():
     assert len(gather(whos, (), CLASSIC).entrants) == 2
 
 
-def test_what_most_of_a_class_imports_is_given_even_with_a_bot_in_it():
+def test_a_bot_is_given_to_no_classmate_however_many_import_it():
     uses = "import base\n" + dedent(BOT)
     found, _ = look({"base.py": BOT, "a.py": uses, "b/b.py": uses, "c.cpp": "",
                      "d.py": "__import__('plan')\n" + dedent(BOT),
                      "plan.py": "", "e.py": uses})
-    assert found == {"c.cpp": "no bot", **dict.fromkeys(
-        ["base", "a", "b/b", "d", "e"])}
+    assert found == {"c.cpp": "no bot", "base": None, "d": None,
+                     **dict.fromkeys(["a", "b/b", "e"], "exception")}
+    os.renames("class/base.py", "class/shared/base.py")
+    assert look({})[0] == {"c.cpp": "no bot",
+                           **dict.fromkeys(["a", "b/b", "d", "e"])}
 
 
 def test_a_bot_with_a_dot_in_its_name_can_be_pickled():
