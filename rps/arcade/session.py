@@ -115,12 +115,13 @@ class Session:
 
     def take_hint(self) -> None:
         opponent = self.match.opponent
-        self.hints[opponent.name] += 1
         if opponent.puzzle:
             opponent.puzzle.hint(self.match.rounds)
             hinted = opponent.puzzle.hinted
             self.history.progress.add(f"{opponent.name} hint {len(hinted)}",
                                       hinted[-1])
+        else:
+            self.hints[opponent.name] += 1
 
     def hints_taken(self) -> str:
         name, today = self.match.opponent.name, self.match.opponent.puzzle
@@ -162,15 +163,15 @@ class Session:
         self._leave()
         self._thread.shutdown()
         rounds = [each for match in self._matches for each in match.rounds]
+        if self.people:
+            wins, losses, *_ = summarize(rounds, seat=1)
+            return (f"Rounds won: {self.people[0]}: {wins}, {self.people[1]}: "
+                    f"{losses}")
         names = [self.shown_name(match.opponent.name)
                  for match in self._matches for _ in match.rounds]
         played = ([str(summarize(rounds, seat=1)),
                    describe_records(rounds, names)] if rounds
                   else ["No rounds were played."])
-        if self.people:
-            wins, losses, *_ = summarize(rounds, seat=1)
-            return (f"Rounds won: {self.people[0]}: {wins}, {self.people[1]}: "
-                    f"{losses}")
         played += [match.opponent.puzzle.line_to_share(match.rounds)
                    for match in self._matches
                    if match.opponent.puzzle and match.is_over]

@@ -69,17 +69,9 @@ class Workspace:
                         raise Unopened("has a path that leads out of it")
                     member.filename = name
                     zipped.extract(member, into)  # which makes no links
-        except Unopened:
-            shutil.rmtree(into, ignore_errors=True)
-            raise
-        except NotImplementedError:
-            shutil.rmtree(into, ignore_errors=True)
-            raise Unopened("is packed by a method that Python cannot read. "
-                           "Zip it again with the usual one") from None
         except Exception as error:  # noqa: BLE001  # one for each codec
             shutil.rmtree(into, ignore_errors=True)
-            why = getattr(error, "strerror", None) or str(error)[:100]
-            raise Unopened(f"cannot be opened ({why})") from None
+            raise Unopened(_why_unopened(error)) from None
 
     def copy(self, path: Path, to: Path) -> None:
         """Copy a file or a folder, less any links that lead out of it."""
@@ -136,6 +128,16 @@ def unused(path: Path) -> Path:
     while os.path.lexists(path):
         path = path.with_name(f"{path.name}_")
     return path
+
+
+def _why_unopened(error: Exception) -> str:
+    if isinstance(error, Unopened):
+        return str(error)
+    if isinstance(error, NotImplementedError):
+        return ("is packed by a method that Python cannot read. Zip it again "
+                "with the usual one")
+    why = getattr(error, "strerror", None) or str(error)[:100]
+    return f"cannot be opened ({why})"
 
 
 def _name_of(member: ZipInfo) -> str:
