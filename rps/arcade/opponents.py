@@ -42,7 +42,8 @@ def guest(who: str, seconds: float | None = None,
           sandbox: bool | None = None) -> Opponent:
     """Find someone else's bot, or refuse with the cause."""
     # These take as long to load as the rest of rps.
-    from rps.classroom.bots.options import Observed, RunOptions
+    from rps.classroom.bots.options import RunOptions
+    from rps.classroom.bots.process import Seat
     from rps.classroom.submissions.who import find_one, use_sandbox
 
     options = RunOptions(GAME.name, seconds,
@@ -51,8 +52,9 @@ def guest(who: str, seconds: float | None = None,
 
     @contextmanager
     def seated(seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        with bot.running(options._replace(rounds=rounds), Observed()) as new:
-            yield new(seed)
+        with (Seat(options._replace(rounds=rounds)) as seat,
+              bot.running(seat) as new_player):
+            yield new_player(seed)
 
     return Opponent(one_line(name_for_records(bot.name)),
                     one_line(f"is your guest ({bot.format or 'broken'})"),

@@ -55,3 +55,12 @@ def kill_group(leader: int) -> None:
         for kill in (os.kill, os.killpg):
             with suppress(ProcessLookupError, PermissionError):
                 kill(leader, signal.SIGKILL)
+
+
+def children_of(pid: int) -> set[int]:
+    children: set[int] = set()
+    with suppress(OSError):  # a kernel may be built without these files
+        for task in os.listdir(f"/proc/{pid}/task"):
+            with open(f"/proc/{pid}/task/{task}/children", "rb", 0) as file:
+                children.update(map(int, file.read().split()))
+    return children

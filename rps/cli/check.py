@@ -73,7 +73,7 @@ def _parse(arguments: list[str]) -> Namespace:
 
 
 def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
-    title = one_line(f"{bot.name} ({bot.format})" if bot.format else bot.name)
+    title = one_line(bot.title)
     fault, findings = checkup.fault, checkup.findings
     warnings = [f"{paint('Warning', YELLOW)}: {one_line(warning)}"
                 for warning in findings.warnings]

@@ -46,23 +46,25 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
                      rounds: int | None, seat: int) -> Iterator[Any]:
     """Run someone else's bot, for the length of a game."""
     # Only now, so that the built-in players need no classroom.
-    from rps.classroom.bots.options import Observed, RunOptions, derive_seed
+    from rps.classroom.bots.options import RunOptions, derive_seed
+    from rps.classroom.bots.process import Seat
     from rps.classroom.submissions.who import find_one
 
     run_options = RunOptions(game_type.name, options.time, debug=options.debug,
                              sandbox=options.sandbox)
-    bot, seen = find_one(who, run_options), Observed()
+    bot = find_one(who, run_options)
+    place = Seat(run_options._replace(rounds=rounds))
     if bot.path and not bot.fault:
         _aside(f"{bot.name} plays as: {bot.format}.")
     for warning in bot.warnings:
         _aside(f"Warning: {warning}")
     try:
-        with bot.running(run_options._replace(rounds=rounds), seen) as make:
+        with place, bot.running(place) as make:
             player = make(derive_seed(options.seed, seat))
             player.name = bot.name
             yield player
     finally:
-        if seen.has_printed:
+        if place.has_printed:
             _aside(f"{bot.name} printed something. To see it, add --debug.")
 
 

@@ -6,8 +6,8 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.options import Observed, RunOptions, derive_seed
-from rps.classroom.bots.process import KeptWarm
+from rps.classroom.bots.options import RunOptions, derive_seed
+from rps.classroom.bots.process import Seat
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import Findings, NewPlayer, Position
 
@@ -45,24 +45,23 @@ class Stopwatch:
 
 def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
     """Try a bot, with the same matches for the same seed."""
-    stopwatch, seen, warm = Stopwatch(), Observed(), KeptWarm()
+    stopwatch, seat = Stopwatch(), Seat(options._replace(is_trial=True))
 
     @contextmanager
-    def run_bot(rounds: int | None) -> Iterator[NewPlayer]:
-        trial = options._replace(rounds=rounds, is_trial=True)
-        with bot.running(trial, seen, warm) as new_player:
+    def run_bot() -> Iterator[NewPlayer]:
+        with bot.running(seat) as new_player:
             yield lambda which: stopwatch.timing(
                 new_player(derive_seed(seed, which)))
 
     try:
-        with warm:
+        with seat:
             findings, fault = options.game_type.check(run_bot, seed), None
     except BotFailed as failure:
         findings, fault = Findings(), failure.fault
-    warnings = [*bot.warnings, *dict.fromkeys(seen.warnings),
+    warnings = [*bot.warnings, *dict.fromkeys(seat.warnings),
                 *findings.warnings]
     remarks = list(findings.remarks)
-    if seen.has_printed and not fault:
+    if seat.has_printed and not fault:
         remarks.append("It prints. To see that, give it as the --player of a "
                        "game, with --debug.")
     return Checkup(findings._replace(warnings=warnings, remarks=remarks),

@@ -14,16 +14,10 @@ from math import inf
 from pathlib import Path
 from threading import Event, Thread, get_native_id
 from time import perf_counter, process_time
-from typing import NamedTuple
 
+from rps.classroom import limits
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.faults import Progress
-from rps.classroom.limits import (
-    MEMORY,
-    MOST_TASKS,
-    OVER_MEMORY,
-    TOO_MANY_TASKS,
-)
 
 LEAST_SECONDS = 10
 ROUNDS_A_SECOND = 100
@@ -126,8 +120,11 @@ class ProcessClock(Clock):
                  has_history: bool) -> None:
         self._pid, self._cpu, self._last_idle = pid, 0.0, -1
         if CAN_SEE_ACTIVITY and has_history:
-            self._cpu = activity_of(pid).cpu_seconds
+            self._cpu = activity_of(pid)[0]
         super().__init__(options, progress, ring)
+
+    def is_working(self) -> bool:
+        return CAN_SEE_ACTIVITY and activity_of(self._pid)[1]
 
     def _now(self) -> float:
         # Where its CPU time can be seen, the ticks do all the counting.
@@ -141,10 +138,10 @@ class ProcessClock(Clock):
             return
         cpu, is_working, tasks, memory = activity_of(self._pid)
         # Linux keeps this limit itself, but not for root.
-        if self._options.sandbox and tasks > MOST_TASKS + 2:
-            self.excess = "crash", TOO_MANY_TASKS
-        if memory > MEMORY:  # which a shared mmap takes past the usual cap
-            self.excess = "memory", OVER_MEMORY
+        if self._options.sandbox and tasks > limits.MOST_TASKS + 2:
+            self.excess = "crash", limits.TOO_MANY_TASKS
+        if memory > limits.MEMORY:  # a shared mmap escapes the usual cap
+            self.excess = "memory", limits.OVER_MEMORY
         self.expired |= bool(self.excess)
         # A bot that is left waiting, as for a person, is not charged.
         if request != self._last_idle or self._options.asks_ahead:
@@ -154,19 +151,16 @@ class ProcessClock(Clock):
             self._count_sleep(request, seconds)
 
 
-class Activity(NamedTuple):
-    """What a process and its children are doing, as /proc tells it."""
+def activity_of(pid: int) -> tuple[float, bool, int, int]:
+    """Tell, from /proc, of a process and all that it has started.
 
-    cpu_seconds: float
-    is_working: bool  # on a core, or waiting for one
-    tasks: int  # processes and threads
-    memory: int  # bytes, of the largest process
-
-
-def activity_of(pid: int) -> Activity:
+    Return their CPU seconds, whether any is on a core or waiting for one, the
+    number of their threads, and the bytes that the largest holds.
+    """
     ticks, tasks, memory, is_working, family = 0, 0, 0, False, [pid]
     while family:
-        process = f"/proc/{family.pop()}"
+        pid = family.pop()
+        process = f"/proc/{pid}"
         with suppress(OSError):  # it has just ended
             # User and system time: its own, and its ended children's.
             ticks += sum(map(int, _status(process)[11:15]))
@@ -175,23 +169,14 @@ def activity_of(pid: int) -> Activity:
             for thread in os.scandir(f"{process}/task"):
                 tasks += 1
                 is_working = is_working or is_runnable(thread.path)
-                family += children_of(thread.path)
-    return Activity(ticks / os.sysconf("SC_CLK_TCK"), is_working, tasks,
-                    memory)
-
-
-def children_of(thread: str) -> list[int]:
-    try:
-        return list(map(int, Path(thread, "children").read_bytes().split()))
-    except OSError:
-        return []
+        family += limits.children_of(pid)
+    return ticks / os.sysconf("SC_CLK_TCK"), is_working, tasks, memory
 
 
 def is_runnable(thread: str) -> bool:
-    try:
+    with suppress(OSError):
         return _status(thread)[:1] == [b"R"]
-    except OSError:
-        return False
+    return False
 
 
 def _status(folder: str) -> list[bytes]:

@@ -11,15 +11,15 @@ import pickle
 import random
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from copy import deepcopy
+from threading import current_thread, main_thread
 from traceback import walk_tb
 from typing import Any
 
 from rps.classroom.bots.clock import Clock
-from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.process import Seat
 from rps.classroom.faults import BotFailed, Progress
 from rps.classroom.games.base import Position
 from rps.classroom.python_host.adapters import ClassAdapter
@@ -28,59 +28,60 @@ from rps.classroom.python_host.source import Source
 
 
 class WatchedRandom(random.Random):
-    """Notes in `seen` that the player has drawn on it."""
+    """Notes in `seat` that the player has drawn on it."""
 
-    def watched(self, seen: Observed) -> "WatchedRandom":
-        self._seen = seen
+    def watched(self, seat: Seat) -> "WatchedRandom":
+        self._seat = seat
         return self
 
     def random(self) -> float:
-        self._seen.may_vary = True
+        self._seat.may_vary = True
         return super().random()
 
     def getrandbits(self, k: int, /) -> int:
-        self._seen.may_vary = True
+        self._seat.may_vary = True
         return super().getrandbits(k)
 
 
 @contextmanager
-def running_here(name: str, cls: type, options: RunOptions,
-                 seen: Observed) -> Iterator[Callable[[int], Any]]:
+def running_here(name: str, cls: type,
+                 seat: Seat) -> Iterator[Callable[[int], Any]]:
     """Do what Bot.running() promises, for a class."""
-    states, streams = _shared_chance(), (sys.stdin, sys.stdout)
-    guard = Guard(name, cls, options, seen)
-    try:
-        with (open(os.devnull, "w", encoding="utf-8") as nowhere,
-              _interruptible()):
-            sys.stdin, sys.stdout = io.StringIO(), nowhere
-            yield guard.new_player
-    finally:
-        guard.clock.closed.set()
-        sys.stdin, sys.stdout = streams
-        _restore(states)
+    guard = Guard(name, cls, seat)
+    with ExitStack() as ending:
+        ending.callback(_restore, _shared_chance())
+        ending.callback(guard.clock.closed.set)
+        # A background job ignores SIGINT, by which the clock stops a class.
+        if guard.can_be_stopped and (
+                signal.getsignal(signal.SIGINT) == signal.SIG_IGN):
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            ending.callback(signal.signal, signal.SIGINT, signal.SIG_IGN)
+        ending.enter_context(redirect_stdout(ending.enter_context(
+            open(os.devnull, "w", encoding="utf-8"))))
+        ending.callback(setattr, sys, "stdin", sys.stdin)
+        sys.stdin = io.StringIO()
+        yield guard.new_player
 
 
 class Guard:
     """A player that passes each call on to an instance of `cls`."""
 
-    def __init__(self, name: str, cls: type, options: RunOptions,
-                 seen: Observed) -> None:
-        self.name, self._seen = name, seen
-        seen.may_vary = False
+    def __init__(self, name: str, cls: type, seat: Seat) -> None:
+        self.name, self._seat = name, seat
+        seat.may_vary = False
         self._class = _own_subclass(cls)
-        self._bot = ClassAdapter(options.game_type, Source(""), name, 0)
+        self._bot = ClassAdapter(seat.options.game_type, Source(""), name, 0)
         self._progress = Progress()
         self._thinking = False
-        on_main_thread = threading.current_thread() is threading.main_thread()
-        ring = self._interrupt if on_main_thread else lambda: None
-        self.clock = Clock(options, self._progress, ring)
+        self.can_be_stopped = current_thread() is main_thread()
+        self.clock = Clock(seat.options, self._progress, self._interrupt)
 
     def new_player(self, seed: int) -> "Guard":
         for module in _modules_of_chance():
             module.seed(seed)
         self._chance = _shared_chance()
         if hasattr(self._class, "rng"):  # in time for __init__ to use it
-            self._class.rng = WatchedRandom(f"own {seed}").watched(self._seen)
+            self._class.rng = WatchedRandom(f"own {seed}").watched(self._seat)
         self._call(self._bot.build, self._class)
         self._progress.start()
         return self
@@ -115,33 +116,19 @@ class Guard:
             fault = blame(error, self._progress, self._bot)
         else:
             before, self._chance = self._chance, _shared_chance()
-            self._seen.may_vary = self._seen.may_vary or (
+            self._seat.may_vary = self._seat.may_vary or (
                 pickle.dumps(before[1:]) != pickle.dumps(self._chance[1:])
                 or before[0] != self._chance[0])
             return answer
         raise BotFailed(self.name, fault)
 
     def _interrupt(self) -> None:
-        if not self._thinking:
+        if not (self._thinking and self.can_be_stopped):
             return  # the next call will find that the time is up
         if sys.platform == "win32":
             _thread.interrupt_main()
         else:  # a real signal, which also ends a sleep()
             os.kill(os.getpid(), signal.SIGINT)
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """Let the clock stop a class in a background job, which ignores SIGINT."""
-    is_deaf = (signal.getsignal(signal.SIGINT) == signal.SIG_IGN
-               and threading.current_thread() is threading.main_thread())
-    if is_deaf:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        if is_deaf:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _modules_of_chance() -> list[Any]:

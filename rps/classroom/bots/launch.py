@@ -6,22 +6,15 @@ import os
 import socket
 import subprocess
 import sys
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count
 from tempfile import TemporaryDirectory, TemporaryFile
 from threading import RLock
 from time import sleep
 from typing import Any, NamedTuple
 
+from rps.classroom import limits
 from rps.classroom.folders import PACKAGE, make_copy, stamps_within
-from rps.classroom.limits import (
-    ENVIRONMENT,
-    MEMORY,
-    kill_group,
-    scratch_environment,
-)
 from rps.support.errors import UserError
 
 FORK_SERVER = "rps.classroom.python_host.forkserver"
@@ -48,7 +41,7 @@ if sys.platform == "win32":
         def __init__(self, command: Sequence[str], **options: Any) -> None:
             copy = options["env"]["TMPDIR"]
             self._time_up = windows.Flag(os.path.basename(copy))
-            self._job = windows.JobObject(MEMORY)
+            self._job = windows.JobObject(limits.MEMORY)
             # Suspended, so that it starts nothing before it is in the job.
             self.head = start_detached(
                 command, creationflags=windows.CREATE_SUSPENDED, **options)
@@ -73,9 +66,7 @@ else:
             self.head.terminate()
 
         def kill(self) -> None:
-            kill_group(self.head.pid)
-
-Scratch = TemporaryDirectory[str]
+            limits.kill_group(self.head.pid)
 
 
 class Job(NamedTuple):
@@ -88,6 +79,7 @@ class Job(NamedTuple):
     made: Mapping[str, str] = {}  # more files for that folder, in Base64
     environment: Mapping[str, str] = {}  # if it is not to have the user's
     readable: Sequence[str] = ()  # the paths that a sandbox must show too
+    withheld: Sequence[str] = ()  # what it is not given, should it ask
 
 
 def python_running(module: str, *arguments: str) -> list[str]:
@@ -95,19 +87,20 @@ def python_running(module: str, *arguments: str) -> list[str]:
     return [sys.executable, BOOTSTRAP, module, *arguments]
 
 
-class Launcher(ABC):
-    """Starts and ends bots, for any number of threads."""
+class Launcher:
+    """Starts and ends bots, for any number of threads, on any system."""
 
     def __init__(self) -> None:
         self._lock = RLock()
         self._is_halted = False
+        self._live: dict[int, tuple[ProcessGroup, Any]] = {}  # and its copy
 
     def start(self, job: Job, streams: Sequence[int]) -> int:
         """Start `job` on three file descriptors, and return its process id."""
         with self._lock:
             if self._is_halted:
                 raise UserError("no bot can start while rps is stopping")
-            return self._start(job, streams)
+            return self._start(job._replace(withheld=()), streams)
 
     def clocked(self, pid: int) -> int:
         """Return the process whose time, with its children's, is a bot's."""
@@ -123,33 +116,6 @@ class Launcher(ABC):
         finally:
             self._is_halted = False
 
-    @abstractmethod
-    def warn(self, pid: int) -> None:
-        """Tell a Python bot's host that the time is up."""
-
-    @abstractmethod
-    def fingerprint(self, pid: int) -> int:
-        """Return a number that changes if a running bot leaves any mark."""
-
-    @abstractmethod
-    def end(self, pid: int) -> int | None:
-        """Kill and clear up after a bot. Return its exit status, once."""
-
-    @abstractmethod
-    def close(self) -> None:
-        """End every bot."""
-
-    @abstractmethod
-    def _start(self, job: Job, streams: Sequence[int]) -> int: ...
-
-
-class Spawner(Launcher):
-    """Starts a new interpreter for every bot. Works on any system."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._live: dict[int, tuple[ProcessGroup, Scratch]] = {}
-
     def _start(self, job: Job, streams: Sequence[int]) -> int:
         program, *arguments = job.command or python_running(
             "rps.classroom.python_host.server", json.dumps(job.host))
@@ -160,8 +126,8 @@ class Spawner(Launcher):
             folder = make_copy(copy, job._asdict())
             group = ProcessGroup(
                 [os.path.join(folder, program), *arguments], cwd=folder,
-                env={**os.environ, **ENVIRONMENT,
-                     **scratch_environment(copy, folder)},
+                env={**os.environ, **limits.ENVIRONMENT,
+                     **limits.scratch_environment(copy, folder)},
                 stdin=streams[0], stdout=streams[1], stderr=streams[2])
         except OSError as error:
             scratch.cleanup()
@@ -172,16 +138,19 @@ class Spawner(Launcher):
         return group.head.pid
 
     def warn(self, pid: int) -> None:
+        """Tell a Python bot's host that the time is up."""
         with self._lock:
             if pid in self._live:
                 self._live[pid][0].warn()
 
     def fingerprint(self, pid: int) -> int:
+        """Return a number that changes if a running bot leaves any mark."""
         with self._lock:
             return hash(pid in self._live
                         and stamps_within(self._live[pid][1].name))
 
     def end(self, pid: int) -> int | None:
+        """Kill and clear up after a bot. Return its exit status, once."""
         with self._lock:
             if pid not in self._live:
                 return None
@@ -196,6 +165,7 @@ class Spawner(Launcher):
         return status
 
     def close(self) -> None:
+        """End every bot."""
         with self._lock:
             for pid in list(self._live):
                 self.end(pid)
@@ -204,10 +174,8 @@ class Spawner(Launcher):
 class Forker(Launcher):
     """Has forkserver.py fork each bot, which is quicker."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._numbers = count()
-        self._channel: socket.socket | None = None
+    _channel: socket.socket | None = None
+    _requests = 0
 
     def warn(self, pid: int) -> None:
         self._request("warn", pid)
@@ -243,7 +211,8 @@ class Forker(Launcher):
     def _start_server(self, channel: int) -> None:
         self._server = start_detached(
             python_running(FORK_SERVER), stdin=channel,
-            stdout=subprocess.DEVNULL, env={**os.environ, **ENVIRONMENT})
+            stdout=subprocess.DEVNULL,
+            env={**os.environ, **limits.ENVIRONMENT})
 
     def _end_server(self) -> None:
         self._server.wait()
@@ -253,7 +222,7 @@ class Forker(Launcher):
         """Call a method of the server's, unless it has been closed."""
         with self._lock:
             if sys.platform != "win32" and (channel := self._channel):
-                number = next(self._numbers)
+                self._requests = number = self._requests + 1
                 with suppress(OSError, ValueError):
                     request = json.dumps([number, method, pid]).encode()
                     socket.send_fds(channel, [request], streams)
@@ -268,5 +237,5 @@ class Forker(Launcher):
 
 
 # Forking is absent on Windows, and unsafe on macOS.
-launcher = Forker() if sys.platform == "linux" else Spawner()
+launcher = Forker() if sys.platform == "linux" else Launcher()
 atexit.register(launcher.close)

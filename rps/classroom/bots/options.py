@@ -1,18 +1,16 @@
-"""What a bot is given for a match, and what is seen of it there."""
+"""How bots are run."""
 
 import os
 import sys
-from dataclasses import dataclass, field
 from hashlib import sha256
 from secrets import randbits
 from typing import NamedTuple
 
-from rps.classroom.games import bot_game
-from rps.classroom.games.base import BotGame
+from rps.classroom.games import BotGame, bot_game
 
 
 class RunOptions(NamedTuple):
-    """How bots are run."""
+    """The user's options, and what the run is for."""
 
     game: str
     seconds: float | None = None  # None for the usual clock
@@ -48,16 +46,6 @@ def whole_path(path: str | os.PathLike[str] | None) -> str:
 def near_path(path: str) -> str:
     """Shorten a whole path, if it lies within the current folder."""
     return path.removeprefix(os.path.join(os.getcwd(), ""))
-
-
-@dataclass
-class Observed:
-    """What a bot did besides moving."""
-
-    has_reached: bool = False  # beyond all that its version covers
-    may_vary: bool = True  # unless it was seen to draw on no chance
-    warnings: list[str] = field(default_factory=list)
-    has_printed: bool = False
 
 
 def derive_seed(seed: int | None, *purpose: object) -> int:

@@ -6,12 +6,8 @@ from contextlib import ExitStack, closing
 from time import sleep
 
 from rps.classroom.bots import launch
-from rps.classroom.bots.clock import (
-    CAN_SEE_ACTIVITY,
-    ProcessClock,
-    activity_of,
-)
-from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.clock import CAN_SEE_ACTIVITY, ProcessClock
+from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.prints import DebugOutput, Prints
 from rps.classroom.bots.sandbox import Sandbox
 from rps.classroom.faults import BotFailed, Fault, Progress
@@ -22,19 +18,26 @@ LONGEST_ANSWER = 2**16  # bytes
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 GRACE = 0.25  # seconds in which to report a timeout, or to exit
 WINDOWS_CRASHES = 0xC0000000  # the first such status
-MOMENT = 0.001 if CAN_SEE_ACTIVITY else 0.02
+MOMENT = 0.001 if CAN_SEE_ACTIVITY else 0.02  # seconds
 
 
-class KeptWarm(ExitStack):
-    """What is slow to start, and so is kept between one bot's matches."""
+class Seat(ExitStack):
+    """Where one bot plays its matches, and what is seen of it there.
 
-    process: "BotProcess | None" = None  # if that can begin again
-    _sandbox: Sandbox | None = None
+    Until it is closed, it keeps what is slow to start: a sandbox, or a JVM.
+    """
 
-    def launcher(self, options: RunOptions) -> launch.Launcher:
-        if options.sandbox and not self._sandbox:
-            self._sandbox = self.enter_context(closing(Sandbox()))
-        return self._sandbox or launch.launcher
+    idle_process: "BotProcess | None" = None  # if that can play again
+    has_reached = False  # beyond all that its version covers
+    may_vary = True  # unless its last match was seen to draw on no chance
+    has_printed = False
+
+    def __init__(self, options: RunOptions) -> None:
+        super().__init__()
+        self.options, self.launcher = options, launch.launcher
+        if options.sandbox:
+            self.launcher = self.enter_context(closing(Sandbox()))
+        self.warnings: list[str] = []
 
 
 class BotProcess:
@@ -46,30 +49,26 @@ class BotProcess:
 
     longest_answer = LONGEST_ANSWER
 
-    def __init__(self, name: str, job: launch.Job, options: RunOptions,
-                 seen: Observed, warm: KeptWarm | None = None) -> None:
-        self.name, self.options, self.seen = name, options, seen
-        self._own = KeptWarm()
-        self.launcher = (warm or self._own).launcher(options)
+    def __init__(self, name: str, job: launch.Job, seat: Seat) -> None:
+        self.name, self.seat, self._withheld = name, seat, job.withheld
+        self.options, self.launcher = seat.options, seat.launcher
         self.unsent = b""  # lines that need no answer go with the next ask
         self.unread = b""
         self.is_writing = self.has_ended = False
         self._status: int | None = None
         self._failure: BotFailed | None = None
-        self._is_careful = options.debug
         its_input, self._input = os.pipe()
         self.output, its_output = os.pipe()
         prints, its_prints = os.pipe()
         self.progress = Progress()
         self.prints = (DebugOutput(prints, its_prints, self._label)
-                       if options.debug else Prints(prints))
+                       if seat.options.debug else Prints(prints))
         self._open_streams = {self._input, self.output}
         its_streams = (its_input, its_output, its_prints)
         try:
             self.pid = self.launcher.start(job, its_streams)
         except BaseException as error:
             self._close_streams(self._input, self.output)
-            self._own.close()
             if not isinstance(error, OSError):
                 raise
             raise BotFailed(name, Fault(
@@ -77,7 +76,7 @@ class BotProcess:
         finally:
             for stream in its_streams:
                 os.close(stream)
-        self.start_clock(has_history=options.sandbox)
+        self.start_clock(has_history=seat.options.sandbox)
 
     def start_clock(self, has_history: bool) -> None:
         self.clock = ProcessClock(self.options, self.progress, self.time_up,
@@ -85,17 +84,20 @@ class BotProcess:
 
     def ask(self, line: bytes) -> bytes:
         """Send `line`, and return the line that answers it, stripped."""
-        if self.unread or self._is_careful:
-            return self._ask_carefully(line)
-        # A tournament's time goes here.
+        if self._failure:  # which its last asker may have chosen to ignore
+            raise self._failure
+        if self.unread:
+            self.check_unread()
         self.clock.start()
-        if line:
+        if line or self.unsent:
             self.send(line)
-        received = os.read(self.output, SMALL_READ)
-        if (answer := USUAL_ANSWERS.get(received)) is None:
-            self.unread = received
-            answer = self.read_answer()
+        # A tournament's time goes here, so the usual answers are looked up.
+        received = self.unread or os.read(self.output, SMALL_READ)
+        answer = USUAL_ANSWERS.get(received)
+        self.unread = b"" if answer else received
+        answer = answer or self.read_answer()
         self.clock.stop()
+        self.prints.flush()
         return answer
 
     def tell(self, line: bytes) -> None:
@@ -108,24 +110,15 @@ class BotProcess:
     def check_unread(self) -> None:
         """Look at what has come since the last answer."""
 
-    def _ask_carefully(self, line: bytes) -> bytes:
-        if self._failure:  # which its last asker may have chosen to ignore
-            raise self._failure
-        self.check_unread()
-        self.clock.start()
-        self.send(line)
-        answer = self.read_answer()
-        self.clock.stop()
-        self.prints.flush()
-        return answer
+    def explain(self) -> str:
+        return ""
 
     def wait_for_learning(self) -> None:
         """Send what is unsent, so that its prints come in their place."""
         self.send(b"")
         for _ in range(int(GRACE / MOMENT)):  # for learn has no answer
             sleep(MOMENT)
-            if not (CAN_SEE_ACTIVITY and activity_of(
-                    self.launcher.clocked(self.pid)).is_working):
+            if not self.clock.is_working():
                 break
         self.prints.flush()
 
@@ -166,8 +159,8 @@ class BotProcess:
             fault = fault._replace(kind="timeout",
                                    cause=self.why_time_ran_out())
         details = f"{fault.details}\n{self.prints.shown()}".strip()
-        self._failure = BotFailed(self.name, fault._replace(details=details))
-        self._is_careful = True
+        fault = fault._replace(details=details).given_all_but(self._withheld)
+        self._failure = BotFailed(self.name, fault)
         return self._failure
 
     def finish(self) -> None:
@@ -183,8 +176,7 @@ class BotProcess:
         self.clock.closed.set()
         self.end()
         self._close_streams(self._input, self.output)
-        self._own.close()
-        self.seen.has_printed |= bool(self.prints.shown())
+        self.seat.has_printed |= bool(self.prints.shown())
 
     def end(self) -> None:
         if not self.has_ended:

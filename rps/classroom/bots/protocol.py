@@ -42,10 +42,14 @@ class HostProcess(BotProcess):
 
     def finish(self) -> None:
         if self.options.is_scored:
+            self.seat.may_vary = True
             with suppress(BotFailed):  # the match is over, so that is no fault
-                self.seen.may_vary = bool(self.enquire("chance")
-                                          or self.seen.has_reached)
+                self.seat.may_vary = bool(self.enquire("chance")
+                                          or self.seat.has_reached)
         super().finish()
+
+    def explain(self) -> str:
+        return str(self.enquire("explain"))
 
     def wait_for_learning(self) -> None:
         self.progress.has_learned = True
@@ -65,9 +69,9 @@ class HostProcess(BotProcess):
             raise self.failed_by(Fault(kind, where, cause, details,
                                        bool(provoked), (*map(str, missing),)))
         if word == b"reached":
-            self.seen.has_reached = True
+            self.seat.has_reached = True
         elif word == b"warning":
-            self.seen.warnings.append(str(json.loads(content)))
+            self.seat.warnings.append(str(json.loads(content)))
         elif word == b"pdb" and self.options.debug:
             self.send(f"{json.dumps(self._type_in_pdb())}\n".encode())
         else:
@@ -171,7 +175,7 @@ class LabProcess(ProgramProcess):
             if self.ask(b"end\n") == b"ready" and (
                     self.launcher.fingerprint(self.pid) == self._as_new):
                 self.clock.closed.set()
-                self.seen.has_printed |= self.prints.forget()
+                self.seat.has_printed |= self.prints.forget()
                 self.progress = Progress()
                 self.start_clock(has_history=True)
                 return True
@@ -195,7 +199,6 @@ class RemotePlayer:
 
     def __init__(self, process: BotProcess, seed: int) -> None:
         self._process, self._game_type = process, process.options.game_type
-        self._is_debugging = process.options.debug
         rounds = process.options.rounds
         self._last_to_ask_ahead = process.options.asks_ahead and rounds or 0
         self._request = b"move\n"  # unless that has been sent already
@@ -224,7 +227,7 @@ class RemotePlayer:
     def learn(self, my_move: str, their_move: str) -> None:
         process = self._process
         process.unsent += f"learn {my_move} {their_move}\n".encode()
-        if self._is_debugging:
+        if process.options.debug:
             process.wait_for_learning()
         process.progress.round += 1
         process.progress.has_learned = True
@@ -232,15 +235,9 @@ class RemotePlayer:
             process.tell(b"move\n")
             self._request = b""
 
-
-class RemoteHostedPlayer(RemotePlayer):
-    """A Python bot, which can be asked for more than its moves."""
-
-    _process: HostProcess
-
     def explain(self) -> str:
-        """Return what the bot's own explain() does, if it has one."""
-        return str(self._process.enquire("explain"))
+        """Return what a Python bot's own explain() does, if it has one."""
+        return self._process.explain()
 
 
 def _shown(answer: bytes) -> str:

@@ -55,7 +55,7 @@ def rps_version() -> str:
         if part.name not in ("classroom", *NOT_PART_OF_PLAY)))
 
 
-def installation_of(program: str) -> str:
+def installation_of(program: str = "") -> str:
     """Digest Python's version and packages, and those of `program` too."""
     packages = [file for folder in LIBRARIES
                 for pattern in ("*.*", "*/__init__.py")

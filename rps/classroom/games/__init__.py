@@ -1,17 +1,17 @@
-"""Each game, as bots play it. Read base.py first.
+"""Each game, as bots play it. Read hands.py first.
 
-base.py     what a check or a tournament may ask of a game
 hands.py    Rock Paper Scissors and its variants, with the check of coach.py
-nim.py      Nim
+nim.py      Nim, with the same methods; base.py has what the two share
 starters/   the bots that `rps new` writes
 """
 
 from functools import cache
 
 from rps.catalogue import GAMES
-from rps.classroom.games.base import BotGame
 from rps.classroom.games.hands import HandGame
 from rps.classroom.games.nim import NimGame
+
+BotGame = HandGame | NimGame
 
 
 @cache

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from math import sqrt
 
-from rps.classroom.games.base import BotGame, Findings, RunBot
+from rps.catalogue import GameType
+from rps.classroom.games.base import Findings, RunBot
 from rps.rules import Round
 from rps.stats.evidence import find_habits
 from rps.stats.habits import how_often
@@ -19,7 +20,7 @@ OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
 class Coach:
     """Plays a bot against each built-in player, for `rounds`."""
 
-    def __init__(self, game_type: BotGame, run_bot: RunBot, seed: int,
+    def __init__(self, game_type: GameType, run_bot: RunBot, seed: int,
                  rounds: int) -> None:
         self._game_type, self._run_bot = game_type, run_bot
         self._seed, self._rounds = seed, rounds
@@ -44,7 +45,7 @@ class Coach:
             warnings=[] if like == "rock" else stuck, plays_like=like)
 
     def _play(self, opponent: str, which: object, rounds: int) -> list[Round]:
-        with self._run_bot(self._rounds) as new_player:
+        with self._run_bot() as new_player:
             game = self._game_type.game(new_player(which),
                                         self._game_type.players[opponent](),
                                         seed=self._seed, output=None)

@@ -4,18 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
 from typing import Any
 
-from rps.catalogue import BuiltIn
-from rps.classroom.games.base import (
-    MOST_ROUNDS_KEPT,
-    BotGame,
-    Findings,
-    NewPlayer,
-    Position,
-    Replay,
-    RunBot,
-    Script,
-    Totals,
-)
+from rps.catalogue import GameType
+from rps.classroom.games import base
+from rps.classroom.games.base import NewPlayer, Position, Replay, Totals
 from rps.seats import advice_on
 from rps.summary import OTHER_SEAT
 from rps.support.errors import UsageError
@@ -33,32 +24,32 @@ def enum_word(value: object, words: Collection[str]) -> object:
     return value
 
 
-class HandGame(BotGame):
-    """Rock Paper Scissors, and its variants."""
+class HandGame(GameType):
+    """Rock Paper Scissors or a variant, with all that bots need to play it."""
 
-    unit = "net wins per 100 rounds"
-    bounds = (-100, 100)
+    unit = "net wins per 100 rounds"  # what a score is
+    bounds = (-100, 100)  # the worst score, and the best
     has_draws = True
     default_rounds = USUAL_ROUNDS
     first_position = ()
-    move_usage = "def move(self)"
+    move_usage = "def move(self)"  # how a Python bot defines move()
+    pass_mark = ""  # what a bot must do in its check, if that is a grade
 
-    def __init__(self, name: str, title: str, class_name: str,
-                 players: dict[str, BuiltIn]) -> None:
-        super().__init__(name, title, class_name, players)
-        self._lines = {move: f"{move}\n".encode() for move in self.moves}
-        self._answers = {move.encode(): move for move in self.moves}
-        self.bot_needs = (
-            "a class with move(), move(my_history, their_history), "
-            "player(prev_play), a Kaggle agent or an rpscontest script"
-            if self.has_three_moves else
-            "a class with move(). The formats of functions and scripts "
-            "have only three moves, so they do not apply")
+    @property
+    def bot_needs(self) -> str:
+        """What a Python file must hold."""
+        if self.has_three_moves:
+            return (
+                "a class with move(), move(my_history, their_history), "
+                "player(prev_play), a Kaggle agent or an rpscontest script")
+        return ("a class with move(). The formats of functions and scripts "
+                "have only three moves, so they do not apply")
 
     def start_line(self, seed: int, rounds: int | None) -> str:
         return f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n"
 
     def check_move(self, value: object, position: Position) -> str:
+        """Return a Python bot's value as a move, or raise ValueError."""
         word = enum_word(value, self.moves)
         move = word.strip().lower() if isinstance(word, str) else ""
         if move not in self.moves:
@@ -66,17 +57,19 @@ class HandGame(BotGame):
         return move
 
     def write_move(self, move: str) -> bytes:
-        return self._lines[move]
+        return f"{move}\n".encode()
 
     def read_move(self, answer: bytes, position: Position) -> str:
-        try:
-            return self._answers[answer.lower()]
-        except KeyError:
+        """Return a program's answer as a move, or raise ValueError."""
+        move = answer.decode(errors="replace").lower()
+        if move not in self.moves:
             raise ValueError(f"must answer {either(self.moves)}, and print "
-                             "the rest to standard error") from None
+                             "the rest to standard error")
+        return move
 
     def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
                 ) -> tuple[int, tuple[Position, ...]]:
+        """Return a match's length and openings, from what was asked for."""
         if rows is not None:
             raise UsageError("rows are for Nim: choose that game, with "
                              "--game nim")
@@ -87,6 +80,11 @@ class HandGame(BotGame):
 
     def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
                    rows: Sequence[Position], games: list[Any]) -> Totals:
+        """Play a tournament's match, and return the first bot's totals.
+
+        Each game's own record goes into `games` before its first move. So
+        recording costs nothing a move, and a fault loses none of it.
+        """
         game = self.game(one(), two(), output=None)
         games.append(game.rounds)
         game.play_game(rounds)
@@ -94,33 +92,34 @@ class HandGame(BotGame):
         return Totals(wins, losses, rounds - wins - losses)
 
     def write_games(self, games: list[Any]) -> str:
-        """Give two letters a round, such as "rp"."""
+        """Return those `games` as text: two letters a round, such as "rp"."""
         letter = dict(zip(self.moves, self.game.rulebook.letters))
         return "".join([letter[one] + letter[two] for rounds in games
-                        for one, two, _ in rounds[:MOST_ROUNDS_KEPT]])
+                        for one, two, _ in rounds[:base.MOST_ROUNDS_KEPT]])
 
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
-        """Tell every round, with the bot in `seat` as player 1."""
+        """Tell that text from the side of `seat`, or raise ValueError."""
         rulebook = self.game.rulebook
         if len(moves) % 2 or not set(moves) <= set(rulebook.letters):
             raise ValueError("these are not rounds")
         played = [rulebook.spellings[letter] for letter in moves]
         lines: list[str] = []
-        scripts = {1: Script(names[1], played[::2]),
-                   2: Script(names[2], played[1::2])}
+        scripts = {1: base.Script(names[1], played[::2]),
+                   2: base.Script(names[2], played[1::2])}
         game = self.game(scripts[seat], scripts[OTHER_SEAT[seat]],
                          output=lines.append)
         for _ in played[::2]:
             game.play_round()
-        if len(game.rounds) == MOST_ROUNDS_KEPT:
-            lines.append(f"No more than the first {MOST_ROUNDS_KEPT:,} rounds "
-                         "of a match are kept.")
+        if len(game.rounds) == base.MOST_ROUNDS_KEPT:
+            lines.append(f"No more than the first {base.MOST_ROUNDS_KEPT:,} "
+                         "rounds of a match are kept.")
         return Replay(lines, game.rounds)
 
     def score(self, totals: Totals) -> float:
         return 100 * (totals.wins - totals.losses) / sum(totals)
 
-    def check(self, run_bot: RunBot, seed: int) -> Findings:
+    def check(self, run_bot: base.RunBot, seed: int) -> base.Findings:
+        """Try one bot out."""
         from rps.classroom.games.coach import Coach  # which no match needs
 
         return Coach(self, run_bot, seed, USUAL_ROUNDS).findings()

@@ -4,27 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from rps.classroom.games.base import (
-    MOST_ROUNDS_KEPT,
-    BotGame,
-    Findings,
-    NewPlayer,
-    Position,
-    Replay,
-    RunBot,
-    Script,
-    Totals,
-)
+from rps.catalogue import GameType
+from rps.classroom.games import base
+from rps.classroom.games.base import NewPlayer, Position, Replay, Totals
+from rps.nim import rules
 from rps.nim.game import Game
 from rps.nim.lessons import position, post_mortem, turns
-from rps.nim.rules import (
-    OPENING,
-    Move,
-    Rows,
-    check_move,
-    check_opening,
-    winning_moves,
-)
+from rps.nim.rules import OPENING, Move, Rows, winning_moves
 from rps.summary import OTHER_SEAT
 from rps.support.errors import UsageError
 from rps.support.text import counted, one_line
@@ -72,7 +58,7 @@ class PlayedGame(NamedTuple):
                    for turn in turns(self.opening, self.moves))
 
 
-class NimGame(BotGame):
+class NimGame(GameType):
     """A match's `rounds` are the games from each opening in `rows`."""
 
     unit = "percentage of games won"
@@ -88,9 +74,9 @@ class NimGame(BotGame):
         return f"start {self.name} {seed}\n"
 
     def check_move(self, value: object, position: Position) -> Move:
-        return check_move(position, value)
+        return rules.check_move(position, value)
 
-    def write_move(self, move: Move) -> bytes:
+    def write_move(self, move: Any) -> bytes:
         return b"%d %d\n" % move
 
     def read_move(self, answer: bytes, position: Position) -> Move:
@@ -98,12 +84,12 @@ class NimGame(BotGame):
             pair = [int(word) for word in answer.split()]
         except ValueError:
             pair = []
-        return check_move(position, pair)
+        return rules.check_move(position, pair)
 
     def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
                 ) -> tuple[int, tuple[Position, ...]]:
         try:
-            openings = set(map(check_opening, rows or [OPENING]))
+            openings = set(map(rules.check_opening, rows or [OPENING]))
         except TypeError:
             raise UsageError("rows is a list of openings, such as "
                              "[(3, 5, 7)]") from None
@@ -125,7 +111,7 @@ class NimGame(BotGame):
             players = (theirs, ours) if number % 2 else (ours, theirs)
             game = self.game(*players, opening, output=None)
             # The latest is always kept, since a fault may end it.
-            games[MOST_ROUNDS_KEPT - 1:] = [
+            games[base.MOST_ROUNDS_KEPT - 1:] = [
                 PlayedGame(place, number % 2 + 1, opening, game.moves)]
             game.play_game()
             wins += players[game.winner - 1] is ours
@@ -135,13 +121,29 @@ class NimGame(BotGame):
         return "\n".join(map(str, games))
 
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
-        return _replay(moves, names, seat)
+        """Tell the game that has most to teach the bot in `seat`."""
+        games = list(map(PlayedGame.read, moves.splitlines()))
+        if not games:
+            return Replay([])
+        if games[-1].loser is None:
+            return Replay(_tell(games[-1], names))
+        has_lost = any(game.loser == seat for game in games)
+        loser = seat if has_lost else OTHER_SEAT[seat]
+        lost = [game for game in games if game.loser == loser]
+        thrown = list(filter(PlayedGame.was_thrown_away, lost))
+        shown = (thrown or lost)[0]
+        name = one_line(names[loser])
+        return Replay([
+            *_tell(shown, names),
+            post_mortem(shown.opening, shown.moves, shown.losers_turn), "",
+            (f"{name} lost {len(lost):,} of {counted(len(games), 'game')}, "
+             f"and had a won position in {len(thrown):,} of those.")])
 
     def score(self, totals: Totals) -> float:
         return 100 * totals.wins / sum(totals)
 
-    def check(self, run_bot: RunBot, seed: int) -> Findings:
-        with run_bot(None) as new_player:
+    def check(self, run_bot: base.RunBot, seed: int) -> base.Findings:
+        with run_bot() as new_player:
             played = {rows: new_player(rows).move(rows)
                       for rows in EVERY_POSITION}
         winnable = [rows for rows in played if winning_moves(rows)]
@@ -157,36 +159,16 @@ class NimGame(BotGame):
                 f"One it missed: at {rows} it played {tuple(played[rows])}, "
                 f"but {tuple(winning_moves(rows)[0])} wins. Rows count from "
                 "0, at the top.")
-        return Findings(
+        return base.Findings(
             f"is legal in all {len(played)} positions, and finds "
             f"{len(winnable) - len(missed)} of {len(winnable)} wins",
             remarks=remarks)
 
 
-def _replay(text: str, names: dict[int, str], seat: int) -> Replay:
-    """Tell the game that has most to teach the bot in `seat`."""
-    games = list(map(PlayedGame.read, text.splitlines()))
-    if not games:
-        return Replay([])
-    if games[-1].loser is None:
-        return Replay(_tell(games[-1], names))
-    has_lost = any(game.loser == seat for game in games)
-    loser = seat if has_lost else OTHER_SEAT[seat]
-    lost = [game for game in games if game.loser == loser]
-    thrown = list(filter(PlayedGame.was_thrown_away, lost))
-    shown = (thrown or lost)[0]
-    name = one_line(names[loser])
-    return Replay([
-        *_tell(shown, names),
-        post_mortem(shown.opening, shown.moves, shown.losers_turn), "",
-        (f"{name} lost {len(lost):,} of {counted(len(games), 'game')}, and "
-         f"had a won position in {len(thrown):,} of those.")])
-
-
 def _tell(kept: PlayedGame, names: dict[int, str]) -> list[str]:
     lines = [f"Game {kept.number:,}, from {position(kept.opening)}:"]
-    game = Game(Script(names[kept.starter], kept.moves[::2]),
-                Script(names[OTHER_SEAT[kept.starter]], kept.moves[1::2]),
+    game = Game(base.Script(names[kept.starter], kept.moves[::2]),
+                base.Script(names[OTHER_SEAT[kept.starter]], kept.moves[1::2]),
                 kept.opening, output=lines.append)
     for number, _ in enumerate(kept.moves, start=1):
         game.play_turn()

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.options import Observed, derive_seed
-from rps.classroom.bots.process import KeptWarm
+from rps.classroom.bots.options import derive_seed
+from rps.classroom.bots.process import Seat
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import Totals
 from rps.classroom.play.settings import Settings
@@ -15,7 +15,7 @@ from rps.support.errors import UserError
 
 Key = tuple[str, str, int]
 
-_WARM: dict[object, KeptWarm] = {}  # in a worker: the last pairing's first bot
+_WARM: dict[object, Seat] = {}  # in a worker: the last pairing's first bot
 
 
 class Match(NamedTuple):
@@ -58,51 +58,46 @@ def play_pairing(matches: Sequence[Match], settings: Settings,
         if bot.path and not os.path.exists(bot.path):
             raise UserError(f"{bot.path} has gone, or this machine cannot see "
                             "it")
-    versions = [bot.version(settings.run_options) for bot in bots]
-    played = []
-    first = bots[0].name, versions[0], settings
-    warm = _WARM.pop(first, KeptWarm()), KeptWarm()
-    with ExitStack() as ending, warm[1]:
-        ending.enter_context(warm[0])
+    options = settings.run_options._replace(rounds=settings.rounds,
+                                            is_scored=True)
+    versions = [bot.version(options) for bot in bots]
+    first, results = (bots[0].name, versions[0], settings), []
+    seats = _WARM.pop(first, None) or Seat(options), Seat(options)
+    with ExitStack() as ending, seats[1]:
+        ending.enter_context(seats[0])
         while _WARM:
             _WARM.popitem()[1].close()
         for match in matches:
-            played.append(_play(match, settings, warm))
-            if played[-1][0].fault:
+            results.append(_play(match, settings, *seats))
+            if results[-1].fault:
                 break
-        if plays_on and not played[-1][0].fault:
-            _WARM[first] = warm[0]
+        if plays_on and not (results[-1].fault or seats[0].has_reached):
+            _WARM[first] = seats[0]
             ending.pop_all()
-    versions = [version if version == bot.version(settings.run_options) else ""
-                for version, bot in zip(versions, bots)]
-    return [result._replace(versions=(
-        "" if one.has_reached else versions[0],
-        "" if two.has_reached else versions[1]))
-        for result, one, two in played]
+    one, two = ("" if seat.has_reached or version != bot.version(options)
+                else version
+                for bot, seat, version in zip(bots, seats, versions))
+    return [result._replace(versions=(one, two)) for result in results]
 
 
-def _play(match: Match, settings: Settings, warm: tuple[KeptWarm, KeptWarm]
-          ) -> tuple[MatchResult, Observed, Observed]:
+def _play(match: Match, settings: Settings, first: Seat,
+          second: Seat) -> MatchResult:
     """Play a match. Its seeds depend on nothing outside it."""
     one, two, number = match
     # Hashed in full for each bot: one that knew a 31-bit seed of the match
     # could work out its opponent's.
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
-    options = settings.run_options._replace(rounds=settings.rounds,
-                                            is_scored=True)
-    first, second = Observed(), Observed()
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []
     try:
-        with (one.running(options, first, warm[0]) as new_one,
-              two.running(options, second, warm[1]) as new_two):
-            totals = options.game_type.play_match(
+        with one.running(first) as new_one, two.running(second) as new_two:
+            totals = settings.game_type.play_match(
                 lambda *game: new_one(derive_seed(*purpose, *game, 1)),
                 lambda *game: new_two(derive_seed(*purpose, *game, 2)),
                 settings.rounds, settings.rows, games)
     except BotFailed as failure:
         culprit, fault = failure.name, failure.fault
-    moves = (options.game_type.write_games(games)
+    moves = (settings.game_type.write_games(games)
              if is_worth_replaying(number, fault) else "")
     return MatchResult(("", ""), settings.time, totals, culprit, fault,
-                       first.may_vary or second.may_vary, moves), first, second
+                       first.may_vary or second.may_vary, moves)

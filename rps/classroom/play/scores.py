@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from statistics import fmean
 
-from rps.classroom.games.base import BotGame, Totals
+from rps.classroom.games import BotGame
+from rps.classroom.games.base import Totals
 from rps.classroom.play.intervals import Series, mean_score
 from rps.classroom.play.match import Match
 from rps.classroom.play.playoff import Scores

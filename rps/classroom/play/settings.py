@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rps.catalogue import GAMES
 from rps.classroom.bots.options import RunOptions, near_path, whole_path
-from rps.classroom.games import bot_game
-from rps.classroom.games.base import BotGame, Position
+from rps.classroom.games import BotGame, bot_game
+from rps.classroom.games.base import Position
 from rps.classroom.submissions.platforms import PLATFORMS
 from rps.support.advice import command_line
 from rps.support.errors import UsageError

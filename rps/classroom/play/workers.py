@@ -21,7 +21,7 @@ from threading import Thread
 from typing import Any
 
 from rps.classroom.bots import launch
-from rps.classroom.bots.bot import Bot
+from rps.classroom.bots.bot import Bot, ClassBot
 from rps.classroom.bots.checkup import Checkup, check_up
 from rps.classroom.bots.launch import start_detached
 from rps.classroom.bots.options import RunOptions
@@ -137,7 +137,7 @@ def play_matches(pool: Workers | Cluster, batches: Iterable[list[Match]],
     # A batch is drawn only when there is room for it, so that it can be
     # skipped if one of its bots has failed meanwhile.
     for batch in batches:
-        if batch[0].one.is_picklable and batch[0].two.is_picklable:
+        if not any(isinstance(bot, ClassBot) for bot in batch[0][:2]):
             started[pool.submit(play_pairing, batch, settings,
                                 isinstance(pool, Workers))] = batch
         else:
@@ -151,8 +151,8 @@ def play_matches(pool: Workers | Cluster, batches: Iterable[list[Match]],
 def check_bots(pool: Workers | Cluster, bots: Sequence[Bot],
                options: RunOptions, seed: int = 0) -> Iterator[Checkup]:
     """Try each bot out, and give the results in order."""
-    futures = [pool.submit(check_up, bot, options, seed)
-               if bot.is_picklable else None for bot in bots]
+    futures = [None if isinstance(bot, ClassBot)
+               else pool.submit(check_up, bot, options, seed) for bot in bots]
     for bot, future in zip(bots, futures):
         yield (pool.first_done([future]).result() if future
                else check_up(bot, options, seed))

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from rps.classroom.games.base import BotGame, Position
+from rps.classroom.games import BotGame
+from rps.classroom.games.base import Position
 from rps.classroom.games.hands import enum_word
 from rps.classroom.python_host import python2
 from rps.classroom.python_host.source import Source, load_adapter

@@ -18,15 +18,10 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from rps.catalogue import GAMES
+from rps.classroom import limits
 from rps.classroom.folders import make_copy, stamps_within
 from rps.classroom.games import bot_game
-from rps.classroom.limits import (
-    MOST_TASKS,
-    confine,
-    kill_group,
-    scratch_environment,
-)
-from rps.classroom.python_host.server import host
+from rps.classroom.python_host.server import Host
 
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
 LONGEST_REQUEST = 99
@@ -63,7 +58,7 @@ class ForkServer:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             with suppress(ValueError):  # it is lower already
                 resource.setrlimit(resource.RLIMIT_NPROC,
-                                   (MOST_TASKS + 1,) * 2)
+                                   (limits.MOST_TASKS + 1,) * 2)
             self._as_new = self._traces()
         else:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -108,25 +103,28 @@ class ForkServer:
 
     def fingerprint(self, pid: int) -> int:
         """Return a number that changes if a running bot leaves any mark."""
-        others = _children(pid) | _children(os.getpid()) - self.live.keys()
+        others = limits.children_of(pid) | self._orphans()
         traces = self._traces() if self._is_a_sandbox else ()
         return hash((stamps_within(self.live[pid]), *others, traces))
 
     def end(self, pid: int) -> int | None:
         if pid not in self.live:
             return None
-        kill_group(pid)
+        limits.kill_group(pid)
         if self._is_a_sandbox and os.getpid() == 1:
             with suppress(ProcessLookupError):
                 os.kill(-1, signal.SIGKILL)  # all else in the sandbox, at once
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         copy = self.live.pop(pid)
-        while orphans := _children(os.getpid()) - self.live.keys():
+        while orphans := self._orphans():
             for orphan in orphans:
-                kill_group(orphan)
+                limits.kill_group(orphan)
                 os.waitpid(orphan, 0)
         shutil.rmtree(copy, ignore_errors=True)
         return status
+
+    def _orphans(self) -> set[int]:
+        return limits.children_of(os.getpid()) - self.live.keys()
 
     def _traces(self) -> str:
         """Describe all else in a sandbox where a bot could leave a message."""
@@ -156,11 +154,11 @@ def _become(job: dict[str, Any], streams: list[int], copy: str,
         for stream in streams:
             os.close(stream)
         os.chdir(folder)
-        os.environ.update(scratch_environment(copy, folder))
+        os.environ.update(limits.scratch_environment(copy, folder))
         tempfile.tempdir = None  # forget this server's
+        limits.confine()
         if job["host"]:
-            host(job["host"])
-        confine()
+            Host(job["host"]).run()
         for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(ignored_by_python, signal.SIG_DFL)
         os.execve(job["command"][0], job["command"],
@@ -169,12 +167,3 @@ def _become(job: dict[str, Any], streams: list[int], copy: str,
         os.write(2, f"It cannot be run: {error.strerror}\n".encode())
     finally:
         os._exit(127)
-
-
-def _children(pid: int) -> set[int]:
-    children: set[int] = set()
-    with suppress(OSError):  # a kernel may be built without these files
-        for task in os.listdir(f"/proc/{pid}/task"):
-            with open(f"/proc/{pid}/task/{task}/children", "rb", 0) as file:
-                children.update(map(int, file.read().split()))
-    return children

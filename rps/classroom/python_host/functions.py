@@ -4,7 +4,7 @@ import inspect
 import sys
 from typing import Any, NamedTuple
 
-from rps.classroom.games.base import BotGame
+from rps.classroom.games import BotGame
 from rps.classroom.python_host import syntax
 from rps.classroom.python_host.adapters import ADAPTERS, arity, parameters
 from rps.classroom.python_host.source import Source

@@ -54,13 +54,8 @@ else:
 
 def main(job: str) -> NoReturn:
     """Host a bot in a new interpreter."""
-    host(json.loads(job))
-
-
-def host(job: dict[str, Any]) -> NoReturn:
-    """Host a bot on standard input and output, until the input ends."""
     confine()
-    Host(job).run()
+    Host(json.loads(job)).run()
 
 
 class Host:

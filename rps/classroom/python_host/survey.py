@@ -8,7 +8,7 @@ import sys
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from rps.classroom.games.base import BotGame
+from rps.classroom.games import BotGame
 from rps.classroom.python_host import syntax
 from rps.classroom.python_host.functions import Candidate, Functions
 from rps.classroom.python_host.source import (

@@ -120,7 +120,7 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
             yield from _fault(checkup.fault, bots[0], settings.game)
     for bot in bots:
         yield ""
-        yield f"{bot.name} ({bot.format})" if bot.format else bot.name
+        yield bot.title
         if fault := standings.faults.get(bot.name, bot.fault):
             yield from _fault(fault, bot, settings.game)
         elif bot.name in rows:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rps.catalogue import GAMES
 from rps.classroom.folders import JOURNAL
-from rps.classroom.games import bot_game
-from rps.classroom.games.base import BotGame, Replay
+from rps.classroom.games import BotGame, bot_game
+from rps.classroom.games.base import Replay
 from rps.classroom.play.match import MatchResult, is_worth_replaying
 from rps.classroom.results.journal import (
     MOVES_FILE,

@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rps.classroom.bots.bot import Bot, BrokenBot, HostedBot, ProgramBot
-from rps.classroom.bots.options import Observed, RunOptions, near_path
+from rps.classroom.bots.bot import Bot, HostedBot, ProgramBot
+from rps.classroom.bots.options import RunOptions, near_path
+from rps.classroom.bots.process import Seat
 from rps.classroom.bots.version import Submission
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.python_host import syntax
@@ -145,7 +146,7 @@ class Examiner:
     def tried(self, bot: Bot, with_a_move: bool = False) -> Bot:
         """Return a bot, broken if it cannot so much as start."""
         try:
-            with bot.running(self.options, Observed()) as new_player:
+            with Seat(self.options) as seat, bot.running(seat) as new_player:
                 player = new_player(0)
                 if with_a_move:
                     player.move(self.options.game_type.first_position)
@@ -154,8 +155,8 @@ class Examiner:
         return bot
 
     def _survey(self, file: HostedBot, context: Context) -> Any:
-        host = file.start(self.options, Observed(), context=context)
-        with closing(host), file.advising():
+        with (Seat(self.options) as seat,
+              closing(file.start(seat, context=context)) as host):
             return host.enquire("survey")
 
     def _the_teachers_class(self) -> str:
@@ -213,10 +214,10 @@ def is_a_bot(bot: Bot, trees: SyntaxTrees) -> bool:
                                  and trees.may_be_a_bot(Path(bot.path)))
 
 
-def broken(name: str, path: Path, fault: Fault) -> BrokenBot:
+def broken(name: str, path: Path, fault: Fault) -> Bot:
     """Stand in for a file or a folder that has no bot."""
     whole_path = os.path.abspath(path)
-    return BrokenBot(name=name, who=whole_path, path=whole_path, fault=fault)
+    return Bot(name=name, who=whole_path, path=whole_path, fault=fault)
 
 
 def installed(bot: ProgramBot) -> Bot:

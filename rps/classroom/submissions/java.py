@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import QUICK_START, Bot, LabBot, ProgramBot
+from rps.classroom.bots.bot import Bot, LabBot, ProgramBot
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.version import Submission
 from rps.classroom.faults import BotFailed, Fault
@@ -16,6 +16,7 @@ from rps.classroom.python_host.source import read_source
 from rps.classroom.submissions.imports import LARGEST_SOURCE
 from rps.classroom.submissions.java_compiler import (
     OUR_JAVA,
+    QUICK_START,
     Builder,
     JavaSource,
     compile_error,

@@ -4,18 +4,23 @@ import shutil
 from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from rps.classroom.bots.bot import QUICK_START, ProgramBot
-from rps.classroom.bots.options import Observed, RunOptions
+from rps.classroom.bots.bot import ProgramBot
+from rps.classroom.bots.options import RunOptions
+from rps.classroom.bots.process import Seat
 from rps.classroom.bots.protocol import ProgramProcess
 from rps.classroom.faults import NOT_UTF8, BotFailed, Fault
 from rps.support.text import UNREADABLE
 
 OUR_JAVA = Path(__file__).parent / "java_sources"
+# Optimising at length costs Java more than a usual match repays.
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-Xms16m",
+               "-Dsun.reflect.inflationThreshold=100000")
 SECONDS = 120  # of work, after which a new builder takes over
 NO_JDK = Fault("missing program", "", "java is not installed, or is not on "
                "the PATH, or is not a JDK of version 11 or later")
@@ -39,6 +44,7 @@ class Builder:
 
     def __init__(self, options: RunOptions) -> None:
         self._options = options._replace(seconds=SECONDS)
+        self._running = ExitStack()
         self._lock = Lock()
         self._process: BuilderProcess | None = None
 
@@ -71,9 +77,8 @@ class Builder:
         return b64decode(content)
 
     def close(self) -> None:
-        if self._process:
-            self._process.close()
-            self._process = None
+        self._running.close()
+        self._process = None
 
     def _ask(self, word: str, sources: Sequence[JavaSource]) -> str:
         request = " ".join([word, *(
@@ -96,12 +101,14 @@ class Builder:
         job = ProgramBot(
             name="", command=(java, *QUICK_START, "Builder.java"),
             made=(("Builder.java", (OUR_JAVA / "Builder.java").read_bytes()),)
-        ).job
-        process = BuilderProcess("", job, self._options, Observed())
+        ).job()
+        seat = self._running.enter_context(Seat(self._options))
+        process = BuilderProcess("", job, seat)
+        self._running.callback(process.close)
         try:
             process.ask(b"start\n")
         except BotFailed as failure:
-            process.close()
+            self.close()
             raise BotFailed("", NO_JDK._replace(
                 details=failure.fault.details)) from None
         return process

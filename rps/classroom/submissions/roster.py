@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from inspect import getclosurevars, isfunction
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +79,8 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
     enrolled: dict[Student | None, Student] = {
         Student(bot.student.name): bot.student for bot in bots
         if bot.student and bot.student.id}
-    named = _tell_apart(replace(bot, installation=installations(bot.program),
+    named = _tell_apart(replace(bot,
+                                installation=installations(*bot.command[:1]),
                                 student=enrolled.get(bot.student, bot.student))
                         for bot in bots)
 
@@ -96,7 +98,7 @@ def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:
     """Map each bot to itself, under a longer name if it has a namesake."""
     namesakes = defaultdict(list)
     for bot in dict.fromkeys(sorted(
-            bots, key=lambda bot: (bot.name, bot.sort_key))):
+            bots, key=lambda bot: (bot.name, bot.who, _fingerprint(bot)))):
         namesakes[bot.name].append(bot)
     return {bot: _renamed(bot, longer) for group in namesakes.values()
             for bot, longer in zip(group, _distinct_names(group))}
@@ -106,7 +108,7 @@ def _renamed(bot: Bot, name: str) -> Bot:
     student = bot.student
     if student == Student(bot.name):  # so they were namesakes too
         student = Student(name)
-    return replace(bot, name=name, short_name=bot.name, student=student)
+    return replace(bot, name=name, seed_name=bot.name, student=student)
 
 
 def _distinct_names(namesakes: list[Bot]) -> list[str]:
@@ -120,3 +122,17 @@ def _distinct_names(namesakes: list[Bot]) -> list[str]:
             return names
     return [f"{bot.name} ({number})"
             for number, bot in enumerate(namesakes, start=1)]
+
+
+def _fingerprint(bot: Bot) -> str:
+    """Describe a class, so that namesakes are numbered alike in any order."""
+    values: list[object] = []
+    for value in vars(getattr(bot, "player_class", object)).values():
+        if isfunction(value):
+            values += [value.__code__.co_firstlineno,
+                       *value.__code__.co_consts, *(value.__defaults__ or ()),
+                       *getclosurevars(value).nonlocals.values()]
+        else:
+            values.append(value)
+    return ascii([value for value in values
+                  if isinstance(value, (str, int, float, tuple, list))])

@@ -80,7 +80,7 @@ def find_command(who: str, examiner: Examiner,
               or path == words[0] and places[path] in given}
     command = [copied.get(word) or places.get(word, word) for word in words]
     if words[0] not in paths:
-        command[0] = bot.program
+        command[0] = bot.command[0]
     return replace(bot, command=tuple(command), path=str(own),
                    submission=folder.submission, warnings=folder.warnings,
                    also_reads=tuple(places[path] for path in paths[1:]

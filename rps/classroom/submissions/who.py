@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable
 from contextlib import closing
 from difflib import get_close_matches
 from glob import glob
-from inspect import getclosurevars, isfunction
 from pathlib import Path
 
 from rps.catalogue import GAMES
@@ -19,7 +18,7 @@ from rps.classroom.bots.bot import (
 )
 from rps.classroom.bots.options import RunOptions, near_path
 from rps.classroom.bots.sandbox import why_no_sandbox
-from rps.classroom.games.base import BotGame
+from rps.classroom.games import BotGame
 from rps.classroom.submissions.class_folder import ClassFolder
 from rps.classroom.submissions.downloads import open_download
 from rps.classroom.submissions.examine import Examiner, Found
@@ -174,19 +173,4 @@ def find_class(who: object) -> Found:
     if is_human(who):
         raise UsageError(NO_PEOPLE)
     return Found([ClassBot(name=who.__name__, player_class=who,
-                           fingerprint=_fingerprint(who),
                            student=Student(who.__name__))], [])
-
-
-def _fingerprint(cls: type) -> str:
-    """Describe a class, so that namesakes are numbered alike in any order."""
-    values: list[object] = []
-    for value in vars(cls).values():
-        if isfunction(value):
-            values += [value.__code__.co_firstlineno,
-                       *value.__code__.co_consts, *(value.__defaults__ or ()),
-                       *getclosurevars(value).nonlocals.values()]
-        else:
-            values.append(value)
-    return ascii([value for value in values
-                  if isinstance(value, (str, int, float, tuple, list))])

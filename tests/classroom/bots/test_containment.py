@@ -33,7 +33,7 @@ from tests.samples import CLASS
 def either_launcher(request, monkeypatch):
     """Also run the way that macOS and Windows start bots."""
     if request.param == "portable":
-        monkeypatch.setattr(launch, "launcher", launch.Spawner())
+        monkeypatch.setattr(launch, "launcher", launch.Launcher())
 
 
 def speaker(on_move):
@@ -165,7 +165,7 @@ def test_a_command_hears_the_whole_protocol_and_no_shell():
 
 
 def test_a_python_that_will_not_start_is_no_fault_of_the_bots(monkeypatch):
-    monkeypatch.setattr(launch, "launcher", launch.Spawner())
+    monkeypatch.setattr(launch, "launcher", launch.Launcher())
     monkeypatch.setattr("sys.executable", "nowhere")
     with pytest.raises(ValueError, match="^cannot start a bot"):
         moves_of(bot("bot.py", "return 'rock'"))
