@@ -31,12 +31,16 @@ def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
     if any(os.path.exists(folder / mark) for mark in (
             "pyvenv.cfg", "bin/activate", "Scripts/activate")):
         return ENVIRONMENT
+    return RESULTS if is_a_journal(folder / JOURNAL) else None
+
+
+def is_a_journal(path: Path) -> bool:
+    """Say whether a file begins as those of a tournament do."""
     with suppress(OSError):
-        if (folder / JOURNAL).is_file():
-            with open(folder / JOURNAL, "rb") as file:
-                if JOURNAL_START.startswith(file.read(len(JOURNAL_START))):
-                    return RESULTS
-    return None
+        if path.is_file():
+            with path.open("rb") as file:
+                return JOURNAL_START.startswith(file.read(len(JOURNAL_START)))
+    return False
 
 
 def entries_of(folder: Path) -> list[Path]:

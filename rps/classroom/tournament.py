@@ -1,33 +1,30 @@
 """A tournament from start to finish."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from math import ceil
 from secrets import randbelow
 
 from rps.classroom.bots.sandbox import check_hidden
-from rps.classroom.folders import JOURNAL
 from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.match import Match, MatchResult
 from rps.classroom.play.playoff import Playoff
-from rps.classroom.play.progress import MatchesLeft, ProgressListener, Status
-from rps.classroom.play.schedule import (
-    Schedule,
-    pairings,
-)
+from rps.classroom.play.progress import ProgressListener, Status
+from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.scores import Scoreboard
 from rps.classroom.play.settings import Settings, check_count
 from rps.classroom.play.workers import Workers, check_bots, cores, play_matches
 from rps.classroom.results.folder import ResultsFolder, publications
 from rps.classroom.results.grades import Grade, grade
-from rps.classroom.results.journal import MOVES_FILE, Journal, MovesWriter
+from rps.classroom.results.journal import JournalWriter, Results
 from rps.classroom.results.standings import Standings
-from rps.classroom.results.version import Results, VersionCheck
+from rps.classroom.results.version import VersionCheck
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.roster import Roster, Who, gather
 from rps.support.advice import command_line
 from rps.support.errors import UserError
-from rps.support.files import AppendOnlyFile
 
 MOST_JOBS = 256
 LARGEST_BATCH = 10  # matches, which an interruption can lose
@@ -46,8 +43,7 @@ class Tournament:
         self._playoff = (Playoff(settings.matches, settings.game_type.bounds)
                          if playoff else None)
         self._played = 0
-        self._journal: Journal | None = None
-        self._moves: MovesWriter | None = None
+        self._journal: JournalWriter | None = None
         self._notices: list[str] = []
 
     def play(self, jobs: int | None, scheduler: str | None,
@@ -66,10 +62,8 @@ class Tournament:
                 else Workers(jobs or len(cores()))))
             folder = None if out is None else ResultsFolder(out)
             if folder:
-                self._open_results(folder, stack)
-            else:
-                self._settle(randbelow(10**9))
-            self._listener.begin(self._settings, len(self._schedule.results))
+                self._journal = JournalWriter(folder.path, stack)
+            self._begin()
             self._play_all()
             self._replay_what_changed()
             standings = Standings(self._schedule, self._roster, self._settings,
@@ -92,33 +86,22 @@ class Tournament:
                                   self._settings.matches)
         self._schedule.results = self._versions.sound(known)
 
-    def _settle(self, default_seed: int) -> None:
-        """Make the settings final."""
-        seed = self._settings.seed
-        self._settings = self._settings._replace(
-            seed=default_seed if seed is None else seed,
-            against=tuple(sorted(bot.name for bot in self._roster.field)))
-
-    def _open_results(self, folder: ResultsFolder, stack: ExitStack) -> None:
-        """Take up what is stored, and lock its files until `stack` closes."""
-        file = stack.enter_context(closing(
-            AppendOnlyFile(folder.path / JOURNAL, "tournament")))
-        if file.warning:
-            self._listener.tell(file.warning)
-        journal = self._journal = Journal(file.path)
-        self._settle(journal.settings.get("seed", randbelow(10**9)))
-        journal.begin(file, self._settings)
-        self._schedule.results = self._versions.sound(journal.results)
-        self._notices += self._versions.explain(journal.results)
-        # Only now, so that a refusal leaves this file untouched.
-        self._moves = MovesWriter(stack.enter_context(closing(
-            AppendOnlyFile(folder.path / MOVES_FILE, "tournament"))))
-        self._mark_outdated()
-
-    def _mark_outdated(self) -> None:
-        if self._moves and self._journal:
-            self._moves.mark_outdated(self._journal.results,
-                                      self._schedule.results)
+    def _begin(self) -> None:
+        """Make the settings final, and take up what is stored."""
+        journal, seed = self._journal, self._settings.seed
+        if seed is None:
+            stored = journal.settings if journal else {}
+            seed = stored.get("seed", randbelow(10**9))
+        self._settings = self._settings._replace(seed=seed, against=tuple(
+            sorted(bot.name for bot in self._roster.field)))
+        if journal:
+            if journal.warning:
+                self._listener.tell(journal.warning)
+            journal.begin(self._settings)
+            self._schedule.results = self._versions.sound(journal.results)
+            self._notices += self._versions.explain(journal.results)
+            journal.mark_outdated(self._schedule.results)
+        self._listener.begin(self._settings, len(self._schedule.results))
 
     def _play_all(self) -> None:
         schedule, game_type = self._schedule, self._settings.game_type
@@ -131,34 +114,29 @@ class Tournament:
             if len(schedule.faults) > failed:
                 # Start again, as if that bot had never entered. No match is
                 # played twice.
-                schedule.cancel_extensions()
+                schedule.lengths.clear()
 
     def _complete(self, is_playoff: bool) -> None:
         schedule = self._schedule
         while not schedule.is_complete():
-            remaining = MatchesLeft(schedule.unplayed())
-            status = Status(self._played, remaining.left,
+            left = Counter(match.key[:2] for match in schedule.unplayed())
+            status = Status(self._played, left.total(),
                             len(schedule.working_pairs()), is_playoff,
                             self._pool.capacity)
             self._listener.advance(status)
             # Smaller batches, if whole ones would leave a worker idle.
-            size = min(LARGEST_BATCH, -(-remaining.left // status.at_once))
+            size = min(LARGEST_BATCH, ceil(status.left / status.at_once))
             batches = schedule.batches(size, self._settings.run_options)
             for match, result in play_matches(self._pool, batches,
                                               self._settings):
-                self._record(match, result)
-                remaining.strike(match, result)
-                self._listener.advance(status._replace(played=self._played,
-                                                       left=remaining.left))
-
-    def _record(self, match: Match, result: MatchResult) -> None:
-        if self._moves:  # first, so that no stored match lacks its moves
-            self._moves.add(match.key, result)
-        result = result._replace(moves="")
-        if self._journal:
-            self._journal.add(match.key, result)
-        self._schedule.record(match, result)
-        self._played += 1
+                if self._journal:
+                    self._journal.add(match.key, result)
+                schedule.record(match, result._replace(moves=""))
+                self._played += 1
+                status = status._replace(
+                    played=self._played,
+                    left=status.left - _strike(left, match, result))
+                self._listener.advance(status)
 
     def _replay_what_changed(self) -> None:
         """Keep two versions of a bot from sharing one score."""
@@ -166,7 +144,8 @@ class Tournament:
         if not edited:
             return
         self._gather(self._schedule.results)
-        self._mark_outdated()
+        if self._journal:
+            self._journal.mark_outdated(self._schedule.results)
         self._play_all()
         restless = self._changed()
         self._notices += [
@@ -177,9 +156,9 @@ class Tournament:
                  "may mix several versions") for name in sorted(restless))
 
     def _changed(self) -> set[str]:
-        now = VersionCheck(self._roster.bots, self._settings)
-        return set(dict(now.versions.items()
-                        - self._versions.versions.items()))
+        now = VersionCheck(self._roster.bots, self._settings).versions
+        return {name for name in now
+                if now[name] != self._versions.versions[name]}
 
     def _grade(self, standings: Standings) -> list[Grade]:
         grades = grade(standings, [*self._roster.entrants,
@@ -198,6 +177,17 @@ class Tournament:
         if self._playoff:
             words.append("--playoff")
         return command_line(*(getattr(who, "__name__", who) for who in words))
+
+
+def _strike(left: Counter[tuple[str, str]], match: Match,
+            result: MatchResult) -> int:
+    """Count off a match, or all those of a bot that fails. Say how many."""
+    if result.fault:
+        return sum(map(left.pop, [pair for pair in left
+                                  if result.culprit in pair]))
+    struck = min(1, left[match.key[:2]])
+    left[match.key[:2]] -= struck
+    return struck
 
 
 def _check_enough(schedule: Schedule) -> None:

@@ -1,5 +1,6 @@
 """Writing and locking files, so that nothing in them is lost."""
 
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -18,27 +19,35 @@ else:
 
 
 class AppendOnlyFile:
-    """Opens or creates `path`, and locks it until close().
+    """Opens or creates `path`, and locks it until `held` closes.
 
     Where there are no locks, as on some network drives, `warning` says so.
     """
 
-    def __init__(self, path: Path, holder: str) -> None:
-        self.path, self._held = path, ExitStack()
+    def __init__(self, path: Path, held: ExitStack) -> None:
         try:
             refuse_unless_a_file(path)
-            self._file = self._held.enter_context(FileIO(path, "a+"))
-            why = lock(self._file, path, self._held)
+            self._file = held.enter_context(FileIO(path, "a+"))
+            why = lock(self._file, path, held)
         except BlockingIOError:
-            self.close()
-            raise UserError(f"{path} is in use by another {holder}") from None
+            raise UserError(
+                f"{path} is in use by another tournament") from None
         except OSError as error:
             raise unwritable(path, error) from None
         self.warning = why and (f"{path} cannot be locked ({why}), so use it "
-                                f"in one {holder} at a time.")
-        self.size = path.stat().st_size
+                                "in one tournament at a time.")
+        self.path, self.size = path, path.stat().st_size
 
-    def append(self, entry: bytes) -> None:
+    def append_json(self, entry: object) -> None:
+        self._append(json.dumps(entry).encode() + b"\n")
+
+    def end_line(self) -> None:
+        """End a last line that a crash has cut off."""
+        self._file.seek(-1, os.SEEK_END)
+        if self._file.read() != b"\n":
+            self._append(b"\n")
+
+    def _append(self, entry: bytes) -> None:
         """Add `entry`, or refuse and leave the file as it was."""
         if self._has_changed():
             raise UserError(
@@ -56,9 +65,6 @@ class AppendOnlyFile:
     def cut(self, size: int) -> None:
         """Drop all but the first `size` bytes."""
         self.size = self._file.truncate(size)
-
-    def close(self) -> None:
-        self._held.close()
 
     def _has_changed(self) -> bool:
         try:

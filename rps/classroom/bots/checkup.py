@@ -45,7 +45,7 @@ class Stopwatch:
 
 def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
     """Try a bot, with the same matches for the same seed."""
-    stopwatch, seat = Stopwatch(), Seat(options._replace(is_trial=True))
+    stopwatch, seat = Stopwatch(), Seat(options)
 
     @contextmanager
     def run_bot() -> Iterator[NewPlayer]:
@@ -58,8 +58,7 @@ def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
             findings, fault = options.game_type.check(run_bot, seed), None
     except BotFailed as failure:
         findings, fault = Findings(), failure.fault
-    warnings = [*bot.warnings, *dict.fromkeys(seat.warnings),
-                *findings.warnings]
+    warnings = [*bot.warnings, *sorted(seat.warnings), *findings.warnings]
     remarks = list(findings.remarks)
     if seat.has_printed and not fault:
         remarks.append("It prints. To see that, give it as the --player of a "

@@ -21,7 +21,6 @@ class RunOptions(NamedTuple):
     is_on_a_cluster: bool = False
     debug: bool = False
     is_probe: bool = False  # whether this is only to see what a file holds
-    is_trial: bool = False  # whether to look, at some cost, for warnings
     is_scored: bool = False  # whether this is a match of a tournament
 
     @property

@@ -37,7 +37,7 @@ class Seat(ExitStack):
         self.options, self.launcher = options, launch.launcher
         if options.sandbox:
             self.launcher = self.enter_context(closing(Sandbox()))
-        self.warnings: list[str] = []
+        self.warnings: set[str] = set()
 
 
 class BotProcess:

@@ -71,7 +71,7 @@ class HostProcess(BotProcess):
         if word == b"reached":
             self.seat.has_reached = True
         elif word == b"warning":
-            self.seat.warnings.append(str(json.loads(content)))
+            self.seat.warnings.add(str(json.loads(content)))
         elif word == b"pdb" and self.options.debug:
             self.send(f"{json.dumps(self._type_in_pdb())}\n".encode())
         else:

@@ -2,8 +2,8 @@
 
 settings.py   what was asked for
 schedule.py   who plays whom, and which bots are out
-scores.py     from results to scores, in which each student counts once
-playoff.py    more matches for the leaders, by the intervals of intervals.py
+scores.py     scores and their intervals, in which each student counts once
+playoff.py    more matches for the leaders
 workers.py    hands matches to local processes, or to those of cluster.py
 progress.py   how far it has come
 """

@@ -7,20 +7,12 @@ than those of the standings. tests/benchmarks/playoff.py measures the effect.
 
 from typing import NamedTuple
 
-from rps.classroom.play.intervals import (
-    Interval,
-    Series,
-    interval,
-    mean_score,
-    ranks,
-)
+from rps.classroom.play.schedule import Stage
+from rps.classroom.play.scores import Scores, interval, mean_score, ranks
 
 FEWEST_MATCHES = 10  # in a pairing, before a tie is accepted
 MOST_GROWTH = 8  # three doublings
 CAUTION = 1.4
-
-Scores = dict[str, dict[str, Series]]  # by entrant and opponent
-Stage = dict[tuple[str, str], int]  # the matches that pairings must reach
 
 
 class Verdict(NamedTuple):
@@ -34,7 +26,7 @@ class Verdict(NamedTuple):
 class Playoff:
     """Follows `matches` a pairing, whose scores lie within `bounds`."""
 
-    def __init__(self, matches: int, bounds: Interval) -> None:
+    def __init__(self, matches: int, bounds: tuple[float, float]) -> None:
         self.cap = MOST_GROWTH * max(matches, FEWEST_MATCHES)
         self._matches, self._bounds = matches, bounds
 

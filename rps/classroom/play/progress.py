@@ -1,22 +1,18 @@
 """How far a tournament has come, and how long it will take."""
 
 import sys
-from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from threading import Event, Thread
 from time import monotonic
 from typing import NamedTuple
 from warnings import warn
 
-from rps.classroom.play.match import Match, MatchResult
 from rps.classroom.play.settings import Settings
 from rps.support.text import counted
 
 SHORTEST_SAMPLE = 3  # seconds of play, so that starting up counts for little
 SHORT_RUN = 60  # seconds, which are no surprise to anyone
 BEARABLE_RUN = 600  # seconds, which the advice aims at
-
 SECONDS_BETWEEN_LINES = 60
 
 
@@ -28,6 +24,20 @@ class Status(NamedTuple):
     pairings: int
     is_playoff: bool
     at_once: int  # the matches that are played side by side
+
+    def seconds_left(self, elapsed: float) -> float:
+        """Return 0 until the matches that began together have all ended."""
+        is_known = self.played >= self.at_once
+        return self.left * elapsed / self.played if is_known else 0
+
+    def describe(self, elapsed: float) -> str:
+        total = counted(self.played + self.left, "match", "matches")
+        line = (f"{'Playoff: played' if self.is_playoff else 'Played'} "
+                f"{self.played:,} of {total} in {duration(elapsed)}")
+        if left := self.seconds_left(elapsed):
+            line += f"; about {duration(left)} to go"
+            line += " in this stage" if self.is_playoff else ""
+        return f"{line}."
 
 
 class ProgressListener:
@@ -44,52 +54,6 @@ class ProgressListener:
         warn(news, stacklevel=2)
 
 
-class MatchesLeft:
-    """Counts `matches` down, as they end or as their bots fail."""
-
-    def __init__(self, matches: Iterable[Match]) -> None:
-        self._pairings = Counter(match.key[:2] for match in matches)
-        self.left = self._pairings.total()
-
-    def strike(self, match: Match, result: MatchResult) -> None:
-        if result.fault:
-            self._pairings = Counter({
-                names: left for names, left in self._pairings.items()
-                if result.culprit not in names})
-            self.left = self._pairings.total()
-        elif self._pairings[match.key[:2]]:
-            self._pairings[match.key[:2]] -= 1
-            self.left -= 1
-
-
-def progress_line(status: Status, elapsed: float) -> str:
-    """Say how things stand, after `elapsed` seconds of play."""
-    total = counted(status.played + status.left, "match", "matches")
-    line = (f"{'Playoff: played' if status.is_playoff else 'Played'} "
-            f"{status.played:,} of {total} in {duration(elapsed)}")
-    if not (_shows_the_pace(status) and status.left):
-        return f"{line}."
-    return (f"{line}; about {duration(_seconds_left(status, elapsed))} to go"
-            f"{' in this stage' if status.is_playoff else ''}.")
-
-
-def is_worth_an_estimate(status: Status, elapsed: float) -> bool:
-    """Say whether enough is known, and the wait will be long."""
-    return (_shows_the_pace(status) and elapsed >= SHORTEST_SAMPLE
-            and _seconds_left(status, elapsed) > SHORT_RUN)
-
-
-def shortcut(status: Status, elapsed: float, matches: int) -> str:
-    """Name a --matches that would be quicker than carrying on, if any."""
-    seconds_each = status.pairings * elapsed / status.played
-    fewer = max(1, min(matches // 3, int(BEARABLE_RUN / seconds_each)))
-    if status.is_playoff or fewer >= matches or (
-            fewer * seconds_each >= _seconds_left(status, elapsed)):
-        return ""
-    return (f"--matches {fewer} would take about "
-            f"{duration(fewer * seconds_each)}, with wider intervals")
-
-
 def duration(seconds: float) -> str:
     """Return such words as "40 seconds" or "2.5 hours"."""
     if seconds < 90:
@@ -97,15 +61,6 @@ def duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return counted(round(seconds / 60), "minute")
     return f"{seconds / 3600:,.1f} hours"
-
-
-def _shows_the_pace(status: Status) -> bool:
-    """The first match to end says nothing of the others that ran beside it."""
-    return status.played >= status.at_once
-
-
-def _seconds_left(status: Status, elapsed: float) -> float:
-    return status.left * elapsed / status.played
 
 
 class ProgressDisplay(ProgressListener):
@@ -164,20 +119,27 @@ class ProgressDisplay(ProgressListener):
             description="Playoff" if status.is_playoff else "Matches",
             total=status.played + status.left)
         elapsed = monotonic() - self._began
-        if not self._has_estimated and is_worth_an_estimate(status, elapsed):
+        if not self._has_estimated and elapsed >= SHORTEST_SAMPLE and (
+                status.seconds_left(elapsed) > SHORT_RUN):
             self._has_estimated = True
-            self.tell(self._estimate(status, elapsed))
+            advice = "" if status.is_playoff else self._advice(status, elapsed)
+            self.tell(status.describe(elapsed) + advice)
 
-    def _estimate(self, status: Status, elapsed: float) -> str:
-        sentences = [progress_line(status, elapsed)]
-        if advice := shortcut(status, elapsed, self._matches):
+    def _advice(self, status: Status, elapsed: float) -> str:
+        """Name a --matches that would be quicker than carrying on, if any."""
+        each, advice = status.pairings * elapsed / status.played, ""
+        fewer = max(1, min(self._matches // 3, int(BEARABLE_RUN / each)))
+        if fewer < self._matches and (
+                fewer * each < status.seconds_left(elapsed)):
             where = ", in a new --out folder" if self._has_folder else ""
-            sentences.append(f"{advice}{where}.")
-        if self._has_playoff and not status.is_playoff:
-            sentences.append("The playoff comes on top of that.")
-        return " ".join(sentences)
+            advice = (
+                f" --matches {fewer} would take about "
+                f"{duration(fewer * each)}, with wider intervals{where}.")
+        if self._has_playoff:
+            advice += " The playoff comes on top of that."
+        return advice
 
     def _report_regularly(self) -> None:
         while not self._ended.wait(SECONDS_BETWEEN_LINES):
-            self.tell(progress_line(self._status, monotonic() - self._began)
+            self.tell(self._status.describe(monotonic() - self._began)
                       if self._status else "Still finding the bots.")

@@ -13,10 +13,10 @@ from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.faults import Fault
 from rps.classroom.play.match import Key, Match, MatchResult
-from rps.classroom.play.playoff import Stage
 from rps.classroom.submissions.roster import Roster
 
 Pairing = tuple[Bot, Bot]
+Stage = dict[tuple[str, str], int]  # the matches that pairings must reach
 
 
 def pairings(roster: Roster) -> list[Pairing]:
@@ -44,21 +44,17 @@ class Schedule:
         self.results: dict[Key, MatchResult] = {}
         self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
                        if bot.fault}
-        self._lengths: Stage = {}  # of the pairings that a playoff extends
+        self.lengths: Stage = {}  # of the pairings that a playoff extends
         self._suspects: dict[str, tuple[Fault, str]] = {}  # and the opponent
 
     def length(self, one: Bot, two: Bot) -> int:
         """Count the matches of a pairing."""
-        return self._lengths.get((one.name, two.name), self.matches)
+        return self.lengths.get((one.name, two.name), self.matches)
 
     def extend(self, stage: Stage) -> None:
         """Give some pairings more matches."""
         for (one, two), matches in stage.items():
-            self._lengths[one, two] = self._lengths[two, one] = matches
-
-    def cancel_extensions(self) -> None:
-        """Go back to equal pairings. Results and faults stay known."""
-        self._lengths = {}
+            self.lengths[one, two] = self.lengths[two, one] = matches
 
     def is_complete(self) -> bool:
         """Rule out whom the results allow, and say if nothing is missing."""

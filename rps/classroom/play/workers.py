@@ -9,12 +9,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -23,7 +18,6 @@ from typing import Any
 from rps.classroom.bots import launch
 from rps.classroom.bots.bot import Bot, ClassBot
 from rps.classroom.bots.checkup import Checkup, check_up
-from rps.classroom.bots.launch import start_detached
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.match import Match, MatchResult, play_pairing
@@ -58,8 +52,8 @@ class Workers:
         self._futures.add(future)
         return future
 
-    def first_done(self, futures: Collection[Future[Any]]) -> Future[Any]:
-        return wait(futures, return_when=FIRST_COMPLETED).done.pop()
+    def first_done(self, started: Collection[Future[Any]]) -> Future[Any]:
+        return next(as_completed(started))
 
     def close(self) -> None:
         """Stop every worker, busy or not."""
@@ -73,7 +67,7 @@ class Workers:
                 pass
 
     def _start_worker(self) -> None:
-        worker = start_detached(
+        worker = launch.start_detached(
             launch.python_running(__name__),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if sys.platform == "linux":

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import random
-from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
@@ -45,9 +44,11 @@ class Adapter:
         self.game_type, self.source = game_type, source
         self.name, self.rounds = name, rounds
         self.their_last = ""
+        self.warn: python2.Warn = lambda text: None  # until a host listens
 
     def start(self) -> None:
         """Load the bot."""
+        self.calling = self.source.names[self.name]
 
     def move(self, position: Position) -> Any:
         raise NotImplementedError
@@ -61,9 +62,6 @@ class Adapter:
     def gives_a_move(self) -> bool:
         """Try a first move, as evidence that this is the bot's format."""
         return bool(self.move(()))
-
-    def watch_out(self, warn: Callable[[str], object]) -> None:
-        """Look, from now on, for what may not go as the author meant."""
 
 
 class ClassAdapter(Adapter):
@@ -110,9 +108,6 @@ class FreeCodeCampAdapter(Adapter):
 
     usage = "def player(prev_play)"
 
-    def start(self) -> None:
-        self.calling = self.source.names[self.name]
-
     def move(self, position: Position) -> str:
         return from_letter(self.calling(self.their_last),
                            f'{self.name}() must return "R", "P" or "S"')
@@ -122,10 +117,7 @@ class HistoriesAdapter(Adapter):
     """A function of both players' moves so far, as strings of letters."""
 
     usage = "def move(my_history, their_history)"
-
-    def start(self) -> None:
-        self.calling = self.source.names[self.name]
-        self.mine = self.theirs = ""
+    mine = theirs = ""
 
     def move(self, position: Position) -> str:
         return from_letter(self.calling(self.mine, self.theirs),
@@ -137,7 +129,11 @@ class HistoriesAdapter(Adapter):
 
 
 class Struct(dict[str, Any]):
-    """Allows struct["step"], and struct.step once __dict__ is set."""
+    """Allows both struct["step"] and struct.step."""
+
+    def __init__(self, **items: object) -> None:
+        super().__init__(items)
+        self.__dict__ = self
 
 
 class KaggleAdapter(Adapter):
@@ -146,36 +142,29 @@ class KaggleAdapter(Adapter):
     usage = "def agent(observation, configuration)"
 
     def start(self) -> None:
-        self.calling = self.source.names[self.name]
+        super().start()
         self.takes = arity(self.calling)
         self.seen = {"remainingOverageTime": 60, "step": 0, "reward": 0}
         self.configuration = Struct(
             episodeSteps=self.rounds + 1, actTimeout=1, runTimeout=1200,
             signs=3, tieRewardThreshold=20, agentTimeout=60,
             __raw_path__=self.source.path)
-        self.configuration.__dict__ = self.configuration
-        self.warn: Callable[[str], object] | None = None
 
     def move(self, position: Position) -> str:
-        value = self._call()
-        if type(value) is int and 0 <= value <= 2:
-            return MOVES[value]
+        value, rule = self._call(), "an agent must return 0, 1 or 2"
         if value is None:
-            if self.warn:
-                self.warn("it sometimes returns None, which plays rock, as on "
-                          "Kaggle. Does every path end in a return?")
-                self.warn = None
+            self.warn("it sometimes returns None, which plays rock, as on "
+                      "Kaggle. Does every path end in a return?")
             return "rock"
-        if isinstance(value, Enum) and not hasattr(value, "__index__"):
-            return from_letter(value, "an agent must return 0, 1 or 2")
-        if type(value) is bool or not hasattr(value, "__index__") or (
-                not 0 <= value <= 2):
-            raise IllegalMove(value, "an agent must return 0, 1 or 2")
-        named = str(enum_word(value, MOVES)).lower()
-        if self.warn and named in MOVES and named != MOVES[value]:
-            self.warn(f"{value!r} plays {MOVES[value]}, as on Kaggle, which "
-                      "goes by its number and not by its name.")
-            self.warn = None
+        if isinstance(value, Enum):
+            if not hasattr(value, "__index__"):
+                return from_letter(value, rule)
+            named = str(enum_word(value, MOVES)).lower()
+            if is_a_sign(value) and named in MOVES and named != MOVES[value]:
+                self.warn(f"{value!r} plays {MOVES[value]}, as on Kaggle, "
+                          "which goes by its number and not by its name.")
+        if not is_a_sign(value):
+            raise IllegalMove(value, rule)
         return MOVES[value]
 
     def learn(self, mine: str, theirs: str) -> None:
@@ -185,16 +174,10 @@ class KaggleAdapter(Adapter):
         seen["lastOpponentAction"] = NUMBERS[theirs]
 
     def gives_a_move(self) -> bool:
-        value = self._call()
-        return (type(value) is not bool and hasattr(value, "__index__")
-                and 0 <= value <= 2)
-
-    def watch_out(self, warn: Callable[[str], object]) -> None:
-        self.warn = warn
+        return is_a_sign(self._call())
 
     def _call(self) -> Any:
-        observation = Struct(self.seen)  # a new one, as a bot may keep it
-        observation.__dict__ = observation
+        observation = Struct(**self.seen)  # a new one, as a bot may keep it
         return self.calling(*(observation, self.configuration)[:self.takes])
 
 
@@ -204,7 +187,7 @@ class ContestAdapter(Adapter):
     note = python2.CONTEST_NOTE
 
     def start(self) -> None:
-        self.division = division = python2.OldDivision()
+        division = python2.OldDivision(self.warn)
         self.source.namespace.update({"xrange": range,
                                       division.NAME: division.divisor})
         tree = ast.parse(self.source.text, self.source.path)
@@ -215,9 +198,6 @@ class ContestAdapter(Adapter):
         self.source.run(self.calling)
         return from_letter(self.source.namespace.get("output"),
                            'it must set output to "R", "P" or "S"')
-
-    def watch_out(self, warn: Callable[[str], object]) -> None:
-        self.division.warn = warn
 
 
 class RoshamboAdapter(Adapter):
@@ -260,6 +240,12 @@ def arity(function: Any) -> int:
     """Say how many of two arguments a callable takes."""
     return min(2, sum(2 if each.kind is each.VAR_POSITIONAL else 1
                       for each in parameters(function)))
+
+
+def is_a_sign(value: Any) -> bool:
+    """Say whether Kaggle would take this for 0, 1 or 2, as it does numpy's."""
+    return (type(value) is not bool and hasattr(value, "__index__")
+            and 0 <= value <= 2)
 
 
 def from_letter(value: object, rule: str) -> str:

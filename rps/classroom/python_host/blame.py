@@ -11,27 +11,14 @@ from traceback import format_exception_only, walk_stack, walk_tb
 from types import CodeType, FrameType
 from typing import Any
 
-from rps.classroom.faults import (
-    NOT_INSTALLED,
-    NOT_UTF8,
-    SUBMIT_IT,
-    Fault,
-    Progress,
-)
+from rps.classroom import faults
+from rps.classroom.faults import Fault, Progress
 from rps.classroom.limits import OVER_MEMORY
 from rps.classroom.python_host import python2, syntax
-from rps.classroom.python_host.adapters import (
-    Adapter,
-    IllegalMove,
-    TeachersAdapter,
-    arity,
-)
+from rps.classroom.python_host.adapters import Adapter, IllegalMove, arity
 from rps.classroom.python_host.notebook import lines_of_notebook
 from rps.classroom.python_host.observer import INSTALLATION
-from rps.classroom.python_host.source import (
-    is_a_notebook,
-    read_source,
-)
+from rps.classroom.python_host.source import is_a_notebook, read_source
 from rps.support.text import UNREADABLE
 
 Frames = Sequence[tuple[FrameType, int]]
@@ -45,7 +32,7 @@ def blame(error: BaseException, progress: Progress,
           bot: Adapter | None) -> Fault:
     """Describe an exception that has escaped from a bot."""
     frames = _authors(list(walk_tb(error.__traceback__)))
-    adapter_path = bot.adapter_path if isinstance(bot, TeachersAdapter) else ""
+    adapter_path = bot.adapter_path if bot else ""
     frames = [each for each in frames
               if each[0].f_code.co_filename != adapter_path]
     place, details = locate(frames)
@@ -70,21 +57,16 @@ def blame(error: BaseException, progress: Progress,
         text = text.removeprefix(f"{bot.source.name}.")
     text = text[:300].rstrip(".")
     missing = _missing_imports(error, frames)
-    advice = NOT_INSTALLED if missing else _advice(error, frames, bot)
+    advice = faults.NOT_INSTALLED if missing else _advice(error, frames, bot)
     fault = progress.fault(
         "exception", f"{text}. {advice}" if advice else text, place, details)
     return fault._replace(missing=missing)
 
 
-def blame_timeout(frame: FrameType | None, progress: Progress) -> Fault:
-    return progress.fault("timeout", "it was told to stop",
-                          *locate(_stack_of(frame)))
-
-
-def blame_breakpoint(frame: FrameType, progress: Progress) -> Fault:
-    return progress.fault(
-        "breakpoint", "it stops for the debugger. Play it with --debug, or "
-        "take that line out.", *locate(_stack_of(frame)))
+def blame_here(frame: FrameType | None, progress: Progress, kind: str,
+               cause: str) -> Fault:
+    """Describe a fault at the line that the bot has come to."""
+    return progress.fault(kind, cause, *locate(_stack_of(frame)))
 
 
 def blame_input(frame: FrameType, progress: Progress) -> Fault:
@@ -175,7 +157,7 @@ def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
     cause = f"{type(error).__name__}: {error.msg}"
     source = "\n".join(_lines(file))
     if UNREADABLE in source:
-        cause = f"{cause.rstrip('.')}. {NOT_UTF8}"
+        cause = f"{cause.rstrip('.')}. {faults.NOT_UTF8}"
     if python2.is_a_contest_script(source):
         cause = f"{cause.rstrip('.')}. {python2.CONTEST_NOTE}"
     return progress.fault("syntax error", cause, place, details)
@@ -206,7 +188,7 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         return f"Give self.{name} a first value in __init__."
     if isinstance(error, FileNotFoundError) and os.path.abspath(
             str(error.filename)).startswith(os.getcwd()):
-        return SUBMIT_IT
+        return faults.SUBMIT_IT
     if isinstance(error, TypeError) and not frames and bot and bot.usage:
         advice = f"Write it as: {bot.usage}"
         is_move = getattr(bot.calling, "__name__", "") == "move"

@@ -59,10 +59,6 @@ def display(*_: object, **__: object) -> None:
     """Stand in for IPython's."""
 
 
-def get_ipython() -> "Shell":
-    return Shell()
-
-
 class Shell:
     """Stands in for IPython's, and does nothing that it is asked."""
 

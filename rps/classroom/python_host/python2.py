@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+Warn = Callable[[str], object]
+
 RENAMED = {"xrange": "range", "raw_input": "input", "unicode": "str",
            "long": "int", "reduce": "functools.reduce"}
 CONTEST_NOTE = ("rpscontest scripts were written for Python 2, and run here "
@@ -21,7 +23,9 @@ class OldDivision(ast.NodeTransformer):
     """Rewrites a / b as a / divisor(b, line), so that integers round down."""
 
     NAME = "__divisor__"
-    warn: Callable[[str], object] | None = None  # told of the first that do
+
+    def __init__(self, warn: Warn) -> None:
+        self.warn = warn
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
         for each in node.body:
@@ -39,7 +43,9 @@ class OldDivision(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def divisor(self, value: Any, line: int) -> Any:
-        return _Divisor(value, line, self) if isinstance(value, int) else value
+        if isinstance(value, int):
+            return _Divisor(value, line, self.warn)
+        return value
 
     def _wrapped(self, operator: ast.AST, divisor: ast.expr) -> ast.expr:
         if not isinstance(operator, ast.Div):
@@ -54,14 +60,12 @@ class _Divisor:
 
     __array_ufunc__ = None  # nor does numpy
 
-    def __init__(self, value: int, line: int, division: OldDivision) -> None:
-        self._value, self._line, self._division = value, line, division
+    def __init__(self, value: int, line: int, warn: Warn) -> None:
+        self.value, self.line, self.warn = value, line, warn
 
     def __rtruediv__(self, dividend: Any) -> Any:
         if not isinstance(dividend, int):
-            return dividend / self._value
-        if warn := self._division.warn:
-            self._division.warn = None
-            warn(f"line {self._line} divides one integer by another with /. "
-                 "That rounds down here, as it did in Python 2.")
-        return dividend // self._value
+            return dividend / self.value
+        self.warn(f"line {self.line} divides one integer by another with /. "
+                  "That rounds down here, as it did in Python 2.")
+        return dividend // self.value

@@ -14,6 +14,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from importlib import import_module
 from types import FrameType
 from typing import Any, NoReturn
@@ -95,7 +96,8 @@ class Host:
     def run(self) -> NoReturn:
         reserve = bytes(2**23)  # room to report that memory has run out
         try:
-            self._serve()
+            for line in self._requests:
+                self._answer(line)
         except BaseException as error:  # noqa: BLE001
             del reserve
             fault = _blame().blame(error, self._progress, self._bot)
@@ -123,31 +125,34 @@ class Host:
         if self._options["is_probe"]:
             return "continue\n"
         if not self._options["debug"]:
-            self.report(_blame().blame_breakpoint(frame, self._progress))
+            self.report(_blame().blame_here(
+                frame, self._progress, "breakpoint", "it stops for the "
+                "debugger. Play it with --debug, or take that line out."))
         self._say("pdb", None)
         return str(json.loads(next(self._requests)))
 
     def _time_up(self, frame: FrameType | None) -> NoReturn:
-        self.report(_blame().blame_timeout(frame, self._progress))
+        self.report(_blame().blame_here(frame, self._progress, "timeout", ""))
 
     def _say(self, word: str, content: object) -> None:
         os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())
 
-    def _serve(self) -> None:
-        for line in self._requests:
-            match line.split():
-                case [b"survey"]:
-                    self._survey()
-                case [b"chance"]:
-                    self._say("chance", self._chance.is_drawn)
-                case [b"start", _, seed]:
-                    bot = self._start(int(seed))
-                case [b"move", *sizes]:
-                    self._progress.reach(tuple(map(int, sizes)))
-                    os.write(self._answers, self._game_type.write_move(
-                        bot.move(self._progress.position)))
-                case [b"start", _, seed, rounds]:
-                    self._play_rounds(self._start(int(seed), int(rounds)))
+    def _answer(self, request: bytes) -> None:
+        match request.split():
+            case [b"survey"]:
+                self._survey()
+            case [b"chance"]:
+                self._say("chance", self._chance.is_drawn)
+            case [b"explain"] if self._bot:
+                self._say("explain", self._bot.explain())
+            case [b"start", _, seed]:
+                self._start(int(seed))
+            case [b"start", _, seed, rounds]:
+                self._play_rounds(self._start(int(seed), int(rounds)))
+            case [b"move", *sizes] if self._bot:
+                self._progress.reach(tuple(map(int, sizes)))
+                os.write(self._answers, self._game_type.write_move(
+                    self._bot.move(self._progress.position)))
 
     def _play_rounds(self, bot: Adapter) -> None:
         """Play to the end of input. A tournament's time goes here."""
@@ -169,29 +174,26 @@ class Host:
                 progress.round += 1
                 if is_debugging:
                     self._say("learned", None)
-            elif line == b"explain":
-                self._say("explain", bot.explain())
-            elif line == b"chance":
-                self._say("chance", self._chance.is_drawn)
+            else:
+                self._answer(line)
 
     def _survey(self) -> None:
-        from rps.classroom.python_host.survey import (  # as for _blame()
-            Context,
-            survey,
-        )
+        from rps.classroom.python_host import survey  # as for _blame()
 
         self._chance.seed(0)
-        self._say("survey", survey(self._source, self._game_type,
-                                   Context(*self._job["context"])))
+        self._say("survey", survey.survey(
+            self._source, self._game_type,
+            survey.Context(*self._job["context"])))
 
     def _start(self, seed: int, rounds: int = 0) -> Adapter:
         self._chance.seed(seed)
         bot = ADAPTERS[self._job["adapter"]](
             self._game_type, self._source, self._job["entry"], rounds)
-        self._bot, bot.adapter_path = bot, self._options["adapter"]
+        self._bot = bot
+        if self._job["adapter"] == "--adapter":
+            bot.adapter_path = self._options["adapter"]
+        bot.warn = cache(partial(self._say, "warning"))  # each one once
         bot.start()
-        if self._options["is_trial"]:
-            bot.watch_out(lambda text: self._say("warning", text))
         os.write(self._answers, b"ready\n")
         self._progress.start()
         return bot

@@ -6,16 +6,7 @@ import os
 import sys
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
-from importlib import import_module
-from importlib.machinery import (
-    EXTENSION_SUFFIXES,
-    ExtensionFileLoader,
-    FileFinder,
-    ModuleSpec,
-    PathFinder,
-    SourceFileLoader,
-    SourcelessFileLoader,
-)
+from importlib import import_module, machinery
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -46,7 +37,7 @@ def is_a_notebook(path: str | os.PathLike[str]) -> bool:
     return os.fspath(path).lower().endswith(".ipynb")
 
 
-class LenientLoader(SourceFileLoader):
+class LenientLoader(machinery.SourceFileLoader):
     """Imports with read_source(), and leaves no __pycache__ behind."""
 
     def get_code(self, fullname: str) -> CodeType:
@@ -99,7 +90,7 @@ class Source:
         module.__file__, module.__package__ = self.path, PACKAGE_NAME
         if is_a_notebook(self.path):
             vars(module).update(display=notebook.display,
-                                get_ipython=notebook.get_ipython)
+                                get_ipython=notebook.Shell)
         return vars(module)
 
     @cached_property
@@ -116,10 +107,10 @@ class Source:
         exec(code or self.code, self.namespace)  # noqa: S102
 
     def find_spec(self, name: str, path: Sequence[str] | None,
-                  target: object = None) -> ModuleSpec | None:
+                  target: object = None) -> machinery.ModuleSpec | None:
         """As an import hook, look past a bot that has a module's name."""
         if name in self._unhidden:
-            return PathFinder.find_spec(name, self._libraries)
+            return machinery.PathFinder.find_spec(name, self._libraries)
         return None
 
     def _set_up_imports(self) -> None:
@@ -134,12 +125,14 @@ class Source:
             self._plain_import = builtins.__import__
             builtins.__import__ = self._import
 
-    def _lenient_finder(self, entry: str) -> FileFinder:
+    def _lenient_finder(self, entry: str) -> machinery.FileFinder:
         if not (entry.startswith(self._copy) and os.path.isdir(entry)):
             raise ImportError(entry)  # the usual finders will take it
-        return FileFinder(entry, (ExtensionFileLoader, EXTENSION_SUFFIXES),
-                          (LenientLoader, [".py"]),
-                          (SourcelessFileLoader, [".pyc"]))
+        return machinery.FileFinder(
+            entry,
+            (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
+            (LenientLoader, [".py"]),
+            (machinery.SourcelessFileLoader, [".pyc"]))
 
     def _import(self, name: str, globals: Any = None, *rest: Any,
                 **options: Any) -> ModuleType:

@@ -64,17 +64,15 @@ def definitions(node: ast.AST) -> dict[str, Function | ast.ClassDef]:
             if isinstance(each, (Function, ast.ClassDef))}
 
 
-def returns_of(function: ast.AST) -> list[ast.Return]:
-    return [each for each in statements_of(function)
-            if isinstance(each, ast.Return)]
-
-
 def gives_a_value(function: ast.AST) -> bool:
-    return any(each.value for each in returns_of(function))
+    return any(isinstance(each, ast.Return) and each.value
+               for each in statements_of(function))
 
 
-def is_a_placeholder(function: Function) -> bool:
+def is_a_placeholder(function: Function | None) -> bool:
     """Say whether a method only passes, raises, or returns a constant."""
+    if function is None:
+        return False
     body = [each for each in function.body if not (
         isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))]
     match body:
@@ -87,13 +85,13 @@ def is_a_placeholder(function: Function) -> bool:
     return False
 
 
-def applies_a_move(function: Function) -> bool:
+def applies_a_move(function: Function | None) -> bool:
     """Say whether a method is handed a move, as a board's is."""
-    changes_something = any(
-        isinstance(each, (ast.Attribute, ast.Subscript))
-        and isinstance(each.ctx, ast.Store) for each in ast.walk(function))
-    return (len(function.args.args) > 1 and changes_something
-            and not gives_a_value(function))
+    if not function or len(function.args.args) < 2 or gives_a_value(function):
+        return False
+    return any(isinstance(each, (ast.Attribute, ast.Subscript))
+               and isinstance(each.ctx, ast.Store)
+               for each in ast.walk(function))
 
 
 def modules_imported(tree: ast.AST) -> Iterator[str]:

@@ -1,30 +1,29 @@
 """The two files of JSON lines, matches.jsonl and moves.jsonl."""
 
 import json
-import os
 import zlib
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from rps.classroom.bots.clock import allowance
 from rps.classroom.faults import Fault
-from rps.classroom.folders import JOURNAL_START
+from rps.classroom.folders import JOURNAL, JOURNAL_START, is_a_journal
 from rps.classroom.games.base import Totals
 from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
 from rps.classroom.play.settings import Settings
-from rps.classroom.results.version import Results
 from rps.support.errors import UserError
 from rps.support.files import AppendOnlyFile
 from rps.support.text import brief
 
-MOVES_FILE = "moves.jsonl"
+MOVES = "moves.jsonl"
 FORMAT = 1  # of both
 STORED = ("game", "rounds", "rows", "matches", "seed", "time", "against")
 LARGEST_JOURNAL = 2**33  # bytes: some forty million matches
-LONGEST_MOVES = 2**26  # bytes of one match, once unpacked
+
+Results = dict[Key, MatchResult]
 
 
 def read_lines(path: Path, take: Callable[[Any], object],
@@ -57,10 +56,6 @@ def read_lines(path: Path, take: Callable[[Any], object],
     return size
 
 
-def _add_line(file: AppendOnlyFile, entry: object) -> None:
-    file.append(json.dumps(entry).encode() + b"\n")
-
-
 class Journal:
     """matches.jsonl: the settings, and then a line as each match ends."""
 
@@ -70,51 +65,6 @@ class Journal:
         self.settings: dict[str, Any] = {}
         self.results: Results = {}  # by the last line of each
         self._size = read_lines(path, self._read)
-
-    def begin(self, file: AppendOnlyFile, settings: Settings) -> None:
-        """Store the settings, or check that they suit the stored matches."""
-        wanted = json.loads(json.dumps({name: getattr(settings, name)
-                                        for name in STORED}))
-        stored = dict(self.settings)
-        if stored:
-            # More time spoils no result, but less might.
-            longest = max(
-                {stored.pop("time"),
-                 *(each.time for each in self.results.values())},
-                key=lambda time: allowance(time, settings.rounds))
-            if allowance(settings.time, settings.rounds) < allowance(
-                    longest, settings.rounds):
-                stored["time"] = longest
-        for name, value in stored.items():
-            if wanted[name] != value:
-                raise UserError(
-                    f"{file.path.parent} holds a tournament with other"
-                    f" settings: --{name} was {_shown(value)}, and is now "
-                    f"{_shown(wanted[name])}. Go back to that, or choose "
-                    "another folder.")
-        self._file = file
-        file.cut(self._size)
-        if not self.settings:
-            self.settings = wanted
-            _add_line(file, {"format": FORMAT, "settings": wanted})
-
-    def add(self, key: Key, result: MatchResult) -> None:
-        """Store a match that has just ended."""
-        *players, number = key
-        outcome: dict[str, Any] = result.totals._asdict()
-        if result.fault:
-            fault = result.fault._asdict()
-            if fault.pop("missing"):
-                return  # so it is played again: a package may be there by then
-            outcome = {"culprit": result.culprit, "fault": fault}
-        entry = {"players": players, "match": number, **outcome,
-                 "versions": result.versions}
-        if not result.may_vary:
-            entry["certain"] = True
-        if result.time != self.settings["time"]:
-            entry["time"] = result.time
-        _add_line(self._file, entry)
-        self.results[key] = result
 
     def _read(self, entry: Any) -> None:
         if not self.settings:
@@ -143,71 +93,80 @@ class Journal:
         self.results[one, two, number] = result
 
 
-class MovesWriter:
-    """moves.jsonl is only added to, so its size never slows a tournament."""
+class JournalWriter(Journal):
+    """Locks the two files in `folder` until `held` closes, and adds to them.
 
-    def __init__(self, file: AppendOnlyFile) -> None:
-        self._file = file
-        with file.path.open("rb") as old:
-            if not JOURNAL_START.startswith(old.read(len(JOURNAL_START))):
-                raise UserError(f"{file.path} is not what a tournament "
-                                "writes. Move it, or choose another folder.")
-            if file.size < len(JOURNAL_START):
-                file.cut(0)
-                return
-            old.seek(-1, os.SEEK_END)
-            if old.read() != b"\n":
-                file.append(b"\n")
+    moves.jsonl is never read here, so its size does not slow a tournament.
+    """
+
+    def __init__(self, folder: Path, held: ExitStack) -> None:
+        self._folder, self._held = folder, held
+        self._file = AppendOnlyFile(folder / JOURNAL, held)
+        self.warning = self._file.warning
+        super().__init__(folder / JOURNAL)
+
+    def begin(self, settings: Settings) -> None:
+        """Store the settings, or check that they suit the stored matches."""
+        wanted = json.loads(json.dumps({name: getattr(settings, name)
+                                        for name in STORED}))
+        stored = dict(self.settings)
+        if stored:  # more time spoils no result, but less might
+            times = {stored["time"],
+                     *(each.time for each in self.results.values())}
+            stored["time"] = max(
+                [settings.time, *times],
+                key=lambda time: allowance(time, settings.rounds))
+        for name, value in stored.items():
+            if wanted[name] != value:
+                raise UserError(
+                    f"{self._folder} holds a tournament with other settings: "
+                    f"--{name} was {_shown(value)}, and is now "
+                    f"{_shown(wanted[name])}. Go back to that, or choose "
+                    "another folder.")
+        self._file.cut(self._size)
+        if not self.settings:
+            self.settings = wanted
+            self._file.append_json({"format": FORMAT, "settings": wanted})
+        self._open_moves()
 
     def add(self, key: Key, result: MatchResult) -> None:
-        """Keep a match's moves, if it is one to be replayed."""
+        """Store a match that has just ended. Its moves go first."""
         *players, number = key
+        entry: dict[str, object] = {"players": players, "match": number,
+                                    "versions": result.versions}
         if is_worth_replaying(number, result.fault):
-            packed = b64encode(zlib.compress(result.moves.encode()))
-            self._write(players=players, match=number,
-                        versions=result.versions, moves=packed.decode())
+            packed = b64encode(zlib.compress(result.moves.encode())).decode()
+            self._moves.append_json({"format": FORMAT, **entry,
+                                     "moves": packed})
+        if not result.fault:
+            entry |= result.totals._asdict()
+        else:
+            fault = result.fault._asdict()
+            if fault.pop("missing"):
+                return  # so it is played again: a package may be there by then
+            entry |= {"culprit": result.culprit, "fault": fault}
+        if not result.may_vary:
+            entry["certain"] = True
+        if result.time != self.settings["time"]:
+            entry["time"] = result.time
+        self._file.append_json(entry)
+        self.results[key] = result._replace(moves="")
 
-    def mark_outdated(self, stored: Results, sound: Results) -> None:
+    def mark_outdated(self, sound: Results) -> None:
         """List what no longer counts, though it may never be replayed."""
-        self._write(outdated=[
-            key for key, result in stored.items()
-            if key not in sound and is_worth_replaying(key[2], result.fault)])
+        self._moves.append_json({"format": FORMAT, "outdated": [
+            key for key, result in self.results.items()
+            if key not in sound and is_worth_replaying(key[2], result.fault)]})
 
-    def _write(self, **entry: object) -> None:
-        _add_line(self._file, {"format": FORMAT, **entry})
-
-
-def read_moves(path: Path, results: Results) -> dict[Key, str]:
-    """Return the packed moves, or "", of each result that still counts."""
-    packed = dict.fromkeys(results, "")
-    outdated: set[Key] = set()
-
-    def read(entry: Any) -> None:
-        if "outdated" in entry:
-            outdated.clear()
-            outdated.update(map(tuple, entry["outdated"]))
-            return
-        key = (*entry["players"], entry["match"])
-        if key in results and entry["versions"] == [*results[key].versions]:
-            packed[key] = str(entry["moves"])
-            outdated.discard(key)
-
-    try:
-        read_lines(path, read, skip_damaged=True)
-    except OSError as error:
-        raise UserError(f"cannot read {path}, where a tournament keeps its "
-                        f"moves: {error.strerror}") from None
-    return {key: packed[key] for key in packed.keys() - outdated}
-
-
-def unpack_moves(packed: str) -> str:
-    """Return the text of one match, or raise ValueError."""
-    unpacker = zlib.decompressobj()
-    with suppress(zlib.error):
-        text = unpacker.decompress(b64decode(packed), LONGEST_MOVES)
-        if unpacker.eof:
-            return text.decode()
-    raise ValueError("they are damaged, cut off or too long")
+    def _open_moves(self) -> None:
+        self._moves = file = AppendOnlyFile(self._folder / MOVES, self._held)
+        if not is_a_journal(file.path):
+            raise UserError(f"{file.path} is not what a tournament writes. "
+                            "Move it, or choose another folder.")
+        if file.size < len(JOURNAL_START):
+            file.cut(0)
+        else:
+            file.end_line()
 
 
 def _expect(sound: bool) -> None:

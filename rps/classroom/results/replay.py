@@ -1,25 +1,24 @@
 """Looking up one pairing in a results folder, which is only read."""
 
 import os
+import zlib
+from base64 import b64decode
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rps.catalogue import GAMES
 from rps.classroom.folders import JOURNAL
-from rps.classroom.games import BotGame, bot_game
+from rps.classroom.games import bot_game
 from rps.classroom.games.base import Replay
-from rps.classroom.play.match import MatchResult, is_worth_replaying
-from rps.classroom.results.journal import (
-    MOVES_FILE,
-    Journal,
-    read_moves,
-    unpack_moves,
-)
+from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
+from rps.classroom.results.journal import MOVES, Journal, Results, read_lines
 from rps.support.errors import UsageError, UserError
 from rps.support.text import brief, one_line
 
 NAMES_SUGGESTED = 5
+LONGEST_MOVES = 2**26  # bytes of one match, once unpacked
 
 
 class Recording(NamedTuple):
@@ -47,7 +46,7 @@ class StoredMatches:
         game = str(stored.settings["game"])
         if game not in GAMES:
             raise UserError(f"{path} is of an unknown game, {brief(game)}")
-        self.game_type: BotGame = bot_game(game)
+        self.game_type = bot_game(game)
 
     def recording(self, first: str, second: str) -> Recording:
         """Find two bots' earliest fault, or else their first match."""
@@ -61,8 +60,8 @@ class StoredMatches:
                             "that fails plays no more, and with --against, "
                             "entrants play only the field."
                             + self._failures_of(names))
-        path = self._folder / MOVES_FILE
-        current = read_moves(path, results)
+        path = self._folder / MOVES
+        current = _read_moves(path, results)
         if not current:
             raise UserError(f"what {pairing} played no longer counts: one has "
                             "changed or left, and they have not met since")
@@ -74,7 +73,7 @@ class StoredMatches:
         seat = 1 if key[0] == names[0] else 2
         try:
             replay = self.game_type.replay(
-                unpack_moves(current[key]), {1: key[0], 2: key[1]}, seat)
+                _unpack(current[key]), {1: key[0], 2: key[1]}, seat)
         except (ValueError, IndexError):
             raise UserError(f"{path}: the moves of {pairing} are "
                             "damaged") from None
@@ -110,3 +109,36 @@ class StoredMatches:
             f"no bot called {brief(typed)} has played a match there. One that "
             "could not start has none. The nearest names are: "
             + ", ".join(list(dict.fromkeys(nearest))[:NAMES_SUGGESTED]))
+
+
+def _read_moves(path: Path, results: Results) -> dict[Key, str]:
+    """Return the packed moves, or "", of each result that still counts."""
+    packed = dict.fromkeys(results, "")
+    outdated: set[Key] = set()
+
+    def read(entry: Any) -> None:
+        if "outdated" in entry:
+            outdated.clear()
+            outdated.update(map(tuple, entry["outdated"]))
+            return
+        key = (*entry["players"], entry["match"])
+        if key in results and entry["versions"] == [*results[key].versions]:
+            packed[key] = str(entry["moves"])
+            outdated.discard(key)
+
+    try:
+        read_lines(path, read, skip_damaged=True)
+    except OSError as error:
+        raise UserError(f"cannot read {path}, where a tournament keeps its "
+                        f"moves: {error.strerror}") from None
+    return {key: packed[key] for key in packed.keys() - outdated}
+
+
+def _unpack(packed: str) -> str:
+    """Return the text of one match, or raise ValueError."""
+    unpacker = zlib.decompressobj()
+    with suppress(zlib.error):
+        text = unpacker.decompress(b64decode(packed), LONGEST_MOVES)
+        if unpacker.eof:
+            return text.decode()
+    raise ValueError("they are damaged, cut off or too long")

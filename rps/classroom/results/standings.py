@@ -9,10 +9,15 @@ from typing import Any, NamedTuple
 
 from rps.classroom.faults import missing_packages
 from rps.classroom.games.base import Totals
-from rps.classroom.play.intervals import Series, interval, mean_score, ranks
 from rps.classroom.play.playoff import Playoff
 from rps.classroom.play.schedule import Schedule
-from rps.classroom.play.scores import Scoreboard
+from rps.classroom.play.scores import (
+    Scoreboard,
+    Series,
+    interval,
+    mean_score,
+    ranks,
+)
 from rps.classroom.play.settings import Settings
 from rps.classroom.submissions.roster import Roster, merged
 from rps.support.text import counted, one_line, width_of
@@ -138,9 +143,8 @@ class Standings:
              f"{decimal(row.low)} to {decimal(row.high)}",
              f"{row.wins:,}", f"{row.losses:,}", f"{row.draws:,}")
             for row in rows)]
-        if self.settings.game_type.has_draws:
-            return list(table)
-        return [cells[:-1] for cells in table]
+        end = None if self.settings.game_type.has_draws else -1
+        return [cells[:end] for cells in table]
 
     def legend(self) -> list[str]:
         """Return the sentences that explain the table."""

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from rps.classroom.bots.bot import Bot
 from rps.classroom.play.match import Key, MatchResult
 from rps.classroom.play.settings import Settings
+from rps.classroom.results.journal import Results
 from rps.support.text import counted
-
-Results = dict[Key, MatchResult]
 
 MOST_NAMED = 10
 
@@ -24,7 +23,8 @@ class VersionCheck:
         """Return those that need not be played again."""
         return {key: result for key, result in results.items()
                 if self._is_due(key) and not self._changed(key, result)
-                and not self._has_more_time(result)}
+                and not (result.fault and result.fault.kind == "timeout"
+                         and result.time != self._time)}
 
     def explain(self, results: Results) -> list[str]:
         """Say what is reused, and what must be played again, and why."""
@@ -52,10 +52,6 @@ class VersionCheck:
 
     def _is_due(self, key: Key) -> bool:
         return key[0] in self.versions and key[1] in self.versions
-
-    def _has_more_time(self, result: MatchResult) -> bool:
-        is_timeout = result.fault and result.fault.kind == "timeout"
-        return bool(is_timeout) and result.time != self._time
 
 
 def _matches(number: int) -> str:

@@ -14,10 +14,9 @@ from rps.classroom.bots.process import Seat
 from rps.classroom.bots.version import Submission
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.python_host import syntax
-from rps.classroom.python_host.functions import Candidate
 from rps.classroom.python_host.notebook import files_of_notebook
 from rps.classroom.python_host.source import is_a_notebook, read_source
-from rps.classroom.python_host.survey import Context
+from rps.classroom.python_host.survey import Candidate, Context
 from rps.classroom.submissions.imports import (
     LARGEST_SOURCE,
     SyntaxTrees,

@@ -3,7 +3,7 @@
 from random import Random
 from statistics import fmean
 
-from rps.classroom.play.intervals import Series, interval
+from rps.classroom.play.scores import Series, interval
 
 BOUNDS = -100, 100
 

@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import product
 from random import Random
 
-from rps.classroom.play.intervals import Series
 from rps.classroom.play.playoff import Playoff
+from rps.classroom.play.scores import Series
 
 RIVALS = ("a", "b")
 # How to draw one match's score. Between the rivals it gets a random sign.

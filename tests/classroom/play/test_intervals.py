@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps.classroom.play.intervals import Series, _t, interval, ranks
+from rps.classroom.play.scores import Series, _t, interval, ranks
 from tests.classroom.play.coverage import (
     BOUNDS,
     FIELDS,

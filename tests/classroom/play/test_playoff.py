@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from rps.classroom.play import playoff
-from rps.classroom.play.intervals import Series, interval
+from rps.classroom.play.scores import Series, interval
 from tests.classroom.play.crowning import FIELDS, PAIRINGS, crowned
 from tests.helpers import bot, rps, run_tournament, write
 
