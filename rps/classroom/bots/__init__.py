@@ -6,6 +6,5 @@ process.py      talks to that process, on the clock of clock.py
 protocol.py     makes the process look like an ordinary player
 prints.py       keeps or shows what it prints
 in_process.py   guards a class that has no file
-version.py      says which version of it played
 checkup.py      tries it out, for `rps check`
 """

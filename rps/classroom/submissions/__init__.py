@@ -2,8 +2,8 @@
 
 roster.py         gathers the entrants, and who.py finds each WHO
 single_file.py    a file or a command that is named by itself
-class_folder.py   a folder of submissions, as students.py lists it
-downloads.py      a platform's download, with platforms.py and unzip.py
+class_folder.py   a folder of submissions
+downloads.py      a zip or a platform's download, as platforms.py names it
 examine.py        the bots in one file, with java.py and java_compiler.py
 imports.py        which files use which
 """

@@ -9,40 +9,25 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from rps.classroom import folders
 from rps.classroom.bots import launch
-from rps.classroom.bots.bot import Bot, Student
+from rps.classroom.bots.bot import Bot, Student, Submission
 from rps.classroom.bots.sandbox import check_hidden
-from rps.classroom.bots.version import Submission
 from rps.classroom.faults import Fault
-from rps.classroom.folders import entries_of, made_by_a_tool, size_of, walk
+from rps.classroom.folders import SHARED, entries_of, is_source, size_of, walk
 from rps.classroom.limits import LARGEST_SUBMISSION
 from rps.classroom.python_host.survey import Context
-from rps.classroom.submissions.downloads import Download
-from rps.classroom.submissions.examine import (
-    Examiner,
-    Found,
-    Note,
-    broken,
-    is_a_bot,
-)
+from rps.classroom.submissions.downloads import LEADS_OUT, Download
+from rps.classroom.submissions.examine import Examiner, Found, Note, is_a_bot
 from rps.classroom.submissions.imports import OWN_RPS, SyntaxTrees
 from rps.classroom.submissions.java import LAB_CLASSES
-from rps.classroom.submissions.students import (
-    JAVASCRIPT,
-    MOST_FILES,
-    SHARED,
-    is_hidden,
-    is_python,
-    is_source,
-    is_wrong_form,
-    may_hold_a_bot,
-    unwrapped,
-)
 from rps.support.errors import UserError
 
 FOR_NODE = ("node_modules", "package.json")
-TOO_LARGE = Fault("unreadable", "", "its files are over the limit of "
-                  f"{LARGEST_SUBMISSION >> 20} MiB")
+LAB_FILES = [f"{name}.java" for name in LAB_CLASSES]
+OF_THE_LAB = "taken for the teacher's class of the lab"
+NOT_A_BOT = "passed over as not a bot"
+TOO_LARGE = f"its files are over the limit of {LARGEST_SUBMISSION >> 20} MiB"
 NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
               "it. To add a late submission, name its file after the student, "
               "and give it beside the download")
@@ -71,12 +56,13 @@ class ClassFolder:
     def __init__(self, download: Download, examiner: Examiner) -> None:
         self._download, self._examiner = download, examiner
         root = self._folder = Path(os.path.abspath(download.folder))
-        self._root = root = root if download.students else unwrapped(root)
+        self._root = root = root if download.students else folders.unwrapped(
+            root)
         if examiner.options.sandbox:
             check_hidden(root)
         self._files = self._walk()  # by entry, as are the next two
         self._sources = {entry: [
-            file for file in files if may_hold_a_bot(file, entry)
+            file for file in files if folders.may_hold_a_bot(file, entry)
             and str(file) != examiner.options.adapter]
             for entry, files in self._files.items()}
         self._shared = self._files.pop(root / SHARED, [])
@@ -111,36 +97,37 @@ class ClassFolder:
         for entry, sources in self._sources.items():
             bots, notes = self._enter(entry, {
                 file: examined[file] for file in sources if file in examined})
-            student = self._student_at(entry)
+            student, name = self._student_at(entry), self._name_of(entry)
             if not bots:
-                notes.append(Note(self._name_of(entry), self._what_is(entry)))
+                notes.append(Note(name, OF_THE_LAB if entry.name in LAB_FILES
+                                  else NOT_A_BOT))
             elif student is None:  # the teacher's, so it need not be a bot
                 notes += [_passed_over(bot) for bot in bots if bot.fault]
                 bots = [bot for bot in bots if not bot.fault]
                 notes += [Note(bot.name, NO_STUDENT) for bot in bots]
             elif entry not in holders and (part := self._part(entry, holders)):
-                name = entrant_name(entry.relative_to(self._folder))
-                notes.append(Note(self._name_of(entry), f"has no bot: {part}"))
-                rows.append(replace(broken(name, entry, Fault(
-                    "no bot", "", part)), student=student))
+                notes.append(Note(name, f"has no bot: {part}"))
+                rows.append(replace(_broken(entrant_name(Path(name)), entry,
+                                            "no bot", part), student=student))
                 bots = []
             found.bots.extend(replace(bot, student=student) for bot in bots)
             found.notes.extend(notes)
         found.notes.extend(
             Note(name, "its files are laid beside every bot" if name == SHARED
-                 else "passed over as not a bot")
+                 else NOT_A_BOT)
             for name in os.listdir(self._root)
             if self._root / name not in self._files)
         return found._replace(helpers=rows)
 
     def _walk(self) -> dict[Path, list[Path]]:
-        files, room = {}, MOST_FILES
+        files, room = {}, folders.MOST_FILES
         for entry in entries_of(self._root):
             files[entry] = list(islice(
                 walk(entry, not self._examiner.options.sandbox), room + 1))
             if (room := room - len(files[entry])) < 0:
-                raise UserError(f"{self._folder} holds more than "
-                                f"{MOST_FILES:,} files: is it the right one?")
+                raise UserError(
+                    f"{self._folder} holds more than {folders.MOST_FILES:,} "
+                    "files: is it the right one?")
         return files
 
     def _used_by(self, entry: Path) -> list[Path]:
@@ -148,9 +135,8 @@ class ClassFolder:
         sources, uses = self._sources[entry], set()
         for file in sources:
             imported = {*self._trees.imported_by(file, self._root)}
-            # In a flat folder, an rps.py is some other student's.
-            if file != entry and file.name in self._trees.on_own_rps(file):
-                imported.add(file.with_name(OWN_RPS))
+            if file == entry:  # so an rps.py beside it is a classmate's
+                imported.discard(file.with_name(OWN_RPS))
             for helper in imported & self._entry_of.keys():
                 owner = self._entry_of[helper]
                 if owner == entry or self._may_be_shared(owner):
@@ -160,7 +146,7 @@ class ClassFolder:
                         for other in self._code_called.get(word, [])
                         if self._trees.mentions(file, other)
                         and self._may_be_shared(other))
-            if file.suffix in JAVASCRIPT:
+            if file.suffix in folders.JAVASCRIPT:
                 uses.update(self._files.keys()
                             & {self._root / name for name in FOR_NODE})
         return sorted(uses - {entry})
@@ -194,7 +180,7 @@ class ClassFolder:
                       if other in helpers and other not in given]
         files = [path for each in given for path in self._files[each]]
         if sum(map(size_of, files)) > LARGEST_SUBMISSION:
-            return Found([broken(name, file, TOO_LARGE)], [])
+            return Found([_broken(name, file, "unreadable", TOO_LARGE)], [])
         submission = Submission(
             self._root, entry, file.parent,
             originals_of(files + self._shared, self._root, file.parent),
@@ -210,7 +196,7 @@ class ClassFolder:
             is_a_submission=file == entry))
         if file.name in submission.on_own_rps:
             found.notes.append(Note(name, "imports the student's own rps.py"))
-        if is_python(file):
+        if folders.is_python(file):
             return found
         return Found(list(map(self._examiner.tried, found.bots)), found.notes)
 
@@ -246,8 +232,8 @@ class ClassFolder:
         if not self._is_a_student(entry):
             return [], notes
         return (others or next((found.bots for found in examined.values()), [])
-                or [broken(self._name_of(entry), entry, self._no_bot(entry))],
-                notes)
+                or [_broken(self._name_of(entry), entry, "no bot",
+                            self._why_no_bot(entry))], notes)
 
     def _part(self, entry: Path, holders: Collection[Path]) -> str:
         """Say what an entry with no bot is to the bots, if it is anything."""
@@ -267,14 +253,14 @@ class ClassFolder:
         return "it is a test, or is for packaging" if is_a_test else ""
 
     def _is_a_student(self, entry: Path) -> bool:
-        if entry.suffix == ".java" and entry.stem in LAB_CLASSES:
+        if entry.name in LAB_FILES:
             return False
         if self._sources[entry] or entry.name in self._download.students:
             return True
-        is_work = (not made_by_a_tool(entry) if entry.is_dir()
-                   else is_wrong_form(entry)
+        is_work = (not folders.made_by_a_tool(entry) if entry.is_dir()
+                   else folders.is_wrong_form(entry)
                    or is_source(entry) and entry.is_symlink())
-        return is_work and not is_hidden(entry)
+        return is_work and not folders.is_hidden(entry)
 
     def _student_at(self, entry: Path) -> Student | None:
         if self._download.students:
@@ -286,26 +272,24 @@ class ClassFolder:
     def _name_of(self, entry: Path) -> str:
         return entry.relative_to(self._folder).as_posix()
 
-    def _what_is(self, entry: Path) -> str:
-        if entry.stem in LAB_CLASSES and entry.suffix == ".java":
-            return "taken for the teacher's class of the lab"
-        return "passed over as not a bot"
-
-    def _no_bot(self, entry: Path) -> Fault:
-        problems = [why for path, why in self._download.problems.items()
-                    if path.is_relative_to(entry)]
+    def _why_no_bot(self, entry: Path) -> str:
+        workspace = self._download.workspace
+        for path, why in workspace.problems.items() if workspace else ():
+            if path.is_relative_to(entry):
+                return why
         files = [file.name for file in self._files[entry] if not file.is_dir()]
-        cause = "the folder is empty, or cannot be read"
         if files:
-            cause = ("a bot is a .py, .ipynb, .java or .js file, and here is "
-                     f"only {', '.join(files[:5])}")
-            cause += ", ..." if files[5:] else ""
-        elif self._examiner.options.sandbox and (
-                entry.is_symlink() or any(map(os.path.islink,
-                                              entries_of(entry)))):
-            cause = ("it is a link that leads out of its submission, which "
-                     "the sandbox does not follow")
-        return Fault("no bot", "", problems[0] if problems else cause)
+            return ("a bot is a .py, .ipynb, .java or .js file, and here is "
+                    f"only {', '.join(files[:5])}{', ...' * (len(files) > 5)}")
+        if any(map(os.path.islink, [entry, *entries_of(entry)])) and (
+                self._examiner.options.sandbox):
+            return f"{LEADS_OUT}, which the sandbox does not follow"
+        return "the folder is empty, or cannot be read"
+
+
+def _broken(name: str, path: Path, kind: str, cause: str) -> Bot:
+    return Bot(name=name, who=str(path), path=str(path),
+               fault=Fault(kind, "", cause))
 
 
 def _passed_over(program: Bot) -> Note:
@@ -313,4 +297,4 @@ def _passed_over(program: Bot) -> Note:
     if fault is None:
         return Note(program.name, "passed over, as it only imports a bot")
     also = f", with {fault}" if fault.kind != "no bot" else ""
-    return Note(program.name, f"passed over as not a bot{also}")
+    return Note(program.name, NOT_A_BOT + also)

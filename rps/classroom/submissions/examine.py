@@ -8,23 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rps.classroom.bots.bot import Bot, HostedBot, ProgramBot
+from rps.classroom.bots.bot import Bot, HostedBot, ProgramBot, Submission
 from rps.classroom.bots.options import RunOptions, near_path
 from rps.classroom.bots.process import Seat
-from rps.classroom.bots.version import Submission
 from rps.classroom.faults import BotFailed, Fault
+from rps.classroom.folders import JAVASCRIPT
 from rps.classroom.python_host import syntax
 from rps.classroom.python_host.notebook import files_of_notebook
 from rps.classroom.python_host.source import is_a_notebook, read_source
 from rps.classroom.python_host.survey import Candidate, Context
-from rps.classroom.submissions.imports import (
-    LARGEST_SOURCE,
-    SyntaxTrees,
-    looks_like_a_bot,
-    parse,
-)
+from rps.classroom.submissions import imports
+from rps.classroom.submissions.imports import LARGEST_SOURCE, SyntaxTrees
 from rps.classroom.submissions.java import JavaExaminer
-from rps.classroom.submissions.students import JAVASCRIPT
 from rps.support.errors import UsageError
 from rps.support.text import either
 
@@ -47,6 +42,13 @@ class Found(NamedTuple):
     is_borrowed: bool = False  # if the file only imports its bot
     is_a_class: bool = False  # if it is many students' work
     helpers: Sequence[Bot] = ()  # files with no bot, which still get a row
+
+    @staticmethod
+    def joined(finds: "Sequence[Found]") -> "Found":
+        return Found([bot for each in finds for bot in each.bots],
+                     [note for each in finds for note in each.notes],
+                     is_a_class=any(each.is_a_class for each in finds),
+                     helpers=[bot for each in finds for bot in each.helpers])
 
 
 class Examiner:
@@ -81,7 +83,10 @@ class Examiner:
         except BotFailed as failure:
             return Found([file.broken_by(failure.fault)], [])
         if path.suffix.lower() in JAVASCRIPT:
-            return Found([_in_javascript(file)], [])
+            return Found([installed(ProgramBot(
+                name=name, who=whole_path, path=whole_path,
+                submission=submission, format="JavaScript",
+                command=("node", os.path.join(os.curdir, path.name))))], [])
         file = replace(file, made=tuple((name, text.encode(errors="replace"))
                                         for name, text in written.items()))
         return (self._in_written_files(file, written, context.wanted)
@@ -90,11 +95,11 @@ class Examiner:
     def _in_written_files(self, notebook: HostedBot, written: dict[str, str],
                           wanted: str) -> Found | None:
         """Find the bots in the files that a notebook writes, if any are."""
-        trees = {name: parse(text) for name, text in written.items()
+        trees = {name: imports.parse(text) for name, text in written.items()
                  if name.endswith(".py")}
         if not trees:
             return None
-        cells = parse(read_source(notebook.path))
+        cells = imports.parse(read_source(notebook.path))
         parsed = list(filter(None, [cells, *trees.values()]))
         imported = {f"{name}.py" for tree in parsed
                     for name in syntax.modules_imported(tree)}
@@ -114,7 +119,7 @@ class Examiner:
                 bot, name=bot.name + suffix, who=bot.who + suffix)
                 for bot in found.bots if not (found.is_borrowed or bot.fault)
                 or bot.fault and bot.fault.kind != "no bot"
-                and looks_like_a_bot(tree)]
+                and imports.looks_like_a_bot(tree)]
         return Found(bots, []) if bots else None
 
     def _in_python(self, file: HostedBot, context: Context) -> Found:
@@ -213,12 +218,6 @@ def is_a_bot(bot: Bot, trees: SyntaxTrees) -> bool:
                                  and trees.may_be_a_bot(Path(bot.path)))
 
 
-def broken(name: str, path: Path, fault: Fault) -> Bot:
-    """Stand in for a file or a folder that has no bot."""
-    whole_path = os.path.abspath(path)
-    return Bot(name=name, who=whole_path, path=whole_path, fault=fault)
-
-
 def installed(bot: ProgramBot) -> Bot:
     """Find a bot's program, or break the bot if that is missing."""
     word, *arguments = bot.command
@@ -239,11 +238,3 @@ def _one_bot(file: HostedBot, candidate: Candidate,
     return replace(file, name=file.name + suffix, who=file.who + suffix,
                    format=shown, adapter=adapter, entry=entry,
                    warnings=(warning,) if warning else ())
-
-
-def _in_javascript(file: Bot) -> Bot:
-    return installed(ProgramBot(
-        name=file.name, who=file.who, path=file.path,
-        submission=file.submission,
-        format="JavaScript", command=("node", os.path.join(
-            os.curdir, os.path.basename(file.path)))))

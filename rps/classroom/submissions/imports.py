@@ -10,10 +10,10 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from rps.classroom.folders import JAVASCRIPT, is_python
 from rps.classroom.python_host import syntax
 from rps.classroom.python_host.observer import LIBRARIES
 from rps.classroom.python_host.source import read_source
-from rps.classroom.submissions.students import JAVASCRIPT, is_python
 
 LARGEST_SOURCE = 16 * 2**20  # bytes
 OWN_RPS = "rps.py"  # what the usual course calls its file
@@ -67,10 +67,12 @@ class SyntaxTrees:
     def imported_by(self, path: Path, top: Path) -> Iterator[Path]:
         """Yield what it may import: beside it, one folder up, or in `top`."""
         tree = self._trees.get(path)
+        if self._needs_own_rps(path):
+            yield path.with_name(OWN_RPS)
         for name in syntax.modules_imported(tree) if tree else ():
             words = name.split(".")
             if words[0] == "rps":
-                continue  # see on_own_rps()
+                continue
             is_standard = words[0] in sys.stdlib_module_names
             for place in {path.parent} if is_standard else {
                     path.parent, path.parent.parent, top}:

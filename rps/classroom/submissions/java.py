@@ -7,11 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Bot, LabBot, ProgramBot
+from rps.classroom.bots.bot import Bot, LabBot, ProgramBot, Submission
 from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.version import Submission
 from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.folders import walk
+from rps.classroom.folders import SHARED, walk
 from rps.classroom.python_host.source import read_source
 from rps.classroom.submissions.imports import LARGEST_SOURCE
 from rps.classroom.submissions.java_compiler import (
@@ -21,7 +20,6 @@ from rps.classroom.submissions.java_compiler import (
     JavaSource,
     compile_error,
 )
-from rps.classroom.submissions.students import SHARED
 from rps.support.errors import UsageError
 
 LAB_CLASSES = ("Player", "Move", "Row", "Game")

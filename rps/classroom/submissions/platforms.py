@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
 from rps.classroom.bots.bot import Student
-from rps.classroom.folders import size_of
+from rps.classroom.folders import SHARED, is_source, is_wrong_form, size_of
 from rps.classroom.python_host.source import read_source
 from rps.classroom.submissions.java import LAB_CLASSES
-from rps.classroom.submissions.students import SHARED, is_source, is_wrong_form
 
 CANVAS = (r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
           r"|(?P<name>\S+?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
@@ -62,13 +62,6 @@ def _matches(pattern: re.Pattern[str],
             if (found := pattern.fullmatch(path.name))}
 
 
-def _shared_start(names: Collection[str]) -> str:
-    start = min(names, key=len, default="")
-    while not all(name.startswith(start) for name in names):
-        start = start[:-1]
-    return start
-
-
 def _canvas(entries: list[Path], is_sure: bool) -> list[Upload]:
     uploads, names = [], defaultdict(set)
     files = [path for path in entries if not path.is_dir()]
@@ -111,7 +104,7 @@ def _blackboard(entries: list[Path], is_sure: bool) -> list[Upload]:
     found = _matches(BLACKBOARD, entries)
     # An assignment's name may hold underscores, and so may a user's. A receipt
     # tells which is which.
-    start = _shared_start({parts["owner"] for parts in found.values()})
+    start = commonprefix([parts["owner"] for parts in found.values()])
     start, full_names = start[:start.rfind("_") + 1], {}
     for path, parts in found.items():
         if not parts["original"] and 0 < size_of(path) < LONGEST_RECEIPT:
@@ -149,7 +142,7 @@ def _github_classroom(entries: list[Path], is_sure: bool) -> list[Upload]:
     clones = folders if is_sure else [
         each for each in folders if (each / ".git").exists()
         or (each / ".github").exists()] or _with_one_readme(folders)
-    start = _shared_start([each.name for each in clones]).rpartition("-")[0]
+    start = commonprefix([each.name for each in clones]).rpartition("-")[0]
     if not start or len(clones) < 2 and not is_sure:
         return []
     return [Upload(each, Student(user, user)) for each in folders
@@ -178,4 +171,3 @@ def text_hash(file: Path) -> int:
 PLATFORMS = {"blackboard": ("Blackboard", _blackboard),
              "moodle": ("Moodle", _moodle), "canvas": ("Canvas", _canvas),
              "github": ("GitHub Classroom", _github_classroom)}
-WITH_STARTER_FILES = {"GitHub Classroom"}

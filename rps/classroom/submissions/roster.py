@@ -9,11 +9,10 @@ from inspect import getclosurevars, isfunction
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Bot, Student
+from rps.classroom.bots.bot import Bot, Student, installation_of
 from rps.classroom.bots.options import RunOptions, whole_path
-from rps.classroom.bots.version import installation_of
 from rps.classroom.submissions.examine import Found, Note
-from rps.classroom.submissions.who import built_in, find, find_class, paths_of
+from rps.classroom.submissions.who import find, find_class, paths_of
 
 Who = str | os.PathLike[str] | type
 
@@ -63,18 +62,15 @@ def merged(notes: Iterable[Note]) -> list[str]:
 def gather(whos: Sequence[Who], against: Sequence[Who],
            options: RunOptions) -> Roster:
     """Find every bot once. With no `whos`, the built-in players enter."""
+    whos = whos or options.game_type.computer_players
     paths = [Path(whole_path(path)) for who in (*whos, *against)
              if isinstance(who, (str, os.PathLike))
              for path in paths_of(os.fspath(who), options.game)]
     found = {who: find(os.fspath(who), options, paths)
              if isinstance(who, (str, os.PathLike)) else find_class(who)
              for who in dict.fromkeys([*whos, *against])}
-    if not whos:
-        whos = [""]
-        names = options.game_type.computer_players
-        found[""] = Found(list(map(built_in, names)), [])
     installations = cache(installation_of)
-    bots = [bot for each in found.values() for bot in each.bots]
+    bots, notes, _, has_a_class, _ = Found.joined([*found.values()])
     # A late submission is named after a student of the download.
     enrolled: dict[Student | None, Student] = {
         Student(bot.student.name): bot.student for bot in bots
@@ -88,10 +84,8 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
         return list(dict.fromkeys(named[bot] for who in side
                                   for bot in found[who].bots))
 
-    return Roster(members(whos), members(against), sorted(
-        note for each in found.values() for note in each.notes),
-        any(each.is_a_class for each in found.values()),
-        [bot for who in whos for bot in found[who].helpers])
+    return Roster(members(whos), members(against), sorted(notes), has_a_class,
+                  Found.joined([found[who] for who in whos]).helpers)
 
 
 def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:

@@ -8,24 +8,15 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from rps.classroom.bots.bot import Bot, ProgramBot, Student
+from rps.classroom import folders
+from rps.classroom.bots.bot import Bot, ProgramBot, Student, Submission
 from rps.classroom.bots.sandbox import check_hidden
-from rps.classroom.bots.version import Submission
-from rps.classroom.folders import entries_of, size_of, walk
+from rps.classroom.folders import SHARED, entries_of, is_source, size_of, walk
 from rps.classroom.limits import LARGEST_SUBMISSION
 from rps.classroom.python_host.survey import Context
 from rps.classroom.submissions.class_folder import entrant_name, originals_of
 from rps.classroom.submissions.examine import Examiner, Found, installed
 from rps.classroom.submissions.imports import OWN_RPS, SyntaxTrees
-from rps.classroom.submissions.students import (
-    PACKAGES,
-    SHARED,
-    is_hidden,
-    is_python,
-    is_source,
-    is_wrong_form,
-    may_hold_a_bot,
-)
 from rps.support.errors import UsageError
 from rps.support.text import brief
 
@@ -113,7 +104,7 @@ class OwnFolder:
         taken = {up for rival in rivals for up in (rival, *rival.parents)}
         is_home = Path.home().is_relative_to(root)
         entries = [each for each in everything if each in self._used or not (
-            each in taken or is_home and is_hidden(each))]
+            each in taken or is_home and folders.is_hidden(each))]
         if self._is_sandboxed and own != root:
             entries = self._for_a_sandbox(entries, is_home)
         files, left_out = self._within_limits(entries)
@@ -145,14 +136,12 @@ class OwnFolder:
         for file in files:  # which grows
             self._trees.add(file)
             imported = {*self._trees.imported_by(file, self._root)}
-            if file.name in self._trees.on_own_rps(file):
-                imported.add(file.with_name(OWN_RPS))
             files += sorted(filter(os.path.isfile, imported - set(files)))
         return [file for file in files
                 if file.is_relative_to(self._root.parent)]
 
     def _is_named(self, entry: Path) -> bool:
-        return entry in self._used or entry.name in PACKAGES or any(
+        return entry in self._used or entry.name in folders.PACKAGES or any(
             self._trees.mentions(file, entry) for file in self._sources)
 
     def _for_a_sandbox(self, entries: list[Path], is_home: bool) -> list[Path]:
@@ -168,11 +157,12 @@ class OwnFolder:
             self._examiner.holds_a_bot(file, alone, self._trees, Context(
                 "", True, built_on, is_a_submission=True))
             if self._is_named(file) else
-            not is_python(file) or self._trees.may_be_a_bot(file))]
+            not folders.is_python(file) or self._trees.may_be_a_bot(file))]
 
         def is_data(entry: Path) -> bool:
-            return entry.name in PACKAGES or not any(
-                may_hold_a_bot(file, entry) or is_wrong_form(file)
+            return entry.name in folders.PACKAGES or not any(
+                folders.may_hold_a_bot(file,
+                                       entry) or folders.is_wrong_form(file)
                 for file in islice(walk(entry), WHOLE_FOLDER[0]))
 
         return [each for each in entries if each not in bots and (

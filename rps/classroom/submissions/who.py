@@ -81,7 +81,7 @@ def find(who: str, options: RunOptions,
     if who == "human":
         raise UsageError(NO_PEOPLE)
     if who in game_type.players:
-        return Found([built_in(who)], [])
+        return Found([BuiltInBot(name=who, player=who)], [])
     if who.partition(":")[0] == "roshambo":
         return Found(_roshambo(who, game_type), [])
     with closing(Examiner(options)) as examiner:
@@ -91,13 +91,10 @@ def find(who: str, options: RunOptions,
         if not paths:
             raise _unknown(who, game_type)
         file, _, name = os.path.expanduser(who).rpartition(":")
-        finds = [_find_in_class(path, examiner) if is_a_class(path) else
-                 find_in_file(Path(path), name if path == file else "",
-                              examiner, rivals) for path in paths]
-    return Found([bot for each in finds for bot in each.bots],
-                 [note for each in finds for note in each.notes],
-                 is_a_class=any(each.is_a_class for each in finds),
-                 helpers=[bot for each in finds for bot in each.helpers])
+        return Found.joined([
+            _find_in_class(path, examiner) if is_a_class(path) else
+            find_in_file(Path(path), name if path == file else "", examiner,
+                         rivals) for path in paths])
 
 
 def _find_in_class(path: str, examiner: Examiner) -> Found:
@@ -107,10 +104,6 @@ def _find_in_class(path: str, examiner: Examiner) -> Found:
         raise UserError("\n".join([f"{path} holds no bots",
                                    *map(str, found.notes[:10])]))
     return found
-
-
-def built_in(name: str) -> Bot:
-    return BuiltInBot(name=name, player=name)
 
 
 def find_one(who: str, options: RunOptions) -> Bot:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from rps.classroom.submissions import unzip
+from rps.classroom.submissions import downloads
 from rps.classroom.submissions.roster import gather
 from tests.helpers import (
     CLASSIC,
+    bot,
     fault_of,
     linux_only,
     moves_of,
@@ -140,7 +141,7 @@ def test_an_archive_cannot_write_outside_its_scratch_folder(name):
 
 
 def test_the_limits(monkeypatch):
-    monkeypatch.setattr(unzip, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(downloads, "MOST_BYTES", 10**6)
     nested = zipped({"x.py": BOT})
     for _ in range(3):
         nested = zipped({"x.zip": nested})
@@ -331,3 +332,16 @@ def test_a_late_submission_counts_as_its_students():
     rows = Path("out/students.csv").read_text().splitlines()[1:]
     assert [[*row.split(",")[:2], row.split(",")[4]] for row in rows] == [
         ["aa", "1", "1"], ["bb", "2", "1"], ["shared_3", "3", "1"]]
+
+
+@windows_lacks("links")
+def test_a_folder_that_is_copied_for_its_zip_follows_no_link_and_lists_all():
+    source = bot("class/ann/bot.py", "return 'paper'")
+    write("class/bo.zip", zipped({"bot.py": source.read_bytes()}))
+    Path("class/cy").mkdir()
+    Path("class/cy/bot.py").symlink_to(source.absolute())
+    Path("class/di").symlink_to(bot("far/bot.py", "0").parent.absolute())
+    faults = {each.student.name: each.fault
+              for each in gather(["class"], (), CLASSIC).entrants}
+    assert not faults["ann"] and not faults["bo"]
+    assert faults["cy"].kind == "no bot" and "link" in faults["di"].cause
