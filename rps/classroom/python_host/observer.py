@@ -25,6 +25,7 @@ SYSTEM = ("/dev/", "/etc/", "/lib/", "/proc/", "/sys/", "/usr/lib/",
 READS = {"open", "sqlite3.connect", "os.listdir", "os.scandir"}
 CHILDREN = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn",
             "os.spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
+LOOKING_UP = ("os", "collections.abc", "_collections_abc")  # a variable
 CLOCKS = [name + unit for unit in ("", "_ns") for name in (
     "time", "monotonic", "perf_counter", "process_time")]
 PLAIN_SEED = random.Random.seed
@@ -33,7 +34,8 @@ PLAIN_SEED = random.Random.seed
 class Reach:
     """Calls `report` once, if the bot reads what its version does not cover.
 
-    That is anything beyond its `copy`, the installation and the `adapter`.
+    That is any file beyond its `copy`, the installation and the `adapter`, or
+    an environment variable.
     """
 
     def __init__(self, copy: str, adapter: str, suspects_children: bool,
@@ -44,6 +46,8 @@ class Reach:
         self._has_reported, self._plain_stat = False, os.stat
         sys.addaudithook(self._audit)
         os.stat = self._stat  # for os.path.exists(), which has no audit event
+        self._plain_encode = os.environ.encodekey
+        os.environ.encodekey = self._encode_name  # which every lookup calls
         if sys.platform == "win32":  # whose own versions bypass os.stat()
             for name in ("exists", "isdir", "isfile"):
                 setattr(os.path, name, getattr(genericpath, name))
@@ -61,6 +65,14 @@ class Reach:
     def _stat(self, path: Any, *rest: Any, **options: Any) -> os.stat_result:
         self._look_at(path)
         return self._plain_stat(path, *rest, **options)
+
+    def _encode_name(self, name: str) -> Any:
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_globals.get("__name__") in LOOKING_UP:
+            frame = frame.f_back
+        if frame.f_code.co_filename.startswith(self._copy):
+            self._reached()
+        return self._plain_encode(name)
 
     def _look_at(self, path: object) -> None:
         if isinstance(path, (str, bytes, os.PathLike)):

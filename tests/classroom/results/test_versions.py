@@ -193,3 +193,13 @@ def test_a_larger_time_resumes_and_replays_only_the_timeouts():
     assert players_since(count) == {("a", "slow"), ("cycle", "slow")}
     with pytest.raises(ValueError, match="--time was 60, and is now"):
         run_tournament(whos, time=SHORT_CLOCK, **options)
+
+
+@pytest.mark.parametrize("move", ["os.environ['PLAN']", "os.getenv('PLAN')",
+                                  "dict(os.environ)['PLAN']"])
+def test_a_bot_that_reads_a_variable_is_always_replayed(move, monkeypatch):
+    bot("in/bot.py", f"return {move}")
+    for plan, score in [("paper", " 100.0"), ("scissors", "-100.0")]:
+        monkeypatch.setenv("PLAN", plan)
+        assert f"{score} to" in rps("tournament", "in/bot.py", "--against",
+                                    "rock", "--rounds", 3, "--out", "out")
