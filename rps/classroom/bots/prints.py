@@ -13,6 +13,8 @@ KEPT_BYTES, SHOWN_LINES = 8_000, 12
 # Lines from Java and Node themselves, which tell a bot's author nothing.
 NOISE = re.compile(r"Picked up JAVA_TOOL_OPTIONS|Node\.js v\d"
                    r"|\s+at (.*\(?node:|java\.base/|jdk\.)")
+# The path of a bot's copy is new each time, and means nothing to its author.
+COPY = re.compile(r"[^\s'(]{0,200}[/\\]rps-(\w{8}|scratch/copy)[/\\]")
 OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
                            "bad_alloc|cannot allocate", re.IGNORECASE)
 ERROR = re.compile(r'(?:\.java:\d+: error: |^Exception in thread "main" '
@@ -98,7 +100,7 @@ class Prints(Thread):
                 f"{place[1]}, line {place[2]}" if place else "")
 
     def _text(self) -> str:
-        lines = self._tail.decode(errors="replace").splitlines()
+        lines = COPY.sub("", self._tail.decode(errors="replace")).splitlines()
         return "\n".join(line for line in lines if not NOISE.match(line))
 
 

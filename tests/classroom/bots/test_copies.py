@@ -7,7 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import SANDBOXES, bot, run_tournament, write, zipped
+from tests.helpers import (
+    SANDBOXES,
+    bot,
+    fault_of,
+    needs,
+    run_tournament,
+    write,
+    zipped,
+)
 
 # What each bot does to move, and its other files.
 SPREAD = {
@@ -138,3 +146,10 @@ def test_a_folder_with_one_bot_is_all_its_own(sandbox):
     bot("mine/bot.py", "return open('data/book').read()")
     assert run_tournament("mine", against="rock", rounds=1, matches=1,
                           sandbox=sandbox).rows[0].score == 100
+
+
+@needs("node")
+def test_a_fault_does_not_name_the_copy():
+    write("in/bot.js", "require('fs').readFileSync(__dirname + '/book')")
+    fault = fault_of("in/bot.js")
+    assert "'in/book'" in fault.cause and "rps-" not in fault.details
