@@ -17,7 +17,7 @@ from rps.support.text import counted
 
 ROUNDS, STREAK = 30, 5  # to solve it, win STREAK in a row within ROUNDS
 TELLS = ("grins", "blinks", "taps the table")
-FIRST_DAY, LAST_NUMBER = date(2026, 1, 1), 1_000_000
+FIRST_DAY = date(2026, 1, 1)
 BEFORE_ROUND_1 = CLASSIC.judge("rock", "rock")
 # A puzzle is left out if it falls to any three moves, repeated blindly.
 BLIND_PATTERNS = [*product(MOVES, repeat=3), *permutations(MOVES, 2)]

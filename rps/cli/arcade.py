@@ -62,29 +62,23 @@ def _check_terminal() -> None:
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps arcade", "Play Rock Paper Scissors on a full screen, "
                     "with one key a move.", describe_who())
-    parser.flags.add_argument(
-        "--opponent", metavar="WHO",
-        help="whom to play first (default: your place on the ladder)")
-    parser.flags.add_argument(
-        "--name", metavar="NAME", nargs="+", default=[],
-        help="what to call each of two people")
-    saving = parser.flags.add_mutually_exclusive_group()
-    saving.add_argument("--save", metavar="FILE",
-                        help="keep every round in this CSV file, and not in "
-                        "your data folder")
-    saving.add_argument("--no-save", action="store_true",
-                        help="read and write no file")
-    parser.add_seed("the same seed and keys give the same matches")
-    parser.add_time()
-    parser.add_sandbox()
+    parser.add("--opponent WHO",
+               "whom to play first (default: your place on the ladder)")
+    parser.add("--name NAME", "what to call each of two people", nargs="+",
+               default=[])
+    parser.add("--save FILE", "keep every round in this CSV file, and not in "
+               "your data folder")
+    parser.add("--no-save", "read and write no file")
+    parser.add_bot_options("the same seed and keys give the same matches")
     options = parser.parse_args(arguments)
     if options.name and (options.opponent != "human" or len(options.name) > 2):
         parser.error("--name is for two people: add --opponent human, and "
                      "give one or two names")
-    if options.opponent == "human" and options.save is not None:
-        parser.error("two people's rounds are not saved, so leave out --save")
-    if options.save is not None and not os.path.basename(options.save):
-        parser.error("--save needs the name of a file")
     if options.save is not None:
+        if options.no_save or options.opponent == "human":
+            parser.error("--save is not allowed with --no-save, or for two "
+                         "people, whose rounds are not saved")
+        if not os.path.basename(options.save):
+            parser.error("--save needs the name of a file")
         refuse_unless_a_file(Path(os.path.expanduser(options.save)))
     return options

@@ -40,11 +40,11 @@ def run(arguments: list[str]) -> None:
             checkups[bot] = checkup
             if not options.json:
                 _show(bot, checkup, is_brief=roster.has_a_class)
+    faults = [each.fault for each in checkups.values() if each.fault]
     if options.json:
         print(json.dumps([_as_json(*each) for each in checkups.items()],
                          indent=2))
-    faults = [each.fault for each in checkups.values() if each.fault]
-    if not options.json:
+    else:
         for note in merged(roster.notes):
             show(one_line(f"Note: {note}"))
         if len(checkups) > 1 and (missing := missing_packages(faults)):
@@ -59,16 +59,11 @@ def run(arguments: list[str]) -> None:
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps check", "Try bots out, and say what is wrong with "
                     "any that fail.", EPILOG)
-    parser.words.add_argument(
-        "whos", metavar="WHO", nargs="+",
-        help="a bot, or a folder of them")
+    parser.add("whos WHO", "a bot, or a folder of them", nargs="+")
     parser.add_game()
-    parser.add_time()
+    parser.add_bot_options("another seed gives other matches (default: 0)")
     parser.add_class_options()
-    parser.add_seed("another seed gives other matches (default: 0)")
-    parser.flags.add_argument(
-        "--json", action="store_true",
-        help="print a list of objects, for an autograder")
+    parser.add("--json", "print a list of objects, for an autograder")
     return parser.parse_intermixed_args(arguments)
 
 

@@ -20,10 +20,8 @@ def run(arguments: list[str]) -> None:
     """Write one file, unless it exists."""
     parser = Parser("rps new", "Write a short, working bot for you to "
                     "improve.", EPILOG)
-    parser.words.add_argument(
-        "file", metavar="FILE",
-        help="its ending chooses the language: .py, .java "
-        "or .js")
+    parser.add("file FILE",
+               "its ending chooses the language: .py, .java or .js")
     parser.add_game()
     options = parser.parse_args(arguments)
     file = Path(options.file)

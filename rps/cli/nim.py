@@ -3,13 +3,8 @@
 from argparse import Namespace
 
 from rps.catalogue import GAMES
+from rps.cli import seating
 from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
-from rps.cli.seating import (
-    change_opponent,
-    dress_up,
-    say_farewell,
-    two_players,
-)
 from rps.console.screen import BOLD, paint, show
 from rps.nim import Game
 from rps.nim.rules import OPENING, check_opening
@@ -29,31 +24,26 @@ def run(arguments: list[str]) -> None:
     parser = Parser("rps nim", "Play Nim. Take tallies from one row; "
                     "whoever takes the last tally loses.", EPILOG)
     parser.add_players(opponent="perfect")
-    parser.flags.add_argument(
-        "--rows", metavar="3,5,7", type=opening, default=OPENING,
-        help=f"the tallies in each row, for up to {ROWS_LIMIT}")
-    parser.flags.add_argument(
-        "--second", action="store_true", help="let the opponent move first")
+    parser.add("--rows 3,5,7", "the tallies in each row, for up to "
+               + ROWS_LIMIT, type=opening, default=OPENING)
+    parser.add("--second", "let the opponent move first")
     options = parser.parse_game(arguments)
     try:
         options.rows = check_opening(options.rows)
     except ValueError as why:
         raise UsageError(f"--rows: {why}") from None
-    game = _play(options)
-    while change_opponent(game.console, options):
-        game = _play(options)
-    say_farewell(game.console, game.winner, GAMES["nim"], options)
+    seating.play_on(lambda is_first: _play(options), GAMES["nim"], options)
 
 
 def _play(options: Namespace) -> Game:
     whos = (options.player, options.opponent)
     if options.second:
         whos = (options.opponent, options.player)
-    with two_players(whos, GAMES["nim"], options) as (p1, p2):
+    with seating.two_players(whos, GAMES["nim"], options) as (p1, p2):
         if options.second and whos == ("human", "human"):
             p1, p2 = p2, p1  # their names were given with the player's first
         game = Game(p1, p2, options.rows, seed=options.seed)
-        dress_up(game.console, GAMES["nim"])
+        seating.dress_up(game.console, GAMES["nim"])
         one, two = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
              "last tally loses.")

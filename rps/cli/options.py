@@ -2,7 +2,8 @@
 
 import argparse
 import os
-from typing import NoReturn
+from contextlib import suppress
+from typing import Any, NoReturn
 
 from rps import __version__
 from rps.catalogue import DEFAULT_GAME, GAMES
@@ -42,12 +43,19 @@ class Parser(argparse.ArgumentParser):
                          allow_abbrev=False, add_help=False)
         # A parser loads all that --help needs to vet each argument, which can
         # take a third of a game's start-up. Its groups do not.
-        self.words = self.add_argument_group("positional arguments")
-        self.flags = self.add_argument_group("options")
-        self.flags.add_argument("-h", "--help", action="help",
-                                help="show this help message and exit")
-        self.flags.add_argument("--version", action="version",
-                                version=f"rps {__version__}")
+        self._words = self.add_argument_group("positional arguments")
+        self._flags = self.add_argument_group("options")
+        self._flags.add_argument("-h", "--help", action="help",
+                                 help="show this help message and exit")
+        self.add("--version", "show the version and exit", action="version",
+                 version=f"rps {__version__}")
+
+    def add(self, usage: str, purpose: str, **details: Any) -> None:
+        """Add "--option VALUE", or "--switch", or a bare "name VALUE"."""
+        name, _, value = usage.partition(" ")
+        usual: Any = {"metavar": value} if value else {"action": "store_true"}
+        group = self._flags if name.startswith("-") else self._words
+        group.add_argument(name, help=purpose, **(usual | details))
 
     def error(self, message: str) -> NoReturn:
         command = rps_command(*self.prog.split()[1:], "--help")
@@ -85,54 +93,35 @@ class Parser(argparse.ArgumentParser):
 
     def add_players(self, opponent: str) -> None:
         """Add the options of a game between two players."""
-        self.flags.add_argument(
-            "--opponent", metavar="WHO", default=opponent,
-            help=f"whom to play (default: {opponent})")
-        self.flags.add_argument(
-            "--player", metavar="WHO", default="human",
-            help="who plays in your place, while you watch")
-        self.flags.add_argument(
-            "--name", metavar="NAME", nargs="+", default=[], type=str.strip,
-            help="what to call you, or each of two people")
-        self.add_seed("the same seed gives the same game")
-        self.add_time()
-        self.add_sandbox()
-        self.flags.add_argument(
-            "--debug", action="store_true",
-            help="show a bot's prints, allow pdb, and stop its clock")
+        self.add("--opponent WHO", f"whom to play (default: {opponent})",
+                 default=opponent)
+        self.add("--player WHO", "who plays in your place, while you watch",
+                 default="human")
+        self.add("--name NAME", "what to call you, or each of two people",
+                 nargs="+", default=[], type=str.strip)
+        self.add_bot_options("the same seed gives the same game")
+        self.add("--debug",
+                 "show a bot's prints, allow pdb, and stop its clock")
 
     def add_class_options(self) -> None:
         """Add the options of a command that runs a class's bots."""
-        self.flags.add_argument(
-            "--adapter", metavar="FILE",
-            help="a player class that fits each Python file to "
-            "your own assignment's interface")
-        self.flags.add_argument(
-            "--platform", metavar="NAME",
-            choices=["canvas", "blackboard", "moodle", "github", "none"],
-            help="where a download is from: %(choices)s (default: what most "
-            "of its names fit)")
-        self.add_sandbox()
+        self.add("--adapter FILE", "a player class that fits each Python file "
+                 "to your own assignment's interface")
+        self.add("--platform NAME", "where a download is from: %(choices)s "
+                 "(default: what most of its names fit)",
+                 choices=["canvas", "blackboard", "moodle", "github", "none"])
 
-    def add_sandbox(self) -> None:
-        self.flags.add_argument(
-            "--sandbox", action=argparse.BooleanOptionalAction,
-            help="contain bots (default: those of a folder or a zip)")
-
-    def add_seed(self, purpose: str) -> None:
-        self.flags.add_argument(
-            "--seed", metavar="N", type=whole, help=purpose)
+    def add_bot_options(self, purpose_of_seed: str) -> None:
+        """Add the options of any command that may run someone's bot."""
+        self.add("--seed N", purpose_of_seed, type=whole)
+        self.add("--time SECONDS", "a bot's clock (default: 10 per 1,000 "
+                 "rounds)", type=seconds)
+        self.add("--sandbox", "contain bots (default: those of a folder or a "
+                 "zip)", action=argparse.BooleanOptionalAction)
 
     def add_game(self) -> None:
-        self.flags.add_argument(
-            "--game", choices=GAMES, default=DEFAULT_GAME,
-            help="which game the bots play (default: "
-            f"{DEFAULT_GAME})")
-
-    def add_time(self) -> None:
-        self.flags.add_argument(
-            "--time", metavar="SECONDS", type=seconds,
-            help="a bot's clock (default: 10 per 1,000 rounds)")
+        self.add("--game NAME", "which game the bots play: %(choices)s "
+                 "(default: %(default)s)", choices=GAMES, default=DEFAULT_GAME)
 
 
 def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
@@ -143,11 +132,6 @@ def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
             f"  {', '.join(game_type.computer_players)}{person}\n"
             f"{OUTSIDE_BOTS}"
             f"{ROSHAMBO_BOTS if game_type.has_three_moves else ''}")
-
-
-def command_for(game: str) -> str:
-    """Return the command that plays a game."""
-    return "rps" if game == DEFAULT_GAME else f"rps {game}"
 
 
 def whole(text: str) -> int:
@@ -176,10 +160,8 @@ def opening(text: str) -> tuple[int, ...]:
 
 def seconds(text: str) -> float:
     """Read a length of time."""
-    try:
+    with suppress(ValueError):
         if 0 < float(text) < float("inf"):
             return float(text)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(
         f"{brief(text)} is not a number of seconds above 0")

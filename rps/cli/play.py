@@ -4,31 +4,13 @@ import os
 import sys
 from argparse import Namespace
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
-from rps.catalogue import (
-    DEFAULT_GAME,
-    GAMES,
-    LEARNER,
-    GameType,
-    game_of,
-    largest_game,
-    name_for_records,
-)
-from rps.cli.options import (
-    COMMANDS,
-    Parser,
-    command_for,
-    describe_who,
-    positive,
-)
-from rps.cli.seating import (
-    change_opponent,
-    dress_up,
-    harder_opponent,
-    say_farewell,
-    two_players,
-)
+from rps import catalogue
+from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
+from rps.cli import seating
+from rps.cli.options import COMMANDS, Parser, describe_who, positive
 from rps.console.screen import BOLD, columns, paint, show
 from rps.endings import check_ending
 from rps.game import Game
@@ -47,18 +29,16 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
     """Play games of the type called `name`, until no other is asked for."""
     game_type = GAMES[name]
     options = _parse(arguments, game_type)
-    game = _play(game_type, options, is_first=True)
-    while change_opponent(game.console, options):
-        game = _play(game_type, options, is_first=False)
-    say_farewell(game.console, game.winner, game_type, options)
+    seating.play_on(partial(_play, game_type, options), game_type, options)
 
 
 def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
     whos = (options.player, options.opponent)
-    with (two_players(whos, game_type, options, options.rounds) as players,
-          ExitStack() as stack):
+    with ExitStack() as stack:
+        players = stack.enter_context(
+            seating.two_players(whos, game_type, options, options.rounds))
         game: Game = game_type.game(*players, seed=options.seed)
-        dress_up(game.console, game_type)
+        seating.dress_up(game.console, game_type)
         _greet(game, game_type, options, is_first)
         saved = None
         if options.save is not None:
@@ -77,7 +57,7 @@ class Scout:
     """Offers the next opponent, once, to a person who is clearly winning."""
 
     def __init__(self, game_type: GameType, options: Namespace) -> None:
-        self._offer = harder_opponent(game_type, options)
+        self._offer = seating.harder_opponent(game_type, options)
         self._seat = 1 if options.player == "human" else 2
         self._lead = 0
 
@@ -98,19 +78,19 @@ def _resume(path: str, game: Game, game_type: GameType,
     opponent, name = options.opponent, game.console.names[2]
     if opponent not in game_type.players or 2 in game.console.prompts and (
             name != YOU):
-        opponent = name_for_records(name)
+        opponent = catalogue.name_for_records(name)
     try:
         saved = Saver(path, game, opponent, options.seed)
     except UserError as error:
         advice = ""
         with suppress(UserError):
-            other = game_of(SavedGame(
-                path, largest_game().game.rulebook).read().rounds)
+            other = catalogue.game_of(SavedGame(
+                path, catalogue.largest_game().game.rulebook).read().rounds)
             if len(other.moves) > len(game.rulebook.moves):
                 advice = (f"\nThis is a game of {other.title}: "
                           + rps_command(other.name, "--save", path))
         raise UserError(f"{error}{advice}") from None
-    so_far = game_of(game.rounds)
+    so_far = catalogue.game_of(game.rounds)
     if game.rounds and so_far.moves != game.rulebook.moves:
         show(one_line(f"Warning: so far {path} has only the moves of "
                       f"{so_far.title}. After any other, that game cannot "
@@ -138,49 +118,43 @@ def _attach(game: Game, options: Namespace) -> None:
     game.p1, game.p2 = players.values()
 
 
+def _command_for(game: str) -> str:
+    """Return the command that plays a game."""
+    return "rps" if game == DEFAULT_GAME else f"rps {game}"
+
+
 def _introduction(game_type: GameType) -> str:
-    commands = {command_for(name): f"play {each.title}"
+    commands = {_command_for(name): f"play {each.title}"
                 for name, each in GAMES.items() if each is not game_type}
     commands |= {f"rps {name} {arguments}": purpose
                  for name, (arguments, purpose) in COMMANDS.items() if purpose}
     return "\n".join([
         f"Play {game_type.title}. No option is needed.",
         "At the prompt, type a move, or summary, help or quit.",
-        (f"For example: {command_for(game_type.name)} --opponent cycle "
+        (f"For example: {_command_for(game_type.name)} --opponent cycle "
          "--best-of 5 --save me.csv"),
         "\nother commands, each with its own --help:",
         *(f"  {words:<22}{purpose}" for words, purpose in commands.items())])
 
 
 def _parse(arguments: list[str], game_type: GameType) -> Namespace:
-    parser = Parser(command_for(game_type.name), _introduction(game_type),
+    parser = Parser(_command_for(game_type.name), _introduction(game_type),
                     describe_who(game_type.name))
     parser.usage = "%(prog)s [OPTION ...]"
     parser.add_players(opponent="random")
-    ending = parser.flags.add_mutually_exclusive_group()
-    ending.add_argument("--rounds", metavar="N", type=positive,
-                        help="end after N rounds")
-    ending.add_argument("--best-of", metavar="N", type=positive,
-                        help="end when one side has won most of N, which is "
-                        "odd")
-    ending.add_argument("--lead", metavar="N", type=positive,
-                        help="end when one side is N wins ahead")
-    parser.flags.add_argument(
-        "--save", metavar="FILE",
-        help="keep every round in a CSV file, and resume from it")
-    parser.flags.add_argument(
-        "--explain", action="store_true",
-        help="after each round, show why the program moved")
-    parser.flags.add_argument(
-        "--sealed", action="store_true",
-        help="the program commits to each move first, by a hash")
-    parser.flags.add_argument(
-        "--quiet", action="store_true",
-        help="show no rounds, and end with the statistics")
+    parser.add("--rounds N", "end after N rounds", type=positive)
+    parser.add("--best-of N", "end when one side has won most of N, which is "
+               "odd", type=positive)
+    parser.add("--lead N", "end when one side is N wins ahead", type=positive)
+    parser.add("--save FILE",
+               "keep every round in a CSV file, and resume from it")
+    parser.add("--explain", "after each round, show why the program moved")
+    parser.add("--sealed", "the program commits to each move first, by a hash")
+    parser.add("--quiet", "show no rounds, and end with the statistics")
     options = parser.parse_game(arguments)
     try:
+        _check(options)
         check_ending(options.rounds, options.best_of, options.lead)
-        _check_people(options)
     except ValueError as error:
         parser.error(str(error))
     if options.save and not os.path.basename(options.save):
@@ -188,8 +162,10 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
     return options
 
 
-def _check_people(options: Namespace) -> None:
-    """Refuse options that make no sense for this many people."""
+def _check(options: Namespace) -> None:
+    """Refuse options that make no sense together."""
+    if [options.rounds, options.best_of, options.lead].count(None) < 2:
+        raise ValueError("give only one of --rounds, --best-of and --lead")
     people = [options.player, options.opponent].count("human")
     if options.sealed and people != 1:
         raise ValueError("--sealed is for a person against a program")

@@ -8,7 +8,6 @@ from rps.console.screen import BOLD, GREEN, paint, show
 from rps.game import Game
 from rps.players import HumanPlayer
 from rps.puzzle import (
-    LAST_NUMBER,
     ROUNDS,
     RULES,
     Puzzle,
@@ -17,6 +16,7 @@ from rps.puzzle import (
     todays_number,
 )
 
+LAST_NUMBER = 1_000_000
 EPILOG = """\
 examples:
   rps puzzle       today's
@@ -61,8 +61,8 @@ def run(arguments: list[str]) -> None:
     """Play one puzzle, and end with a line to share."""
     parser = Parser("rps puzzle", "Work out what an opponent's tells mean. "
                     "There is a new one every day.", EPILOG)
-    parser.words.add_argument("number", metavar="NUMBER", nargs="?",
-                              type=positive, help="which (default: today's)")
+    parser.add("number NUMBER", "which (default: today's)", nargs="?",
+               type=positive)
     number = parser.parse_args(arguments).number or todays_number()
     if number > LAST_NUMBER:
         parser.error(f"the puzzles are numbered from 1 to {LAST_NUMBER:,}")

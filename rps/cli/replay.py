@@ -26,33 +26,25 @@ def run(arguments: list[str]) -> None:
     """Show one stored match."""
     parser = Parser("rps replay", "Show a tournament's match, round by round, "
                     "and then its statistics.", EPILOG)
-    parser.words.add_argument(
-        "results", metavar="RESULTS",
-        help="the tournament's --out folder")
-    parser.words.add_argument(
-        "first", metavar="NAME",
-        help="the bot whose side is shown, as the standings "
-        "name it")
-    parser.words.add_argument(
-        "second", metavar="NAME", help="its opponent")
-    parser.flags.add_argument(
-        "--save", metavar="FILE", help="also write the match "
-        "to a new file, as the first bot's saved game")
+    parser.add("results RESULTS", "the tournament's --out folder")
+    parser.add("first NAME",
+               "the bot whose side is shown, as the standings name it")
+    parser.add("second NAME", "its opponent")
+    parser.add("--save FILE", "also write the match to a new file, as the "
+               "first bot's saved game")
     options = parser.parse_intermixed_args(arguments)
     stored = StoredMatches(options.results)
     recording = stored.recording(options.first, options.second)
-    if options.save is None:
-        _show(recording, stored.game_type)
-        return
     rounds = recording.replay.rounds
-    if rounds is None:
-        raise UsageError(f"a game of {stored.game_type.title} cannot be "
-                         "saved, so leave out --save")
-    # Before the showing, which a pager may cut short.
-    write_saved_game(Path(os.path.expanduser(options.save)), rounds)
+    if options.save is not None:  # before the showing, which a pager may end
+        if rounds is None:
+            raise UsageError(f"a game of {stored.game_type.title} cannot be "
+                             "saved, so leave out --save")
+        write_saved_game(Path(os.path.expanduser(options.save)), rounds)
     _show(recording, stored.game_type)
-    show(f"\nSaved {counted(len(rounds), 'round')} to "
-         f"{one_line(options.save)}.")
+    if options.save is not None:
+        show(f"\nSaved {counted(len(rounds or ()), 'round')} to "
+             f"{one_line(options.save)}.")
 
 
 def _show(recording: Recording, game_type: BotGame) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from typing import Any
@@ -22,11 +22,6 @@ def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
     """Give the two players, and afterwards stop any that are programs."""
     with ExitStack() as stack:
         players, names = [], iter(options.name)
-        if any(who not in game_type.players for who in whos):
-            from rps.classroom.submissions.who import use_sandbox
-
-            options.sandbox = use_sandbox(whos, game_type.name,
-                                          options.sandbox)
         for seat, who in enumerate(whos, start=1):
             if who not in game_type.players:
                 player = stack.enter_context(_external_player(
@@ -48,8 +43,10 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
     # Only now, so that the built-in players need no classroom.
     from rps.classroom.bots.options import RunOptions, derive_seed
     from rps.classroom.bots.process import Seat
-    from rps.classroom.submissions.who import find_one
+    from rps.classroom.submissions.who import find_one, use_sandbox
 
+    options.sandbox = use_sandbox([options.player, options.opponent],
+                                  game_type.name, options.sandbox)
     run_options = RunOptions(game_type.name, options.time, debug=options.debug,
                              sandbox=options.sandbox)
     bot = find_one(who, run_options)
@@ -83,16 +80,25 @@ def dress_up(console: BaseConsole, game_type: GameType) -> None:
                                 for name in game_type.computer_players}
 
 
-def change_opponent(console: BaseConsole, options: Namespace) -> bool:
-    """Take up the opponent that a person has asked for, if they have."""
-    for prompt in console.prompts.values():
-        if prompt.parting in prompt.opponents:
-            setattr(options, _other_side(options), prompt.parting)
-            if options.seed is not None:  # or it would play the same again
-                options.seed = f"after {options.seed}"
-            print()
-            return True
-    return False
+def play_on(play: Callable[[bool], Any], game_type: GameType,
+            options: Namespace) -> None:
+    """Call play(is_first), and again for each opponent that is asked for."""
+    game = play(True)
+    while opponent := game.console.next_opponent():
+        setattr(options, _other_side(options), opponent)
+        if options.seed is not None:  # or it would play the same again
+            options.seed = f"after {options.seed}"
+        print()
+        game = play(False)
+    prompts, is_watched = game.console.prompts, sys.stdout.isatty()
+    harder = harder_opponent(game_type, options)
+    if harder and game.winner in prompts and is_watched:
+        words = [] if game_type.name == DEFAULT_GAME else [game_type.name]
+        show(f"Next, try {harder}, which "
+             f"{game_type.players[harder].description}:\n  "
+             + rps_command(*words, f"--{_other_side(options)}", harder))
+    if any(is_watched or prompt.parting for prompt in prompts.values()):
+        show(ELSEWHERE.format(rps_command()))
 
 
 def harder_opponent(game_type: GameType, options: Namespace) -> str:
@@ -101,20 +107,6 @@ def harder_opponent(game_type: GameType, options: Namespace) -> str:
         return ""
     return dict(pairwise(game_type.computer_players)).get(
         getattr(options, _other_side(options)), "")
-
-
-def say_farewell(console: BaseConsole, winner: int | None,
-                 game_type: GameType, options: Namespace) -> None:
-    """Tell a person what to try next, in commands that they can paste."""
-    prompts, is_watched = console.prompts, sys.stdout.isatty()
-    harder = harder_opponent(game_type, options)
-    if harder and winner in prompts and is_watched:
-        game = [] if game_type.name == DEFAULT_GAME else [game_type.name]
-        show(f"Next, try {harder}, which "
-             f"{game_type.players[harder].description}:\n  "
-             + rps_command(*game, f"--{_other_side(options)}", harder))
-    if any(is_watched or prompt.parting for prompt in prompts.values()):
-        show(ELSEWHERE.format(rps_command()))
 
 
 def _other_side(options: Namespace) -> str:

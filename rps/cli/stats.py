@@ -22,10 +22,8 @@ def run(arguments: list[str]) -> None:
     """Describe one saved game."""
     parser = Parser("rps stats", "Show a saved game's summary, lead, habits "
                     "and luck. The file is not changed.", EPILOG)
-    parser.words.add_argument(
-        "file", metavar="FILE", nargs="?",
-        help="a saved game, of three moves or of five "
-        "(default: the arcade's)")
+    parser.add("file FILE", "a saved game, of three moves or of five "
+               "(default: the arcade's)", nargs="?")
     named = parser.parse_args(arguments).file
     file = str(default_file()) if named is None else named
     saved = SavedGame(file, largest_game().game.rulebook)

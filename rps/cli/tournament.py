@@ -95,40 +95,25 @@ def _listed(files: list[Path]) -> str:
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps tournament", "Play every bot against every other, "
                     "and rank them.", EPILOG)
-    parser.words.add_argument(
-        "whos", metavar="WHO", nargs="*", default=[],
-        help="the entrants (default: the built-in players)")
-    parser.flags.add_argument(
-        "--against", metavar="WHO", nargs="+", default=[], action="extend",
-        help="play only this fixed field")
+    parser.add("whos WHO", "the entrants (default: the built-in players)",
+               nargs="*", default=[])
+    parser.add("--against WHO", "play only this fixed field", nargs="+",
+               default=[], action="extend")
     parser.add_game()
-    parser.flags.add_argument(
-        "--rounds", metavar="N", type=positive,
-        help="rounds a match (default: 1,000); for Nim, games "
-        "from each opening (default: 100)")
-    parser.flags.add_argument(
-        "--rows", metavar="3,5,7", type=opening, action="append",
-        help="a Nim opening; give it again for more")
-    parser.flags.add_argument(
-        "--matches", metavar="N", type=positive, default=DEFAULT_MATCHES,
-        help=f"matches a pairing (default: {DEFAULT_MATCHES})")
-    parser.flags.add_argument(
-        "--playoff", action="store_true",
-        help="play on among those who could be first, until "
-        "one is clearly best or they reach the cap: "
-        f"{MOST_GROWTH} times --matches, and at least "
-        f"{MOST_GROWTH * FEWEST_MATCHES}")
-    parser.add_seed("the same seed gives the same standings")
-    parser.flags.add_argument(
-        "--jobs", metavar="N", type=positive,
-        help="matches at once (default: one a core)")
-    parser.add_time()
+    parser.add("--rounds N", "rounds a match (default: 1,000); for Nim, games "
+               "from each opening (default: 100)", type=positive)
+    parser.add("--rows 3,5,7", "a Nim opening; give it again for more",
+               type=opening, action="append")
+    parser.add("--matches N", "matches a pairing (default: %(default)s)",
+               type=positive, default=DEFAULT_MATCHES)
+    parser.add("--playoff", "play on among those who could be first, until "
+               f"one is clearly best or they reach the cap: {MOST_GROWTH} "
+               f"times --matches, and at least {MOST_GROWTH * FEWEST_MATCHES}")
+    parser.add("--jobs N", "matches at once (default: one a core)",
+               type=positive)
+    parser.add_bot_options("the same seed gives the same standings")
     parser.add_class_options()
-    parser.flags.add_argument(
-        "--out", metavar="DIR", type=Path,
-        help="keep the results here, with grades, feedback "
-        "and a report, and resume from them")
-    parser.flags.add_argument(
-        "--scheduler", metavar="ADDRESS",
-        help="play the matches on this Dask cluster")
+    parser.add("--out DIR", "keep the results here, with grades, feedback and "
+               "a report, and resume from them", type=Path)
+    parser.add("--scheduler ADDRESS", "play the matches on this Dask cluster")
     return parser.parse_intermixed_args(arguments)

@@ -44,6 +44,11 @@ class BaseConsole:
             if seat in self.prompts and is_human(type(player)):
                 player.move_prompt = self.prompts[seat]
 
+    def next_opponent(self) -> str:
+        """Name the opponent that a person has left this game for, if any."""
+        return next((prompt.parting for prompt in self.prompts.values()
+                     if prompt.parting in prompt.opponents), "")
+
     def say(self, commentary: str) -> None:
         if self.output is not None:
             tell(self.output, commentary)
@@ -131,8 +136,7 @@ class Console(BaseConsole):
                         whole_score: tuple[int, int], stalemate: int) -> None:
         """End a match. `whole_score` includes any rounds before it."""
         if not self._rounds:
-            if all(prompt.parting not in prompt.opponents
-                   for prompt in self.prompts.values()):
+            if not self.next_opponent():
                 self.say("Goodbye!")
             return
         if stalemate:

@@ -95,13 +95,13 @@ def test_a_download_becomes_one_submission_a_student(platform, form):
             wrap + name: content for name, content in files.items()}}))
     before = snapshot()
     roster = gather(os.listdir(), (), CLASSIC)
-    assert {bot.name for bot in roster.entrants} == set(expected)
-    for bot in roster.entrants:
-        if expected[bot.name] is None:
-            assert bot.student is None
+    assert {each.name for each in roster.entrants} == set(expected)
+    for each in roster.entrants:
+        if expected[each.name] is None:
+            assert each.student is None
             continue
-        id_, is_late, cause = expected[bot.name]
-        assert bot.student[1:3] == (id_, is_late)
+        id_, is_late, cause = expected[each.name]
+        assert each.student[1:3] == (id_, is_late)
         assert cause in bot.fault.cause if cause else bot.fault is None
     assert f"download from {platform}" in str(roster.notes)
     assert snapshot() == before
