@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
-from textual import events
+from textual import actions, events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
@@ -19,8 +19,7 @@ from rps.arcade.board import Board
 from rps.arcade.card import Card
 from rps.arcade.frame import KeyBar, Status, Title
 from rps.arcade.history import History
-from rps.arcade.match import Match
-from rps.arcade.opponents import Opponent
+from rps.arcade.match import Match, Opponent
 from rps.arcade.pages import Ladder, Records
 from rps.arcade.session import Session
 from rps.rules import MOVES
@@ -47,8 +46,8 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            key("r", "again", "Rematch"),  # for two people, whose a is a move
            # No move's letter follows, so one key too many does no harm.
            key("a", "rematch", "Rematch"), key("n", "next", "Next"),
-           key("h", "hint", "Hint"), key("b", "board", "Board"),
-           key("c", "card", "Card"),
+           key("h", "hint", "Hint"), key("b", "open('board')", "Board"),
+           key("c", "open('card')", "Card"),
            key("b", "back", "Back"), key("escape", "back")]
 OTHER_KEYS = [key("m", "mind", "Mind"), key("l", "open('ladder')", "Ladder"),
               key("t", "open('records')", "Records"), key("q", "quit", "Quit"),
@@ -151,30 +150,30 @@ class Arcade(App[None], inherit_bindings=False):
     def check_action(self, action: str,
                      parameters: tuple[object, ...]) -> bool:
         page, session = self._page, self.session
-        is_after_a_match = (page in ("board", "card")
-                            and not session.wants_moves)
-        is_alone = not session.people
-        match action:
-            case "throw" | "choose":
-                return (page in ("board", "card") and session.wants_moves
+        is_in_play, is_alone = page in ("board", "card"), not session.people
+        is_after_a_match = is_in_play and not session.wants_moves
+        match [action, *parameters]:
+            case ["throw" | "choose", *_]:
+                return (is_in_play and session.wants_moves
                         and is_alone == (action == "throw"))
-            case "rematch" | "again":
+            case ["rematch" | "again"]:
                 return is_after_a_match and is_alone == (action == "rematch")
-            case "hint":
-                return page in ("board", "card") and session.hints_left() > 0
-            case "open":
-                return is_alone
-            case "next":
+            case ["hint"]:
+                return is_in_play and session.campaign.has_a_hint(
+                    session.match)
+            case ["next"]:
                 return is_after_a_match and bool(session.next_opponent)
-            case "board":
+            case ["open", "board"]:
                 return page == "card"
-            case "card":
+            case ["open", "card"]:
                 return page == "board" and session.match.is_over
-            case "back":
-                return page in ("ladder", "records")
-            case "mind":
+            case ["open", _]:
+                return is_alone
+            case ["back"]:
+                return not is_in_play
+            case ["mind"]:
                 return page == "board"
-            case "pick":
+            case ["pick", _]:
                 return page == "ladder"
         return True
 
@@ -189,7 +188,7 @@ class Arcade(App[None], inherit_bindings=False):
         self._update()
 
     def action_hint(self) -> None:
-        self.session.take_hint()
+        self.session.campaign.take_hint(self.session.match)
         self._update()
 
     def action_rematch(self) -> None:
@@ -201,7 +200,8 @@ class Arcade(App[None], inherit_bindings=False):
         self._challenge(self.session.next_opponent)
 
     def action_pick(self, number: int) -> None:
-        self._challenge(dict(enumerate(self.session.opponents, 1)).get(number))
+        numbered = dict(enumerate(self.session.campaign.opponents, start=1))
+        self._challenge(numbered.get(number))
 
     def action_open(self, page: str) -> None:
         self.query_one(Status).hint = ""
@@ -214,14 +214,8 @@ class Arcade(App[None], inherit_bindings=False):
         goes_on = bool(match.is_won and self.session.next_opponent)
         bar.chosen = {"card": int(goes_on), "records": 0}.get(page, -1)
         if page == "ladder":
-            self.query_one(Ladder).highlighted = self.session.opponents.index(
-                match.opponent)
-
-    def action_board(self) -> None:
-        self.action_open("board")
-
-    def action_card(self) -> None:
-        self.action_open("card")
+            self.query_one(Ladder).highlighted = (
+                self.session.campaign.opponents.index(match.opponent))
 
     async def action_back(self) -> None:
         self.action_open("card" if self.session.match.is_over else "board")
@@ -252,7 +246,7 @@ class Arcade(App[None], inherit_bindings=False):
         elif bar.chosen >= 0:
             await self.run_action(bar.rows[0][bar.chosen].action)
         elif self.session.match.is_over:
-            self.action_card()
+            self.action_open("card")
 
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
@@ -290,5 +284,5 @@ class Arcade(App[None], inherit_bindings=False):
         return [
             [each for each in row if each.description
              and each.action not in hidden
-             and self.check_action(each.action.partition("(")[0], ())]
+             and self.check_action(*actions.parse(each.action)[1:])]
             for row in (BUTTONS, OTHER_KEYS)]

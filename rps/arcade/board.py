@@ -9,23 +9,8 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Digits, Label, Static
 
-from rps.arcade.drawing import (
-    COLOURS,
-    FAINT,
-    GOOD,
-    THEIRS,
-    YOURS,
-    Part,
-    bar,
-    centred,
-    fitted,
-    line,
-    mark,
-    match_chart,
-    spread,
-    stack,
-    verdict,
-)
+from rps.arcade import drawing
+from rps.arcade.drawing import FAINT, THEIRS, YOURS, Part, line, stack
 from rps.arcade.hands import LARGE, SMALL, hand
 from rps.arcade.match import Match, Reveal
 from rps.arcade.session import Session
@@ -141,7 +126,7 @@ class Stage(Widget):
         elif match.reveals:
             yours, theirs, _ = last = match.reveals[-1].round_
             outcome = result(last, 1)
-            words = line(verdict(match, outcome, VERDICTS),
+            words = line(drawing.verdict(match, outcome, VERDICTS),
                          f" {reason(last, CLASSIC)}")
         elif match.failure:
             words = line(f"{match.names[1]} could not play")
@@ -150,9 +135,10 @@ class Stage(Widget):
         width, height = self.size
         rows = [one + two for one, two in zip(self._side(yours, YOURS, 1),
                                               self._side(theirs, THEIRS, -1))]
-        goal = [centred(_goal(match), width)] if match.is_secret else []
+        goal = [drawing.centred(_goal(match),
+                                width)] if match.is_secret else []
         return stack([*goal, *rows[:max(0, height - 1 - len(goal))],
-                      centred(words, width)])
+                      drawing.centred(words, width)])
 
     def _side(self, move: str, colour: str, facing: int) -> list[Content]:
         """Draw one hand over its name. With no move yet, it is a faint fist.
@@ -183,7 +169,7 @@ class Chart(Widget):
         last, run = next(groupby(results), ("draw", []))
         run_of = (("No streak", FAINT) if last == "draw" else (
             f"Streak: {counted(len(list(run)), last, PLURALS[last])}",
-            COLOURS[last]))
+            drawing.COLOURS[last]))
         self.border_title = line(
             (f"Lead {lead:+}" if lead else "Level", "bold"), " · ", run_of)
         if match and match.opponent.is_a_person:
@@ -194,7 +180,7 @@ class Chart(Widget):
     def render(self) -> Content:
         if not (match := self.match):
             return line()
-        return match_chart(match.rounds, match.length, *self.size)
+        return drawing.match_chart(match.rounds, match.length, *self.size)
 
 
 class Forecast(Widget):
@@ -219,7 +205,7 @@ class Forecast(Widget):
         tally = f"Called {sum(calls)} of {len(calls)}" if calls else ""
         if height <= 2:
             return stack([
-                spread((title, f"bold {THEIRS}"), f"{tally} ", width),
+                drawing.spread((title, f"bold {THEIRS}"), f"{tally} ", width),
                 line(*(_share(move[0], shares[move], move == played,
                               width // 3 - 1) + " " for move in MOVES))])
         return stack([
@@ -227,8 +213,8 @@ class Forecast(Widget):
             *(_share(f"{move:<8}", shares[move], move == played, width)
               for move in MOVES), "",
             (f"{tally} this match", "bold") if calls else "No call yet",
-            line(*(("●", THEIRS) if call else ("○",
-                                               FAINT) for call in calls))])
+            line(*(("●", THEIRS) if call else ("○", FAINT)
+                   for call in calls))])
 
     def _calls(self) -> list[bool]:
         """Say, of each call, whether it was right. An even forecast is none.
@@ -256,7 +242,7 @@ def _evidence(session: Session) -> Content:
     """Lay out what the person has seen, and no more than that."""
     match = session.match
     today, rounds = match.opponent.puzzle, match.rounds
-    hints = session.hints_taken() if match.is_secret else ""
+    hints = session.campaign.hints_taken(match) if match.is_secret else ""
     lines: list[Part] = [(hints, "italic")] if hints else []
     if today and rounds:
         by_tell = today.by_tell(rounds)
@@ -267,9 +253,9 @@ def _evidence(session: Session) -> Content:
                 f"{last.move1:<9}{last.move2:<9}{move}"
                 for last, move in by_tell[tell][-LATEST_OF_A_TELL:])]
     elif rounds:
-        lines.append(line("     ", fitted((match.names[0], YOURS), 9),
-                          fitted((match.names[1], THEIRS), 9)))
-        lines += [line(f"{number:>2} ", mark(round_),
+        lines.append(line("     ", drawing.fitted((match.names[0], YOURS), 9),
+                          drawing.fitted((match.names[1], THEIRS), 9)))
+        lines += [line(f"{number:>2} ", drawing.mark(round_),
                        f" {round_.move1:<9}{round_.move2}")
                   for number, round_ in enumerate(rounds, start=1)]
     elif match.is_secret:
@@ -282,11 +268,11 @@ def _goal(match: Match) -> Content:
     wins, today = streak(match.rounds), match.opponent.puzzle
     words = (f"Now it {today.tells[len(match.rounds)]}."
              if today and not match.is_over else f"Win {STREAK} in a row")
-    return line((words, "bold"), "  ", ("● " * wins, GOOD),
+    return line((words, "bold"), "  ", ("● " * wins, drawing.GOOD),
                 ("○ " * (STREAK - wins), FAINT))
 
 
 def _share(label: str, share: float, was_played: bool, width: int) -> Content:
     words = line(f"{'▸' if was_played else ' '}{label}{share:>5.0%} ")
-    return words.stylize("bold" if was_played else "") + bar(
+    return words.stylize("bold" if was_played else "") + drawing.bar(
         share, width - words.cell_length, THEIRS)

@@ -1,14 +1,15 @@
-"""The steps of the campaign, and the file of what the person has earned."""
+"""The campaign: its opponents, their secrets, and what beating them earns."""
 
-import json
-from contextlib import suppress
-from itertools import count, takewhile
+from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
+from rps.arcade.history import History, Progress
+from rps.arcade.match import Match, Opponent, built_in, todays_puzzle
 from rps.catalogue import LEARNER
-
-FORMAT = 1
-LARGEST_FILE = 2**24  # bytes
+from rps.puzzle import TELLS
+from rps.rules import MOVES, Round
+from rps.support.text import counted
 
 
 class Secret(NamedTuple):
@@ -38,48 +39,104 @@ SECRETS = {
         ("Teach it an order: go rock, scissors, paper for seven rounds. Then "
          "go round the other way."))),
 }
-STEPS = [*SECRETS, LEARNER]
 
 
-class Progress:
-    """Facts that are kept beside the saved game at `path`, if there is one.
+class Campaign:
+    """How far the person has come. They know the name that they `typed`."""
 
-    A fact is about an opponent, such as "met rock" or "beat rock", or is a
-    puzzle's score. Only its first value counts.
-    """
+    def __init__(self, history: History, typed: object) -> None:
+        self._history, self._progress = history, history.progress
+        self._typed = typed
+        self._hints: Counter[str] = Counter()  # how many, by opponent
+        self.ladder = [built_in(name, history) for name in [*SECRETS, LEARNER]]
+        self._puzzle = todays_puzzle()
+        self.opponents = [*self.ladder, built_in("random", history),
+                          self._puzzle]
 
-    def __init__(self, path: str | None) -> None:
-        self._path = path and f"{path}.progress"
-        self.facts: dict[str, str] = {}
-        self.trouble = ""
-        with suppress(OSError), open(self._path or "", "rb") as file:
-            for line in file.readlines(LARGEST_FILE):
-                with suppress(ValueError, LookupError, TypeError):  # torn
-                    entry = json.loads(line)
-                    self.facts.setdefault(entry["fact"], str(entry["value"]))
+    @property
+    def unbeaten(self) -> Opponent | None:
+        """The first step that is still to be won."""
+        return next((each for each in self.ladder
+                     if not self._progress.earned(each.name)), None)
 
-    def add(self, fact: str, value: str = "") -> None:
-        if fact in self.facts:
-            return
-        self.facts[fact] = value
-        entry = {"format": FORMAT, "fact": fact, "value": value}
-        try:
-            if self._path:
-                with open(self._path, "a", encoding="utf-8") as file:
-                    file.write(f"\n{json.dumps(entry)}")  # past any torn line
-        except OSError as error:
-            self.trouble = f"Cannot save {self._path}: {error.strerror}."
+    def after(self, opponent: Opponent) -> Opponent | None:
+        """Return the step above; or the first unbeaten; or the puzzle."""
+        following = dict(pairwise(self.ladder)).get(
+            opponent, self.unbeaten or self._puzzle)
+        is_the_end = opponent.is_a_person or following is opponent
+        return None if is_the_end else following
 
-    def series(self, name: str) -> list[str]:
-        """Return the values of the facts "NAME 1", "NAME 2" and so on."""
-        values = (self.facts.get(f"{name} {number}") for number in count(1))
-        return list(map(str, takewhile(bool, values)))
+    def is_secret(self, name: str) -> bool:
+        return name in SECRETS and not self._progress.earned(name)
 
-    def aliases(self) -> dict[str, str]:
-        """Give the false name of each opponent that is known by no other."""
-        return {name: secret.alias for name, secret in SECRETS.items()
-                if f"met {name}" in self.facts and not self.earned(name)}
+    def shown_name(self, name: str) -> str:
+        """Hide a name that gives a rule away, unless the person knows it."""
+        is_known = not self.is_secret(name) or name == self._typed or (
+            name in self._history.opponents
+            and f"met {name}" not in self._progress.facts)
+        return name if is_known else SECRETS[name].alias
 
-    def earned(self, name: str) -> str:
-        """Say how an opponent was beaten, if it has been."""
-        return self.facts.get(f"beat {name}", "")
+    def introduce(self, opponent: Opponent) -> str:
+        """Say how it plays, unless that is its secret."""
+        name, description, *_ = opponent
+        if self.is_secret(name):
+            description = "has a rule to crack"
+        return f"{self.shown_name(name)} {description}."
+
+    def has_a_hint(self, match: Match) -> bool:
+        name, puzzle = match.opponent.name, match.opponent.puzzle
+        if puzzle:
+            return not match.is_over and len(puzzle.hinted) < len(TELLS)
+        return (match.is_secret and match.is_over and not match.is_cracked
+                and self._hints[name] < len(SECRETS[name].hints))
+
+    def take_hint(self, match: Match) -> None:
+        name, puzzle = match.opponent.name, match.opponent.puzzle
+        self._hints[name] += 1
+        if puzzle:
+            puzzle.hint(match.rounds)
+            self._progress.add(f"{name} hint {len(puzzle.hinted)}",
+                               puzzle.hinted[-1])
+
+    def hints_taken(self, match: Match) -> str:
+        name, puzzle = match.opponent.name, match.opponent.puzzle
+        if puzzle:
+            return puzzle.rule(puzzle.hinted)
+        return " ".join(SECRETS[name].hints[:self._hints[name]])
+
+    def keep(self, match: Match, round_: Round, number: int) -> None:
+        """Add a round to the records, if it tells how the person plays."""
+        name = match.opponent.name
+        if match.opponent.puzzle:
+            if name not in self._progress.facts:
+                self._progress.add(f"{name} round {number}", round_.move1)
+        elif not match.opponent.is_a_person:
+            if match.names[1] != name:
+                self._progress.add(f"met {name}")
+            self._history.add(round_, name)
+
+    def award(self, match: Match) -> None:
+        name, puzzle = match.opponent.name, match.opponent.puzzle
+        if puzzle:
+            self._progress.add(name, puzzle.score(match.rounds))
+        elif match.is_cracked:
+            played = counted(self._history.opponents.count(name), "round")
+            self._progress.add(f"beat {name}", f"cracked in {played}")
+        elif match.is_the_finale:
+            wins, losses, *_ = match.summary
+            self._progress.add(f"beat {name}", f"beaten {wins}–{losses}")
+
+    def resume(self, opponent: Opponent) -> list[str]:
+        """Take up a first try at a puzzle, and return its moves so far."""
+        name, series = opponent.name, self._progress.series
+        if not opponent.puzzle or name in self._progress.facts:
+            return []
+        opponent.puzzle.hinted = [tell for tell in series(f"{name} hint")
+                                  if tell in TELLS]
+        return [move for move in series(f"{name} round") if move in MOVES]
+
+
+def aliases(progress: Progress) -> dict[str, str]:
+    """Give the false name of each opponent that is known by no other."""
+    return {name: secret.alias for name, secret in SECRETS.items()
+            if f"met {name}" in progress.facts and not progress.earned(name)}

@@ -11,8 +11,7 @@ from textual.widgets import Static
 
 from rps.arcade.board import Score
 from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
-from rps.arcade.match import Match
-from rps.arcade.opponents import GAME
+from rps.arcade.match import GAME, Match
 from rps.arcade.session import Session
 from rps.catalogue import LEARNER
 from rps.puzzle import STREAK
@@ -38,22 +37,18 @@ class Card(VerticalScroll, can_focus=False):
 
     def follow(self, session: Session) -> None:
         match = session.match
-        is_finale = match.is_the_last_step and match.is_won
-        self.set_class(is_finale or match.is_cracked, "triumph")
+        self.set_class(match.is_the_finale or match.is_cracked, "triumph")
         self.query_one("#headline", Static).update(line(_headline(session)))
         self.query_one(Score).show(match)
         self.query_one("#marks", Static).update(
             Content(" ").join(line(mark(round_)) for round_ in match.rounds))
-        sections = (_finale(session) if is_finale
+        sections = (_finale(session) if match.is_the_finale
                     else _duel(match) if session.people
                     else _secret(session) if match.is_secret
                     else _findings(match))
         if (following := session.next_opponent) and match.is_won:
-            name = following.name
-            sections["Next"] = f"{session.shown_name(name)} " + (
-                "has a rule to crack." if session.is_secret(name)
-                else f"{following.description}.")
-        gap = 0 if self.app.has_class("compact") or is_finale else 1
+            sections["Next"] = session.campaign.introduce(following)
+        gap = 0 if self.app.has_class("compact") or match.is_the_finale else 1
         table = Table.grid(Column(style="bold"), "", padding=(0, 1, gap, 0))
         for heading, text in sections.items():
             if text:
@@ -65,9 +60,9 @@ def _headline(session: Session) -> Part:
     match = session.match
     if match.failure:
         return "  MATCH ENDED EARLY  ", "bold reverse"
-    if match.is_the_last_step and match.is_won:
-        words = "YOU BEAT THE LAST OPPONENT" if session.unbeaten else (
-            "CAMPAIGN COMPLETE")
+    if match.is_the_finale:
+        words = ("YOU BEAT THE LAST OPPONENT" if session.campaign.unbeaten
+                 else "CAMPAIGN COMPLETE")
     elif match.is_cracked:
         words = "SOLVED!" if match.opponent.puzzle else "CRACKED!"
     elif match.is_secret:
@@ -105,19 +100,20 @@ def _secret(session: Session) -> Sections:
         return {"Its name": f"{alias} is really called {name}.",
                 "Its rule": f"It {description}.",
                 "Earned": f"★ {name}, {earned}."}
-    hints = session.hints_taken()
-    if session.hints_left():
+    hints = session.campaign.hints_taken(match)
+    if session.campaign.has_a_hint(match):
         hints += " Press h for another." if hints else "Press h for a hint."
     return {"Streak": f"It takes {STREAK} wins in a row. Your best streak was "
             f"{match.summary.best_streak}.", "Hint": hints}
 
 
 def _finale(session: Session) -> Sections:
-    history = session.history
-    run = [f"{'★' if earned else '○'} {session.shown_name(name):<11}"
-           f"{one_line(earned) or 'not cracked yet'}"
-           for name, *_ in session.ladder
-           for earned in [history.progress.earned(name)]]
+    history, run = session.history, []
+    for name, *_ in session.campaign.ladder:
+        earned = one_line(history.progress.earned(name))
+        run.append(f"{'★' if earned else '○'} "
+                   f"{session.campaign.shown_name(name):<11}"
+                   f"{earned or 'not cracked yet'}")
     rounds = history.rounds[-ROUNDS_RELEARNED:]
     seen = f"It has studied your last {counted(len(rounds), 'move')}."
     return {"Your run": "\n".join(run),

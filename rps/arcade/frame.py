@@ -5,22 +5,12 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
-from rps.arcade.drawing import (
-    BAD,
-    FAINT,
-    GOLD,
-    THEIRS,
-    WIDE,
-    YOURS,
-    clickable,
-    line,
-    spread,
-    stack,
-)
-from rps.arcade.opponents import GAME
+from rps.arcade import drawing
+from rps.arcade.drawing import FAINT, THEIRS, WIDE, line, spread
+from rps.arcade.match import GAME
 from rps.arcade.session import Session
 
-STEP_COLOURS = {"★": GOLD, "●": THEIRS, "○": FAINT}
+STEP_COLOURS = {"★": drawing.GOLD, "●": THEIRS, "○": FAINT}
 
 
 class Title(Widget):
@@ -34,12 +24,12 @@ class Title(Widget):
         earned = session.history.progress.earned
         self.steps = "" if session.people else "".join(
             "★" if earned(each.name) else "●" if each is match.opponent
-            else "○" for each in session.ladder)
+            else "○" for each in session.campaign.ladder)
         self.played, self.length = len(match.reveals), match.length
 
     def render(self) -> Content:
         width = self.size.width
-        steps = clickable(Content(" " if width >= WIDE else "").join(
+        steps = drawing.clickable(Content(" " if width >= WIDE else "").join(
             line((step, STEP_COLOURS[step])) for step in self.steps), "l")
         progress = (f"Round {self.played:>2} of {self.length}" if self.played
                     else f"{self.length} rounds to go")
@@ -63,24 +53,23 @@ class KeyBar(Widget):
         pad = "   " if self.size.width >= WIDE else " "
         main, others = ([(each.key.partition(",")[0], each.description)
                          for each in row] for row in self.rows)
-        inset = pad if len(main) < 4 else ""
-        buttons = Content(pad).join(
-            clickable(line("▸" if place == self.chosen else " ", inset[1:],
-                           (key, "bold underline"), f" {label}{inset or ' '}"
-                           ).stylize("reverse" if self.chosen in (-1, place)
-                                     else ""), key)
-            for place, (key, label) in enumerate(main))
-        if len(main) == 6:  # three for each of two people, and so no buttons
-            left, right = ("  ".join(
-                f"{key} {label if pad[1:] else label[0]}" for key,
-                label in side)
-                for side in (main[:3], main[3:]))
-            buttons = spread((left, f"bold {YOURS}"),
-                             (right, f"bold {THEIRS}"), self.size.width)
         words = Content(f" {pad}").join(
-            clickable(line((key, "bold"), f" {label}"), key)
+            drawing.clickable(line((key, "bold"), f" {label}"), key)
             for key, label in others)
-        return stack([buttons, words])
+        if len(main) == 6:  # three for each of two people, and so no buttons
+            keys = [f"{key} {label if pad[1:] else label[0]}"
+                    for key, label in main]
+            return drawing.stack([spread(
+                ("  ".join(keys[:3]), f"bold {drawing.YOURS}"),
+                ("  ".join(keys[3:]), f"bold {THEIRS}"), self.size.width),
+                words])
+        inset, buttons = pad if len(main) < 4 else " ", []
+        for place, (key, label) in enumerate(main):
+            button = line("▸" if place == self.chosen else " ", inset[1:],
+                          (key, "bold underline"), f" {label}{inset}")
+            style = "reverse" if self.chosen in (-1, place) else ""
+            buttons.append(drawing.clickable(button.stylize(style), key))
+        return drawing.stack([Content(pad).join(buttons), words])
 
 
 class Status(Widget):
@@ -91,7 +80,7 @@ class Status(Widget):
 
     def follow(self, session: Session) -> None:
         history = session.history
-        self.text = ((f"! {history.status}", f"bold {BAD}")
+        self.text = ((f"! {history.status}", f"bold {drawing.BAD}")
                      if history.is_in_trouble else (history.status, FAINT))
 
     def render(self) -> Content:

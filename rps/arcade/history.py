@@ -1,15 +1,19 @@
-"""History: every round that the person has played, and the file of them."""
+"""What the arcade keeps: every round played, and what has been earned."""
 
+import json
 import os
 import re
 from contextlib import suppress
+from itertools import count, takewhile
 
-from rps.arcade.campaign import Progress
 from rps.rules import CLASSIC, Round
 from rps.savefile.saved_game import SavedGame
 from rps.savefile.table import COLUMNS, DATE, OPPONENT
 from rps.support.errors import UserError
 from rps.support.text import one_line
+
+FORMAT = 1  # of the progress file
+LARGEST_FILE = 2**24  # bytes
 
 
 class History:
@@ -43,10 +47,9 @@ class History:
     @property
     def is_in_trouble(self) -> bool:
         """Whether rounds should be reaching a file, and are not."""
-        if self._file:
-            return (self._is_spoilt or not self._file.is_saving
-                    or bool(self.progress.trouble))
-        return self._path is not None
+        if self._is_spoilt or self.progress.trouble:
+            return True
+        return not self._file.is_saving if self._file else bool(self._path)
 
     def add(self, round_: Round, opponent: str) -> None:
         if self._file:
@@ -58,7 +61,8 @@ class History:
         """Add this visit's rounds to the file, and return all the news."""
         if self._file and self._file.close():
             self._news.append(f"Saved in {self._path}")
-        return "\n".join(map(_shown, self._news))
+        news = filter(None, [*self._news, self.progress.trouble])
+        return "\n".join(map(_shown, news))
 
     def _open(self, file: SavedGame) -> None:
         say = self._news.append
@@ -84,3 +88,48 @@ def _shown(news: str) -> str:
     """Write ~ for the home folder, so that most news fits on one line."""
     home = re.escape(os.path.expanduser("~") + os.sep)
     return one_line(re.sub(f"(?<= ){home}", lambda _: f"~{os.sep}", news))
+
+
+class Progress:
+    """Facts that are kept beside the saved game at `path`, if there is one.
+
+    A fact is about an opponent, such as "met rock" or "beat rock", or is a
+    puzzle's score. Only its first value counts.
+    """
+
+    def __init__(self, path: str | None) -> None:
+        self._path = path and f"{path}.progress"
+        self.facts: dict[str, str] = {}
+        self.trouble = ""
+        lines = []
+        try:
+            if self._path and os.path.exists(self._path):
+                with open(self._path, "rb") as file:
+                    lines = file.readlines(LARGEST_FILE)
+        except OSError as error:
+            self.trouble = f"Cannot read {self._path}: {error.strerror}."
+        for line in lines:
+            with suppress(ValueError, LookupError, TypeError):  # it is torn
+                entry = json.loads(line)
+                self.facts.setdefault(entry["fact"], str(entry["value"]))
+
+    def add(self, fact: str, value: str = "") -> None:
+        if fact in self.facts:
+            return
+        self.facts[fact] = value
+        entry = {"format": FORMAT, "fact": fact, "value": value}
+        try:
+            if self._path:
+                with open(self._path, "a", encoding="utf-8") as file:
+                    file.write(f"\n{json.dumps(entry)}")  # past any torn line
+        except OSError as error:
+            self.trouble = f"Cannot save {self._path}: {error.strerror}."
+
+    def series(self, name: str) -> list[str]:
+        """Return the values of the facts "NAME 1", "NAME 2" and so on."""
+        values = (self.facts.get(f"{name} {number}") for number in count(1))
+        return list(map(str, takewhile(bool, values)))
+
+    def earned(self, name: str) -> str:
+        """Say how an opponent was beaten, if it has been."""
+        return self.facts.get(f"beat {name}", "")

@@ -10,19 +10,8 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
-from rps.arcade.drawing import (
-    BAD,
-    COLOURS,
-    FAINT,
-    GOLD,
-    GOOD,
-    MARKS,
-    THEIRS,
-    fitted,
-    line,
-    long_chart,
-    standing,
-)
+from rps.arcade import drawing
+from rps.arcade.drawing import BAD, FAINT, GOLD, GOOD, THEIRS, fitted, line
 from rps.arcade.session import Session
 from rps.rules import Round
 from rps.stats.habits import FEWEST_ROUNDS
@@ -39,20 +28,22 @@ class Ladder(OptionList, can_focus=False):
     BORDER_TITLE = "Press a number, or ↑ ↓ and Enter"
 
     def follow(self, session: Session) -> None:
-        history, highlighted = session.history, self.highlighted
+        history, campaign = session.history, session.campaign
+        highlighted = self.highlighted
         against = records(history.rounds, history.opponents)
         rows: list[Content | None] = []
-        for number, (name, description, *_) in enumerate(session.opponents, 1):
+        for number, (name, description, *_) in enumerate(campaign.opponents,
+                                                         1):
             prize = (history.progress.earned(name)
                      or history.progress.facts.get(name))  # a puzzle's score
             rows.append(line(
                 (f" {number % 10} ", "reverse"), " ",
-                fitted((session.shown_name(name), f"bold {THEIRS}"), 12),
+                fitted((campaign.shown_name(name), f"bold {THEIRS}"), 12),
                 fitted((f"★ {one_line(prize)}", GOLD) if prize
                        else _form(against.get(name)), 23),
-                ("has a rule to crack", FAINT) if session.is_secret(name)
+                ("has a rule to crack", FAINT) if campaign.is_secret(name)
                 else description))
-        rows.insert(len(session.ladder), None)  # a line, under the campaign
+        rows.insert(len(campaign.ladder), None)  # a line, under the campaign
         self.clear_options().add_options(rows)
         self.highlighted = highlighted
 
@@ -60,8 +51,8 @@ class Ladder(OptionList, can_focus=False):
 def _form(record: Summary | None) -> Content:
     if record is None:
         return line(("not played", FAINT))
-    outcome = standing(record)
-    return line((MARKS[outcome], COLOURS[outcome]),
+    outcome = drawing.standing(record)
+    return line((drawing.MARKS[outcome], drawing.COLOURS[outcome]),
                 f" {record.wins}–{record.losses}")
 
 
@@ -84,15 +75,15 @@ class Records(VerticalScroll, can_focus=False):
             Column(ratio=1), padding=(0, 1), expand=True)
         table.add_row("Opponent", "Won", "Lost", "Drew", "Rate", style="bold")
         for name, record in [*against.items(), ("All", summarize(rounds, 1))]:
-            table.add_row(Text(one_line(session.shown_name(name)) or UNNAMED),
+            shown = one_line(session.campaign.shown_name(name)) or UNNAMED
+            table.add_row(Text(shown),
                           *(f"{count:,}" for count in record[:3]),
                           f"{record.win_percent:.1f}%",
                           Bar(100, 0, record.win_percent, color="green"))
         self.query_one("#totals", Static).update(
             table if rounds
             else "No rounds yet. Your records will appear here.")
-        self.query_one("#trend",
-                       Static).update(_trend(rounds) if rounds else "")
+        self.query_one("#trend", Static).update(_trend(rounds))
         self.query_one(LongChart).rounds = rounds
 
 
@@ -102,11 +93,14 @@ class LongChart(Widget):
     rounds: reactive[list[Round]] = reactive(list)
 
     def render(self) -> Content:
-        return long_chart(self.rounds, *self.size) if self.rounds else line()
+        return drawing.long_chart(self.rounds,
+                                  *self.size) if self.rounds else line()
 
 
 def _trend(rounds: list[Round]) -> Content:
     """Set the latest rounds' win rate against as many before them."""
+    if not rounds:
+        return line()
     trend = line(f"shows after {2 * FEWEST_ROUNDS} rounds")
     if (span := min(RECENT, len(rounds) // 2)) >= FEWEST_ROUNDS:
         before = summarize(rounds[-2 * span:-span], seat=1).win_percent

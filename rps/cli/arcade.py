@@ -25,7 +25,7 @@ def run(arguments: list[str]) -> None:
     # Only now, for they need those packages.
     from rps.arcade.app import Arcade
     from rps.arcade.history import History
-    from rps.arcade.opponents import GAME, guest
+    from rps.arcade.match import GAME, guest
 
     first = options.opponent
     if first is not None and first not in GAME.players:

@@ -40,9 +40,10 @@ def run(arguments: list[str]) -> None:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     opponents = table.opponents
     if os.path.exists(f"{saved.name}.progress"):  # so give no secret away
-        from rps.arcade.campaign import Progress
+        from rps.arcade.campaign import aliases
+        from rps.arcade.history import Progress
 
-        aliases = Progress(saved.name).aliases()
-        opponents = [aliases.get(name, name) for name in opponents]
+        shown = aliases(Progress(saved.name))
+        opponents = [shown.get(name, name) for name in opponents]
     show("\n" + describe_game(table.rounds, opponents,
                               game_type.game.rulebook, columns()))

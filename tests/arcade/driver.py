@@ -9,9 +9,8 @@ from time import monotonic
 from textual import events
 
 from rps.arcade.app import Arcade
-from rps.arcade.campaign import Progress
-from rps.arcade.history import History
-from rps.arcade.opponents import Opponent
+from rps.arcade.history import History, Progress
+from rps.arcade.match import Opponent
 
 HEADER = "player_move,opponent_move,result,opponent,date\n"
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 from time import monotonic
@@ -7,10 +8,11 @@ import pyte
 import pytest
 
 from rps import Game, Player
-from rps.arcade import board, opponents
-from rps.arcade.campaign import SECRETS, Progress
+from rps.arcade import board
+from rps.arcade.campaign import SECRETS
 from rps.arcade.hands import LARGE, hand
-from rps.arcade.match import ROUNDS
+from rps.arcade.history import Progress
+from rps.arcade.match import GAME, ROUNDS
 from rps.puzzle import Puzzle
 from tests.arcade.driver import Visit, cracked, piloted, saved
 from tests.helpers import ROOT, Scripted, rps, terminal
@@ -27,7 +29,7 @@ def test_whoever_knows_a_rule_can_crack_it(name):
     cracks = 0
     for seed in range(100):
         game = Game(Scripted(*map(MOVE.get, PLANS[name])),
-                    opponents.GAME.players[name](), seed=seed, output=None)
+                    GAME.players[name](), seed=seed, output=None)
         game.play_game(ROUNDS)
         cracks += game.summary().best_streak >= 5
     assert cracks >= 90
@@ -106,7 +108,7 @@ def test_a_progress_file_of_format_1_opens():
 
 @piloted
 async def test_a_puzzles_first_score_is_kept(monkeypatch):
-    monkeypatch.setattr(opponents, "todays_number", lambda: 7)
+    monkeypatch.setattr("rps.arcade.match.todays_number", lambda: 7)
     keys = "".join(round_.move1[0] for round_ in solve(Puzzle(7), 9))
     async with Visit() as visit:
         visit.type("l9")
@@ -172,3 +174,11 @@ def test_what_is_on_the_terminal_after_each_change_of_page():
         press("b", "Rematch", gone=["Trend"])
         press("a", "Your move", opening, "Level", gone=["WIN", "▲", "paper"])
     arcade.close()
+
+
+@piloted
+async def test_a_progress_file_that_cannot_be_read_is_not_taken_for_empty():
+    os.mkdir("me.csv.progress")
+    async with Visit() as visit:
+        await visit.sees("Cannot read me.csv.progress")
+    assert "Cannot read me.csv.progress" in visit.summary

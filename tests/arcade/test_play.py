@@ -6,8 +6,7 @@ from rps import MOVES, Player
 from rps.arcade import app
 from rps.arcade.drawing import match_chart
 from rps.arcade.hands import LARGE, SMALL, hand
-from rps.arcade.match import ROUNDS
-from rps.arcade.opponents import guest
+from rps.arcade.match import ROUNDS, guest
 from rps.rules import CLASSIC
 from tests.arcade.driver import Visit, cracked, piloted, saved, visitor
 from tests.helpers import bot, windows_lacks

@@ -132,7 +132,8 @@ def test_an_ascii_terminal_can_show_any_name(monkeypatch):
     ("--opponent lizard", "random, frequency, winstay, markov, adaptive"),
     ("--opponent perfect", "plays the other game"),
     ("--best-of 4", "odd"), ("--rounds 0", "less than 1"),
-    ("--rounds 3 --lead 2", "not allowed with"), ("--seed x", "whole number"),
+    ("--rounds 3 --lead 2", "only one of --rounds"),
+    ("--seed x", "whole number"),
     ("--time nan", "seconds"), ("tornament", "rps tournament"),
     ("--game nim", "rps nim"), ("adaptive", "rps --opponent adaptive"),
     ("--opponent adaptve", "Did you mean adaptive?")])

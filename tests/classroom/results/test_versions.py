@@ -199,7 +199,8 @@ def test_a_larger_time_resumes_and_replays_only_the_timeouts():
                                   "dict(os.environ)['PLAN']"])
 def test_a_bot_that_reads_a_variable_is_always_replayed(move, monkeypatch):
     bot("in/bot.py", f"return {move}")
-    for plan, score in [("paper", " 100.0"), ("scissors", "-100.0")]:
+    for plan, score in [("paper", "100.00"), ("scissors", "-100.00")]:
         monkeypatch.setenv("PLAN", plan)
-        assert f"{score} to" in rps("tournament", "in/bot.py", "--against",
-                                    "rock", "--rounds", 3, "--out", "out")
+        rps("tournament", "in/bot.py", "--against", "rock", "--out", "out",
+            "--rounds", 3)
+        assert f",bot,{score}," in Path("out/standings.csv").read_text()

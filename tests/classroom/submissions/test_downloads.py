@@ -102,7 +102,7 @@ def test_a_download_becomes_one_submission_a_student(platform, form):
             continue
         id_, is_late, cause = expected[each.name]
         assert each.student[1:3] == (id_, is_late)
-        assert cause in bot.fault.cause if cause else bot.fault is None
+        assert cause in each.fault.cause if cause else each.fault is None
     assert f"download from {platform}" in str(roster.notes)
     assert snapshot() == before
 
