@@ -197,7 +197,11 @@ class SavedGame:
         data, table = self._read_csv()
         if data and not self.path.stat().st_mode & stat.S_IWUSR:
             raise UserError(f"{self.name} is read-only")
-        with self.path.open("ab") as file:  # which a spreadsheet may forbid
+        # LibreOffice forbids nothing, and would later save over the new rows.
+        if (mark := self.path.with_name(f".~lock.{self.path.name}#")).exists():
+            raise UserError(f"{self.name} is open in a spreadsheet, as "
+                            f"{mark.name} shows")
+        with self.path.open("ab") as file:  # which Excel may forbid
             if table.size < len(data):
                 file.truncate(table.size)
                 self._say(f"The last line of {self.name} was cut off, and is "

@@ -216,3 +216,13 @@ def test_only_a_built_in_player_is_saved_under_its_name(arguments, name):
     rps(*SAVE, *arguments.split(), "--rounds", 1,
         "--name=Ann" if "You" in arguments else "--seed=1", typed="r\n")
     assert saved().endswith(f"rock,rock,{name}\n")
+
+
+def test_rounds_wait_while_libreoffice_has_the_file():
+    rps("--save", "me.csv", "--opponent", "rock", typed="r\n")
+    opened, mark = Path("me.csv").read_bytes(), write(".~lock.me.csv#", "")
+    assert "is open in a spreadsheet" in rps("--save", "me.csv", typed="p\n")
+    write("me.csv", opened)  # it saves what it had read, and closes
+    mark.unlink()
+    rps("--save", "me.csv")
+    assert len(Path("me.csv").read_text().splitlines()) == 3
