@@ -11,6 +11,8 @@ WINS = {
     ("paper", "rock"): "covers",
     ("scissors", "paper"): "cut",
 }
+HOW_TO_WRITE_ONE = ("a Rulebook needs a dict of every way to win, such as "
+                    '{("rock", "scissors"): "crushes", ...}')
 
 
 def beats(one: str, two: str) -> bool:
@@ -48,15 +50,8 @@ class Rulebook:
         self.moves = tuple(dict.fromkeys(winners + losers))  # each one once
         if self.is_classic:
             self.moves = MOVES
-        # The move that each typed word stands for.
-        self.spellings = {move.lower(): move for move in self.moves}
-        self.letters = ""
-        for move in self.moves:
-            for letter in (move[0].lower(), move[-1].lower()):
-                if letter not in self.spellings and letter != "q":  # for quit
-                    self.spellings[letter] = move
-                    self.letters += letter
-                    break
+        self.spellings = spellings_of(self.moves)
+        self.letters = "".join(list(self.spellings)[len(self.moves):])
         # Few rounds are possible, so each is made once, and then shared.
         self._rounds: dict[str, dict[str, Round]] = {}
         for one in self.moves:
@@ -77,14 +72,27 @@ class Rulebook:
         return self._rounds[move1][move2]
 
 
+def spellings_of(moves: tuple[str, ...]) -> dict[str, str]:
+    """Give the move for each word that can be typed: names, then letters."""
+    spellings = {move.lower(): move for move in moves}
+    for move in moves:
+        for letter in (move[0].lower(), move[-1].lower()):
+            if letter not in spellings and letter != "q":  # which means quit
+                spellings[letter] = move
+                break
+    return spellings
+
+
 def _check(wins: dict[tuple[str, str], str]) -> None:
-    if not isinstance(wins, dict) or not wins or not all(
-            isinstance(pair, tuple) and len(pair) == 2
-            and all(isinstance(word, str) and word for word in (*pair, verb))
-            for pair, verb in wins.items()):
-        raise ValueError("a Rulebook needs a dict of every way to win, such "
-                         'as {("rock", "scissors"): "crushes", ...}')
-    for winner, loser in wins:
+    if not isinstance(wins, dict) or not wins:
+        raise ValueError(HOW_TO_WRITE_ONE)
+    for pair, verb in wins.items():
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise ValueError(HOW_TO_WRITE_ONE)
+        winner, loser = pair
+        for word in (winner, loser, verb):
+            if not isinstance(word, str) or not word:
+                raise ValueError(HOW_TO_WRITE_ONE)
         if winner == loser:
             raise ValueError(f"{winner} cannot beat itself")
         if (loser, winner) in wins:
