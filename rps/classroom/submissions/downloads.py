@@ -89,8 +89,13 @@ class Workspace:
         """Copy a file or a folder, less any links that lead out of it."""
         files = list(walk(path, follows_links_out=False))
         if path.is_symlink() and not files:  # it must still be listed
-            to.mkdir(parents=True, exist_ok=True)
-            self.problems[to] = LEADS_OUT
+            if is_source(path) or path.is_dir():
+                student = to.with_suffix("") if is_source(path) else to
+                student.mkdir(parents=True, exist_ok=True)
+                self.problems[student] = LEADS_OUT
+            else:
+                to.parent.mkdir(parents=True, exist_ok=True)
+                to.touch()
         if not path.is_relative_to(self.path):  # or it is counted already
             self._spend(len(files), sum(map(folders.size_of, files)), 1)
         folders.copy_files({str(to / file.relative_to(path)): str(file)

@@ -341,7 +341,10 @@ def test_a_folder_that_is_copied_for_its_zip_follows_no_link_and_lists_all():
     Path("class/cy").mkdir()
     Path("class/cy/bot.py").symlink_to(source.absolute())
     Path("class/di").symlink_to(bot("far/bot.py", "0").parent.absolute())
+    Path("class/ed.py").symlink_to(source.absolute())
+    Path("class/README.md").symlink_to(write("README.md", "").absolute())
     faults = {each.student.name: each.fault
               for each in gather(["class"], (), CLASSIC).entrants}
+    assert set(faults) == {"ann", "bo", "cy", "di", "ed"}
     assert not faults["ann"] and not faults["bo"]
     assert faults["cy"].kind == "no bot" and "link" in faults["di"].cause
