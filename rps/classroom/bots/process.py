@@ -28,9 +28,10 @@ class Seat(ExitStack):
     """
 
     idle_process: "BotProcess | None" = None  # if that can play again
-    has_reached = False  # beyond all that its version covers
-    may_vary = True  # unless its last match was seen to draw on no chance
     has_printed = False
+    # In this match:
+    has_reached = False  # beyond all that its version covers
+    may_vary = True  # unless it was seen to draw on no chance
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__()

@@ -26,6 +26,8 @@ NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
 class HostProcess(BotProcess):
     """A Python bot, whose host describes its faults itself."""
 
+    _reads_what_varies = False
+
     def enquire(self, question: str) -> Any:
         """Ask one of the host's own questions, such as "survey"."""
         answer = self.ask(f"{question}\n".encode())
@@ -42,10 +44,9 @@ class HostProcess(BotProcess):
 
     def finish(self) -> None:
         if self.options.is_scored:
-            self.seat.may_vary = True
             with suppress(BotFailed):  # the match is over, so that is no fault
                 self.seat.may_vary = bool(self.enquire("chance")
-                                          or self.seat.has_reached)
+                                          or self._reads_what_varies)
         super().finish()
 
     def explain(self) -> str:
@@ -70,6 +71,7 @@ class HostProcess(BotProcess):
                                        bool(provoked), (*map(str, missing),)))
         if word == b"reached":
             self.seat.has_reached = True
+            self._reads_what_varies |= content == b"true"
         elif word == b"warning":
             self.seat.warnings.add(str(json.loads(content)))
         elif word == b"pdb" and self.options.debug:

@@ -33,7 +33,7 @@ class Match(NamedTuple):
 class MatchResult(NamedTuple):
     """The first bot's totals, or else whose fault ended the match."""
 
-    versions: tuple[str, str]  # each is empty, if it cannot be known
+    versions: tuple[str, ...]  # each is empty, if it cannot be known
     time: float | None  # as --time was
     totals: Totals = Totals(0, 0, 0)
     culprit: str = ""
@@ -68,19 +68,19 @@ def play_pairing(matches: Sequence[Match], settings: Settings,
         while _WARM:
             _WARM.popitem()[1].close()
         for match in matches:
-            results.append(_play(match, settings, *seats))
+            results.append(_play(match, settings, versions, *seats))
             if results[-1].fault:
                 break
-        if plays_on and not (results[-1].fault or seats[0].has_reached):
+        if plays_on and not results[-1].fault:
             _WARM[first] = seats[0]
             ending.pop_all()
-    one, two = ("" if seat.has_reached or version != bot.version(options)
-                else version
-                for bot, seat, version in zip(bots, seats, versions))
-    return [result._replace(versions=(one, two)) for result in results]
+    now = [bot.version(options) for bot in bots]  # one may have been edited
+    return [result._replace(versions=tuple(
+        then if then == still else ""
+        for then, still in zip(result.versions, now))) for result in results]
 
 
-def _play(match: Match, settings: Settings, first: Seat,
+def _play(match: Match, settings: Settings, versions: list[str], first: Seat,
           second: Seat) -> MatchResult:
     """Play a match. Its seeds depend on nothing outside it."""
     one, two, number = match
@@ -89,6 +89,8 @@ def _play(match: Match, settings: Settings, first: Seat,
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []
+    for seat in (first, second):
+        seat.has_reached, seat.may_vary = False, True
     try:
         with one.running(first) as new_one, two.running(second) as new_two:
             totals = settings.game_type.play_match(
@@ -99,5 +101,7 @@ def _play(match: Match, settings: Settings, first: Seat,
         culprit, fault = failure.name, failure.fault
     moves = (settings.game_type.write_games(games)
              if is_worth_replaying(number, fault) else "")
-    return MatchResult(("", ""), settings.time, totals, culprit, fault,
+    known = ("" if first.has_reached else versions[0],
+             "" if second.has_reached else versions[1])
+    return MatchResult(known, settings.time, totals, culprit, fault,
                        first.may_vary or second.may_vary, moves)

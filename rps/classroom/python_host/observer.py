@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from rps.classroom.folders import PACKAGE
@@ -32,18 +33,18 @@ PLAIN_SEED = random.Random.seed
 
 
 class Reach:
-    """Calls `report` once, if the bot reads what its version does not cover.
+    """Calls `report` if the bot reads what its version does not cover.
 
-    That is any file beyond its `copy`, the installation and the `adapter`, or
-    an environment variable.
+    That is an environment variable, or anything beyond its `copy`, the
+    installation and the `adapter`. The report says if it may change in a run.
     """
 
     def __init__(self, copy: str, adapter: str, suspects_children: bool,
-                 report: Callable[[], object]) -> None:
-        self._copy, self._report = copy + os.sep, report
+                 report: Callable[[bool], object]) -> None:
+        self._copy, self._report = copy + os.sep, cache(report)
         self._covered = (self._copy, *INSTALLATION, *SYSTEM)
         self._adapter, self._suspects_children = adapter, suspects_children
-        self._has_reported, self._plain_stat = False, os.stat
+        self._plain_stat = os.stat
         sys.addaudithook(self._audit)
         os.stat = self._stat  # for os.path.exists(), which has no audit event
         self._plain_encode = os.environ.encodekey
@@ -60,7 +61,7 @@ class Reach:
                 self._look_at(arguments[0])
         elif event == "socket.connect" or (event in CHILDREN
                                            and self._suspects_children):
-            self._reached()
+            self._report(True)
 
     def _stat(self, path: Any, *rest: Any, **options: Any) -> os.stat_result:
         self._look_at(path)
@@ -68,10 +69,11 @@ class Reach:
 
     def _encode_name(self, name: str) -> Any:
         frame = sys._getframe(1)
+        is_a_read = frame.f_code.co_name == "__getitem__"
         while frame.f_back and frame.f_globals.get("__name__") in LOOKING_UP:
             frame = frame.f_back
-        if frame.f_code.co_filename.startswith(self._copy):
-            self._reached()
+        if is_a_read and frame.f_code.co_filename.startswith(self._copy):
+            self._report(False)
         return self._plain_encode(name)
 
     def _look_at(self, path: object) -> None:
@@ -80,12 +82,7 @@ class Reach:
             if whole != self._adapter and not (
                     (whole + os.sep).startswith(self._covered)
                     or self._copy.startswith(os.path.join(whole, ""))):
-                self._reached()
-
-    def _reached(self) -> None:
-        if not self._has_reported:
-            self._has_reported = True
-            self._report()
+                self._report(True)
 
 
 class Chance:

@@ -91,7 +91,7 @@ class Host:
         self._chance = Chance(copy)
         if job["path"] and not self._options["sandbox"]:
             Reach(copy, self._options["adapter"], job.get("is_alone", False),
-                  lambda: self._say("reached", None))
+                  partial(self._say, "reached"))
 
     def run(self) -> NoReturn:
         reserve = bytes(2**23)  # room to report that memory has run out
@@ -132,7 +132,8 @@ class Host:
         return str(json.loads(next(self._requests)))
 
     def _time_up(self, frame: FrameType | None) -> NoReturn:
-        self.report(_blame().blame_here(frame, self._progress, "timeout", ""))
+        self.report(_blame().blame_here(frame, self._progress, "timeout",
+                                        "it was told to stop"))
 
     def _say(self, word: str, content: object) -> None:
         os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())

@@ -204,3 +204,13 @@ def test_a_bot_that_reads_a_variable_is_always_replayed(move, monkeypatch):
         rps("tournament", "in/bot.py", "--against", "rock", "--out", "out",
             "--rounds", 3)
         assert f",bot,{score}," in Path("out/standings.csv").read_text()
+
+
+@pytest.mark.parametrize(("line", "is_reused"), [
+    ("os.environ['QUIET'] = '1'", True), ("os.getenv('DEBUG')", False)])
+def test_a_variable_is_no_chance_and_setting_one_is_no_read(line, is_reused):
+    bot("in/bot.py", "return 'paper'", top=line)
+    assert run_tournament("in/bot.py", against="rock",
+                          **QUICK).rows[0].low == 100
+    count = stored()
+    assert score_of("in/bot.py") == 100 and (stored() == count) == is_reused
