@@ -25,7 +25,13 @@ class OldDivision(ast.NodeTransformer):
     NAME = "__divisor__"
 
     def __init__(self, warn: Warn) -> None:
-        self.warn = warn
+        self._warn: Warn | None = warn
+
+    def note_rounding(self, line: int) -> None:
+        if self._warn:  # only the first time
+            self._warn(f"line {line} divides one integer by another with /. "
+                       "That rounds down here, as it did in Python 2.")
+            self._warn = None
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
         for each in node.body:
@@ -43,9 +49,7 @@ class OldDivision(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def divisor(self, value: Any, line: int) -> Any:
-        if isinstance(value, int):
-            return _Divisor(value, line, self.warn)
-        return value
+        return _Divisor(value, line, self) if isinstance(value, int) else value
 
     def _wrapped(self, operator: ast.AST, divisor: ast.expr) -> ast.expr:
         if not isinstance(operator, ast.Div):
@@ -60,12 +64,11 @@ class _Divisor:
 
     __array_ufunc__ = None  # nor does numpy
 
-    def __init__(self, value: int, line: int, warn: Warn) -> None:
-        self.value, self.line, self.warn = value, line, warn
+    def __init__(self, value: int, line: int, division: OldDivision) -> None:
+        self.value, self.line, self.division = value, line, division
 
     def __rtruediv__(self, dividend: Any) -> Any:
         if not isinstance(dividend, int):
             return dividend / self.value
-        self.warn(f"line {self.line} divides one integer by another with /. "
-                  "That rounds down here, as it did in Python 2.")
+        self.division.note_rounding(self.line)
         return dividend // self.value
