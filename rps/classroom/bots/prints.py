@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from tempfile import gettempdir
 from threading import Event, Thread
 
 from rps.classroom.faults import SUBMIT_IT
@@ -13,8 +14,6 @@ KEPT_BYTES, SHOWN_LINES = 8_000, 12
 # Lines from Java and Node themselves, which tell a bot's author nothing.
 NOISE = re.compile(r"Picked up JAVA_TOOL_OPTIONS|Node\.js v\d"
                    r"|\s+at (.*\(?node:|java\.base/|jdk\.)")
-# The path of a bot's copy is new each time, and means nothing to its author.
-COPY = re.compile(r"[^\s'(]{0,200}[/\\]rps-(\w{8}|scratch/copy)[/\\]")
 OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
                            "bad_alloc|cannot allocate", re.IGNORECASE)
 ERROR = re.compile(r'(?:\.java:\d+: error: |^Exception in thread "main" '
@@ -100,8 +99,12 @@ class Prints(Thread):
                 f"{place[1]}, line {place[2]}" if place else "")
 
     def _text(self) -> str:
-        lines = COPY.sub("", self._tail.decode(errors="replace")).splitlines()
-        return "\n".join(line for line in lines if not NOISE.match(line))
+        # The path of its copy is new each time, and means nothing to a reader.
+        temporary = re.escape(os.path.realpath(gettempdir()))
+        copy = rf"({temporary}.rps-\w{{8}}|/rps-scratch/copy)[/\\]"
+        text = re.sub(copy, "", self._tail.decode(errors="replace"))
+        return "\n".join(line for line in text.splitlines()
+                         if not NOISE.match(line))
 
 
 class DebugOutput(Prints):
