@@ -51,7 +51,8 @@ class Rulebook:
         if self.is_classic:
             self.moves = MOVES
         self.spellings = spellings_of(self.moves)
-        self.letters = "".join(list(self.spellings)[len(self.moves):])
+        self.letters = "".join(word for word, move in self.spellings.items()
+                               if word != move.lower())
         # Few rounds are possible, so each is made once, and then shared.
         self._rounds: dict[str, dict[str, Round]] = {}
         for one in self.moves:
