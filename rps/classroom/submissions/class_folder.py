@@ -26,6 +26,7 @@ from rps.support.errors import UserError
 FOR_NODE = ("node_modules", "package.json")
 LAB_FILES = [f"{name}.java" for name in LAB_CLASSES]
 OF_THE_LAB = "taken for the teacher's class of the lab"
+UNCHANGED = "it is the starter file, unchanged, and the student has no other"
 NOT_A_BOT = "passed over as not a bot"
 TOO_LARGE = f"its files are over the limit of {LARGEST_SUBMISSION >> 20} MiB"
 NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
@@ -213,12 +214,15 @@ class ClassFolder:
         bots: list[Bot] = []
         others: list[Bot] = []
         starters = self._download.starters
-        if starters.issuperset(examined):  # so it is all the student has
-            starters = frozenset()
+        has_only_starters = starters.issuperset(examined)
         for file, found in examined.items():
             is_a_part = file != entry and (file in self._importers
                                            or file in self._examiner.java.used)
-            for bot in found.bots if file not in starters else ():
+            if file in starters and not has_only_starters:
+                continue
+            for bot in found.bots:
+                if file in starters:
+                    bot = replace(bot, warnings=(*bot.warnings, UNCHANGED))
                 # A part's syntax error is reported by the file that uses it.
                 is_reported = is_a_part and bot.fault and (
                     bot.fault.kind == "syntax error")

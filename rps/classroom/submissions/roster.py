@@ -72,12 +72,17 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
     installations = cache(installation_of)
     bots, notes, _, has_a_class, _ = Found.joined([*found.values()])
     # A late submission is named after a student of the download.
-    enrolled: dict[Student | None, Student] = {
-        Student(bot.student.name): bot.student for bot in bots
-        if bot.student and bot.student.id}
+    enrolled = {bot.student.name.casefold(): bot.student for bot in bots
+                if bot.student and bot.student.id}
+
+    def as_enrolled(student: Student | None) -> Student | None:
+        if student is None or student.id:
+            return student
+        return enrolled.get(student.name.casefold(), student)
+
     named = _tell_apart(replace(bot,
                                 installation=installations(*bot.command[:1]),
-                                student=enrolled.get(bot.student, bot.student))
+                                student=as_enrolled(bot.student))
                         for bot in bots)
 
     def members(side: Sequence[Who]) -> list[Bot]:

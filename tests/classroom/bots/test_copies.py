@@ -10,8 +10,8 @@ import pytest
 from tests.helpers import (
     SANDBOXES,
     bot,
-    fault_of,
     needs,
+    rps,
     run_tournament,
     write,
     zipped,
@@ -151,5 +151,5 @@ def test_a_folder_with_one_bot_is_all_its_own(sandbox):
 @needs("node")
 def test_a_fault_does_not_name_the_copy():
     write("in/bot.js", "require('fs').readFileSync(__dirname + '/book')")
-    fault = fault_of("in/bot.js")
-    assert "'in/book'" in fault.cause and "rps-" not in fault.details
+    output = rps("check", "in/bot.js", status=1)
+    assert "book'" in output and "rps-" not in output

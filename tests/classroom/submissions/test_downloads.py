@@ -348,3 +348,13 @@ def test_a_folder_that_is_copied_for_its_zip_follows_no_link_and_lists_all():
     assert set(faults) == {"ann", "bo", "cy", "di", "ed"}
     assert not faults["ann"] and not faults["bo"]
     assert faults["cy"].kind == "no bot" and "link" in faults["di"].cause
+
+
+def test_a_lone_starter_is_named_and_late_work_may_differ_in_case():
+    bot("class/shared/bot.py", "return 'rock'")
+    bot("class/ann_101_901_bot.py", "return 'rock'")
+    bot("class/bo_102_902_bot.py", "return 'paper'")
+    roster = gather(["class", bot("late/Bo.py", "return 'rock'")], (), CLASSIC)
+    assert {each.student.id for each in roster.entrants} == {"101", "102"}
+    [(name, warning)] = roster.warnings()
+    assert name == "ann/bot" and "the starter file, unchanged" in warning
