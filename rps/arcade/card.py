@@ -97,7 +97,7 @@ def _secret(session: Session) -> Sections:
     if match.is_cracked:
         alias = "It" if match.names[1] == name else match.names[1]
         earned = session.history.progress.earned(name)
-        return {"Its name": f"{alias} is really called {name}.",
+        return {"Revealed": f"{alias} is really called {name}.",
                 "Its rule": f"It {description}.",
                 "Earned": f"★ {name}, {earned}."}
     hints = session.campaign.hints_taken(match)

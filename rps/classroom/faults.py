@@ -61,9 +61,9 @@ def missing_packages(faults: Iterable[Fault]) -> str:
     names = sorted({name for fault in faults for name in fault.missing})
     if not names:
         return ""
-    return (f"Missing imports: {', '.join(names)}. A package that this "
-            "machine lacks is no student's mistake: install it, and run this "
-            "again.")
+    return (f"Missing imports: {', '.join(names)}. If one is a package, "
+            "that is no student's mistake: install it, and run this again. "
+            "If it is a module of yours, put it in shared/.")
 
 
 class BotFailed(UserError):

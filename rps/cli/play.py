@@ -93,8 +93,9 @@ def _resume(path: str, game: Game, game_type: GameType,
     so_far = catalogue.game_of(game.rounds)
     if game.rounds and so_far.moves != game.rulebook.moves:
         show(one_line(f"Warning: so far {path} has only the moves of "
-                      f"{so_far.title}. After any other, that game cannot "
-                      "resume it. To keep it as it is, quit now."))
+                      f"{so_far.title}. Once another move is played, "
+                      f"only rps {game_type.name} can resume it. To keep it "
+                      "as it is, quit now."))
     return saved
 
 

@@ -289,7 +289,7 @@ def write_saved_game(path: Path, rounds: Iterable[Round]) -> None:
 
 def default_file() -> Path:
     """Return where the arcade keeps its rounds. It need not exist yet."""
-    require("the arcade's file", "platformdirs")
+    require("finding the arcade's file", "platformdirs")
     from platformdirs import user_data_path  # absent from a bare clone
 
     return user_data_path("rps", appauthor=False) / "arcade.csv"

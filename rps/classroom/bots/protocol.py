@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from rps.support.text import brief
 REPORTING_TIME = GRACE if CAN_SEE_ACTIVITY else 2  # seconds, after a warning
 
 PIPE_SIZE = 2**16 if sys.platform == "linux" else 2**12  # bytes, at least
+PLAIN_BUGS = re.compile("ReferenceError|ArithmeticException|OutOfBounds")
 NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
                "requests on standard input, and answer start with ready: "
                "rps new writes one that does")
@@ -142,8 +144,9 @@ class ProgramProcess(BotProcess):
         return f"{self.clock.complaint} {advice}"
 
     def _with_advice(self, fault: Fault) -> Fault:
-        """Mention the sandbox, as there is no telling what the cause was."""
-        is_unexplained = fault.kind in ("exception", "exit", "crash")
+        """Mention the sandbox, unless the cause is plainly something else."""
+        is_unexplained = (fault.kind in ("exception", "exit", "crash")
+                          and not PLAIN_BUGS.search(fault.cause))
         if self.options.sandbox and is_unexplained:
             return fault.noting(IN_THE_SANDBOX)
         return fault

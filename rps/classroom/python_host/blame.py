@@ -193,8 +193,8 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
         advice = f"Write it as: {bot.usage}"
         is_move = getattr(bot.calling, "__name__", "") == "move"
         if is_move and arity(bot.calling) == 1:
-            advice += (". If this is a Nim bot, play it with rps nim, and add "
-                       "--game nim to other commands")
+            advice = ("If this is a Nim bot, add --game nim, or play it with "
+                      f"rps nim. If not, write it as: {bot.usage}")
         elif is_move and bot.game_type.first_position:
             advice += ". As it is, it suits Rock Paper Scissors"
         return advice

@@ -21,7 +21,7 @@ WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 # By the kind of fault. The cause of any other kind says what to do.
 CURES = {
-    "exception": "Mend the line or part that is named, so that it works.",
+    "exception": "Mend the line that is named above.",
     "illegal move": "Make every path through your code give a legal move.",
     "syntax error": "Mend the line that is named, and run the file once.",
     "timeout": "Look for a loop that never ends, or do less work each move.",
@@ -109,8 +109,8 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
         yield "You are not ranked: no bot of yours finished the tournament."
     else:
         yield (f"Your rank is {best.rank} of {counted(ranked, 'student')} "
-               f"with a working bot, by {best.name}. A rank is shared by "
-               "those who are too close to separate.")
+               f"with a working bot. Your best bot is {best.name}. Students "
+               "who are too close to separate share a rank.")
     if checkup:
         yield (f"{'Not passed' if checkup.fault else 'Passed'}: the test "
                f"is whether {best.name} can {settings.game_type.pass_mark}.")

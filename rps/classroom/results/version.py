@@ -37,10 +37,11 @@ class VersionCheck:
             names = sorted(set().union(*changed))
             notices.append(
                 f"{_matches(len(changed))} could not be trusted, and had to "
-                f"be replayed: {', '.join(names[:MOST_NAMED])}"
-                f"{' and others' if names[MOST_NAMED:] else ''} may have "
-                "changed, or read other files. Or else rps, a package, the "
-                "sandbox or --adapter has changed. The old lines are kept.")
+                f"be replayed, for {', '.join(names[:MOST_NAMED])}"
+                f"{' and others' if names[MOST_NAMED:] else ''}. That happens "
+                "when a bot's files change, or it reads beyond them. It also "
+                "follows any change of rps, a package, the sandbox or "
+                "--adapter.")
         if timeouts := len(stale) - len(changed):
             notices.append(f"{counted(timeouts, 'timeout')} had to be "
                            "replayed, with the longer --time.")
