@@ -34,9 +34,8 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
 
 def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
     whos = (options.player, options.opponent)
-    with ExitStack() as stack:
-        players = stack.enter_context(
-            seating.two_players(whos, game_type, options, options.rounds))
+    seated = seating.two_players(whos, game_type, options, options.rounds)
+    with seated as players, ExitStack() as stack:
         game: Game = game_type.game(*players, seed=options.seed)
         seating.dress_up(game.console, game_type)
         _greet(game, game_type, options, is_first)

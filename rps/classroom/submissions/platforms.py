@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +61,14 @@ def _matches(pattern: re.Pattern[str],
             if (found := pattern.fullmatch(path.name))}
 
 
+def _shared_start(names: list[str]) -> str:
+    """Do what os.path.commonprefix() did, before Python 3.15 deprecated it."""
+    start = min(names, key=len, default="")
+    while not all(name.startswith(start) for name in names):
+        start = start[:-1]
+    return start
+
+
 def _canvas(entries: list[Path], is_sure: bool) -> list[Upload]:
     uploads, names = [], defaultdict(set)
     files = [path for path in entries if not path.is_dir()]
@@ -104,7 +111,7 @@ def _blackboard(entries: list[Path], is_sure: bool) -> list[Upload]:
     found = _matches(BLACKBOARD, entries)
     # An assignment's name may hold underscores, and so may a user's. A receipt
     # tells which is which.
-    start = commonprefix([parts["owner"] for parts in found.values()])
+    start = _shared_start([parts["owner"] for parts in found.values()])
     start, full_names = start[:start.rfind("_") + 1], {}
     for path, parts in found.items():
         if not parts["original"] and 0 < size_of(path) < LONGEST_RECEIPT:
@@ -142,7 +149,7 @@ def _github_classroom(entries: list[Path], is_sure: bool) -> list[Upload]:
     clones = folders if is_sure else [
         each for each in folders if (each / ".git").exists()
         or (each / ".github").exists()] or _with_one_readme(folders)
-    start = commonprefix([each.name for each in clones]).rpartition("-")[0]
+    start = _shared_start([each.name for each in clones]).rpartition("-")[0]
     if not start or len(clones) < 2 and not is_sure:
         return []
     return [Upload(each, Student(user, user)) for each in folders
