@@ -119,8 +119,8 @@ def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
     path, number, code, message = error.split(" ", 3)
     name, line = unquote(path[1:]), int(number)
     if code in UNKNOWN_CLASS:
-        message += (". If that is a class of your own, submit its file too, "
-                    "beside the bot")
+        message = message.replace("symbol symbol:", "symbol:") + (
+            ". If that is a class of your own, submit its file too")
     source = dict(sources).get(name, "")
     if UNREADABLE in source:
         message = f"{message[:300].rstrip('.')}. {NOT_UTF8}"
