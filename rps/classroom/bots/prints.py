@@ -99,6 +99,8 @@ class Prints(Thread):
                 f"{place[1]}, line {place[2]}" if place else "")
 
     def _text(self) -> str:
+        if not self._tail:
+            return ""
         # The path of its copy is new each time, and means nothing to a reader.
         temporary = re.escape(os.path.realpath(gettempdir()))
         copy = rf"({temporary}.rps-\w{{8}}|/rps-scratch/copy)[/\\]"

@@ -93,17 +93,20 @@ class BotProcess:
         if line or self.unsent:
             self.send(line)
         # A tournament's time goes here, so the usual answers are looked up.
-        received = self.unread or os.read(self.output, SMALL_READ)
-        answer = USUAL_ANSWERS.get(received)
-        self.unread = b"" if answer else received
-        answer = answer or self.read_answer()
+        self.unread = self.unread or os.read(self.output, SMALL_READ)
+        if answer := USUAL_ANSWERS.get(self.unread):
+            self.unread = b""
+        else:
+            answer = self.read_answer()
         self.clock.stop()
-        self.prints.flush()
+        if self.options.debug:
+            self.prints.flush()
         return answer
 
     def tell(self, line: bytes) -> None:
         """Send `line`, and leave its answer for a later ask(b"")."""
-        self.check_unread()
+        if self.unread:
+            self.check_unread()
         self.clock.start()
         self.send(line)
         self.clock.stop()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from rps.catalogue import GameType
@@ -61,11 +62,15 @@ class HandGame(GameType):
 
     def read_move(self, answer: bytes, position: Position) -> str:
         """Return a program's answer as a move, or raise ValueError."""
-        move = answer.decode(errors="replace").lower()
-        if move not in self.moves:
+        try:
+            return self._answers[answer.lower()]
+        except KeyError:
             raise ValueError(f"must answer {either(self.moves)}, and print "
-                             "the rest to standard error")
-        return move
+                             "the rest to standard error") from None
+
+    @cached_property
+    def _answers(self) -> dict[bytes, str]:
+        return {move.encode(): move for move in self.moves}
 
     def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
                 ) -> tuple[int, tuple[Position, ...]]:

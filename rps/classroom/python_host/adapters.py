@@ -129,11 +129,7 @@ class HistoriesAdapter(Adapter):
 
 
 class Struct(dict[str, Any]):
-    """Allows both struct["step"] and struct.step."""
-
-    def __init__(self, **items: object) -> None:
-        super().__init__(items)
-        self.__dict__ = self
+    """Allows struct["step"], and struct.step once __dict__ is set."""
 
 
 class KaggleAdapter(Adapter):
@@ -149,9 +145,12 @@ class KaggleAdapter(Adapter):
             episodeSteps=self.rounds + 1, actTimeout=1, runTimeout=1200,
             signs=3, tieRewardThreshold=20, agentTimeout=60,
             __raw_path__=self.source.path)
+        self.configuration.__dict__ = self.configuration
 
     def move(self, position: Position) -> str:
         value, rule = self._call(), "an agent must return 0, 1 or 2"
+        if type(value) is int and 0 <= value <= 2:  # the usual case, quickly
+            return MOVES[value]
         if value is None:
             self.warn("it sometimes returns None, which plays rock, as on "
                       "Kaggle. Does every path end in a return?")
@@ -177,7 +176,8 @@ class KaggleAdapter(Adapter):
         return is_a_sign(self._call())
 
     def _call(self) -> Any:
-        observation = Struct(**self.seen)  # a new one, as a bot may keep it
+        observation = Struct(self.seen)  # a new one, as a bot may keep it
+        observation.__dict__ = observation
         return self.calling(*(observation, self.configuration)[:self.takes])
 
 
