@@ -135,8 +135,8 @@ class Stage(Widget):
         width, height = self.size
         rows = [one + two for one, two in zip(self._side(yours, YOURS, 1),
                                               self._side(theirs, THEIRS, -1))]
-        goal = [drawing.centred(_goal(match),
-                                width)] if match.is_secret else []
+        goal = ([drawing.centred(_goal(match), width)] if match.is_secret
+                else [])
         return stack([*goal, *rows[:max(0, height - 1 - len(goal))],
                       drawing.centred(words, width)])
 

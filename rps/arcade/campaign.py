@@ -92,11 +92,12 @@ class Campaign:
 
     def take_hint(self, match: Match) -> None:
         name, puzzle = match.opponent.name, match.opponent.puzzle
-        self._hints[name] += 1
         if puzzle:
             puzzle.hint(match.rounds)
             self._progress.add(f"{name} hint {len(puzzle.hinted)}",
                                puzzle.hinted[-1])
+        else:
+            self._hints[name] += 1
 
     def hints_taken(self, match: Match) -> str:
         name, puzzle = match.opponent.name, match.opponent.puzzle

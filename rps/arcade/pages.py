@@ -32,8 +32,8 @@ class Ladder(OptionList, can_focus=False):
         highlighted = self.highlighted
         against = records(history.rounds, history.opponents)
         rows: list[Content | None] = []
-        for number, (name, description, *_) in enumerate(campaign.opponents,
-                                                         1):
+        for number, (name, description, *_) in enumerate(
+                campaign.opponents, start=1):
             prize = (history.progress.earned(name)
                      or history.progress.facts.get(name))  # a puzzle's score
             rows.append(line(
@@ -93,8 +93,9 @@ class LongChart(Widget):
     rounds: reactive[list[Round]] = reactive(list)
 
     def render(self) -> Content:
-        return drawing.long_chart(self.rounds,
-                                  *self.size) if self.rounds else line()
+        if not self.rounds:
+            return line()
+        return drawing.long_chart(self.rounds, *self.size)
 
 
 def _trend(rounds: list[Round]) -> Content:

@@ -7,12 +7,7 @@ from threading import Thread
 
 from rps.arcade.campaign import Campaign
 from rps.arcade.history import History
-from rps.arcade.match import (
-    ROUNDS,
-    Match,
-    Opponent,
-    Reveal,
-)
+from rps.arcade.match import ROUNDS, Match, Opponent, Reveal
 from rps.classroom.bots.options import derive_seed
 from rps.console.why import explanation
 from rps.game import Game

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -21,13 +21,12 @@ from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.process import BotProcess, Seat
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.folders import PACKAGE, entries_of, stamp_of, walk
+from rps.classroom.games.base import NewPlayer
 from rps.classroom.python_host.observer import LIBRARIES
 
 # These parts of rps, and of its classroom, cannot change how a match goes.
 NOT_PART_OF_PLAY = ("arcade", "cli", "console", "submissions", "play",
                     "results", "tournament.py")
-
-NewPlayer = Callable[[int], Any]  # gives a player for one game, from a seed
 
 
 class Submission(NamedTuple):

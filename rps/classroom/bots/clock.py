@@ -14,6 +14,7 @@ from math import inf
 from pathlib import Path
 from threading import Event, Thread, get_native_id
 from time import perf_counter, process_time
+from typing import NamedTuple
 
 from rps.classroom import limits
 from rps.classroom.bots.options import RunOptions
@@ -120,11 +121,11 @@ class ProcessClock(Clock):
                  has_history: bool) -> None:
         self._pid, self._cpu, self._last_idle = pid, 0.0, -1
         if CAN_SEE_ACTIVITY and has_history:
-            self._cpu = activity_of(pid)[0]
+            self._cpu = activity_of(pid).cpu_seconds
         super().__init__(options, progress, ring)
 
     def is_working(self) -> bool:
-        return CAN_SEE_ACTIVITY and activity_of(self._pid)[1]
+        return CAN_SEE_ACTIVITY and activity_of(self._pid).is_working
 
     def _now(self) -> float:
         # Where its CPU time can be seen, the ticks do all the counting.
@@ -151,12 +152,16 @@ class ProcessClock(Clock):
             self._count_sleep(request, seconds)
 
 
-def activity_of(pid: int) -> tuple[float, bool, int, int]:
-    """Tell, from /proc, of a process and all that it has started.
+class Activity(NamedTuple):
+    """What a process and its children are doing, as /proc tells it."""
 
-    Return their CPU seconds, whether any is on a core or waiting for one, the
-    number of their threads, and the bytes that the largest holds.
-    """
+    cpu_seconds: float
+    is_working: bool  # on a core, or waiting for one
+    tasks: int  # processes and threads
+    memory: int  # bytes, of the largest process
+
+
+def activity_of(pid: int) -> Activity:
     ticks, tasks, memory, is_working, family = 0, 0, 0, False, [pid]
     while family:
         pid = family.pop()
@@ -170,7 +175,8 @@ def activity_of(pid: int) -> tuple[float, bool, int, int]:
                 tasks += 1
                 is_working = is_working or is_runnable(thread.path)
         family += limits.children_of(pid)
-    return ticks / os.sysconf("SC_CLK_TCK"), is_working, tasks, memory
+    return Activity(ticks / os.sysconf("SC_CLK_TCK"), is_working, tasks,
+                    memory)
 
 
 def is_runnable(thread: str) -> bool:

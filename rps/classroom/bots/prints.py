@@ -7,6 +7,7 @@ from contextlib import suppress
 from tempfile import gettempdir
 from threading import Event, Thread
 
+from rps.classroom.bots.sandbox import SCRATCH
 from rps.classroom.faults import SUBMIT_IT
 from rps.support.text import one_line
 
@@ -103,7 +104,7 @@ class Prints(Thread):
             return ""
         # The path of its copy is new each time, and means nothing to a reader.
         temporary = re.escape(os.path.realpath(gettempdir()))
-        copy = rf"({temporary}.rps-\w{{8}}|/rps-scratch/copy)[/\\]"
+        copy = rf"({temporary}.rps-\w{{8}}|{SCRATCH}/copy)[/\\]"
         text = re.sub(copy, "", self._tail.decode(errors="replace"))
         return "\n".join(line for line in text.splitlines()
                          if not NOISE.match(line))

@@ -22,7 +22,12 @@ from rps.classroom.bots.options import RunOptions
 from rps.classroom.folders import MOST_FILES, SHARED, is_source, walk
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.imports import SyntaxTrees
-from rps.classroom.submissions.platforms import Upload, recognise, text_hash
+from rps.classroom.submissions.platforms import (
+    GITHUB,
+    Upload,
+    recognise,
+    text_hash,
+)
 from rps.support.errors import UserError
 from rps.support.text import counted
 
@@ -175,7 +180,7 @@ def _unpack(path: Path, wanted: str, workspace: Workspace) -> Download:
     recognised = Note(path.name or str(path), (
         f"read as a download from {platform}, with "
         f"{counted(len(students), 'student')}"))
-    starters = _starters(folder, students, platform == "GitHub Classroom")
+    starters = _starters(folder, students, platform == GITHUB)
     notes += [Note(name, "taken for the teacher's starter file, wherever it "
                    "is unchanged")
               for name in {file.name for file in starters}]

@@ -24,6 +24,7 @@ BLACKBOARD = re.compile(r"(?P<owner>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})"
 RECEIPT = re.compile(r"^Name: *(.*?) *\(([^()\n]+)\) *$", re.MULTILINE)
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d*))?_assignsubmission_"
                     r"(?:file|(?P<text>onlinetext))(?:_(?P<original>.*))?")
+GITHUB = "GitHub Classroom"
 LONGEST_RECEIPT = 2**20  # bytes
 
 
@@ -177,4 +178,4 @@ def text_hash(file: Path) -> int:
 # By the word for --platform: its title, and what reads its download.
 PLATFORMS = {"blackboard": ("Blackboard", _blackboard),
              "moodle": ("Moodle", _moodle), "canvas": ("Canvas", _canvas),
-             "github": ("GitHub Classroom", _github_classroom)}
+             "github": (GITHUB, _github_classroom)}
