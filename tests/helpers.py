@@ -22,7 +22,7 @@ import pytest
 
 from rps import CyclePlayer, Game, tournament
 from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.process import Seat
+from rps.classroom.bots.process import Runner
 from rps.classroom.bots.sandbox import why_no_sandbox
 from rps.classroom.faults import BotFailed
 from rps.classroom.games import hands
@@ -151,7 +151,7 @@ def moves_of(who, rounds=4, seed=1, seconds=None):
     """Play a bot against cycle, and return its moves."""
     options = CLASSIC._replace(seconds=seconds)
     bot = find_one(str(who), options)
-    with bot.running(Seat(options._replace(rounds=rounds))) as make:
+    with bot.running(Runner(options._replace(rounds=rounds))) as make:
         game = Game(make(seed), CyclePlayer(), output=None)
         game.play_game(rounds)
     return [round_.move1 for round_ in game.rounds]

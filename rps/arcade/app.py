@@ -18,8 +18,8 @@ from textual.widgets import ContentSwitcher, OptionList
 from rps.arcade.board import Board
 from rps.arcade.card import Card
 from rps.arcade.frame import KeyBar, Status, Title
-from rps.arcade.history import History
-from rps.arcade.match import Match, Opponent
+from rps.arcade.history import SavedRounds
+from rps.arcade.match import MatchState, Opponent
 from rps.arcade.pages import Ladder, Records
 from rps.arcade.session import Session
 from rps.rules import MOVES
@@ -78,7 +78,8 @@ class Arcade(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
     AUTO_FOCUS = None
 
-    def __init__(self, history: History, first: Opponent | str | None = None,
+    def __init__(self, history: SavedRounds,
+                 first: Opponent | str | None = None,
                  seed: int | None = None,
                  people: tuple[str, str] | None = None) -> None:
         super().__init__(ansi_color=True)
@@ -87,7 +88,7 @@ class Arcade(App[None], inherit_bindings=False):
                                lambda crash: self.post_message(Changed(crash)),
                                people)
         self._page = "board"
-        self._ended: Match | None = None  # the last whose card was brought
+        self._ended: MatchState | None = None  # the last to get its card
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
@@ -261,7 +262,7 @@ class Arcade(App[None], inherit_bindings=False):
             self.session.challenge(opponent)
             self.action_open("board")
 
-    def _bring_card(self, match: Match) -> None:
+    def _bring_card(self, match: MatchState) -> None:
         if (match is self.session.match and self._page == "board"
                 and self.is_running):
             self.action_open("card")

@@ -12,7 +12,7 @@ from textual.widgets import Digits, Label, Static
 from rps.arcade import drawing
 from rps.arcade.drawing import FAINT, THEIRS, YOURS, Part, line, stack
 from rps.arcade.hands import LARGE, SMALL, hand
-from rps.arcade.match import Match, Reveal
+from rps.arcade.match import MatchState, Reveal
 from rps.arcade.session import Session
 from rps.console.commentary import reason
 from rps.puzzle import STREAK, streak
@@ -71,7 +71,7 @@ class Score(Horizontal):
         yield Label(classes="theirs")
         yield Label(classes="brief")
 
-    def show(self, match: Match) -> None:
+    def show(self, match: MatchState) -> None:
         wins, losses, *_ = match.summary
         you, name = match.names
         for digits, count in zip(self.query(Digits), (wins, losses)):
@@ -86,7 +86,7 @@ class Score(Horizontal):
 class Stage(Widget):
     """Both hands, and the result."""
 
-    match: reactive[Match | None] = reactive(None)
+    match: reactive[MatchState | None] = reactive(None)
     waiting = reactive("")  # a move that the opponent has yet to answer
     ready: reactive[set[int]] = reactive(set)  # of two people, who has chosen
     shakes = reactive(0)  # that are left, before the hands show
@@ -95,7 +95,8 @@ class Stage(Widget):
         self._shaker = self.set_interval(SHAKE_SECONDS, self._shake,
                                          pause=True)
 
-    def watch_match(self, old: Match | None, match: Match | None) -> None:
+    def watch_match(self, old: MatchState | None,
+                    match: MatchState | None) -> None:
         if old and match and old.reveals != match.reveals:
             # Only for one round, with none behind it: no key ever waits.
             is_calm = (len(match.reveals) == len(old.reveals) + 1
@@ -160,9 +161,9 @@ class Stage(Widget):
 class Chart(Widget):
     """The lead after each round, under the lead and the streak now."""
 
-    match: reactive[Match | None] = reactive(None)
+    match: reactive[MatchState | None] = reactive(None)
 
-    def watch_match(self, match: Match | None) -> None:
+    def watch_match(self, match: MatchState | None) -> None:
         rounds = match.rounds if match else []
         results = [result(round_, 1) for round_ in reversed(rounds)]
         lead = results.count("win") - results.count("loss")
@@ -227,7 +228,7 @@ class Forecast(Widget):
                 if not forecast or len(set(forecast.values())) > 1]
 
 
-def _thoughts(match: Match) -> Content:
+def _thoughts(match: MatchState) -> Content:
     """Give the opponent's own words on the last round."""
     if not match.reveals:
         return line(f"It {match.opponent.description}.\n",
@@ -263,7 +264,7 @@ def _evidence(session: Session) -> Content:
     return stack(lines)
 
 
-def _goal(match: Match) -> Content:
+def _goal(match: MatchState) -> Content:
     """Show the streak so far, after a puzzle's coming tell."""
     wins, today = streak(match.rounds), match.opponent.puzzle
     words = (f"Now it {today.tells[len(match.rounds)]}."

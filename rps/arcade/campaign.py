@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from rps.arcade.history import History, Progress
-from rps.arcade.match import Match, Opponent, built_in, todays_puzzle
+from rps.arcade.history import Progress, SavedRounds
+from rps.arcade.match import MatchState, Opponent, built_in, todays_puzzle
 from rps.catalogue import LEARNER
 from rps.puzzle import TELLS
 from rps.rules import MOVES, Round
@@ -44,7 +44,7 @@ SECRETS = {
 class Campaign:
     """How far the person has come. They know the name that they `typed`."""
 
-    def __init__(self, history: History, typed: object) -> None:
+    def __init__(self, history: SavedRounds, typed: object) -> None:
         self._history, self._progress = history, history.progress
         self._typed = typed
         self._hints: Counter[str] = Counter()  # how many, by opponent
@@ -83,14 +83,14 @@ class Campaign:
             description = "has a rule to crack"
         return f"{self.shown_name(name)} {description}."
 
-    def has_a_hint(self, match: Match) -> bool:
+    def has_a_hint(self, match: MatchState) -> bool:
         name, puzzle = match.opponent.name, match.opponent.puzzle
         if puzzle:
             return not match.is_over and len(puzzle.hinted) < len(TELLS)
         return (match.is_secret and match.is_over and not match.is_cracked
                 and self._hints[name] < len(SECRETS[name].hints))
 
-    def take_hint(self, match: Match) -> None:
+    def take_hint(self, match: MatchState) -> None:
         name, puzzle = match.opponent.name, match.opponent.puzzle
         if puzzle:
             puzzle.hint(match.rounds)
@@ -99,13 +99,13 @@ class Campaign:
         else:
             self._hints[name] += 1
 
-    def hints_taken(self, match: Match) -> str:
+    def hints_taken(self, match: MatchState) -> str:
         name, puzzle = match.opponent.name, match.opponent.puzzle
         if puzzle:
             return puzzle.rule(puzzle.hinted)
         return " ".join(SECRETS[name].hints[:self._hints[name]])
 
-    def keep(self, match: Match, round_: Round, number: int) -> None:
+    def keep(self, match: MatchState, round_: Round, number: int) -> None:
         """Add a round to the records, if it tells how the person plays."""
         name = match.opponent.name
         if match.opponent.puzzle:
@@ -116,7 +116,7 @@ class Campaign:
                 self._progress.add(f"met {name}")
             self._history.add(round_, name)
 
-    def award(self, match: Match) -> None:
+    def award(self, match: MatchState) -> None:
         name, puzzle = match.opponent.name, match.opponent.puzzle
         if puzzle:
             self._progress.add(name, puzzle.score(match.rounds))

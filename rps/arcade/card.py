@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from rps.arcade.board import Score
 from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
-from rps.arcade.match import GAME, Match
+from rps.arcade.match import GAME, MatchState
 from rps.arcade.session import Session
 from rps.catalogue import LEARNER
 from rps.puzzle import STREAK
@@ -73,7 +73,7 @@ def _headline(session: Session) -> Part:
     return f" ★ ★ ★  {words}  ★ ★ ★ ", f"bold reverse {GOLD}"
 
 
-def _findings(match: Match) -> Sections:
+def _findings(match: MatchState) -> Sections:
     sections, rounds = {"Cause": "\n".join(match.failure)}, match.rounds
     if rounds:
         wins, losses, draws, best_streak = summary = match.summary
@@ -120,7 +120,7 @@ def _finale(session: Session) -> Sections:
             "It learned": "\n".join([seen, *habits_in_brief(rounds)[:1]])}
 
 
-def _duel(match: Match) -> Sections:
+def _duel(match: MatchState) -> Sections:
     swapped = [Round(two, one, None) for one, two, _ in match.rounds]
     calls = _calls(match.rounds), _calls(swapped)
     easier = ("Neither was easier to predict" if calls[0] == calls[1] else

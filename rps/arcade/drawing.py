@@ -7,7 +7,7 @@ from operator import itemgetter
 from textual.content import Content
 from textual.style import Style
 
-from rps.arcade.match import Match
+from rps.arcade.match import MatchState
 from rps.rules import Round
 from rps.stats.overview import running_lead, sampled
 from rps.summary import Summary, result
@@ -122,7 +122,7 @@ def _hanging(eighths: int) -> tuple[str, str]:
     return "█" if eighths > 0 else " ", BAD
 
 
-def verdict(match: Match, outcome: str, words: dict[str, str]) -> Part:
+def verdict(match: MatchState, outcome: str, words: dict[str, str]) -> Part:
     """Give the `words` for an outcome, or say which of two people has won."""
     if match.opponent.is_a_person and outcome != "draw":
         colour = YOURS if outcome == "win" else THEIRS

@@ -16,7 +16,7 @@ FORMAT = 1  # of the progress file
 LARGEST_FILE = 2**24  # bytes
 
 
-class History:
+class SavedRounds:
     """Keeps rounds in the file at `path`; with None, only until the end.
 
     Trouble with the file never stops play. It shows in `status`.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
-from rps.arcade.history import History
+from rps.arcade.history import SavedRounds
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, name_for_records
 from rps.puzzle import ROUNDS as PUZZLE_ROUNDS
 from rps.puzzle import Puzzle, PuzzlePlayer, is_solved, todays_number
@@ -41,7 +41,7 @@ class Reveal(NamedTuple):
     reason: str
 
 
-class Match(NamedTuple):
+class MatchState(NamedTuple):
     """A match at one moment. It never changes, so any thread can read it."""
 
     opponent: Opponent
@@ -87,7 +87,7 @@ class Match(NamedTuple):
                 and self.summary.wins > self.summary.losses)
 
 
-def built_in(name: str, history: History) -> Opponent:
+def built_in(name: str, history: SavedRounds) -> Opponent:
     player = GAME.players[name]
     return Opponent(name, player.description,
                     Learner(history).seated if name == LEARNER
@@ -106,7 +106,7 @@ def guest(who: str, seconds: float | None = None,
     """Find someone else's bot, or refuse with the cause."""
     # These take as long to load as the rest of rps.
     from rps.classroom.bots.options import RunOptions
-    from rps.classroom.bots.process import Seat
+    from rps.classroom.bots.process import Runner
     from rps.classroom.submissions.who import find_one, use_sandbox
 
     options = RunOptions(GAME.name, seconds,
@@ -115,7 +115,7 @@ def guest(who: str, seconds: float | None = None,
 
     @contextmanager
     def seated(seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        with (Seat(options._replace(rounds=rounds)) as seat,
+        with (Runner(options._replace(rounds=rounds)) as seat,
               bot.running(seat) as new_player):
             yield new_player(seed)
 
@@ -127,7 +127,7 @@ def guest(who: str, seconds: float | None = None,
 class Learner:
     """One player for every match, who first hears the rounds it missed."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: SavedRounds) -> None:
         self._history = history
         self._player: AnyPlayer | None = None
         self._heard = 0

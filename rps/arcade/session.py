@@ -6,8 +6,8 @@ from contextlib import ExitStack, nullcontext
 from threading import Thread
 
 from rps.arcade.campaign import Campaign
-from rps.arcade.history import History
-from rps.arcade.match import ROUNDS, Match, Opponent, Reveal
+from rps.arcade.history import SavedRounds
+from rps.arcade.match import ROUNDS, MatchState, Opponent, Reveal
 from rps.classroom.bots.options import derive_seed
 from rps.console.why import explanation
 from rps.game import Game
@@ -38,7 +38,7 @@ class Session:
     up a key. That thread then calls `tell`, with any bug that it has met.
     """
 
-    def __init__(self, history: History, first: Opponent | str | None,
+    def __init__(self, history: SavedRounds, first: Opponent | str | None,
                  seed: int | None,
                  tell: Callable[[Exception | None], object],
                  people: tuple[str, str] | None = None) -> None:
@@ -62,7 +62,7 @@ class Session:
         self._cut_short: set[int] = set()  # the numbers of those matches
 
     @property
-    def match(self) -> Match:
+    def match(self) -> MatchState:
         return self._matches[-1]
 
     @property
@@ -120,17 +120,18 @@ class Session:
                                  and number not in self._cut_short)
         return "\n\n".join([*played, *failures, self.history.close()])
 
-    def _new_match(self, opponent: Opponent) -> Match:
+    def _new_match(self, opponent: Opponent) -> MatchState:
         if self.people:
-            return Match(opponent, self.people, is_secret=False)
+            return MatchState(opponent, self.people, is_secret=False)
         name, campaign = opponent.name, self.campaign
-        return Match(opponent, (YOU, campaign.shown_name(name)),
-                     campaign.is_secret(name) or bool(opponent.puzzle))
+        return MatchState(opponent, (YOU, campaign.shown_name(name)),
+                          campaign.is_secret(name) or bool(opponent.puzzle))
 
-    def _later(self, step: Callable[[Match], Match]) -> None:
+    def _later(self, step: Callable[[MatchState], MatchState]) -> None:
         self._thread.submit(self._take_step, len(self._matches) - 1, step)
 
-    def _take_step(self, number: int, step: Callable[[Match], Match]) -> None:
+    def _take_step(self, number: int,
+                   step: Callable[[MatchState], MatchState]) -> None:
         match = self._matches[number]
         try:
             if not match.is_over:
@@ -147,7 +148,7 @@ class Session:
             self._tell(crash)
         self._tell(None)
 
-    def _start(self, match: Match) -> Match:
+    def _start(self, match: MatchState) -> MatchState:
         if not match.is_ready:
             # By the rounds so far, or each match would be the same again.
             seed = derive_seed(self._seed, len(self.history.rounds))
@@ -158,7 +159,7 @@ class Session:
                 match, round_, len(game.rounds)))
         return match._replace(is_ready=True)
 
-    def _play(self, match: Match, move: str, other: str) -> Match:
+    def _play(self, match: MatchState, move: str, other: str) -> MatchState:
         self._hands[0].showing, self._hands[1].showing = move, other
         player = self._game.p2
         # Only now: after the round it would be of the coming move.

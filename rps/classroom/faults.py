@@ -75,7 +75,7 @@ class BotFailed(UserError):
         self.name, self.fault = name, fault
 
 
-class Progress:
+class Moment:
     """How far a bot has come in a match, for its clock and its faults."""
 
     round = 0  # or the positions that it has faced; 0 until it has started
@@ -93,8 +93,8 @@ class Progress:
               details: str = "") -> Fault:
         """Describe a fault that happens now, at `place` in the source."""
         if self.position:
-            moment = f"position {self.position}"
+            when = f"position {self.position}"
         else:
-            moment = f"round {self.round}" if self.round else "before round 1"
-        return Fault(kind, f"{place}, {moment}" if place else moment, cause,
+            when = f"round {self.round}" if self.round else "before round 1"
+        return Fault(kind, f"{place}, {when}" if place else when, cause,
                      details, self.has_learned or bool(self.position))

@@ -9,7 +9,7 @@ from secrets import randbelow
 
 from rps.classroom.bots.sandbox import check_hidden
 from rps.classroom.play.cluster import Cluster
-from rps.classroom.play.match import Match, MatchResult
+from rps.classroom.play.match import MatchResult, PlannedMatch
 from rps.classroom.play.playoff import Playoff
 from rps.classroom.play.progress import ProgressListener, Status
 from rps.classroom.play.schedule import Schedule, pairings
@@ -179,7 +179,7 @@ class Tournament:
         return command_line(*(getattr(who, "__name__", who) for who in words))
 
 
-def _strike(left: Counter[tuple[str, str]], match: Match,
+def _strike(left: Counter[tuple[str, str]], match: PlannedMatch,
             result: MatchResult) -> int:
     """Count off a match, or all those of a bot that fails. Say how many."""
     if result.fault:

@@ -24,7 +24,7 @@ def run(arguments: list[str]) -> None:
     _check_terminal()
     # Only now, for they need those packages.
     from rps.arcade.app import Arcade
-    from rps.arcade.history import History
+    from rps.arcade.history import SavedRounds
     from rps.arcade.match import GAME, guest
 
     first = options.opponent
@@ -34,11 +34,11 @@ def run(arguments: list[str]) -> None:
     if first == "human":
         one, two = map(one_line,
                        [*options.name, *DEFAULT_NAMES[len(options.name):]])
-        history, people = History(None), (one, two)
+        history, people = SavedRounds(None), (one, two)
     elif options.save is None and not options.no_save:
-        history = History(str(default_file()), make_folder=True)
+        history = SavedRounds(str(default_file()), make_folder=True)
     else:
-        history = History(options.save)
+        history = SavedRounds(options.save)
     arcade = Arcade(history, first, options.seed, people)
     gc.freeze()  # or a sweep of all that is loaded holds up the odd key
     try:

@@ -43,7 +43,7 @@ def _play(options: Namespace) -> Game:
         if options.second and whos == ("human", "human"):
             p1, p2 = p2, p1  # their names were given with the player's first
         game = Game(p1, p2, options.rows, seed=options.seed)
-        seating.dress_up(game.console, GAMES["nim"])
+        seating.add_command_line_extras(game.console, GAMES["nim"])
         one, two = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
              "last tally loses.")

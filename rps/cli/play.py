@@ -37,7 +37,7 @@ def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
     seated = seating.two_players(whos, game_type, options, options.rounds)
     with seated as players, ExitStack() as stack:
         game: Game = game_type.game(*players, seed=options.seed)
-        seating.dress_up(game.console, game_type)
+        seating.add_command_line_extras(game.console, game_type)
         _greet(game, game_type, options, is_first)
         saved = None
         if options.save is not None:
@@ -45,14 +45,14 @@ def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
             stack.callback(saved.close)
         _attach(game, options)  # now, so that resuming is not narrated
         if sys.stdout.isatty() and not options.quiet:
-            game.watchers.append(Scout(game_type, options))
+            game.watchers.append(HarderOpponentOffer(game_type, options))
         game.play_game(options.rounds, options.best_of, options.lead)
     if options.quiet and game.rounds:
         _show_statistics(game, saved)
     return game
 
 
-class Scout:
+class HarderOpponentOffer:
     """Offers the next opponent, once, to a person who is clearly winning."""
 
     def __init__(self, game_type: GameType, options: Namespace) -> None:

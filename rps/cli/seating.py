@@ -42,7 +42,7 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
     """Run someone else's bot, for the length of a game."""
     # Only now, so that the built-in players need no classroom.
     from rps.classroom.bots.options import RunOptions, derive_seed
-    from rps.classroom.bots.process import Seat
+    from rps.classroom.bots.process import Runner
     from rps.classroom.submissions.who import find_one, use_sandbox
 
     options.sandbox = use_sandbox([options.player, options.opponent],
@@ -50,18 +50,18 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
     run_options = RunOptions(game_type.name, options.time, debug=options.debug,
                              sandbox=options.sandbox)
     bot = find_one(who, run_options)
-    place = Seat(run_options._replace(rounds=rounds))
+    runner = Runner(run_options._replace(rounds=rounds))
     if bot.path and not bot.fault:
         _aside(f"{bot.name} plays as: {bot.format}.")
     for warning in bot.warnings:
         _aside(f"Warning: {warning}")
     try:
-        with place, bot.running(place) as make:
+        with runner, bot.running(runner) as make:
             player = make(derive_seed(options.seed, seat))
             player.name = bot.name
             yield player
     finally:
-        if place.has_printed:
+        if runner.has_printed:
             _aside(f"{bot.name} printed something. To see it, add --debug.")
 
 
@@ -70,7 +70,7 @@ def _aside(text: str) -> None:
     print(one_line(text), file=sys.stderr)
 
 
-def dress_up(console: BaseConsole, game_type: GameType) -> None:
+def add_command_line_extras(console: BaseConsole, game_type: GameType) -> None:
     """Give a game what it has under the command, but not in the REPL."""
     console.is_coloured = True
     for prompt in console.prompts.values():

@@ -9,7 +9,7 @@ from time import monotonic
 from textual import events
 
 from rps.arcade.app import Arcade
-from rps.arcade.history import History, Progress
+from rps.arcade.history import Progress, SavedRounds
 from rps.arcade.match import Opponent
 
 HEADER = "player_move,opponent_move,result,opponent,date\n"
@@ -43,7 +43,7 @@ class Visit:
 
     def __init__(self, first="rock", path="me.csv", size=(80, 24), seed=1,
                  people=None):
-        self.app = Arcade(History(path), first, seed, people)
+        self.app = Arcade(SavedRounds(path), first, seed, people)
         self._running = self.app.run_test(size=size)
 
     async def __aenter__(self):

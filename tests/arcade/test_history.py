@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rps.adaptive import AdaptivePlayer
-from rps.arcade.history import History
+from rps.arcade.history import SavedRounds
 from rps.rules import CLASSIC
 from tests.arcade.driver import HEADER, Visit, piloted, saved
 from tests.helpers import write
@@ -52,7 +52,7 @@ async def test_adaptive_hears_every_round_once(monkeypatch):
 
 @piloted
 async def test_two_arcades_both_keep_their_rounds():
-    first = History("me.csv")
+    first = SavedRounds("me.csv")
     first.add(WIN, "cycle")
     async with Visit() as visit:
         visit.type("st")
@@ -71,13 +71,13 @@ async def test_a_spoilt_file_is_named_and_left_alone():
         await visit.sees("YOU WIN", "! Your records cannot be read: me.csv, ")
     assert Path("me.csv").read_text() == text and "banana" in visit.summary
     write("me.csv", HEADER)
-    History("me.csv").close()
+    SavedRounds("me.csv").close()
     assert saved("result") == ["win"]
 
 
 def test_a_full_disk_is_reported_and_the_file_catches_up():
     resource = pytest.importorskip("resource")
-    history = History("me.csv")
+    history = SavedRounds("me.csv")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(HEADER) + 5, limits[1]))
     try:
@@ -93,7 +93,7 @@ def test_a_full_disk_is_reported_and_the_file_catches_up():
 
 def test_a_data_folder_that_cannot_be_made():
     write("data", "a file")
-    history = History("data/rps/me.csv", make_folder=True)
+    history = SavedRounds("data/rps/me.csv", make_folder=True)
     history.add(WIN, "rock")
     assert "cannot write data/rps/me.csv" in history.status
     assert history.rounds == [WIN]
@@ -101,7 +101,7 @@ def test_a_data_folder_that_cannot_be_made():
 
 def test_a_typed_games_file_keeps_its_columns():
     path = write("me.csv", "player_move,opponent_move,result\n")
-    history = History("me.csv")
+    history = SavedRounds("me.csv")
     history.add(WIN, "rock")
     assert "no opponent column" in history.close()
     assert path.read_text().endswith("result\npaper,rock,win\n")

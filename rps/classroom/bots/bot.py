@@ -18,7 +18,7 @@ from rps.classroom.bots import protocol
 from rps.classroom.bots.in_process import WatchedRandom, running_here
 from rps.classroom.bots.launch import Job
 from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.process import BotProcess, Seat
+from rps.classroom.bots.process import BotProcess, Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.folders import PACKAGE, entries_of, stamp_of, walk
 from rps.classroom.games.base import NewPlayer
@@ -99,7 +99,7 @@ class Bot:
                    path=self.path, submission=self.submission,
                    student=self.student, fault=fault)
 
-    def running(self, seat: Seat) -> AbstractContextManager[NewPlayer]:
+    def running(self, runner: Runner) -> AbstractContextManager[NewPlayer]:
         """Run the bot for one match, of one game or several."""
         assert self.fault
         raise BotFailed(self.name, self.fault)
@@ -115,13 +115,13 @@ class BuiltInBot(Bot):
     player: str  # its name in the table
 
     @contextmanager
-    def running(self, seat: Seat) -> Iterator[NewPlayer]:
+    def running(self, runner: Runner) -> Iterator[NewPlayer]:
         def new_player(seed: int) -> Any:
-            player = seat.options.game_type.players[self.player]()
-            player.rng = WatchedRandom(seed).watched(seat)
+            player = runner.options.game_type.players[self.player]()
+            player.rng = WatchedRandom(seed).watched(runner)
             return player
 
-        seat.may_vary = False
+        runner.may_vary = False
         yield new_player
 
 
@@ -131,8 +131,8 @@ class ClassBot(Bot):
 
     player_class: type
 
-    def running(self, seat: Seat) -> AbstractContextManager[NewPlayer]:
-        return running_here(self.name, self.player_class, seat)
+    def running(self, runner: Runner) -> AbstractContextManager[NewPlayer]:
+        return running_here(self.name, self.player_class, runner)
 
     def _contents(self, options: RunOptions) -> object:
         return self.this_run  # it may depend on anything in the process
@@ -150,13 +150,13 @@ class ProgramBot(Bot):
         return options.sandbox
 
     @contextmanager
-    def running(self, seat: Seat) -> Iterator[NewPlayer]:
-        with closing(self.start(seat)) as process:
+    def running(self, runner: Runner) -> Iterator[NewPlayer]:
+        with closing(self.start(runner)) as process:
             yield lambda seed: protocol.RemotePlayer(process, seed)
             process.finish()
 
-    def start(self, seat: Seat) -> BotProcess:
-        return protocol.ProgramProcess(self.name, self.job(), seat)
+    def start(self, runner: Runner) -> BotProcess:
+        return protocol.ProgramProcess(self.name, self.job(), runner)
 
     def job(self, host: dict[str, Any] | None = None) -> Job:
         job = Job(list(self.command), host, readable=self.also_reads, made={
@@ -190,16 +190,16 @@ class HostedBot(ProgramBot):
     entry: str = ""  # the class or function that plays
     script: str = ""  # the one of its `made` files that has it, if any does
 
-    def start(self, seat: Seat, **more: object) -> protocol.HostProcess:
+    def start(self, runner: Runner, **more: object) -> protocol.HostProcess:
         orders = {"path": self.path, "adapter": self.adapter, **more,
-                  "entry": self.entry, "options": seat.options._asdict()}
+                  "entry": self.entry, "options": runner.options._asdict()}
         if given := self.submission:
             top = os.path.relpath(given.root, given.folder)
             orders |= {
                 "path": self.script or os.path.basename(self.path),
                 "above": [os.pardir, top], "is_alone": given.is_alone,
                 "unhidden": given.unhidden, "on_own_rps": given.on_own_rps}
-        return protocol.HostProcess(self.name, self.job(orders), seat)
+        return protocol.HostProcess(self.name, self.job(orders), runner)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -210,14 +210,14 @@ class LabBot(ProgramBot):
         return True
 
     @contextmanager
-    def running(self, seat: Seat) -> Iterator[NewPlayer]:
-        process, seat.idle_process = seat.idle_process, None
+    def running(self, runner: Runner) -> Iterator[NewPlayer]:
+        process, runner.idle_process = runner.idle_process, None
         if not isinstance(process, protocol.LabProcess):
-            process = protocol.LabProcess(self.name, self.job(), seat)
-            seat.callback(process.close)
+            process = protocol.LabProcess(self.name, self.job(), runner)
+            runner.callback(process.close)
         yield lambda seed: protocol.RemotePlayer(process, seed)
         if process.begin_again():
-            seat.idle_process = process
+            runner.idle_process = process
         else:
             process.close()
 

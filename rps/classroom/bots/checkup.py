@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.options import RunOptions, derive_seed
-from rps.classroom.bots.process import Seat
+from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import Findings, NewPlayer, Position
 
@@ -45,22 +45,22 @@ class Stopwatch:
 
 def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
     """Try a bot, with the same matches for the same seed."""
-    stopwatch, seat = Stopwatch(), Seat(options)
+    stopwatch, runner = Stopwatch(), Runner(options)
 
     @contextmanager
     def run_bot() -> Iterator[NewPlayer]:
-        with bot.running(seat) as new_player:
+        with bot.running(runner) as new_player:
             yield lambda which: stopwatch.timing(
                 new_player(derive_seed(seed, which)))
 
     try:
-        with seat:
+        with runner:
             findings, fault = options.game_type.check(run_bot, seed), None
     except BotFailed as failure:
         findings, fault = Findings(), failure.fault
-    warnings = [*bot.warnings, *sorted(seat.warnings), *findings.warnings]
+    warnings = [*bot.warnings, *sorted(runner.warnings), *findings.warnings]
     remarks = list(findings.remarks)
-    if seat.has_printed and not fault:
+    if runner.has_printed and not fault:
         remarks.append("It prints. To see that, give it as the --player of a "
                        "game, with --debug.")
     return Checkup(findings._replace(warnings=warnings, remarks=remarks),

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from rps.classroom import limits
 from rps.classroom.bots.options import RunOptions
-from rps.classroom.faults import Progress
+from rps.classroom.faults import Moment
 
 LEAST_SECONDS = 10
 ROUNDS_A_SECOND = 100
@@ -38,9 +38,9 @@ class Clock:
     It calls `ring` from a thread of its own, once the time is used up.
     """
 
-    def __init__(self, options: RunOptions, progress: Progress,
+    def __init__(self, options: RunOptions, moment: Moment,
                  ring: Callable[[], object]) -> None:
-        self._options, self._progress, self._ring = options, progress, ring
+        self._options, self._moment, self._ring = options, moment, ring
         self._asker = f"/proc/self/task/{get_native_id()}"
         self._requests = 0
         self._since: float | None = None  # when the present one began
@@ -53,7 +53,7 @@ class Clock:
     @property
     def allowance(self) -> float:
         """The seconds allowed, which grow with a match of no set length."""
-        rounds = max(self._options.rounds or 0, self._progress.round)
+        rounds = max(self._options.rounds or 0, self._moment.round)
         return inf if self._options.debug else allowance(self._options.seconds,
                                                          rounds)
 
@@ -116,13 +116,13 @@ class Clock:
 class ProcessClock(Clock):
     """For the process `pid`, and its children, from now on."""
 
-    def __init__(self, options: RunOptions, progress: Progress,
+    def __init__(self, options: RunOptions, moment: Moment,
                  ring: Callable[[], object], pid: int,
                  has_history: bool) -> None:
         self._pid, self._cpu, self._last_idle = pid, 0.0, -1
         if CAN_SEE_ACTIVITY and has_history:
             self._cpu = activity_of(pid).cpu_seconds
-        super().__init__(options, progress, ring)
+        super().__init__(options, moment, ring)
 
     def is_working(self) -> bool:
         return CAN_SEE_ACTIVITY and activity_of(self._pid).is_working

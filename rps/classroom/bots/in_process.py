@@ -19,8 +19,8 @@ from traceback import walk_tb
 from typing import Any
 
 from rps.classroom.bots.clock import Clock
-from rps.classroom.bots.process import Seat
-from rps.classroom.faults import BotFailed, Progress
+from rps.classroom.bots.process import Runner
+from rps.classroom.faults import BotFailed, Moment
 from rps.classroom.games.base import Position
 from rps.classroom.python_host.adapters import ClassAdapter
 from rps.classroom.python_host.blame import blame, locate
@@ -28,26 +28,26 @@ from rps.classroom.python_host.source import Source
 
 
 class WatchedRandom(random.Random):
-    """Notes in `seat` that the player has drawn on it."""
+    """Notes in `runner` that the player has drawn on it."""
 
-    def watched(self, seat: Seat) -> "WatchedRandom":
-        self._seat = seat
+    def watched(self, runner: Runner) -> "WatchedRandom":
+        self._runner = runner
         return self
 
     def random(self) -> float:
-        self._seat.may_vary = True
+        self._runner.may_vary = True
         return super().random()
 
     def getrandbits(self, k: int, /) -> int:
-        self._seat.may_vary = True
+        self._runner.may_vary = True
         return super().getrandbits(k)
 
 
 @contextmanager
 def running_here(name: str, cls: type,
-                 seat: Seat) -> Iterator[Callable[[int], Any]]:
+                 runner: Runner) -> Iterator[Callable[[int], Any]]:
     """Do what Bot.running() promises, for a class."""
-    guard = Guard(name, cls, seat)
+    guard = Guard(name, cls, runner)
     with ExitStack() as ending:
         ending.callback(_restore, _shared_chance())
         ending.callback(guard.clock.closed.set)
@@ -66,35 +66,36 @@ def running_here(name: str, cls: type,
 class Guard:
     """A player that passes each call on to an instance of `cls`."""
 
-    def __init__(self, name: str, cls: type, seat: Seat) -> None:
-        self.name, self._seat = name, seat
-        seat.may_vary = False
+    def __init__(self, name: str, cls: type, runner: Runner) -> None:
+        self.name, self._runner = name, runner
+        runner.may_vary = False
         self._class = _own_subclass(cls)
-        self._bot = ClassAdapter(seat.options.game_type, Source(""), name, 0)
-        self._progress = Progress()
+        self._bot = ClassAdapter(runner.options.game_type, Source(""), name, 0)
+        self._moment = Moment()
         self._thinking = False
         self.can_be_stopped = current_thread() is main_thread()
-        self.clock = Clock(seat.options, self._progress, self._interrupt)
+        self.clock = Clock(runner.options, self._moment, self._interrupt)
 
     def new_player(self, seed: int) -> "Guard":
         for module in _modules_of_chance():
             module.seed(seed)
         self._chance = _shared_chance()
         if hasattr(self._class, "rng"):  # in time for __init__ to use it
-            self._class.rng = WatchedRandom(f"own {seed}").watched(self._seat)
+            self._class.rng = WatchedRandom(f"own {seed}").watched(
+                self._runner)
         self._call(self._bot.build, self._class)
-        self._progress.start()
+        self._moment.start()
         return self
 
     def move(self, position: Position = ()) -> Any:
         if position:
-            self._progress.reach(position)
+            self._moment.reach(position)
         return self._call(self._bot.move, position)
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._progress.has_learned = True
+        self._moment.has_learned = True
         self._call(self._bot.learn, my_move, their_move)
-        self._progress.round += 1
+        self._moment.round += 1
 
     def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
         _restore(self._chance)
@@ -109,14 +110,14 @@ class Guard:
         except KeyboardInterrupt as interrupt:
             if not self.clock.expired:
                 raise
-            fault = self._progress.fault(
+            fault = self._moment.fault(
                 "timeout", self.clock.complaint,
                 *locate(list(walk_tb(interrupt.__traceback__))))
         except BaseException as error:  # noqa: BLE001
-            fault = blame(error, self._progress, self._bot)
+            fault = blame(error, self._moment, self._bot)
         else:
             before, self._chance = self._chance, _shared_chance()
-            self._seat.may_vary = self._seat.may_vary or (
+            self._runner.may_vary = self._runner.may_vary or (
                 pickle.dumps(before[1:]) != pickle.dumps(self._chance[1:])
                 or before[0] != self._chance[0])
             return answer

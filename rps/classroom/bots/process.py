@@ -10,7 +10,7 @@ from rps.classroom.bots.clock import CAN_SEE_ACTIVITY, ProcessClock
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.prints import DebugOutput, Prints
 from rps.classroom.bots.sandbox import Sandbox
-from rps.classroom.faults import BotFailed, Fault, Progress
+from rps.classroom.faults import BotFailed, Fault, Moment
 from rps.classroom.limits import OVER_MEMORY, SMALL_READ
 from rps.rules import MOVES
 
@@ -18,11 +18,11 @@ LONGEST_ANSWER = 2**16  # bytes
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 GRACE = 0.25  # seconds in which to report a timeout, or to exit
 WINDOWS_CRASHES = 0xC0000000  # the first such status
-MOMENT = 0.001 if CAN_SEE_ACTIVITY else 0.02  # seconds
+PAUSE = 0.001 if CAN_SEE_ACTIVITY else 0.02  # seconds
 
 
-class Seat(ExitStack):
-    """Where one bot plays its matches, and what is seen of it there.
+class Runner(ExitStack):
+    """Runs one bot's matches, and keeps what is seen of it in them.
 
     Until it is closed, it keeps what is slow to start: a sandbox, or a JVM.
     """
@@ -50,9 +50,9 @@ class BotProcess:
 
     longest_answer = LONGEST_ANSWER
 
-    def __init__(self, name: str, job: launch.Job, seat: Seat) -> None:
-        self.name, self.seat, self._withheld = name, seat, job.withheld
-        self.options, self.launcher = seat.options, seat.launcher
+    def __init__(self, name: str, job: launch.Job, runner: Runner) -> None:
+        self.name, self.runner, self._withheld = name, runner, job.withheld
+        self.options, self.launcher = runner.options, runner.launcher
         self.unsent = b""  # lines that need no answer go with the next ask
         self.unread = b""
         self.is_writing = self.has_ended = False
@@ -61,9 +61,9 @@ class BotProcess:
         its_input, self._input = os.pipe()
         self.output, its_output = os.pipe()
         prints, its_prints = os.pipe()
-        self.progress = Progress()
+        self.moment = Moment()
         self.prints = (DebugOutput(prints, its_prints, self._label)
-                       if seat.options.debug else Prints(prints))
+                       if runner.options.debug else Prints(prints))
         self._open_streams = {self._input, self.output}
         its_streams = (its_input, its_output, its_prints)
         try:
@@ -77,10 +77,10 @@ class BotProcess:
         finally:
             for stream in its_streams:
                 os.close(stream)
-        self.start_clock(has_history=seat.options.sandbox)
+        self.start_clock(has_history=runner.options.sandbox)
 
     def start_clock(self, has_history: bool) -> None:
-        self.clock = ProcessClock(self.options, self.progress, self.time_up,
+        self.clock = ProcessClock(self.options, self.moment, self.time_up,
                                   self.launcher.clocked(self.pid), has_history)
 
     def ask(self, line: bytes) -> bytes:
@@ -120,8 +120,8 @@ class BotProcess:
     def wait_for_learning(self) -> None:
         """Send what is unsent, so that its prints come in their place."""
         self.send(b"")
-        for _ in range(int(GRACE / MOMENT)):  # for learn has no answer
-            sleep(MOMENT)
+        for _ in range(int(GRACE / PAUSE)):  # for learn has no answer
+            sleep(PAUSE)
             if not self.clock.is_working():
                 break
         self.prints.flush()
@@ -153,12 +153,12 @@ class BotProcess:
 
     def failure(self, kind: str, cause: str) -> BotFailed:
         """End the bot, and return the error to raise."""
-        return self.failed_by(self.progress.fault(kind, cause))
+        return self.failed_by(self.moment.fault(kind, cause))
 
     def failed_by(self, fault: Fault) -> BotFailed:
         self.end()
         if self.clock.excess:
-            fault = self.progress.fault(*self.clock.excess)
+            fault = self.moment.fault(*self.clock.excess)
         elif self.clock.expired:
             fault = fault._replace(kind="timeout",
                                    cause=self.why_time_ran_out())
@@ -180,7 +180,7 @@ class BotProcess:
         self.clock.closed.set()
         self.end()
         self._close_streams(self._input, self.output)
-        self.seat.has_printed |= bool(self.prints.shown())
+        self.runner.has_printed |= bool(self.prints.shown())
 
     def end(self) -> None:
         if not self.has_ended:
@@ -192,7 +192,7 @@ class BotProcess:
         self.end()
 
     def why_it_ended(self, status: int) -> Fault:
-        fault = self.progress.fault
+        fault = self.moment.fault
         if self.prints.ran_out_of_memory():
             return fault("memory", OVER_MEMORY)
         if status < 0:
@@ -205,9 +205,9 @@ class BotProcess:
         return self.clock.complaint
 
     def _label(self) -> str:
-        if self.progress.position or not self.progress.round:
+        if self.moment.position or not self.moment.round:
             return self.name
-        return f"{self.name}, round {self.progress.round}"
+        return f"{self.name}, round {self.moment.round}"
 
     def _close_streams(self, *streams: int) -> None:
         for stream in self._open_streams.intersection(streams):

@@ -11,7 +11,7 @@ from typing import Any
 
 from rps.classroom.bots.clock import CAN_SEE_ACTIVITY
 from rps.classroom.bots.process import GRACE, BotProcess
-from rps.classroom.faults import BotFailed, Fault, Progress
+from rps.classroom.faults import BotFailed, Fault, Moment
 from rps.classroom.games.base import Position
 from rps.classroom.limits import IN_THE_SANDBOX
 from rps.support.text import brief
@@ -47,15 +47,15 @@ class HostProcess(BotProcess):
     def finish(self) -> None:
         if self.options.is_scored:
             with suppress(BotFailed):  # the match is over, so that is no fault
-                self.seat.may_vary = bool(self.enquire("chance")
-                                          or self._reads_what_varies)
+                self.runner.may_vary = bool(self.enquire("chance")
+                                            or self._reads_what_varies)
         super().finish()
 
     def explain(self) -> str:
         return str(self.enquire("explain"))
 
     def wait_for_learning(self) -> None:
-        self.progress.has_learned = True
+        self.moment.has_learned = True
         self.ask(b"")  # which the host answers, under --debug
 
     def time_up(self) -> None:
@@ -72,10 +72,10 @@ class HostProcess(BotProcess):
             raise self.failed_by(Fault(kind, where, cause, details,
                                        bool(provoked), (*map(str, missing),)))
         if word == b"reached":
-            self.seat.has_reached = True
+            self.runner.has_reached = True
             self._reads_what_varies |= content == b"true"
         elif word == b"warning":
-            self.seat.warnings.add(str(json.loads(content)))
+            self.runner.warnings.add(str(json.loads(content)))
         elif word == b"pdb" and self.options.debug:
             self.send(f"{json.dumps(self._type_in_pdb())}\n".encode())
         else:
@@ -122,15 +122,15 @@ class ProgramProcess(BotProcess):
         with suppress(OSError):
             rest = os.read(self.output, PIPE_SIZE)
             moves = sum(map(self._is_a_move, rest.splitlines()))
-            if 1 < moves < self.progress.round and len(rest) < PIPE_SIZE // 2:
+            if 1 < moves < self.moment.round and len(rest) < PIPE_SIZE // 2:
                 raise self._unasked()
         self.check_unread()
 
     def why_it_ended(self, status: int) -> Fault:
         error = self.prints.error()
         if status > 0 and error and not self.prints.ran_out_of_memory():
-            return self._with_advice(self.progress.fault(*error))
-        if status == 0 and not self.progress.round:
+            return self._with_advice(self.moment.fault(*error))
+        if status == 0 and not self.moment.round:
             return Fault("no bot", "", NEVER_SPOKE)
         return self._with_advice(super().why_it_ended(status))
 
@@ -138,7 +138,7 @@ class ProgramProcess(BotProcess):
         if self.is_writing:
             return "it has stopped reading its input"
         advice = "Does it flush each answer?"
-        if not self.progress.round:
+        if not self.moment.round:
             advice += (" It never spoke the line protocol; rps new writes a "
                        "bot that does.")
         return f"{self.clock.complaint} {advice}"
@@ -154,7 +154,7 @@ class ProgramProcess(BotProcess):
     def _is_a_move(self, line: bytes) -> bool:
         try:
             self.options.game_type.read_move(line.strip(),
-                                             self.progress.position)
+                                             self.moment.position)
         except ValueError:
             return False
         return True
@@ -180,8 +180,8 @@ class LabProcess(ProgramProcess):
             if self.ask(b"end\n") == b"ready" and (
                     self.launcher.fingerprint(self.pid) == self._as_new):
                 self.clock.closed.set()
-                self.seat.has_printed |= self.prints.forget()
-                self.progress = Progress()
+                self.runner.has_printed |= self.prints.forget()
+                self.moment = Moment()
                 self.start_clock(has_history=True)
                 return True
         return False
@@ -190,8 +190,8 @@ class LabProcess(ProgramProcess):
         line = super().read_answer()
         match line.decode(errors="replace").split("\t"):
             case ["fault", kind, cause, place, *frames]:
-                fault = self.progress.fault(kind, cause, place,
-                                            "\n".join(frames))
+                fault = self.moment.fault(kind, cause, place,
+                                          "\n".join(frames))
                 raise self.failed_by(self._with_advice(fault))
         return line
 
@@ -214,12 +214,12 @@ class RemotePlayer:
                 "not ready", f"it answered {_shown(answer)} to start, but "
                 "must answer ready, and print the rest to standard error. "
                 "rps new writes a bot that speaks the line protocol")
-        process.progress.start()
+        process.moment.start()
 
     def move(self, position: Position = ()) -> Any:
         request, self._request = self._request, b"move\n"
         if position:
-            self._process.progress.reach(position)
+            self._process.moment.reach(position)
             request = f"move {' '.join(map(str, position))}\n".encode()
         answer = self._process.ask(request)
         try:
@@ -234,9 +234,9 @@ class RemotePlayer:
         process.unsent += f"learn {my_move} {their_move}\n".encode()
         if process.options.debug:
             process.wait_for_learning()
-        process.progress.round += 1
-        process.progress.has_learned = True
-        if process.progress.round <= self._last_to_ask_ahead:
+        process.moment.round += 1
+        process.moment.has_learned = True
+        if process.moment.round <= self._last_to_ask_ahead:
             process.tell(b"move\n")
             self._request = b""
 

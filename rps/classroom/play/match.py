@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.options import derive_seed
-from rps.classroom.bots.process import Seat
+from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import Totals
 from rps.classroom.play.settings import Settings
@@ -15,10 +15,10 @@ from rps.support.errors import UserError
 
 Key = tuple[str, str, int]
 
-_WARM: dict[object, Seat] = {}  # in a worker: the last pairing's first bot
+_WARM: dict[object, Runner] = {}  # in a worker: the last pairing's first bot
 
 
-class Match(NamedTuple):
+class PlannedMatch(NamedTuple):
     """The `number`th meeting of two bots."""
 
     one: Bot
@@ -47,7 +47,7 @@ def is_worth_replaying(number: int, fault: Fault | None) -> bool:
     return number == 1 or fault is not None
 
 
-def play_pairing(matches: Sequence[Match], settings: Settings,
+def play_pairing(matches: Sequence[PlannedMatch], settings: Settings,
                  plays_on: bool = False) -> list[MatchResult]:
     """Play some matches of the same two bots, up to the first fault.
 
@@ -62,17 +62,17 @@ def play_pairing(matches: Sequence[Match], settings: Settings,
                                             is_scored=True)
     versions = [bot.version(options) for bot in bots]
     first, results = (bots[0].name, versions[0], settings), []
-    seats = _WARM.pop(first, None) or Seat(options), Seat(options)
-    with ExitStack() as ending, seats[1]:
-        ending.enter_context(seats[0])
+    runners = _WARM.pop(first, None) or Runner(options), Runner(options)
+    with ExitStack() as ending, runners[1]:
+        ending.enter_context(runners[0])
         while _WARM:
             _WARM.popitem()[1].close()
         for match in matches:
-            results.append(_play(match, settings, versions, *seats))
+            results.append(_play(match, settings, versions, *runners))
             if results[-1].fault:
                 break
         if plays_on and not results[-1].fault:
-            _WARM[first] = seats[0]
+            _WARM[first] = runners[0]
             ending.pop_all()
     now = [bot.version(options) for bot in bots]  # one may have been edited
     return [result._replace(versions=tuple(
@@ -80,8 +80,8 @@ def play_pairing(matches: Sequence[Match], settings: Settings,
         for then, still in zip(result.versions, now))) for result in results]
 
 
-def _play(match: Match, settings: Settings, versions: list[str], first: Seat,
-          second: Seat) -> MatchResult:
+def _play(match: PlannedMatch, settings: Settings, versions: list[str],
+          first: Runner, second: Runner) -> MatchResult:
     """Play a match. Its seeds depend on nothing outside it."""
     one, two, number = match
     # Hashed in full for each bot: one that knew a 31-bit seed of the match
@@ -89,8 +89,8 @@ def _play(match: Match, settings: Settings, versions: list[str], first: Seat,
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []
-    for seat in (first, second):
-        seat.has_reached, seat.may_vary = False, True
+    for runner in (first, second):
+        runner.has_reached, runner.may_vary = False, True
     try:
         with one.running(first) as new_one, two.running(second) as new_two:
             totals = settings.game_type.play_match(

@@ -12,7 +12,7 @@ from itertools import combinations, count, product
 from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.faults import Fault
-from rps.classroom.play.match import Key, Match, MatchResult
+from rps.classroom.play.match import Key, MatchResult, PlannedMatch
 from rps.classroom.submissions.roster import Roster
 
 Pairing = tuple[Bot, Bot]
@@ -68,7 +68,7 @@ class Schedule:
                     self.faults[name] = fault
         return False
 
-    def unplayed(self) -> Iterator[Match]:
+    def unplayed(self) -> Iterator[PlannedMatch]:
         """Go through the schedule once, leaving out any bot that fails."""
         self._suspects = {}
         for match in self._in_order():
@@ -81,7 +81,7 @@ class Schedule:
                 yield match
 
     def batches(self, size: int,
-                options: RunOptions) -> Iterator[list[Match]]:
+                options: RunOptions) -> Iterator[list[PlannedMatch]]:
         """Give what is unplayed, up to `size` of one pairing at a time.
 
         Only bots that are slow to start play several matches in a row.
@@ -94,14 +94,14 @@ class Schedule:
                            or two.is_slow_to_start(options))
                 last = min(number + size - 1 if is_slow else number,
                            self.length(one, two))
-                matches = (Match(one, two, each)
+                matches = (PlannedMatch(one, two, each)
                            for each in range(number, last + 1))
                 batch = [match for match in matches
                          if match.key not in self.results]
                 given.update(match.key for match in batch[1:])
                 yield batch
 
-    def record(self, match: Match, result: MatchResult) -> None:
+    def record(self, match: PlannedMatch, result: MatchResult) -> None:
         self.results[match.key] = result
         if result.fault:
             is_first = result.culprit == match.one.name
@@ -114,10 +114,10 @@ class Schedule:
         return [(one, two) for one, two in self.pairs
                 if one.name not in self.faults and two.name not in self.faults]
 
-    def _in_order(self) -> Iterator[Match]:
+    def _in_order(self) -> Iterator[PlannedMatch]:
         pairs = self.pairs
         for number in count(1):
             pairs = [pair for pair in pairs if self.length(*pair) >= number]
             if not pairs:
                 return
-            yield from (Match(one, two, number) for one, two in pairs)
+            yield from (PlannedMatch(one, two, number) for one, two in pairs)

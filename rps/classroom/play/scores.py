@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rps.classroom.games import BotGame
 from rps.classroom.games.base import Totals
-from rps.classroom.play.match import Match
+from rps.classroom.play.match import PlannedMatch
 from rps.classroom.play.schedule import Schedule
 from rps.classroom.submissions.roster import Roster
 
@@ -118,7 +118,7 @@ class Scoreboard:
     def _read(self, schedule: Schedule, roster: Roster) -> None:
         opponents = {bot.name for bot in roster.field or roster.entrants}
         for one, two in schedule.working_pairs():
-            results = [schedule.results[Match(one, two, number).key]
+            results = [schedule.results[PlannedMatch(one, two, number).key]
                        for number in range(1, schedule.length(one, two) + 1)]
             totals = [result.totals for result in results]
             is_certain = len(set(totals)) == 1 and not any(

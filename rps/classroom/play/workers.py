@@ -20,7 +20,7 @@ from rps.classroom.bots.bot import Bot, ClassBot
 from rps.classroom.bots.checkup import Checkup, check_up
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.play.cluster import Cluster
-from rps.classroom.play.match import Match, MatchResult, play_pairing
+from rps.classroom.play.match import MatchResult, PlannedMatch, play_pairing
 from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
 
@@ -119,12 +119,13 @@ def _work(requests: SimpleQueue[Any]) -> None:
             sys.stdout.buffer.flush()
 
 
-def play_matches(pool: Workers | Cluster, batches: Iterable[list[Match]],
-                 settings: Settings) -> Iterator[tuple[Match, MatchResult]]:
+def play_matches(pool: Workers | Cluster,
+                 batches: Iterable[list[PlannedMatch]], settings: Settings
+                 ) -> Iterator[tuple[PlannedMatch, MatchResult]]:
     """Give each match with its result, in the order that they end."""
-    started: dict[Future[list[MatchResult]], list[Match]] = {}
+    started: dict[Future[list[MatchResult]], list[PlannedMatch]] = {}
 
-    def next_to_end() -> Iterator[tuple[Match, MatchResult]]:
+    def next_to_end() -> Iterator[tuple[PlannedMatch, MatchResult]]:
         future = pool.first_done(started)
         return zip(started.pop(future), future.result())
 

@@ -12,7 +12,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from rps.classroom import faults
-from rps.classroom.faults import Fault, Progress
+from rps.classroom.faults import Fault, Moment
 from rps.classroom.limits import OVER_MEMORY
 from rps.classroom.python_host import python2, syntax
 from rps.classroom.python_host.adapters import Adapter, IllegalMove, arity
@@ -28,7 +28,7 @@ NOT_THE_AUTHORS = (*INSTALLATION, "<frozen")
 MAIN_GUARD = 'if __name__ == "__main__":'
 
 
-def blame(error: BaseException, progress: Progress,
+def blame(error: BaseException, moment: Moment,
           bot: Adapter | None) -> Fault:
     """Describe an exception that has escaped from a bot."""
     frames = _authors(list(walk_tb(error.__traceback__)))
@@ -37,39 +37,39 @@ def blame(error: BaseException, progress: Progress,
               if each[0].f_code.co_filename != adapter_path]
     place, details = locate(frames)
     if isinstance(error, SyntaxError) and _lines(str(error.filename)):
-        return _blame_syntax(error, progress)
+        return _blame_syntax(error, moment)
     if bot and adapter_path:  # the student is to blame, and not for its shape
         place, bot.usage = place or Path(bot.source.path).name, ""
     elif bot and not frames:  # the call itself, or its result
         place, details = _definition(bot.calling)
     if isinstance(error, IllegalMove):
-        return progress.fault("illegal move", str(error), place, details)
+        return moment.fault("illegal move", str(error), place, details)
     if isinstance(error, SystemExit):
-        return progress.fault(
+        return moment.fault(
             "exit", "it called exit(). A bot must play to the end; put what "
             f"runs as a script under {MAIN_GUARD}", place, details)
     if type(error).__module__ == "bdb":
-        return progress.fault("exit", "you quit the debugger", place)
+        return moment.fault("exit", "you quit the debugger", place)
     if isinstance(error, MemoryError):
-        return progress.fault("memory", OVER_MEMORY, place, details)
+        return moment.fault("memory", OVER_MEMORY, place, details)
     text = "".join(format_exception_only(type(error), error)).strip()
     if bot is not None:
         text = text.removeprefix(f"{bot.source.name}.")
     text = text[:300].rstrip(".")
     missing = _missing_imports(error, frames)
     advice = faults.NOT_INSTALLED if missing else _advice(error, frames, bot)
-    fault = progress.fault(
+    fault = moment.fault(
         "exception", f"{text}. {advice}" if advice else text, place, details)
     return fault._replace(missing=missing)
 
 
-def blame_here(frame: FrameType | None, progress: Progress, kind: str,
+def blame_here(frame: FrameType | None, moment: Moment, kind: str,
                cause: str) -> Fault:
     """Describe a fault at the line that the bot has come to."""
-    return progress.fault(kind, cause, *locate(_stack_of(frame)))
+    return moment.fault(kind, cause, *locate(_stack_of(frame)))
 
 
-def blame_input(frame: FrameType, progress: Progress) -> Fault:
+def blame_input(frame: FrameType, moment: Moment) -> Fault:
     """Describe a bot's attempt to read the keyboard."""
     frames = _authors(_stack_of(frame))
     place, details = locate(frames)
@@ -79,7 +79,7 @@ def blame_input(frame: FrameType, progress: Progress) -> Fault:
         cause = ("a game that asks for input() starts when the file is "
                  "imported. Put this line, and the rest of that game, under "
                  f"{MAIN_GUARD}")
-    return progress.fault("input", cause, place, details)
+    return moment.fault("input", cause, place, details)
 
 
 def may_be_a_refusal(error: BaseException) -> bool:
@@ -151,7 +151,7 @@ def _definition(calling: Any) -> tuple[str, str]:
     return _show(code.co_filename, code.co_firstlineno)
 
 
-def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
+def _blame_syntax(error: SyntaxError, moment: Moment) -> Fault:
     file, line = str(error.filename), error.lineno
     place, details = _show(file, line) if line else (Path(file).name, "")
     cause = f"{type(error).__name__}: {error.msg}"
@@ -160,7 +160,7 @@ def _blame_syntax(error: SyntaxError, progress: Progress) -> Fault:
         cause = f"{cause.rstrip('.')}. {faults.NOT_UTF8}"
     if python2.is_a_contest_script(source):
         cause = f"{cause.rstrip('.')}. {python2.CONTEST_NOTE}"
-    return progress.fault("syntax error", cause, place, details)
+    return moment.fault("syntax error", cause, place, details)
 
 
 def _missing_imports(error: BaseException, frames: Frames) -> list[str]:

@@ -19,7 +19,7 @@ from importlib import import_module
 from types import FrameType
 from typing import Any, NoReturn
 
-from rps.classroom.faults import Fault, Progress
+from rps.classroom.faults import Fault, Moment
 from rps.classroom.games import bot_game
 from rps.classroom.limits import IN_THE_SANDBOX, SMALL_READ, confine
 from rps.classroom.python_host.adapters import ADAPTERS, Adapter
@@ -65,7 +65,7 @@ class Host:
     def __init__(self, job: dict[str, Any]) -> None:
         self._job, self._options = job, job["options"]
         self._game_type = bot_game(self._options["game"])
-        self._progress = Progress()
+        self._moment = Moment()
         self._bot: Adapter | None = None
         self._folder, copy = os.getcwd(), os.environ["TMPDIR"]
         above, on_own_rps = (list(map(os.path.abspath, job.get(name, [])))
@@ -100,7 +100,7 @@ class Host:
                 self._answer(line)
         except BaseException as error:  # noqa: BLE001
             del reserve
-            fault = _blame().blame(error, self._progress, self._bot)
+            fault = _blame().blame(error, self._moment, self._bot)
             if self._options["sandbox"] and _blame().may_be_a_refusal(error):
                 fault = fault.noting(IN_THE_SANDBOX)
             self.report(fault)
@@ -121,18 +121,18 @@ class Host:
 
     def _read_keyboard(self, frame: FrameType, is_pdb: bool) -> str:
         if not is_pdb:
-            self.report(_blame().blame_input(frame, self._progress))
+            self.report(_blame().blame_input(frame, self._moment))
         if self._options["is_probe"]:
             return "continue\n"
         if not self._options["debug"]:
             self.report(_blame().blame_here(
-                frame, self._progress, "breakpoint", "it stops for the "
+                frame, self._moment, "breakpoint", "it stops for the "
                 "debugger. Play it with --debug, or take that line out."))
         self._say("pdb", None)
         return str(json.loads(next(self._requests)))
 
     def _time_up(self, frame: FrameType | None) -> NoReturn:
-        self.report(_blame().blame_here(frame, self._progress, "timeout",
+        self.report(_blame().blame_here(frame, self._moment, "timeout",
                                         "it was told to stop"))
 
     def _say(self, word: str, content: object) -> None:
@@ -151,13 +151,13 @@ class Host:
             case [b"start", _, seed, rounds]:
                 self._play_rounds(self._start(int(seed), int(rounds)))
             case [b"move", *sizes] if self._bot:
-                self._progress.reach(tuple(map(int, sizes)))
+                self._moment.reach(tuple(map(int, sizes)))
                 os.write(self._answers, self._game_type.write_move(
-                    self._bot.move(self._progress.position)))
+                    self._bot.move(self._moment.position)))
 
     def _play_rounds(self, bot: Adapter) -> None:
         """Play to the end of input. A tournament's time goes here."""
-        progress, is_debugging = self._progress, self._options["debug"]
+        moment, is_debugging = self._moment, self._options["debug"]
         moves = self._game_type.moves
         answers = {move: self._game_type.write_move(move) for move in moves}
         rounds = {f"learn {mine} {theirs}".encode(): (mine, theirs)
@@ -170,9 +170,9 @@ class Host:
             elif line in rounds:
                 if not has_moved:  # resuming: most bots learn as they move
                     bot.move(())
-                progress.has_learned, has_moved = True, False
+                moment.has_learned, has_moved = True, False
                 bot.learn(*rounds[line])
-                progress.round += 1
+                moment.round += 1
                 if is_debugging:
                     self._say("learned", None)
             else:
@@ -196,7 +196,7 @@ class Host:
         bot.warn = cache(partial(self._say, "warning"))  # each one once
         bot.start()
         os.write(self._answers, b"ready\n")
-        self._progress.start()
+        self._moment.start()
         return bot
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot, HostedBot, ProgramBot, Submission
 from rps.classroom.bots.options import RunOptions, near_path
-from rps.classroom.bots.process import Seat
+from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.folders import JAVASCRIPT
 from rps.classroom.python_host import syntax
@@ -150,7 +150,8 @@ class Examiner:
     def tried(self, bot: Bot, with_a_move: bool = False) -> Bot:
         """Return a bot, broken if it cannot so much as start."""
         try:
-            with Seat(self.options) as seat, bot.running(seat) as new_player:
+            with (Runner(self.options) as runner,
+                  bot.running(runner) as new_player):
                 player = new_player(0)
                 if with_a_move:
                     player.move(self.options.game_type.first_position)
@@ -159,8 +160,8 @@ class Examiner:
         return bot
 
     def _survey(self, file: HostedBot, context: Context) -> Any:
-        with (Seat(self.options) as seat,
-              closing(file.start(seat, context=context)) as host):
+        with (Runner(self.options) as runner,
+              closing(file.start(runner, context=context)) as host):
             return host.enquire("survey")
 
     def _the_teachers_class(self) -> str:

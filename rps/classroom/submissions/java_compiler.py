@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 from rps.classroom.bots.bot import ProgramBot
 from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.process import Seat
+from rps.classroom.bots.process import Runner
 from rps.classroom.bots.protocol import ProgramProcess
 from rps.classroom.faults import NOT_UTF8, BotFailed, Fault
 from rps.support.text import UNREADABLE
@@ -102,8 +102,8 @@ class Builder:
             name="", command=(java, *QUICK_START, "Builder.java"),
             made=(("Builder.java", (OUR_JAVA / "Builder.java").read_bytes()),)
         ).job()
-        seat = self._running.enter_context(Seat(self._options))
-        process = BuilderProcess("", job, seat)
+        runner = self._running.enter_context(Runner(self._options))
+        process = BuilderProcess("", job, runner)
         self._running.callback(process.close)
         try:
             process.ask(b"start\n")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rps.classroom.bots.bot import Bot, Student, installation_of
 from rps.classroom.bots.options import RunOptions, whole_path
 from rps.classroom.submissions.examine import Found, Note
-from rps.classroom.submissions.who import find, find_class, paths_of
+from rps.classroom.submissions.who import find, find_python_class, paths_of
 
 Who = str | os.PathLike[str] | type
 
@@ -67,7 +67,7 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
              if isinstance(who, (str, os.PathLike))
              for path in paths_of(os.fspath(who), options.game)]
     found = {who: find(os.fspath(who), options, paths)
-             if isinstance(who, (str, os.PathLike)) else find_class(who)
+             if isinstance(who, (str, os.PathLike)) else find_python_class(who)
              for who in dict.fromkeys([*whos, *against])}
     installations = cache(installation_of)
     bots, notes, _, has_a_class, _ = Found.joined([*found.values()])

@@ -45,7 +45,7 @@ def paths_of(who: str, game: str) -> list[str]:
             if os.path.isfile(path) or os.path.isdir(path)]
 
 
-def is_a_class(path: str) -> bool:
+def is_folder_or_zip(path: str) -> bool:
     return os.path.isdir(path) or path.lower().endswith(".zip")
 
 
@@ -59,7 +59,7 @@ def use_sandbox(whos: Iterable[object], game: str,
         raise UsageError("a class plays in this process, so it cannot be "
                          "sandboxed: give its file")
     paths = [path for who in named for path in paths_of(who, game)]
-    if not (any(map(is_a_class, paths)) if wanted is None else wanted):
+    if not (any(map(is_folder_or_zip, paths)) if wanted is None else wanted):
         return False
     if not (why := why_no_sandbox()):
         return True
@@ -92,7 +92,7 @@ def find(who: str, options: RunOptions,
             raise _unknown(who, game_type)
         file, _, name = os.path.expanduser(who).rpartition(":")
         return Found.joined([
-            _find_in_class(path, examiner) if is_a_class(path) else
+            _find_in_class(path, examiner) if is_folder_or_zip(path) else
             find_in_file(Path(path), name if path == file else "", examiner,
                          rivals) for path in paths])
 
@@ -157,7 +157,7 @@ def _roshambo(who: str, game_type: BotGame) -> list[Bot]:
                       entry=name) for name in names]
 
 
-def find_class(who: object) -> Found:
+def find_python_class(who: object) -> Found:
     """Return the one bot that a class stands for."""
     if not isinstance(who, type):
         raise UsageError(
