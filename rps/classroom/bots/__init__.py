@@ -1,6 +1,7 @@
 """Running one bot. Read bot.py first.
 
 bot.py          a class for each kind of bot, and options.py for how it is run
+digests.py      what its version is made of
 launch.py       starts and ends its process, and sandbox.py contains it
 process.py      talks to that process, on the clock of clock.py
 protocol.py     makes the process look like an ordinary player

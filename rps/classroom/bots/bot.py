@@ -1,32 +1,23 @@
 """The kinds of bot. Each has a name, files, a version and a way to start."""
 
 import os
-import subprocess
-import sys
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from glob import glob
-from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, NamedTuple
 
 from rps.classroom.bots import protocol
+from rps.classroom.bots.digests import digest, digests, rps_version
 from rps.classroom.bots.in_process import WatchedRandom, running_here
 from rps.classroom.bots.launch import Job
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.process import BotProcess, Runner
 from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.folders import PACKAGE, entries_of, stamp_of, walk
+from rps.classroom.folders import walk
 from rps.classroom.games.base import NewPlayer
-from rps.classroom.python_host.observer import LIBRARIES
-
-# These parts of rps, and of its classroom, cannot change how a match goes.
-NOT_PART_OF_PLAY = ("arcade", "cli", "console", "submissions", "play",
-                    "results", "tournament.py")
 
 
 class Submission(NamedTuple):
@@ -220,48 +211,3 @@ class LabBot(ProgramBot):
             runner.idle_process = process
         else:
             process.close()
-
-
-def digest(*facts: object) -> str:
-    return sha256(ascii(facts).encode()).hexdigest()[:16]
-
-
-def digests(paths: Iterable[str | Path]) -> list[str]:
-    """Digest the content of each file. A folder has none."""
-    return [_digest_file(str(path), stamp_of(str(path))) for path in paths]
-
-
-@cache
-def rps_version() -> str:
-    """Digest the parts of rps that play: its players, rules and adapters."""
-    parts = [*entries_of(Path(PACKAGE)),
-             *entries_of(Path(PACKAGE, "classroom"))]
-    return digest(digests(
-        file for part in parts for file in walk(part)
-        if part.name not in ("classroom", *NOT_PART_OF_PLAY)))
-
-
-def installation_of(program: str = "") -> str:
-    """Digest Python's version and packages, and those of `program` too."""
-    packages = [file for folder in LIBRARIES
-                for pattern in ("*.*", "*/__init__.py")
-                for file in glob(os.path.join(folder, pattern))]
-    said = b""
-    if Path(program).stem in ("java", "node"):  # which may be only a shim
-        said = subprocess.run([program, "--version"], capture_output=True,
-                              check=False).stdout
-        packages += os.getenv("CLASSPATH", "").split(os.pathsep)
-    stamps = {file: stamp_of(file)[:2] for file in [program, *packages]}
-    return digest(sys.version, said, sorted(stamps.items()))
-
-
-@lru_cache(100_000)
-def _digest_file(path: str, unchanged_while: object) -> str:
-    hashed = sha256()
-    try:
-        with open(path, "rb") as stream:
-            while block := stream.read(2**20):
-                hashed.update(block)
-    except OSError:
-        return ""
-    return hashed.hexdigest()

@@ -23,7 +23,8 @@ from rps.classroom.faults import Fault, Moment
 from rps.classroom.games import bot_game
 from rps.classroom.limits import IN_THE_SANDBOX, SMALL_READ, confine
 from rps.classroom.python_host.adapters import ADAPTERS, Adapter
-from rps.classroom.python_host.observer import Chance, Reach
+from rps.classroom.python_host.chance import Chance
+from rps.classroom.python_host.observer import Reach
 from rps.classroom.python_host.source import SOURCE_VARIABLE, Source
 
 Report = Callable[[FrameType | None], object]  # given where the bot is

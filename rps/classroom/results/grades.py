@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import category, normalize
 
-from rps.classroom.bots.bot import Bot, Student, digest
+from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.bots.checkup import Checkup
+from rps.classroom.bots.digests import digest
 from rps.classroom.faults import Fault
 from rps.classroom.folders import is_source
 from rps.classroom.results.standings import Standing, Standings, decimal

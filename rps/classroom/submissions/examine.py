@@ -14,9 +14,10 @@ from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.folders import JAVASCRIPT
 from rps.classroom.python_host import syntax
+from rps.classroom.python_host.functions import Candidate
 from rps.classroom.python_host.notebook import files_of_notebook
 from rps.classroom.python_host.source import is_a_notebook, read_source
-from rps.classroom.python_host.survey import Candidate, Context
+from rps.classroom.python_host.survey import Context
 from rps.classroom.submissions import imports
 from rps.classroom.submissions.imports import LARGEST_SOURCE, SyntaxTrees
 from rps.classroom.submissions.java import JavaExaminer

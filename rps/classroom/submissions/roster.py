@@ -9,7 +9,8 @@ from inspect import getclosurevars, isfunction
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Bot, Student, installation_of
+from rps.classroom.bots.bot import Bot, Student
+from rps.classroom.bots.digests import installation_of
 from rps.classroom.bots.options import RunOptions, whole_path
 from rps.classroom.submissions.examine import Found, Note
 from rps.classroom.submissions.who import find, find_python_class, paths_of
