@@ -12,8 +12,7 @@ from collections.abc import Iterable
 
 from rps.classroom.play.settings import DEFAULT_MATCHES, checked_settings
 from rps.classroom.results.standings import Standing, Standings
-from rps.classroom.submissions.roster import Who
-from rps.classroom.submissions.who import use_sandbox
+from rps.classroom.submissions.who import Who, use_sandbox
 from rps.classroom.tournament import Tournament
 
 __all__ = ["Standing", "run_tournament"]
@@ -41,7 +40,7 @@ def run_tournament(
     whos, field = _listed(entrants), _listed(against)
     settings = checked_settings(game, rounds, rows, matches, seed, time,
                                 adapter, platform)
-    settings = settings._replace(sandbox=use_sandbox(whos + field, game,
+    settings = settings._replace(sandbox=use_sandbox([whos, field], game,
                                                      sandbox))
     tournament = Tournament(whos, field, settings, playoff=playoff)
     return tournament.play(jobs, scheduler, out)

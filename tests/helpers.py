@@ -1,5 +1,6 @@
 """Running the real command, and writing the files that it is given."""
 
+import csv
 import ctypes
 import io
 import json
@@ -172,12 +173,17 @@ def look(files):
             for each in entrants}, "\n".join(map(str, notes))
 
 
-def zipped(files):
+def zipped(files, compression=ZIP_DEFLATED):
     data = io.BytesIO()
-    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
+    with ZipFile(data, "w", compression) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return data.getvalue()
+
+
+def grades(file="out/students.csv"):
+    with open(file, encoding="utf-8-sig", newline="") as rows:
+        return list(csv.DictReader(rows))
 
 
 def nim_faults(who, *options, status=1):

@@ -110,7 +110,7 @@ def guest(who: str, seconds: float | None = None,
     from rps.classroom.submissions.who import find_one, use_sandbox
 
     options = RunOptions(GAME.name, seconds,
-                         sandbox=use_sandbox([who], GAME.name, sandbox))
+                         sandbox=use_sandbox([[who]], GAME.name, sandbox))
     bot = find_one(who, options)
 
     @contextmanager

@@ -1,21 +1,17 @@
 """Every way a bot can fail has a name, a place and a cause."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rps.classroom.limits import IN_THE_SANDBOX
 from rps.support.errors import UserError
 from rps.support.text import one_line
 
 NOT_UTF8 = "Some of its characters cannot be read: save the file as UTF-8."
 SUBMIT_IT = "Submit that file too, beside the bot."
+SUBMIT_A_PACKAGE = ("Submit that file too, or the package, in node_modules "
+                    "beside the bot.")
 NOT_INSTALLED = ("If that is your own file, submit it too. If it is a "
                  "package, the machine that runs rps needs it installed.")
-NOT_FOUND = re.compile("No such file|No module named|Cannot find module|ENOENT"
-                       "|FileNotFound|NoSuchFile")
-WITHHELD = ("{} is at the top of the class's folder, so no bot is given it. "
-            "If it is for every bot, the teacher can put it in shared/.")
 
 
 class Fault(NamedTuple):
@@ -35,20 +31,6 @@ class Fault(NamedTuple):
     def noting(self, note: str) -> "Fault":
         """Add a sentence to the cause."""
         return self._replace(cause=f"{self.cause.rstrip('.')}. {note}")
-
-    def given_all_but(self, withheld: Iterable[str]) -> "Fault":
-        """Say so, if the bot has asked for one of these names in vain."""
-        if NOT_FOUND.search(self.cause):
-            for name in withheld:
-                stem = re.escape(name.removesuffix(".py").removesuffix(".js"))
-                if re.search(rf"""[ '"/\\]{stem}(\.py|\.js)?(['"/\\]| \(|$)""",
-                             self.cause):
-                    cause = self.cause
-                    for advice in (IN_THE_SANDBOX, SUBMIT_IT, NOT_INSTALLED):
-                        cause = cause.replace(f" {advice}", "")
-                    return self._replace(cause=cause, missing=()).noting(
-                        WITHHELD.format(name))
-        return self
 
     def detail_lines(self) -> list[str]:
         """Return the details, safe to show."""

@@ -4,9 +4,9 @@ import os
 import re
 import shutil
 from binascii import a2b_base64
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
@@ -15,31 +15,67 @@ JOURNAL_START = b'{"format": '
 
 # What tools leave lying about, in any folder.
 CLUTTER = re.compile(
-    r"\.(git|hg|svn|DS_Store|ipynb_checkpoints|\w+_cache|rps-.*|_.*)|~\$.*"
-    r"|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
+    r"\.(git|hg|svn|idea|gradle|tox|DS_Store|ipynb_checkpoints|\w+_cache"
+    r"|rps-.*|_.*)|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
 # What Python, or a tournament, has put in a folder that has its mark.
 ENVIRONMENT = re.compile(r"bin|[Ii]nclude|[Ll]ib|lib64|share|Scripts|etc"
                          r"|pyvenv\.cfg|\.gitignore|CACHEDIR\.TAG")
+MARKS = {"conda-meta": re.compile(".*"), "pyvenv.cfg": ENVIRONMENT,
+         "bin/activate": ENVIRONMENT, "Scripts/activate": ENVIRONMENT}
 RESULTS = re.compile(r"(matches|moves)\.jsonl|\.written\.json|feedback"
+                     r"|\.students\.csv"
                      r"|(standings|students|report)(-\w+-\d+)?\.(csv|html)")
 
 PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
-WRONG_FORMS = {".zip", ".rar", ".7z", ".gz", ".tgz", ".pyc", ".jar", ".class",
-               ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs", ".ts",
-               ".py", ".java"}  # the last two as in bot.py.txt
+WRONG_FORMS = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar",
+               ".class", ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs",
+               ".ts", ".py", ".java"}  # the last two as in bot.py.txt
 MOST_FILES = 100_000  # in a class
 SHARED = "shared"  # the teacher's folder, whose files every bot is given
-PACKAGES = ("node_modules", "site-packages")
+NODES = "node_modules"
+PACKAGES = (NODES, "site-packages")
 
 
 def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
     """Match what is a tool's, in a virtual environment or in results."""
-    if os.path.exists(folder / "conda-meta"):
-        return re.compile(".*")
-    if any(os.path.exists(folder / mark) for mark in (
-            "pyvenv.cfg", "bin/activate", "Scripts/activate")):
-        return ENVIRONMENT
+    for mark, owned in MARKS.items():
+        if os.path.exists(folder / mark):
+            return owned
     return RESULTS if is_a_journal(folder / JOURNAL) else None
+
+
+def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:
+    """Yield each of a zip's paths, or else what stands for it, if a tool's.
+
+    That is the folder that the tool has worked in, or the mark that it left.
+    """
+    owners: dict[tuple[str, ...], re.Pattern[str]] = {}  # by folder
+    with_javascript: set[tuple[str, ...]] = set()
+    for path in paths:
+        for depth in range(len(path.parts)):
+            if mark := _mark_at(path.parts, depth):
+                owners[path.parts[:depth]] = MARKS[mark]
+        if path.suffix.lower() in JAVASCRIPT and NODES not in path.parts:
+            with_javascript.update(up.parts for up in path.parents)
+    for path in paths:
+        for depth, name in enumerate(path.parts):
+            folder = path.parts[:depth]
+            # A bot in JavaScript brings its packages, and so may shared/.
+            is_spare = name == NODES and not (folder in with_javascript
+                                              or SHARED in folder)
+            if is_spare or CLUTTER.fullmatch(name) or owners.get(
+                    folder, CLUTTER).fullmatch(name):
+                # A .git tells of GitHub Classroom.
+                mark = name if name == ".git" else _mark_at(path.parts, depth)
+                yield type(path)(*folder, mark)
+                break
+        else:
+            yield path
+
+
+def _mark_at(parts: tuple[str, ...], depth: int) -> str:
+    marks = parts[depth], "/".join(parts[depth:depth + 2])
+    return next((mark for mark in marks if mark in MARKS), "")
 
 
 def is_a_journal(path: Path) -> bool:
@@ -143,6 +179,14 @@ def is_python(path: Path) -> bool:
 
 def is_source(path: Path) -> bool:
     return path.suffix.lower() in (*PYTHON, *JAVASCRIPT, ".java")
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and not os.path.isdir(path)
+
+
+def is_folder_or_zip(path: Path) -> bool:
+    return os.path.isdir(path) or is_zip(path)
 
 
 def is_wrong_form(path: Path) -> bool:

@@ -17,6 +17,7 @@ TOO_MANY_TASKS = (f"it started more than {MOST_TASKS} processes and threads, "
                   "which is the sandbox's limit")
 IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
                   "own files, no network, and few processes.")
+SANDBOX_COPY = "/tmp/rps-sandbox"  # in a /tmp of the sandbox's own
 SMALL_READ = 256  # bytes: a buffer that Python has ready to hand
 
 ENVIRONMENT = {

@@ -22,12 +22,15 @@ from rps.classroom.results.journal import JournalWriter, Results
 from rps.classroom.results.standings import Standings
 from rps.classroom.results.version import VersionCheck
 from rps.classroom.submissions.examine import Note
-from rps.classroom.submissions.roster import Roster, Who, gather
+from rps.classroom.submissions.roster import Roster, gather
+from rps.classroom.submissions.who import Who
 from rps.support.advice import command_line
 from rps.support.errors import UserError
 
 MOST_JOBS = 256
 LARGEST_BATCH = 10  # matches, which an interruption can lose
+NO_SANDBOX = ("The bots ran with no sandbox, so with the same access to files "
+              "as you.")
 
 
 class Tournament:
@@ -69,9 +72,13 @@ class Tournament:
             standings = Standings(self._schedule, self._roster, self._settings,
                                   self._playoff)
             standings.notices += self._notices
+            if not self._settings.sandbox and any(
+                    bot.path or bot.command for bot in self._roster.bots):
+                standings.notices.append(NO_SANDBOX)
             if folder:
-                folder.write(publications(standings, self._grade(standings),
-                                          self._as_typed()))
+                grades = self._grade(standings)
+                folder.keep_what_is_lacking(grades)
+                folder.write(publications(standings, grades, self._as_typed()))
                 standings.notices += folder.notices
                 standings.files = folder.written
         _check_enough(self._schedule)
@@ -161,8 +168,7 @@ class Tournament:
                 if now[name] != self._versions.versions[name]}
 
     def _grade(self, standings: Standings) -> list[Grade]:
-        grades = grade(standings, [*self._roster.entrants,
-                                   *self._roster.helpers])
+        grades = grade(standings, self._roster.entrants)
         if not self._settings.game_type.pass_mark:
             return grades
         checkups = check_bots(self._pool, [each.bots[0] for each in grades],

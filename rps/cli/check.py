@@ -28,7 +28,7 @@ examples:
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
     options = _parse(arguments)
-    sandbox = use_sandbox(options.whos, options.game, options.sandbox)
+    sandbox = use_sandbox([options.whos], options.game, options.sandbox)
     run_options = RunOptions(options.game, options.time, sandbox=sandbox,
                              platform=options.platform or "",
                              adapter=whole_path(options.adapter))
@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> None:
                                                  options.seed or 0)):
             checkups[bot] = checkup
             if not options.json:
-                _show(bot, checkup, is_brief=roster.has_a_class)
+                _show(bot, checkup, is_brief=roster.has_a_folder)
     faults = [each.fault for each in checkups.values() if each.fault]
     if options.json:
         print(json.dumps([_as_json(*each) for each in checkups.items()],

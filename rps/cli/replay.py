@@ -28,7 +28,7 @@ def run(arguments: list[str]) -> None:
                     "and then its statistics.", EPILOG)
     parser.add("results RESULTS", "the tournament's --out folder")
     parser.add("first NAME",
-               "the bot whose side is shown, as the standings name it")
+               "the student or the bot whose side is shown")
     parser.add("second NAME", "its opponent")
     parser.add("--save FILE", "also write the match to a new file, as the "
                "first bot's saved game")

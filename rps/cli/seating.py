@@ -45,7 +45,7 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
     from rps.classroom.bots.process import Runner
     from rps.classroom.submissions.who import find_one, use_sandbox
 
-    options.sandbox = use_sandbox([options.player, options.opponent],
+    options.sandbox = use_sandbox([[options.player], [options.opponent]],
                                   game_type.name, options.sandbox)
     run_options = RunOptions(game_type.name, options.time, debug=options.debug,
                              sandbox=options.sandbox)

@@ -61,6 +61,13 @@ def width_of(text: str) -> int:
     return sum(1 + (east_asian_width(each) in "WF") for each in text)
 
 
+def folded(name: str) -> str:
+    """Return a name as it is compared: in any letter case or Unicode form."""
+    from unicodedata import normalize  # seldom needed
+
+    return normalize("NFKD", normalize("NFKD", name).upper().casefold())
+
+
 def decode(data: bytes) -> str:
     """Read UTF-8 or UTF-16. An older code page loses only its accents."""
     from json import detect_encoding  # slow to load

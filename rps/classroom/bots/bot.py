@@ -23,15 +23,20 @@ from rps.classroom.games.base import NewPlayer
 class Submission(NamedTuple):
     """What goes into a bot's copy. Every name is relative to `root`."""
 
-    root: Path  # the class's folder, or else the bot's own
+    root: Path  # the folder that `own` is in, or is
     own: Path  # the file or folder that is the student's
     folder: Path  # that the bot is in
     originals: dict[str, str]  # the path of each file and folder, by name
-    is_alone: bool = False  # whether it was named by itself
-    withheld: tuple[str, ...] = ()  # at the top of `root`, but not given
+    class_folders: tuple[Path, ...] = ()  # that hold shared/, if in a class
+    withheld: tuple[str, ...] = ()  # the names of what lies near, not given
     unhidden: tuple[str, ...] = ()  # modules that some bot is named after
     on_own_rps: tuple[str, ...] = ()  # files beside it that mean their rps.py
-    keeps_alive: object = None  # the owner of a temporary folder
+    keeps_alive: object = None  # the owners of any temporary folders
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether it was named by itself, with no class."""
+        return not self.class_folders
 
     def in_copy(self, name: str) -> str:
         """Return where a name lies in the copy, which has room above it."""
@@ -43,7 +48,6 @@ class Student(NamedTuple):
 
     name: str
     id: str = ""
-    is_late: bool = False
     full_name: str = ""  # if `name` is only a user name
 
     def __str__(self) -> str:
@@ -67,6 +71,7 @@ class Bot:
     command: tuple[str, ...] = ()  # that runs it, unless this Python does
     submission: Submission | None = field(default=None, compare=False)
     student: Student | None = field(default=None, compare=False)
+    is_late: bool = field(default=False, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     fault: Fault | None = None
     installation: str = field(default="", compare=False)  # as a digest
@@ -88,7 +93,7 @@ class Bot:
     def broken_by(self, fault: Fault) -> "Bot":
         return Bot(name=self.name, who=self.who, format=self.format,
                    path=self.path, submission=self.submission,
-                   student=self.student, fault=fault)
+                   student=self.student, is_late=self.is_late, fault=fault)
 
     def running(self, runner: Runner) -> AbstractContextManager[NewPlayer]:
         """Run the bot for one match, of one game or several."""

@@ -7,8 +7,8 @@ from contextlib import suppress
 from tempfile import gettempdir
 from threading import Event, Thread
 
-from rps.classroom.bots.sandbox import SCRATCH
-from rps.classroom.faults import SUBMIT_IT
+from rps.classroom.faults import SUBMIT_A_PACKAGE, SUBMIT_IT
+from rps.classroom.limits import SANDBOX_COPY
 from rps.support.text import one_line
 
 KEPT_BYTES, SHOWN_LINES = 8_000, 12
@@ -26,9 +26,7 @@ FRAME = re.compile(r"^\s+at .*?([^/\\(\n]{1,200}\.(?:java|[cm]?js)):(\d+)",
 HEADING = re.compile(r"([^/\\\n]{1,200}\.(?:java|[cm]?js)):(\d+)(?:$|: error)",
                      re.MULTILINE)
 ADVICE = {
-    re.compile("MODULE_NOT_FOUND"):
-        "Submit that file too, or the package, in node_modules beside the "
-        "bot.",
+    re.compile("MODULE_NOT_FOUND"): SUBMIT_A_PACKAGE,
     re.compile("ENOENT|FileNotFoundException|NoSuchFileException"):
         SUBMIT_IT,
     re.compile("not defined in ES module|outside a module"):
@@ -104,7 +102,7 @@ class Prints(Thread):
             return ""
         # The path of its copy is new each time, and means nothing to a reader.
         temporary = re.escape(os.path.realpath(gettempdir()))
-        copy = rf"({temporary}.rps-\w{{8}}|{SCRATCH}/copy)[/\\]"
+        copy = rf"({temporary}.rps-\w{{8}}|{SANDBOX_COPY})[/\\]"
         text = re.sub(copy, "", self._tail.decode(errors="replace"))
         return "\n".join(line for line in text.splitlines()
                          if not NOISE.match(line))

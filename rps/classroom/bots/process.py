@@ -7,6 +7,7 @@ from time import sleep
 
 from rps.classroom.bots import launch
 from rps.classroom.bots.clock import CAN_SEE_ACTIVITY, ProcessClock
+from rps.classroom.bots.missing_files import with_missing_file
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.prints import DebugOutput, Prints
 from rps.classroom.bots.sandbox import Sandbox
@@ -51,7 +52,7 @@ class BotProcess:
     longest_answer = LONGEST_ANSWER
 
     def __init__(self, name: str, job: launch.Job, runner: Runner) -> None:
-        self.name, self.runner, self._withheld = name, runner, job.withheld
+        self.name, self.runner, self._job = name, runner, job
         self.options, self.launcher = runner.options, runner.launcher
         self.unsent = b""  # lines that need no answer go with the next ask
         self.unread = b""
@@ -163,7 +164,7 @@ class BotProcess:
             fault = fault._replace(kind="timeout",
                                    cause=self.why_time_ran_out())
         details = f"{fault.details}\n{self.prints.shown()}".strip()
-        fault = fault._replace(details=details).given_all_but(self._withheld)
+        fault = with_missing_file(fault._replace(details=details), self._job)
         self._failure = BotFailed(self.name, fault)
         return self._failure
 

@@ -17,10 +17,10 @@ from pathlib import Path
 from rps.classroom.bots import launch
 from rps.classroom.bots.launch import FORK_SERVER, Forker, Job, python_running
 from rps.classroom.folders import PACKAGE, size_of
-from rps.classroom.limits import ENVIRONMENT
+from rps.classroom.limits import ENVIRONMENT, SANDBOX_COPY
 from rps.support.errors import UserError
 
-FILES, SCRATCH = "/rps-files", "/rps-scratch"
+FILES, SCRATCH = "/rps-files", os.path.dirname(SANDBOX_COPY)
 SPARE_BYTES, SHARED_MEMORY_BYTES = 64 * 2**20, 2**20  # for a bot to write
 PAGE = 4096  # bytes, the least that a file takes
 ISOLATION = ["--unshare-all", "--unshare-user", "--disable-userns",
@@ -80,7 +80,7 @@ class Sandbox(Forker):
         words = [*_options(job.readable, job.command[:1], SPARE_BYTES + size),
                  "--ro-bind-try", "files", FILES,
                  "--ro-bind", "passwd", "/etc/passwd"]
-        user = f"bot:x:{os.getuid()}:{os.getgid()}::{SCRATCH}/copy:/bin/sh\n"
+        user = f"bot:x:{os.getuid()}:{os.getgid()}::{SANDBOX_COPY}:/bin/sh\n"
         outside = Job(
             _bubblewrap(words, *python_running(FORK_SERVER, "sandbox")),
             originals={os.path.join("files", name): path
@@ -155,10 +155,10 @@ def _real(program: str) -> str:
 
 def _environment() -> dict[str, str]:
     """Return all the variables that a sandbox gets: none is the user's."""
-    variables = {**ENVIRONMENT, "HOME": f"{SCRATCH}/copy", "USER": "bot",
+    variables = {**ENVIRONMENT, "HOME": SANDBOX_COPY, "USER": "bot",
                  "LANG": "C.UTF-8", "PYTHONUSERBASE": site.getuserbase(),
                  "PATH": f"{os.path.dirname(sys.executable)}:{os.defpath}"}
-    variables["JAVA_TOOL_OPTIONS"] += f" -Djava.io.tmpdir={SCRATCH}/copy"
+    variables["JAVA_TOOL_OPTIONS"] += f" -Djava.io.tmpdir={SANDBOX_COPY}"
     return variables
 
 
@@ -169,7 +169,9 @@ def _options(readable: Iterable[str], programs: Iterable[str],
     programs = [step for each in (sys.executable, base, *programs)
                 if os.path.isabs(each) for step in _links_from(each)]
     libraries = [part for each in programs for part in _libraries_of(each)]
-    words, bound = list(ISOLATION), list[str]()
+    # This comes first, as some of what a bot needs may lie in the real /tmp.
+    words = [*ISOLATION, "--size", str(scratch_bytes), "--tmpfs", SCRATCH]
+    bound: list[str] = []
     for path in sorted({*_always_readable(), *programs, *libraries,
                         *readable}):
         if path.startswith(tuple(bound)):
@@ -183,7 +185,6 @@ def _options(readable: Iterable[str], programs: Iterable[str],
     return [*words, "--proc", "/proc", "--dev", "/dev",
             # The locks of multiprocessing live in /dev/shm.
             "--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm",
-            "--size", str(scratch_bytes), "--tmpfs", SCRATCH,
             "--remount-ro", "/dev", "--remount-ro", "/proc",
             "--chdir", SCRATCH]
 

@@ -106,8 +106,11 @@ class Scoreboard:
         self.everyone = {name: self._by_author(record, schedule.matches)
                          for name, record in self.scores.items()}
         best: dict[object, str] = {}
+        # Of two bots that do equally well, the later one is the last word.
+        late = {bot.name for bot in roster.entrants if bot.is_late}
         for name in sorted(self.everyone, key=lambda name: (
-                -round(mean_score(self.everyone[name]), 9), name)):
+                -round(mean_score(self.everyone[name]), 9), name not in late,
+                name)):
             best.setdefault(self._authors[name], name)
         drafts = self.scores.keys() - best.values()
         self.finalists = {

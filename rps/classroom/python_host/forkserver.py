@@ -14,6 +14,7 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -59,6 +60,7 @@ class ForkServer:
             with suppress(ValueError):  # it is lower already
                 resource.setrlimit(resource.RLIMIT_NPROC,
                                    (limits.MOST_TASKS + 1,) * 2)
+            self._writable = [*_folders_on_this_disk(os.curdir), "/dev/shm"]
             self._as_new = self._traces()
         else:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -83,7 +85,7 @@ class ForkServer:
         if self._is_a_sandbox:
             if self._traces() != self._as_new:
                 raise OSError("the last match has left its mark")
-            os.mkdir(copy := os.path.join(os.getcwd(), "copy"))
+            os.mkdir(copy := limits.SANDBOX_COPY)
         else:
             copy = tempfile.mkdtemp(prefix="rps-")
         try:
@@ -130,16 +132,25 @@ class ForkServer:
         """Describe all else in a sandbox where a bot could leave a message."""
         traces: list[object] = [os.getpriority(os.PRIO_PROCESS, 0),
                                 os.sched_getaffinity(0)]
-        for folder in (os.curdir, "/dev/shm"):
-            os.utime(folder, (0, 0))
-            traces += [os.listdir(folder), os.stat(folder).st_mode]
-            with suppress(OSError):
+        for folder in self._writable:
+            with suppress(OSError):  # and then the traces are fewer
+                os.utime(folder, (0, 0))
+                traces += [os.stat(folder).st_mode, *(
+                    (each.name, each.inode()) for each in os.scandir(folder))]
                 traces += os.listxattr(folder)
         for name in ("self/limits", "sysvipc/msg", "sysvipc/sem",
                      "sysvipc/shm"):
             with suppress(OSError), open(f"/proc/{name}") as file:
                 traces.append(file.read())
         return str(traces)
+
+
+def _folders_on_this_disk(top: str) -> Iterator[str]:
+    """Yield a folder and those in it, but for any that is mounted there."""
+    yield top
+    for each in os.scandir(top):
+        if each.is_dir(follow_symlinks=False) and not os.path.ismount(each):
+            yield from _folders_on_this_disk(each.path)
 
 
 def _become(job: dict[str, Any], streams: list[int], copy: str,

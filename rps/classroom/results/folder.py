@@ -12,18 +12,26 @@ from pathlib import Path
 from warnings import warn
 
 from rps.classroom.folders import CLUTTER, JOURNAL
-from rps.classroom.results.grades import Grade, feedback_files
+from rps.classroom.results.gradebook import (
+    AS_WRITTEN,
+    GRADES,
+    Row,
+    last_graded,
+    student_rows,
+)
+from rps.classroom.results.grades import (
+    Grade,
+    feedback_files,
+    feedback_names,
+)
 from rps.classroom.results.report import report
 from rps.classroom.results.standings import Standing, Standings, decimal
 from rps.support.errors import UserError
 from rps.support.files import unused_name
 from rps.support.text import escape_formula
 
+REPORT = "report.html"
 DIGESTS = ".written.json"  # of each file as it was written, to notice edits
-
-STUDENT_COLUMNS = ("student", "id", "late", "bot", "rank", "score", "fault")
-
-Row = Sequence[object]
 
 
 class ResultsFolder:
@@ -33,6 +41,7 @@ class ResultsFolder:
         self.path = folder = Path(os.path.expanduser(path))
         self.written: list[Path] = []
         self.notices: list[str] = []
+        self._to_keep: set[str] = set()
         try:
             folder.mkdir(parents=True, exist_ok=True)
             names = {file.name for file in folder.iterdir()
@@ -47,47 +56,69 @@ class ResultsFolder:
                             "tournament wrote. Move it, or choose another "
                             "folder.")
 
+    def keep_what_is_lacking(self, grades: Sequence[Grade]) -> None:
+        """Set the last grades aside, if this run lacks some of that work."""
+        names = dict(zip(feedback_names([each.student for each in grades]),
+                         grades))
+        lacking = []
+        for row in last_graded(self.path):
+            theirs = {name: each for name, each in names.items()
+                      if row.is_of(each.student)}
+            if not theirs:  # whose feedback stays where it is
+                lacking.append(row.student)
+            elif row.is_late and not any(bot.is_late for each in
+                                         theirs.values() for bot in each.bots):
+                lacking.append(f"the late work of {row.student}")
+                self._to_keep.update(theirs)
+        if lacking:
+            self._to_keep.add(GRADES)
+            self.notices.append(
+                f"This run lacks {', '.join(lacking)}, which an earlier run "
+                "graded. The earlier grades and feedback are kept.")
+
     def write(self, files: dict[str, bytes]) -> None:
         """Put `files` in place of the last run's; note any trouble."""
         digests: dict[str, str] = {}
         with suppress(OSError, ValueError, TypeError):  # so none is trusted
             digests.update(json.loads((self.path / DIGESTS).read_bytes()))
-        for name, path in self._listing().items():
+        for name in (GRADES, AS_WRITTEN, REPORT):
             if name in digests and name not in files:
-                self._withdraw(path, digests[name])
+                self._withdraw(name, digests[name])
         for name, content in files.items():
             path = self.path / name
             try:
-                self._keep_if_edited(path, {digests.get(name),
-                                            _digest(content)})
+                self._keep_if_due(name, {digests.get(name), _digest(content)})
                 _replace(path, content)
             except OSError as error:
                 self._write_beside(path, content, error)
             else:
                 digests[name] = _digest(content)
-                self.written.append(path)
+                self.written += [path] * (name != AS_WRITTEN)
         with suppress(OSError):
             _replace(self.path / DIGESTS, json.dumps(digests).encode())
 
-    def _listing(self) -> dict[str, Path]:
-        """Find what is really there: a stored name is never a path."""
-        paths = [*self.path.glob("*"), *self.path.glob("*/*")]
-        return {path.relative_to(self.path).as_posix(): path for path in paths}
-
-    def _withdraw(self, path: Path, as_written: str) -> None:
-        """Remove what would now mislead, as feedback for one who has gone."""
+    def _withdraw(self, name: str, as_written: str) -> None:
+        """Remove a file of the last run's, which would now mislead."""
+        path = self.path / name
         try:
-            self._keep_if_edited(path, {as_written})
+            self._keep_if_due(name, {as_written})
             path.unlink(missing_ok=True)
         except OSError as error:
             self.notices.append(f"{path} is OUT OF DATE: it cannot be removed "
                                 f"({error.strerror}).")
 
-    def _keep_if_edited(self, path: Path, ours: set[str | None]) -> None:
-        if path.exists() and _digest(path.read_bytes()) not in ours:
+    def _keep_if_due(self, name: str, ours: set[str | None]) -> None:
+        """Give a file another name, if it is edited or is to be kept."""
+        path = self.path / name
+        if name == AS_WRITTEN or not path.exists():
+            return
+        is_edited = _digest(path.read_bytes()) not in ours
+        if is_edited or name in self._to_keep:
             kept = path.rename(unused_name(path, "kept"))
-            self.notices.append(f"{path} may have been edited, so that copy "
-                                f"is now {kept.name}.")
+            self.notices.append(
+                f"{path} may have been edited, so that copy is now "
+                f"{kept.name}." if is_edited
+                else f"The earlier {path} is now {kept.name}.")
 
     def _write_beside(self, path: Path, content: bytes, why: OSError) -> None:
         trouble = (f"{path} is OUT OF DATE: it cannot be written "
@@ -119,9 +150,9 @@ def publications(standings: Standings, grades: Sequence[Grade],
     """Return each file by name. `whos` are the words for the entrants."""
     files = {"standings.csv": _csv(_entrant_rows(standings))}
     if grades:
-        files["students.csv"] = _csv(_student_rows(grades))
+        files[GRADES] = files[AS_WRITTEN] = _csv(student_rows(grades))
     if find_spec("jinja2"):
-        files["report.html"] = report(standings, grades, whos).encode()
+        files[REPORT] = report(standings, grades, whos).encode()
     else:
         warn("report.html is not written: it needs Jinja2", stacklevel=2)
     return files | feedback_files(standings, grades)
@@ -135,22 +166,8 @@ def _entrant_rows(standings: Standings) -> Iterator[Row]:
                row.losses, row.draws, escape_formula(row.fault)]
 
 
-def _student_rows(grades: Sequence[Grade]) -> Iterator[Row]:
-    yield [*STUDENT_COLUMNS, *(["passed"] if grades[0].checkup else [])]
-    for student, _, best, fault, checkup in grades:
-        passed = [_yes_or_no(checkup.fault is None)] if checkup else []
-        yield [escape_formula(student.name), escape_formula(student.id),
-               _yes_or_no(student.is_late), escape_formula(best.name),
-               best.rank, decimal(best.score, 2), escape_formula(fault),
-               *passed]
-
-
 def _csv(rows: Iterable[Row]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
     return text.getvalue().encode("utf-8-sig")
-
-
-def _yes_or_no(answer: bool) -> str:
-    return "yes" if answer else "no"

@@ -14,7 +14,7 @@ from rps.classroom.faults import Fault
 from rps.classroom.folders import is_source
 from rps.classroom.results.standings import Standing, Standings, decimal
 from rps.support.advice import command_line
-from rps.support.text import counted, one_line
+from rps.support.text import counted, folded, one_line
 
 FOLDER = "feedback"
 LONGEST_STEM = 50  # characters, of up to 4 bytes each
@@ -52,8 +52,10 @@ def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
         lines.setdefault(row.name, row)
     places = {name: place for place, name in enumerate(lines)}
     students = defaultdict(list)
-    for bot in sorted(entrants,
-                      key=lambda bot: places.get(bot.name, len(places))):
+    # Of a student's broken bots, a late one is the last word.
+    for bot in sorted(entrants, key=lambda bot: (
+            bot.name in standings.faults and 1 + (not bot.is_late),
+            places.get(bot.name, len(places)))):
         if bot.student:
             students[bot.student].append(bot)
     lines |= {row.name: row for row in standings.rank([
@@ -74,17 +76,18 @@ def feedback_files(standings: Standings,
     """Return each student's text, by its path in the results folder."""
     ranked = sum(grade.best.rank is not None for grade in grades)
     rows = {row.name: row for row in standings.everyone + standings.ranked}
-    stems = file_stems([grade.student for grade in grades])
-    return {f"{FOLDER}/{stem}.txt": "".join(
+    names = feedback_names([grade.student for grade in grades])
+    return {name: "".join(
         f"{one_line(line)}\n" for line in _text(grade, ranked, rows, standings)
-    ).encode() for stem, grade in zip(stems, grades)}
+    ).encode() for name, grade in zip(names, grades)}
+
+
+def feedback_names(students: Sequence[Student]) -> list[str]:
+    return [f"{FOLDER}/{stem}.txt" for stem in file_stems(students)]
 
 
 def file_stems(students: Sequence[Student]) -> list[str]:
     """Name a file for each, so that any system takes them, and as distinct."""
-    def as_compared(stem: str) -> str:
-        return normalize("NFKD", stem.upper().casefold())
-
     def stem_of(name: str) -> str:
         # A combining mark, as in Hindi, is a part of a letter.
         kept = "".join(each if category(each)[0] in "LMN" or each in "-_"
@@ -92,10 +95,10 @@ def file_stems(students: Sequence[Student]) -> list[str]:
         return "_".join(kept.split()).strip("_-")[:LONGEST_STEM] or "student"
 
     stems = [stem_of(student.name) for student in students]
-    uses = Counter(map(as_compared, stems))
-    return [stem if uses[as_compared(stem)] == 1
+    uses = Counter(map(folded, stems))
+    return [stem if uses[folded(stem)] == 1
             and not WINDOWS_DEVICE.fullmatch(stem)
-            else f"{stem}~{digest(*student[:3])}"
+            else f"{stem}~{digest(student.name, student.id)}"
             for stem, student in zip(stems, students)]
 
 

@@ -13,9 +13,10 @@ from rps.classroom.folders import JOURNAL
 from rps.classroom.games import bot_game
 from rps.classroom.games.base import Replay
 from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
+from rps.classroom.results.gradebook import last_graded
 from rps.classroom.results.journal import MOVES, Journal, Results, read_lines
 from rps.support.errors import UsageError, UserError
-from rps.support.text import brief, one_line
+from rps.support.text import brief, escape_formula, folded, one_line
 
 NAMES_SUGGESTED = 5
 LONGEST_MOVES = 2**26  # bytes of one match, once unpacked
@@ -90,14 +91,22 @@ class StoredMatches:
         return "".join(lines.values())
 
     def _known(self, typed: str) -> str:
-        """Take a name as it is, or as the standings show it."""
+        """Take a student's name, or a bot's, as it is or as it is shown."""
         names = {name for key in self._results for name in key[:2]}
+        rows = last_graded(self._folder)
+        as_written = escape_formula(typed)
+        theirs = [row.bot for row in rows if row.student == as_written] or [
+            row.bot for row in rows if typed not in names
+            and folded(row.student) == folded(as_written)]
+        for name in names:
+            if [escape_formula(name)] == theirs:
+                return name
         if typed in names:
             return typed
         shown = {one_line(name): name for name in sorted(names)}
         if typed in shown:
             return shown[typed]
-        # A file's name, or a student's, will do for their only bot.
+        # A file's name, or a folder's, will do for its only bot.
         stem = typed.removesuffix(".py")
         theirs = [name for name in names if name == stem
                   or name.startswith((f"{stem}/", f"{stem}:", f"{stem}."))]

@@ -1,9 +1,13 @@
 """From what a user names to students and their bots. Read who.py first.
 
 roster.py         gathers the entrants, and who.py finds each WHO
-single_file.py    a file or a command that is named by itself
-class_folder.py   a folder of submissions
-downloads.py      a zip or a platform's download, as platforms.py names it
+named_paths.py    the files and folders that the WHOs name
+single_file.py    a file or a command that is named with no class
+class_folder.py   a class, as a list of entry.py's, with entry_bots.py for each
+late_work.py      what is named beside a class
+project.py        a folder that is no class, but one bot's
+downloads.py      a platform's download, as platforms.py names it
+workspace.py      where zips are unpacked
 examine.py        the bots in one file, with java.py and java_compiler.py
 imports.py        which files use which
 """

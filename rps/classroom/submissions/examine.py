@@ -41,15 +41,13 @@ class Found(NamedTuple):
     bots: list[Bot]
     notes: list[Note]
     is_borrowed: bool = False  # if the file only imports its bot
-    is_a_class: bool = False  # if it is many students' work
-    helpers: Sequence[Bot] = ()  # files with no bot, which still get a row
+    is_a_folder: bool = False  # if it may be many students' work
 
     @staticmethod
     def joined(finds: "Sequence[Found]") -> "Found":
         return Found([bot for each in finds for bot in each.bots],
                      [note for each in finds for note in each.notes],
-                     is_a_class=any(each.is_a_class for each in finds),
-                     helpers=[bot for each in finds for bot in each.helpers])
+                     is_a_folder=any(each.is_a_folder for each in finds))
 
 
 class Examiner:
@@ -157,7 +155,7 @@ class Examiner:
                 if with_a_move:
                     player.move(self.options.game_type.first_position)
         except BotFailed as failure:
-            return bot.broken_by(failure.fault)
+            return bot.broken_by(self.java.explained(bot, failure.fault))
         return bot
 
     def _survey(self, file: HostedBot, context: Context) -> Any:

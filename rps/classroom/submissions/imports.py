@@ -29,6 +29,7 @@ class SyntaxTrees:
     def __init__(self, files: Iterable[Path]) -> None:
         self._trees: dict[Path, ast.Module | None] = {}
         self.quoted: dict[Path, set[str]] = {}
+        self._java_words: dict[Path, set[str]] = {}
         self._in_folder: dict[Path, list[Path]] = defaultdict(list)
         for file in files:
             self.add(file)
@@ -40,6 +41,15 @@ class SyntaxTrees:
             if is_python(file):
                 self._trees[file] = parse(text)
                 self._in_folder[file.parent].append(file)
+            elif file.suffix.lower() == ".java":
+                self._java_words[file] = set(re.findall(r"\w+", text or ""))
+
+    def names_used(self, file: Path) -> set[str]:
+        """Return each word that may stand for another file or folder."""
+        tree = self._trees.get(file)
+        modules = syntax.modules_imported(tree) if tree else ()
+        return {*self.quoted[file], *self._java_words.get(file, ()),
+                *(word for name in modules for word in name.split("."))}
 
     def mentions(self, file: Path, other: Path) -> bool:
         """Say whether a file has another's name in quotes, as in a path."""

@@ -23,10 +23,11 @@ from rps.classroom.submissions.java_compiler import (
 from rps.support.errors import UsageError
 
 LAB_CLASSES = ("Player", "Move", "Row", "Game")
+LAB_FILES = [f"{name}.java" for name in LAB_CLASSES]
 LAB_PACKAGE = "nim"
 JAR = ".bot.jar"
-NO_BOT = Fault("no bot", "", "it needs a main() that speaks the line protocol "
-               "(rps new writes one) or, for Nim, a class with makeMove(top, "
+NO_BOT = Fault("no bot", "", "no class speaks the line protocol in a main() "
+               "(rps new writes one that does) or, for Nim, has makeMove(top, "
                "middle, bottom)")
 
 
@@ -64,6 +65,7 @@ class JavaExaminer:
         self._builder = Builder(options)
         self._open: Callable[[Path], JavaFile] = cache(self._read)
         self.used: set[Path] = set()
+        self._doubtful: set[str] = set()  # with a main() that never says ready
 
     def close(self) -> None:
         self._builder.close()
@@ -101,6 +103,8 @@ class JavaExaminer:
             raise BotFailed("", Fault("no bot", "", f"{players[0]} has "
                                       "makeMove, for Nim: add --game nim"))
         sources = [part.source for part in parts]
+        if not (players or speaks):
+            self._doubtful.add(file.path)
         if players:
             sources = [_ours("Lab"), *sources, *_missing_from_lab(parts)]
         private = {part.source.name for part in parts
@@ -111,6 +115,12 @@ class JavaExaminer:
                      is_named=bool(wanted or choices[1:]))
                 for name in ([wanted] if wanted else choices)]
 
+    def explained(self, bot: Bot, fault: Fault) -> Fault:
+        """Say so, if what has failed to start is some other program."""
+        is_no_bot = bot.path in self._doubtful and fault.kind in (
+            "not ready", "no bot")
+        return NO_BOT if is_no_bot else fault
+
     def _read(self, path: Path) -> JavaFile:
         source = JavaSource(path.name, read_source(path))
         return JavaFile(path, source, self._builder.outline(source))
@@ -119,7 +129,7 @@ class JavaExaminer:
         """List a file, and then each one whose classes it needs."""
         parts, defined = [main], set(main.facts["class"])
         own = [self._open(path) for path in walk(submission.own)
-               if path.suffix == ".java"
+               if path.suffix.lower() == ".java"
                and self._may_read(path, submission.own)]
         for part in parts:  # which grows
             for word in part.facts["word"]:
@@ -144,13 +154,21 @@ class JavaExaminer:
         top = submission.folder
         for name in reversed(user.package.split(".")):
             top = top.parent if top.name == name else top
+        is_own = user.path.is_relative_to(submission.own)
+        tops = submission.class_folders or (submission.root,)
+        folders = [each / SHARED for each in tops]
+        # Of a class's own folder, only the lab is given, and what that needs.
+        is_the_labs = word in LAB_CLASSES or not (is_own or any(
+            map(user.path.is_relative_to, folders)))
+        if submission.is_alone:
+            folders += [submission.root, top]
+        elif is_the_labs:
+            folders += tops
         packages = ["", user.package, *(
             each.rpartition(".")[0] for each in user.facts["import"])]
         places = dict.fromkeys(
             Path(folder, *package.split("."), f"{word}.java")
-            for folder in (submission.root / SHARED, submission.root,
-                           submission.folder, top)
-            for package in packages)
+            for folder in folders for package in packages)
         for path in places:
             if self._may_read(path, path.parent):
                 file = self._open(path)
@@ -158,11 +176,8 @@ class JavaExaminer:
                     raise BotFailed("", compile_error(file.facts["error"][0],
                                                       [file.source]))
                 # A teacher's Game may well name a player; a student may not.
-                is_a_rival = (
-                    file.has_a_player and user.path.is_relative_to(
-                        submission.own) and submission.root in (
-                            path.parent, submission.folder)
-                    and not path.is_relative_to(submission.root / SHARED))
+                is_a_rival = file.has_a_player and is_own and not any(
+                    path.is_relative_to(each / SHARED) for each in tops)
                 if not is_a_rival or (submission.is_alone
                                       and not self._options.sandbox):
                     yield file

@@ -15,6 +15,7 @@ from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.process import Runner
 from rps.classroom.bots.protocol import ProgramProcess
 from rps.classroom.faults import NOT_UTF8, BotFailed, Fault
+from rps.classroom.folders import SHARED
 from rps.support.text import UNREADABLE
 
 OUR_JAVA = Path(__file__).parent / "java_sources"
@@ -69,7 +70,9 @@ class Builder:
                 fault = Fault("syntax error", "", f"it uses {name}, another "
                               "player, which does not compile")
             if code in UNKNOWN_CLASS:
-                fault = fault.noting("No bot is given a classmate's files.")
+                fault = fault.noting(
+                    "No bot is given a classmate's files. If it is for every "
+                    f"bot, the teacher can move it into {SHARED}/.")
             if is_for_lab and code == UNKNOWN_METHOD:
                 fault = fault.noting("If the lab's own classes have that, put "
                                      "their files with the submissions.")

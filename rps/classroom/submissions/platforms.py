@@ -8,23 +8,31 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rps.classroom.bots.bot import Student
-from rps.classroom.folders import SHARED, is_source, is_wrong_form, size_of
+from rps.classroom.folders import (
+    SHARED,
+    is_source,
+    is_wrong_form,
+    size_of,
+    unwrapped,
+    visible_in,
+)
 from rps.classroom.python_host.source import read_source
 from rps.classroom.submissions.java import LAB_CLASSES
+from rps.classroom.submissions.workspace import real_name
 
 CANVAS = (r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
-          r"|(?P<name>\S+?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
+          r"|(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
           r"_(?:(?P<file>{0})_(?P<original>.+)|(?:text|link)\.html)")
 # A group's name may end in a number, so long numbers are tried first.
 CANVAS_IDS = r"[1-9][0-9]{2,}", r"[1-9][0-9]*"
 SUBMITTED_AGAIN = re.compile(
-    r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.\w+)?$)")
+    r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+    r"(?=(\.[A-Za-z]\w*)*(\.\w+)?$)")
 BLACKBOARD = re.compile(r"(?P<owner>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})"
                         r"(?:_(?P<original>.+)|\.txt)")
 RECEIPT = re.compile(r"^Name: *(.*?) *\(([^()\n]+)\) *$", re.MULTILINE)
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d*))?_assignsubmission_"
                     r"(?:file|(?P<text>onlinetext))(?:_(?P<original>.*))?")
-GITHUB = "GitHub Classroom"
 LONGEST_RECEIPT = 2**20  # bytes
 
 
@@ -36,6 +44,21 @@ class Upload(NamedTuple):
     original: str = ""  # its own name; for a folder of files, none
     attempt: str = ""  # later ones sort later
     instead: str = ""  # what it is, if it is no file of the student's
+    is_late: bool = False
+
+
+def top_of(folder: Path, wanted: str = "") -> tuple[Path, str, list[Upload]]:
+    """Return where a class's entries lie, their platform, and its uploads."""
+    top = folder  # or one that unzipping has wrapped them in
+    while len(entries := visible_in(top)) == 1 and entries[0].is_dir() and (
+            not (entries[0].is_symlink() or recognise(entries)[0])):
+        top = entries[0]
+    platform, uploads = recognise(entries, wanted)
+    return top if platform else unwrapped(folder), platform, uploads
+
+
+def title_of(platform: str) -> str:
+    return PLATFORMS[platform][0]
 
 
 def recognise(entries: list[Path],
@@ -44,7 +67,7 @@ def recognise(entries: list[Path],
 
     With a platform that is `wanted`, any number will do.
     """
-    for name, (title, read) in PLATFORMS.items():
+    for name, (_, read) in PLATFORMS.items():
         uploads = read(entries, bool(wanted)) if wanted in ("", name) else []
         fitting = {upload.path for upload in uploads}
         others = [path for path in entries if path not in fitting
@@ -52,14 +75,14 @@ def recognise(entries: list[Path],
                   and (is_source(path) or is_wrong_form(path)
                        or path.is_dir())]
         if len(fitting) > (0 if wanted else len(others)):
-            return title, uploads
+            return name, uploads
     return "", []
 
 
 def _matches(pattern: re.Pattern[str],
              entries: list[Path]) -> dict[Path, re.Match[str]]:
     return {path: found for path in entries
-            if (found := pattern.fullmatch(path.name))}
+            if (found := pattern.fullmatch(real_name(path.name)))}
 
 
 def _shared_start(names: list[str]) -> str:
@@ -78,12 +101,14 @@ def _canvas(entries: list[Path], is_sure: bool) -> list[Upload]:
     found = short | long
     for path, parts in sorted(found.items(),
                               key=lambda item: int(item[1]["file"] or 0)):
-        name = parts["name"] or f"anon_{parts['anonymous']}"
-        student = Student(name, parts["id"] or parts["anonymous"],
-                          bool(parts["late"] or parts["anonymous_late"]))
-        names[student.id].add(name)
-        uploads.append(Upload(path, student, parts["original"] or "", instead=(
-            "" if parts["file"] else "a text box or a link")))
+        id_ = parts["id"] or parts["anonymous"]
+        # A group that is named only in emoji is left with no name.
+        name = parts["name"] or f"{'group' if parts['id'] else 'anon'}_{id_}"
+        names[id_].add(name)
+        uploads.append(Upload(
+            path, Student(name, id_), parts["original"] or "",
+            instead="" if parts["file"] else "a text box or a link",
+            is_late=bool(parts["late"] or parts["anonymous_late"])))
     # Ordinary names can have two numbers in them too, such as a year.
     is_lower_case = all(name == name.lower() or name.startswith("anon_")
                         for each in names.values() for name in each)
@@ -94,8 +119,9 @@ def _canvas(entries: list[Path], is_sure: bool) -> list[Upload]:
 
 def _with_own_names(uploads: list[Upload]) -> Iterator[Upload]:
     """Undo Canvas's bot-1.py, unless another file could be that bot.py."""
-    def bare(upload: Upload) -> tuple[str, str]:
-        return upload.student.id, SUBMITTED_AGAIN.sub("", upload.original)
+    def bare(upload: Upload) -> tuple[str, str, Path]:
+        return (upload.student.id, SUBMITTED_AGAIN.sub("", upload.original, 1),
+                upload.path.parent)  # late work lies elsewhere, and is whole
 
     claims = Counter(map(bare, uploads))
     for upload in uploads:
@@ -140,7 +166,7 @@ def _moodle(entries: list[Path], is_sure: bool) -> list[Upload]:
             name += f"_{parts['id']}"
         uploads.append(Upload(
             path, Student(name, parts["id"] or ""),
-            "" if path.is_dir() else parts["original"] or path.name,
+            "" if path.is_dir() else parts["original"] or parts[0],
             instead="a text box" if parts["text"] else ""))
     return uploads
 
@@ -154,7 +180,8 @@ def _github_classroom(entries: list[Path], is_sure: bool) -> list[Upload]:
     if not start or len(clones) < 2 and not is_sure:
         return []
     return [Upload(each, Student(user, user)) for each in folders
-            if (user := each.name.removeprefix(f"{start}-")) != each.name]
+            if each.name.startswith(f"{start}-")
+            and (user := real_name(each.name[len(start) + 1:]))]
 
 
 def _with_one_readme(folders: list[Path]) -> list[Path]:
@@ -178,4 +205,4 @@ def text_hash(file: Path) -> int:
 # By the word for --platform: its title, and what reads its download.
 PLATFORMS = {"blackboard": ("Blackboard", _blackboard),
              "moodle": ("Moodle", _moodle), "canvas": ("Canvas", _canvas),
-             "github": (GITHUB, _github_classroom)}
+             "github": ("GitHub Classroom", _github_classroom)}

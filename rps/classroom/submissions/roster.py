@@ -1,8 +1,8 @@
 """Gathering the entrants and the field, each under a name of its own."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from inspect import getclosurevars, isfunction
@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.bots.digests import installation_of
-from rps.classroom.bots.options import RunOptions, whole_path
+from rps.classroom.bots.options import RunOptions
 from rps.classroom.submissions.examine import Found, Note
-from rps.classroom.submissions.who import find, find_python_class, paths_of
-
-Who = str | os.PathLike[str] | type
+from rps.classroom.submissions.who import Finder, Who
 
 
 class Roster(NamedTuple):
@@ -24,8 +22,7 @@ class Roster(NamedTuple):
     entrants: list[Bot]
     field: list[Bot]
     notes: list[Note]
-    has_a_class: bool  # whether a WHO stood for many students
-    helpers: Sequence[Bot] = ()  # files with no bot, which still get a row
+    has_a_folder: bool  # whether a WHO may have stood for many students
 
     @property
     def bots(self) -> list[Bot]:
@@ -64,64 +61,52 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
            options: RunOptions) -> Roster:
     """Find every bot once. With no `whos`, the built-in players enter."""
     whos = whos or options.game_type.computer_players
-    paths = [Path(whole_path(path)) for who in (*whos, *against)
-             if isinstance(who, (str, os.PathLike))
-             for path in paths_of(os.fspath(who), options.game)]
-    found = {who: find(os.fspath(who), options, paths)
-             if isinstance(who, (str, os.PathLike)) else find_python_class(who)
-             for who in dict.fromkeys([*whos, *against])}
+    with closing(Finder([*whos, *against], options)) as finder:
+        entrants, field = finder.find(whos), finder.find(against)
     installations = cache(installation_of)
-    bots, notes, _, has_a_class, _ = Found.joined([*found.values()])
-    # A late submission is named after a student of the download.
-    enrolled = {bot.student.name.casefold(): bot.student for bot in bots
-                if bot.student and bot.student.id}
+    named = _tell_apart(
+        replace(bot, installation=installations(*bot.command[:1]))
+        for bot in entrants.bots + field.bots)
 
-    def as_enrolled(student: Student | None) -> Student | None:
-        if student is None or student.id:
-            return student
-        return enrolled.get(student.name.casefold(), student)
+    def members(found: Found) -> list[Bot]:
+        return list(dict.fromkeys(named[bot] for bot in found.bots))
 
-    named = _tell_apart(replace(bot,
-                                installation=installations(*bot.command[:1]),
-                                student=as_enrolled(bot.student))
-                        for bot in bots)
-
-    def members(side: Sequence[Who]) -> list[Bot]:
-        return list(dict.fromkeys(named[bot] for who in side
-                                  for bot in found[who].bots))
-
-    return Roster(members(whos), members(against), sorted(notes), has_a_class,
-                  Found.joined([found[who] for who in whos]).helpers)
+    return Roster(members(entrants), members(field),
+                  sorted({*entrants.notes, *field.notes}),
+                  entrants.is_a_folder)
 
 
 def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:
     """Map each bot to itself, under a longer name if it has a namesake."""
+    bots = sorted(dict.fromkeys(bots),
+                  key=lambda bot: (bot.name, bot.who, _fingerprint(bot)))
+    # Late work renames no other bot, whose stored matches go by its name.
+    on_time = {bot.name for bot in bots if not bot.is_late}
     namesakes = defaultdict(list)
-    for bot in dict.fromkeys(sorted(
-            bots, key=lambda bot: (bot.name, bot.who, _fingerprint(bot)))):
-        namesakes[bot.name].append(bot)
-    return {bot: _renamed(bot, longer) for group in namesakes.values()
-            for bot, longer in zip(group, _distinct_names(group))}
+    for bot in bots:
+        is_taken = bot.is_late and bot.name in on_time
+        namesakes[f"{bot.name} (late)" if is_taken else bot.name].append(bot)
+    return {bot: _renamed(bot, longer) for name, group in namesakes.items()
+            for bot, longer in zip(group, _distinct_names(name, group))}
 
 
 def _renamed(bot: Bot, name: str) -> Bot:
     student = bot.student
-    if student == Student(bot.name):  # so they were namesakes too
+    if student == Student(bot.name) and not bot.is_late:  # a namesake too
         student = Student(name)
     return replace(bot, name=name, seed_name=bot.name, student=student)
 
 
-def _distinct_names(namesakes: list[Bot]) -> list[str]:
+def _distinct_names(name: str, namesakes: list[Bot]) -> list[str]:
     """Add the file's suffix, then its folders, until the names differ."""
     if len(namesakes) == 1:
-        return [namesakes[0].name]
+        return [name]
     whos = [Path(bot.who or bot.name).parts for bot in namesakes]
     for depth in range(1, max(map(len, whos)) + 1):
         names = ["/".join(parts[-depth:]) for parts in whos]
         if len(set(names)) == len(names):
             return names
-    return [f"{bot.name} ({number})"
-            for number, bot in enumerate(namesakes, start=1)]
+    return [f"{name} ({number})" for number in range(1, len(namesakes) + 1)]
 
 
 def _fingerprint(bot: Bot) -> str:

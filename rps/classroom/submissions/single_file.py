@@ -14,7 +14,13 @@ from rps.classroom.bots.sandbox import check_hidden
 from rps.classroom.folders import SHARED, entries_of, is_source, size_of, walk
 from rps.classroom.limits import LARGEST_SUBMISSION
 from rps.classroom.python_host.survey import Context
-from rps.classroom.submissions.class_folder import entrant_name, originals_of
+from rps.classroom.submissions.class_folder import (
+    Handouts,
+    originals_of,
+    within_shared,
+)
+from rps.classroom.submissions.entry import ClassList, Entry
+from rps.classroom.submissions.entry_bots import entrant_name
 from rps.classroom.submissions.examine import Examiner, Found, installed
 from rps.classroom.submissions.imports import OWN_RPS, SyntaxTrees
 from rps.support.errors import UsageError
@@ -42,8 +48,9 @@ def find_in_file(path: Path, wanted: str, examiner: Examiner,
         for bot in found.bots])
 
 
-def find_command(who: str, examiner: Examiner,
-                 rivals: Collection[Path]) -> Bot:
+def find_command(who: str, examiner: Examiner, rivals: Collection[Path],
+                 beside: ClassList | None) -> Bot:
+    """Return the bot of a cmd:, which may be named `beside` a class."""
     try:
         words = shlex.split(who.removeprefix("cmd:"), posix=os.name != "nt")
     except ValueError as error:
@@ -63,8 +70,14 @@ def find_command(who: str, examiner: Examiner,
     # The first path is the bot, which runs from its copy. So does a program
     # that lies with it. Any other path is the user's own argument.
     own = Path(os.path.abspath(paths[0]))
-    folder = OwnFolder(own, examiner, rivals)
-    root, given = folder.submission.root, folder.submission.originals.values()
+    warnings: tuple[str, ...] = ()
+    if beside and own.is_file():
+        submission = Handouts(beside, examiner.options).submission(
+            Entry(own, who, None, (beside.folder,), own, (own,)), own)
+    else:
+        folder = OwnFolder(own, examiner, rivals)
+        submission, warnings = folder.submission, folder.warnings
+    root, given = submission.root, submission.originals.values()
     places = {path: os.path.abspath(path) for path in paths}
     copied = {path: os.path.join(os.curdir, os.path.relpath(path, root))
               for path in paths if path == paths[0]
@@ -73,7 +86,7 @@ def find_command(who: str, examiner: Examiner,
     if words[0] not in paths:
         command[0] = bot.command[0]
     return replace(bot, command=tuple(command), path=str(own),
-                   submission=folder.submission, warnings=folder.warnings,
+                   submission=submission, warnings=warnings,
                    also_reads=tuple(places[path] for path in paths[1:]
                                     if path not in copied))
 
@@ -115,8 +128,9 @@ class OwnFolder:
             files += [file for file in self._sources
                       if not file.is_relative_to(root)]
         self.submission = Submission(
-            root, own, root, originals_of([own, *files], root, root),
-            is_alone=True, unhidden=self._trees.unhidden(own, [own, *files]),
+            root, own, root, originals_of(
+                [own, *files], within_shared(files, root), root, root),
+            unhidden=self._trees.unhidden(own, [own, *files]),
             on_own_rps=self._trees.on_own_rps(own), withheld=tuple(
                 path.name for path in set(everything) - set(entries)
                 if self._is_sandboxed))
@@ -152,7 +166,7 @@ class OwnFolder:
             self._trees.add(file)
         built_on = tuple(self._trees.classes_built_on(self._sources))
         alone = Submission(self._root, self._own, self._root, originals_of(
-            filter(self._is_named, sources), self._root, self._root))
+            filter(self._is_named, sources), {}, self._root, self._root))
         bots = [file for file in sources if (
             self._examiner.holds_a_bot(file, alone, self._trees, Context(
                 "", True, built_on, is_a_submission=True))

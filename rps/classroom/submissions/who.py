@@ -2,11 +2,10 @@
 
 import os
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from difflib import get_close_matches
-from glob import glob
-from pathlib import Path
+from functools import cache
 
 from rps.catalogue import GAMES
 from rps.classroom.bots.bot import (
@@ -18,48 +17,42 @@ from rps.classroom.bots.bot import (
 )
 from rps.classroom.bots.options import RunOptions, near_path
 from rps.classroom.bots.sandbox import why_no_sandbox
+from rps.classroom.folders import is_folder_or_zip
 from rps.classroom.games import BotGame
-from rps.classroom.submissions.class_folder import ClassFolder
-from rps.classroom.submissions.downloads import open_download
+from rps.classroom.submissions.class_folder import examine_class, list_class
+from rps.classroom.submissions.entry import ClassList
 from rps.classroom.submissions.examine import Examiner, Found
+from rps.classroom.submissions.late_work import joined
+from rps.classroom.submissions.named_paths import (
+    Named,
+    likeliest_class_first,
+    named_paths,
+    paths_of,
+)
+from rps.classroom.submissions.project import as_a_project
 from rps.classroom.submissions.single_file import find_command, find_in_file
+from rps.classroom.submissions.workspace import Unopened, is_a_temporary_copy
 from rps.console.prompt import is_human
 from rps.support.errors import UsageError, UserError, require
 from rps.support.text import brief, one_line
+
+Who = str | os.PathLike[str] | type
 
 NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
              "part here")
 
 
-def paths_of(who: str, game: str) -> list[str]:
-    """List the files and folders that a WHO names, if it names any."""
-    if who in GAMES[game].players or who.startswith("cmd:") or (
-            who.partition(":")[0] == "roshambo"):
-        return []
-    text = os.path.expanduser(who)
-    for path in (text, text.rpartition(":")[0]):  # as in FILE:name
-        if os.path.isfile(path) or path == text and os.path.isdir(path):
-            return [path]
-    # Windows' shells leave * and ? to the program, and [ is a plain letter.
-    return [path for path in sorted(glob(text.replace("[", "[[]")))
-            if os.path.isfile(path) or os.path.isdir(path)]
-
-
-def is_folder_or_zip(path: str) -> bool:
-    return os.path.isdir(path) or path.lower().endswith(".zip")
-
-
-def use_sandbox(whos: Iterable[object], game: str,
+def use_sandbox(sides: Iterable[Sequence[object]], game: str,
                 wanted: bool | None) -> bool:
     """Decide on the sandbox. Unless it is `wanted` or not, a class gets it."""
-    whos = list(whos)
-    named = [os.fspath(who) for who in whos
-             if isinstance(who, (str, os.PathLike))]
-    if wanted and len(named) < len(whos):
-        raise UsageError("a class plays in this process, so it cannot be "
-                         "sandboxed: give its file")
-    paths = [path for who in named for path in paths_of(who, game)]
-    if not (any(map(is_folder_or_zip, paths)) if wanted is None else wanted):
+    sides = list(sides)
+    if wanted and not all(isinstance(who, (str, os.PathLike))
+                          for whos in sides for who in whos):
+        raise UsageError("a Python class plays in this process, so it cannot "
+                         "be sandboxed: give its file")
+    has_a_class = any(is_folder_or_zip(named.path) for whos in sides
+                      for named in named_paths(whos, game))
+    if not (has_a_class if wanted is None else wanted):
         return False
     if not (why := why_no_sandbox()):
         return True
@@ -74,49 +67,99 @@ def use_sandbox(whos: Iterable[object], game: str,
                     "you, use --no-sandbox.")
 
 
-def find(who: str, options: RunOptions,
-         rivals: Collection[Path] = ()) -> Found:
-    """Return the bots that one WHO stands for. `rivals` are all the WHOs."""
-    game_type = options.game_type
+class Finder:
+    """Finds bots. No file of `everybody` is given to a bot that lies by it."""
+
+    def __init__(self, everybody: Sequence[Who], options: RunOptions) -> None:
+        self._options, self._examiner = options, Examiner(options)
+        self._rivals = [named.whole for who in everybody
+                        for named in named_paths([who], options.game)]
+        # So that a zip's bots are the same ones, wherever it is named.
+        self._list_folder = cache(self._list)
+
+    def close(self) -> None:
+        self._examiner.close()
+
+    def find(self, whos: Sequence[Who]) -> Found:
+        """Return the bots of some WHOs, of which one may be a class."""
+        game, examiner = self._options.game, self._examiner
+        texts = [os.fspath(who) for who in whos
+                 if isinstance(who, (str, os.PathLike))]
+        commands = [who for who in texts if who.startswith("cmd:")]
+        found = [find_python_class(who) for who in whos
+                 if not isinstance(who, (str, os.PathLike))]
+        found += [_find_by_name(who, self._options.game_type) for who in texts
+                  if who not in commands and not paths_of(who, game)]
+        paths = named_paths(whos, game)
+        if listed := self._the_class(paths):
+            found.append(self._examine(listed))
+        else:
+            found += map(self._find_alone, paths)
+        return Found.joined([*found, Found([
+            find_command(who, examiner, self._rivals, listed)
+            for who in commands], [])])
+
+    def _the_class(self, paths: list[Named]) -> ClassList | None:
+        """List the class, if there is one, with all the other paths in it."""
+        for named in likeliest_class_first(paths):
+            listed = self._list_or_refuse(named)
+            if listed.is_a_class:
+                return joined(listed, [each for each in paths
+                                       if each != named],
+                              self._options, self._list_folder)
+        return None
+
+    def _find_alone(self, named: Named) -> Found:
+        if is_folder_or_zip(named.path):
+            return self._examine(self._list_or_refuse(named))
+        return find_in_file(named.path, named.wanted, self._examiner,
+                            self._rivals)
+
+    def _list(self, named: Named) -> ClassList:
+        listed = list_class(named.path, self._options, named.left_out)
+        return as_a_project(listed, self._examiner)
+
+    def _list_or_refuse(self, named: Named) -> ClassList:
+        try:
+            return self._list_folder(named)
+        except Unopened as why:
+            raise UserError(f"{named.path} {why}") from None
+
+    def _examine(self, listed: ClassList) -> Found:
+        found = examine_class(listed, self._examiner)
+        if not found.bots:
+            raise UserError("\n".join([f"{listed.path} holds no bots",
+                                       *map(str, found.notes[:10])]))
+        return found
+
+
+def find(who: str, options: RunOptions) -> Found:
+    """Return the bots that one WHO stands for."""
+    with closing(Finder([who], options)) as finder:
+        return finder.find([who])
+
+
+def find_one(who: str, options: RunOptions) -> Bot:
+    """Return the bot that WHO stands for, or list them if it is several."""
+    bots = find(who, options).bots
+    if len(bots) == 1:
+        return bots[0]
+    if any(is_a_temporary_copy(bot.path) for bot in bots):
+        raise UsageError(f"{who} has {len(bots)} bots, and a game needs one. "
+                         "Name its file, or try: rps tournament")
+    choices = "".join(f"\n  {one_line(near_path(bot.who or bot.name))}"
+                      for bot in bots)
+    raise UsageError(f"{who} has {len(bots)} bots. Choose one:{choices}")
+
+
+def _find_by_name(who: str, game_type: BotGame) -> Found:
     if who == "human":
         raise UsageError(NO_PEOPLE)
     if who in game_type.players:
         return Found([BuiltInBot(name=who, player=who)], [])
     if who.partition(":")[0] == "roshambo":
         return Found(_roshambo(who, game_type), [])
-    with closing(Examiner(options)) as examiner:
-        if who.startswith("cmd:"):
-            return Found([find_command(who, examiner, rivals)], [])
-        paths = paths_of(who, options.game)
-        if not paths:
-            raise _unknown(who, game_type)
-        file, _, name = os.path.expanduser(who).rpartition(":")
-        return Found.joined([
-            _find_in_class(path, examiner) if is_folder_or_zip(path) else
-            find_in_file(Path(path), name if path == file else "", examiner,
-                         rivals) for path in paths])
-
-
-def _find_in_class(path: str, examiner: Examiner) -> Found:
-    download = open_download(Path(path), examiner.options)
-    found = ClassFolder(download, examiner).find()
-    if not found.bots:
-        raise UserError("\n".join([f"{path} holds no bots",
-                                   *map(str, found.notes[:10])]))
-    return found
-
-
-def find_one(who: str, options: RunOptions) -> Bot:
-    """Return the bot that WHO stands for, or list them if it is several."""
-    bots = find(who, options).bots
-    if len(bots) > 1 and bots[0].submission and bots[0].submission.keeps_alive:
-        raise UsageError(f"{who} has {len(bots)} bots, and a game needs one. "
-                         "Name its file, or try: rps tournament")
-    if len(bots) > 1:
-        choices = "".join(f"\n  {one_line(near_path(bot.who or bot.name))}"
-                          for bot in bots)
-        raise UsageError(f"{who} has {len(bots)} bots. Choose one:{choices}")
-    return bots[0]
+    raise _unknown(who, game_type)
 
 
 def _unknown(who: str, game_type: BotGame) -> UsageError:

@@ -7,7 +7,7 @@ import pytest
 
 from rps.classroom.bots import launch
 from rps.classroom.bots.clock import Clock
-from rps.classroom.faults import Progress
+from rps.classroom.faults import Moment
 from tests.helpers import (
     CLASSIC,
     PYTHON,
@@ -104,7 +104,7 @@ def test_the_clock_is_for_the_whole_match():
 
 
 def test_the_default_clock_grows_with_the_match():
-    progress = Progress()
+    progress = Moment()
     clocks = [Clock(CLASSIC._replace(rounds=rounds), progress, print)
               for rounds in (10, 5000, None)]
     assert [clock.allowance for clock in clocks] == [10, 50, 10]

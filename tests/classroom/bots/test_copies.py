@@ -10,12 +10,14 @@ import pytest
 from tests.helpers import (
     SANDBOXES,
     bot,
+    linux_only,
     needs,
     rps,
     run_tournament,
     write,
     zipped,
 )
+from tests.samples import SPEAKER
 
 # What each bot does to move, and its other files.
 SPREAD = {
@@ -153,3 +155,40 @@ def test_a_fault_does_not_name_the_copy():
     write("in/bot.js", "require('fs').readFileSync(__dirname + '/book')")
     output = rps("check", "in/bot.js", status=1)
     assert "book'" in output and "rps-" not in output
+
+
+@linux_only
+@needs("node")
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_a_bot_from_windows_is_told_how_its_file_differs(sandbox):
+    case, slashes, folder = "letter case", "in place of /", "another folder"
+    slips = {
+        "open('Move.txt')": ("move.txt", case),
+        r"open('data\\move.txt')": ("data/move.txt", slashes),
+        r"open('Data\\Move.txt')": ("data/move.txt", case, slashes),
+        r"open('C:\\me\\move.txt')": ("move.txt", folder),
+        "open('move.txt')": ("data/move.txt", folder),
+        "open(os.path.abspath('A.TXT'))": ("a.txt", case),
+        "open('Logs/new', 'w')": ("logs/", case),
+        "__import__('numpy').loadtxt('A.txt')": ("a.txt", case),
+        "import plan": ("Plan.py", case), "import plan ": ("plan.PY", case),
+        "import lib.plan": ("Lib/", case),
+        "import Lib.Plan": ("Lib/plan.py", case),
+        "require('./Plan')": ("plan.js", case),
+        r"require('fs').readFileSync('a\\b')": ("a/b", slashes)}
+    for number, (line, (file, *_)) in enumerate(slips.items()):
+        write(f"class/{number}/{file}{'x' * file.endswith('/')}", "")
+        if "require" in line:
+            write(f"class/{number}/bot.js", SPEAKER % line)
+        else:
+            bot(f"class/{number}/bot.py", line)
+    standings = run_tournament(["class", "cycle"], against="rock", rounds=1,
+                               matches=1, sandbox=sandbox)
+    assert len(standings.rows) == len(slips) + 1
+    assert "Missing imports" not in repr(standings)
+    for row in standings.rows[1:]:
+        file, *words = [*slips.values()][int(row.name.partition("/")[0])]
+        assert f"It has {file.rstrip('/')}," in row.fault
+        assert [each for each in (case, slashes, folder)
+                if each in row.fault] == words, row.fault
+        assert "submit" not in row.fault.lower()

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -74,6 +75,8 @@ def test_what_works_outside_it_is_a_fault_within_it(neighbour, monkeypatch):
             "rewrites": f"open('{here}/class/victim.py', 'a')",
             "writes": f"open('{here}/written', 'w')",
             "fills": "open('big', 'wb').write(bytes(2**27))",
+            "fills tmp": "open(os.environ['HOME'] + '/../big', 'wb')"
+                         ".write(bytes(2**27))",
             "network": f"socket.create_connection({server.getsockname()})",
             "sees": f"open('/proc/{neighbour.pid}/cmdline')",
             "signals": f"os.kill({neighbour.pid}, 0)",
@@ -126,9 +129,9 @@ def test_it_covers_every_language():
 
 @needs("node")
 def test_honest_bots_get_the_same_standings():
-    write("class/base.py", "class Player:\n    def move(self): return 'rock'")
+    write("class/shared/base.py", "class Player:\n def move(self): return 1")
     write("class/shared/words.txt", "paper")
-    write("class/plan.js", "module.exports = 'scissors'")
+    write("class/shared/plan.js", "module.exports = 'scissors'")
     write("class/a.py", """
         import base, multiprocessing, numpy, tempfile
         class A(base.Player):
@@ -187,6 +190,8 @@ def test_a_class_has_it_by_default_and_then_so_has_every_bot():
 
 
 MARKS = {"file": "open('mark', 'x')", "above": "open('../../mark', 'x')",
+         "tmp": "open('/tmp/mark', 'x')",
+         "tmp folder": "os.makedirs('/tmp/a/b'); os.chmod('/tmp/a', 0)",
          "memory": "open('/dev/shm/mark', 'x')",
          "module": "assert not hasattr(os, 'mark'); os.mark = 1",
          "process": "assert sum(map(str.isdigit, os.listdir('/proc'))) == 2; "
@@ -201,6 +206,21 @@ def test_nothing_carries_over_from_one_match_to_the_next():
     standings = run_tournament("class", against="rock", rounds=1, matches=3,
                                jobs=1, sandbox=True)
     assert {row.fault or row.score for row in standings.rows} == {100}
+
+
+def test_nothing_carries_over_beside_what_is_mounted_in_tmp():
+    with TemporaryDirectory(dir="/tmp") as folder:
+        adapter = write(f"{folder}/fit.py", f"""
+            class Fit:
+                def __init__(self, module): self.module = module
+                def move(self):
+                    open("{folder}/mark", "x")
+                    return "paper"
+        """)
+        write("class/a.py", "")
+        [row] = run_tournament("class", against="rock", rounds=1, matches=3,
+                               jobs=1, sandbox=True, adapter=adapter).rows
+        assert row.score == 100 and os.listdir(folder) == ["fit.py"]
 
 
 def test_the_standings_depend_neither_on_jobs_nor_on_resuming():

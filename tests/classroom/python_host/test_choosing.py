@@ -100,12 +100,6 @@ def test_a_comment_makes_nobody_vanish(text):
     assert found == {"a": None, "b": None}
 
 
-def test_a_shared_helper_gets_a_note():
-    found, notes = look({"a.py": f"from b import (\n  x)\n{AGENT.format(1)}",
-                         "b.py": "def x(a, b): return 1"})
-    assert found == {"a": None} and "a helper, which a imports" in notes
-
-
 @pytest.mark.parametrize("line", [
     "print 'hello'", "if 1:\n\tx = 1\n        y = 2", "x = {}.keys()[0]",
     "x = map(str, 'a')[0]"])

@@ -14,10 +14,11 @@ from rps.classroom.results.standings import Standings
 from rps.classroom.submissions.roster import Roster
 
 
-def entrant(name, student=None, fault=""):
+def entrant(name, student=None, fault="", is_late=False):
     """Make a bot. With no `student`, the first part of its name is one."""
     return BuiltInBot(
         name=name, player=name, student=student or Student(name.split("/")[0]),
+        is_late=is_late,
         fault=Fault("exception", f"{name}.py, line 3", fault,
                     f"{name}.py\n    secret()") if fault else None)
 

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import os
 import re
 from pathlib import Path
 from unicodedata import normalize
@@ -22,10 +21,10 @@ def students(data):
 
 
 def test_a_row_a_student_from_their_best_bot():
-    late = Student("=s02", "+17", is_late=True)
+    late = entrant("@x", Student("=s02", "+17"), is_late=True)
     files = published({
         entrant("s01/a"): 30, entrant("s01/b"): 40, entrant("s03"): 0,
-        entrant("s01/c", fault="first"): 0, entrant("@x", late): 10,
+        entrant("s01/c", fault="first"): 0, late: 10,
         entrant("s04", fault="second"): 0})
     assert students(files["students.csv"]) == [
         ["student", "id", "late", "bot", "rank", "score", "fault"],
@@ -93,17 +92,6 @@ def test_file_names_are_safe_and_distinct(names):
         assert re.fullmatch(r"[^-.\s][^\s./\\:*?<>|]*", stem)
         assert stem.isprintable() and len(stem.encode()) < 230
         assert stem.upper() not in ("NUL", "COM1", "COM¹")
-
-
-def test_feedback_for_one_who_has_gone_is_withdrawn_and_edits_are_kept():
-    ResultsFolder("out").write({
-        f"feedback/s0{number}.txt": b"old" for number in (1, 2, 3)})
-    write("out/matches.jsonl", "")
-    write("out/feedback/s03.txt", "edited")
-    write("out/feedback/mine.txt", "mine")
-    ResultsFolder("out").write({"feedback/s01.txt": b"new"})
-    assert sorted(os.listdir("out/feedback")) == [
-        "mine.txt", "s01.txt", "s03-kept-1.txt"]
 
 
 def test_a_stored_name_is_never_taken_for_a_path():

@@ -125,7 +125,7 @@ def test_an_upgraded_package_is_noticed(sandbox):
 
 @needs("node")
 def test_in_a_flat_folder_a_late_or_corrected_bot_plays_only_its_own():
-    write("class/helper.py", "MOVE = 'paper'")
+    write("class/shared/helper.py", "MOVE = 'paper'")
     bot("class/a.py", "return helper.MOVE", top="import helper")
     write("class/b.js", SPEAKER % "'rock'")
     write("class/c.js", "syntax error")

@@ -2,17 +2,21 @@ import json
 import os
 import signal
 from pathlib import Path
+from zipfile import ZIP_STORED
 
 import pytest
 
-from rps.classroom.submissions import downloads
+from rps.classroom.submissions import workspace
 from rps.classroom.submissions.roster import gather
 from tests.helpers import (
     CLASSIC,
     bot,
     fault_of,
+    grades,
     linux_only,
     moves_of,
+    needs,
+    needs_a_sandbox,
     rps,
     run_tournament,
     start,
@@ -21,6 +25,7 @@ from tests.helpers import (
     write,
     zipped,
 )
+from tests.samples import SPEAKER
 
 BOT = "def player(last): return 'P'"
 USES_HELPER = "from helper import MOVE\ndef player(last): return MOVE"
@@ -53,7 +58,7 @@ DOWNLOADS = {
     "Blackboard": ({
         BOARD.format("a_1", 14, "_old.py"): BOT,
         BOARD.format("a_1", 15, "_my_bot.py"): USES_HELPER,
-        BOARD.format("a_1", 15, ".txt"): "", "helper.py": "MOVE = 'P'",
+        BOARD.format("a_1", 15, ".txt"): "", "shared/helper.py": "MOVE = 'P'",
         BOARD.format("a_1", 15, "_sample.py"): BOT + "\r\n", "sample.py": BOT,
         "unfinished.py": "def player(:",
         BOARD.format("b", 14, ".txt"): ""}, {
@@ -101,7 +106,7 @@ def test_a_download_becomes_one_submission_a_student(platform, form):
             assert each.student is None
             continue
         id_, is_late, cause = expected[each.name]
-        assert each.student[1:3] == (id_, is_late)
+        assert (each.student.id, each.is_late) == (id_, is_late)
         assert cause in each.fault.cause if cause else each.fault is None
     assert f"download from {platform}" in str(roster.notes)
     assert snapshot() == before
@@ -134,14 +139,15 @@ def test_an_archive_cannot_write_outside_its_scratch_folder(name):
     write("down.zip", zipped({"a.py": BOT, "b.zip": inner}))
     roster = gather(["down.zip"], (), CLASSIC)
     assert [bot.fault for bot in roster.bots if bot.name == "a"] == [None]
-    workspace = roster.bots[0].submission.keeps_alive.path
-    assert all(path.is_relative_to(workspace / "zip" / "b") for place in (
-        Path.cwd().parent, workspace) for path in place.rglob("out.py"))
+    scratch = roster.bots[0].submission.keeps_alive[0].path
+    assert all(path.is_relative_to(scratch) and "submission" in path.parts
+               for place in (Path.cwd().parent, scratch)
+               for path in place.rglob("out.py"))
     assert len(roster.bots) == 2
 
 
 def test_the_limits(monkeypatch):
-    monkeypatch.setattr(downloads, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(workspace, "MOST_BYTES", 10**6)
     nested = zipped({"x.py": BOT})
     for _ in range(3):
         nested = zipped({"x.zip": nested})
@@ -236,6 +242,7 @@ def test_blackboards_receipt_names_the_student():
     assert sorted(os.listdir("out/feedback")) == ["s_one.txt", "s_two.txt"]
     for file in ("feedback/s_one.txt", "report.html"):
         assert "A B (s_one)" in Path("out", file).read_text()
+    assert [row["full_name"] for row in grades()] == ["A B", ""]
 
 
 def test_most_entries_must_fit_a_platform_unless_it_is_named():
@@ -331,20 +338,21 @@ def test_a_late_submission_counts_as_its_students():
                    out="out")
     rows = Path("out/students.csv").read_text().splitlines()[1:]
     assert [[*row.split(",")[:2], row.split(",")[4]] for row in rows] == [
-        ["aa", "1", "1"], ["bb", "2", "1"], ["shared_3", "3", "1"]]
+        ["aa", "1", "1"], ["bb", "2", "1"], ["shared", "3", "1"]]
 
 
-@windows_lacks("links")
+@needs_a_sandbox
 def test_a_folder_that_is_copied_for_its_zip_follows_no_link_and_lists_all():
     source = bot("class/ann/bot.py", "return 'paper'")
     write("class/bo.zip", zipped({"bot.py": source.read_bytes()}))
-    Path("class/cy").mkdir()
+    write("class/cy/old.zip", zipped({"notes.txt": ""}))
     Path("class/cy/bot.py").symlink_to(source.absolute())
     Path("class/di").symlink_to(bot("far/bot.py", "0").parent.absolute())
     Path("class/ed.py").symlink_to(source.absolute())
     Path("class/README.md").symlink_to(write("README.md", "").absolute())
     faults = {each.student.name: each.fault
-              for each in gather(["class"], (), CLASSIC).entrants}
+              for each in gather(["class"], (), CLASSIC._replace(
+                  sandbox=True)).entrants}
     assert set(faults) == {"ann", "bo", "cy", "di", "ed"}
     assert not faults["ann"] and not faults["bo"]
     assert faults["cy"].kind == "no bot" and "link" in faults["di"].cause
@@ -358,3 +366,96 @@ def test_a_lone_starter_is_named_and_late_work_may_differ_in_case():
     assert {each.student.id for each in roster.entrants} == {"101", "102"}
     [(name, warning)] = roster.warnings()
     assert name == "ann/bot" and "the starter file, unchanged" in warning
+
+
+def damaged(data, text):
+    """Spoil the bytes of one member of a zip that is not compressed."""
+    return data.replace(text.encode(), text[::-1].encode())
+
+
+def stored(files):
+    return zipped(files, ZIP_STORED)
+
+
+@pytest.mark.parametrize("files", [
+    {"aa_1_11_bot.py": BOT, "bb_2_12_bot.py": BOT + "# spoilt"},
+    {"aa_1_11_bot.py": BOT, "bb_2_12_bot.py": BOT, "bb_2_13_a.txt": "spoilt"},
+    {"aa_1_11_bot.py": BOT, "bb_2_12_a.zip": stored({"bot.py": "# spoilt"})},
+    {"aa.py": BOT, "bb/bot.py": USES_HELPER, "bb/helper.py": "# spoilt"},
+    {"aa.py": BOT, "bb/a": "", "bb/a/bot.py": BOT},
+    {"A_1_assignsubmission_file/bot.py": BOT,
+     "bb_2_assignsubmission_file/bot.py": "# spoilt"}])
+def test_a_damaged_entry_fails_only_its_student(files):
+    write("down.zip", damaged(stored(files), "spoilt"))
+    works, fails = sorted(gather(["down.zip"], (), CLASSIC).entrants,
+                          key=lambda each: each.name)
+    assert works.fault is None and fails.student.name == "bb"
+    assert fails.fault.kind == "unreadable" and "damaged" in fails.fault.cause
+
+
+def test_a_damaged_shared_file_is_no_students_fault():
+    write("down.zip", damaged(stored({
+        "a.py": BOT, "b.py": BOT, "shared/kit.py": "spoilt"}), "spoilt"))
+    assert "shared/kit.py, which cannot" in rps("check", "down.zip", status=1)
+
+
+def test_a_name_that_is_too_long_for_a_file_still_plays():
+    write("down.zip", zipped({"aa_1_11_bot.py": BOT,
+                              f"bb_2_12_{'学' * 99}.py": BOT}))
+    assert [(each.student.name, each.fault) for each in gather(
+        ["down.zip"], (), CLASSIC).entrants] == [("aa", None), ("bb", None)]
+
+
+@pytest.mark.parametrize("tools", [
+    ["venv/pyvenv.cfg", "venv/lib/{}.py"], ["pyvenv.cfg", "Lib/{}.py"],
+    ["env/bin/activate", "env/lib/{}.py"], ["e/conda-meta/{}", "e/x/{}.py"],
+    [".git/objects/{}"], ["__MACOSX/{}"], ["node_modules/a/{}.js"]])
+def test_a_tools_folder_is_not_unpacked_and_counts_against_no_limit(
+        tools, monkeypatch):
+    monkeypatch.setattr(workspace, "MOST_FILES", 100)
+    work = {"bot.py": BOT, **{name.format(number): BOT for name in tools
+                              for number in range(200)}}
+    write("down.zip", zipped({
+        **{f"s{number}.zip": zipped(work) for number in range(12)},
+        **{f"t/{name}": text for name, text in work.items()}}))
+    bots = gather(["down.zip"], (), CLASSIC).entrants
+    assert [each.fault for each in bots] == [None] * 13
+    assert not list(bots[0].submission.keeps_alive[0].path.rglob("7*"))[1:]
+
+
+@needs("node")
+def test_a_bot_in_javascript_keeps_its_packages():
+    write("down.zip", zipped({
+        "a/bot.js": SPEAKER % "require('plan')",
+        "a/node_modules/plan/index.js": "module.exports = 'paper'"}))
+    assert moves_of("down.zip", 1) == ["paper"]
+
+
+def test_many_large_zips_stop_the_run_and_fail_no_student(monkeypatch):
+    monkeypatch.setattr(workspace, "MOST_BYTES", 10**6)
+    work = zipped({"bot.py": BOT, "data": bytes(95_000)})
+    write("down.zip", zipped({f"s{n}.zip": work for n in range(12)}))
+    with pytest.raises(ValueError, match="down.zip is past the limit"):
+        gather(["down.zip"], (), CLASSIC)
+
+
+@pytest.mark.parametrize("pattern", [
+    "{}_{}_assignsubmission_file/bot.py", "{}/bot.py", "{}.py"])
+def test_a_students_name_need_not_be_a_folders(pattern):
+    names = ["A B Jr.", "con", "NUL", "what?", "x "]
+    write("down.zip", zipped({pattern.format(name, number): BOT
+                              for number, name in enumerate(names)}))
+    run_tournament("down.zip", against="rock", rounds=1, matches=1, out="out")
+    assert {row["student"]: row["score"] for row in grades()} == dict.fromkeys(
+        names, "100.00")
+    assert len(os.listdir("out/feedback")) == len(names)
+
+
+def test_canvas_numbers_a_file_before_both_endings_and_may_name_no_group():
+    assert students_of({
+        "aa_101_5001_bot.py": "open('moves.txt.gz')\n" + BOT,
+        "aa_101_5002_moves-1.txt.gz": "", "_102_5003_bot.py": BOT,
+        "_LATE_103_5004_bot.py": BOT}) == {
+        "aa/bot": ("aa", "101", None),
+        "group_102/bot": ("group_102", "102", None),
+        "group_103/bot": ("group_103", "103", None)}

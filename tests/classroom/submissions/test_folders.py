@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rps.classroom.submissions.entry import bare_name
 from rps.classroom.submissions.roster import gather
 from rps.classroom.submissions.who import find
 from rps.support.errors import UserError
@@ -16,12 +17,14 @@ from tests.helpers import (
     bot,
     look,
     moves_of,
+    needs,
     rps,
     run_tournament,
     windows_lacks,
     write,
+    zipped,
 )
-from tests.samples import COURSE, MIRRORS
+from tests.samples import COURSE, MIRRORS, SPEAKER
 
 BOT = MIRRORS["freeCodeCamp"]
 
@@ -42,7 +45,7 @@ def test_clutter_and_helpers_are_not_entrants():
         "a/env/pyvenv.cfg": "", "a/env/lib/x.py": BOT, "a/.hidden.py": BOT,
         "a/__pycache__/x.py": BOT, "__MACOSX/a/bot.py": BOT, ".git/x.py": BOT,
         "a/node_modules/x.js": "ready", "a/page.js": "alert(1)",
-        "b.py": "import shared\ndef player(last): return 'R'", "shared.py": "",
+        "b.py": "import kit\n" + dedent(BOT), "shared/kit.py": "",
         "a/test_it.py": "import unittest\n" + BOT, "venv/pyvenv.cfg": "",
         "results/matches.jsonl": ""})
     assert found == {"a/bot": None, "b": None}
@@ -50,7 +53,7 @@ def test_clutter_and_helpers_are_not_entrants():
 
 def test_no_student_is_dropped_silently():
     os.makedirs("class/empty")
-    found, notes = look({
+    found, _ = look({
         "essay/essay.docx": "", "script/game.py": "print('hello')",
         "typo/bot.py": "def player(:", "blank.py": "", "late.zip": "",
         "tests/test_x.py": "", "test_me.py": "def f(:",
@@ -58,9 +61,8 @@ def test_no_student_is_dropped_silently():
     assert found == {
         "empty": "no bot", "essay": "no bot", "script/game": "no bot",
         "typo/bot": "syntax error", "blank": "no bot", "tests": "no bot",
-        "late.zip": "no bot",
+        "late.zip": "no bot", "test_me.py": "no bot",
         "both/old": "syntax error", "both/new": None}
-    assert "test_me.py" in notes
 
 
 @windows_lacks("pipes among its files, nor links for every user")
@@ -68,7 +70,7 @@ def test_a_dead_link_is_reported_and_a_pipe_is_not_opened():
     os.mkdir("class")
     os.symlink("nowhere", "class/link.py")
     os.mkfifo("class/pipe.py")
-    assert look({})[0] == {"link": "unreadable"}
+    assert look({})[0] == {"link": "unreadable", "pipe.py": "no bot"}
 
 
 def test_a_student_whose_folder_is_a_virtual_environment():
@@ -156,26 +158,65 @@ ENTRIES = ["{}.py", ".{}.py", "{}/bot.py", "{}/lib/bot.py", "{}/.a/bot.py",
                 max_size=5))
 def test_everybody_is_listed(entries):
     shutil.rmtree("class", ignore_errors=True)
-    write("class/z.py", BOT)
+    for name in "yz":  # so that it is no project
+        write(f"class/{name}.py", BOT)
     for number, (shape, text) in enumerate(entries):
         write("class/" + shape.format(f"s{number}"), text)
     found = find("class", CLASSIC)
-    rows = {bot.student.name for bot in [*found.bots, *found.helpers]}
+    rows = {bot.student.name for bot in found.bots}
     for entry in Path("class").iterdir():
-        has_a_row = {entry.name, entry.stem} & rows
+        has_a_row = {entry.name, bare_name(entry)} & rows
         assert has_a_row or entry.name in dict(found.notes)
         assert has_a_row or not (entry.suffix == ".py" or any(
             entry.rglob("*.py")))
 
 
-def test_a_file_with_no_bot_says_what_it_is_to_the_bots():
+def test_no_student_passes_for_a_helper():
     look({"a.py": "import b\n" + dedent(BOT), "b.py": "", "c.py": BOT,
           "main.py": "import c"})
-    rps("check", "class")
-    rps("tournament", "class", "--rounds", 1, "--out", "out")
-    rows = Path("out/students.csv").read_text().splitlines()[3:]
-    assert rows == ['b,,no,b,,,"no bot: it is a helper, which a imports"',
-                    "main,,no,main,,,no bot: it only imports c.py"]
+    output = rps("check", "class", status=1)
+    assert "3 of 4 bots failed" in output and "helper" not in output
+    assert "b.py lies outside its submission" in output and "shared/" in output
+
+
+USES_PLAN = "from plan import MOVE\ndef player(last): return MOVE"
+PLAN = {"bot.py": USES_PLAN, "plan.py": "MOVE = 'P'"}
+
+
+@pytest.mark.parametrize("files", [
+    PLAN, PLAN | {"main.py": "import bot", "test_it.py": "import pytest",
+                  "README.md": "", "__init__.py": ""},
+    {"bot.py": USES_PLAN, "plan.py": "MOVE = open('data/m').read()",
+     "data/m": "P"},
+    {"bot.py": "import sys; sys.path.append('lib.zip')\n" + USES_PLAN,
+     "lib.zip": zipped({"plan.py": "MOVE = 'P'"})},
+    {"base.py": "class Base:\n def move(self): raise NotImplementedError",
+     "bot.py": "from base import Base\n"
+               "class Bot(Base):\n def move(self): return 'paper'"},
+    pytest.param({"bot.js": SPEAKER % "require('./plan')",
+                  "plan.js": "module.exports = 'paper'"},
+                 marks=needs("node"))])
+@pytest.mark.parametrize("who", ["mine", "mine.zip"])
+def test_a_folder_that_is_one_bots_project(who, files):
+    for name, text in files.items():
+        write(f"mine/{name}", text)
+    write("mine.zip", zipped(files))
+    assert moves_of(who, 1) == ["paper"]
+
+
+@pytest.mark.parametrize("more", [
+    {"s02.py": "def choose(): return 1"}, {"s02.py": "def player(:"},
+    {"shared/x": ""}, {"plan.py": "MOVE = 'P'\n" + dedent(BOT)}])
+def test_any_sign_of_a_class_keeps_a_module_at_the_top_from_a_bot(more):
+    assert look(PLAN | more)[0]["bot"] == "exception"
+
+
+def test_each_file_of_a_class_is_examined_once():
+    log = Path("log").absolute()
+    top = f"open({str(log)!r}, 'a').write(__name__ + ' ')\n"
+    look({"a.py": top + "import kit", "kit.py": top, "b.py": top + dedent(BOT),
+          "c/c.py": top + dedent(BOT)})
+    assert sorted(log.read_text().split()) == ["a", "b", "c", "kit"]
 
 
 def test_commands_that_differ_only_in_their_folders_are_two_bots():
@@ -188,9 +229,10 @@ def test_a_bot_is_given_to_no_classmate_however_many_import_it():
     found, _ = look({"base.py": BOT, "a.py": uses, "b/b.py": uses, "c.cpp": "",
                      "d.py": "__import__('plan')\n" + dedent(BOT),
                      "plan.py": "", "e.py": uses})
-    assert found == {"c.cpp": "no bot", "base": None, "d": None,
-                     **dict.fromkeys(["a", "b/b", "e"], "exception")}
-    os.renames("class/base.py", "class/shared/base.py")
+    assert found == {"c.cpp": "no bot", "base": None, "plan": "no bot",
+                     **dict.fromkeys(["a", "b/b", "d", "e"], "exception")}
+    for name in ("base.py", "plan.py"):
+        os.renames(f"class/{name}", f"class/shared/{name}")
     assert look({})[0] == {"c.cpp": "no bot",
                            **dict.fromkeys(["a", "b/b", "d", "e"])}
 

@@ -145,3 +145,22 @@ def test_nothing_carries_over_from_one_match_to_the_next(sandbox):
                                matches=3, seed=1, jobs=jobs, sandbox=sandbox)
                 for jobs in (1, 15))
     assert one.rows == two.rows and len(one.ranked) == 5
+
+
+def test_a_student_with_another_interface_fails_and_is_told_why():
+    write("lab/A.java", lab_player("A"))
+    write("lab/Helper.java", "package nim; class Helper { static int n; }")
+    write("lab/B.java", lab_player("B", "Helper.n++; " + LEGAL))
+    write("lab/c/Player.java", "abstract class Player { abstract int go(); }")
+    write("lab/c/Main.java", "class Main extends Player { int go() { return "
+          "0; } public static void main(String[] a) { System.out.println(0); "
+          "} }")
+    found = nim_faults("lab")
+    assert found["A"] is None and "shared/" in found["B"]
+    assert "no class speaks the line protocol" in found["c"]
+
+
+def test_a_folder_of_java_may_be_one_bots_project():
+    write("mine/A.java", lab_player("A", "Helper.n++; " + LEGAL))
+    write("mine/Helper.java", "package nim; class Helper { static int n; }")
+    assert nim_faults("mine", status=0) == {"A": None}

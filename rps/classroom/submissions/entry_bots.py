@@ -1,0 +1,152 @@
+"""The bots in one student's submission, or else why it has none."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from rps.classroom import folders
+from rps.classroom.bots.bot import Bot, Submission
+from rps.classroom.faults import Fault
+from rps.classroom.limits import LARGEST_SUBMISSION
+from rps.classroom.python_host.survey import Context
+from rps.classroom.submissions.downloads import LEADS_OUT
+from rps.classroom.submissions.entry import Entry
+from rps.classroom.submissions.examine import Examiner, Found, Note, is_a_bot
+from rps.classroom.submissions.imports import SyntaxTrees
+from rps.classroom.submissions.workspace import TOO_LARGE, Workspace, real_name
+
+NOT_A_BOT = "passed over as not a bot"
+OF_THE_LAB = "taken for the teacher's class of the lab"
+UNCHANGED = "it is the starter file, unchanged, and the student has no other"
+NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
+              "it. If it is late work, name it after its student")
+MOST_NAMED = 5  # files, in a fault
+
+
+def entrant_name(path: Path) -> str:
+    """Name a bot by a path, without its .py."""
+    bare = path.with_suffix("") if path.suffix.lower() == ".py" else path
+    return real_name(bare.as_posix())
+
+
+class EntryBots:
+    """Has each of its `candidates` examined, and then says what it `found`."""
+
+    def __init__(self, entry: Entry, workspaces: Iterable[Workspace],
+                 examiner: Examiner) -> None:
+        self.entry, self._examiner = entry, examiner
+        self._examined: dict[Path, Found] = {}
+        self._damaged, self._unopened = (
+            [f"{real_name(file.name)} {reasons[file]}" for reasons in kind
+             for file in entry.files if file in reasons]
+            for kind in zip(*((each.damaged, each.unopened)
+                              for each in workspaces)))
+        if sum(map(folders.size_of, entry.files)) > LARGEST_SUBMISSION:
+            self._damaged.append(f"its files are {TOO_LARGE}")
+        sources = [file for file in entry.sources if not self._damaged
+                   and str(file) != examiner.options.adapter]
+        self._trees = SyntaxTrees(sources)
+        self._importers: dict[Path, list[Path]] = defaultdict(list)
+        for file in sources:
+            for helper in {*self._trees.imported_by(file, entry.path.parent)}:
+                self._importers[helper].append(file)
+        self.candidates = [file for file in sources
+                           if not self._trees.is_scaffolding(file)]
+
+    def examine(self, file: Path, given: Submission) -> None:
+        """Look into one of the candidates. Any thread may call this."""
+        entry, importers = self.entry, self._importers.get(file, [])
+        name = entrant_name(Path(entry.name, file.relative_to(entry.path)))
+        given = given._replace(
+            unhidden=self._trees.unhidden(file, entry.files),
+            on_own_rps=self._trees.on_own_rps(file))
+        found = self._examiner.examine(file, name, given, Context(
+            entry.wanted, bool(importers),
+            tuple(self._trees.classes_built_on(importers)),
+            is_a_submission=file == entry.path))
+        if file.name in given.on_own_rps:
+            found.notes.append(Note(name, "imports the student's own rps.py"))
+        if not folders.is_python(file):
+            found = Found([*map(self._examiner.tried, found.bots)],
+                          found.notes)
+        self._examined[file] = found
+
+    def found(self, starters: Collection[Path]) -> Found:
+        """Return the bots. A student always has one, if only a broken one."""
+        entry = self.entry
+        examined = {file: self._examined[file] for file in self.candidates}
+        notes = [note for found in examined.values() for note in found.notes]
+        bots, others = self._sort_out(examined, starters)
+        if bots:
+            notes += map(_passed_over, others)
+            notes += [Note(entry.name, why) for why in self._unopened]
+        elif entry.is_of_the_lab:
+            notes.append(Note(entry.name, OF_THE_LAB))
+        else:
+            bots = (others or next((each.bots for each in examined.values()),
+                                   []) or [self._why_no_bot()])
+        if entry.student is None:  # the teacher's, so it need not be a bot
+            notes += [_passed_over(bot) for bot in bots if bot.fault]
+            bots = [bot for bot in bots if not bot.fault]
+            notes += [Note(bot.name, NO_STUDENT) for bot in bots]
+        return Found([replace(bot, student=entry.student,
+                              is_late=entry.is_late) for bot in bots], notes)
+
+    def _sort_out(self, examined: dict[Path, Found], starters: Collection[Path]
+                  ) -> tuple[list[Bot], list[Bot]]:
+        """Return the bots, and the programs that are no bot and no part."""
+        bots: list[Bot] = []
+        others: list[Bot] = []
+        has_only_starters = all(file in starters for file in examined)
+        for file, found in examined.items():
+            is_a_part = file != self.entry.path and (
+                file in self._importers or file in self._examiner.java.used)
+            if file in starters and not has_only_starters:
+                continue
+            for bot in found.bots:
+                if file in starters:
+                    bot = replace(bot, warnings=(*bot.warnings, UNCHANGED))
+                # A part's syntax error is reported by the file that uses it.
+                is_reported = is_a_part and bot.fault and (
+                    bot.fault.kind == "syntax error")
+                if is_a_bot(bot, self._trees) and not (found.is_borrowed
+                                                       or is_reported):
+                    bots.append(bot)
+                elif not is_a_part:
+                    others.append(bot)
+        return bots, others
+
+    def _why_no_bot(self) -> Bot:
+        """Return a broken bot, for an entry with nothing to examine."""
+        entry = self.entry
+        files = [real_name(file.name) for file in entry.files
+                 if not file.is_dir()]
+        if self._damaged or self._unopened:
+            cause = (self._damaged or self._unopened)[0]
+        elif entry.sources:
+            cause = "it has only tests, or files for packaging"
+        elif files:
+            cause = ("a bot is a .py, .ipynb, .java or .js file, and here is "
+                     f"only {', '.join(files[:MOST_NAMED])}"
+                     f"{', ...' * (len(files) > MOST_NAMED)}")
+        elif entry.instead:
+            cause = f"it is only {entry.instead}"
+        elif self._examiner.options.sandbox and any(map(
+                os.path.islink, [entry.path, *folders.entries_of(entry.path)]
+                )):
+            cause = f"it is {LEADS_OUT}, which the sandbox does not follow"
+        else:
+            cause = "the folder is empty, or cannot be read"
+        return Bot(name=entry.name, who=str(entry.path), path=str(entry.path),
+                   fault=Fault("unreadable" if self._damaged else "no bot", "",
+                               cause))
+
+
+def _passed_over(program: Bot) -> Note:
+    fault = program.fault
+    if fault is None:
+        return Note(program.name, "passed over, as it only imports a bot")
+    also = f", with {fault}" if fault.kind != "no bot" else ""
+    return Note(program.name, NOT_A_BOT + also)

@@ -1,0 +1,117 @@
+"""The files and folders that some WHOs name, from their names alone."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from glob import glob
+from pathlib import Path
+from typing import NamedTuple
+
+from rps.catalogue import GAMES
+from rps.classroom import folders
+from rps.classroom.submissions import platforms
+from rps.classroom.submissions.entry import bare_name, is_work
+from rps.classroom.submissions.workspace import names_in_zip
+from rps.support.text import folded
+
+
+class Named(NamedTuple):
+    """A file or a folder, as the user has named it."""
+
+    path: Path
+    wanted: str = ""  # the one bot to take from it
+    left_out: frozenset[Path] = frozenset()  # the entries that a * has missed
+
+    @property
+    def whole(self) -> Path:
+        return Path(os.path.abspath(self.path))
+
+
+def paths_of(who: str, game: str) -> list[Named]:
+    """List the files and folders that a WHO names, if it names any."""
+    if who in GAMES[game].players or who.startswith("cmd:") or (
+            who.partition(":")[0] == "roshambo"):
+        return []
+    text = os.path.expanduser(who)
+    if os.path.isfile(text) or os.path.isdir(text):
+        return [Named(Path(text))]
+    file, _, wanted = text.rpartition(":")
+    if os.path.isfile(file):
+        return [Named(Path(file), wanted)]
+    # Windows' shells leave * and ? to the program, and [ is a plain letter.
+    return [Named(Path(path))
+            for path in sorted(glob(text.replace("[", "[[]")))
+            if os.path.isfile(path) or os.path.isdir(path)]
+
+
+def named_paths(whos: Iterable[object], game: str) -> list[Named]:
+    """List each path once, and a folder in place of all its submissions."""
+    by_folder: dict[Path, dict[object, Named]] = defaultdict(dict)
+    for who in whos:
+        if isinstance(who, (str, os.PathLike)):
+            for named in paths_of(os.fspath(who), game):
+                by_folder[named.whole.parent].setdefault(
+                    (named.whole, named.wanted), named)
+    return [named for folder, group in by_folder.items()
+            for named in _unstarred(folder, list(group.values()))]
+
+
+def _unstarred(folder: Path, group: list[Named]) -> list[Named]:
+    """Give `folder` for what a shell makes of folder/* or folder/*.py."""
+    paths = {each.whole for each in group}
+    if len(paths) < 2 or any(each.wanted for each in group) or (
+            os.path.samefile(folder, os.curdir)):
+        return group
+    work = set(filter(is_work, folders.visible_in(folder)))
+    endings = {path.suffix for path in paths}
+    left_out = frozenset(work - paths)
+    is_starred = work & paths and not any(
+        any(map(Path.is_dir, paths))
+        or path.suffix in endings and not path.is_dir() for path in left_out)
+    if not is_starred or any(_is_the_class_of(paths - {path}, path)
+                             for path in filter(folders.is_folder_or_zip,
+                                                paths)):
+        return group
+    typed = group[0].path.parent
+    is_as_typed = os.path.abspath(typed) == str(folder)
+    return [Named(typed if is_as_typed else folder, left_out=left_out)]
+
+
+def _is_the_class_of(others: set[Path], path: Path) -> bool:
+    """Tell a class, with late work beside it, from one student among many."""
+    names, is_a_download = students_named_in(path)
+    return is_a_download and len(names) > 1 or all(
+        folded(bare_name(other)) in names for other in others)
+
+
+def likeliest_class_first(named: Iterable[Named]) -> list[Named]:
+    """Order the folders and zips: the largest first, and late work last."""
+    students = {each: students_named_in(each.path)[0] for each in named
+                if folders.is_folder_or_zip(each.path)}
+    return sorted(students, key=lambda each: (
+        any(folded(bare_name(each.whole)) in names
+            for other, names in students.items() if other != each),
+        -len(students[each])))
+
+
+def students_named_in(path: Path) -> tuple[set[str], bool]:
+    """Glance at a folder or a zip: its folded names, and if a platform's."""
+    if path.is_dir():
+        top = platforms.top_of(path)[0]
+        entries = list(filter(is_work, folders.entries_of(top)))
+        uploads = platforms.recognise(folders.visible_in(top))[1]
+    else:
+        entries = [path / name for name in _top_names(
+            name.parts for name in names_in_zip(path))]
+        uploads = platforms.recognise(entries)[1]
+    names = [each.student.name for each in uploads] or map(bare_name, entries)
+    return set(map(folded, names)), bool(uploads)
+
+
+def _top_names(members: Iterable[tuple[str, ...]]) -> set[str]:
+    """Look past the folders that a zip has wrapped everything in."""
+    paths = [parts for parts in members if parts]
+    while len({parts[0] for parts in paths}) == 1 and (
+            inner := [parts[1:] for parts in paths if parts[1:]]):
+        paths = inner
+    return {parts[0] for parts in paths}
