@@ -66,8 +66,9 @@ class ResultsFolder:
                       if row.is_of(each.student)}
             if not theirs:  # whose feedback stays where it is
                 lacking.append(row.student)
-            elif row.is_late and not any(bot.is_late for each in
-                                         theirs.values() for bot in each.bots):
+            elif row.is_late and not any(
+                    bot.is_late and escape_formula(bot.name) == row.bot
+                    for each in theirs.values() for bot in each.bots):
                 lacking.append(f"the late work of {row.student}")
                 self._to_keep.update(theirs)
         if lacking:

@@ -1,12 +1,13 @@
 """Whatever is named beside a class joins it, as late work or as a newcomer."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from rps.classroom import folders
 from rps.classroom.bots.bot import Student
+from rps.classroom.bots.digests import digests
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.sandbox import check_hidden
 from rps.classroom.submissions import platforms
@@ -20,8 +21,8 @@ from rps.classroom.submissions.entry import (
 )
 from rps.classroom.submissions.entry_bots import NOT_A_BOT
 from rps.classroom.submissions.examine import Note
-from rps.classroom.submissions.named_paths import Named
-from rps.classroom.submissions.workspace import Unopened
+from rps.classroom.submissions.named_paths import Named, likeliest_class_first
+from rps.classroom.submissions.workspace import Unopened, real_name
 from rps.support.errors import UsageError
 from rps.support.text import either, folded
 
@@ -29,6 +30,8 @@ LATE = "joins the class as late work"
 NEW = "joins the class as a new student, since none has its name"
 MORE = ("read as more of the class. If it is one student's, move it into the "
         "class's folder")
+
+Lister = Callable[[Named, bool], ClassList]  # told if it is beside a class
 
 
 class Register:
@@ -42,7 +45,7 @@ class Register:
             if (student := entry.student) and student.name in self._by_name:
                 for alias in (student.name, student.full_name,
                               student.name.removesuffix(f"_{student.id}")
-                              if student.id else bare_name(entry.origin)):
+                              if student.id else "", bare_name(entry.origin)):
                     self._by_alias[folded(alias)].add(student)
 
     def owner_of(self, entry: Entry) -> Student | None:
@@ -71,8 +74,8 @@ class Register:
 
 
 def joined(listed: ClassList, beside: Sequence[Named], options: RunOptions,
-           list_folder: Callable[[Named], ClassList]) -> ClassList:
-    """Add what is named `beside` a class. Who was in it decides the rest."""
+           list_folder: Lister) -> ClassList:
+    """Add what is named `beside` a class. Whole folders go first."""
     register, top = Register(listed), listed.folder
     notes, workspaces = list(listed.notes), list(listed.workspaces)
     wanted = {each.whole: each.wanted for each in beside}
@@ -83,30 +86,62 @@ def joined(listed: ClassList, beside: Sequence[Named], options: RunOptions,
     more, remarks = entries_of_download(uploads, top, workspaces[0])
     for upload in uploads:
         wanted.pop(upload.path, None)
-    for named in beside:
+    for named in dict.fromkeys([*likeliest_class_first(beside), *beside]):
         path = named.whole
         if wanted.pop(path, None) is None:
             continue
         if options.sandbox:
             check_hidden(path)
-        entry = Entry(path, path.name, Student(bare_name(path)), (top,), path,
-                      wanted=named.wanted)
+        entry = _as_one(path)._replace(class_folders=(top,),
+                                       wanted=named.wanted)
         if not (is_work(path) or path.is_dir()):
             notes.append(Note(path.name, NOT_A_BOT))
         elif not register.owner_of(entry) and (
-                other := _more_students(named, register, list_folder)):
-            entries += [register.enrol(each._replace(
-                class_folders=(other.folder, top))) for each in other.entries]
+                other := _more_students(named, register, options, list_folder)):
+            entries += [
+                register.enrol(_reread(each, listed, register, options))
+                ._replace(class_folders=(other.folder, top))
+                for each in other.entries]
             notes += [*other.notes, Note(path.name, MORE)]
             workspaces += other.workspaces
+            register = Register(listed._replace(entries=entries))
         else:
             more.append(entry)
     for entry in with_files(more, workspaces[0], options):
         notes.append(Note(entry.origin.name,
                           LATE if register.owner_of(entry) else NEW))
         entries.append(register.enrol(entry))
-    return listed._replace(entries=entries, notes=notes + remarks,
-                           workspaces=workspaces)
+    return listed._replace(entries=_without_repeats(entries),
+                           notes=notes + remarks, workspaces=workspaces)
+
+
+def _as_one(path: Path) -> Entry:
+    return Entry(path, real_name(path.name), Student(bare_name(path)), (),
+                 path)
+
+
+def _without_repeats(entries: list[Entry]) -> list[Entry]:
+    """Drop what a student has sent before, as a second download has it."""
+    uses = Counter(entry.student for entry in entries)
+    firsts: dict[object, Entry] = {}
+    for entry in entries:
+        is_doubled = entry.student and uses[entry.student] > 1
+        firsts.setdefault(
+            (entry.student, entry.wanted, *digests(entry.files))
+            if is_doubled else entry, entry)
+    return list(firsts.values())
+
+
+def _reread(entry: Entry, listed: ClassList, register: Register,
+            options: RunOptions) -> Entry:
+    """Read a stranger's name again: a few uploads can hide where it begins."""
+    if entry.student and entry.student.id and not register.owner_of(entry):
+        for upload in _uploads([entry.origin], listed, register, options):
+            own = entry._replace(name=upload.student.name,
+                                 student=upload.student)
+            if register.owner_of(own):
+                return own
+    return entry
 
 
 def _uploads(paths: list[Path], listed: ClassList, register: Register,
@@ -122,15 +157,18 @@ def _uploads(paths: list[Path], listed: ClassList, register: Register,
             if register.owner_of(Entry(path, "", upload.student, ()))]
 
 
-def _more_students(named: Named, register: Register,
-                   list_folder: Callable[[Named], ClassList]
-                   ) -> ClassList | None:
+def _more_students(named: Named, register: Register, options: RunOptions,
+                   list_folder: Lister) -> ClassList | None:
     """List a folder or a zip, unless it is just one newcomer's."""
     if folders.is_folder_or_zip(named.path):
         with suppress(Unopened):  # which will be its student's fault
-            other = list_folder(named)
-            is_a_class = other.platform or len(
-                [entry for entry in other.entries if entry.sources]) > 1
+            other = list_folder(named, True)
+            if register.owner_of(wrapped := _as_one(other.folder)):
+                return other._replace(notes=[], entries=with_files(
+                    [wrapped], other.workspaces[0], options))
+            is_a_class = other.platform or len([
+                entry for entry in other.entries
+                if entry.sources or entry.origin.is_file()]) > 1
             if is_a_class or any(map(register.owner_of, other.entries)):
                 return other
     return None

@@ -21,10 +21,19 @@ class Named(NamedTuple):
     path: Path
     wanted: str = ""  # the one bot to take from it
     left_out: frozenset[Path] = frozenset()  # the entries that a * has missed
+    is_starred: bool = False  # if it stands for all its submissions
 
     @property
     def whole(self) -> Path:
         return Path(os.path.abspath(self.path))
+
+
+class Glance(NamedTuple):
+    """What the names at the top of a folder or a zip tell."""
+
+    students: set[str]  # folded
+    is_a_download: bool
+    has_shared: bool
 
 
 def paths_of(who: str, game: str) -> list[Named]:
@@ -74,38 +83,38 @@ def _unstarred(folder: Path, group: list[Named]) -> list[Named]:
         return group
     typed = group[0].path.parent
     is_as_typed = os.path.abspath(typed) == str(folder)
-    return [Named(typed if is_as_typed else folder, left_out=left_out)]
+    return [Named(typed if is_as_typed else folder, "", left_out, True)]
 
 
 def _is_the_class_of(others: set[Path], path: Path) -> bool:
     """Tell a class, with late work beside it, from one student among many."""
-    names, is_a_download = students_named_in(path)
-    return is_a_download and len(names) > 1 or all(
-        folded(bare_name(other)) in names for other in others)
+    names, is_a_download, has_shared = _glance(path)
+    are_its = [folded(bare_name(other)) in names for other in others]
+    return all(are_its) or len(names) > 1 and (is_a_download or has_shared
+                                               or any(are_its))
 
 
 def likeliest_class_first(named: Iterable[Named]) -> list[Named]:
-    """Order the folders and zips: the largest first, and late work last."""
-    students = {each: students_named_in(each.path)[0] for each in named
-                if folders.is_folder_or_zip(each.path)}
-    return sorted(students, key=lambda each: (
-        any(folded(bare_name(each.whole)) in names
-            for other, names in students.items() if other != each),
-        -len(students[each])))
+    """Order the folders and zips: by shared/, then by size; late work last."""
+    glances = {each: _glance(each.path) for each in named
+               if folders.is_folder_or_zip(each.path)}
+    return sorted(glances, key=lambda each: (
+        any(folded(bare_name(each.whole)) in glance.students
+            for other, glance in glances.items() if other != each),
+        not glances[each].has_shared, -len(glances[each].students)))
 
 
-def students_named_in(path: Path) -> tuple[set[str], bool]:
-    """Glance at a folder or a zip: its folded names, and if a platform's."""
+def _glance(path: Path) -> Glance:
     if path.is_dir():
-        top = platforms.top_of(path)[0]
-        entries = list(filter(is_work, folders.entries_of(top)))
-        uploads = platforms.recognise(folders.visible_in(top))[1]
+        inside = folders.visible_in(platforms.top_of(path)[0])
+        entries = list(filter(is_work, inside))
     else:
-        entries = [path / name for name in _top_names(
+        entries = inside = [path / name for name in _top_names(
             name.parts for name in names_in_zip(path))]
-        uploads = platforms.recognise(entries)[1]
+    uploads = platforms.recognise(inside)[1]
     names = [each.student.name for each in uploads] or map(bare_name, entries)
-    return set(map(folded, names)), bool(uploads)
+    return Glance(set(map(folded, names)), bool(uploads),
+                  any(each.name == folders.SHARED for each in inside))
 
 
 def _top_names(members: Iterable[tuple[str, ...]]) -> set[str]:

@@ -7,7 +7,7 @@ So a folder with two students' bots is a class before any code runs.
 from collections import defaultdict
 from pathlib import Path
 
-from rps.classroom.folders import SHARED, is_python
+from rps.classroom.folders import NODES, SHARED, is_python
 from rps.classroom.python_host.survey import Context
 from rps.classroom.submissions.class_folder import Handouts, with_files
 from rps.classroom.submissions.entry import ClassList, Entry
@@ -16,10 +16,12 @@ from rps.classroom.submissions.imports import SyntaxTrees
 
 # A bot in another language says the first of these, or has the second.
 SIGNS_OF_A_BOT = {"ready", "makeMove"}
+FOR_NODE = {NODES, "package.json"}
 
 
-def as_a_project(listed: ClassList, examiner: Examiner) -> ClassList:
-    """If a folder is one bot's, make all of it one entry."""
+def as_a_project(listed: ClassList, examiner: Examiner,
+                 is_beside_a_class: bool) -> ClassList:
+    """If a folder is one bot's, make it one entry."""
     if listed.platform or (listed.folder / SHARED).exists() or (
             listed.workspaces[0].damaged):  # and may have been another's bot
         return listed
@@ -47,8 +49,16 @@ def as_a_project(listed: ClassList, examiner: Examiner) -> ClassList:
     # A folder with no source, that the bot never names, may yet be a student.
     others = [entry for entry in listed.entries
               if entry.name not in parts and not entry.sources]
-    return listed._replace(notes=[], entries=[
-        *with_files([whole], listed.workspaces[0], examiner.options), *others])
+    [whole] = with_files([whole], listed.workspaces[0], examiner.options)
+    if others or is_beside_a_class:  # so what it does not name is not its own
+        names = FOR_NODE.union(*(
+            {entry.origin.name, entry.origin.stem}.union(
+                *map(trees.names_used, entry.sources))
+            for entry in listed.entries if entry not in others))
+        whole = whole._replace(files=tuple(
+            file for file in whole.files if names.issuperset(
+                file.relative_to(whole.path).parts[:1])))
+    return listed._replace(notes=[], entries=[whole, *others])
 
 
 def _uses(entries: list[Entry], trees: SyntaxTrees) -> dict[str, set[str]]:

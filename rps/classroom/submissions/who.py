@@ -21,7 +21,7 @@ from rps.classroom.folders import is_folder_or_zip
 from rps.classroom.games import BotGame
 from rps.classroom.submissions.class_folder import examine_class, list_class
 from rps.classroom.submissions.entry import ClassList
-from rps.classroom.submissions.examine import Examiner, Found
+from rps.classroom.submissions.examine import Examiner, Found, Note
 from rps.classroom.submissions.late_work import joined
 from rps.classroom.submissions.named_paths import (
     Named,
@@ -40,6 +40,8 @@ Who = str | os.PathLike[str] | type
 
 NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
              "part here")
+STARRED = ("read as one class, since all of its submissions were named. If "
+           "one of those is the class, run rps from within this folder")
 
 
 def use_sandbox(sides: Iterable[Sequence[object]], game: str,
@@ -115,9 +117,11 @@ class Finder:
         return find_in_file(named.path, named.wanted, self._examiner,
                             self._rivals)
 
-    def _list(self, named: Named) -> ClassList:
+    def _list(self, named: Named, is_beside: bool = False) -> ClassList:
         listed = list_class(named.path, self._options, named.left_out)
-        return as_a_project(listed, self._examiner)
+        if named.is_starred:
+            listed.notes.append(Note(str(named.path), STARRED))
+        return as_a_project(listed, self._examiner, is_beside)
 
     def _list_or_refuse(self, named: Named) -> ClassList:
         try:

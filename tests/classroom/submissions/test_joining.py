@@ -250,3 +250,55 @@ def test_the_zip_of_a_folder_is_that_class():
     write("class.zip", zipped({"week/ann.py": ROCK, "week/bo.py": PAPER}))
     assert graded("class.zip") == {"ann": ("no", "0.00"),
                                    "bo": ("no", "100.00")}
+
+
+def test_a_class_and_newcomers_that_share_a_folder_are_told_apart():
+    write_all("term", {"class/ann.py": ROCK, "class/bo.py": ROCK,
+                       "ann.py": PAPER, "cy.py": ROCK})
+    assert set(graded(*glob("term/*"))) == {"ann", "bo", "cy"}
+    os.remove("term/ann.py")
+    assert "term: read as one class" in repr(
+        run_tournament(glob("term/*"), **QUICK))
+    write("term/class/shared/move", "")
+    assert set(graded(*glob("term/*"))) == {"ann", "bo", "cy"}
+
+
+def test_the_folder_with_shared_is_the_class_however_small():
+    write_all("class", a_class("flat", {"ann": ("py", ROCK)}))
+    write_all("late", dict.fromkeys(["ann.py", "bo.py"], READERS["py"]))
+    assert graded("late", "class") == {"ann": ("yes", "100.00"),
+                                       "bo": ("no", "100.00")}
+
+
+def test_a_second_download_makes_nobody_late():
+    first = {"ann_1_11_a.py": ROCK, "bo_2_12_a.py": ROCK}
+    write("1.zip", zipped(first))
+    write("2.zip", zipped(first | {"cy_LATE_3_13_a.py": ROCK}))
+    assert [late for late, _ in graded("1.zip", "2.zip").values()] == [
+        "no", "no", "yes"]
+
+
+def test_late_work_is_missed_though_canvas_calls_the_first_late_too():
+    write_all("class", {"ann_1_11_a.py": ROCK, "bo_LATE_2_12_a.py": ROCK})
+    graded("class", write("bo.py", PAPER))
+    assert "lacks the late work of bo" in repr(run_tournament("class",
+                                                              **QUICK))
+
+
+@pytest.mark.parametrize("other", [{}, {"cy.rar": ""}])
+def test_the_only_bot_of_a_late_folder_gets_nothing_else_there(rocks, other):
+    write_all("late", {"marks": "", **other, "ann.py": (
+        "import os\ndef player(last): return 'PS'[len(os.listdir()) > 1]")})
+    assert graded("class", "late")["ann"] == ("yes", "100.00")
+    os.rename("late/ann.py", "late/di.py")
+    assert ("di" in graded("class", "late")) == bool(other)
+
+
+@pytest.mark.parametrize("layout", ["github", "blackboard"])
+def test_a_folder_of_one_late_upload_is_read_as_the_class_is(layout):
+    write_all("class", a_class(layout, dict.fromkeys(
+        ["ann", "b_x", "cy"], ("py", ROCK))))
+    late = {LAYOUTS[layout].format("b_x", 1, "py"): PAPER}
+    write_all("late", late)
+    for who in ("late", write("more.zip", zipped(late))):
+        assert graded("class", who)["b_x"] == ("yes", "100.00")
