@@ -114,14 +114,10 @@ class Tournament:
         schedule, game_type = self._schedule, self._settings.game_type
         self._complete(is_playoff=False)
         while self._playoff and (stage := self._playoff.next_stage(
-                Scoreboard(schedule, self._roster, game_type).finalists)):
-            failed = len(schedule.faults)
+                Scoreboard(schedule, self._roster, game_type).finalists,
+                schedule.dropouts)):
             schedule.extend(stage)
             self._complete(is_playoff=True)
-            if len(schedule.faults) > failed:
-                # Start again, as if that bot had never entered. No match is
-                # played twice.
-                schedule.lengths.clear()
 
     def _complete(self, is_playoff: bool) -> None:
         schedule = self._schedule

@@ -69,6 +69,8 @@ def _show(standings: Standings) -> None:
     for line in standings.playoff_result():
         show(f"\n{line}")
     sections = {"Not ranked, and counted for nobody:": standings.failures(),
+                "Out of the running, but still ranked:":
+                standings.playoff_failures(),
                 "What played:": standings.who_plays, "Notes:": standings.notes}
     for title, lines in sections.items():
         if lines:

@@ -45,10 +45,13 @@ class Schedule:
         self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
                        if bot.fault}
         self.lengths: Stage = {}  # of the pairings that a playoff extends
+        self.dropouts: dict[str, Fault] = {}  # that first failed in those
         self._suspects: dict[str, tuple[Fault, str]] = {}  # and the opponent
 
     def length(self, one: Bot, two: Bot) -> int:
-        """Count the matches of a pairing."""
+        """Count the matches of a pairing. A dropout's are as they began."""
+        if one.name in self.dropouts or two.name in self.dropouts:
+            return self.matches
         return self.lengths.get((one.name, two.name), self.matches)
 
     def extend(self, stage: Stage) -> None:
@@ -62,10 +65,11 @@ class Schedule:
             if not self._suspects:
                 return True
             # The last suspect is always ruled out, so this loop ends.
+            ruled_out = self.dropouts if self.lengths else self.faults
             for name, (fault, other) in self._suspects.items():
                 if (not fault.provoked or other == name
                         or other not in self._suspects):
-                    self.faults[name] = fault
+                    ruled_out[name] = fault
         return False
 
     def unplayed(self) -> Iterator[PlannedMatch]:

@@ -131,6 +131,9 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
                 yield ("  It does not count: it did no better than "
                        f"{best.name} against all of your classmates' bots.")
             yield from _result(rows[bot.name], standings)
+            if fault := standings.dropouts.get(bot.name):
+                yield "  It keeps that score, though it failed in the playoff."
+                yield from _fault(fault, bot, settings.game)
         else:
             yield "  It had no working opponent."
         yield from (f"  Warning: {warning}" for warning in bot.warnings)

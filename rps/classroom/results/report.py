@@ -43,7 +43,8 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
     field = [name for name in standings.settings.against
              if name not in standings.faults and name not in drafts]
     # A number stands for each bot wherever its name may have to be hidden.
-    names = dict.fromkeys([*ranked, *drafts, *standings.faults, *field])
+    names = dict.fromkeys([*ranked, *drafts, *standings.faults, *field,
+                           *standings.dropouts])
     return environment.get_template("report.html").render(
         standings=standings, settings=standings.settings, whos=whos,
         version=__version__, left=left, right=right, even=even,
@@ -52,7 +53,8 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
         numbers={name: number for number, name in enumerate(names, start=1)},
         students={bot.name: str(each.student) for each in grades
                   for bot in each.bots},
-        leaders=[each.best for each in grades if each.best.rank == 1]
+        leaders=[each.best for each in grades
+                 if each.best.rank == 1 and not each.best.fault]
         or standings.leaders(), index=_index(standings, grades))
 
 

@@ -29,7 +29,10 @@ FINALISTS = "The grade: each student's best bot, with the others left out."
 
 
 class Standing(NamedTuple):
-    """One entrant's line. A bot that failed has only `name` and `fault`."""
+    """One entrant's line. A bot that failed has only `name` and `fault`.
+
+    One that failed only in the playoff has a `fault` as well as its score.
+    """
 
     rank: int | None
     name: str
@@ -57,10 +60,12 @@ class Standings:
         self.notices: list[str] = []  # about this run, not its results
         self.files: list[Path] = []
         self.faults = dict(sorted(schedule.faults.items()))
+        self.dropouts = dict(sorted(schedule.dropouts.items()))
         if missing := missing_packages(self.faults.values()):
             self.notes.insert(0, missing)
         board = Scoreboard(schedule, roster, settings.game_type)
-        self.playoff = playoff.verdict(board.finalists) if playoff else None
+        self.playoff = (playoff.verdict(board.finalists, self.dropouts)
+                        if playoff else None)
         # Each one's score against each other.
         self.versus = {name: {other: fmean(series.scores)
                               for other, series in record.items()}
@@ -85,19 +90,25 @@ class Standings:
             *(line for title, rows in self.tables()
               for line in [*title, *aligned(self.table(rows))]),
             *self.legend(), *self.playoff_result(), *self.failures(),
+            *self.playoff_failures(),
             *map(one_line, self.notes + self.notices)])
 
     def rank(self, rows: list[Any]) -> list[Standing]:
         """Put some of the working entrants in order, and rank just them."""
-        return [row._replace(rank=1) if self.led_the_playoff(row) else row
+        rows = [row._replace(rank=1) if self.led_the_playoff(row) else row
                 for row in _in_order(rows)]
+        running = sum(row.rank == 1 and not row.fault for row in rows)
+        return sorted((row._replace(rank=max(row.rank, 1 + running))
+                       if row.fault else row for row in rows),
+                      key=lambda row: row.rank)
 
     def led_the_playoff(self, row: Standing) -> bool:
         return self.playoff is not None and row.name in self.playoff.leaders
 
     def leaders(self) -> list[Standing]:
         """Return the winner, or all who tie."""
-        return [row for row in self.ranked if row.rank == 1]
+        return [row for row in self.ranked if row.rank == 1
+                and not row.fault]
 
     def grounds(self) -> str:
         """Say how sure it is that the leaders lead."""
@@ -109,7 +120,8 @@ class Standings:
                     "harder for one winner.")
         played = f"{self.playoff.matches:,} matches a pairing"
         if is_alone:
-            return f"It is clearly best, after {played}."
+            among = " of those still in the running" * bool(self.dropouts)
+            return f"It is clearly best{among}, after {played}."
         if self.playoff.is_dead_heat:
             return f"Their scores are equal, and never varied in {played}."
         return f"They are too close to separate at the cap of {played}."
@@ -164,18 +176,26 @@ class Standings:
         return [f"{one_line(name)}: {fault}"
                 for name, fault in self.faults.items()]
 
+    def playoff_failures(self) -> list[str]:
+        return [f"{one_line(row.name)}: {row.fault}" for row in self.everyone
+                if row.fault]
+
     def _unranked(self, name: str, record: list[Series],
                   totals: list[list[Totals]]) -> Standing:
         low, high = interval(record, self.settings.game_type.bounds)
         wins, losses, draws = map(sum, zip(*chain(*totals)))
+        fault = self.dropouts.get(name)
         return Standing(None, name, mean_score(record), low, high, wins,
-                        losses, draws)
+                        losses, draws, f"in the playoff: {fault}" if fault
+                        else "")
 
 
 def _in_order(rows: list[Any]) -> list[Standing]:
     rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
     places = ranks([(row.low, row.high) for row in rows])
-    return [row._replace(rank=rank) for row, rank in zip(rows, places)]
+    # A wide interval can give a lower score the better rank.
+    return sorted((row._replace(rank=rank) for row, rank in zip(rows, places)),
+                  key=lambda row: row.rank)
 
 
 def decimal(number: float | None, places: int = 1) -> str:

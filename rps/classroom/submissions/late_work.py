@@ -96,8 +96,8 @@ def joined(listed: ClassList, beside: Sequence[Named], options: RunOptions,
                                        wanted=named.wanted)
         if not (is_work(path) or path.is_dir()):
             notes.append(Note(path.name, NOT_A_BOT))
-        elif not register.owner_of(entry) and (
-                other := _more_students(named, register, options, list_folder)):
+        elif not register.owner_of(entry) and (other := _more_students(
+                named, register, options, list_folder)):
             entries += [
                 register.enrol(_reread(each, listed, register, options))
                 ._replace(class_folders=(other.folder, top))

@@ -83,3 +83,13 @@ def test_a_rank_counts_those_who_are_clearly_better(entrants):
                  for score, margin in entrants]
     assert ranks(intervals) == [1 + sum(low > high for low, _ in intervals)
                                 for _, high in intervals]
+
+
+def test_a_table_is_in_the_order_of_its_ranks():
+    for number in range(4):
+        bot(f"class/{number}.py", f"return 'rock' if self.rounds < {number} "
+            "else 'paper'")
+    bot("class/unsure.py", "random.random(); return 'rock'")
+    rows = run_tournament("class", against="rock", rounds=20, matches=1).rows
+    assert [(row.rank, row.name) for row in rows] == [
+        (1, "0"), (2, "1"), (2, "unsure"), (3, "2"), (4, "3")]

@@ -7,7 +7,7 @@ import pytest
 from rps.classroom.play import playoff
 from rps.classroom.play.scores import Series, interval
 from tests.classroom.play.crowning import FIELDS, PAIRINGS, crowned
-from tests.helpers import bot, rps, run_tournament, write
+from tests.helpers import bot, grades, rps, run_tournament, write
 
 JOURNAL = Path("out/matches.jsonl")
 TWINS = ["a.py", "b.py"]
@@ -92,13 +92,32 @@ def test_rank_1_is_the_verdict_even_where_the_intervals_part(monkeypatch):
     assert firsts(standings) == {"markov", "cycle"}
 
 
-def test_a_fault_in_the_playoff_is_as_if_that_bot_had_never_entered():
-    bot("c.py", "return 'paper' if random.random() < 0.9 else "
-        "'oops' if random.random() < 0.03 else 'rock'")
-    options = {"against": "rock", "rounds": 20, "seed": 2}
-    bot("b.py", "return random.choice(['paper', 'rock', 'rock'])")
-    assert not run_tournament([*TWINS, "c.py"], **options).rows[-1].fault
-    *working, failed = run_tournament([*TWINS, "c.py"], playoff=True, jobs=3,
-                                      **options).rows
-    assert failed.name == "c" and "oops" in failed.fault
-    assert working == run_tournament(TWINS, playoff=True, **options).rows
+@pytest.mark.parametrize("against", ["rock", ()])
+def test_a_fault_in_the_playoff_takes_no_grade_away(against):
+    bot("c.py", "return random.choice(['paper'] * 9 + ['rock'])",
+        top="1 / random.randrange(20)")
+    options = {"against": against, "rounds": 20, "matches": 2, "seed": 1}
+    before = {row.name: row for row in run_tournament([*TWINS, "c.py"],
+                                                      **options).rows}
+    assert before["c"].rank == 1 and not before["c"].fault
+    standings = run_tournament([*TWINS, "c.py"], playoff=True, jobs=3,
+                               out="out", **options)
+    *leaders, c = standings.rows
+    assert c[1:-1] == before["c"][1:-1] and firsts(standings) == {"a", "b"}
+    assert all(row.wins > before[row.name].wins for row in leaders)
+    assert standings.versus["a"].keys() == ({against} if against else {*"bc"})
+    for said in (c.fault, repr(standings), grades()[2]["fault"], *(
+            Path("out", name).read_text()
+            for name in ("report.html", "feedback/c.txt"))):
+        assert "playoff" in said and "ZeroDivisionError" in said
+    assert standings.rows == run_tournament([*TWINS, "c.py"], playoff=True,
+                                            jobs=1, **options).rows
+
+
+def test_a_playoff_that_everybody_fails_has_no_winner():
+    for name in TWINS:
+        bot(name, "1 / random.randrange(3); return 'paper'")
+    standings = run_tournament(TWINS, against="rock", rounds=1, matches=1,
+                               seed=1, playoff=True, out="out")
+    assert [row.score for row in standings.rows] == [100, 100]
+    assert "No winner" in Path("out/report.html").read_text()
