@@ -10,7 +10,7 @@ See help(run_tournament).
 import os
 from collections.abc import Iterable
 
-from rps.classroom.play.settings import DEFAULT_MATCHES, checked_settings
+from rps.classroom.play.settings import checked_settings
 from rps.classroom.results.standings import Standing, Standings
 from rps.classroom.submissions.who import Who, use_sandbox
 from rps.classroom.tournament import Tournament
@@ -22,7 +22,7 @@ def run_tournament(
         entrants: Who | Iterable[Who] = (), *,
         against: Who | Iterable[Who] = (), game: str = "rps",
         rounds: int | None = None, rows: Iterable[Iterable[int]] | None = None,
-        matches: int = DEFAULT_MATCHES, seed: int | None = None,
+        matches: int | None = None, seed: int | None = None,
         jobs: int | None = None, time: float | None = None,
         out: str | os.PathLike[str] | None = None,
         scheduler: str | None = None, playoff: bool = False,

@@ -45,16 +45,25 @@ IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def words_of(arguments):
-    """Do without the sandbox, which a machine may lack, unless it is named."""
+    """Unless told otherwise, play few matches, and do without the sandbox."""
     words = list(map(str, arguments))
+    if words[:1] == ["tournament"] and "--matches" not in words:
+        words[1:1] = ["--matches", "10"]
     if words[:1] in (["check"], ["tournament"]) and not any(
             word.endswith("-sandbox") for word in words):
         words.insert(1, "--no-sandbox")
     return words
 
 
-def run_tournament(*entrants, sandbox=False, **options):
-    return tournament.run_tournament(*entrants, sandbox=sandbox, **options)
+def run_tournament(*entrants, sandbox=False, matches=10, checks=False,
+                   **options):
+    """Play few matches. Unless `checks`, the results have no findings."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not checks and "game" not in options:
+            patch.setattr("rps.classroom.tournament.check_bots",
+                          lambda *_, **__: [])
+        return tournament.run_tournament(*entrants, sandbox=sandbox,
+                                         matches=matches, **options)
 
 
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):

@@ -48,7 +48,7 @@ API = {
     "rps.tournament": {
         "run_tournament": [
             ("(entrants=(), *, against=(), game='rps', rounds=None, "
-             "rows=None, matches=10, seed=None, jobs=None, time=None, "
+             "rows=None, matches=None, seed=None, jobs=None, time=None, "
              "out=None, scheduler=None, playoff=False, adapter=None, "
              "sandbox=None, platform=None)")],
         "Standing": [("(rank, name, score=None, low=None, high=None, "
@@ -63,7 +63,7 @@ FLAGS = {
     "arcade": "opponent save no-save seed time name",
     "nim": "debug opponent player seed time rows second name",
     "new": "game",
-    "check": "game time seed json adapter sandbox no-sandbox platform",
+    "check": "game time seed json out adapter sandbox no-sandbox platform",
     "tournament": "against game rounds rows matches seed jobs time out "
                   "playoff scheduler adapter sandbox no-sandbox platform",
     "replay": "save",

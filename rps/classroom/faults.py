@@ -10,6 +10,8 @@ NOT_UTF8 = "Some of its characters cannot be read: save the file as UTF-8."
 SUBMIT_IT = "Submit that file too, beside the bot."
 SUBMIT_A_PACKAGE = ("Submit that file too, or the package, in node_modules "
                     "beside the bot.")
+OTHER_INTERFACE = ("If the assignment asks for another interface, leave it as "
+                   "it is: the teacher can fit that with --adapter.")
 NOT_INSTALLED = ("If that is your own file, submit it too. If it is a "
                  "package, the machine that runs rps needs it installed.")
 

@@ -12,12 +12,13 @@ from typing import Any
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 JOURNAL = "matches.jsonl"
 JOURNAL_START = b'{"format": '
+DIGESTS = ".written.json"  # of each result as it was written, to notice edits
 
 # What tools leave lying about, in any folder.
 CLUTTER = re.compile(
     r"\.(git|hg|svn|idea|gradle|tox|DS_Store|ipynb_checkpoints|\w+_cache"
     r"|rps-.*|_.*)|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-# What Python, or a tournament, has put in a folder that has its mark.
+# What Python, or --out, has put in a folder that has its mark.
 ENVIRONMENT = re.compile(r"bin|[Ii]nclude|[Ll]ib|lib64|share|Scripts|etc"
                          r"|pyvenv\.cfg|\.gitignore|CACHEDIR\.TAG")
 MARKS = {"conda-meta": re.compile(".*"), "pyvenv.cfg": ENVIRONMENT,
@@ -41,7 +42,9 @@ def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
     for mark, owned in MARKS.items():
         if os.path.exists(folder / mark):
             return owned
-    return RESULTS if is_a_journal(folder / JOURNAL) else None
+    has_results = os.path.exists(folder / DIGESTS) or is_a_journal(
+        folder / JOURNAL)
+    return RESULTS if has_results else None
 
 
 def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from math import ceil
 from secrets import randbelow
 
+from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.sandbox import check_hidden
 from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.match import MatchResult, PlannedMatch
@@ -14,10 +15,10 @@ from rps.classroom.play.playoff import Playoff
 from rps.classroom.play.progress import ProgressListener, Status
 from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.scores import Scoreboard
-from rps.classroom.play.settings import Settings, check_count
+from rps.classroom.play.settings import Settings, check_count, usual_matches
 from rps.classroom.play.workers import Workers, check_bots, cores, play_matches
 from rps.classroom.results.folder import ResultsFolder, publications
-from rps.classroom.results.grades import Grade, grade
+from rps.classroom.results.grades import grade
 from rps.classroom.results.journal import JournalWriter, Results
 from rps.classroom.results.standings import Standings
 from rps.classroom.results.version import VersionCheck
@@ -43,8 +44,7 @@ class Tournament:
         self._settings = settings
         self._listener = listener or ProgressListener()
         # Not one of the settings, so a finished folder can be given one.
-        self._playoff = (Playoff(settings.matches, settings.game_type.bounds)
-                         if playoff else None)
+        self._has_playoff = playoff
         self._played = 0
         self._journal: JournalWriter | None = None
         self._notices: list[str] = []
@@ -71,13 +71,15 @@ class Tournament:
             self._replay_what_changed()
             standings = Standings(self._schedule, self._roster, self._settings,
                                   self._playoff)
-            standings.notices += self._notices
+            standings.notices += self._notices + self._roster.identical()
             if not self._settings.sandbox and any(
                     bot.path or bot.command for bot in self._roster.bots):
                 standings.notices.append(NO_SANDBOX)
             if folder:
-                grades = self._grade(standings)
-                folder.keep_what_is_lacking(grades)
+                standings.checkups = self._checked()
+                grades = grade(standings, self._roster.entrants)
+                folder.keep_what_is_lacking(
+                    {each.student: each.bots for each in grades})
                 folder.write(publications(standings, grades, self._as_typed()))
                 standings.notices += folder.notices
                 standings.files = folder.written
@@ -92,15 +94,40 @@ class Tournament:
         self._schedule = Schedule(pairings(self._roster),
                                   self._settings.matches)
         self._schedule.results = self._versions.sound(known)
+        self._checkups: dict[str, Checkup] = {}
+
+    def _checked(self) -> dict[str, Checkup]:
+        """Try out each bot that somebody has submitted, once."""
+        if not self._checkups:
+            bots = [bot for bot in self._roster.bots
+                    if bot.student or bot.path]
+            self._checkups = dict(zip((bot.name for bot in bots), check_bots(
+                self._pool, bots, self._settings.run_options,
+                is_coached=False)))
+        return self._checkups
+
+    def _usual_matches(self) -> int:
+        """Count only bots that work, so that a broken one changes no score."""
+        broken = {name for name, each in self._checked().items() if each.fault}
+        authors = self._roster.authors()
+        return usual_matches(len({
+            authors.get(bot.name, bot.name) for bot in self._roster.bots
+            if bot.name not in broken}))
 
     def _begin(self) -> None:
         """Make the settings final, and take up what is stored."""
         journal, seed = self._journal, self._settings.seed
+        stored = journal.settings if journal else {}
         if seed is None:
-            stored = journal.settings if journal else {}
             seed = stored.get("seed", randbelow(10**9))
-        self._settings = self._settings._replace(seed=seed, against=tuple(
-            sorted(bot.name for bot in self._roster.field)))
+        self._schedule.matches = matches = (
+            self._settings.matches or stored.get("matches")
+            or self._usual_matches())
+        self._settings = self._settings._replace(
+            seed=seed, matches=matches,
+            against=tuple(sorted(bot.name for bot in self._roster.field)))
+        self._playoff = (Playoff(matches, self._settings.game_type.bounds)
+                         if self._has_playoff else None)
         if journal:
             if journal.warning:
                 self._listener.tell(journal.warning)
@@ -162,15 +189,6 @@ class Tournament:
         now = VersionCheck(self._roster.bots, self._settings).versions
         return {name for name in now
                 if now[name] != self._versions.versions[name]}
-
-    def _grade(self, standings: Standings) -> list[Grade]:
-        grades = grade(standings, self._roster.entrants)
-        if not self._settings.game_type.pass_mark:
-            return grades
-        checkups = check_bots(self._pool, [each.bots[0] for each in grades],
-                              self._settings.run_options)
-        return [each._replace(checkup=checkup)
-                for each, checkup in zip(grades, checkups)]
 
     def _as_typed(self) -> str:
         words = list(self._whos)

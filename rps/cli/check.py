@@ -9,9 +9,12 @@ from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.options import RunOptions, whole_path
 from rps.classroom.faults import missing_packages
 from rps.classroom.play.workers import Workers, check_bots, cores
+from rps.classroom.results.folder import ResultsFolder, wrote
+from rps.classroom.results.marks import Marks
 from rps.classroom.submissions.roster import gather, merged
 from rps.classroom.submissions.who import use_sandbox
 from rps.cli.options import Parser, describe_who
+from rps.cli.streams import complain
 from rps.console.screen import GREEN, RED, YELLOW, paint, show
 from rps.support.errors import UserError
 from rps.support.text import counted, one_line
@@ -21,7 +24,7 @@ EPILOG = f"""\
 examples:
   rps check mybot.py
   rps check submissions/ --game nim
-  rps check download.zip --json
+  rps check download.zip --out marks/
 """
 
 
@@ -33,27 +36,41 @@ def run(arguments: list[str]) -> None:
                              platform=options.platform or "",
                              adapter=whole_path(options.adapter))
     roster = gather(options.whos, (), run_options)
-    bots, checkups = roster.entrants, {}
+    folder = options.out and ResultsFolder(options.out, "check")
+    seed, checkups = options.seed or 0, {}
     with closing(Workers(len(cores()))) as pool:
-        for bot, checkup in zip(bots, check_bots(pool, bots, run_options,
-                                                 options.seed or 0)):
+        for bot, checkup in zip(roster.entrants, check_bots(
+                pool, roster.entrants, run_options, seed)):
             checkups[bot] = checkup
             if not options.json:
                 _show(bot, checkup, is_brief=roster.has_a_folder)
+        bases = dict(zip(roster.bases, check_bots(
+            pool, roster.bases, run_options, seed, is_coached=False)))
+    marks = Marks(checkups, bases, run_options.game_type)
     faults = [each.fault for each in checkups.values() if each.fault]
     if options.json:
         print(json.dumps([_as_json(*each) for each in checkups.items()],
                          indent=2))
     else:
-        for note in merged(roster.notes):
+        for note in merged(roster.notes) + roster.identical():
             show(one_line(f"Note: {note}"))
         if len(checkups) > 1 and (missing := missing_packages(faults)):
             show(one_line(missing))
         if len(checkups) > 1 and not faults:
             print(f"All {len(checkups)} bots passed.")
+    if folder:
+        folder.keep_what_is_lacking(marks.bots)
+        folder.write(marks.files())
+        for notice in folder.notices:
+            (complain if options.json else show)(one_line(notice))
+        if folder.written and not options.json:
+            show(one_line(wrote(folder.written)))
+    tally = "" if options.json else marks.tally()
     if faults:
         raise UserError(f"{len(faults)} of {counted(len(checkups), 'bot')} "
-                        "failed")
+                        f"failed{tally and f'. {tally}'}")
+    if tally:
+        print(tally)
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -63,6 +80,8 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add_game()
     parser.add_bot_options("another seed gives other matches (default: 0)")
     parser.add_class_options()
+    parser.add("--out DIR", "write students.csv and feedback/ here, to mark "
+               "each student's rock, random, reflect and cycle players")
     parser.add("--json", "print a list of objects, for an autograder")
     return parser.parse_intermixed_args(arguments)
 
@@ -72,8 +91,8 @@ def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
     fault, findings = checkup.fault, checkup.findings
     warnings = [f"{paint('Warning', YELLOW)}: {one_line(warning)}"
                 for warning in findings.warnings]
-    if findings.plays_like:
-        title += f" plays like {findings.plays_like}"
+    if findings.likeness:
+        title += f" {findings.likeness}"
     if fault:
         lines = [f"{paint('FAIL', RED)} {title}", str(fault),
                  *(f"  {line}" for line in fault.detail_lines()), *warnings]
@@ -97,4 +116,5 @@ def _as_json(bot: Bot, checkup: Checkup) -> dict[str, object]:
             "details": fault and fault.details,
             "result": findings.headline or None,
             "plays_like": findings.plays_like,
+            "backwards": findings.is_backwards,
             "warnings": findings.warnings, "remarks": findings.remarks}

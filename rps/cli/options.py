@@ -99,7 +99,8 @@ class Parser(argparse.ArgumentParser):
                  default="human")
         self.add("--name NAME", "what to call you, or each of two people",
                  nargs="+", default=[], type=str.strip)
-        self.add_bot_options("the same seed gives the same game")
+        self.add_bot_options("repeat a game, if its bots take their chance "
+                             "from the seed")
         self.add("--debug",
                  "show a bot's prints, allow pdb, and stop its clock")
 

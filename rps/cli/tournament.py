@@ -1,13 +1,13 @@
 """rps tournament: rank many bots."""
 
 from argparse import Namespace
-from collections import Counter
 from pathlib import Path
 
 from rps.classroom.play.cluster import ClusterFailed
 from rps.classroom.play.playoff import FEWEST_MATCHES, MOST_GROWTH
 from rps.classroom.play.progress import ProgressDisplay
-from rps.classroom.play.settings import DEFAULT_MATCHES, checked_settings
+from rps.classroom.play.settings import FEWEST_A_PAIRING, checked_settings
+from rps.classroom.results.folder import wrote
 from rps.classroom.results.standings import Standings, aligned
 from rps.classroom.submissions.who import use_sandbox
 from rps.classroom.tournament import Tournament
@@ -15,7 +15,7 @@ from rps.cli.options import Parser, describe_who, opening, positive
 from rps.cli.streams import complain
 from rps.console.screen import show
 from rps.support.errors import UserError, require
-from rps.support.text import counted, one_line
+from rps.support.text import one_line
 
 EPILOG = f"""\
 {describe_who(human=False)}\
@@ -82,16 +82,7 @@ def _show(standings: Standings) -> None:
     for notice in standings.notices:
         show(one_line(notice))
     if standings.files:
-        show(one_line(f"Wrote {_listed(standings.files)}"))
-
-
-def _listed(files: list[Path]) -> str:
-    """Name each file, but only count those in the feedback folder."""
-    top = min((file.parent for file in files), key=lambda up: len(up.parts))
-    within = Counter(file.parent for file in files if file.parent != top)
-    return ", ".join([*(str(file) for file in files if file.parent == top),
-                      *(f"{counted(number, 'file')} in {folder}"
-                        for folder, number in within.items())])
+        show(one_line(wrote(standings.files)))
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -106,14 +97,16 @@ def _parse(arguments: list[str]) -> Namespace:
                "from each opening (default: 100)", type=positive)
     parser.add("--rows 3,5,7", "a Nim opening; give it again for more",
                type=opening, action="append")
-    parser.add("--matches N", "matches a pairing (default: %(default)s)",
-               type=positive, default=DEFAULT_MATCHES)
+    parser.add("--matches N", "matches a pairing (default: "
+               f"{FEWEST_A_PAIRING}, and more in a small field)",
+               type=positive)
     parser.add("--playoff", "play on among those who could be first, until "
                f"one is clearly best or they reach the cap: {MOST_GROWTH} "
                f"times --matches, and at least {MOST_GROWTH * FEWEST_MATCHES}")
     parser.add("--jobs N", "matches at once (default: one a core)",
                type=positive)
-    parser.add_bot_options("the same seed gives the same standings")
+    parser.add_bot_options("repeat a tournament, if its bots take their "
+                           "chance from the seed")
     parser.add_class_options()
     parser.add("--out DIR", "keep the results here, with grades, feedback and "
                "a report, and resume from them", type=Path)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rps.classroom.bots import protocol
 from rps.classroom.bots.digests import digest, digests, rps_version
@@ -77,10 +77,16 @@ class Bot:
     installation: str = field(default="", compare=False)  # as a digest
     # Stands in for what cannot be digested, so no later run can match it.
     this_run: str = field(default_factory=token_hex, compare=False)
+    row_names: ClassVar[tuple[str, ...]] = ()  # unless Nim's rows are numbers
 
     @property
     def title(self) -> str:
         return f"{self.name} ({self.format})" if self.format else self.name
+
+    @property
+    def short_name(self) -> str:
+        """What its author calls it."""
+        return self.name
 
     def version(self, options: RunOptions) -> str:
         """Digest all that it is given, and all that runs it."""
@@ -186,6 +192,10 @@ class HostedBot(ProgramBot):
     entry: str = ""  # the class or function that plays
     script: str = ""  # the one of its `made` files that has it, if any does
 
+    @property
+    def short_name(self) -> str:
+        return self.entry if self.adapter == "class" else self.name
+
     def start(self, runner: Runner, **more: object) -> protocol.HostProcess:
         orders = {"path": self.path, "adapter": self.adapter, **more,
                   "entry": self.entry, "options": runner.options._asdict()}
@@ -201,6 +211,8 @@ class HostedBot(ProgramBot):
 @dataclass(frozen=True, kw_only=True)
 class LabBot(ProgramBot):
     """A class with makeMove, which Lab.java plays, match after match."""
+
+    row_names = ("Row.TOP", "Row.MIDDLE", "Row.BOTTOM")
 
     def is_slow_to_start(self, options: RunOptions) -> bool:
         return True

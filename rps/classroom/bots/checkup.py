@@ -9,7 +9,7 @@ from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.options import RunOptions, derive_seed
 from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.games.base import Findings, NewPlayer, Position
+from rps.classroom.games.base import Findings, NewPlayer, Position, Trial
 
 
 class Checkup(NamedTuple):
@@ -18,6 +18,14 @@ class Checkup(NamedTuple):
     findings: Findings
     fault: Fault | None = None
     seconds_a_move: float = 0
+
+    def sentences(self) -> list[str]:
+        """Say what it plays like, and give its warnings."""
+        likeness = self.findings.likeness
+        if self.findings.plays_like == "rock":  # which may be by mistake
+            likeness += ", stuck on one move"
+        return [*[f"It {likeness}."] * bool(likeness),
+                *(f"Warning: {each}" for each in self.findings.warnings)]
 
 
 class Stopwatch:
@@ -43,7 +51,8 @@ class Stopwatch:
         return answer
 
 
-def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
+def check_up(bot: Bot, options: RunOptions, seed: int = 0,
+             is_coached: bool = True) -> Checkup:
     """Try a bot, with the same matches for the same seed."""
     stopwatch, runner = Stopwatch(), Runner(options)
 
@@ -55,12 +64,13 @@ def check_up(bot: Bot, options: RunOptions, seed: int = 0) -> Checkup:
 
     try:
         with runner:
-            findings, fault = options.game_type.check(run_bot, seed), None
+            findings, fault = options.game_type.check(
+                Trial(run_bot, seed, is_coached, bot.row_names)), None
     except BotFailed as failure:
         findings, fault = Findings(), failure.fault
     warnings = [*bot.warnings, *sorted(runner.warnings), *findings.warnings]
     remarks = list(findings.remarks)
-    if runner.has_printed and not fault:
+    if runner.has_printed and is_coached and not fault:
         remarks.append("It prints. To see that, give it as the --player of a "
                        "game, with --debug.")
     return Checkup(findings._replace(warnings=warnings, remarks=remarks),

@@ -14,6 +14,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from copy import deepcopy
+from itertools import chain
 from threading import current_thread, main_thread
 from traceback import walk_tb
 from typing import Any
@@ -24,7 +25,11 @@ from rps.classroom.faults import BotFailed, Moment
 from rps.classroom.games.base import Position
 from rps.classroom.python_host.adapters import ClassAdapter
 from rps.classroom.python_host.blame import blame, locate
+from rps.classroom.python_host.chance import VARYING
 from rps.classroom.python_host.source import Source
+
+VARY_IN_C = {*chain(*VARYING.values()), "id", "hash", "datetime.now",
+             "datetime.today", "datetime.utcnow", "date.today", "Random.seed"}
 
 
 class WatchedRandom(random.Random):
@@ -102,7 +107,8 @@ class Guard:
         try:
             self._thinking = True
             self.clock.start()
-            answer = None if self.clock.expired else method(*arguments)
+            answer = None if self.clock.expired else self._watching(
+                method, *arguments)
             self._thinking = False
             self.clock.stop()
             if self.clock.check():  # C code cannot be interrupted
@@ -122,6 +128,21 @@ class Guard:
                 or before[0] != self._chance[0])
             return answer
         raise BotFailed(self.name, fault)
+
+    def _watching(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        """See if a call reads a clock, an address or a new generator."""
+        def see(frame: object, event: str, function: Any) -> None:
+            if event == "c_call" and function.__qualname__ in VARY_IN_C:
+                self._runner.may_vary = True
+
+        if self._runner.may_vary or sys.getprofile():  # which is the user's
+            self._runner.may_vary = True
+            return method(*arguments)
+        sys.setprofile(see)
+        try:
+            return method(*arguments)
+        finally:
+            sys.setprofile(None)
 
     def _interrupt(self) -> None:
         if not (self._thinking and self.can_be_stopped):

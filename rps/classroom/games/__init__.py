@@ -1,6 +1,7 @@
 """Each game, as bots play it. Read hands.py first.
 
 hands.py    Rock Paper Scissors and its variants, with the check of coach.py
+            and likeness.py
 nim.py      Nim, with the same methods; base.py has what the two share
 starters/   the bots that `rps new` writes
 """

@@ -41,6 +41,23 @@ class Findings(NamedTuple):
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()
     plays_like: str | None = None  # the built-in player that it behaves as
+    is_backwards: bool = False  # if that is cycle
+
+    @property
+    def likeness(self) -> str:
+        """Such words as "plays like rock", or none."""
+        backwards = ", backwards" * self.is_backwards
+        return f"plays like {self.plays_like}{backwards}" * bool(
+            self.plays_like)
+
+
+class Trial(NamedTuple):
+    """One bot, about to be checked."""
+
+    run_bot: RunBot
+    seed: int
+    is_coached: bool  # or else only what it plays like, and its warnings
+    row_names: Sequence[str] = ()  # if its author does not number Nim's rows
 
 
 class Script:

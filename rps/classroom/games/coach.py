@@ -1,14 +1,13 @@
 """Trying out a bot that shows a hand, and saying how it can be beaten."""
 
-from collections import Counter, defaultdict
-from itertools import pairwise
-from math import sqrt
-
-from rps.catalogue import GameType
-from rps.classroom.games.base import Findings, RunBot
-from rps.rules import Round
+from rps.catalogue import LEARNER, GameType
+from rps.classroom.games.base import Findings, Trial
+from rps.classroom.games.likeness import is_stuck, likeness
+from rps.players import RandomPlayer
+from rps.rules import MOVES, Round
 from rps.stats.evidence import find_habits
 from rps.stats.habits import how_often
+from rps.stats.known_habits import LONGEST_PATTERN, Habit, Situation
 from rps.stats.luck import could_be_luck
 from rps.summary import Summary, summarize
 
@@ -20,59 +19,57 @@ OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
 class Coach:
     """Plays a bot against each built-in player, for `rounds`."""
 
-    def __init__(self, game_type: GameType, run_bot: RunBot, seed: int,
-                 rounds: int) -> None:
-        self._game_type, self._run_bot = game_type, run_bot
-        self._seed, self._rounds = seed, rounds
-        self._games = {name: self._play(name, name, rounds)
-                       for name in game_type.computer_players}
+    def __init__(self, game_type: GameType, trial: Trial, rounds: int) -> None:
+        self._game_type, self._trial, self._rounds = game_type, trial, rounds
+        self._games = {name: self._play(game_type.players[name](), name,
+                                        rounds)
+                       for name in game_type.computer_players
+                       if trial.is_coached or name != LEARNER}
 
     def findings(self) -> Findings:
+        # The learner is slow, so a tournament's findings do without it.
+        quick = [game for name, game in self._games.items() if name != LEARNER]
+        findings = likeness(quick, self._game_type.moves)
+        if not self._trial.is_coached:
+            return findings
         summaries = {name: summarize(rounds, seat=1)
                      for name, rounds in self._games.items()}
         beaten = sum(each.wins > each.losses and not _is_luck(name, each)
                      for name, each in summaries.items())
         feared = [name for name, each in summaries.items()
                   if each.wins < each.losses and not _is_luck(name, each)]
-        stuck = self._stuck()
-        like = _plays_like(list(self._games.values()), self._game_type.moves)
-        return Findings(
-            f"beats {beaten} of the {len(summaries)} built-in players",
-            [f"{self._rounds:,} rounds against   wins  losses  draws",
-             *(_row(name, summary) for name, summary in summaries.items())],
-            remarks=[] if stuck else [*self._habit([BLIND_OPPONENT, *feared]),
-                                      *self._lack_of_chance()],
-            warnings=[] if like == "rock" else stuck, plays_like=like)
+        return findings._replace(
+            headline=f"beats {beaten} of the {len(summaries)} built-in "
+            "players",
+            table=[f"{self._rounds:,} rounds against   wins  losses  draws",
+                   *(_row(name, each) for name, each in summaries.items())],
+            remarks=[] if is_stuck(quick) else [
+                *self._habit([BLIND_OPPONENT, *feared]),
+                *self._lack_of_chance()])
 
-    def _play(self, opponent: str, which: object, rounds: int) -> list[Round]:
-        with self._run_bot() as new_player:
-            game = self._game_type.game(new_player(which),
-                                        self._game_type.players[opponent](),
-                                        seed=self._seed, output=None)
+    def _play(self, opponent: object, which: object,
+              rounds: int) -> list[Round]:
+        with self._trial.run_bot() as new_player:
+            game = self._game_type.game(new_player(which), opponent,
+                                        seed=self._trial.seed, output=None)
             game.play_game(rounds)
         played: list[Round] = game.rounds
         return played
 
-    def _stuck(self) -> list[str]:
-        games = [[round_.move1 for round_ in rounds]
-                 for rounds in self._games.values()]
-        if any(len(set(moves[1:])) > 1 for moves in games):
-            return []
-        if len({move for moves in games for move in moves}) == 1:
-            return [("it is stuck on one move, and always plays "
-                     f"{games[0][0]}.")]
-        return [("it is stuck on one move in each match, whatever its "
-                 "opponent does. Does it learn its own move, and not theirs?")]
-
     def _habit(self, opponents: list[str]) -> list[str]:
-        """Name its strongest habit, in the first game that shows any."""
+        """Name a habit by which it is really beaten. Many a bot adapts."""
         for name in opponents if self._game_type.has_three_moves else ():
             mine, theirs, _ = zip(*self._games[name])
-            for finding in find_habits(mine, theirs):
-                claim = finding.habit.modest_claim or finding.habit.claim
-                return [(f'It is predictable. Against {name}: "{claim}", '
-                         f"{how_often(finding)}. To beat that, an opponent "
-                         f"would {finding.habit.reply}.")]
+            for finding in find_habits(mine, theirs)[:1]:
+                habit = finding.habit
+                wins, losses, *_ = summarize(self._play(
+                    Exploiter(habit), habit.claim, self._rounds), seat=2)
+                if wins > losses and not could_be_luck(wins, losses):
+                    return [(f'It is predictable. Against {name}: "'
+                             f'{habit.modest_claim or habit.claim}", '
+                             f"{how_often(finding)}. To beat that, an "
+                             f"opponent would {habit.reply}. One that did "
+                             f"won by {wins:,} rounds to {losses:,}.")]
         return []
 
     def _lack_of_chance(self) -> list[str]:
@@ -82,49 +79,30 @@ class Coach:
         trials = [(BLIND_OPPONENT, self._rounds), (hardest, self._rounds),
                   *[(BLIND_OPPONENT, OPENING_ROUNDS)] * OPENINGS_TRIED]
         for number, (name, rounds) in enumerate(trials):
-            if self._play(name, number, rounds) != self._games[name][:rounds]:
+            again = self._play(self._game_type.players[name](), number, rounds)
+            if again != self._games[name][:rounds]:
                 return []
         return [(f"It uses no chance: {len(trials)} other seeds gave the same "
                  "moves. So an opponent that runs a copy of it can beat it "
                  "every round.")]
 
 
-def _plays_like(games: list[list[Round]],
-                moves: tuple[str, ...]) -> str | None:
-    """Name the classic player whose behaviour fits every game, if any."""
-    own = [tuple(round_.move1 for round_ in game) for game in games]
-    size = len(moves)
-    if all(set(played) == {"rock"} for played in own):
-        return "rock"
-    if all(now.move1 == last.move2 for game in games
-           for last, now in pairwise(game)):
-        return "reflect"
-    if all(len(set(played[:size])) == size and played[size:] == played[:-size]
-           for played in own):
-        return "cycle"
-    # A fixed sequence can look like chance, but it is the same in every game.
-    return "random" if len(set(own)) > 1 and _is_even(games, moves) else None
+class Exploiter(RandomPlayer):
+    """Does what is advised against a habit, wherever that applies."""
 
+    def __init__(self, habit: Habit) -> None:
+        super().__init__()
+        self._habit, self._seen = habit, Situation((), None)
 
-def _is_even(games: list[list[Round]], moves: tuple[str, ...]) -> bool:
-    """Say whether no clue makes one move likelier, by chi-squared tests."""
-    seen: dict[str, dict[object, Counter[str]]] = defaultdict(
-        lambda: defaultdict(Counter))
-    for number, game in enumerate(games):
-        for before, last, now in zip(game, game[1:], game[2:]):
-            clues = {"none": 0, "opponent": number, "last round": last,
-                     "own moves": (before.move1, last.move1)}
-            for clue, value in clues.items():
-                seen[clue][value][now.move1] += 1
-    for counts in seen.values():
-        freedom = len(counts) * (len(moves) - 1)
-        misfit = sum((each[move] * len(moves) - each.total()) ** 2
-                     / (len(moves) * each.total())
-                     for each in counts.values() for move in moves)
-        # True chance goes over this less than once in 10,000 times.
-        if misfit > freedom + 6 * sqrt(2 * freedom) + 6:
-            return False
-    return True
+    def move(self) -> str:
+        expected = self._habit.points_to(self._seen)
+        if expected is None:
+            return super().move()
+        return MOVES[(expected + 1 + self._habit.avoids) % 3]
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        latest = (*self._seen.mine, MOVES.index(their_move))
+        self._seen = Situation(latest[-LONGEST_PATTERN:], MOVES.index(my_move))
 
 
 def _is_luck(opponent: str, summary: Summary) -> bool:

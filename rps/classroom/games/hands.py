@@ -123,8 +123,8 @@ class HandGame(GameType):
     def score(self, totals: Totals) -> float:
         return 100 * (totals.wins - totals.losses) / sum(totals)
 
-    def check(self, run_bot: base.RunBot, seed: int) -> base.Findings:
+    def check(self, trial: base.Trial) -> base.Findings:
         """Try one bot out."""
         from rps.classroom.games.coach import Coach  # which no match needs
 
-        return Coach(self, run_bot, seed, USUAL_ROUNDS).findings()
+        return Coach(self, trial, USUAL_ROUNDS).findings()

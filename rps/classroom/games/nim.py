@@ -142,8 +142,8 @@ class NimGame(GameType):
     def score(self, totals: Totals) -> float:
         return 100 * totals.wins / sum(totals)
 
-    def check(self, run_bot: base.RunBot, seed: int) -> base.Findings:
-        with run_bot() as new_player:
+    def check(self, trial: base.Trial) -> base.Findings:
+        with trial.run_bot() as new_player:
             played = {rows: new_player(rows).move(rows)
                       for rows in EVERY_POSITION}
         winnable = [rows for rows in played if winning_moves(rows)]
@@ -155,10 +155,13 @@ class NimGame(GameType):
              f"{len(winnable)} winnable positions.")]
         if missed:
             rows = min(missed, key=sum)
+            made, best = (
+                f"({trial.row_names[row] if trial.row_names else row}, "
+                f"{count})"
+                for row, count in (played[rows], winning_moves(rows)[0]))
             remarks.append(
-                f"One it missed: at {rows} it played {tuple(played[rows])}, "
-                f"but {tuple(winning_moves(rows)[0])} wins. Rows count from "
-                "0, at the top.")
+                f"One it missed: at {rows} it played {made}, but {best} wins."
+                + " Rows count from 0, at the top." * (not trial.row_names))
         return base.Findings(
             f"is legal in all {len(played)} positions, and finds "
             f"{len(winnable) - len(missed)} of {len(winnable)} wins",

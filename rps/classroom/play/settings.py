@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from math import ceil
 from typing import NamedTuple
 
 from rps.catalogue import GAMES
@@ -13,7 +14,9 @@ from rps.support.advice import command_line
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted, either
 
-DEFAULT_MATCHES = 10
+# By default. A bot's interval goes by its matches in all, and with these a gap
+# of 15 points shows. tests/benchmarks/intervals.py measures that.
+FEWEST_A_PAIRING, FEWEST_A_BOT = 10, 150
 MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
 
 
@@ -23,7 +26,7 @@ class Settings(NamedTuple):
     game: str
     rounds: int  # in Nim, the games from each opening
     rows: tuple[Position, ...]
-    matches: int
+    matches: int  # 0 until the field is known, or a journal is read
     seed: int | None  # None until one is drawn, or read from a journal
     time: float | None
     against: tuple[str, ...] = ()
@@ -64,7 +67,7 @@ class Settings(NamedTuple):
 
 
 def checked_settings(game: str, rounds: int | None,
-                     rows: Iterable[Iterable[int]] | None, matches: int,
+                     rows: Iterable[Iterable[int]] | None, matches: int | None,
                      seed: int | None, time: float | None,
                      adapter: str | os.PathLike[str] | None = None,
                      platform: str | None = None) -> Settings:
@@ -78,13 +81,19 @@ def checked_settings(game: str, rounds: int | None,
     game_type = bot_game(game)
     rounds = game_type.default_rounds if rounds is None else rounds
     check_count("rounds", rounds, MOST_ROUNDS)
-    check_count("matches", matches, MOST_MATCHES)
+    if matches is not None:
+        check_count("matches", matches, MOST_MATCHES)
     if seed is not None and type(seed) is not int:
         raise UsageError(f"a seed is a whole number, not {brief(seed)}")
     if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
-    return Settings(game, *game_type.arrange(rounds, rows), matches, seed,
+    return Settings(game, *game_type.arrange(rounds, rows), matches or 0, seed,
                     time, adapter=whole_path(adapter), platform=platform or "")
+
+
+def usual_matches(sides: int) -> int:
+    """Choose the matches a pairing, for so many students and other bots."""
+    return max(FEWEST_A_PAIRING, ceil(FEWEST_A_BOT / max(1, sides - 1)))
 
 
 def check_count(name: str, count: int, most: int) -> None:

@@ -144,10 +144,12 @@ def play_matches(pool: Workers | Cluster,
 
 
 def check_bots(pool: Workers | Cluster, bots: Sequence[Bot],
-               options: RunOptions, seed: int = 0) -> Iterator[Checkup]:
+               options: RunOptions, seed: int = 0,
+               is_coached: bool = True) -> Iterator[Checkup]:
     """Try each bot out, and give the results in order."""
+    how = options, seed, is_coached
     futures = [None if isinstance(bot, ClassBot)
-               else pool.submit(check_up, bot, options, seed) for bot in bots]
+               else pool.submit(check_up, bot, *how) for bot in bots]
     for bot, future in zip(bots, futures):
         yield (pool.first_done([future]).result() if future
-               else check_up(bot, options, seed))
+               else check_up(bot, *how))

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import random
+from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
@@ -45,6 +46,7 @@ class Adapter:
         self.name, self.rounds = name, rounds
         self.their_last = ""
         self.warn: python2.Warn = lambda text: None  # until a host listens
+        self.before_building: Callable[[], None] = lambda: None
 
     def start(self) -> None:
         """Load the bot."""
@@ -72,6 +74,7 @@ class ClassAdapter(Adapter):
 
     def build(self, cls: type) -> None:
         self.calling, self.usage = cls, "def __init__(self)"
+        self.before_building()
         self.player = cls()
         if self.game_type.moves:
             give_rulebook(self.player, self.game_type.game.rulebook)

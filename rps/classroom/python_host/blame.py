@@ -3,6 +3,7 @@
 import ast
 import inspect
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -190,14 +191,14 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
             str(error.filename)).startswith(os.getcwd()):
         return faults.SUBMIT_IT
     if isinstance(error, TypeError) and not frames and bot and bot.usage:
-        advice = f"Write it as: {bot.usage}"
+        advice = f"rps calls {re.sub('def |self,? ?', '', bot.usage)}."
         is_move = getattr(bot.calling, "__name__", "") == "move"
         if is_move and arity(bot.calling) == 1:
-            advice = ("If this is a Nim bot, add --game nim, or play it with "
-                      f"rps nim. If not, write it as: {bot.usage}")
+            advice += (" If this is a Nim bot, add --game nim, or play it "
+                       "with rps nim.")
         elif is_move and bot.game_type.first_position:
-            advice += ". As it is, it suits Rock Paper Scissors"
-        return advice
+            advice += " As it is, it suits Rock Paper Scissors."
+        return f"{advice} {faults.OTHER_INTERFACE}"
     return ""
 
 

@@ -2,16 +2,53 @@
 
 import os
 import random
+import re
 import sys
 import time
 from collections.abc import Callable
+from functools import update_wrapper
+from types import FrameType
 from typing import Any
 
 from rps.classroom.python_host.observer import CHILDREN
 
-CLOCKS = [name + unit for unit in ("", "_ns") for name in (
-    "time", "monotonic", "perf_counter", "process_time")]
+# The functions whose answers differ from one match to the next, by module.
+VARYING: dict[Any, list[str]] = {
+    time: [*(name + unit for unit in ("", "_ns") for name in (
+        "time", "monotonic", "perf_counter", "process_time", "thread_time",
+        "clock_gettime")),
+        "localtime", "gmtime", "strftime", "ctime", "asctime"],
+    os: ["times", "getpid", "getppid", "urandom", "getrandom", "getloadavg"]}
+# These read a clock or an address in C, where no call can be seen.
+UNSEEN = re.compile(r"datetime|getrusage|get_ident|st_[acm]time|get[acm]time"
+                    r"|\b(id|hash)\(")
+# In bytes: of most instances, and of the pools in which Python keeps them.
+OBJECT_SIZES, POOL = (48, 64, 80, 96), 2**14
 PLAIN_SEED = random.Random.seed
+
+
+class Watched:
+    """Stands in for a built-in function, and calls `note` first.
+
+    A plain function would not do: in a class, that becomes a method.
+    """
+
+    def __init__(self, module: Any, name: str,
+                 note: Callable[[], None]) -> None:
+        self._module, self._name, self._note = module, name, note
+        self._function = getattr(module, name)
+        update_wrapper(self, self._function)
+
+    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        self._note()
+        return self._function(*arguments, **options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _function_of, (self._module.__name__, self._name)
+
+
+def _function_of(module: str, name: str) -> Any:
+    return getattr(sys.modules[module], name)
 
 
 class Chance:
@@ -21,10 +58,10 @@ class Chance:
         self._copy, self._is_drawn = copy, False
         self._state = random.getstate()
         sys.addaudithook(self._audit)
-        for name in CLOCKS:
-            setattr(time, name, self._noting(getattr(time, name), copy))
-        os.getpid = self._noting(os.getpid, copy)
-        os.urandom = self._noting(os.urandom, "")
+        self._ballast: list[object] = []
+        for module, names in VARYING.items():
+            for name in filter(vars(module).get, names):
+                setattr(module, name, Watched(module, name, self._note))
 
     @property
     def is_drawn(self) -> bool:
@@ -42,24 +79,34 @@ class Chance:
                 a, self._is_drawn = entropy.getrandbits(64), True
             PLAIN_SEED(generator, a, version)
 
+        def repeatable_bytes(size: int) -> bytes:
+            self._is_drawn = True
+            return entropy.randbytes(size)
+
         # numpy's generators and `secrets` draw their entropy through _urandom.
-        vars(random)["_urandom"] = self._noting(entropy.randbytes, "")
+        vars(random)["_urandom"] = repeatable_bytes
         random.Random.seed = repeatable_seed  # type: ignore[assignment]
         random.seed = random._inst.seed
         random.seed()
         self._is_drawn, self._state = is_drawn, random.getstate()
 
-    def _noting(self, function: Callable[..., Any], folder: str) -> Any:
-        """Count a call as chance, if it comes from code in `folder`."""
-        def noted(*arguments: Any) -> Any:
-            if sys._getframe(1).f_code.co_filename.startswith(folder):
-                self._is_drawn = True
-            return function(*arguments)
-        return noted
+    def move_addresses(self, seed: int) -> None:
+        """Take up some memory, as each fork would give the same addresses."""
+        rng, empty = random.Random(seed), sys.getsizeof(b"")
+        self._ballast += [bytes(size - empty) for size in OBJECT_SIZES
+                          for _ in range(rng.randrange(2 * POOL // size))]
+
+    def _note(self) -> None:
+        """Count a call as chance, unless it is a library's, as that loads."""
+        frame: FrameType | None = sys._getframe()
+        while frame and not self._is_drawn:
+            file = frame.f_code.co_filename
+            if file.startswith("<frozen importlib"):
+                return
+            self._is_drawn, frame = file.startswith(self._copy), frame.f_back
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        # datetime reads the clock in C, where no call can be seen.
         if event in CHILDREN or event == "compile" and (
                 str(arguments[1]).startswith(self._copy)
-                and "datetime" in str(arguments[0])):
+                and UNSEEN.search(str(arguments[0]))):
             self._is_drawn = True

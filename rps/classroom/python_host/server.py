@@ -191,6 +191,9 @@ class Host:
         self._chance.seed(seed)
         bot = ADAPTERS[self._job["adapter"]](
             self._game_type, self._source, self._job["entry"], rounds)
+        if self._bot is None:  # before its file runs, and before its class
+            self._chance.move_addresses(seed)
+            bot.before_building = partial(self._chance.move_addresses, seed)
         self._bot = bot
         if self._job["adapter"] == "--adapter":
             bot.adapter_path = self._options["adapter"]

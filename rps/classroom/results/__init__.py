@@ -1,7 +1,8 @@
-"""What a tournament stores and reports. Read standings.py first.
+"""What a tournament or a check reports. Read standings.py first.
 
 standings.py   the ranking of bots, and grades.py the ranking of students
-folder.py      the results folder, with gradebook.py and report.py
+marks.py       who has which of the four basic players, after a check
+folder.py      the results folder, with gradebook.py, feedback.py and report.py
 journal.py     the stored matches and moves, which replay.py looks up
 version.py     whether a stored match still counts
 """

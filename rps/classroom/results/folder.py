@@ -4,14 +4,17 @@ import csv
 import io
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from warnings import warn
 
-from rps.classroom.folders import CLUTTER, JOURNAL
+from rps.classroom.bots.bot import Bot, Student
+from rps.classroom.folders import CLUTTER, DIGESTS, JOURNAL
+from rps.classroom.results.feedback import feedback_names, tournament_feedback
 from rps.classroom.results.gradebook import (
     AS_WRITTEN,
     GRADES,
@@ -19,25 +22,21 @@ from rps.classroom.results.gradebook import (
     last_graded,
     student_rows,
 )
-from rps.classroom.results.grades import (
-    Grade,
-    feedback_files,
-    feedback_names,
-)
+from rps.classroom.results.grades import Grade
 from rps.classroom.results.report import report
 from rps.classroom.results.standings import Standing, Standings, decimal
 from rps.support.errors import UserError
 from rps.support.files import unused_name
-from rps.support.text import escape_formula
+from rps.support.text import counted, escape_formula
 
-REPORT = "report.html"
-DIGESTS = ".written.json"  # of each file as it was written, to notice edits
+REPORT, STANDINGS = "report.html", "standings.csv"
 
 
 class ResultsFolder:
-    """Claims `path`, which must be new, empty, or a tournament's."""
+    """Claims `path`, which must be new, empty, or the same command's."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str],
+                 command: str = "tournament") -> None:
         self.path = folder = Path(os.path.expanduser(path))
         self.written: list[Path] = []
         self.notices: list[str] = []
@@ -51,24 +50,30 @@ class ResultsFolder:
             raise UserError(f"{folder} is a file, not a folder") from None
         except OSError as error:
             raise UserError(f"cannot use {folder}: {error.strerror}") from None
-        if names and JOURNAL not in names:
-            raise UserError(f"{folder} holds {min(names)}, which no "
-                            "tournament wrote. Move it, or choose another "
+        writer = ("tournament" if JOURNAL in names else
+                  "check" if (folder / DIGESTS).exists()
+                  and STANDINGS not in names else "")
+        if names and not writer:
+            raise UserError(f"{folder} holds {min(names)}, which no {command} "
+                            "wrote. Move it, or choose another folder.")
+        if names and writer != command:
+            raise UserError(f"{folder} holds the grades of a {writer}, which "
+                            f"a {command} would replace. Choose another "
                             "folder.")
 
-    def keep_what_is_lacking(self, grades: Sequence[Grade]) -> None:
+    def keep_what_is_lacking(self,
+                             bots: Mapping[Student, Iterable[Bot]]) -> None:
         """Set the last grades aside, if this run lacks some of that work."""
-        names = dict(zip(feedback_names([each.student for each in grades]),
-                         grades))
+        students = dict(zip(feedback_names([*bots]), bots))
         lacking = []
         for row in last_graded(self.path):
-            theirs = {name: each for name, each in names.items()
-                      if row.is_of(each.student)}
+            theirs = {name: each for name, each in students.items()
+                      if row.is_of(each)}
             if not theirs:  # whose feedback stays where it is
                 lacking.append(row.student)
             elif row.is_late and not any(
-                    bot.is_late and escape_formula(bot.name) == row.bot
-                    for each in theirs.values() for bot in each.bots):
+                    bot.is_late and row.bot in ("", escape_formula(bot.name))
+                    for each in theirs.values() for bot in bots[each]):
                 lacking.append(f"the late work of {row.student}")
                 self._to_keep.update(theirs)
         if lacking:
@@ -146,17 +151,31 @@ def _replace(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def wrote(files: list[Path]) -> str:
+    """Name each file, but only count those in the feedback folder."""
+    top = min((file.parent for file in files), key=lambda up: len(up.parts))
+    within = Counter(file.parent for file in files if file.parent != top)
+    return "Wrote " + ", ".join([
+        *(str(file) for file in files if file.parent == top),
+        *(f"{counted(number, 'file')} in {folder}"
+          for folder, number in within.items())])
+
+
 def publications(standings: Standings, grades: Sequence[Grade],
                  whos: str) -> dict[str, bytes]:
     """Return each file by name. `whos` are the words for the entrants."""
-    files = {"standings.csv": _csv(_entrant_rows(standings))}
+    files = {STANDINGS: _csv(_entrant_rows(standings))}
     if grades:
-        files[GRADES] = files[AS_WRITTEN] = _csv(student_rows(grades))
+        files |= gradebook_files(student_rows(grades))
     if find_spec("jinja2"):
         files[REPORT] = report(standings, grades, whos).encode()
     else:
         warn("report.html is not written: it needs Jinja2", stacklevel=2)
-    return files | feedback_files(standings, grades)
+    return files | tournament_feedback(standings, grades)
+
+
+def gradebook_files(rows: Iterable[Row]) -> dict[str, bytes]:
+    return dict.fromkeys([GRADES, AS_WRITTEN], _csv(rows))
 
 
 def _entrant_rows(standings: Standings) -> Iterator[Row]:

@@ -23,7 +23,7 @@ class Graded(NamedTuple):
     student: str
     id: str
     is_late: bool
-    bot: str
+    bot: str  # empty after a check, which marks all of a student's
 
     def is_of(self, student: Student) -> bool:
         if self.id:  # a name changes when a namesake turns up
@@ -51,7 +51,7 @@ def last_graded(folder: Path) -> list[Graded]:
               open(folder / name, encoding="utf-8-sig", errors="replace",
                    newline="") as file):
             return [Graded(row["student"], row["id"], row["late"] == "yes",
-                           row["bot"])
+                           row.get("bot", ""))
                     for row in csv.DictReader(file, restval="")]
     return []
 

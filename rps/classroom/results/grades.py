@@ -1,36 +1,12 @@
-"""Each student's grade, and feedback that shows no classmate's code."""
+"""Each student's grade: the rank and the score of their best bot."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
-from unicodedata import category, normalize
 
 from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.bots.checkup import Checkup
-from rps.classroom.bots.digests import digest
-from rps.classroom.faults import Fault
-from rps.classroom.folders import is_source
-from rps.classroom.results.standings import Standing, Standings, decimal
-from rps.support.advice import command_line
-from rps.support.text import counted, folded, one_line
-
-FOLDER = "feedback"
-LONGEST_STEM = 50  # characters, of up to 4 bytes each
-WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
-
-# By the kind of fault. The cause of any other kind says what to do.
-CURES = {
-    "exception": "Mend the line that is named above.",
-    "illegal move": "Make every path through your code give a legal move.",
-    "syntax error": "Mend the line that is named, and run the file once.",
-    "timeout": "Look for a loop that never ends, or do less work each move.",
-    "input": "Let only a human player reach input(): a bot has no keyboard.",
-    "breakpoint": "Take out the line that stops for the debugger.",
-    "no bot": "Submit the source of a strategy, in the shape asked for.",
-    "memory": "Keep less from one move to the next.",
-}
+from rps.classroom.results.standings import Standing, Standings
 
 
 class Grade(NamedTuple):
@@ -65,100 +41,11 @@ def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
     for student, bots in students.items():
         first, *others = (lines.get(bot.name) or Standing(
             None, bot.name, fault=str(bot.fault or "")) for bot in bots)
-        grades.append(Grade(student, bots, first, first.fault or "; ".join(
+        fault = first.fault or "; ".join(
             f"another bot, {row.name}, failed: {row.fault}"
-            for row in others if row.fault)))
+            for row in others if row.fault)
+        grades.append(Grade(student, bots, first, fault,
+                            standings.checkups.get(first.name)
+                            if standings.settings.game_type.pass_mark
+                            else None))
     return grades
-
-
-def feedback_files(standings: Standings,
-                   grades: Sequence[Grade]) -> dict[str, bytes]:
-    """Return each student's text, by its path in the results folder."""
-    ranked = sum(grade.best.rank is not None for grade in grades)
-    rows = {row.name: row for row in standings.everyone + standings.ranked}
-    names = feedback_names([grade.student for grade in grades])
-    return {name: "".join(
-        f"{one_line(line)}\n" for line in _text(grade, ranked, rows, standings)
-    ).encode() for name, grade in zip(names, grades)}
-
-
-def feedback_names(students: Sequence[Student]) -> list[str]:
-    return [f"{FOLDER}/{stem}.txt" for stem in file_stems(students)]
-
-
-def file_stems(students: Sequence[Student]) -> list[str]:
-    """Name a file for each, so that any system takes them, and as distinct."""
-    def stem_of(name: str) -> str:
-        # A combining mark, as in Hindi, is a part of a letter.
-        kept = "".join(each if category(each)[0] in "LMN" or each in "-_"
-                       else " " for each in normalize("NFKC", name))
-        return "_".join(kept.split()).strip("_-")[:LONGEST_STEM] or "student"
-
-    stems = [stem_of(student.name) for student in students]
-    uses = Counter(map(folded, stems))
-    return [stem if uses[folded(stem)] == 1
-            and not WINDOWS_DEVICE.fullmatch(stem)
-            else f"{stem}~{digest(student.name, student.id)}"
-            for stem, student in zip(stems, students)]
-
-
-def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
-          standings: Standings) -> Iterator[str]:
-    student, bots, best, _, checkup = grade
-    settings = standings.settings
-    yield f"Feedback for {student}"
-    yield f"{settings.game_type.title}: {settings.describe()}."
-    yield ""
-    if best.rank is None:
-        yield "You are not ranked: no bot of yours finished the tournament."
-    else:
-        yield (f"Your rank is {best.rank} of {counted(ranked, 'student')} "
-               f"with a working bot. Your best bot is {best.name}. Students "
-               "who are too close to separate share a rank.")
-    if checkup:
-        yield (f"{'Not passed' if checkup.fault else 'Passed'}: the test "
-               f"is whether {best.name} can {settings.game_type.pass_mark}.")
-        yield from checkup.findings.remarks
-        if checkup.fault and best.name not in standings.faults:
-            yield from _fault(checkup.fault, bots[0], settings.game)
-    for bot in bots:
-        yield ""
-        yield bot.title
-        if fault := standings.faults.get(bot.name, bot.fault):
-            yield from _fault(fault, bot, settings.game)
-        elif bot.name in rows:
-            if rows[bot.name] not in standings.ranked:
-                yield ("  It does not count: it did no better than "
-                       f"{best.name} against all of your classmates' bots.")
-            yield from _result(rows[bot.name], standings)
-            if fault := standings.dropouts.get(bot.name):
-                yield "  It keeps that score, though it failed in the playoff."
-                yield from _fault(fault, bot, settings.game)
-        else:
-            yield "  It had no working opponent."
-        yield from (f"  Warning: {warning}" for warning in bot.warnings)
-
-
-def _result(row: Standing, standings: Standings) -> Iterator[str]:
-    unit = standings.settings.game_type.unit
-    yield (f"  Score: {decimal(row.score)} ({unit}), "
-           f"with a 95% interval of {decimal(row.low)} to "
-           f"{decimal(row.high)}.")
-    versus = standings.versus[row.name]
-    for word, pick in (("Best", max), ("Worst", min)):
-        opponent = pick(versus, key=versus.__getitem__)
-        yield (f"  {word} pairing: {decimal(versus[opponent])} against "
-               f"{opponent}.")
-
-
-def _fault(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
-    yield f"  Fault: {fault}"
-    yield from (f"    {line}" for line in fault.detail_lines())
-    cure = CURES.get(fault.kind, "Put right what is described above.")
-    if fault.missing:
-        yield ("  If that is a package, your code may well be right. Your "
-               "teacher has been told that it is not installed.")
-        return
-    file = Path(bot.path).name if is_source(Path(bot.path)) else "FILE"
-    yield (f"  Cure: {cure} Then try it with: "
-           + command_line("rps", "check", file, "--game", game))

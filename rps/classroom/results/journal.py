@@ -13,7 +13,7 @@ from rps.classroom.faults import Fault
 from rps.classroom.folders import JOURNAL, JOURNAL_START, is_a_journal
 from rps.classroom.games.base import Totals
 from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
-from rps.classroom.play.settings import Settings
+from rps.classroom.play.settings import MOST_MATCHES, Settings
 from rps.support.errors import UserError
 from rps.support.files import AppendOnlyFile
 from rps.support.text import brief
@@ -69,6 +69,8 @@ class Journal:
     def _read(self, entry: Any) -> None:
         if not self.settings:
             self.settings = {name: entry["settings"][name] for name in STORED}
+            _expect(type(self.settings["matches"]) is int
+                    and 1 <= self.settings["matches"] <= MOST_MATCHES)
             _expect(isinstance(self.settings["seed"], int)
                     and _is_a_time(self.settings["time"]))
             return

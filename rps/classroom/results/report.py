@@ -50,6 +50,9 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
         version=__version__, left=left, right=right, even=even,
         worst=worst, best=best, shades=SHADES, most=LARGEST_HEAT_MAP,
         opponents=field or ranked, drafts=drafts,
+        findings={name: sentences for name in names
+                  if name in standings.checkups
+                  and (sentences := standings.checkups[name].sentences())},
         numbers={name: number for number, name in enumerate(names, start=1)},
         students={bot.name: str(each.student) for each in grades
                   for bot in each.bots},

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from rps.classroom.bots.checkup import Checkup
 from rps.classroom.faults import missing_packages
 from rps.classroom.games.base import Totals
 from rps.classroom.play.playoff import Playoff
@@ -59,6 +60,10 @@ class Standings:
         self.who_plays = roster.who_plays()
         self.notices: list[str] = []  # about this run, not its results
         self.files: list[Path] = []
+        self.checkups: dict[str, Checkup] = {}  # by bot, if there is a folder
+        self._students = {bot.student for bot in roster.entrants} - {None}
+        self._has_drafts = 1 < len(self._students) < sum(
+            bool(bot.student) for bot in roster.entrants)
         self.faults = dict(sorted(schedule.faults.items()))
         self.dropouts = dict(sorted(schedule.dropouts.items()))
         if missing := missing_packages(self.faults.values()):
@@ -137,8 +142,9 @@ class Standings:
     def heading(self) -> str:
         field = self.settings.against
         versus = f" against a field of {len(field)}" if field else ""
-        return (f"{self.settings.game_type.title}: "
-                f"{counted(len(self.rows), 'entrant')}{versus}")
+        who = (f"{len(self._students)} students, {len(self.rows)} bots"
+               if self._has_drafts else counted(len(self.rows), "entrant"))
+        return f"{self.settings.game_type.title}: {who}{versus}"
 
     def tables(self) -> list[tuple[list[str], list[Standing]]]:
         """Return each ranking, with a title if there is more than one."""

@@ -195,7 +195,8 @@ def examine_class(listed: ClassList, examiner: Examiner) -> Found:
     found = Found.joined([each.found(starters) for each in entries])
     notes = [Note(name, "taken for the teacher's starter file, wherever it is "
                   "unchanged") for name in {file.name for file in starters}]
-    return _without_stand_ins(found.bots, listed.notes + found.notes + notes)
+    return _without_stand_ins(found.bots, listed.notes + found.notes + notes
+                              )._replace(bases=found.bases)
 
 
 def _without_stand_ins(bots: list[Bot], notes: list[Note]) -> Found:

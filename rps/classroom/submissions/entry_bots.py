@@ -91,8 +91,12 @@ class EntryBots:
             notes += [_passed_over(bot) for bot in bots if bot.fault]
             bots = [bot for bot in bots if not bot.fault]
             notes += [Note(bot.name, NO_STUDENT) for bot in bots]
-        return Found([replace(bot, student=entry.student,
-                              is_late=entry.is_late) for bot in bots], notes)
+        bases = [base for file, found in examined.items()
+                 for base in found.bases if file not in starters]
+        bots, bases = ([replace(bot, student=entry.student,
+                                is_late=entry.is_late) for bot in each]
+                       for each in (bots, bases))
+        return Found(bots, notes, bases=bases)
 
     def _sort_out(self, examined: dict[Path, Found], starters: Collection[Path]
                   ) -> tuple[list[Bot], list[Bot]]:

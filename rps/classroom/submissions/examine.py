@@ -42,12 +42,14 @@ class Found(NamedTuple):
     notes: list[Note]
     is_borrowed: bool = False  # if the file only imports its bot
     is_a_folder: bool = False  # if it may be many students' work
+    bases: Sequence[Bot] = ()  # classes that were passed over, yet may play
 
     @staticmethod
     def joined(finds: "Sequence[Found]") -> "Found":
         return Found([bot for each in finds for bot in each.bots],
                      [note for each in finds for note in each.notes],
-                     is_a_folder=any(each.is_a_folder for each in finds))
+                     is_a_folder=any(each.is_a_folder for each in finds),
+                     bases=[bot for each in finds for bot in each.bases])
 
 
 class Examiner:
@@ -198,7 +200,9 @@ class Examiner:
                             for entry, why in passed_over.items())
         notes = [Note(file.name, f"passed over {skipped}")] if skipped else []
         return Found(bots or [file.broken_by(reason)], notes,
-                     any(each.is_borrowed for each in candidates))
+                     any(each.is_borrowed for each in candidates), bases=[
+                         _one_bot(file, Candidate("class", entry), True)
+                         for entry in survey.get("bases", [])])
 
     def _no_bot(self, survey: Any) -> Fault:
         cause = f"it needs {self.options.game_type.bot_needs}"

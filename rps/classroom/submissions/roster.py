@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rps.classroom.bots.bot import Bot, Student
-from rps.classroom.bots.digests import installation_of
+from rps.classroom.bots.digests import digests, installation_of
 from rps.classroom.bots.options import RunOptions
+from rps.classroom.folders import is_source
 from rps.classroom.submissions.examine import Found, Note
 from rps.classroom.submissions.who import Finder, Who
 
@@ -23,6 +24,7 @@ class Roster(NamedTuple):
     field: list[Bot]
     notes: list[Note]
     has_a_folder: bool  # whether a WHO may have stood for many students
+    bases: Sequence[Bot] = ()  # the entrants' base classes, which do not enter
 
     @property
     def bots(self) -> list[Bot]:
@@ -38,6 +40,21 @@ class Roster(NamedTuple):
     def warnings(self) -> list[Note]:
         return [Note(bot.name, warning) for bot in self.bots
                 for warning in bot.warnings]
+
+    def identical(self) -> list[str]:
+        """Say whose source is the same as a classmate's, byte for byte."""
+        students: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        for bot in self.entrants:
+            if bot.student and bot.submission:
+                own = bot.submission.own
+                files = [file for file in map(
+                    Path, bot.submission.originals.values())
+                    if is_source(file) and file.is_relative_to(own)]
+                students[tuple(sorted(digests(files)))].add(bot.student.name)
+        return [f"{', '.join(sorted(names))}: their source files are "
+                "identical, byte for byte. No feedback or report says so."
+                for files, names in students.items()
+                if files and len(names) > 1]
 
     def who_plays(self) -> list[str]:
         """Say which class or function plays, wherever a name does not."""
@@ -73,7 +90,7 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
 
     return Roster(members(entrants), members(field),
                   sorted({*entrants.notes, *field.notes}),
-                  entrants.is_a_folder)
+                  entrants.is_a_folder, entrants.bases)
 
 
 def _tell_apart(bots: Iterable[Bot]) -> dict[Bot, Bot]:

@@ -45,7 +45,8 @@ def find_in_file(path: Path, wanted: str, examiner: Examiner,
     return found._replace(bots=[
         replace(bot, student=Student(name),
                 warnings=bot.warnings + folder.warnings)
-        for bot in found.bots])
+        for bot in found.bots], bases=[
+            replace(base, student=Student(name)) for base in found.bases])
 
 
 def find_command(who: str, examiner: Examiner, rivals: Collection[Path],

@@ -3,7 +3,8 @@
 from random import Random
 from statistics import fmean
 
-from rps.classroom.play.scores import Series, interval
+from rps.classroom.play.scores import Series, interval, ranks
+from rps.classroom.play.settings import usual_matches
 
 BOUNDS = -100, 100
 
@@ -45,3 +46,26 @@ def misranked(field, matches, trials):
     truth = fmean(mean for mean, _ in field)
     return fmean(not low - 1e-9 <= truth <= high + 1e-9
                  for low, high in intervals(field, matches, trials))
+
+
+def parted(size, gap, spread, trials, noise=2.6):
+    """Return how often two of a field are ranked apart, at the defaults.
+
+    Their true scores differ by `gap`. Each beats half of the others by
+    `spread`, and loses to the rest by as much.
+    """
+    rng, matches = Random(1), usual_matches(size)
+    between = gap / 2 if size == 2 else 0
+    edge = 0 if size == 2 else gap * (size - 1) / (size - 2) / 2
+
+    def series(mean):
+        return Series([rng.gauss(mean, noise) for _ in range(matches)])
+
+    def is_parted():
+        theirs = series(between)
+        records = [[Series([sign * each for each in theirs.scores]), *(
+            series(sign * edge + max(0, spread - edge) * (-1) ** other)
+            for other in range(size - 2))] for sign in (1, -1)]
+        return ranks([interval(each, BOUNDS) for each in records]) != [1, 1]
+
+    return fmean(is_parted() for _ in range(trials))

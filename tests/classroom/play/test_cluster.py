@@ -50,7 +50,8 @@ def cluster(shared_cluster):
 def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
     for name in "abc":
         bot(f"class/{name}.py",
-            "time.sleep(0.001); return random.choice(['rock', 'paper'])")
+            "self.rounds or time.sleep(0.03); "
+            "return random.choice(['rock', 'paper'])")
     bot("class/broken.py", "sys.exit()")
     with Client(cluster) as client:
         victim = min(client.run(os.getpid).values())

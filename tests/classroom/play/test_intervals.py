@@ -1,3 +1,8 @@
+import os
+import random
+import time
+from datetime import datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +14,7 @@ from tests.classroom.play.coverage import (
     NOISY,
     intervals,
     misranked,
+    parted,
 )
 from tests.helpers import SANDBOXES, bot, run_tournament, write
 
@@ -34,20 +40,82 @@ CHANCES = ["random.random()", "random.Random().random()", "os.urandom(1)",
            "time.time()", "__import__('secrets').randbits(1)",
            "__import__('numpy').random.rand()", "__import__('uuid').uuid4()",
            "__import__('numpy').random.default_rng().random()",
-           "__import__('datetime').datetime.now()", "os.system('exit')"]
+           "__import__('datetime').datetime.now()", "os.system('exit')",
+           "time.localtime()", "time.strftime('%S')", "time.thread_time()",
+           "os.times()", "__import__('timeit').timeit(number=1)", "id(self)",
+           "__import__('email.utils').utils.formatdate()"]
 
 
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_any_use_of_chance_is_seen(sandbox):
     for number, chance in enumerate(CHANCES):
         bot(f"class/{number}.py", f"{chance}; return 'paper'")
-    bot("class/exact.py", "return 'paper'")
+    bot("class/exact.py", "time.sleep(0); return 'paper'", "import logging")
     write("class/subclass.py", "import rps\nclass Bot(rps.RockPlayer): pass")
     standings = run_tournament(["class", "rock", "random"], against="rock",
                                rounds=2, matches=1, sandbox=sandbox)
     assert not standings.faults
     assert {row.name for row in standings.rows if row.low == row.high} == {
         "exact", "subclass", "rock"}
+
+
+@pytest.mark.parametrize("chance", ["0", *CHANCES[:4], *CHANCES[10:16],
+                                    "datetime.now()"])
+def test_chance_is_seen_in_a_class_of_this_process(chance):
+    class Bot:
+        def move(self):
+            eval(chance, {"datetime": datetime, "os": os, "random": random,
+                          "time": time, "self": self})
+            return "paper"
+
+    [row] = run_tournament(Bot, against="rock", rounds=2, matches=1).rows
+    assert (row.low == row.high) == (chance == "0")
+
+
+def test_being_watched_changes_no_clock():
+    write("bot.py", """
+        import copy, os, pickle, time
+        class Bot:
+            now, pid = time.perf_counter, os.getpid
+            def move(self):
+                self.now(), self.pid(), copy.deepcopy(self.now)()
+                pickle.loads(pickle.dumps(self.pid))()
+                return "paper" if self.now.__name__ == "perf_counter" else 0
+    """)
+    assert run_tournament("bot.py", against="rock", rounds=2,
+                          matches=1).rows[0].score == 100
+
+
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_each_match_has_other_addresses(sandbox):
+    for shift in (0, 4, 8):
+        bot(f"class/{shift}.py", "return ['rock', 'paper', 'scissors']["
+            f"(int(repr(self).split()[-1][:-1], 16) >> {shift}) % 3]")
+    rows = run_tournament("class", against="rock", rounds=1, matches=40,
+                          jobs=1, seed=1, sandbox=sandbox).rows
+    assert all(row.low < row.high for row in rows)
+
+
+@pytest.mark.parametrize("size", [2, 3, 8, 16, 30])
+@pytest.mark.parametrize("spread", [0, 90])
+def test_a_gap_of_15_shows_at_the_defaults(size, spread):
+    assert parted(size, 15, spread, 100) >= 0.95
+    assert parted(size, 0, spread, 100) <= 0.05
+
+
+def test_a_small_field_plays_more_and_a_folder_keeps_its_number():
+    for name in "abcdef":
+        bot(f"class/{name}.py", "return random.choice(['rock', 'paper'])")
+    options = {"against": "rock", "rounds": 2, "seed": 1, "matches": None,
+               "checks": True}
+    before = run_tournament("class", **options, out="out")
+    assert before.settings.matches == 25
+    write("class/x.py", "def (")
+    bot("class/y.py", "return self.rounds and 'oops' or 'rock'")
+    assert run_tournament("class", **options).rows[:6] == before.rows
+    late = bot("late.py", "return 'rock'")
+    after = run_tournament(["class", late], **options, out="out")
+    assert after.settings.matches == 25 and "Reused 150 " in repr(after)
 
 
 def test_a_rare_outcome_that_has_not_come_up_crowns_nobody():

@@ -9,8 +9,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rps.classroom.bots.bot import Student
+from rps.classroom.results.feedback import file_stems
 from rps.classroom.results.folder import ResultsFolder
-from rps.classroom.results.grades import file_stems
 from tests.classroom.results.synthetic import entrant, published
 from tests.helpers import bot, rps, run_tournament, write
 from tests.samples import COURSE

@@ -35,8 +35,9 @@ DEPENDENCIES = {
     "named like its folder": ("import s01; return s01.MOVE", "s01.py"),
     "one folder up": ("import shared; return shared.MOVE", "../shared.py"),
     "far away": ("return open(os.environ['HOME'] + '/m').read()", "~/m"),
-    "read by a child": (f"return os.popen('{CAT} book.txt').read()",
-                        "book.txt"),
+    "read by a child": ((
+        "self.read = self.rounds and self.read or "
+        f"os.popen('{CAT} book.txt').read(); return self.read"), "book.txt"),
 }
 
 
@@ -184,7 +185,8 @@ def test_notes_by_a_bare_name_are_private_to_the_match():
 
 def test_a_larger_time_resumes_and_replays_only_the_timeouts():
     bot("class/a.py", "return 'rock'")
-    bot("class/slow.py", f"time.sleep({0.4 * SHORT_CLOCK}); return 'paper'")
+    bot("class/slow.py", f"time.sleep({0.4 * SHORT_CLOCK} * (self.rounds < 3))"
+        "; return 'paper'")
     whos, options = ["class", "cycle"], {**QUICK, "matches": 1}
     assert "timeout" in run_tournament(whos, time=SHORT_CLOCK,
                                        **options).rows[-1].fault

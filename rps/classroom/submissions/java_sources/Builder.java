@@ -186,6 +186,8 @@ class Builder {
     }
 
     static class Fitter extends TreeScanner<Void, Boolean> {
+        static final String LOCAL = "ThreadLocalRandom";
+        final List<Tree> imports = new ArrayList<>();
         final CompilationUnitTree unit;
         final SourcePositions positions;
         final TreeMap<Long, String> insertions = new TreeMap<>();
@@ -222,8 +224,10 @@ class Builder {
         }
 
         public Void visitNewClass(NewClassTree node, Boolean isInMakeMove) {
-            if (is(node.getIdentifier(), "Random")
-                    && node.getArguments().isEmpty()) {
+            Tree type = node.getIdentifier();
+            boolean isUnseeded = node.getArguments().isEmpty();
+            if (isUnseeded && (is(type, "Random") || is(type, "SecureRandom")
+                               || is(type, "SplittableRandom"))) {
                 wrap(node, " rps_lab.Lab.seeded(");
             }
             return super.visitNewClass(node, isInMakeMove);
@@ -231,14 +235,56 @@ class Builder {
 
         public Void visitMethodInvocation(MethodInvocationTree node,
                                           Boolean isInMakeMove) {
-            if (is(node.getMethodSelect(), "Math.random")) {
+            if (calls(node, "Math", "random")) {
                 wrap(node, " rps_lab.Lab.seeded(");
-            } else if (is(node.getMethodSelect(), "Collections.shuffle")
+            } else if (calls(node, "Collections", "shuffle")
                     && node.getArguments().size() == 1) {
                 insert(positions.getEndPosition(unit, node) - 1,
                        ", rps_lab.Lab.CHANCE");
             }
             return super.visitMethodInvocation(node, isInMakeMove);
+        }
+
+        public Void visitImport(ImportTree node, Boolean isInMakeMove) {
+            imports.add(node.getQualifiedIdentifier());
+            return null;
+        }
+
+        public Void visitIdentifier(IdentifierTree node, Boolean isInMakeMove) {
+            if (is(node, LOCAL)) {
+                insert(positions.getStartPosition(unit, node), "rps_lab.Lab.");
+            }
+            return null;
+        }
+
+        public Void visitMemberSelect(MemberSelectTree node,
+                                      Boolean isInMakeMove) {
+            if (is(node, "java.util.concurrent." + LOCAL)) {
+                insert(positions.getStartPosition(unit, node), "/*");
+                insert(positions.getEndPosition(unit, node),
+                       "*/rps_lab.Lab." + LOCAL);
+            }
+            return super.visitMemberSelect(node, isInMakeMove);
+        }
+
+        // By its whole name, or by a static import that no method hides.
+        boolean calls(MethodInvocationTree node, String type, String method) {
+            Tree called = node.getMethodSelect();
+            return is(called, type + "." + method)
+                    || called.toString().equals(method) && !declares(method)
+                    && imports.stream().anyMatch(each -> is(each, type + ".*")
+                            || is(each, type + "." + method));
+        }
+
+        boolean declares(String method) {
+            var names = new HashSet<String>();
+            new TreeScanner<Void, Void>() {
+                public Void visitMethod(MethodTree node, Void v) {
+                    names.add(node.getName().toString());
+                    return super.visitMethod(node, v);
+                }
+            }.scan(unit, null);
+            return names.contains(method);
         }
 
         static boolean is(Tree node, String name) {

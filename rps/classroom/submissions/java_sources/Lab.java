@@ -5,6 +5,7 @@ package rps_lab;
 import java.io.*;
 import java.lang.reflect.*;
 import java.net.*;
+import java.security.*;
 import java.util.*;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -33,6 +34,37 @@ public class Lab {
             ((Random) random).setSeed(CHANCE.nextLong());
         }
         return random;
+    }
+
+    public static SplittableRandom seeded(SplittableRandom unseeded) {
+        return new SplittableRandom(CHANCE.nextLong());
+    }
+
+    // The usual kind only adds a seed to its own entropy.
+    public static SecureRandom seeded(SecureRandom unseeded) {
+        try {
+            SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
+            random.setSeed(CHANCE.nextLong());
+            return random;
+        } catch (NoSuchAlgorithmException missing) {
+            return unseeded;
+        }
+    }
+
+    // Stands in for the real one, which takes no seed. Before JDK 17, Random
+    // lacks these methods.
+    public static class ThreadLocalRandom extends Random {
+        public static ThreadLocalRandom current() {
+            return seeded(new ThreadLocalRandom());
+        }
+
+        public int nextInt(int a, int b) { return ints(1, a, b).sum(); }
+        public long nextLong(long b) { return nextLong(0, b); }
+        public long nextLong(long a, long b) { return longs(1, a, b).sum(); }
+        public double nextDouble(double b) { return nextDouble(0, b); }
+        public double nextDouble(double a, double b) {
+            return doubles(1, a, b).sum();
+        }
     }
 
     public static double seeded(double unseeded) {

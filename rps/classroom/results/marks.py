@@ -1,0 +1,108 @@
+"""Marking the usual assignment, from what a check has seen.
+
+That asks for a rock, a random, a reflect and a cycle player. In Nim, it asks
+for a bot that plays legally.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from rps.classroom.bots.bot import Bot, Student
+from rps.classroom.bots.checkup import Checkup
+from rps.classroom.games import BotGame
+from rps.classroom.games.likeness import BASIC_PLAYERS
+from rps.classroom.results.feedback import fault_lines, feedback_files
+from rps.classroom.results.folder import gradebook_files
+from rps.classroom.results.gradebook import Row, yes_or_no
+from rps.support.text import counted, escape_formula
+
+PASSED = "passed"
+
+
+class Marks:
+    """Who has which player. A base class can be one, but cannot fail."""
+
+    def __init__(self, checkups: Mapping[Bot, Checkup],
+                 bases: Mapping[Bot, Checkup], game_type: BotGame) -> None:
+        self._game_type = game_type
+        # Bases go first, since an heir that is stuck plays like them too.
+        self._checkups = {**{bot: each for bot, each in bases.items()
+                             if each.findings.plays_like}, **checkups}
+        self.bots: dict[Student, list[Bot]] = defaultdict(list)
+        for bot in self._checkups:
+            if bot.student:
+                self.bots[bot.student].append(bot)
+        self._earned = {student: self._earned_by(bots)
+                        for student, bots in self.bots.items()}
+
+    def tally(self) -> str:
+        """Count who has all four, if that seems to be the assignment."""
+        if all(len(each) < 2 for each in self._earned.values()):
+            return ""
+        whole = [each for each in self._earned.values()
+                 if len(each) == len(BASIC_PLAYERS)]
+        backwards = sum(self._checkups[each["cycle"]].findings.is_backwards
+                        for each in whole)
+        return (f"{len(whole)} of {counted(len(self.bots), 'student')} "
+                f"{'has' if len(whole) == 1 else 'have'} all four players"
+                + f", {backwards} with a cycle that goes backwards"
+                * bool(backwards) + ".")
+
+    def files(self) -> dict[str, bytes]:
+        """Return students.csv and the feedback, by their paths."""
+        return gradebook_files(self._rows()) | feedback_files(
+            {student: self._text(student) for student in self.bots})
+
+    def _earned_by(self, bots: list[Bot]) -> dict[str, Bot]:
+        """Name the bot that earns each mark."""
+        earned: dict[str, Bot] = {}
+        for bot in sorted(bots, key=lambda bot: (
+                self._checkups[bot].findings.is_backwards, bot.is_late)):
+            findings, fault, _ = self._checkups[bot]
+            mark = PASSED if self._game_type.pass_mark else findings.plays_like
+            if mark and not fault:
+                earned.setdefault(mark, bot)
+        return earned
+
+    def _rows(self) -> Iterator[Row]:
+        columns = [PASSED] if self._game_type.pass_mark else BASIC_PLAYERS
+        has_full_names = any(student.full_name for student in self.bots)
+        yield ["student", "id", "late", *columns, "fault",
+               *["full_name"] * has_full_names]
+        for student in sorted(self.bots, key=lambda it: it.name.casefold()):
+            bots, earned = self.bots[student], self._earned[student]
+            marks = [yes_or_no(mark in earned) if mark == PASSED
+                     else self._label(earned.get(mark)) for mark in columns]
+            faults = [f"{bot.name}: {fault}" for bot in bots
+                      if (fault := self._checkups[bot].fault)]
+            yield list(map(escape_formula, [
+                student.name, student.id,
+                yes_or_no(any(bot.is_late for bot in earned.values() or bots)),
+                *marks, "; ".join(faults),
+                *[student.full_name] * has_full_names]))
+
+    def _label(self, bot: Bot | None) -> str:
+        if bot is None:
+            return ""
+        return bot.short_name + " (backwards)" * (
+            self._checkups[bot].findings.is_backwards)
+
+    def _text(self, student: Student) -> Iterator[str]:
+        earned, game_type = self._earned[student], self._game_type
+        yield f"{game_type.title}, as rps check has seen your bots play."
+        yield ""
+        if game_type.pass_mark:
+            yield (f"{'Passed' if earned else 'Not passed'}: the test is "
+                   f"whether a bot of yours can {game_type.pass_mark}.")
+        else:
+            yield from (f"Your {player} player: "
+                        f"{self._label(earned.get(player)) or 'none found'}"
+                        for player in BASIC_PLAYERS)
+        for bot in self.bots[student]:
+            findings, fault, _ = checkup = self._checkups[bot]
+            yield ""
+            yield bot.title
+            if fault:
+                yield from fault_lines(fault, bot, game_type.name)
+            yield from (f"  {line}" for line in (
+                *checkup.sentences(), *findings.table, *findings.remarks))
