@@ -83,8 +83,8 @@ def test_check_reports_on_every_bot_in_a_folder():
     write("class/d/rps.py", COURSE)
     lines = quick_check("class").splitlines()
     assert [line.split()[0] for line in lines if line[0] != " "] == [
-        "PASS", "PASS", "FAIL", "PASS", "PASS", "PASS", "Note:", "1"]
-    assert len(lines) == 11  # only the failure has more than a line
+        "PASS", "PASS", "FAIL", "PASS", "PASS", "PASS", "Note:", "Note:", "1"]
+    assert len(lines) == 12  # only the failure has more than a line
     output = " ".join(lines)
     for words in ["PASS a/rps:Mirror (class Mirror) plays like reflect",
                   "FAIL b", "b.py, line 2, round 1", "always plays paper",

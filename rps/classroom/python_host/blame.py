@@ -191,7 +191,8 @@ def _advice(error: BaseException, frames: Frames, bot: Adapter | None) -> str:
             str(error.filename)).startswith(os.getcwd()):
         return faults.SUBMIT_IT
     if isinstance(error, TypeError) and not frames and bot and bot.usage:
-        advice = f"rps calls {re.sub('def |self,? ?', '', bot.usage)}."
+        advice = (f"rps calls {re.sub('def |self,? ?', '', bot.usage)}, "
+                  f"which needs {bot.usage}.")
         is_move = getattr(bot.calling, "__name__", "") == "move"
         if is_move and arity(bot.calling) == 1:
             advice += (" If this is a Nim bot, add --game nim, or play it "
