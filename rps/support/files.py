@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from itertools import count
@@ -16,6 +16,8 @@ if sys.platform == "win32":
     from rps.support.windows import Flag
 else:
     import fcntl
+
+HELD_TRIES, HELD_PAUSE = 40, 0.025  # seconds
 
 
 class AppendOnlyFile:
@@ -49,9 +51,7 @@ class AppendOnlyFile:
 
     def _append(self, entry: bytes) -> None:
         """Add `entry`, or refuse and leave the file as it was."""
-        if self._has_changed():
-            raise UserError(
-                f"another program has changed or moved {self.path}")
+        self._check_unchanged()
         try:
             written = 0
             while written < len(entry):
@@ -61,18 +61,16 @@ class AppendOnlyFile:
                 self._file.truncate(self.size)
             raise unwritable(self.path, error) from None
         self.size += len(entry)
+        self._check_unchanged()  # a copy put in its place has not grown
 
     def cut(self, size: int) -> None:
         """Drop all but the first `size` bytes."""
         self.size = self._file.truncate(size)
 
-    def _has_changed(self) -> bool:
-        try:
-            named = self.path.stat()
-        except OSError:
-            return True
-        return named.st_size != self.size or not os.path.samestat(
-            named, os.fstat(self._file.fileno()))
+    def _check_unchanged(self) -> None:
+        if size_at(self.path) != self.size:
+            raise UserError(
+                f"another program has changed or moved {self.path}")
 
 
 def lock(file: FileIO, path: Path, held: ExitStack) -> str:
@@ -135,6 +133,43 @@ def create(path: Path, data: bytes) -> None:
     except OSError as error:
         path.unlink()  # a part would pass for the whole
         raise unwritable(path, error) from None
+
+
+def patiently(change: Callable[..., object], *arguments: object) -> None:
+    """Rename or remove a file, which a virus scanner may hold for a moment."""
+    for _ in range(HELD_TRIES):
+        with suppress(PermissionError):
+            change(*arguments)
+            return
+        sleep(HELD_PAUSE)
+    change(*arguments)
+
+
+def remove(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        patiently(path.unlink)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file whole, or leave the old one."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.write_bytes(content)
+        patiently(os.replace, draft, path)
+    finally:
+        remove(draft)
+
+
+def size_at(path: Path) -> int | None:
+    """Say how long the file with this name is, if there is one.
+
+    That shows whether it is still the one being written. Its inode would not:
+    some shares give another each time.
+    """
+    try:
+        return path.stat().st_size
+    except OSError:
+        return None
 
 
 def unused_name(path: Path, word: str) -> Path:

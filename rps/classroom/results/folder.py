@@ -26,7 +26,7 @@ from rps.classroom.results.grades import Grade
 from rps.classroom.results.report import report
 from rps.classroom.results.standings import Standing, Standings, decimal
 from rps.support.errors import UserError
-from rps.support.files import unused_name
+from rps.support.files import patiently, remove, unused_name, write_whole
 from rps.support.text import counted, escape_formula
 
 REPORT, STANDINGS = "report.html", "standings.csv"
@@ -108,7 +108,7 @@ class ResultsFolder:
         path = self.path / name
         try:
             self._keep_if_due(name, {as_written})
-            path.unlink(missing_ok=True)
+            remove(path)
         except OSError as error:
             self.notices.append(f"{path} is OUT OF DATE: it cannot be removed "
                                 f"({error.strerror}).")
@@ -120,7 +120,7 @@ class ResultsFolder:
             return
         is_edited = _digest(path.read_bytes()) not in ours
         if is_edited or name in self._to_keep:
-            kept = path.rename(unused_name(path, "kept"))
+            patiently(path.rename, kept := unused_name(path, "kept"))
             self.notices.append(
                 f"{path} may have been edited, so that copy is now "
                 f"{kept.name}." if is_edited
@@ -141,14 +141,8 @@ def _digest(content: bytes) -> str:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """Write a file whole, or leave the old one."""
     path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, content)
 
 
 def wrote(files: list[Path]) -> str:

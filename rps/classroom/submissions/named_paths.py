@@ -69,7 +69,7 @@ def _unstarred(folder: Path, group: list[Named]) -> list[Named]:
     """Give `folder` for what a shell makes of folder/* or folder/*.py."""
     paths = {each.whole for each in group}
     if len(paths) < 2 or any(each.wanted for each in group) or (
-            os.path.samefile(folder, os.curdir)):
+            folder.resolve() == Path.cwd().resolve()):
         return group
     work = set(filter(is_work, folders.visible_in(folder)))
     endings = {path.suffix for path in paths}

@@ -3,7 +3,9 @@ import json
 import os
 import signal
 from html.parser import HTMLParser
+from itertools import count
 from pathlib import Path
+from time import monotonic
 
 import pytest
 
@@ -206,3 +208,23 @@ def test_too_few_working_entrants():
     output = rps("tournament", "bad.py", "rock", status=1)
     assert "at least two working" in output and "spock" in output
     assert "no such file" in rps("tournament", "nowhere/", status=2)
+
+
+def test_a_scanner_and_a_share_stop_nothing(monkeypatch):
+    replace, stat, first_seen, inodes = os.replace, os.stat, {}, count()
+
+    def scanned(draft, path):
+        if monotonic() < first_seen.setdefault(draft, monotonic()) + 0.05:
+            raise PermissionError(13, "Used by another process")
+        replace(draft, path)
+
+    def unsteady(*arguments, **options):
+        status = stat(*arguments, **options)
+        fields, more = status.__reduce__()[1]
+        return os.stat_result((fields[0], next(inodes), *fields[2:]), more)
+
+    monkeypatch.setattr(os, "replace", scanned)
+    monkeypatch.setattr(os, "stat", unsteady)
+    run_tournament(["rock", "cycle"], rounds=3, out="new")
+    assert first_seen and not list(Path("new").glob("*.part"))
+    assert "cycle" in Path("new/standings.csv").read_text()
