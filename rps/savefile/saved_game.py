@@ -15,6 +15,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from rps.rules import Round, Rulebook
+from rps.savefile.side_files import (
+    ADDING,
+    DRAFT,
+    ORIGINAL,
+    SideFile,
+    new_side_file,
+    side_files,
+)
 from rps.savefile.table import (
     COLUMNS,
     DATE,
@@ -26,14 +34,22 @@ from rps.savefile.table import (
     row_of,
 )
 from rps.support.errors import UserError, require, unwritable
-from rps.support.files import create, lock, refuse_unless_a_file, taking_turns
+from rps.support.files import (
+    create,
+    lock,
+    patiently,
+    refuse_unless_a_file,
+    remove,
+    size_at,
+    taking_turns,
+)
 from rps.support.text import brief, counted, one_line
 
 LARGEST_FILE = 64 * 2**20  # bytes: over three million rounds
 SIDE_LAYOUT = Layout((*COLUMNS, OPPONENT, DATE))
 SIDE_HEADER = f"{','.join(SIDE_LAYOUT.columns)}\n".encode()
-# The endings of a side file, and of the files that adding it takes.
-WAITING, ADDING, DRAFT, ORIGINAL = ".rounds", ".adding", ".draft", ".original"
+# What LibreOffice and Office put beside a file that they have open.
+OPEN_MARKS = (".~lock.{}#", "~${}")
 
 
 class SavedGame:
@@ -54,9 +70,9 @@ class SavedGame:
         with taking_turns(self.path):
             _, table = self._read_csv()
             rounds, opponents = table.rounds[:], table.opponents[:]
-            for side in self._side_files():
-                if _is_waiting(side):
-                    _, waiting = self._read_side(side)
+            for side in side_files(self.path):
+                if side.is_waiting:
+                    _, waiting = self._read_side(side.path)
                     rounds += waiting.rounds
                     opponents += waiting.opponents
         return table._replace(rounds=rounds, opponents=opponents)
@@ -66,11 +82,21 @@ class SavedGame:
         self._tell = say
         self._log = bytearray(SIDE_HEADER)  # all that the side file is to hold
         with taking_turns(self.path):
+            self._add_side_files()
+            self._side = new_side_file(self.path)
             try:
-                self._open_side_file()
+                why_unlocked = self._open_side_file()
             except OSError as error:
                 raise unwritable(self.name, error) from None
-            self._add_side_files()
+        if why_unlocked:
+            self._say(f"{self.name} cannot be locked ({why_unlocked}), so "
+                      "use it in one game at a time.")
+        for side in side_files(self.path):
+            if side.is_elsewhere and side.path.exists():
+                self._say(
+                    f"{side.path.name} is counted, and waits for "
+                    f"{side.computer} to add it. If that computer is gone or "
+                    f"renamed, take @{side.computer} out of the name.")
         self.is_saving = True
 
     def add(self, round_: Round, opponent: str) -> None:
@@ -94,28 +120,28 @@ class SavedGame:
     def _say(self, news: str) -> None:
         self._tell(one_line(news))
 
-    def _open_side_file(self) -> None:
-        now = datetime.now().astimezone()
-        self._side = self.path.with_name(
-            f"{self.path.name}.{now:%Y%m%d%H%M%S%f}-{os.getpid()}{WAITING}")
-        self._file = self._held.enter_context(self._side.open("xb", 0))
+    def _open_side_file(self) -> str:
+        """Open it at its start. Say why it has no lock, if it has none."""
+        self._side.touch()
+        file = self._side.open("rb+", 0)
+        self._held.close()
+        self._file = self._held.enter_context(file)
         self._copy_permissions(self._side)
-        self._warning = lock(self._file, self._side, self._held)
-        if self._warning:
-            self._say(f"{self.name} cannot be locked ({self._warning}), so "
-                      "use it in one game at a time.")
+        return lock(self._file, self._side, self._held)
+
+    def _catch_up(self) -> None:
+        while (written := self._file.tell()) < len(self._log):
+            self._file.write(self._log[written:written + 2**16])
 
     def _write_log(self) -> None:
         try:
-            if not self._side.exists():
-                if self._warning:  # so another game has added it to the CSV
-                    del self._log[len(SIDE_HEADER):self._file.tell()]
-                with taking_turns(self.path):
-                    self._open_side_file()
             if len(self._log) > LARGEST_FILE:
                 raise OSError(0, f"the limit is {LARGEST_FILE >> 20} MiB")
-            while (written := self._file.tell()) < len(self._log):
-                self._file.write(self._log[written:written + 2**16])
+            self._catch_up()
+            if size_at(self._side) != len(self._log):  # gone, or replaced
+                self._open_side_file()
+                self._catch_up()
+                self._file.truncate()
         except OSError as error:
             if self.is_saving:
                 self._say(f"Cannot save: {unwritable(self._side, error)}. The "
@@ -126,21 +152,9 @@ class SavedGame:
                 self._say("Saving works again.")
             self.is_saving = True
 
-    def _side_files(self) -> list[Path]:
-        """List them, oldest first, each by its name while it waits."""
-        sides = set()
-        with suppress(OSError):
-            for file in self.path.parent.iterdir():
-                owner, _, number = file.stem.rpartition(".")
-                if file.suffix in (WAITING, ADDING) and (
-                        number.replace("-", "").isdecimal()
-                        and file.with_name(owner or "?") == self.path):
-                    sides.add(file.with_suffix(WAITING))
-        return sorted(sides)
-
     def _add_side_files(self) -> bool:
         """Add those of every game that has ended. Say whether that worked."""
-        ended = [side for side in self._side_files() if not _is_in_use(side)]
+        ended = [side for side in side_files(self.path) if side.has_ended]
         try:
             for side in ended:
                 self._add(side)
@@ -148,24 +162,24 @@ class SavedGame:
         except (OSError, UserError) as error:
             why = (unwritable(self.name, error) if isinstance(error, OSError)
                    else error)
-            if waiting := ", ".join(each.name for each in ended
-                                    if each.exists()):
+            if waiting := ", ".join(each.path.name for each in ended
+                                    if each.path.exists()):
                 self._say(f"The rounds wait in {waiting}, and the next game "
                           f"will add them: {why}.")
                 return False
         return True
 
-    def _add(self, side: Path) -> None:
-        _settle(side)
-        if not side.exists():
+    def _add(self, side: SideFile) -> None:
+        side.settle()
+        if not side.path.exists():
             return
-        lines, _ = self._read_side(side)
+        lines, _ = self._read_side(side.path)
         if len(lines) > 1:
             try:
-                self._rewrite(side, csv.DictReader(lines))
+                self._rewrite(side.path, csv.DictReader(lines))
             finally:
-                _settle(side)
-        side.unlink(missing_ok=True)
+                side.settle()
+        remove(side.path)
 
     def _rewrite(self, side: Path, rows: Iterable[dict[str, str]]) -> None:
         """Add rows so that, after a kill, the files show whether it was done.
@@ -182,25 +196,26 @@ class SavedGame:
         _append(draft, data + more)
         with suppress(OSError):  # some drives have no hard links
             os.link(self.path, original)
-        side.rename(side.with_suffix(ADDING))
+        patiently(side.rename, side.with_suffix(ADDING))
         if self.path.read_bytes() != data:
             raise UserError(f"another program is saving {self.name}")
-        draft.replace(self.path)
+        patiently(draft.replace, self.path)
         # The very same file goes back, with its owner and its other names.
         with suppress(OSError):
             if original.exists():
                 _append(original, more)
-                original.replace(self.path)
+                patiently(original.replace, self.path)
 
     def _mend(self) -> None:
         """Give a new CSV its header, and drop a line that was cut off."""
         data, table = self._read_csv()
         if data and not self.path.stat().st_mode & stat.S_IWUSR:
             raise UserError(f"{self.name} is read-only")
-        # LibreOffice forbids nothing, and would later save over the new rows.
-        if (mark := self.path.with_name(f".~lock.{self.path.name}#")).exists():
-            raise UserError(f"{self.name} is open in a spreadsheet, as "
-                            f"{mark.name} shows")
+        # A spreadsheet may forbid nothing, and later save over the new rows.
+        for mark in (each.format(self.path.name) for each in OPEN_MARKS):
+            if self.path.with_name(mark).exists():
+                raise UserError(f"{self.name} is open in a spreadsheet. If "
+                                f"that has crashed, delete {mark}")
         with self.path.open("ab") as file:  # which Excel may forbid
             if table.size < len(data):
                 file.truncate(table.size)
@@ -229,28 +244,6 @@ class SavedGame:
     def _copy_permissions(self, to: Path) -> None:
         with suppress(OSError):
             to.chmod(self.path.stat().st_mode | stat.S_IWUSR)
-
-
-def _is_in_use(side: Path) -> bool:
-    with ExitStack() as held:
-        try:
-            lock(held.enter_context(side.open("rb+", 0)), side, held)
-        except OSError as error:  # perhaps it is another user's
-            return not isinstance(error, FileNotFoundError)
-    return False
-
-
-def _is_waiting(side: Path) -> bool:
-    return side.exists() or side.with_suffix(DRAFT).exists()
-
-
-def _settle(side: Path) -> None:
-    """Clear up after adding a side file, however far that went."""
-    adding = side.with_suffix(ADDING)
-    if adding.exists() and _is_waiting(side):
-        adding.rename(side)
-    for ending in (ORIGINAL, DRAFT, ADDING):
-        side.with_suffix(ending).unlink(missing_ok=True)
 
 
 @lru_cache(100)

@@ -2,20 +2,23 @@
 
 import csv
 import os
+import shutil
+import socket
 import stat
 import sys
 from collections import Counter
 from itertools import count
 from pathlib import Path
 from random import Random
+from unicodedata import normalize
 
 import pytest
 
 from rps import MOVES
 from rps.rules import CLASSIC
-from rps.savefile import saved_game
+from rps.savefile import saved_game, side_files
 from rps.savefile.saved_game import SavedGame
-from tests.helpers import windows_lacks, write
+from tests.helpers import rps, start, windows_lacks, write
 
 HEADER = "player_move,opponent_move,opponent,note\n"
 WIN = CLASSIC.judge("paper", "rock")
@@ -45,7 +48,8 @@ def readable():
 def killed_after(lines, work):
     """Kill a process after this many lines of `work`. Say if it lasted."""
     def trace(frame, event, _):
-        if frame.f_code.co_filename != saved_game.__file__:
+        if frame.f_code.co_filename not in (saved_game.__file__,
+                                            side_files.__file__):
             return None
         if event == "line" and next(done) == lines:
             os._exit(1)
@@ -109,33 +113,111 @@ def test_a_kill_at_any_line_of_closing_and_then_an_edit():
     assert lines > 50
 
 
+def replace_with_a_copy(file):
+    os.replace(shutil.copy(file, "copy"), file)
+
+
+def play_elsewhere(name, has_crashed):
+    """Sync to a computer that sees no lock, play there, and sync back."""
+    shutil.copytree(".", "../far")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir("../far")
+        patch.setattr(socket, "gethostname", lambda: "far.example")
+        killed_after(0 if has_crashed else -1, play_and_close(name))
+    for file in set(os.listdir()) - set(os.listdir("../far")):
+        os.remove(file)
+    for file in Path("../far").iterdir():
+        file.replace(file.name)
+    os.rmdir("../far")
+
+
 @windows_lacks("fork")
 @pytest.mark.parametrize("seed", range(30))
-def test_any_mix_of_edits_second_games_and_kills(seed):
+def test_any_mix_of_edits_second_games_syncs_and_kills(seed, monkeypatch):
     dice, names = Random(seed), map(str, count())
     write("game.csv", HEADER)
     games, expected = [], Counter()
+    # These games share a process, so each is given an id of its own.
+    pids, running = count(2**22 + 1), {}
+    monkeypatch.setattr(side_files, "is_running",
+                        lambda pid: pid in running.values())
     for step in dice.choices(["open", "play", "play", "close", "edit", "kill",
-                              "kill at the start"], k=30):
+                              "kill at the start", "replace", "sync"], k=30):
         if step == "open":
-            games.append(opened())
+            with monkeypatch.context() as patch:
+                patch.setattr(os, "getpid", [pid := next(pids)].pop)
+                games.append(opened())
+            running[games[-1]] = pid
         elif step == "play" and games:
             dice.choice(games).add(WIN, name := next(names))
             expected[name] += 1
         elif step == "close" and games:
-            assert games.pop(dice.randrange(len(games))).close()
+            del running[game := games.pop(dice.randrange(len(games)))]
+            assert game.close()
         elif step == "edit":
             expected.update(edit(dice, names))
         elif step == "kill":
-            killed_after(dice.randrange(250),
+            killed_after(dice.randrange(400),
                          play_and_close(name := next(names)))
             expected[name] += 1
         elif step == "kill at the start":
-            killed_after(dice.randrange(250), start_up)
+            killed_after(dice.randrange(400), start_up)
+        elif step == "replace":
+            replace_with_a_copy(dice.choice(sorted(os.listdir())))
+        elif step == "sync":
+            play_elsewhere(name := next(names), dice.random() < 0.3)
+            expected[name] += 1
         assert readable() == +expected
-    for game in [*games, opened()]:
+    for game in games:
+        del running[game]
         game.close()
-    assert saved() == +expected and os.listdir() == ["game.csv"]
+    opened().close()
+    play_elsewhere("last", has_crashed=False)
+    assert saved() == +expected + Counter(["last"])
+    assert os.listdir() == ["game.csv"]
+
+
+@windows_lacks("way to replace an open file")
+def test_a_side_file_that_is_replaced_is_still_its_games():
+    with start("--save", "game.csv") as game:
+        game.stdin.write("r\n" * 3)
+        game.stdin.flush()
+        while "Round 3" not in game.stdout.readline():
+            assert game.poll() is None
+        replace_with_a_copy(*Path().glob("*.rounds"))
+        rps("--save", "game.csv", typed="s\n")
+        game.communicate("p\n" * 4)
+    assert [line[0] for line in Path("game.csv").read_text().split()[1:]] == [
+        *"srrrpppp"]
+
+
+def waiting(name, opponent):
+    return write(name, saved_game.SIDE_HEADER
+                 + f"paper,rock,win,{opponent},\n".encode())
+
+
+def test_a_lost_computers_rounds_count_until_they_are_claimed():
+    write("game.csv", HEADER)
+    side = waiting("game.csv.1-1@gone.rounds", "a")
+    opened(said := []).close()
+    assert readable() == {"a": 1} and not saved()
+    assert "take @gone out of the name" in said[0]
+    side.rename("game.csv.1-1.rounds")
+    opened().close()
+    assert saved() == {"a": 1}
+
+
+def test_side_files_keep_their_order_whatever_the_clock_or_the_listing():
+    write("é.csv", HEADER)
+    mark = write("~$é.csv", "")
+    waiting(normalize("NFD", f"é.csv.{'3' * 20}-1.rounds"), "first")
+    game = opened(said := [], "é.csv")
+    game.add(WIN, "second")
+    assert not game.close() and f"delete {mark}" in said[-1]
+    mark.unlink()
+    opened(name="é.csv").close()
+    assert SavedGame("é.csv", CLASSIC).read().opponents == ["first", "second"]
+    assert os.listdir() == ["é.csv"]
 
 
 @pytest.mark.parametrize("trouble", ["spoilt", "read-only", "full"])
@@ -177,10 +259,7 @@ def test_it_stays_the_same_file():
 
 
 @windows_lacks("way to remove an open file")
-@pytest.mark.parametrize("has_locks", [True, False])
-def test_a_side_file_that_goes_mid_game(has_locks, monkeypatch):
-    if not has_locks:  # so a second game takes the first for dead
-        monkeypatch.setattr(saved_game, "lock", lambda *_: "No locks")
+def test_a_side_file_that_goes_mid_game():
     write("game.csv", HEADER)
     game = opened()
     game.add(WIN, "a")
