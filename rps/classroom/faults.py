@@ -12,6 +12,8 @@ SUBMIT_A_PACKAGE = ("Submit that file too, or the package, in node_modules "
                     "beside the bot.")
 OTHER_INTERFACE = ("If the assignment asks for another interface, leave it as "
                    "it is: the teacher can fit that with --adapter.")
+UNSEEN = ("That is installed, but where the sandbox cannot see it, as by pip "
+          "install -e or PYTHONPATH. Install it with plain pip install.")
 NOT_INSTALLED = ("If that is your own file, submit it too. If it is a "
                  "package, the machine that runs rps needs it installed.")
 
@@ -42,12 +44,16 @@ class Fault(NamedTuple):
 
 def missing_packages(faults: Iterable[Fault]) -> str:
     """Tell a teacher, once, of all that the bots could not import."""
-    names = sorted({name for fault in faults for name in fault.missing})
-    if not names:
-        return ""
-    return (f"Missing imports: {', '.join(names)}. If one is a package, "
-            "that is no student's mistake: install it, and run this again. "
-            "If it is a module of yours, put it in shared/.")
+    absent: set[str] = set()
+    unseen: set[str] = set()
+    for fault in faults:
+        (unseen if UNSEEN in fault.cause else absent).update(fault.missing)
+    advice = ("If one is a package, that is no student's mistake: install it, "
+              "and run this again. If it is a module of yours, put it in "
+              "shared/.")
+    return " ".join(f"Missing imports: {', '.join(sorted(names))}. {text}"
+                    for names, text in ((absent, advice), (unseen, UNSEEN))
+                    if names)
 
 
 class BotFailed(UserError):

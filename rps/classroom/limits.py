@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from glob import glob
 
 if sys.platform != "win32":
     import resource
@@ -15,6 +16,7 @@ LARGEST_WRITE = 2**28  # bytes, for each file
 MOST_TASKS = 128  # processes and threads, in a sandbox
 TOO_MANY_TASKS = (f"it started more than {MOST_TASKS} processes and threads, "
                   "which is the sandbox's limit")
+NEW_TASK = ("_thread.start_", "os.fork", "os.posix_spawn", "subprocess.Popen")
 IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
                   "own files, no network, and few processes.")
 SANDBOX_COPY = "/tmp/rps-sandbox"  # in a /tmp of the sandbox's own
@@ -47,6 +49,17 @@ def confine() -> None:
                         (resource.RLIMIT_CORE, 0)):
         with suppress(ValueError, OSError):  # already lower, or refused
             resource.setrlimit(limit, (size, size))
+
+
+def cap_tasks_of_root() -> None:
+    """Refuse a task too many, as Linux does for any other user's sandbox."""
+    def audit(event: str, arguments: object) -> None:
+        if event.startswith(NEW_TASK) and len(
+                glob("/proc/[0-9]*/task/*")) > MOST_TASKS:
+            raise RuntimeError(TOO_MANY_TASKS)
+
+    if sys.platform == "linux" and os.getuid() == 0:
+        sys.addaudithook(audit)
 
 
 def kill_group(leader: int) -> None:

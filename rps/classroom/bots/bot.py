@@ -155,6 +155,7 @@ class ProgramBot(Bot):
     def running(self, runner: Runner) -> Iterator[NewPlayer]:
         with closing(self.start(runner)) as process:
             yield lambda seed: protocol.RemotePlayer(process, seed)
+            process.check_limits()
             process.finish()
 
     def start(self, runner: Runner) -> BotProcess:
@@ -224,6 +225,7 @@ class LabBot(ProgramBot):
             process = protocol.LabProcess(self.name, self.job(), runner)
             runner.callback(process.close)
         yield lambda seed: protocol.RemotePlayer(process, seed)
+        process.check_limits()
         if process.begin_again():
             runner.idle_process = process
         else:

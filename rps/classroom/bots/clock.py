@@ -127,6 +127,17 @@ class ProcessClock(Clock):
     def is_working(self) -> bool:
         return CAN_SEE_ACTIVITY and activity_of(self._pid).is_working
 
+    def is_over_a_limit(self) -> bool:
+        """Look once more, since a match can be shorter than a tick."""
+        if CAN_SEE_ACTIVITY and self._options.sandbox and os.getuid() == 0:
+            self._count_tasks(activity_of(self._pid).tasks)
+        return bool(self.excess)
+
+    def _count_tasks(self, tasks: int) -> None:
+        # Linux keeps this limit itself, but not for root.
+        if self._options.sandbox and tasks > limits.MOST_TASKS + 2:
+            self.excess = "crash", limits.TOO_MANY_TASKS
+
     def _now(self) -> float:
         # Where its CPU time can be seen, the ticks do all the counting.
         return 0.0 if CAN_SEE_ACTIVITY else perf_counter()
@@ -138,9 +149,7 @@ class ProcessClock(Clock):
                 self._worked -= seconds
             return
         cpu, is_working, tasks, memory = activity_of(self._pid)
-        # Linux keeps this limit itself, but not for root.
-        if self._options.sandbox and tasks > limits.MOST_TASKS + 2:
-            self.excess = "crash", limits.TOO_MANY_TASKS
+        self._count_tasks(tasks)
         if memory > limits.MEMORY:  # a shared mmap escapes the usual cap
             self.excess = "memory", limits.OVER_MEMORY
         self.expired |= bool(self.excess)

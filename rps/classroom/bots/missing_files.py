@@ -2,6 +2,9 @@
 
 import os
 import re
+import subprocess
+import sys
+from functools import cache
 from pathlib import PurePath
 
 from rps.classroom import faults
@@ -22,7 +25,7 @@ WITHHELD = ("{} lies outside its submission, so it is not given that. If it "
             "is for every bot, the teacher can move it into shared/.")
 
 
-def with_missing_file(fault: Fault, job: Job) -> Fault:
+def with_missing_file(fault: Fault, job: Job, is_sandboxed: bool) -> Fault:
     """Put what is known of a missing file in place of the usual advice."""
     sought = NOT_FOUND.search(fault.cause) and (IN_QUOTES.search(fault.cause)
                                                 or BARE.search(fault.cause))
@@ -38,11 +41,24 @@ def with_missing_file(fault: Fault, job: Job) -> Fault:
          if any(name in (steps[-1] + ending, steps[0]) for ending in endings)
          or name in steps[-2:] and steps[0] == os.pardir), "")
     if not advice:
+        if is_sandboxed and fault.missing and _is_installed(steps[0]):
+            return fault._replace(cause=fault.cause.replace(
+                faults.NOT_INSTALLED, faults.UNSEEN))
         return fault
     cause = fault.cause
     for usual in USUAL_ADVICE:
         cause = cause.replace(f" {usual}", "")
     return fault._replace(cause=cause, missing=()).noting(advice)
+
+
+@cache
+def _is_installed(package: str) -> bool:
+    """Ask Python, outside the sandbox. Nothing of the package runs."""
+    return subprocess.run(
+        [sys.executable, "-c", ("import importlib.util as u, sys; del "
+                                "sys.path[0]; exit(not u.find_spec("
+                                "sys.argv[1]))"), package],
+        check=False, capture_output=True).returncode == 0
 
 
 def _namesake(asked: str, steps: list[str], endings: tuple[str, ...],

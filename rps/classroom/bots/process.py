@@ -164,9 +164,14 @@ class BotProcess:
             fault = fault._replace(kind="timeout",
                                    cause=self.why_time_ran_out())
         details = f"{fault.details}\n{self.prints.shown()}".strip()
-        fault = with_missing_file(fault._replace(details=details), self._job)
+        fault = with_missing_file(fault._replace(details=details), self._job,
+                                  self.options.sandbox)
         self._failure = BotFailed(self.name, fault)
         return self._failure
+
+    def check_limits(self) -> None:
+        if self.clock.is_over_a_limit():
+            raise self.failure("", "")  # which the clock fills in
 
     def finish(self) -> None:
         """Let the bot hear the rest, and give it a moment to exit."""

@@ -9,16 +9,19 @@ import subprocess
 import sys
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from glob import glob
 from pathlib import Path
+from typing import Any
 
 from rps.classroom.bots import launch
 from rps.classroom.bots.launch import FORK_SERVER, Forker, Job, python_running
 from rps.classroom.folders import PACKAGE, size_of
 from rps.classroom.limits import ENVIRONMENT, SANDBOX_COPY
+from rps.classroom.python_host.observer import INSTALLATION
 from rps.support.errors import UserError
+from rps.support.text import brief
 
 FILES, SCRATCH = "/rps-files", os.path.dirname(SANDBOX_COPY)
 SPARE_BYTES, SHARED_MEMORY_BYTES = 64 * 2**20, 2**20  # for a bot to write
@@ -31,7 +34,7 @@ ISOLATION = ["--unshare-all", "--unshare-user", "--disable-userns",
 SYSTEM = ["/bin", "/sbin", "/lib*", "/usr/bin", "/usr/sbin", "/usr/lib*",
           "/usr/share", "/usr/local/bin", "/usr/local/lib*",
           "/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime",
-          "/etc/java*"]
+          "/etc/java*", "/etc/crypto-policies", "/etc/pki/java"]
 PARTS_OF_AN_INSTALLATION = ("lib", "lib64", "conf", "pyvenv.cfg")
 # What bubblewrap says when it refuses, and what that means.
 CAUSES = {
@@ -49,9 +52,17 @@ CAUSES = {
         "this bubblewrap is setuid. Use one that is not"}
 # A version manager's shim needs files that a sandbox hides. These arguments
 # make it say which program it stands for.
-ASK_A_SHIM = {"node": ["-p", "process.execPath"],
-              "java": ["-XshowSettings:properties", "-version"],
-              "python": ["-c", "import sys; print(sys.executable)"]}
+WHERE_IT_IS = {"node": ["-p", "process.execPath"],
+               "java": ["-XshowSettings:properties", "-version"],
+               "python": ["-c", "import sys; print(sys.executable)"]}
+# A known good program of each language, which starts threads and says its
+# version. Python's starts as many as a JVM may need.
+TRIALS = {"node": ["-p", "process.version"], "java": ["--version"],
+          "python": ["-c", ("import sys, threading as t; [t.Thread(target="
+                            "t.Event().wait, daemon=True).start() for _ in "
+                            "range(40)]; print(sys.version)")]}
+WAY_OUT = ("Put another {} first on PATH, such as the system's own, or add "
+           "--no-sandbox.")
 
 
 class Sandbox(Forker):
@@ -64,7 +75,8 @@ class Sandbox(Forker):
         return self._pid
 
     def _start(self, job: Job, streams: Sequence[int]) -> int:
-        command = job.command and [_real(job.command[0]), *job.command[1:]]
+        command = job.command and [self._program(job.command[0]),
+                                   *job.command[1:]]
         self._job = job._replace(command=command)
         inside = self._job._replace(originals={
             name: os.path.join(FILES, name) for name in job.originals})
@@ -73,6 +85,9 @@ class Sandbox(Forker):
                 return super()._start(inside, streams)
             self.close()
         return super()._start(inside, streams)
+
+    def _program(self, program: str) -> str:
+        return _tried(program)
 
     def _start_server(self, channel: int) -> None:
         job = self._job
@@ -95,6 +110,27 @@ class Sandbox(Forker):
         launch.launcher.end(self._pid)
 
 
+class TrialSandbox(Sandbox):
+    """Runs a program that is not yet known to work here."""
+
+    def _program(self, program: str) -> str:
+        return program
+
+    def output_of(self, *command: str) -> str:
+        """Return all that a command prints, or else why it cannot start."""
+        reader, writer = os.pipe()
+        with closing(self), open(reader, errors="replace") as output:
+            try:
+                with open(os.devnull) as nothing:
+                    self.start(Job(list(command)),
+                               [nothing.fileno(), writer, writer])
+            except UserError as error:
+                return str(error)
+            finally:
+                os.close(writer)
+            return output.read()
+
+
 def why_no_sandbox() -> str:
     """Try a sandbox. If there is none to be had, say why, and what helps."""
     if sys.platform != "linux":
@@ -103,13 +139,20 @@ def why_no_sandbox() -> str:
     if not shutil.which("bwrap"):
         return ("it needs bubblewrap. Install bubblewrap with apt, dnf or "
                 "pacman")
-    trial = _try(sys.executable, "-c", "import sys; print(sys.version)")
+    trial = _run(*_bubblewrap(_options([], [], SPARE_BYTES), sys.executable,
+                              "-c", "import sys; print(sys.version)"),
+                 env=_environment())
     if trial.stdout.strip() != sys.version.strip():
         said = " ".join(trial.stderr.split())[:200] or "another Python starts"
         return next((cause for sign, cause in CAUSES.items()
                      if re.search(sign, said)), f"bubblewrap fails ({said})")
     # A sandbox cannot write, and would compile rps again at every start.
     compileall.compile_dir(PACKAGE, quiet=2)
+    said = TrialSandbox().output_of(sys.executable, *TRIALS["python"])
+    if sys.version not in said:
+        return (f"no bot could start in it ({_last_line(said)}). The limit on "
+                "processes may be too low: raise ulimit -u, or use Linux 5.14 "
+                "or later, which counts only the sandbox's own")
     return ""
 
 
@@ -126,31 +169,37 @@ def _bubblewrap(options: list[str], *command: str) -> list[str]:
             "--remount-ro", "/", "--", *command]
 
 
-def _try(*command: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        _bubblewrap(_options([], command[:1], SPARE_BYTES), *command),
-        check=False, stdin=subprocess.DEVNULL, capture_output=True, text=True,
-        errors="replace", env=_environment())
+def _run(*command: str, **options: Any) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, check=False, stdin=subprocess.DEVNULL,
+                          capture_output=True, text=True, errors="replace",
+                          **options)
 
 
 @cache
-def _real(program: str) -> str:
-    """Return the program that a shim stands for, once that is seen to run."""
+def _tried(program: str) -> str:
+    """Return what to run for a program, once that is seen to be the same."""
     language = os.path.basename(program).rstrip("0123456789.")
-    if language not in ASK_A_SHIM or not os.path.isabs(program):
+    if language not in TRIALS or not os.path.isabs(program):
         return program
-    with open(program, "rb") as file:
-        if file.read(2) != b"#!":
-            return program
-    said = subprocess.run([program, *ASK_A_SHIM[language]], check=False,
-                          stdin=subprocess.DEVNULL, capture_output=True,
-                          text=True, errors="replace")
-    home = re.search("java.home = (.*)", said.stderr)
-    real = f"{home[1]}/bin/java" if home else said.stdout.strip()
-    if not os.path.isfile(real) or _try(real, "--version").returncode:
-        raise UserError(f"{program} does not run in the sandbox. Put the real "
-                        f"{language} first on PATH, or add --no-sandbox.")
+    outside = _run(program, *TRIALS[language])
+    if outside.returncode:  # so the sandbox is not to blame
+        return program
+    where = _run(program, *WHERE_IT_IS[language])
+    home = re.search("java.home = (.*)", where.stderr)
+    real = f"{home[1]}/bin/java" if home else where.stdout.strip()
+    real = real if os.path.isfile(real) else program
+    version = outside.stdout.strip().partition("\n")[0]
+    inside = TrialSandbox().output_of(real, *TRIALS[language])
+    if version not in inside.splitlines():
+        raise UserError(
+            f"{program} does not run in the sandbox as it does outside, so no "
+            f"bot was judged. Outside it says {brief(version)}, and inside: "
+            f"{_last_line(inside)}. {WAY_OUT.format(language)}")
     return real
+
+
+def _last_line(output: str) -> str:
+    return output.strip().rpartition("\n")[2][:200] or "nothing"
 
 
 def _environment() -> dict[str, str]:
@@ -193,6 +242,7 @@ def _options(readable: Iterable[str], programs: Iterable[str],
 def _always_readable() -> list[str]:
     paths = {*(path for pattern in SYSTEM for path in glob(pattern)), PACKAGE,
              site.getusersitepackages(), *site.getsitepackages()}
+    paths |= {folder.rstrip(os.sep) for folder in INSTALLATION}
     return sorted(filter(os.path.exists, paths))
 
 

@@ -3,7 +3,7 @@
 import gc
 import logging
 from collections.abc import Callable, Collection
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future
 from contextlib import suppress
 from time import monotonic
 from typing import Any
@@ -14,6 +14,7 @@ NOISY_LOGS = ("distributed", "distributed.client", "asyncio",
               "tornado.application")
 PATIENCE = 10  # seconds to wait for the scheduler, and for its first worker
 PATIENCE_MID_RUN = 30  # seconds to wait for a worker, once the last has gone
+FETCHING_TIME = 5  # seconds, before looking whether any worker is left
 
 
 class ClusterFailed(UserError):
@@ -35,7 +36,7 @@ class Cluster:
         for log in self._log_levels:
             log.setLevel(logging.CRITICAL + 1)
         self._client: Any = None
-        self._executor: Any = None
+        self._tasks: dict[Future[Any], Any] = {}
         try:
             self._connect()
         except BaseException:
@@ -45,8 +46,11 @@ class Cluster:
     def submit(self, function: Callable[..., Any], /, *arguments: Any
                ) -> Future[Any]:
         """Start function(*arguments), which must be picklable."""
+        future: Future[Any] = Future()
         try:
-            future: Future[Any] = self._executor.submit(function, *arguments)
+            # Dask would merge tasks that look alike, unless they are impure.
+            self._tasks[future] = self._client.submit(function, *arguments,
+                                                      pure=False)
         except Exception:  # noqa: BLE001
             raise self._failure("its scheduler has gone") from None
         return future
@@ -54,7 +58,7 @@ class Cluster:
     def first_done(self, futures: Collection[Future[Any]]) -> Future[Any]:
         """Wait for one of `futures`, for as long as anyone is working."""
         deserted_since = None
-        while not (done := wait(futures, 1, FIRST_COMPLETED).done):
+        while not (future := self._fetch(futures)):
             if self._threads():
                 deserted_since = None
             elif deserted_since is None:
@@ -63,19 +67,36 @@ class Cluster:
                            f"{PATIENCE_MID_RUN} s for another.")
             elif monotonic() - deserted_since > PATIENCE_MID_RUN:
                 raise self._failure("it has no workers left")
-        future = done.pop()
-        error = "cancelled" if future.cancelled() else future.exception()
-        if error and not isinstance(error, UserError):
-            self._threads()  # which says so, if the scheduler is the cause
-            raise self._failure(repr(error))
         return future
+
+    def _fetch(self, futures: Collection[Future[Any]]) -> Future[Any] | None:
+        """Fetch a result, if one is soon to be had.
+
+        If a worker dies holding one, Dask works it out again. Its own executor
+        would report an error.
+        """
+        owners = {self._tasks[future]: future for future in futures}
+        try:
+            with self._client.as_current():
+                [task, *_], _ = self._dask.wait([*owners], 1, FIRST_COMPLETED)
+            owners[task].set_result(task.result(FETCHING_TIME))
+        except self._dask.TimeoutError:
+            return None
+        except UserError:
+            raise
+        except Exception as error:  # noqa: BLE001
+            self._threads()  # which says so, if the scheduler is the cause
+            raise self._failure(repr(error)) from None
+        del self._tasks[owners[task]]
+        return owners[task]
 
     def close(self) -> None:
         """Cancel what is unfinished, and leave the cluster running."""
         if self._client:
             with suppress(Exception):  # its scheduler may have gone
                 self._client.close(timeout=2)
-        self._client = self._executor = None
+        self._client = None
+        self._tasks.clear()
         gc.collect()  # while quiet: an abandoned task complains as it goes
         for log, level in self._log_levels.items():
             log.setLevel(level)
@@ -97,8 +118,6 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=PATIENCE)
         except (self._dask.TimeoutError, OSError):
             raise self._failure("it has no workers") from None
-        # Dask would merge tasks that look alike, unless they are impure.
-        self._executor = self._client.get_executor(pure=False)
         # One match in hand for each thread hides the network's delay.
         self.capacity = 2 * self._threads()
 

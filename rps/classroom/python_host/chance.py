@@ -5,12 +5,13 @@ import random
 import re
 import sys
 import time
-from collections.abc import Callable
-from functools import update_wrapper
-from types import FrameType
 from typing import Any
 
-from rps.classroom.python_host.observer import CHILDREN
+from rps.classroom.python_host.observer import (
+    CHILDREN,
+    Watched,
+    is_the_bots_doing,
+)
 
 # The functions whose answers differ from one match to the next, by module.
 VARYING: dict[Any, list[str]] = {
@@ -25,30 +26,6 @@ UNSEEN = re.compile(r"datetime|getrusage|get_ident|st_[acm]time|get[acm]time"
 # In bytes: of most instances, and of the pools in which Python keeps them.
 OBJECT_SIZES, POOL = (48, 64, 80, 96), 2**14
 PLAIN_SEED = random.Random.seed
-
-
-class Watched:
-    """Stands in for a built-in function, and calls `note` first.
-
-    A plain function would not do: in a class, that becomes a method.
-    """
-
-    def __init__(self, module: Any, name: str,
-                 note: Callable[[], None]) -> None:
-        self._module, self._name, self._note = module, name, note
-        self._function = getattr(module, name)
-        update_wrapper(self, self._function)
-
-    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
-        self._note()
-        return self._function(*arguments, **options)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _function_of, (self._module.__name__, self._name)
-
-
-def _function_of(module: str, name: str) -> Any:
-    return getattr(sys.modules[module], name)
 
 
 class Chance:
@@ -96,14 +73,8 @@ class Chance:
         self._ballast += [bytes(size - empty) for size in OBJECT_SIZES
                           for _ in range(rng.randrange(2 * POOL // size))]
 
-    def _note(self) -> None:
-        """Count a call as chance, unless it is a library's, as that loads."""
-        frame: FrameType | None = sys._getframe()
-        while frame and not self._is_drawn:
-            file = frame.f_code.co_filename
-            if file.startswith("<frozen importlib"):
-                return
-            self._is_drawn, frame = file.startswith(self._copy), frame.f_back
+    def _note(self, *_: object) -> None:
+        self._is_drawn = self._is_drawn or is_the_bots_doing(self._copy)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in CHILDREN or event == "compile" and (

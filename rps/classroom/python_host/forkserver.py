@@ -87,7 +87,7 @@ class ForkServer:
                 raise OSError("the last match has left its mark")
             os.mkdir(copy := limits.SANDBOX_COPY)
         else:
-            copy = tempfile.mkdtemp(prefix="rps-")
+            copy = os.path.realpath(tempfile.mkdtemp(prefix="rps-"))
         try:
             folder = make_copy(copy, job)
             pid = os.fork()

@@ -6,17 +6,21 @@ import site
 import sys
 import sysconfig
 from collections.abc import Callable
-from functools import cache
+from functools import cache, update_wrapper
+from types import FrameType
 from typing import Any
 
 from rps.classroom.folders import PACKAGE
+from rps.classroom.limits import ENVIRONMENT, scratch_environment
 
 # Windows lists an environment's top folder too, which may be a student's.
 LIBRARIES = sorted({*site.getsitepackages(), site.getusersitepackages()}
                    - {sys.prefix, sys.base_prefix})
-INSTALLATION = tuple(folder + os.sep for folder in (
+# Homebrew's Python names itself by a link, and imports from where that leads.
+INSTALLATION = tuple({form(folder) + os.sep for folder in (
     PACKAGE, *LIBRARIES, sysconfig.get_path("stdlib"),
-    sysconfig.get_path("platstdlib")))
+    sysconfig.get_path("platstdlib"), os.path.dirname(os.__file__))
+    for form in (os.path.abspath, os.path.realpath)})
 SYSTEM = ("/dev/", "/etc/", "/lib/", "/proc/", "/sys/", "/usr/lib/",
           "/usr/share/")
 
@@ -24,7 +28,41 @@ SYSTEM = ("/dev/", "/etc/", "/lib/", "/proc/", "/sys/", "/usr/lib/",
 READS = {"open", "sqlite3.connect", "os.listdir", "os.scandir"}
 CHILDREN = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn",
             "os.spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
-LOOKING_UP = ("os", "collections.abc", "_collections_abc")  # a variable
+# These ask about a file, and have no audit event.
+LOOKS = ("stat", "lstat", "access", "readlink", "statvfs", "getxattr", "chdir")
+
+
+class Watched:
+    """Stands in for a built-in function, and calls `note` first.
+
+    A plain function would not do: in a class, that becomes a method.
+    """
+
+    def __init__(self, module: Any, name: str,
+                 note: Callable[..., None]) -> None:
+        self._module, self._name, self._note = module, name, note
+        self._function = getattr(module, name)
+        update_wrapper(self, self._function)
+
+    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        self._note(*arguments, *options.values())
+        return self._function(*arguments, **options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _function_of, (self._module.__name__, self._name)
+
+
+def _function_of(module: str, name: str) -> Any:
+    return getattr(sys.modules[module], name)
+
+
+def is_the_bots_doing(copy: str) -> bool:
+    """Say whether code in `copy` is running, and no library is loading."""
+    frame: FrameType | None = sys._getframe()
+    while frame and not frame.f_code.co_filename.startswith(
+            (copy, "<frozen importlib")):
+        frame = frame.f_back
+    return frame is not None and frame.f_code.co_filename.startswith(copy)
 
 
 class Reach:
@@ -39,14 +77,18 @@ class Reach:
         self._copy, self._report = copy + os.sep, cache(report)
         self._covered = (self._copy, *INSTALLATION, *SYSTEM)
         self._adapter, self._suspects_children = adapter, suspects_children
-        self._plain_stat = os.stat
         sys.addaudithook(self._audit)
-        os.stat = self._stat  # for os.path.exists(), which has no audit event
-        self._plain_encode = os.environ.encodekey
-        os.environ.encodekey = self._encode_name  # which every lookup calls
+        for name in filter(vars(os).get, LOOKS):
+            setattr(os, name, Watched(os, name, self._look_at))
+        self._given = {*ENVIRONMENT, *scratch_environment(copy, copy)}
+        # Every lookup and every listing of the variables calls one of these.
+        for variables in (os.environ, getattr(os, "environb", os.environ)):
+            variables.encodekey = self._noting(variables.encodekey)
+            variables.decodekey = self._noting(variables.decodekey)
         if sys.platform == "win32":  # whose own versions bypass os.stat()
-            for name in ("exists", "isdir", "isfile"):
-                setattr(os.path, name, getattr(genericpath, name))
+            for name in ("exists", "isdir", "isfile", "islink", "lexists"):
+                setattr(os.path, name, getattr(genericpath, name,
+                                               getattr(os.path, name)))
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in READS:
@@ -58,20 +100,17 @@ class Reach:
                                            and self._suspects_children):
             self._report(True)
 
-    def _stat(self, path: Any, *rest: Any, **options: Any) -> os.stat_result:
-        self._look_at(path)
-        return self._plain_stat(path, *rest, **options)
+    def _noting(self, convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def noted(name: Any) -> Any:
+            converted = convert(name)
+            is_a_read = sys._getframe(1).f_code.co_name != "__setitem__"
+            if is_a_read and os.fsdecode(name) not in self._given and (
+                    is_the_bots_doing(self._copy)):
+                self._report(False)
+            return converted
+        return noted
 
-    def _encode_name(self, name: str) -> Any:
-        frame = sys._getframe(1)
-        is_a_read = frame.f_code.co_name == "__getitem__"
-        while frame.f_back and frame.f_globals.get("__name__") in LOOKING_UP:
-            frame = frame.f_back
-        if is_a_read and frame.f_code.co_filename.startswith(self._copy):
-            self._report(False)
-        return self._plain_encode(name)
-
-    def _look_at(self, path: object) -> None:
+    def _look_at(self, path: object = None, *_: object) -> None:
         if isinstance(path, (str, bytes, os.PathLike)):
             whole = os.path.abspath(os.fsdecode(path))
             if whole != self._adapter and not (

@@ -21,7 +21,12 @@ from typing import Any, NoReturn
 
 from rps.classroom.faults import Fault, Moment
 from rps.classroom.games import bot_game
-from rps.classroom.limits import IN_THE_SANDBOX, SMALL_READ, confine
+from rps.classroom.limits import (
+    IN_THE_SANDBOX,
+    SMALL_READ,
+    cap_tasks_of_root,
+    confine,
+)
 from rps.classroom.python_host.adapters import ADAPTERS, Adapter
 from rps.classroom.python_host.chance import Chance
 from rps.classroom.python_host.observer import Reach
@@ -90,7 +95,9 @@ class Host:
         sys.argv = [self._source.path]
         when_time_is_up(self._time_up)
         self._chance = Chance(copy)
-        if job["path"] and not self._options["sandbox"]:
+        if self._options["sandbox"]:
+            cap_tasks_of_root()
+        elif job["path"]:
             Reach(copy, self._options["adapter"], job.get("is_alone", False),
                   partial(self._say, "reached"))
 

@@ -125,7 +125,7 @@ def fault_lines(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
         return
     if fault.missing:
         yield ("  If that is a package, your code may well be right. Your "
-               "teacher has been told that it is not installed.")
+               "teacher has been told.")
         return
     file = Path(bot.path).name if is_source(Path(bot.path)) else "FILE"
     yield (f"  Cure: {cure} Then try it with: "

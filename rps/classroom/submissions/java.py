@@ -25,7 +25,7 @@ from rps.support.errors import UsageError
 LAB_CLASSES = ("Player", "Move", "Row", "Game")
 LAB_FILES = [f"{name}.java" for name in LAB_CLASSES]
 LAB_PACKAGE = "nim"
-JAR = ".bot.jar"
+JAR, MAVENS_RESOURCES = ".bot.jar", "src/main/resources"
 NO_BOT = Fault("no bot", "", "no class speaks the line protocol in a main() "
                "(rps new writes one that does) or, for Nim, has makeMove(top, "
                "middle, bottom)")
@@ -151,9 +151,7 @@ class JavaExaminer:
     def _shared(self, word: str, user: JavaFile,
                 submission: Submission) -> Iterator[JavaFile]:
         """Yield the files that Java's own layout would give for a name."""
-        top = submission.folder
-        for name in reversed(user.package.split(".")):
-            top = top.parent if top.name == name else top
+        top = _source_root(submission.folder, user.package)
         is_own = user.path.is_relative_to(submission.own)
         tops = submission.class_folders or (submission.root,)
         folders = [each / SHARED for each in tops]
@@ -222,10 +220,39 @@ def _ours(name: str, package: str = "") -> JavaSource:
                       f"package {package}; {text}" if package else text)
 
 
+def _source_root(folder: Path, package: str) -> Path:
+    for name in reversed(package.split(".")):
+        folder = folder.parent if folder.name == name else folder
+    return folder
+
+
+def _as_in_an_ide(given: Submission) -> Submission:
+    """Lay a project's data beside the bot too: an IDE runs it from the root.
+
+    Any folder above the bot may be that root.
+    """
+    originals = dict(given.originals)
+    data = [file for file in map(Path, originals.values())
+            if file.suffix.lower() not in (".java", ".class", ".jar")
+            and file.is_file()]
+    for root in given.folder.parents:
+        for file in data if root.is_relative_to(given.own) else ():
+            if file.is_relative_to(root):
+                place = given.folder / file.relative_to(root)
+                if not (place.exists() or any(map(Path.is_file,
+                                                  place.parents))):
+                    originals.setdefault(os.path.relpath(place, given.root),
+                                         str(file))
+    return given._replace(originals=originals)
+
+
 def _bot(file: Bot, main: JavaFile, name: str, jar: bytes, is_lab: bool,
          is_named: bool) -> Bot:
     java = os.path.abspath(shutil.which("java") or "java")
-    classes = os.pathsep.join(filter(None, [JAR, os.getenv("CLASSPATH")]))
+    folder = main.path.parent
+    sources = os.path.relpath(_source_root(folder, main.package), folder)
+    classes = os.pathsep.join(filter(None, [JAR, sources, MAVENS_RESOURCES,
+                                            os.getenv("CLASSPATH")]))
     words = [main.qualified(name)]
     if is_lab:
         # Or the order of a HashSet would depend on the JVM's earlier matches.
@@ -234,6 +261,7 @@ def _bot(file: Bot, main: JavaFile, name: str, jar: bytes, is_lab: bool,
     suffix = f":{name}" if is_named else ""
     return (LabBot if is_lab else ProgramBot)(
         name=file.name + suffix, who=file.who + suffix, path=file.path,
-        submission=file.submission, format=f"Java, class {name}",
+        format=f"Java, class {name}",
+        submission=file.submission and _as_in_an_ide(file.submission),
         command=(java, *QUICK_START, "-cp", classes, *words),
         made=((JAR, jar),))

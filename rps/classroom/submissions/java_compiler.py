@@ -4,7 +4,7 @@ import shutil
 from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -14,8 +14,10 @@ from rps.classroom.bots.bot import ProgramBot
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.process import Runner
 from rps.classroom.bots.protocol import ProgramProcess
+from rps.classroom.bots.sandbox import WAY_OUT
 from rps.classroom.faults import NOT_UTF8, BotFailed, Fault
 from rps.classroom.folders import SHARED
+from rps.support.errors import UserError
 from rps.support.text import UNREADABLE
 
 OUR_JAVA = Path(__file__).parent / "java_sources"
@@ -112,6 +114,14 @@ class Builder:
             process.ask(b"start\n")
         except BotFailed as failure:
             self.close()
+            if self._options.sandbox:  # this raises, unless that is to blame
+                with closing(Builder(self._options._replace(
+                        sandbox=False))) as outside:
+                    outside._start()
+                raise UserError(
+                    f"{java} works, but not in the sandbox, so no bot was "
+                    f"judged: {failure.fault}. {WAY_OUT.format('java')}"
+                ) from None
             raise BotFailed("", NO_JDK._replace(
                 details=failure.fault.details)) from None
         return process

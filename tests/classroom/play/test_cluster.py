@@ -113,6 +113,20 @@ def test_the_last_workers_death_is_told_and_control_c_ends_the_wait(cluster):
     assert run.returncode == 130
 
 
+def test_a_result_that_dies_with_its_worker_is_worked_out_again(cluster):
+    class Fatal:
+        def __reduce__(self):  # as the worker hands it over
+            if not mark.exists():
+                mark.touch()
+                os._exit(1)
+            return str, ("done",)
+
+    mark = Path("died").absolute()
+    with closing(Cluster(cluster.scheduler_address, print)) as pool:
+        future = pool.submit(Fatal)
+        assert pool.first_done([future]).result() == "done" and mark.exists()
+
+
 def test_the_wait_for_a_worker_ends(cluster, monkeypatch):
     monkeypatch.setattr("rps.classroom.play.cluster.PATIENCE_MID_RUN", 0)
     told = []

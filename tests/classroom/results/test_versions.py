@@ -172,7 +172,7 @@ def test_a_bot_edited_during_a_run_is_scored_as_one_version():
         bot("class/a.py", "return 'scissors'")
         gate.unlink()
         output = run.communicate()[0]
-    assert "-100.0 to -100.0" in output and "a changed during the" in output
+    assert " a     -100.0 " in output and "a changed during the" in output
 
 
 def test_notes_by_a_bare_name_are_private_to_the_match():

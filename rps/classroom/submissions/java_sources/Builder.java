@@ -23,6 +23,9 @@ class Builder {
 
     // A request is a word, and then each file's quoted name and its text.
     public static void main(String[] args) throws IOException {
+        // This is also the trial of a sandbox's JDK, whose generators may need
+        // files of the system's.
+        new java.security.SecureRandom().nextInt();
         var requests = new BufferedReader(new InputStreamReader(System.in));
         var answers = new PrintStream(System.out, true, UTF_8);
         for (String line; (line = requests.readLine()) != null; ) {
