@@ -114,10 +114,10 @@ class Builder:
             process.ask(b"start\n")
         except BotFailed as failure:
             self.close()
-            if self._options.sandbox:  # this raises, unless that is to blame
+            if self._options.sandbox:  # outside, a missing JDK raises too
                 with closing(Builder(self._options._replace(
                         sandbox=False))) as outside:
-                    outside._start()
+                    outside.outline(JavaSource("Empty.java", ""))
                 raise UserError(
                     f"{java} works, but not in the sandbox, so no bot was "
                     f"judged: {failure.fault}. {WAY_OUT.format('java')}"
