@@ -95,14 +95,13 @@ class ReflectPlayer(Player):
 class CyclePlayer(Player):
     """Plays each move in turn, and then starts again."""
 
-    _place = 0
+    _next: str | None = None
 
     def move(self) -> str:
-        return self.rulebook.moves[self._place]
+        return self._next or self.rulebook.moves[0]
 
     def learn(self, my_move: str, their_move: str) -> None:
-        moves = self.rulebook.moves
-        self._place = (moves.index(my_move) + 1) % len(moves)
+        self._next = self.rulebook.next_move[my_move]
 
     def explain(self) -> str:
         return "I go through the moves in order, whatever you do."

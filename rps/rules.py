@@ -1,5 +1,6 @@
 """The moves, and which beats which."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 __all__ = ["MOVES", "Round", "Rulebook", "beats"]
@@ -50,6 +51,8 @@ class Rulebook:
         self.moves = tuple(dict.fromkeys(winners + losers))  # each one once
         if self.is_classic:
             self.moves = MOVES
+        # Each move's successor, with the first following the last.
+        self.next_move = dict(pairwise([*self.moves, self.moves[0]]))
         self.spellings = spellings_of(self.moves)
         self.letters = "".join(word for word, move in self.spellings.items()
                                if word != move.lower())

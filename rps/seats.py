@@ -3,8 +3,8 @@
 from random import Random
 from typing import Protocol
 
-from rps.rules import Rulebook
-from rps.support.text import YOU, either, one_line
+from rps.rules import Round, Rulebook
+from rps.support.text import YOU, brief, either, one_line
 
 
 class AnyPlayer(Protocol):
@@ -43,15 +43,29 @@ def _check_spelling(player_class: type, method: str) -> None:
                                 f"calls {method}(): change its name")
 
 
-def give_rulebook(player: object, rulebook: Rulebook) -> None:
-    """Have a Player follow these rules, or say that it cannot."""
-    if getattr(player, "knows_only_classic", False) and (
-            not rulebook.is_classic):
-        raise ValueError(
-            f"{type(player).__name__} knows only the three moves and the "
-            "rules of the classic game, so it does not apply to this one")
-    if isinstance(getattr(type(player), "rulebook", None), Rulebook):
-        vars(player)["rulebook"] = rulebook
+def give_rulebook(rulebook: Rulebook, *players: object) -> None:
+    """Have each Player follow these rules."""
+    if not isinstance(rulebook, Rulebook):
+        raise TypeError("write rulebook=Rulebook({...})")
+    for player in players:
+        if getattr(player, "knows_only_classic", False) and (
+                not rulebook.is_classic):
+            raise ValueError(f"{type(player).__name__} knows only the "
+                             "classic game, so it does not apply to this one")
+        if isinstance(getattr(type(player), "rulebook", None), Rulebook):
+            object.__setattr__(player, "rulebook", rulebook)  # even if frozen
+
+
+def illegal_move(move1: object, move2: object, names: dict[int, str],
+                 rulebook: Rulebook, rounds: list[Round]) -> ValueError:
+    """Return the error for the round after `rounds`, naming the culprit."""
+    if isinstance(move1, str) and move1 in rulebook.moves:
+        name, move = names[2], move2
+    else:
+        name, move = names[1], move1
+    return ValueError(
+        f"{name} played {brief(move)} in round {len(rounds) + 1}, but "
+        f"{advice_on(move, rulebook.moves)}")
 
 
 def advice_on(move: object, moves: tuple[str, ...]) -> str:

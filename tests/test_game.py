@@ -214,3 +214,10 @@ def test_a_misspelt_method_is_refused(slip):
 def test_a_near_miss_of_a_move_gets_advice(move, advice):
     with pytest.raises(ValueError, match=advice):
         Game(Scripted(move), Player()).play_round()
+
+
+def test_setting_the_watchers_does_not_silence_a_game():
+    game = against_rock("W", output=(said := []).append)
+    game.watchers = [lambda game, round_: said.append("seen")]
+    game.play_round()
+    assert said[0].startswith("Round 1") and said[-1] == "seen"

@@ -12,8 +12,8 @@ from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
 from rps.cli.options import COMMANDS, Parser, describe_who, positive
 from rps.console.screen import BOLD, columns, paint, show
-from rps.endings import check_ending
 from rps.game import Game
+from rps.match import check_ending
 from rps.rules import Round
 from rps.support.advice import rps_command
 from rps.support.errors import UserError
@@ -101,7 +101,7 @@ def _resume(path: str, game: Game, game_type: GameType,
 def _attach(game: Game, options: Namespace) -> None:
     """Make the game show more, or less, of each round."""
     if options.quiet:
-        game.watchers.remove(Game.announce_round)
+        game.console.shows_rounds = False
         game.console.is_quiet = True
     if not (options.explain or options.sealed):
         return

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rps.console.prompt import Prompt, RoundPrompt, is_human
+from rps.console.prompt import Prompt, RoundPrompt, is_human, seats_of_people
 from rps.console.screen import (
     BOLD,
     GREEN,
@@ -16,7 +16,9 @@ from rps.console.screen import (
     paint,
     tell,
 )
+from rps.match import Match, Score
 from rps.rules import Round, Rulebook
+from rps.seats import name_players
 from rps.summary import OTHER_SEAT, summarize
 from rps.support.text import YOU, does, width_of
 
@@ -68,27 +70,33 @@ class BaseConsole:
 
 
 class Console(BaseConsole):
-    """Speaks for a game of `rounds`, with people in the seats `people`."""
+    """Speaks for a game of `rounds`, between `p1` and `p2`."""
 
     prompts: dict[int, RoundPrompt]
     heading = ""  # for totals, if they cover a whole saved game
     is_quiet = False  # whether the command shows player 1's summary itself
-    _has_other_opponents = False
+    _against_others = 0  # the rounds of a saved game that no match may claim
     _last_winner: int | None = None
     _streak = 0  # how many rounds running have gone that way
 
-    def __init__(self, names: dict[int, str], people: list[int],
-                 rulebook: Rulebook, rounds: list[Round],
-                 output: Output | bool) -> None:
-        super().__init__(names, output)
+    def __init__(self, p1: object, p2: object, rulebook: Rulebook,
+                 rounds: list[Round], output: Output | bool) -> None:
+        super().__init__(name_players(p1, p2), output)
         self._rulebook, self._rounds = rulebook, rounds
-        self.prompts = {seat: RoundPrompt(seat, names, len(people) == 2,
+        self._score = self._whole_score = Score(rounds)
+        people = seats_of_people(p1, p2)
+        self.prompts = {seat: RoundPrompt(seat, self.names, len(people) == 2,
                                           rulebook, rounds, self.output)
                         for seat in people}
+        self.has_a_person = bool(people)
+        self.shows_rounds = self.output is not None
         self.before_moves: list[Callable[[], object]] = []  # each is called
+        # Each is called before a round is shown, so as to save it first.
+        self.before_showing: list[Callable[[], object]] = []
 
-    def prepare_prompts(self, p1: Any, p2: Any) -> None:
-        super().prepare_prompts(p1, p2)
+    def get_ready(self, p1: Any, p2: Any) -> None:
+        """Prepare for a round in which a person plays."""
+        self.prepare_prompts(p1, p2)
         players = {1: p1, 2: p2}
         for seat, prompt in self.prompts.items():
             prompt.reasons.take_note(players[OTHER_SEAT[seat]],
@@ -98,13 +106,21 @@ class Console(BaseConsole):
 
     def resume(self, has_other_opponents: bool) -> None:
         """Hear that the rounds so far have come from a saved game."""
-        self._has_other_opponents = has_other_opponents
+        self._against_others = len(self._rounds) if has_other_opponents else 0
         self.heading = "In the whole file, with its earlier games:\n"
         for prompt in self.prompts.values():
             prompt.heading = self.heading
 
-    def announce_round(self, round_: Round, score: tuple[int, int],
-                       whole_score: tuple[int, int]) -> None:
+    def follow(self, match: Match) -> None:
+        """Give this match's score with each round, until its result."""
+        if self._against_others and not match.has_an_ending:
+            match.score = Score(self._rounds, self._against_others)
+        self._score = match.score
+
+    def announce_round(self, round_: Round) -> None:
+        for save in self.before_showing:
+            save()
+        score, whole_score = self._score.now(), self._whole_score.now()
         names, winner = self.names, round_.winner
         verdict = does(names[winner], "win") if winner else "Draw"
         one, two, _ = round_
@@ -123,18 +139,22 @@ class Console(BaseConsole):
         if self._is_on_terminal():
             self._announce_streak(winner)
 
-    def announce_quit(self, is_early: bool) -> None:
+    def announce_quit(self, match: Match) -> None:
         if not self._rounds:
             return
         for seat in self.prompts or [1]:
             if seat == 2 or not self.is_quiet:
                 self.say(self._summary(seat))
-        if is_early:
+        if match.has_an_ending:
             self.say("The match was left early, so its score so far decides.")
 
-    def announce_result(self, winner: int | None, score: tuple[int, int],
-                        whole_score: tuple[int, int], stalemate: int) -> None:
-        """End a match. `whole_score` includes any rounds before it."""
+    def announce_result(self, match: Match,
+                        on_a_new_line: bool = False) -> None:
+        score, whole_score = match.score.now(), self._whole_score.now()
+        winner, stalemate = match.winner, match.stalemate
+        self._score = self._whole_score
+        if on_a_new_line:
+            self.say("")
         if not self._rounds:
             if not self.next_opponent():
                 self.say("Goodbye!")
@@ -144,7 +164,7 @@ class Console(BaseConsole):
                      "players may never settle it.")
         if score != whole_score:
             title = "Whole file" if self.heading else "With the earlier rounds"
-            others = "all opponents" if self._has_other_opponents else ""
+            others = "all opponents" if self._against_others else ""
             self.say(f"{title}: {self.tally(whole_score, others)}")
         self.say(f"Final score: {self.tally(score)}"
                  f"{self._which(score, whole_score)}")

@@ -28,8 +28,9 @@ class Saver:
             raise UserError(f"cannot write {file.name}: it is read-only")
         self._resume(before.rounds, seed)
         file.open(game.console.say)
-        # First, so that no round that has been shown can be lost.
-        game.watchers.insert(0, self._save)
+        # So that no round that has been shown can be lost.
+        game.console.before_showing.append(self._save)
+        game.watchers.append(lambda *_: self._save())
         game.console.say(one_line(
             f"Resuming {file.name} after {counted(len(game.rounds), 'round')}."
             if game.rounds else f"Saving every round to {file.name}."))
@@ -43,25 +44,20 @@ class Saver:
         return self._before.opponents + [self._opponent] * new
 
     def close(self) -> None:
-        # Ctrl-C may have come between a round and its watchers.
-        heard = len(self._before.rounds) + self._file.added
-        for round_ in self._game.rounds[heard:]:
-            self._save(self._game, round_)
+        self._save()  # Ctrl-C may have come between a round and its saving
         self._file.close()
 
-    def _save(self, game: Game, round_: Round) -> None:
-        self._file.add(round_, self._opponent)
+    def _save(self) -> None:
+        heard = len(self._before.rounds) + self._file.added
+        for round_ in self._game.rounds[heard:]:
+            self._file.add(round_, self._opponent)
 
     def _resume(self, rounds: list[Round], seed: int | None) -> None:
         if not rounds:
             return
         game = self._game
-        for round_ in rounds:
-            game.add_round(round_)
-        has_others = set(self.opponents) != {self._opponent}
-        if has_others:
-            game.earlier_score = game.score
-        game.console.resume(has_others)
+        game.rounds.extend(rounds)
+        game.console.resume(set(self.opponents) != {self._opponent})
         if seed is not None:  # or they would play the same again
             seed_players(game.p1, game.p2, f"{seed} after {len(rounds)}")
         for move1, move2, _ in rounds[-ROUNDS_RELEARNED:]:

@@ -17,8 +17,30 @@ def beats(one, two):
             or one == "paper" and two == "rock")
 
 
+class BareCycle:
+    """The bare loop shares no code with rps, or it would slow down with it."""
+
+    place = 0
+
+    def move(self):
+        return ("rock", "paper", "scissors")[self.place]
+
+    def learn(self, mine, theirs):
+        self.place = (self.place + 1) % 3
+
+
+class BareReflect:
+    last = "rock"
+
+    def move(self):
+        return self.last
+
+    def learn(self, mine, theirs):
+        self.last = theirs
+
+
 def bare_loop(rounds):
-    p1, p2, record = CyclePlayer(), ReflectPlayer(), []
+    p1, p2, record = BareCycle(), BareReflect(), []
     for _ in range(rounds):
         one, two = p1.move(), p2.move()
         winner = None if one == two else 1 if beats(one, two) else 2

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rps import Game
 from rps.cli import main
+from rps.console.commentary import Console
 from tests.helpers import (
     IS_WINDOWS,
     rps,
@@ -185,11 +185,10 @@ def test_rounds_wait_while_a_spreadsheet_holds_the_file():
 
 
 def test_ctrl_c_at_any_moment_leaves_the_file_as_the_score(monkeypatch):
-    def interrupted(game, round_, add_round=Game.add_round):
-        add_round(game, round_)
+    def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Game, "add_round", interrupted)
+    monkeypatch.setattr(Console, "announce_round", interrupted)
     assert main([*SAVE, "rock", "--player", "rock"]) == 130
     assert saved() == HEADER + "rock,rock,draw\n"
 

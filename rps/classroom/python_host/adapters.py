@@ -77,7 +77,7 @@ class ClassAdapter(Adapter):
         self.before_building()
         self.player = cls()
         if self.game_type.moves:
-            give_rulebook(self.player, self.game_type.game.rulebook)
+            give_rulebook(self.game_type.game.rulebook, self.player)
 
     def move(self, position: Position) -> Any:
         self.calling, self.usage = self.player.move, self.game_type.move_usage
