@@ -29,15 +29,16 @@ from rps.summary import Summary
 __all__ = ["MOVES", "AdaptivePlayer", "CyclePlayer", "FrequencyPlayer", "Game",
            "HumanPlayer", "MarkovPlayer", "Player", "RandomPlayer",
            "ReflectPlayer", "RockPlayer", "Round", "Rulebook", "Summary",
-           "WinStayPlayer", "beats"]
+           "WinStayPlayer", "beats", "best_mix", "load_rulebook"]
 __version__ = "2.0.0"
 
 
 def __getattr__(name: str) -> object:
-    """Load a harder opponent on first use, so that a game starts at once."""
+    """Load the rest on first use, so that a game starts at once."""
     if name not in __all__:
         raise AttributeError(f"module 'rps' has no attribute {name!r}")
-    module = "rps.adaptive" if name == "AdaptivePlayer" else "rps.strategies"
+    module = {"AdaptivePlayer": "rps.adaptive", "best_mix": "rps.solver",
+              "load_rulebook": "rps.rules_file"}.get(name, "rps.strategies")
     return getattr(__import__(module, fromlist=[name]), name)
 
 

@@ -3,7 +3,8 @@
 from functools import cached_property
 from random import Random
 
-from rps.console.prompt import Prompt, how_to_move
+from rps.console.prompt import Prompt
+from rps.console.spellings import how_to_move, move_meant
 from rps.rules import CLASSIC
 
 __all__ = ["CyclePlayer", "HumanPlayer", "Player", "RandomPlayer",
@@ -56,17 +57,18 @@ class Player:
 
 
 class RockPlayer(Player):
-    """Always plays rock."""
+    """Always plays rock, or the first move of a game that has no rock."""
 
     def move(self) -> str:
-        return "rock"
+        moves = self.rulebook.moves
+        return "rock" if "rock" in moves else moves[0]
 
     def explain(self) -> str:
         return "I have only the one move."
 
 
 class RandomPlayer(Player):
-    """Plays at random, so nobody beats it in the long run."""
+    """Plays at random, so in the classic game nobody beats it for long."""
 
     def move(self) -> str:
         return self.rng.choice(self.rulebook.moves)
@@ -119,6 +121,7 @@ class HumanPlayer(Player):
         while True:
             # Like input(), but it also answers summary, help and quit.
             typed = self.move_prompt.input(moves, how)
-            if typed in self.rulebook.spellings:
-                return self.rulebook.spellings[typed]
+            move = move_meant(typed, self.rulebook)
+            if move is not None:
+                return move
             self.move_prompt.refuse("That is not a move.", typed, moves, how)

@@ -45,17 +45,9 @@ class Rulebook:
     def __init__(self, wins: dict[tuple[str, str], str]) -> None:
         _check(wins)
         self.wins = dict(wins)
-        self.is_classic = wins.keys() == WINS.keys()
-        winners = [winner for winner, _ in wins]
-        losers = [loser for _, loser in wins]
-        self.moves = tuple(dict.fromkeys(winners + losers))  # each one once
-        if self.is_classic:
-            self.moves = MOVES
+        self.moves = MOVES if wins.keys() == WINS.keys() else _moves_in(wins)
         # Each move's successor, with the first following the last.
         self.next_move = dict(pairwise([*self.moves, self.moves[0]]))
-        self.spellings = spellings_of(self.moves)
-        self.letters = "".join(word for word, move in self.spellings.items()
-                               if word != move.lower())
         # Few rounds are possible, so each is made once, and then shared.
         self._rounds: dict[str, dict[str, Round]] = {}
         for one in self.moves:
@@ -63,11 +55,26 @@ class Rulebook:
             for two in self.moves:
                 self._rounds[one][two] = Round(one, two, self.winner(one, two))
 
+    def beats(self, one: str, two: str) -> bool:
+        """Say whether move `one` beats move `two`."""
+        return (one, two) in self.wins
+
+    def answer_to(self, move: str) -> str:
+        """Return a move that beats this one. If none does, it is its own."""
+        for answer in self.moves:
+            if self.beats(answer, move):
+                return answer
+        return move
+
+    def has_rules_of(self, other: "Rulebook") -> bool:
+        """Say whether both are the same game, whatever their verbs."""
+        return self.wins.keys() == other.wins.keys()
+
     def winner(self, move1: str, move2: str) -> int | None:
         """Return 1 if move1 wins, 2 if move2 does, and None for a draw."""
-        if (move1, move2) in self.wins:
+        if self.beats(move1, move2):
             return 1
-        if (move2, move1) in self.wins:
+        if self.beats(move2, move1):
             return 2
         return None
 
@@ -76,15 +83,14 @@ class Rulebook:
         return self._rounds[move1][move2]
 
 
-def spellings_of(moves: tuple[str, ...]) -> dict[str, str]:
-    """Give the move for each word that can be typed: names, then letters."""
-    spellings = {move.lower(): move for move in moves}
-    for move in moves:
-        for letter in (move[0].lower(), move[-1].lower()):
-            if letter not in spellings and letter != "q":  # which means quit
-                spellings[letter] = move
-                break
-    return spellings
+def _moves_in(wins: dict[tuple[str, str], str]) -> tuple[str, ...]:
+    """List each move once: the winners as they come, and then the rest."""
+    moves = []
+    for side in (0, 1):
+        for pair in wins:
+            if pair[side] not in moves:
+                moves.append(pair[side])
+    return tuple(moves)
 
 
 def _check(wins: dict[tuple[str, str], str]) -> None:

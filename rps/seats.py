@@ -1,9 +1,10 @@
 """What every game does to seat two players: check, seed and name them."""
 
+from contextlib import suppress
 from random import Random
 from typing import Protocol
 
-from rps.rules import Round, Rulebook
+from rps.rules import CLASSIC, Round, Rulebook
 from rps.support.text import YOU, brief, either, one_line
 
 
@@ -44,16 +45,17 @@ def _check_spelling(player_class: type, method: str) -> None:
 
 
 def give_rulebook(rulebook: Rulebook, *players: object) -> None:
-    """Have each Player follow these rules."""
+    """Have each player follow these rules."""
     if not isinstance(rulebook, Rulebook):
         raise TypeError("write rulebook=Rulebook({...})")
     for player in players:
-        if getattr(player, "knows_only_classic", False) and (
-                not rulebook.is_classic):
-            raise ValueError(f"{type(player).__name__} knows only the "
-                             "classic game, so it does not apply to this one")
-        if isinstance(getattr(type(player), "rulebook", None), Rulebook):
-            object.__setattr__(player, "rulebook", rulebook)  # even if frozen
+        own = getattr(player, "rulebook", None)
+        # One of another class is told only of a game that it might not know.
+        is_wanted = isinstance(own, Rulebook) or (
+            own is None and rulebook is not CLASSIC)
+        if is_wanted:
+            with suppress(AttributeError):  # it has no room for one
+                object.__setattr__(player, "rulebook", rulebook)
 
 
 def illegal_move(move1: object, move2: object, names: dict[int, str],

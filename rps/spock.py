@@ -27,7 +27,7 @@ MOVES = RULEBOOK.moves
 
 def beats(one: str, two: str) -> bool:
     """Say whether move `one` beats move `two`."""
-    return RULEBOOK.winner(one, two) == 1
+    return RULEBOOK.beats(one, two)
 
 
 class Game(game.Game):

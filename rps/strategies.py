@@ -13,7 +13,6 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from rps.players import Player
-from rps.rules import MOVES, beats
 
 __all__ = ["FrequencyPlayer", "MarkovPlayer", "WinStayPlayer"]
 
@@ -21,7 +20,6 @@ __all__ = ["FrequencyPlayer", "MarkovPlayer", "WinStayPlayer"]
 class FrequencyPlayer(Player):
     """Beats its opponent's commonest move."""
 
-    knows_only_classic = True
     _their_last = ""
 
     @cached_property  # made on first use, so it needs no __init__
@@ -30,7 +28,7 @@ class FrequencyPlayer(Player):
 
     def move(self) -> str:
         expected = self.rng.choice(self._commonest(self._seen))
-        return self._reply_to(expected)
+        return self.rulebook.answer_to(expected)
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._seen[their_move] += 1
@@ -39,38 +37,32 @@ class FrequencyPlayer(Player):
     def explain(self) -> str:
         seen = self._seen - Counter([self._their_last])  # as it was then
         tied = self._commonest(seen)
-        if len(tied) == 3:
+        if len(tied) == len(self.rulebook.moves):
             return "I saw no favourite move of yours, so I played at random."
-        if len(tied) == 2:
+        if len(tied) > 1:
             return (f"You had played {' and '.join(tied)} the most, so I "
                     "tossed a coin for which to beat.")
         move, times = tied[0], seen[tied[0]]
+        answer = self.rulebook.answer_to(move)
         count = f" ({times} of {seen.total()} times)" if times > 2 else ""
-        return (f"I expected {move}, so I played {self._reply_to(move)}. It "
+        return (f"I expected {move}, so I played {answer}. It "
                 f"was your commonest move{count}.")
 
     def _commonest(self, seen: Counter[str]) -> list[str]:
-        most = max(seen.values(), default=0)
-        return [move for move in MOVES if seen[move] == most]
-
-    def _reply_to(self, expected: str) -> str:
-        return next(move for move in MOVES if beats(move, expected))
+        most = max(seen[move] for move in self.rulebook.moves)
+        return [move for move in self.rulebook.moves if seen[move] == most]
 
 
 class WinStayPlayer(Player):
-    """Keeps a move that won. Otherwise it beats its opponent's last move."""
+    """Beats its opponent's last move, with the same move if that just did."""
 
-    knows_only_classic = True
     _last: tuple[str, str] | None = None  # my move, and theirs
     _before_last: tuple[str, str] | None = None
 
     def move(self) -> str:
         if self._last is None:
-            return self.rng.choice(MOVES)
-        mine, theirs = self._last
-        if beats(mine, theirs):
-            return mine
-        return next(move for move in MOVES if beats(move, theirs))
+            return self.rng.choice(self.rulebook.moves)
+        return self._after(*self._last)
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._before_last = self._last
@@ -80,16 +72,18 @@ class WinStayPlayer(Player):
         if self._before_last is None:
             return "I had nothing to go on, so I played at random."
         mine, theirs = self._before_last
-        if beats(mine, theirs):
-            return f"I had just won with {mine}, so I kept it."
-        return (f"I had just failed to beat your {theirs}, so I played what "
-                "beats it.")
+        return (f"I expected {theirs} again, so I played "
+                f"{self._after(mine, theirs)}.")
+
+    def _after(self, mine: str, theirs: str) -> str:
+        if self.rulebook.beats(mine, theirs):
+            return mine
+        return self.rulebook.answer_to(theirs)
 
 
 class MarkovPlayer(Player):
     """Beats the move that most often followed its opponent's last move."""
 
-    knows_only_classic = True
     _their_last = ""
     _before_last = ""
 
@@ -100,7 +94,7 @@ class MarkovPlayer(Player):
     def move(self) -> str:
         seen = self._after[self._their_last]
         expected = self.rng.choice(self._commonest(seen))
-        return self._reply_to(expected)
+        return self.rulebook.answer_to(expected)
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._after[self._their_last][their_move] += 1
@@ -110,19 +104,17 @@ class MarkovPlayer(Player):
     def explain(self) -> str:
         seen = self._after[self._before_last] - Counter([self._their_last])
         tied, last = self._commonest(seen), self._before_last
-        if len(tied) == 3:
+        if len(tied) == len(self.rulebook.moves):
             return "I saw no pattern to go by, so I played at random."
-        if len(tied) == 2:
+        if len(tied) > 1:
             return (f"After {last} you had played {' and '.join(tied)} the "
                     "most, so I tossed a coin for which to beat.")
         move, times = tied[0], seen[tied[0]]
+        answer = self.rulebook.answer_to(move)
         count = f" ({times} of {seen.total()} times)" if times > 2 else ""
-        return (f"I expected {move}, so I played {self._reply_to(move)}. You "
+        return (f"I expected {move}, so I played {answer}. You "
                 f"had played it after {last} before{count}.")
 
     def _commonest(self, seen: Counter[str]) -> list[str]:
-        most = max(seen.values(), default=0)
-        return [move for move in MOVES if seen[move] == most]
-
-    def _reply_to(self, expected: str) -> str:
-        return next(move for move in MOVES if beats(move, expected))
+        most = max(seen[move] for move in self.rulebook.moves)
+        return [move for move in self.rulebook.moves if seen[move] == most]

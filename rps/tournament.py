@@ -14,13 +14,16 @@ from rps.classroom.play.settings import checked_settings
 from rps.classroom.results.standings import Standing, Standings
 from rps.classroom.submissions.who import Who, use_sandbox
 from rps.classroom.tournament import Tournament
+from rps.rules import Rulebook
 
 __all__ = ["Standing", "run_tournament"]
+
+Game = str | os.PathLike[str] | Rulebook  # a name, a file, or the rules
 
 
 def run_tournament(
         entrants: Who | Iterable[Who] = (), *,
-        against: Who | Iterable[Who] = (), game: str = "rps",
+        against: Who | Iterable[Who] = (), game: Game = "rps",
         rounds: int | None = None, rows: Iterable[Iterable[int]] | None = None,
         matches: int | None = None, seed: int | None = None,
         jobs: int | None = None, time: float | None = None,
@@ -40,8 +43,8 @@ def run_tournament(
     whos, field = _listed(entrants), _listed(against)
     settings = checked_settings(game, rounds, rows, matches, seed, time,
                                 adapter, platform)
-    settings = settings._replace(sandbox=use_sandbox([whos, field], game,
-                                                     sandbox))
+    settings = settings._replace(sandbox=use_sandbox(
+        [whos, field], settings.game, sandbox))
     tournament = Tournament(whos, field, settings, playoff=playoff)
     return tournament.play(jobs, scheduler, out)
 

@@ -11,7 +11,8 @@ from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps
 
 # A part may import only from itself and from the layers before it.
 LAYERS = [
-    "_startup rules support", "summary", "stats", "match seats", "console",
+    "_startup rules support", "rules_file solver summary", "stats",
+    "match seats", "console",
     "players", "game", "adaptive nim puzzle savefile spock strategies",
     "__init__",
     "catalogue", "classroom.limits", "classroom.faults classroom.folders",

@@ -21,11 +21,14 @@ RPS_GAME = ["(p1, p2, *, seed=None, output=print)", "play_round(self)",
             "print_summary(self)", "score", "summary(self)"]
 API = {
     "rps": {
-        "MOVES": [], "beats": ["(one, two)"],
+        "MOVES": [], "beats": ["(one, two)"], "best_mix": ["(rulebook)"],
+        "load_rulebook": ["(path)"],
         "Round": ["(move1, move2, winner)"],
         "Summary": ["(wins, losses, draws, best_streak)", "win_percent"],
         "Game": [*RPS_GAME, "summary(self, seat=1)",
-                 "(p1, p2, *, rulebook=None)"], "Rulebook": ["(wins)"],
+                 "(p1, p2, *, rulebook=None)"],
+        "Rulebook": ["(wins)", "beats(self, one, two)",
+                     "answer_to(self, move)"],
         **dict.fromkeys(["Player", "HumanPlayer"],
                         (*RPS_PLAYER, "(name=None)")),
         **dict.fromkeys(["RockPlayer", "RandomPlayer", "CyclePlayer",
@@ -56,10 +59,10 @@ API = {
 }
 FLAGS = {
     "play": "opponent player seed time rounds best-of lead save name explain "
-            "debug sealed quiet",
+            "debug sealed quiet game",
     "spock": "opponent player seed time rounds best-of lead save name explain "
-             "debug sealed quiet",
-    "stats": "", "puzzle": "",
+             "debug sealed quiet game",
+    "stats": "game", "rules": "", "puzzle": "",
     "arcade": "opponent save no-save seed time name",
     "nim": "debug opponent player seed time rows second name",
     "new": "game",

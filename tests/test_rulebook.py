@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import rps
 from rps import CyclePlayer, Game, HumanPlayer, Player, RandomPlayer, Rulebook
+from rps.console.spellings import move_meant
 
 WELL = Rulebook({
     ("rock", "scissors"): "crushes", ("paper", "rock"): "covers",
@@ -23,8 +24,10 @@ def test_the_basic_players_follow_any_rulebook(moves, rng):
     wins = {tuple(rng.sample(pair, 2)): "beats"
             for pair in combinations(moves, 2)}
     rulebook = Rulebook(wins)
-    assert all(rulebook.spellings[move.lower()] == move for move in moves)
-    assert "q" not in rulebook.letters
+    for move in moves:
+        assert move_meant(move.lower(), rulebook) == move
+        meant = move_meant(move[0], rulebook)
+        assert meant is None or meant[0].lower() == move[0].lower()
     for player in (Player, RandomPlayer, rps.ReflectPlayer):
         game = Game(CyclePlayer(), player(), rulebook=rulebook, output=False)
         game.play_game(len(moves))
@@ -67,6 +70,9 @@ def test_a_senseless_rulebook_is_refused(wins, words):
 @pytest.mark.parametrize("rulebook", [WELL, REVERSED])
 @pytest.mark.parametrize("name", ["Adaptive", "Frequency", "Markov",
                                   "WinStay"])
-def test_a_strategy_of_the_classic_game_refuses_another(name, rulebook):
-    with pytest.raises(ValueError, match=f"{name}Player knows only"):
-        Game(Player(), getattr(rps, f"{name}Player")(), rulebook=rulebook)
+def test_every_strategy_beats_a_steady_move_in_any_game(name, rulebook):
+    game = Game(getattr(rps, f"{name}Player")(), Player(), rulebook=rulebook,
+                output=None)
+    game.play_game(30)
+    assert game.score[0] >= 27 and "I expected " + rulebook.moves[0] in (
+        game.p1.explain())

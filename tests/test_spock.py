@@ -112,7 +112,7 @@ def test_a_program_is_told_the_game():
         for words in map(str.split, sys.stdin):
             if words[0] == "start":
                 move = words[1] if words[3] == "4" else "rock"
-            if words[0] != "learn":
+            if words[0] in ("start", "move"):
                 print("ready" if words[0] == "start" else move, flush=True)
     """)
     assert rps("spock", "--player", f"cmd:{PYTHON} echo.py", "--rounds",
@@ -125,8 +125,6 @@ def test_three_move_formats_say_that_they_do_not_apply(format_):
     assert "do not apply" in rps("spock", "--opponent", "bot.py", status=1)
 
 
-def test_three_move_opponents_say_that_they_do_not_apply():
-    for who in ("adaptive", "roshambo:greenberg"):
-        assert "not apply" in rps("spock", "--opponent", who, status=2)
-    with pytest.raises(ValueError, match="does not apply"):
-        moves_of(AdaptivePlayer(), CyclePlayer(), 5)
+def test_only_the_competition_bots_do_not_apply():
+    assert "not apply" in rps("spock", "--opponent", "roshambo", status=2)
+    assert moves_of(AdaptivePlayer(), Player(), 9)[-1] in ("paper", "spock")

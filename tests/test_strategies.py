@@ -4,14 +4,14 @@ import runpy
 import pytest
 
 from rps import MOVES, Game
-from rps.rules import CLASSIC
+from rps.console.spellings import LETTERS
 from rps.strategies import FrequencyPlayer, MarkovPlayer, WinStayPlayer
 from tests.helpers import Scripted, bot, rps, write
 
 
 def after(make, letters):
     """Return a player that has played against these moves, and its last."""
-    moves = [CLASSIC.spellings[letter] for letter in letters]
+    moves = [LETTERS[letter] for letter in letters]
     game = Game(make(), Scripted(*moves), seed=1, output=None)
     game.play_game(len(moves))
     return game.p1, game.rounds[-1].move1
@@ -33,8 +33,8 @@ def test_what_each_plays(make, letters, replies):
     (FrequencyPlayer, "rrsss", "rock and scissors the most", None),
     (FrequencyPlayer, "rrrss", "commonest move (3 of 4 times)", "paper"),
     (FrequencyPlayer, "rpsr", "no favourite move", None),
-    (WinStayPlayer, "rrs", "won with paper, so I kept it", "paper"),
-    (WinStayPlayer, "rsp", "failed to beat your scissors", "rock"),
+    (WinStayPlayer, "rrs", "I expected rock again", "paper"),
+    (WinStayPlayer, "rsp", "I expected scissors again", "rock"),
     (MarkovPlayer, "rsrsrp", "played it after rock before.",
      "rock"),
     *((make, "r", "at random", None)

@@ -1,6 +1,5 @@
 """Why the player made its last move, in a sentence or two."""
 
-from typing import NamedTuple
 
 from rps.adaptive.arrows import chances, likeliest
 from rps.adaptive.forecaster import Forecast
@@ -9,19 +8,8 @@ from rps.rules import MOVES
 NO_IDEA = 0.365  # a best guess below this is hardly better than a third
 
 
-class Decision(NamedTuple):
-    """A move of ours, and what was known when it was chosen."""
-
-    move: str
-    forecast: Forecast | None  # there is none before the first round
-    advised: bool  # or else it was random
-
-
-def explanation(decision: Decision | None) -> str:
-    """Explain a round, in which `decision` was ours if we made one."""
-    if decision is None:
-        return "I did not choose the last move: I was only told of that round."
-    move, forecast, advised = decision
+def explanation(move: str, forecast: Forecast | None, advised: bool) -> str:
+    """Explain a move, which followed a `forecast` or else was random."""
     if forecast is None:
         return f"I had nothing to go on, so I played {move} at random."
     chance, expected = chances(forecast.arrow), likeliest(forecast.arrow)

@@ -1,13 +1,13 @@
 """AdaptivePlayer: beat the forecast move, for as long as that pays."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from rps.adaptive.arrows import best_reply, chances, payoff
-from rps.adaptive.explanation import Decision, explanation
-from rps.adaptive.forecaster import Forecast, Forecaster
+from rps.adaptive.circle import CircleMind, circle_of
+from rps.adaptive.general import GeneralMind
 from rps.adaptive.people import fitted_weights
 from rps.players import Player
-from rps.rules import MOVES
+from rps.rules import Rulebook
+from rps.solver import best_mix
 
 __all__ = ["AdaptivePlayer"]
 
@@ -16,6 +16,8 @@ STAKE = 14.0  # the credit to begin with
 INCOME = 0.005  # a round, so that no alarm lasts for ever
 CEILING = 40.0  # winnings above this are banked, and cannot be lost again
 RESERVE = 5.0  # the last of the credit, risked only on advice in good form
+
+_safe_mix = lru_cache(8)(best_mix)  # which is slow, in a game of many moves
 
 
 class AdaptivePlayer(Player):
@@ -28,53 +30,62 @@ class AdaptivePlayer(Player):
     'paper'
     """
 
-    knows_only_classic = True
-    _forecast: Forecast | None = None
-    _advice: int | None = None
-    # These only feed explain(), and have no effect on play.
-    _pending: Decision | None = None  # for the round under way
-    _explained: Decision | None = None  # for the last one, if we played it
+    # These only feed explain(): a move, and whether it was advised.
+    _pending: tuple[str, bool] | None = None  # for the round under way
+    _explained: tuple[str, bool] | None = None  # for the last, if we played it
+    _has_learned = False
 
     def move(self) -> str:
-        if self._advice is not None and self._stop_loss.allows():
-            move, advised = MOVES[self._advice], True
+        advice = self._mind.advice
+        if advice is not None and self._stop_loss.allows():
+            self._pending = advice, True
+        elif isinstance(self._mind, CircleMind):
+            self._pending = self.rng.choice(self.rulebook.moves), False
         else:
-            move, advised = self.rng.choice(MOVES), False
-        self._pending = Decision(move, self._forecast, advised)
-        return move
+            mix = _safe_mix(self.rulebook)
+            self._pending = self.rng.choices([*mix], [*mix.values()])[0], False
+        return self._pending[0]
 
     def learn(self, my_move: str, their_move: str) -> None:
-        if their_move not in MOVES:
-            raise ValueError("AdaptivePlayer knows only three moves, so it "
-                             f"does not apply to a game with {their_move!r}")
-        ours, theirs = MOVES.index(my_move), MOVES.index(their_move)
-        decision, self._pending = self._pending, None
+        pending, self._pending = self._pending, None
         # Somebody else may have chosen what was played.
-        is_ours = decision and decision.move == my_move
-        self._explained = decision if is_ours else None
-        # Judge the advice, not my_move: in a resumed game, another player
-        # may have chosen that.
-        if self._advice is not None:
-            self._stop_loss.settle(payoff(self._advice, theirs))
-        self._forecast = self._forecaster.update(ours, theirs)
-        self._advice = best_reply(self._forecast.arrow)
+        self._explained = (pending if pending and pending[0] == my_move
+                           else None)
+        # So judge the advice, and not my_move.
+        if (advice := self._mind.advice) is not None:
+            self._stop_loss.settle(self.rulebook.beats(advice, their_move)
+                                   - self.rulebook.beats(their_move, advice))
+        self._mind.learn(my_move, their_move)
+        self._has_learned = True
 
     def forecast(self) -> dict[str, float]:
         """Return the chance of each move being the opponent's next."""
-        arrow = self._forecast.arrow if self._forecast else 0j
-        return dict(zip(MOVES, chances(arrow)))
+        return self._mind.forecast()
 
     def explain(self) -> str:
         """Tell the opponent why we moved as we did in the last round."""
-        if self._forecast is None:
+        if not self._has_learned:
             return "I have not moved yet. Play a round, and ask me again."
-        return explanation(self._explained)
+        if self._explained is None:
+            return ("I did not choose the last move: I was only told of that "
+                    "round.")
+        return self._mind.explain(*self._explained)
+
+    @property
+    def _mind(self) -> CircleMind | GeneralMind:
+        """The one for the game that it is now playing."""
+        rulebook = self.rulebook
+        if rulebook not in self._minds:
+            circle = circle_of(rulebook)
+            self._minds[rulebook] = (CircleMind(circle, fitted_weights())
+                                     if circle else GeneralMind(rulebook))
+        return self._minds[rulebook]
 
     # Made on first use, so that a subclass need not call super().__init__().
 
     @cached_property
-    def _forecaster(self) -> Forecaster:
-        return Forecaster(fitted_weights())
+    def _minds(self) -> dict[Rulebook, CircleMind | GeneralMind]:
+        return {}
 
     @cached_property
     def _stop_loss(self) -> "StopLoss":
@@ -84,9 +95,9 @@ class AdaptivePlayer(Player):
 class StopLoss:
     """Makes the advice pay for its losses out of a small credit.
 
-    Without credit we play at random, which on average loses to nobody. So no
-    opponent can expect to win more than the stake, the income and one last
-    round, not even one that has read this file.
+    Without credit we play the best mix, which on average loses to nobody.
+    So no opponent can expect to win more than the stake, the income and one
+    last round, not even one that has read this file.
     """
 
     def __init__(self) -> None:

@@ -29,8 +29,8 @@ SECRETS = {
         "Set each of its moves against your move before.",
         "Play whatever beats your own last move.")),
     "winstay": Secret("Lynx", (
-        "It acts one way after it wins, and another way if it does not.",
-        "If it has not just won, it expects you to repeat yourself.")),
+        "It goes by your last move, and by nothing else.",
+        "It expects you to repeat yourself.")),
     "frequency": Secret("Raven", (
         "It keeps count of all your moves in the match.",
         "Lay a trap: play one move six times, and then switch.")),

@@ -118,13 +118,17 @@ class Tournament:
         """Make the settings final, and take up what is stored."""
         journal, seed = self._journal, self._settings.seed
         stored = journal.settings if journal else {}
+        game = self._settings.game
+        if sorted(str(stored.get("game")).split("\n")) == sorted(
+                game.split("\n")):  # the order of the moves sways the players
+            game = stored["game"]
         if seed is None:
             seed = stored.get("seed", randbelow(10**9))
         self._schedule.matches = matches = (
             self._settings.matches or stored.get("matches")
             or self._usual_matches())
         self._settings = self._settings._replace(
-            seed=seed, matches=matches,
+            game=game, seed=seed, matches=matches,
             against=tuple(sorted(bot.name for bot in self._roster.field)))
         self._playoff = (Playoff(matches, self._settings.game_type.bounds)
                          if self._has_playoff else None)

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from contextlib import closing
 
+from rps.catalogue import choose_game
 from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.options import RunOptions, whole_path
@@ -31,8 +32,9 @@ examples:
 def run(arguments: list[str]) -> None:
     """Check every bot, and fail if any does."""
     options = _parse(arguments)
-    sandbox = use_sandbox([options.whos], options.game, options.sandbox)
-    run_options = RunOptions(options.game, options.time, sandbox=sandbox,
+    game = choose_game(options.game).key
+    sandbox = use_sandbox([options.whos], game, options.sandbox)
+    run_options = RunOptions(game, options.time, sandbox=sandbox,
                              platform=options.platform or "",
                              adapter=whole_path(options.adapter))
     roster = gather(options.whos, (), run_options)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rps.catalogue import DEFAULT_GAME
+from rps.catalogue import DEFAULT_GAME, choose_game
 from rps.cli.options import Parser
 from rps.support.advice import rps_command
 from rps.support.files import create
@@ -25,7 +25,10 @@ def run(arguments: list[str]) -> None:
     parser.add_game()
     options = parser.parse_args(arguments)
     file = Path(options.file)
-    starter = STARTERS / f"{options.game}{file.suffix}.txt"
+    game_type = choose_game(options.game)
+    has_its_own = (STARTERS / f"{game_type.name}.py.txt").exists()
+    starter = STARTERS / (f"{game_type.name if has_its_own else 'any'}"
+                          f"{file.suffix}.txt")
     if not starter.exists():
         parser.error(f"{file} must end in .py, .java or .js")
     if file.name.lower() == "rps.py":
@@ -35,7 +38,8 @@ def run(arguments: list[str]) -> None:
     name = options.file  # as it was typed, with any ./
     check, play = ["check", name], ["--opponent", name]
     if options.game != DEFAULT_GAME:
-        check, play = [*check, "--game", options.game], [options.game, *play]
+        check += ["--game", options.game]
+        play = [*game_type.words, *play]
     print(f"Wrote {one_line(name)}. Edit its move(), and then:")
     for words in (check, play):
         print(f"  {one_line(rps_command(*words))}")

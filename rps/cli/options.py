@@ -16,6 +16,7 @@ COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
             "arcade": ("", "play full screen, with a key a move"),
             "puzzle": ("[NUMBER]", "read a new opponent, every day"),
             "stats": ("[FILE]", "what a saved game shows"),
+            "rules": ("GAME", "who beats whom in a game, and the best mix"),
             "new": ("FILE", "write a starter bot"),
             "check": ("WHO", "test a bot, or a folder of them"),
             "tournament": ("", "rank many bots"),
@@ -80,8 +81,7 @@ class Parser(argparse.ArgumentParser):
         """Return a line of advice on the first stray word, or nothing."""
         from difflib import get_close_matches  # slow to load
 
-        words = [word for stray in strays for word in stray.split("=", 1)]
-        word = words[-1] if words[0] == "--game" else words[0]
+        word = strays[0].partition("=")[0]
         is_a_player = any(word in each.players for each in GAMES.values())
         if is_a_player or os.path.isfile(word):
             meant = [*self.prog.split()[1:], "--opponent", word]
@@ -120,9 +120,10 @@ class Parser(argparse.ArgumentParser):
         self.add("--sandbox", "contain bots (default: those of a folder or a "
                  "zip)", action=argparse.BooleanOptionalAction)
 
-    def add_game(self) -> None:
-        self.add("--game NAME", "which game the bots play: %(choices)s "
-                 "(default: %(default)s)", choices=GAMES, default=DEFAULT_GAME)
+    def add_game(self, default: str | None = DEFAULT_GAME) -> None:
+        """Add --game, whose value is for choose_game()."""
+        self.add("--game GAME", f"{', '.join(GAMES)}, or a file of rules"
+                 + f" (default: {default})" * bool(default), default=default)
 
 
 def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
@@ -132,7 +133,7 @@ def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
     return ("WHO is a built-in player, from easy to hard, or someone's bot:\n"
             f"  {', '.join(game_type.computer_players)}{person}\n"
             f"{OUTSIDE_BOTS}"
-            f"{ROSHAMBO_BOTS if game_type.has_three_moves else ''}")
+            f"{ROSHAMBO_BOTS if game_type.has_classic_rules else ''}")
 
 
 def whole(text: str) -> int:

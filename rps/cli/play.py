@@ -12,10 +12,11 @@ from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
 from rps.cli.options import COMMANDS, Parser, describe_who, positive
 from rps.console.screen import BOLD, columns, paint, show
+from rps.console.spellings import shortcuts
 from rps.game import Game
 from rps.match import check_ending
 from rps.rules import Round
-from rps.support.advice import rps_command
+from rps.support.advice import command_line, rps_command
 from rps.support.errors import UserError
 from rps.support.text import YOU, counted, either, one_line
 
@@ -27,16 +28,16 @@ CLEAR_LEAD = 3  # rounds
 
 def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
     """Play games of the type called `name`, until no other is asked for."""
-    game_type = GAMES[name]
-    options = _parse(arguments, game_type)
+    options = _parse(arguments, GAMES[name])
+    game_type = catalogue.choose_game(options.game)
     seating.play_on(partial(_play, game_type, options), game_type, options)
 
 
 def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
-    whos = (options.player, options.opponent)
+    whos, rulebook = (options.player, options.opponent), game_type.rulebook
     seated = seating.two_players(whos, game_type, options, options.rounds)
     with seated as players, ExitStack() as stack:
-        game: Game = game_type.game(*players, seed=options.seed)
+        game = Game(*players, seed=options.seed, rulebook=rulebook)
         seating.add_command_line_extras(game.console, game_type)
         _greet(game, game_type, options, is_first)
         saved = None
@@ -84,17 +85,17 @@ def _resume(path: str, game: Game, game_type: GameType,
         advice = ""
         with suppress(UserError):
             other = catalogue.game_of(SavedGame(
-                path, catalogue.largest_game().game.rulebook).read().rounds)
-            if len(other.moves) > len(game.rulebook.moves):
+                path, catalogue.largest_game().rulebook).read().rounds)
+            if other and len(other.moves) > len(game.rulebook.moves):
                 advice = (f"\nThis is a game of {other.title}: "
                           + rps_command(other.name, "--save", path))
         raise UserError(f"{error}{advice}") from None
     so_far = catalogue.game_of(game.rounds)
-    if game.rounds and so_far.moves != game.rulebook.moves:
+    if game.rounds and so_far and len(so_far.moves) < len(game_type.moves):
         show(one_line(f"Warning: so far {path} has only the moves of "
                       f"{so_far.title}. Once another move is played, "
-                      f"only rps {game_type.name} can resume it. To keep it "
-                      "as it is, quit now."))
+                      f"only {command_line('rps', *game_type.words)} can "
+                      "resume it. To keep it as it is, quit now."))
     return saved
 
 
@@ -142,6 +143,7 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
                     describe_who(game_type.name))
     parser.usage = "%(prog)s [OPTION ...]"
     parser.add_players(opponent="random")
+    parser.add_game(game_type.name)
     parser.add("--rounds N", "end after N rounds", type=positive)
     parser.add("--best-of N", "end when one side has won most of N, which is "
                "odd", type=positive)
@@ -189,9 +191,8 @@ def _greet(game: Game, game_type: GameType, options: Namespace,
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
     if not (game.console.prompts and is_first):
         return
-    moves, letters = game.rulebook.moves, game.rulebook.letters
-    show(f"Type {either(moves)} ({', '.join(letters)}), summary for the "
-         "score, or quit to stop.")
+    show(f"Type {either(game.rulebook.moves)} ({shortcuts(game.rulebook)}), "
+         "summary for the score, or quit to stop.")
     more = ", or opponent to see whom else you can play"
     if LEARNER in game_type.players and options.opponent != LEARNER:
         more = f", or opponent {LEARNER} for one that learns how you play"

@@ -55,7 +55,7 @@ def _show(recording: Recording, game_type: BotGame) -> None:
         show("\n".join(["", *lines]))
     if rounds:
         show(f"\nStatistics for {first}:")
-        show(describe_game(rounds, (), game_type.game.rulebook, columns()))
+        show(describe_game(rounds, (), game_type.rulebook, columns()))
     if result.fault:
         show("\n    ".join([
             f"\n{one_line(result.culprit)} failed: {result.fault}",

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from typing import Any
 
-from rps.catalogue import DEFAULT_GAME, GameType
+from rps.catalogue import GameType
 from rps.console.commentary import BaseConsole
 from rps.console.screen import show
 from rps.support.advice import rps_command
@@ -18,7 +18,7 @@ ELSEWHERE = "Also try {0} puzzle, which is new every day, or {0} arcade."
 
 @contextmanager
 def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
-                rounds: int | None = None) -> Iterator[list[Any]]:
+                rounds: int | None = None) -> Iterator[tuple[Any, Any]]:
     """Give the two players, and afterwards stop any that are programs."""
     with ExitStack() as stack:
         players, names = [], iter(options.name)
@@ -33,7 +33,7 @@ def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
                 elif options.name:
                     player.name = next(names, f"Player {seat}")
             players.append(player)
-        yield players
+        yield players[0], players[1]
 
 
 @contextmanager
@@ -46,8 +46,8 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
     from rps.classroom.submissions.who import find_one, use_sandbox
 
     options.sandbox = use_sandbox([[options.player], [options.opponent]],
-                                  game_type.name, options.sandbox)
-    run_options = RunOptions(game_type.name, options.time, debug=options.debug,
+                                  game_type.key, options.sandbox)
+    run_options = RunOptions(game_type.key, options.time, debug=options.debug,
                              sandbox=options.sandbox)
     bot = find_one(who, run_options)
     runner = Runner(run_options._replace(rounds=rounds))
@@ -93,10 +93,10 @@ def play_on(play: Callable[[bool], Any], game_type: GameType,
     prompts, is_watched = game.console.prompts, sys.stdout.isatty()
     harder = harder_opponent(game_type, options)
     if harder and game.winner in prompts and is_watched:
-        words = [] if game_type.name == DEFAULT_GAME else [game_type.name]
         show(f"Next, try {harder}, which "
              f"{game_type.players[harder].description}:\n  "
-             + rps_command(*words, f"--{_other_side(options)}", harder))
+             + rps_command(*game_type.words, f"--{_other_side(options)}",
+                           harder))
     if any(is_watched or prompt.parting for prompt in prompts.values()):
         show(ELSEWHERE.format(rps_command()))
 

@@ -2,7 +2,7 @@
 
 import os
 
-from rps.catalogue import game_of, largest_game
+from rps.catalogue import choose_game, game_of, largest_game
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
 from rps.savefile.saved_game import SavedGame, default_file
@@ -22,18 +22,27 @@ def run(arguments: list[str]) -> None:
     """Describe one saved game."""
     parser = Parser("rps stats", "Show a saved game's summary, lead, habits "
                     "and luck. The file is not changed.", EPILOG)
-    parser.add("file FILE", "a saved game, of three moves or of five "
-               "(default: the arcade's)", nargs="?")
-    named = parser.parse_args(arguments).file
+    parser.add("file FILE", "a saved game (default: the arcade's)", nargs="?")
+    parser.add("--game GAME", "its file of rules, if it is a game of your own")
+    options = parser.parse_args(arguments)
+    named, wanted = options.file, options.game
+    game_type = choose_game(wanted) if wanted else largest_game()
     file = str(default_file()) if named is None else named
-    saved = SavedGame(file, largest_game().game.rulebook)
-    table = saved.read()
+    saved = SavedGame(file, game_type.rulebook)
+    try:
+        table = saved.read()
+    except UserError as error:
+        if wanted or "_move is" not in str(error):
+            raise
+        raise UserError(f"{error}\nFor a game of your own, add --game FILE."
+                        ) from None
     if not (table.rounds or saved.path.exists()):
         raise UserError(
             f"cannot read {file}: there is no such file" if named is not None
             else f"the arcade has saved nothing yet, in {file}. Play rps "
             "arcade, or name a saved game: rps stats FILE")
-    game_type = game_of(table.rounds)
+    if not wanted:
+        game_type = game_of(table.rounds) or game_type
     show(f"{one_line(file)}: {counted(len(table.rounds), 'round')} "
          f"of {game_type.title}.")
     if table.torn:
@@ -46,4 +55,4 @@ def run(arguments: list[str]) -> None:
         shown = aliases(Progress(saved.name))
         opponents = [shown.get(name, name) for name in opponents]
     show("\n" + describe_game(table.rounds, opponents,
-                              game_type.game.rulebook, columns()))
+                              game_type.rulebook, columns()))

@@ -38,7 +38,7 @@ def run(arguments: list[str]) -> None:
                                 options.adapter, options.platform)
     require("a tournament", "rich", "jinja2")
     settings = settings._replace(sandbox=use_sandbox(
-        [options.whos, options.against], options.game, options.sandbox))
+        [options.whos, options.against], settings.game, options.sandbox))
     resuming = ("The same command carries on from here." if options.out
                 else "With --out DIR, a tournament can be resumed.")
     try:

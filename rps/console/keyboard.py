@@ -62,7 +62,8 @@ def _completing(words: Sequence[str]) -> Iterator[None]:
         return
 
     def complete(start: str, index: int) -> str | None:
-        matches = [word for word in words if word.startswith(start.lower())]
+        matches = [word for word in words
+                   if word.lower().startswith(start.lower())]
         return matches[index] if index < len(matches) else None
 
     libedit = "libedit" in (readline.__doc__ or "")  # as on macOS

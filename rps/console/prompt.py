@@ -8,10 +8,12 @@ from rps.console.screen import Output, columns, show, tell
 from rps.console.why import Why
 from rps.rules import Round, Rulebook
 from rps.summary import OTHER_SEAT, result, summarize
-from rps.support.text import YOU, either
+from rps.support.text import YOU, either, folded
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help",
            "score": "summary", "stats": "summary", "opponents": "opponent"}
+END = "\n"  # which is no line, and so no move
+MOST_SENTENCES = 12  # of rules, before help puts them more briefly
 END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
@@ -39,9 +41,12 @@ class Prompt:
         """
         while True:
             typed = self._read(words)
-            if typed in map(str.lower, words):
+            if folded(typed) in map(folded, words):
                 return typed
-            if typed == "quit":
+            # With a slash, a command is never taken for a move of its name.
+            typed = ALIASES.get(typed, typed.removeprefix("/"))
+            if typed in ("quit", END):
+                self.parting = "quit" * (typed != END)
                 raise Quit("the player has quit; play_game() expects that, "
                            "and a loop of your own can catch EOFError")
             command, _, name = typed.partition(" ")
@@ -59,10 +64,14 @@ class Prompt:
         """Say why a line is no move, and what to type instead."""
         from difflib import get_close_matches  # slow to load, seldom needed
 
-        words = self._with_commands(words)
+        moves, words = words, self._with_commands(words)
         close = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
         name = typed.replace("=", " ").rpartition(" ")[2]
-        if name in self.opponents:  # by itself, or in the command's option
+        fitting = [move for move in moves if typed
+                   and folded(move).startswith(folded(typed))]
+        if fitting and not self._is_secret:
+            how = f"Did you mean {either(fitting)}?"
+        elif name in self.opponents:  # by itself, or in the command's option
             how = f"To play against {name}, type: opponent {name}"
         # A guess at a hidden move would give it away.
         elif close and not (self._is_secret or typed in words or " " in typed):
@@ -99,7 +108,7 @@ class Prompt:
                                        *lines, self.footnote]))
 
     def _read(self, words: Iterable[str]) -> str:
-        """Read a line, and tidy it. The end of input reads as "quit"."""
+        """Read a line, and tidy it. The end of input reads as END."""
         name = self._name
         label = "Your move" if name == YOU else f"{name}, your move"
         try:
@@ -109,17 +118,12 @@ class Prompt:
             return ""
         except EOFError:
             print()
-            return "quit"
+            return END
         if not line.isascii():  # such as the full-width letters of Japanese
             from unicodedata import normalize  # seldom needed
 
             line = normalize("NFKC", line).lstrip("\N{BYTE ORDER MARK}")
-        typed = line.strip().lower()
-        if typed not in words:
-            typed = ALIASES.get(typed, typed)
-        if typed == "quit":
-            self.parting = typed
-        return typed
+        return line.strip().lower()
 
 
 class RoundPrompt(Prompt):
@@ -138,11 +142,7 @@ class RoundPrompt(Prompt):
         super().__init__(names[seat], output, is_secret=has_two_people)
         self._seat, self._rulebook, self._rounds = seat, rulebook, rounds
         self._has_two_people = has_two_people
-        self.rules = " ".join(
-            f"{winner[0].upper()}{winner[1:]} {verb} {loser}."
-            for (winner, loser), verb in sorted(
-                rulebook.wins.items(),
-                key=lambda rule: rulebook.moves.index(rule[0][0])))
+        self.rules = _rules_for_help(rulebook)
         self.reasons = Why(names[OTHER_SEAT[seat]], moves_first=seat == 2)
 
     def summary(self) -> str:
@@ -176,10 +176,23 @@ class RoundPrompt(Prompt):
         return self.reasons.latest()
 
 
-def how_to_move(rulebook: Rulebook) -> str:
-    """Tell a person what to type."""
-    letters = rulebook.letters and f" (or {', '.join(rulebook.letters)})"
-    return f"Type {either(rulebook.moves)}{letters}."
+def who_beats_whom(rulebook: Rulebook) -> list[str]:
+    """Return a line for each move."""
+    lines = []
+    for move in rulebook.moves:
+        beaten = [each for each in rulebook.moves
+                  if rulebook.beats(move, each)]
+        lines.append(f"{move} beats {', '.join(beaten) or 'nothing'}")
+    return lines
+
+
+def _rules_for_help(rulebook: Rulebook) -> str:
+    if len(rulebook.wins) > MOST_SENTENCES:
+        return "\n".join(who_beats_whom(rulebook))
+    return " ".join(f"{winner[0].upper()}{winner[1:]} {verb} {loser}."
+                    for (winner, loser), verb in sorted(
+                        rulebook.wins.items(),
+                        key=lambda rule: rulebook.moves.index(rule[0][0])))
 
 
 def is_human(player_class: type) -> bool:

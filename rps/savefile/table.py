@@ -14,6 +14,7 @@ from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
+from rps.console.spellings import names_of
 from rps.rules import Round, Rulebook
 from rps.summary import result
 from rps.support.text import (
@@ -21,6 +22,7 @@ from rps.support.text import (
     brief,
     either,
     escape_formula,
+    folded,
     is_a_formula,
 )
 
@@ -58,7 +60,8 @@ class Layout(NamedTuple):
             for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL))
         for row in rows:
             # Any delimiter, as a spreadsheet goes by its locale, not the file.
-            needs_quotes = any(mark in row[OPPONENT] for mark in DELIMITERS)
+            needs_quotes = any(mark in cell for mark in DELIMITERS
+                               for cell in row.values())
             (quoted if needs_quotes else plain).writerow(row)
         return text.getvalue().encode(self.encoding)
 
@@ -66,7 +69,9 @@ class Layout(NamedTuple):
 def row_of(round_: Round, opponent: str = "", date: str = "") -> dict[str,
                                                                       str]:
     """Return a round's cells, by their columns."""
-    cells = dict(zip(COLUMNS, (round_.move1, round_.move2, result(round_, 1))))
+    cells = dict(zip(COLUMNS, (escape_formula(round_.move1),
+                               escape_formula(round_.move2),
+                               result(round_, 1))))
     return cells | {OPPONENT: escape_formula(opponent.strip()), DATE: date}
 
 
@@ -151,9 +156,10 @@ def _is_torn(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
     try:
         _read_rows(last_line + layout.newline, 0, layout, rulebook)
     except BadLine:
-        return any(layout.encode([row_of(rulebook.judge(*moves))]).startswith(
-            start.encode(layout.encoding))
-            for moves in product(rulebook.moves, repeat=2))
+        rows = (layout.encode([row_of(rulebook.judge(*moves))])
+                for moves in product(rulebook.moves, repeat=2))
+        return any(row.lower().startswith(start.encode(layout.encoding))
+                   for row in rows)
     return False
 
 
@@ -196,7 +202,7 @@ def _swallows_a_row(cells: list[str], layout: Layout,
     inner = (line.lower().split(layout.delimiter) for cell in cells
              for line in cell.splitlines()[1:])
     return cells[-1].endswith(END) or any(
-        sum(word.strip() in rulebook.spellings for word in words) >= 2
+        sum(folded(word.strip()) in names_of(rulebook) for word in words) >= 2
         for words in inner)
 
 
@@ -223,7 +229,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
 
 
 def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
-    move = rulebook.spellings.get(cell.lower())
+    move = names_of(rulebook).get(folded(_name_in(cell)))
     if move is None:
         raise ValueError(f"{column} is {brief(cell) if cell else 'empty'}, "
                          f"but must be {either(rulebook.moves)}")
@@ -237,7 +243,7 @@ def _column_name(cell: str) -> str:
 
 
 def _name_in(cell: str) -> str:
-    """Return the name that a cell of the opponent column holds."""
+    """Return the name that a cell holds, without its guard."""
     name = cell.strip()
     unguarded = name.removeprefix("'")
     return unguarded if is_a_formula(unguarded) else name

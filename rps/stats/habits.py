@@ -22,7 +22,7 @@ def describe_habits(rounds: Sequence[Round], seat: int,
 
     The bars fit in `width` columns.
     """
-    if len(rounds) < FEWEST_ROUNDS and rulebook.is_classic:
+    if len(rounds) < FEWEST_ROUNDS and rulebook.has_rules_of(CLASSIC):
         return (f"Too few rounds to tell: {len(rounds)} played, and it takes "
                 f"at least {FEWEST_ROUNDS}.")
     mine = [round_.move1 if seat == 1 else round_.move2 for round_ in rounds]
@@ -30,7 +30,7 @@ def describe_habits(rounds: Sequence[Round], seat: int,
     winners = [round_.winner for round_ in rounds]
     wins, losses = winners.count(seat), winners.count(OTHER_SEAT[seat])
     lines = _mix(mine, rulebook.moves, width) if rounds else []
-    if rulebook.is_classic:
+    if rulebook.has_rules_of(CLASSIC):
         is_beaten = losses > wins and not could_be_luck(wins, losses)
         lines += _habits(mine, theirs, is_beaten)
     else:
@@ -49,10 +49,11 @@ def habits_in_brief(rounds: Sequence[Round]) -> list[str]:
 
 def _mix(mine: list[str], moves: Sequence[str], width: int) -> list[str]:
     lines = [f"Your moves in {counted(len(mine), 'round')}:"]
+    room = max(9, *(len(move) + 1 for move in moves))
     for move in moves:
         share = mine.count(move) / len(mine)
         bar = "#" * round(share * min(LONGEST_BAR, width - BAR_LABEL))
-        lines.append(f"  {move:<9}{share:>4.0%} {bar}".rstrip())
+        lines.append(f"  {move:<{room}}{share:>4.0%} {bar}".rstrip())
     return lines
 
 

@@ -63,6 +63,8 @@ def width_of(text: str) -> int:
 
 def folded(name: str) -> str:
     """Return a name as it is compared: in any letter case or Unicode form."""
+    if name.isascii():
+        return name.lower()
     from unicodedata import normalize  # seldom needed
 
     return normalize("NFKD", normalize("NFKD", name).upper().casefold())

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from rps import CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.adaptive import AdaptivePlayer
+from rps.console.spellings import LETTERS
 from rps.rules import CLASSIC
 from rps.stats.habits import describe_habits
 from tests.stats.planted import HABITS, Planted, record
@@ -36,8 +37,8 @@ for words, habit in HABITS.items():
 
 for path in sys.argv[1:]:
     with open(path, newline="") as file:
-        people = [[CLASSIC.judge(CLASSIC.spellings[mine],
-                                 CLASSIC.spellings[theirs])
+        people = [[CLASSIC.judge(LETTERS[mine],
+                                 LETTERS[theirs])
                    for mine, theirs in zip(row["human_moves"].lower(),
                                            row["opponent_moves"].lower())]
                   for row in csv.DictReader(file)]

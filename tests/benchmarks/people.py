@@ -12,8 +12,9 @@ from typing import NamedTuple
 from rps import MOVES
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.arrows import payoff
-from rps.adaptive.forecaster import Forecaster
+from rps.adaptive.circle import CircleMind
 from rps.adaptive.people import Weights
+from rps.rules import CLASSIC
 from tests.benchmarks.adaptive import estimate
 from tests.benchmarks.fit_people import fit
 from tests.benchmarks.recorded import Person, read_people
@@ -36,7 +37,7 @@ class Outcome(NamedTuple):
 def replay(person: Person, weights: Weights, seed: int) -> list[Outcome]:
     player = AdaptivePlayer()
     player.rng.seed(seed)
-    player._forecaster = Forecaster(weights)
+    player._minds[CLASSIC] = CircleMind(MOVES, weights)
     outcomes = []
     for bot, move in person.rounds:
         forecast = player.forecast()

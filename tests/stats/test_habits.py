@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from rps import MOVES, CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
+from rps.console.spellings import LETTERS
 from rps.rules import CLASSIC
 from rps.stats.habits import describe_habits
 from rps.stats.known_habits import HABITS as CATALOGUE
@@ -42,7 +43,7 @@ def test_one_habit_is_said_once(player, claim, opponent, rounds):
 
 @pytest.mark.parametrize("pattern", ["rpsp", "rpssp", "rrppss"])
 def test_a_fixed_sequence_is_named(pattern):
-    player = Scripted(*map(CLASSIC.spellings.get, pattern))
+    player = Scripted(*map(LETTERS.get, pattern))
     text = describe_habits(record(player, RandomPlayer(), 40, 1), 1)
     assert f"1. You go through the same {len(pattern)} moves" in text
 

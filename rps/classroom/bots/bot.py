@@ -18,6 +18,7 @@ from rps.classroom.bots.process import BotProcess, Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.folders import walk
 from rps.classroom.games.base import NewPlayer
+from rps.seats import give_rulebook
 
 
 class Submission(NamedTuple):
@@ -119,11 +120,13 @@ class BuiltInBot(Bot):
     @contextmanager
     def running(self, runner: Runner) -> Iterator[NewPlayer]:
         def new_player(seed: int) -> Any:
-            player = runner.options.game_type.players[self.player]()
+            player = game_type.players[self.player]()
+            if game_type.moves:
+                give_rulebook(game_type.rulebook, player)
             player.rng = WatchedRandom(seed).watched(runner)
             return player
 
-        runner.may_vary = False
+        runner.may_vary, game_type = False, runner.options.game_type
         yield new_player
 
 

@@ -6,13 +6,14 @@ from hashlib import sha256
 from secrets import randbits
 from typing import NamedTuple
 
+from rps.catalogue import GameKey
 from rps.classroom.games import BotGame, bot_game
 
 
 class RunOptions(NamedTuple):
     """The user's options, and what the run is for."""
 
-    game: str
+    game: GameKey
     seconds: float | None = None  # None for the usual clock
     rounds: int | None = None  # None for a match of no set length
     adapter: str = ""  # the whole path of a teacher's --adapter

@@ -41,7 +41,7 @@ class HostProcess(BotProcess):
             line = super().read_answer()
             word, _, content = line.partition(b" ")
             with self._checking_json():
-                if not self._hear(word, content):
+                if not (content and self._hear(word, content)):
                     return line
 
     def finish(self) -> None:

@@ -8,7 +8,7 @@ starters/   the bots that `rps new` writes
 
 from functools import cache
 
-from rps.catalogue import GAMES
+from rps.catalogue import GameKey, game_with_key
 from rps.classroom.games.hands import HandGame
 from rps.classroom.games.nim import NimGame
 
@@ -16,8 +16,10 @@ BotGame = HandGame | NimGame
 
 
 @cache
-def bot_game(name: str) -> BotGame:
-    """Return the game of this name in the catalogue."""
-    listed = GAMES[name]
-    with_bots = HandGame if listed.moves else NimGame
-    return with_bots(name, listed.title, listed.class_name, listed.players)
+def bot_game(key: GameKey) -> BotGame:
+    """Return a game, with all that bots need to play it."""
+    listed = game_with_key(key)
+    if not listed.moves:
+        return NimGame(listed.name, listed.title, None, listed.players)
+    return HandGame(listed.name, listed.title, listed.rulebook, listed.players,
+                    "" if key == listed.name else key)

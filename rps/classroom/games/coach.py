@@ -3,8 +3,11 @@
 from rps.catalogue import LEARNER, GameType
 from rps.classroom.games.base import Findings, Trial
 from rps.classroom.games.likeness import is_stuck, likeness
+from rps.game import Game
 from rps.players import RandomPlayer
 from rps.rules import MOVES, Round
+from rps.seats import AnyPlayer
+from rps.solver import payoffs
 from rps.stats.evidence import find_habits
 from rps.stats.habits import how_often
 from rps.stats.known_habits import LONGEST_PATTERN, Habit, Situation
@@ -34,43 +37,52 @@ class Coach:
             return findings
         summaries = {name: summarize(rounds, seat=1)
                      for name, rounds in self._games.items()}
-        beaten = sum(each.wins > each.losses and not _is_luck(name, each)
-                     for name, each in summaries.items())
-        feared = [name for name, each in summaries.items()
-                  if each.wins < each.losses and not _is_luck(name, each)]
+        real = {name: each for name, each in summaries.items()
+                if not self._is_luck(name, each)}
+        beaten = sum(each.wins > each.losses for each in real.values())
+        feared = [name for name, each in real.items()
+                  if each.wins < each.losses]
         return findings._replace(
             headline=f"beats {beaten} of the {len(summaries)} built-in "
             "players",
             table=[f"{self._rounds:,} rounds against   wins  losses  draws",
-                   *(_row(name, each) for name, each in summaries.items())],
+                   *(_row(name, each, name not in real)
+                     for name, each in summaries.items())],
             remarks=[] if is_stuck(quick) else [
                 *self._habit([BLIND_OPPONENT, *feared]),
                 *self._lack_of_chance()])
 
-    def _play(self, opponent: object, which: object,
+    def _is_luck(self, opponent: str, summary: Summary) -> bool:
+        # In a balanced game nothing can beat pure chance, or lose to it.
+        is_balanced = not any(map(sum, payoffs(self._game_type.rulebook)))
+        return opponent == BLIND_OPPONENT and is_balanced or could_be_luck(
+            summary.wins, summary.losses)
+
+    def _play(self, opponent: AnyPlayer, which: object,
               rounds: int) -> list[Round]:
         with self._trial.run_bot() as new_player:
-            game = self._game_type.game(new_player(which), opponent,
-                                        seed=self._trial.seed, output=None)
+            game = Game(new_player(which), opponent, seed=self._trial.seed,
+                        output=None, rulebook=self._game_type.rulebook)
             game.play_game(rounds)
-        played: list[Round] = game.rounds
-        return played
+        return game.rounds
 
     def _habit(self, opponents: list[str]) -> list[str]:
-        """Name a habit by which it is really beaten. Many a bot adapts."""
-        for name in opponents if self._game_type.has_three_moves else ():
+        """Name a habit. Advise on it only if that works: many bots adapt."""
+        seen = []
+        for name in opponents if self._game_type.has_classic_rules else ():
             mine, theirs, _ = zip(*self._games[name])
             for finding in find_habits(mine, theirs)[:1]:
                 habit = finding.habit
+                seen.append(f'It is predictable. Against {name}: "'
+                            f'{habit.modest_claim or habit.claim}", '
+                            f"{how_often(finding)}.")
                 wins, losses, *_ = summarize(self._play(
                     Exploiter(habit), habit.claim, self._rounds), seat=2)
                 if wins > losses and not could_be_luck(wins, losses):
-                    return [(f'It is predictable. Against {name}: "'
-                             f'{habit.modest_claim or habit.claim}", '
-                             f"{how_often(finding)}. To beat that, an "
-                             f"opponent would {habit.reply}. One that did "
-                             f"won by {wins:,} rounds to {losses:,}.")]
-        return []
+                    return [(f"{seen[-1]} To beat that, an opponent would "
+                             f"{habit.reply}. One that did won by {wins:,} "
+                             f"rounds to {losses:,}.")]
+        return seen[:1]
 
     def _lack_of_chance(self) -> list[str]:
         """See if other seeds change anything, against the very same moves."""
@@ -105,14 +117,7 @@ class Exploiter(RandomPlayer):
         self._seen = Situation(latest[-LONGEST_PATTERN:], MOVES.index(my_move))
 
 
-def _is_luck(opponent: str, summary: Summary) -> bool:
-    # Nothing can beat pure chance, or lose to it, however the score looks.
-    return opponent == BLIND_OPPONENT or could_be_luck(summary.wins,
-                                                       summary.losses)
-
-
-def _row(opponent: str, summary: Summary) -> str:
+def _row(opponent: str, summary: Summary, is_luck: bool) -> str:
     wins, losses, draws, _ = summary
-    is_marked = (wins or losses) and _is_luck(opponent, summary)
-    luck = "  could be luck" if is_marked else ""
+    luck = "  could be luck" if is_luck and (wins or losses) else ""
     return f"  {opponent:<18}{wins:>7}{losses:>8}{draws:>7}{luck}"

@@ -5,15 +5,18 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-from rps.catalogue import GameType
+from rps.catalogue import DEFAULT_GAME, GameType
 from rps.classroom.games import base
 from rps.classroom.games.base import NewPlayer, Position, Replay, Totals
+from rps.console.spellings import letters_of
+from rps.game import Game
 from rps.seats import advice_on
 from rps.summary import OTHER_SEAT
 from rps.support.errors import UsageError
-from rps.support.text import counted, either
+from rps.support.text import counted, either, folded
 
 USUAL_ROUNDS = 1_000
+FIRST_LETTER = 0x100  # of a game that has no letters of its own
 
 
 def enum_word(value: object, words: Collection[str]) -> object:
@@ -39,7 +42,7 @@ class HandGame(GameType):
     @property
     def bot_needs(self) -> str:
         """What a Python file must hold."""
-        if self.has_three_moves:
+        if self.has_classic_rules:
             return (
                 "a class with move(), move(my_history, their_history), "
                 "player(prev_play), a Kaggle agent or an rpscontest script")
@@ -47,15 +50,18 @@ class HandGame(GameType):
                 "have only three moves, so they do not apply")
 
     def start_line(self, seed: int, rounds: int | None) -> str:
-        return f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n"
+        """Begin a match. Any game but the classic one has its rules first."""
+        wins = () if self.name == DEFAULT_GAME else self.rulebook.wins
+        return ("".join(f"beats {winner} {loser}\n" for winner, loser in wins)
+                + f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n")
 
     def check_move(self, value: object, position: Position) -> str:
         """Return a Python bot's value as a move, or raise ValueError."""
-        word = enum_word(value, self.moves)
-        move = word.strip().lower() if isinstance(word, str) else ""
-        if move not in self.moves:
-            raise ValueError(advice_on(move, self.moves))
-        return move
+        word = enum_word(value, self._named)
+        name = folded(word.strip()) if isinstance(word, str) else ""
+        if name not in self._named:
+            raise ValueError(advice_on(name, self.moves))
+        return self._named[name]
 
     def write_move(self, move: str) -> bytes:
         return f"{move}\n".encode()
@@ -63,14 +69,21 @@ class HandGame(GameType):
     def read_move(self, answer: bytes, position: Position) -> str:
         """Return a program's answer as a move, or raise ValueError."""
         try:
-            return self._answers[answer.lower()]
+            return self._named[folded(answer.decode(errors="replace"))]
         except KeyError:
             raise ValueError(f"must answer {either(self.moves)}, and print "
                              "the rest to standard error") from None
 
     @cached_property
-    def _answers(self) -> dict[bytes, str]:
-        return {move.encode(): move for move in self.moves}
+    def _named(self) -> dict[str, str]:
+        return {folded(move): move for move in self.moves}
+
+    @cached_property
+    def _by_letter(self) -> dict[str, str]:
+        """The letter that stands for each move, in a stored match."""
+        return letters_of(self.rulebook) or {
+            chr(FIRST_LETTER + place): move
+            for place, move in enumerate(sorted(self.moves))}
 
     def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
                 ) -> tuple[int, tuple[Position, ...]]:
@@ -90,7 +103,7 @@ class HandGame(GameType):
         Each game's own record goes into `games` before its first move. So
         recording costs nothing a move, and a fault loses none of it.
         """
-        game = self.game(one(), two(), output=None)
+        game = Game(one(), two(), output=None, rulebook=self.rulebook)
         games.append(game.rounds)
         game.play_game(rounds)
         wins, losses = game.score
@@ -98,21 +111,20 @@ class HandGame(GameType):
 
     def write_games(self, games: list[Any]) -> str:
         """Return those `games` as text: two letters a round, such as "rp"."""
-        letter = dict(zip(self.moves, self.game.rulebook.letters))
+        letter = {move: letter for letter, move in self._by_letter.items()}
         return "".join([letter[one] + letter[two] for rounds in games
                         for one, two, _ in rounds[:base.MOST_ROUNDS_KEPT]])
 
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
         """Tell that text from the side of `seat`, or raise ValueError."""
-        rulebook = self.game.rulebook
-        if len(moves) % 2 or not set(moves) <= set(rulebook.letters):
+        if len(moves) % 2 or not set(moves) <= set(self._by_letter):
             raise ValueError("these are not rounds")
-        played = [rulebook.spellings[letter] for letter in moves]
+        played = [self._by_letter[letter] for letter in moves]
         lines: list[str] = []
         scripts = {1: base.Script(names[1], played[::2]),
                    2: base.Script(names[2], played[1::2])}
-        game = self.game(scripts[seat], scripts[OTHER_SEAT[seat]],
-                         output=lines.append)
+        game = Game(scripts[seat], scripts[OTHER_SEAT[seat]],
+                    output=lines.append, rulebook=self.rulebook)
         for _ in played[::2]:
             game.play_round()
         if len(game.rounds) == base.MOST_ROUNDS_KEPT:

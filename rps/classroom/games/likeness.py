@@ -15,7 +15,8 @@ def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
     """Judge player 1 by its moves alone, which must fit in every game."""
     own = [tuple(round_.move1 for round_ in game) for game in games]
     size = len(moves)
-    if all(set(played) == {moves[0]} for played in own):
+    rock = "rock" if "rock" in moves else moves[0]
+    if all(set(played) == {rock} for played in own):
         return Findings(plays_like="rock")
     if all(now.move1 == last.move2 for game in games
            for last, now in pairwise(game)):

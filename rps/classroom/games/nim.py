@@ -109,12 +109,12 @@ class NimGame(GameType):
                 product(rows, range(rounds)), start=1):
             ours, theirs = one(opening, number), two(opening, number)
             players = (theirs, ours) if number % 2 else (ours, theirs)
-            game = self.game(*players, opening, output=None)
+            game = Game(players[0], players[1], opening, output=None)
             # The latest is always kept, since a fault may end it.
             games[base.MOST_ROUNDS_KEPT - 1:] = [
                 PlayedGame(place, number % 2 + 1, opening, game.moves)]
             game.play_game()
-            wins += players[game.winner - 1] is ours
+            wins += game.winner == 1 + number % 2
         return Totals(wins, len(rows) * rounds - wins, 0)
 
     def write_games(self, games: list[Any]) -> str:

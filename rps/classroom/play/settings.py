@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import ceil
 from typing import NamedTuple
 
-from rps.catalogue import GAMES
+from rps.catalogue import GameKey, choose_game
 from rps.classroom.bots.options import RunOptions, near_path, whole_path
 from rps.classroom.games import BotGame, bot_game
 from rps.classroom.games.base import Position
@@ -23,17 +23,18 @@ MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
 class Settings(NamedTuple):
     """Each field is named after its option."""
 
-    game: str
+    game: GameKey
     rounds: int  # in Nim, the games from each opening
     rows: tuple[Position, ...]
     matches: int  # 0 until the field is known, or a journal is read
     seed: int | None  # None until one is drawn, or read from a journal
     time: float | None
     against: tuple[str, ...] = ()
-    # These are not stored: they go into each bot's version, or its name.
+    # These are not stored: they go into a bot's version or name, or advice.
     adapter: str = ""
     sandbox: bool = False
     platform: str = ""
+    game_as_typed: str = ""
 
     @property
     def game_type(self) -> BotGame:
@@ -52,7 +53,7 @@ class Settings(NamedTuple):
 
     def options(self) -> str:
         """Return the options that repeat this tournament."""
-        words = ["--game", self.game, "--rounds", self.rounds,
+        words = ["--game", self.game_as_typed, "--rounds", self.rounds,
                  "--matches", self.matches, "--seed", self.seed]
         for rows in self.rows:
             words += ["--rows", ",".join(map(str, rows))]
@@ -66,19 +67,17 @@ class Settings(NamedTuple):
         return command_line(*words)
 
 
-def checked_settings(game: str, rounds: int | None,
+def checked_settings(game: object, rounds: int | None,
                      rows: Iterable[Iterable[int]] | None, matches: int | None,
                      seed: int | None, time: float | None,
                      adapter: str | os.PathLike[str] | None = None,
                      platform: str | None = None) -> Settings:
     """Check what was asked for, and fill in the rest."""
-    if game not in GAMES:
-        games = either(f'"{name}"' for name in GAMES)
-        raise UsageError(f"the game is {games}, not {brief(game)}")
+    chosen = choose_game(game)
     if platform not in (None, *PLATFORMS, "none"):
         raise UsageError(f"the platform is {either([*PLATFORMS, 'none'])}, "
                          f"not {brief(platform)}")
-    game_type = bot_game(game)
+    game_type = bot_game(chosen.key)
     rounds = game_type.default_rounds if rounds is None else rounds
     check_count("rounds", rounds, MOST_ROUNDS)
     if matches is not None:
@@ -87,8 +86,9 @@ def checked_settings(game: str, rounds: int | None,
         raise UsageError(f"a seed is a whole number, not {brief(seed)}")
     if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
-    return Settings(game, *game_type.arrange(rounds, rows), matches or 0, seed,
-                    time, adapter=whole_path(adapter), platform=platform or "")
+    return Settings(chosen.key, *game_type.arrange(rounds, rows), matches or 0,
+                    seed, time, adapter=whole_path(adapter),
+                    platform=platform or "", game_as_typed=chosen.argument)
 
 
 def usual_matches(sides: int) -> int:

@@ -12,6 +12,7 @@ from rps.classroom.games.base import Position
 from rps.classroom.games.hands import enum_word
 from rps.classroom.python_host import python2
 from rps.classroom.python_host.source import Source, load_adapter
+from rps.console.spellings import names_of
 from rps.console.why import explanation
 from rps.rules import CLASSIC, MOVES, beats
 from rps.seats import give_rulebook
@@ -19,6 +20,7 @@ from rps.support.text import brief
 
 LONGEST_EXPLANATION = 2_000
 LETTERS = {move: move[0].upper() for move in MOVES}
+SPELLINGS = names_of(CLASSIC)
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
 REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)
                   for theirs in MOVES} for mine in MOVES}
@@ -77,7 +79,7 @@ class ClassAdapter(Adapter):
         self.before_building()
         self.player = cls()
         if self.game_type.moves:
-            give_rulebook(self.game_type.game.rulebook, self.player)
+            give_rulebook(self.game_type.rulebook, self.player)
 
     def move(self, position: Position) -> Any:
         self.calling, self.usage = self.player.move, self.game_type.move_usage
@@ -104,6 +106,8 @@ class TeachersAdapter(ClassAdapter):
         self.calling = getattr(load_adapter(self.adapter_path), self.name)
         self.usage = "def __init__(self, module)"
         self.player = self.calling(self.source.module)
+        if self.game_type.moves:
+            give_rulebook(self.game_type.rulebook, self.player)
 
 
 class FreeCodeCampAdapter(Adapter):
@@ -252,9 +256,9 @@ def is_a_sign(value: Any) -> bool:
 
 
 def from_letter(value: object, rule: str) -> str:
-    word = enum_word(value, CLASSIC.spellings)
-    if isinstance(word, str) and word.strip().lower() in CLASSIC.spellings:
-        return CLASSIC.spellings[word.strip().lower()]
+    word = enum_word(value, SPELLINGS)
+    if isinstance(word, str) and word.strip().lower() in SPELLINGS:
+        return SPELLINGS[word.strip().lower()]
     raise IllegalMove(value, rule)
 
 

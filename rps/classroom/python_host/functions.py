@@ -30,7 +30,7 @@ class Functions:
         self._game_type = game_type
         self._callables = {
             name: value for name, value in source.names.items()
-            if game_type.has_three_moves and callable(value)
+            if game_type.has_classic_rules and callable(value)
             and not isinstance(value, type) and not _is_library(value)}
         own = [name for name in self._callables if name in outline.assigned]
         self._last = own[-1] if own else ""
@@ -45,7 +45,7 @@ class Functions:
 
         With no function, the file's classes play, if it has any.
         """
-        if not self._game_type.has_three_moves:
+        if not self._game_type.has_classic_rules:
             return None
         last, assigned = self._last, self._outline.assigned
         first = self._first_parameter("player")

@@ -34,7 +34,7 @@ def survey(source: Source, game_type: BotGame,
     outline = syntax.Outline(source.text, source.path)
     tree = outline.tree
     if outline.is_a_contest_script():  # so it cannot be imported
-        plays = game_type.has_three_moves and not context.wanted
+        plays = game_type.has_classic_rules and not context.wanted
         return {"bots": [Candidate("rpscontest", "")] if plays else []}
     classes = {name: value for name, value in source.names.items()
                if isinstance(value, type) and value.__module__ == source.name

@@ -72,6 +72,7 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
           standings: Standings) -> Iterator[str]:
     _, bots, best, _, checkup = grade
     settings = standings.settings
+    game = settings.game_type.argument
     yield f"{settings.game_type.title}: {settings.describe()}."
     yield ""
     if best.rank is None:
@@ -85,12 +86,12 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
                f"is whether {best.name} can {settings.game_type.pass_mark}.")
         yield from checkup.findings.remarks
         if checkup.fault and best.name not in standings.faults:
-            yield from fault_lines(checkup.fault, bots[0], settings.game)
+            yield from fault_lines(checkup.fault, bots[0], game)
     for bot in bots:
         yield ""
         yield bot.title
         if fault := standings.faults.get(bot.name, bot.fault):
-            yield from fault_lines(fault, bot, settings.game)
+            yield from fault_lines(fault, bot, game)
         elif bot.name in rows:
             if rows[bot.name] not in standings.ranked:
                 yield ("  It does not count: it did no better than "
@@ -98,7 +99,7 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
             yield from _result(rows[bot.name], standings)
             if fault := standings.dropouts.get(bot.name):
                 yield "  It keeps that score, though it failed in the playoff."
-                yield from fault_lines(fault, bot, settings.game)
+                yield from fault_lines(fault, bot, game)
         else:
             yield "  It had no working opponent."
         if found := standings.checkups.get(bot.name):

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from warnings import warn
 
+from rps.catalogue import CUSTOM, RULES_FILE
 from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.folders import CLUTTER, DIGESTS, JOURNAL
 from rps.classroom.results.feedback import feedback_names, tournament_feedback
@@ -159,6 +160,8 @@ def publications(standings: Standings, grades: Sequence[Grade],
                  whos: str) -> dict[str, bytes]:
     """Return each file by name. `whos` are the words for the entrants."""
     files = {STANDINGS: _csv(_entrant_rows(standings))}
+    if standings.settings.game_type.name == CUSTOM:
+        files[RULES_FILE] = standings.settings.game.encode()
     if grades:
         files |= gradebook_files(student_rows(grades))
     if find_spec("jinja2"):

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from rps.catalogue import GAMES
 from rps.classroom.bots.clock import allowance
 from rps.classroom.faults import Fault
 from rps.classroom.folders import JOURNAL, JOURNAL_START, is_a_journal
@@ -118,6 +119,11 @@ class JournalWriter(Journal):
             stored["time"] = max(
                 [settings.time, *times],
                 key=lambda time: allowance(time, settings.rounds))
+        if stored and stored["game"] != settings.game and not (
+                {str(stored["game"]), settings.game} <= GAMES.keys()):
+            raise UserError(
+                f"{self._folder} holds a tournament with other rules. Go back "
+                "to its --game, or choose another folder.")
         for name, value in stored.items():
             if wanted[name] != value:
                 raise UserError(

@@ -103,6 +103,6 @@ class Marks:
             yield ""
             yield bot.title
             if fault:
-                yield from fault_lines(fault, bot, game_type.name)
+                yield from fault_lines(fault, bot, game_type.argument)
             yield from (f"  {line}" for line in (
                 *checkup.sentences(), *findings.table, *findings.remarks))

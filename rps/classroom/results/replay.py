@@ -8,7 +8,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rps.catalogue import GAMES
 from rps.classroom.folders import JOURNAL
 from rps.classroom.games import bot_game
 from rps.classroom.games.base import Replay
@@ -45,9 +44,11 @@ class StoredMatches:
         if not self._results:
             raise UserError(f"{path} holds no matches yet")
         game = str(stored.settings["game"])
-        if game not in GAMES:
-            raise UserError(f"{path} is of an unknown game, {brief(game)}")
-        self.game_type = bot_game(game)
+        try:
+            self.game_type = bot_game(game)
+        except ValueError:
+            raise UserError(f"{path} is of an unknown game, {brief(game)}"
+                            ) from None
 
     def recording(self, first: str, second: str) -> Recording:
         """Find two bots' earliest fault, or else their first match."""

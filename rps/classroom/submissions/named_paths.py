@@ -7,7 +7,7 @@ from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.catalogue import GAMES
+from rps.catalogue import game_with_key
 from rps.classroom import folders
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.entry import bare_name, is_work
@@ -38,7 +38,7 @@ class Glance(NamedTuple):
 
 def paths_of(who: str, game: str) -> list[Named]:
     """List the files and folders that a WHO names, if it names any."""
-    if who in GAMES[game].players or who.startswith("cmd:") or (
+    if who in game_with_key(game).players or who.startswith("cmd:") or (
             who.partition(":")[0] == "roshambo"):
         return []
     text = os.path.expanduser(who)

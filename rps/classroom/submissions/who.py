@@ -183,7 +183,7 @@ def _unknown(who: str, game_type: BotGame) -> UsageError:
 
 
 def _roshambo(who: str, game_type: BotGame) -> list[Bot]:
-    if not game_type.has_three_moves:
+    if not game_type.has_classic_rules:
         raise UsageError("the roshambo bots play only Rock Paper Scissors, "
                          f"and do not apply to {game_type.title}")
     if sys.platform == "win32":

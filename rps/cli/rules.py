@@ -1,0 +1,64 @@
+"""rps rules: who beats whom in a game, and how to play it best."""
+
+from operator import ge, mul
+
+from rps.catalogue import DEFAULT_GAME, choose_game
+from rps.cli.options import Parser
+from rps.console.prompt import who_beats_whom
+from rps.console.screen import BOLD, paint, show
+from rps.rules import Rulebook
+from rps.solver import best_mix, payoffs
+from rps.support.text import width_of
+
+LONGEST_BAR = 30  # columns
+EPILOG = """\
+A file of rules has a way to win on each line, such as: well swallows rock
+
+examples:
+  rps rules spock
+  rps rules well.txt
+"""
+
+
+def run(arguments: list[str]) -> None:
+    """Solve one game."""
+    parser = Parser("rps rules", "Show who beats whom, the mix of moves that "
+                    "nobody can beat, and any move\nthat is never worth "
+                    "playing.", EPILOG)
+    parser.add("game GAME", "rps, spock, or a file of rules", nargs="?",
+               default=DEFAULT_GAME)
+    game_type = choose_game(parser.parse_args(arguments).game)
+    rulebook = game_type.rulebook
+    mix = best_mix(rulebook)
+    show(paint(game_type.title, BOLD))
+    for line in who_beats_whom(rulebook):
+        show(f"  {line}")
+    if 2 * len(rulebook.wins) < len(mix) * (len(mix) - 1):
+        show("Any other pair of moves is a draw.")
+    show("\nThe best mix, which nobody can beat in the long run:")
+    room = max(map(width_of, mix))
+    for move, share in mix.items():
+        bar = "#" * round(LONGEST_BAR * share / max(mix.values()))
+        print(f"  {move}{' ' * (room - width_of(move))} {share:>6.1%} {bar}"
+              .rstrip())
+    print()
+    for line in _useless(rulebook, mix) or ["Every move is worth playing."]:
+        show(line)
+
+
+def _useless(rulebook: Rulebook, mix: dict[str, float]) -> list[str]:
+    """Say why each move that the best mix leaves out is left out."""
+    rows = dict(zip(rulebook.moves, payoffs(rulebook)))
+    lines = []
+    for move in (each for each in mix if not mix[each]):
+        better = [other for other in mix if rows[other] != rows[move]
+                  and all(map(ge, rows[other], rows[move]))]
+        if better:
+            why = (f"{max(better, key=mix.__getitem__)} does at least as well "
+                   "against every move, and better against some")
+        else:
+            loss = -100 * sum(map(mul, rows[move], mix.values()))
+            why = (f"against the best mix it loses a net {loss:.3g} rounds in "
+                   "100")
+        lines.append(f"Never play {move}: {why}.")
+    return lines

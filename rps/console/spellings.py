@@ -1,0 +1,47 @@
+"""What a person may type for a move."""
+
+from functools import lru_cache
+
+from rps.rules import MOVES, Rulebook
+from rps.support.text import either, folded
+
+# The letters of the classic game and of Lizard-Spock, where s is scissors.
+LETTERS = {"r": "rock", "p": "paper", "s": "scissors", "l": "lizard",
+           "k": "spock"}
+
+
+def letters_of(rulebook: Rulebook) -> dict[str, str]:
+    """Return the move for each letter, if it is a game that has letters."""
+    if set(rulebook.moves) not in (set(MOVES), set(LETTERS.values())):
+        return {}
+    return {letter: move for letter, move in LETTERS.items()
+            if move in rulebook.moves}
+
+
+@lru_cache(8)
+def names_of(rulebook: Rulebook) -> dict[str, str]:
+    """Return the move for each folded name, and for each of those letters."""
+    return letters_of(rulebook) | {folded(move): move
+                                   for move in rulebook.moves}
+
+
+def move_meant(typed: str, rulebook: Rulebook) -> str | None:
+    """Return the move with this name, or the only one that begins so."""
+    fitting = [move for move in rulebook.moves
+               if typed and folded(move).startswith(folded(typed))]
+    return names_of(rulebook).get(folded(typed),
+                                  fitting[0] if len(fitting) == 1 else None)
+
+
+def shortcuts(rulebook: Rulebook) -> str:
+    """Return such words as "r, p, s"."""
+    initials = dict.fromkeys(move[0].lower() for move in rulebook.moves)
+    letters = letters_of(rulebook) or initials
+    if len(letters) < len(rulebook.moves) or "q" in letters:  # which quits
+        return "just the start of one"
+    return ", ".join(letters)
+
+
+def how_to_move(rulebook: Rulebook) -> str:
+    """Tell a person what to type."""
+    return f"Type {either(rulebook.moves)} (or {shortcuts(rulebook)})."
