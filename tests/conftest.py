@@ -21,7 +21,7 @@ def own_folders(tmp_path, monkeypatch):
     for name in ("work", "home", "temp"):
         (tmp_path / name).mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+    for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))

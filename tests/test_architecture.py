@@ -13,8 +13,8 @@ from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps
 LAYERS = [
     "_startup rules support", "rules_file solver summary", "stats",
     "match seats", "console",
-    "players", "game", "adaptive nim puzzle savefile spock strategies",
-    "__init__",
+    "players", "game",
+    "adaptive nim savefile spock strategies", "puzzle", "__init__",
     "catalogue", "classroom.limits", "classroom.faults classroom.folders",
     "classroom.games", "classroom.python_host", "classroom.bots",
     "classroom.submissions", "classroom.play", "classroom.results",

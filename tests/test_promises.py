@@ -62,7 +62,7 @@ FLAGS = {
             "debug sealed quiet game",
     "spock": "opponent player seed time rounds best-of lead save name explain "
              "debug sealed quiet game",
-    "stats": "game", "rules": "", "puzzle": "",
+    "stats": "game", "rules": "", "puzzle": "hard save no-save",
     "arcade": "opponent save no-save seed time name",
     "nim": "debug opponent player seed time rows second name",
     "new": "game",

@@ -1,51 +1,190 @@
+import os
 import re
-from datetime import datetime
+import shutil
+import sys
+import time
+from datetime import date, datetime, timedelta, timezone
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
-from rps.puzzle import Puzzle, is_solved
-from tests.helpers import BARE, finish, rps, terminal
-from tests.solvers import solve
+from rps.puzzle import daily
+from rps.puzzle.daily import Puzzle
+from rps.puzzle.record import History, Try, describe_puzzles
+from rps.savefile.progress import Progress, default_file
+from tests.helpers import BARE, ROOT, finish, rps, terminal, windows_lacks
+from tests.solvers import at_random, wins_the_finale, with_a_short_memory
+
+
+def digest(facts):
+    return sha256(str(facts).encode()).hexdigest()[:12]
 
 
 def test_a_number_gives_the_same_puzzle_for_ever():
-    puzzles = list(map(Puzzle, range(1, 101)))
-    assert list(map(tuple, puzzles[11].meanings.values())) == [
-        ("its own", 0), ("its own", 1), ("your", 0)]
-    assert puzzles[11].tells[:3] == ["blinks", "taps the table", "blinks"]
-    moves = str([(each.rule(), each.tells) for each in puzzles])
-    assert sha256(moves.encode()).hexdigest()[:12] == "8575e8bfdf96"
+    usual = map(Puzzle, range(1, 101))
+    assert digest([(each.rule(), each.tells)
+                   for each in usual]) == "8575e8bfdf96"
+    hard = (Puzzle(number, True) for number in range(1, 29))
+    assert digest([(each.rule(), each.tells, each.secret.circle)
+                   for each in hard]) == "04c69c1536ef"
 
 
-def test_thinking_solves_it_and_blind_play_seldom_does():
-    puzzles = list(map(Puzzle, range(1, 101)))
-    assert all(is_solved(solve(each, 9)) for each in puzzles)
-    assert sum(is_solved(solve(each, 0)) for each in puzzles) < 20
-    for pattern in (["rock"], ["rock", "paper", "scissors"]):
-        assert not any(each.falls_to(pattern) for each in puzzles)
+@pytest.mark.parametrize("day", [None, *range(7)])
+def test_thinking_solves_it_and_blind_play_seldom_does(day):
+    puzzles = [Puzzle(5 + (day or 0) + 7 * week, day is not None)
+               for week in range(10)]
+    assert all(each.is_solved(each.perfect_play) for each in puzzles)
+    assert sum(each.is_solved(with_a_short_memory(each))
+               for each in puzzles) >= 8
+    assert sum(each.is_solved(at_random(each, seed)) for each in puzzles
+               for seed in range(50)) <= 50
+    for each in puzzles:
+        assert not each.falls_to(each.rulebook.moves[:3])
 
 
-def test_it_is_solved_in_a_terminal_from_a_bare_clone(tmp_path):
-    rounds = solve(Puzzle(7), 9)
-    game = terminal("puzzle", 7, command=BARE)
+def test_the_finale_takes_a_plan():
+    assert sum(wins_the_finale(seed, True, True) for seed in range(30)) >= 24
+    assert sum(wins_the_finale(seed, False, True) for seed in range(60)) <= 9
+
+
+def play(child, rounds):
     for round_ in rounds:
-        game.expect("move> ")
-        assert "When it" not in game.before
-        game.sendline(round_.move1)
+        child.expect("move> ")
+        assert ", it plays" not in child.before
+        child.sendline(round_.move1)
+
+
+@pytest.mark.parametrize(("words", "pause"), [
+    ((7,), "quit\r"), ((7,), "\x04"), ((6, "--hard"), "\x03"),
+    ((9, "--hard"), "quit\r")])
+def test_it_is_paused_solved_and_remembered_from_a_bare_clone(words, pause):
+    rounds = Puzzle(words[0], len(words) > 1).perfect_play
+    play(game := terminal("puzzle", *words, command=BARE), rounds[:3])
+    game.expect("move> ")
+    game.send(pause)
+    parting = finish(game, status=130 if pause == "\x03" else 0)
+    assert "Paused" in parting and "plays" not in parting
+    play(game := terminal("puzzle", *words, command=BARE), rounds[3:])
     output = finish(game)
-    assert re.search(rf"rps puzzle 7: {len(rounds)}/30 [WLD]*WWWWW\r\n$",
-                     output)
-    assert output.count("When it") == 3 and not list(tmp_path.glob("*/*"))
+    line = output.splitlines()[-1]
+    assert re.fullmatch(rf"rps puzzle .*: {len(rounds)}/30 [WLD]*WWWWW", line)
+    assert f"Par is {len(rounds)} rounds" in output
+    game = terminal("puzzle", *words, command=BARE)
+    game.expect_exact(f"{line}\r\n")
+    play(game, rounds)
+    assert finish(game).splitlines()[-1] == f"{line} (practice)"
+    assert "Played 1, solved 1." in rps("puzzle", "stats", command=BARE)
 
 
-def test_it_ends_after_30_rounds_and_counts_hints():
+def test_giving_up_shows_the_rule_and_no_save_keeps_nothing(tmp_path):
+    for words in (["--no-save"], ["--save", "me.csv"]):
+        game = terminal("puzzle", 7, *words)
+        game.sendline("give up")
+        assert finish(game).count(", it plays") == 3
+    assert [file.name for file in tmp_path.glob("*/*")] == ["me.csv.progress"]
+    assert Progress("me.csv").facts["puzzle 7"] == "X/30"
+
+
+def solved(number, progress):
+    attempt = Try(Puzzle(number), progress)
+    for round_ in attempt.puzzle.perfect_play:
+        attempt.add(round_)
+    attempt.finish()
+    return attempt
+
+
+def test_two_windows_never_splice_their_moves():
+    puzzle = Puzzle(7)
+    one, two = (Try(puzzle, Progress("me.csv")) for _ in range(2))
+    for attempt, move in [(one, "rock"), (two, "paper"), (two, "paper"),
+                          (one, "rock")]:
+        attempt.add(puzzle.round_after(attempt.rounds, move))
+    two.finish()
+    assert Try(puzzle, Progress("me.csv")).rounds == one.rounds
+    assert two.line_to_share.endswith("(practice)") and not one.is_practice
+
+
+def test_what_a_full_disk_refused_is_written_later(monkeypatch):
+    def full(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    attempt = Try(puzzle := Puzzle(7), progress := Progress("me.csv"))
+    first, second, third = puzzle.perfect_play[:3]
+    attempt.add(first)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", full)
+        attempt.add(second)
+    assert "No space" in progress.trouble
+    attempt.add(third)
+    assert Try(puzzle, Progress("me.csv")).rounds == [first, second, third]
+
+
+def test_a_streak_counts_tries_begun_on_their_own_day(monkeypatch):
+    def on(day):
+        monkeypatch.setattr(daily, "today", lambda: date(2026, 1, day))
+        return History(progress, False).streaks()
+
+    progress = Progress("me.csv")
+    for day, number in [(1, 1), (2, 2), (3, 3), (5, 4), (5, 5), (5, 7)]:
+        on(day)
+        solved(number, progress)
+    on(6)
+    attempt = Try(Puzzle(6), progress)
+    on(7)  # midnight passes before its first move
+    attempt.add(attempt.puzzle.perfect_play[0])
+    assert [on(day) for day in (5, 6, 7, 8)] == [(2, 3)] * 3 + [(0, 3)]
+
+
+@windows_lacks("tzset")
+@pytest.mark.parametrize(("zone", "hours"), [
+    ("CET-1CEST,M3.5.0,M10.5.0/3", 23), ("XXX-14", 24), ("XXX+12", 24)])
+def test_a_day_goes_by_the_local_calendar(zone, hours, monkeypatch):
+    class Clock(datetime):
+        @classmethod
+        def now(cls):
+            return moment
+
+    numbers = []
+    with monkeypatch.context() as patch:
+        patch.setattr(daily, "datetime", Clock)
+        patch.setenv("TZ", zone)
+        time.tzset()
+        for hour in range(96):  # around 29 March, when Europe's clocks change
+            moment = datetime(2026, 3, 27, tzinfo=timezone.utc) + timedelta(
+                hours=hour)
+            numbers.append(daily.todays_number())
+    time.tzset()
+    assert numbers == sorted(numbers) and numbers.count(88) == hours
+
+
+def test_the_scores_of_release_2_count(monkeypatch):
+    shutil.copy(ROOT / "tests/fixtures/arcade-2.csv.progress",
+                "me.csv.progress")
+    monkeypatch.setattr(daily, "today", lambda: date(2026, 12, 30))
+    solved(364, Progress("me.csv"))
+    assert "Played 2, solved 2.\nStreak: 2 days." in describe_puzzles(
+        Progress("me.csv"))
+    assert Try(Puzzle(363), Progress("me.csv")).line_to_share == (
+        "rps puzzle 363: 14/30 with 1 hint")
+
+
+def test_a_mac_keeps_the_folder_that_release_2_used(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setenv("XDG_DATA_HOME", "data")
+    assert "Application Support" in str(default_file())
+    os.makedirs("data/rps")
+    assert default_file() == Path("data/rps/arcade.csv")
+
+
+def test_a_piped_one_runs_to_30_rounds_and_keeps_nothing(tmp_path):
     output = rps("puzzle", 12, typed="hint\nr\nwhy\nhistory\n" + "r\n" * 40)
     before, after = output.split("Not solved")
     assert re.findall("When it.*plays.*", before) == [
         "When it blinks, it plays what beats its own last move."]
     assert "rock       rock       paper\nWhen it taps" in before
     assert re.search(r"rps puzzle 12: X/30 with 1 hint [WLD]{30}\n$", after)
+    assert not list(tmp_path.glob("*/*"))
 
 
 def test_todays_goes_by_the_local_date():

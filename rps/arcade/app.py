@@ -23,11 +23,13 @@ from rps.arcade.match import MatchState, Opponent
 from rps.arcade.pages import Ladder, Records
 from rps.arcade.session import Session
 from rps.rules import MOVES
+from rps.support.advice import rps_command
 from rps.support.text import either
 
 LINGER = 1.2  # seconds for which the last round is shown, before the card
 PATIENCE = 0.04  # seconds, after which a bot is shown to be thinking
 ROOMY_COLUMNS, ROOMY_ROWS = 78, 23  # any fewer, and the layout is compact
+MIDNIGHT_WATCH = 30  # seconds between looks at the date
 INTERRUPTED = 130
 
 
@@ -46,7 +48,8 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            key("r", "again", "Rematch"),  # for two people, whose a is a move
            # No move's letter follows, so one key too many does no harm.
            key("a", "rematch", "Rematch"), key("n", "next", "Next"),
-           key("h", "hint", "Hint"), key("b", "open('board')", "Board"),
+           key("h", "hint", "Hint"), key("g", "give_up"),
+           key("b", "open('board')", "Board"),
            key("c", "open('card')", "Card"),
            key("b", "back", "Back"), key("escape", "back")]
 OTHER_KEYS = [key("m", "mind", "Mind"), key("l", "open('ladder')", "Ladder"),
@@ -109,6 +112,7 @@ class Arcade(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._update()
+        self.set_interval(MIDNIGHT_WATCH, self._update)
         # Only then, so that an opponent's homework does not slow the start.
         self.call_after_refresh(self.session.start)
         if sys.platform != "win32":
@@ -121,6 +125,7 @@ class Arcade(App[None], inherit_bindings=False):
     def on_resize(self, event: events.Resize) -> None:
         columns, rows = event.size
         self.set_class(columns < ROOMY_COLUMNS or rows < ROOMY_ROWS, "compact")
+        self.call_after_refresh(self._update)
 
     def on_key(self, event: events.Key) -> None:
         """Only a key that means nothing here comes this far."""
@@ -157,8 +162,13 @@ class Arcade(App[None], inherit_bindings=False):
             case ["throw" | "choose", *_]:
                 return (is_in_play and session.wants_moves
                         and is_alone == (action == "throw"))
-            case ["rematch" | "again"]:
-                return is_after_a_match and is_alone == (action == "rematch")
+            case ["rematch"]:
+                return is_in_play and is_alone
+            case ["again"]:
+                return is_after_a_match and not is_alone
+            case ["give_up"]:
+                return is_in_play and session.wants_moves and bool(
+                    session.match.attempt)
             case ["hint"]:
                 return is_in_play and session.campaign.has_a_hint(
                     session.match)
@@ -189,8 +199,11 @@ class Arcade(App[None], inherit_bindings=False):
         self._update()
 
     def action_hint(self) -> None:
-        self.session.campaign.take_hint(self.session.match)
+        self.session.take_hint()
         self._update()
+
+    def action_give_up(self) -> None:
+        self.session.give_up()
 
     def action_rematch(self) -> None:
         self._challenge(self.session.match.opponent)
@@ -215,8 +228,10 @@ class Arcade(App[None], inherit_bindings=False):
         goes_on = bool(match.is_won and self.session.next_opponent)
         bar.chosen = {"card": int(goes_on), "records": 0}.get(page, -1)
         if page == "ladder":
+            opponents = self.session.campaign.opponents
             self.query_one(Ladder).highlighted = (
-                self.session.campaign.opponents.index(match.opponent))
+                opponents.index(match.opponent) if match.opponent in opponents
+                else 0)  # it was yesterday's puzzle
 
     async def action_back(self) -> None:
         self.action_open("card" if self.session.match.is_over else "board")
@@ -258,7 +273,11 @@ class Arcade(App[None], inherit_bindings=False):
                               else f"#{self._page}")
 
     def _challenge(self, opponent: Opponent | None) -> None:
-        if opponent:
+        if opponent and opponent.needs_other_hands:
+            self.query_one(Status).hint = (
+                "Today's twist has other moves. Play it with: "
+                + rps_command("puzzle", "--hard"))
+        elif opponent:
             self.session.challenge(opponent)
             self.action_open("board")
 
@@ -275,9 +294,16 @@ class Arcade(App[None], inherit_bindings=False):
         assert isinstance(page, (Board, Card, Ladder, Records))
         for part in (self.query_one(Title), page, self.query_one(Status)):
             part.follow(self.session)
+        self.call_after_refresh(self._mention_scrolling)
         bar = self.query_one(KeyBar)
         if bar.rows != (offered := self._offered()):
             bar.rows, bar.chosen = offered, min(bar.chosen, 0)
+
+    def _mention_scrolling(self) -> None:
+        if self.is_running:
+            self.query_one(Status).can_scroll = (
+                self._page != "ladder" and self._scroller.max_scroll_y > 0
+                and self._scroller.display)
 
     def _offered(self) -> list[list[Binding]]:
         # On the board these two are no buttons, or a late click would hit one.

@@ -12,10 +12,10 @@ from textual.widgets import Digits, Label, Static
 from rps.arcade import drawing
 from rps.arcade.drawing import FAINT, THEIRS, YOURS, Part, line, stack
 from rps.arcade.hands import LARGE, SMALL, hand
-from rps.arcade.match import MatchState, Reveal
+from rps.arcade.match import STREAK, MatchState, Reveal
 from rps.arcade.session import Session
 from rps.console.commentary import reason
-from rps.puzzle import STREAK, streak
+from rps.puzzle.daily import streak
 from rps.rules import CLASSIC, MOVES
 from rps.summary import result
 from rps.support.text import counted
@@ -26,12 +26,9 @@ SHAKES, SHAKE_SECONDS = 4, 0.06  # up, down, up and down
 LATEST_OF_A_TELL = 4  # rounds, so that all three tells fit the panel
 OPENING = (f"It plays by a secret rule. Work that out, and win {STREAK} in a "
            "row to crack it.\n\nEach round will be listed here.")
-PUZZLE_OPENING = (
-    f"Win {STREAK} in a row. It grins, blinks or taps the table, and each of "
-    "those gives its move away. Each means one of:\n"
-    "• rock, paper or scissors\n• the same as, what beats, or what loses to "
-    "your last move\n• any of those, for its own last move\n"
-    "At first, both last moves count as rock.")
+FINALE_OPENING = (
+    "It has no fixed rule: it learns you as you play. But whenever it is sure "
+    f"of your next move, it lets that slip.\n\nWin {STREAK} in a row.")
 
 
 class Board(Container):
@@ -245,7 +242,15 @@ def _evidence(session: Session) -> Content:
     today, rounds = match.opponent.puzzle, match.rounds
     hints = session.campaign.hints_taken(match) if match.is_secret else ""
     lines: list[Part] = [(hints, "italic")] if hints else []
-    if today and rounds:
+    if today and today.is_hard:
+        lines += [("     You It", FAINT)] * bool(rounds)
+        lines += [line(f"{number:>2} ", drawing.mark(round_),
+                       f" {round_.move1[0]}   {round_.move2[0]}  ",
+                       " ".join(sign.split()[0] for sign in signs
+                                if len(today.twist.signs[0]) > 1))
+                  for number, (round_, signs) in enumerate(
+                      zip(rounds, today.signs), start=1)][::-1]
+    elif today and rounds:
         by_tell = today.by_tell(rounds)
         coming = today.tells[len(rounds) % len(today.tells)]
         lines.append(("You had  It had   Then it", FAINT))
@@ -259,18 +264,26 @@ def _evidence(session: Session) -> Content:
         lines += [line(f"{number:>2} ", drawing.mark(round_),
                        f" {round_.move1:<9}{round_.move2}")
                   for number, round_ in enumerate(rounds, start=1)]
-    elif match.is_secret:
-        lines.append(PUZZLE_OPENING if today else OPENING)
+    elif match.is_secret and not today:
+        lines.append(FINALE_OPENING if match.opponent.is_the_last_step
+                     else OPENING)
+    if today:  # which stays at hand, under the evidence
+        lines += [""] * bool(lines) + [today.opening.replace("  - ", "• "),
+                                       "To give up, press g."]
     return stack(lines)
 
 
 def _goal(match: MatchState) -> Content:
     """Show the streak so far, after a puzzle's coming tell."""
     wins, today = streak(match.rounds), match.opponent.puzzle
-    words = (f"Now it {today.tells[len(match.rounds)]}."
-             if today and not match.is_over else f"Win {STREAK} in a row")
+    words = f"Win {match.streak_needed} in a row"
+    if today and not match.is_over:
+        words = (f"{'It' if today.is_hard else 'Now it'} "
+                 f"{today.tells[len(match.rounds)]}.")
+    elif match.slip and not match.is_over:
+        words = f"“I expect {match.slip}!”"
     return line((words, "bold"), "  ", ("● " * wins, drawing.GOOD),
-                ("○ " * (STREAK - wins), FAINT))
+                ("○ " * (match.streak_needed - wins), FAINT))
 
 
 def _share(label: str, share: float, was_played: bool, width: int) -> Content:

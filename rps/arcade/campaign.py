@@ -1,14 +1,16 @@
 """The campaign: its opponents, their secrets, and what beating them earns."""
 
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rps.arcade.history import Progress, SavedRounds
-from rps.arcade.match import MatchState, Opponent, built_in, todays_puzzle
+from rps.arcade.history import SavedRounds
+from rps.arcade.match import MatchState, Opponent, built_in, puzzle_of_the_day
 from rps.catalogue import LEARNER
-from rps.puzzle import TELLS
-from rps.rules import MOVES, Round
+from rps.puzzle import daily
+from rps.rules import Round
+from rps.savefile.progress import Progress
 from rps.support.text import counted
 
 
@@ -36,9 +38,12 @@ SECRETS = {
         "Lay a trap: play one move six times, and then switch.")),
     "markov": Secret("Viper", (
         "It remembers which move of yours followed which.",
-        ("Teach it an order: go rock, scissors, paper for seven rounds. Then "
-         "go round the other way."))),
+        "Teach it an order of moves until it counts on that. Then break it.")),
 }
+HINTS = {name: secret.hints for name, secret in SECRETS.items()} | {LEARNER: (
+    "Feed it one move, again and again, until it lets slip what it expects.",
+    ("It plays what beats the move that it expects. So after each slip, play "
+     "what beats that: the move that its guess would beat."))}
 
 
 class Campaign:
@@ -49,9 +54,18 @@ class Campaign:
         self._typed = typed
         self._hints: Counter[str] = Counter()  # how many, by opponent
         self.ladder = [built_in(name, history) for name in [*SECRETS, LEARNER]]
-        self._puzzle = todays_puzzle()
-        self.opponents = [*self.ladder, built_in("random", history),
-                          self._puzzle]
+        self._random = built_in("random", history)
+        self.guests: list[Opponent] = []
+        self._puzzle_for = cache(puzzle_of_the_day)
+
+    @property
+    def opponents(self) -> list[Opponent]:
+        """Everybody on the ladder. The puzzles change at midnight."""
+        return [*self.ladder, self._random, self._todays(is_hard=False),
+                *self.guests, self._todays(is_hard=True)]
+
+    def _todays(self, is_hard: bool) -> Opponent:
+        return self._puzzle_for(daily.todays_number(), is_hard)
 
     @property
     def unbeaten(self) -> Opponent | None:
@@ -62,79 +76,66 @@ class Campaign:
     def after(self, opponent: Opponent) -> Opponent | None:
         """Return the step above; or the first unbeaten; or the puzzle."""
         following = dict(pairwise(self.ladder)).get(
-            opponent, self.unbeaten or self._puzzle)
+            opponent, self.unbeaten or self._todays(is_hard=False))
         is_the_end = opponent.is_a_person or following is opponent
         return None if is_the_end else following
 
     def is_secret(self, name: str) -> bool:
-        return name in SECRETS and not self._progress.earned(name)
+        return name in HINTS and not self._progress.earned(name)
 
     def shown_name(self, name: str) -> str:
         """Hide a name that gives a rule away, unless the person knows it."""
-        is_known = not self.is_secret(name) or name == self._typed or (
+        is_known = not self.is_secret(name) or name in (self._typed,
+                                                        LEARNER) or (
             name in self._history.opponents
             and f"met {name}" not in self._progress.facts)
         return name if is_known else SECRETS[name].alias
 
     def introduce(self, opponent: Opponent) -> str:
         """Say how it plays, unless that is its secret."""
-        name, description, *_ = opponent
-        if self.is_secret(name):
-            description = "has a rule to crack"
-        return f"{self.shown_name(name)} {description}."
+        return f"{self.shown_name(opponent.name)} {self.describe(opponent)}."
+
+    def describe(self, opponent: Opponent) -> str:
+        if not self.is_secret(opponent.name):
+            return opponent.description
+        return ("learns, but has loose lips" if opponent.is_the_last_step
+                else "has a rule to crack")
 
     def has_a_hint(self, match: MatchState) -> bool:
-        name, puzzle = match.opponent.name, match.opponent.puzzle
-        if puzzle:
-            return not match.is_over and len(puzzle.hinted) < len(TELLS)
+        if match.attempt:
+            return not match.is_over and match.attempt.has_a_hint
+        name = match.opponent.name
         return (match.is_secret and match.is_over and not match.is_cracked
-                and self._hints[name] < len(SECRETS[name].hints))
+                and self._hints[name] < len(HINTS[name]))
 
-    def take_hint(self, match: MatchState) -> None:
-        name, puzzle = match.opponent.name, match.opponent.puzzle
-        if puzzle:
-            puzzle.hint(match.rounds)
-            self._progress.add(f"{name} hint {len(puzzle.hinted)}",
-                               puzzle.hinted[-1])
-        else:
-            self._hints[name] += 1
+    def take_hint(self, name: str) -> None:
+        self._hints[name] += 1
 
     def hints_taken(self, match: MatchState) -> str:
-        name, puzzle = match.opponent.name, match.opponent.puzzle
-        if puzzle:
-            return puzzle.rule(puzzle.hinted)
-        return " ".join(SECRETS[name].hints[:self._hints[name]])
+        if attempt := match.attempt:
+            return attempt.puzzle.rule(attempt.hinted)
+        name = match.opponent.name
+        return " ".join(HINTS[name][:self._hints[name]])
 
     def keep(self, match: MatchState, round_: Round, number: int) -> None:
         """Add a round to the records, if it tells how the person plays."""
         name = match.opponent.name
-        if match.opponent.puzzle:
-            if name not in self._progress.facts:
-                self._progress.add(f"{name} round {number}", round_.move1)
+        if match.attempt:
+            if number > len(match.attempt.rounds):  # or else it is resuming
+                match.attempt.add(round_)
         elif not match.opponent.is_a_person:
             if match.names[1] != name:
                 self._progress.add(f"met {name}")
             self._history.add(round_, name)
 
     def award(self, match: MatchState) -> None:
-        name, puzzle = match.opponent.name, match.opponent.puzzle
-        if puzzle:
-            self._progress.add(name, puzzle.score(match.rounds))
+        name = match.opponent.name
+        if match.attempt:
+            match.attempt.finish()
         elif match.is_cracked:
             played = counted(self._history.opponents.count(name), "round")
-            self._progress.add(f"beat {name}", f"cracked in {played}")
-        elif match.is_the_finale:
-            wins, losses, *_ = match.summary
-            self._progress.add(f"beat {name}", f"beaten {wins}–{losses}")
-
-    def resume(self, opponent: Opponent) -> list[str]:
-        """Take up a first try at a puzzle, and return its moves so far."""
-        name, series = opponent.name, self._progress.series
-        if not opponent.puzzle or name in self._progress.facts:
-            return []
-        opponent.puzzle.hinted = [tell for tell in series(f"{name} hint")
-                                  if tell in TELLS]
-        return [move for move in series(f"{name} round") if move in MOVES]
+            how = "bluffed" if match.is_the_finale else "cracked"
+            self._progress.add(f"beat {name}", f"{how} in {played}")
 
 
 def aliases(progress: Progress) -> dict[str, str]:

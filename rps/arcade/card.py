@@ -11,15 +11,14 @@ from textual.widgets import Static
 
 from rps.arcade.board import Score
 from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
-from rps.arcade.match import GAME, MatchState
+from rps.arcade.match import GAME, STREAK, MatchState
 from rps.arcade.session import Session
 from rps.catalogue import LEARNER
-from rps.puzzle import STREAK
+from rps.puzzle.record import Try
 from rps.rules import Round
-from rps.savefile.resume import ROUNDS_RELEARNED
 from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
 from rps.stats.luck import describe_luck
-from rps.support.text import counted, one_line
+from rps.support.text import one_line
 
 HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",
              "draw": "THE MATCH IS A TIE"}
@@ -89,11 +88,9 @@ def _findings(match: MatchState) -> Sections:
 
 def _secret(session: Session) -> Sections:
     match = session.match
-    name, description, _, today, _ = match.opponent
-    if today:
-        first = session.history.progress.facts[name]
-        return {"Its rule": today.rule(), "First score": one_line(first),
-                "To share": today.line_to_share(match.rounds)}
+    name, description, *_ = match.opponent
+    if attempt := match.attempt:
+        return _puzzle(attempt, session.history.progress.facts.get(name, ""))
     if match.is_cracked:
         alias = "It" if match.names[1] == name else match.names[1]
         earned = session.history.progress.earned(name)
@@ -107,6 +104,12 @@ def _secret(session: Session) -> Sections:
             f"{match.summary.best_streak}.", "Hint": hints}
 
 
+def _puzzle(attempt: Try, first_score: str) -> Sections:
+    return {"Its rule": attempt.puzzle.rule(),
+            "First score": one_line(first_score), "Par": attempt.afterword(),
+            "To share": attempt.line_to_share}
+
+
 def _finale(session: Session) -> Sections:
     history, run = session.history, []
     for name, *_ in session.campaign.ladder:
@@ -114,10 +117,9 @@ def _finale(session: Session) -> Sections:
         run.append(f"{'★' if earned else '○'} "
                    f"{session.campaign.shown_name(name):<11}"
                    f"{earned or 'not cracked yet'}")
-    rounds = history.rounds[-ROUNDS_RELEARNED:]
-    seen = f"It has studied your last {counted(len(rounds), 'move')}."
     return {"Your run": "\n".join(run),
-            "It learned": "\n".join([seen, *habits_in_brief(rounds)[:1]])}
+            "From now": "It keeps a straight face, and studies all that you "
+            "have played."}
 
 
 def _duel(match: MatchState) -> Sections:

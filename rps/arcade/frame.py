@@ -9,6 +9,7 @@ from rps.arcade import drawing
 from rps.arcade.drawing import FAINT, THEIRS, WIDE, line, spread
 from rps.arcade.match import GAME
 from rps.arcade.session import Session
+from rps.puzzle.record import OVERTAKEN
 
 STEP_COLOURS = {"★": drawing.GOLD, "●": THEIRS, "○": FAINT}
 
@@ -77,11 +78,16 @@ class Status(Widget):
 
     text = reactive(("", FAINT), layout=True)
     hint = reactive("", layout=True)
+    can_scroll = reactive(False, layout=True)
 
     def follow(self, session: Session) -> None:
         history = session.history
         self.text = ((f"! {history.status}", f"bold {drawing.BAD}")
                      if history.is_in_trouble else (history.status, FAINT))
+        if (attempt := session.match.attempt) and attempt.is_overtaken:
+            self.text = (OVERTAKEN, "bold")
 
     def render(self) -> Content:
+        if self.can_scroll and self.text[1] == FAINT and not self.hint:
+            return line(("↑ ↓ to scroll for more", FAINT))
         return line((self.hint, "bold") if self.hint else self.text)

@@ -1,19 +1,15 @@
 """What the arcade keeps: every round played, and what has been earned."""
 
-import json
 import os
 import re
 from contextlib import suppress
-from itertools import count, takewhile
 
 from rps.rules import CLASSIC, Round
+from rps.savefile.progress import Progress
 from rps.savefile.saved_game import SavedGame
 from rps.savefile.table import COLUMNS, DATE, OPPONENT
 from rps.support.errors import UserError
 from rps.support.text import one_line
-
-FORMAT = 1  # of the progress file
-LARGEST_FILE = 2**24  # bytes
 
 
 class SavedRounds:
@@ -29,7 +25,7 @@ class SavedRounds:
         self._news: list[str] = []
         self._file: SavedGame | None = None
         self._is_spoilt = False
-        self.progress = Progress(path and os.path.expanduser(path))
+        self.progress = Progress(path)
         if path is None:
             self._news.append("Not saving these rounds.")
             return
@@ -88,48 +84,3 @@ def _shown(news: str) -> str:
     """Write ~ for the home folder, so that most news fits on one line."""
     home = re.escape(os.path.expanduser("~") + os.sep)
     return one_line(re.sub(f"(?<= ){home}", lambda _: f"~{os.sep}", news))
-
-
-class Progress:
-    """Facts that are kept beside the saved game at `path`, if there is one.
-
-    A fact is about an opponent, such as "met rock" or "beat rock", or is a
-    puzzle's score. Only its first value counts.
-    """
-
-    def __init__(self, path: str | None) -> None:
-        self._path = path and f"{path}.progress"
-        self.facts: dict[str, str] = {}
-        self.trouble = ""
-        lines = []
-        try:
-            if self._path and os.path.exists(self._path):
-                with open(self._path, "rb") as file:
-                    lines = file.readlines(LARGEST_FILE)
-        except OSError as error:
-            self.trouble = f"Cannot read {self._path}: {error.strerror}."
-        for line in lines:
-            with suppress(ValueError, LookupError, TypeError):  # it is torn
-                entry = json.loads(line)
-                self.facts.setdefault(entry["fact"], str(entry["value"]))
-
-    def add(self, fact: str, value: str = "") -> None:
-        if fact in self.facts:
-            return
-        self.facts[fact] = value
-        entry = {"format": FORMAT, "fact": fact, "value": value}
-        try:
-            if self._path:
-                with open(self._path, "a", encoding="utf-8") as file:
-                    file.write(f"\n{json.dumps(entry)}")  # past any torn line
-        except OSError as error:
-            self.trouble = f"Cannot save {self._path}: {error.strerror}."
-
-    def series(self, name: str) -> list[str]:
-        """Return the values of the facts "NAME 1", "NAME 2" and so on."""
-        values = (self.facts.get(f"{name} {number}") for number in count(1))
-        return list(map(str, takewhile(bool, values)))
-
-    def earned(self, name: str) -> str:
-        """Say how an opponent was beaten, if it has been."""
-        return self.facts.get(f"beat {name}", "")

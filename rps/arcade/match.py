@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from rps.arcade.history import SavedRounds
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, name_for_records
-from rps.puzzle import ROUNDS as PUZZLE_ROUNDS
-from rps.puzzle import Puzzle, PuzzlePlayer, is_solved, todays_number
+from rps.puzzle import daily
+from rps.puzzle.daily import Puzzle, PuzzlePlayer, is_settled, streak
+from rps.puzzle.record import Try
 from rps.rules import Round
 from rps.savefile.resume import ROUNDS_RELEARNED
 from rps.seats import AnyPlayer
@@ -17,6 +18,7 @@ from rps.support.text import one_line
 GAME = GAMES[DEFAULT_GAME]
 
 ROUNDS = 15  # over in a minute, yet enough for a plain habit to show
+STREAK = 5  # the wins in a row that crack an opponent
 
 
 class Opponent(NamedTuple):
@@ -27,6 +29,10 @@ class Opponent(NamedTuple):
     seated: Callable[[int, int], AbstractContextManager[AnyPlayer]]
     puzzle: Puzzle | None = None
     is_a_person: bool = False
+
+    @property
+    def needs_other_hands(self) -> bool:
+        return bool(self.puzzle and self.puzzle.rulebook.moves != GAME.moves)
 
     @property
     def is_the_last_step(self) -> bool:
@@ -50,6 +56,9 @@ class MatchState(NamedTuple):
     reveals: tuple[Reveal, ...] = ()
     is_ready: bool = False  # whether the opponent has taken its seat
     failure: tuple[str, ...] = ()  # why it could not go on
+    attempt: Try | None = None  # at a puzzle
+    is_given_up: bool = False
+    slip: str = ""  # what the last opponent has said that it expects
 
     @property
     def rounds(self) -> list[Round]:
@@ -61,23 +70,29 @@ class MatchState(NamedTuple):
 
     @property
     def length(self) -> int:
-        return PUZZLE_ROUNDS if self.opponent.puzzle else ROUNDS
+        is_long = self.opponent.is_the_last_step or self.opponent.puzzle
+        return daily.ROUNDS if self.is_secret and is_long else ROUNDS
+
+    @property
+    def streak_needed(self) -> int:
+        puzzle = self.opponent.puzzle
+        return puzzle.twist.streak if puzzle else STREAK
 
     @property
     def is_the_finale(self) -> bool:
-        return self.opponent.is_the_last_step and self.is_won
+        return self.opponent.is_the_last_step and self.is_cracked
 
     @property
     def is_cracked(self) -> bool:
-        return self.is_secret and is_solved(self.rounds)
+        return self.is_secret and streak(self.rounds) >= self.streak_needed
 
     @property
     def is_over(self) -> bool:
-        left = self.length - len(self.reveals)
-        if self.opponent.is_the_last_step and (
-                abs(self.summary.wins - self.summary.losses) > left):
-            return True  # as the lead cannot be caught
-        return not left or self.is_cracked or bool(self.failure)
+        if self.failure or self.is_given_up:
+            return True
+        if self.is_secret:
+            return is_settled(self.rounds, self.streak_needed, self.length)
+        return len(self.reveals) == self.length
 
     @property
     def is_won(self) -> bool:
@@ -94,9 +109,11 @@ def built_in(name: str, history: SavedRounds) -> Opponent:
                     else lambda seed, rounds: nullcontext(player()))
 
 
-def todays_puzzle() -> Opponent:
-    puzzle = Puzzle(todays_number())
-    return Opponent(f"puzzle {puzzle.number}", "has new tells every day",
+def puzzle_of_the_day(number: int, is_hard: bool) -> Opponent:
+    puzzle = Puzzle(number, is_hard)
+    description = (f"has a twist: {puzzle.twist.title.lower()}" if is_hard
+                   else "has new tells every day")
+    return Opponent(puzzle.name, description,
                     lambda seed, rounds: nullcontext(PuzzlePlayer(puzzle)),
                     puzzle)
 

@@ -1,5 +1,7 @@
 """The ladder, and the person's records."""
 
+from textwrap import wrap
+
 from rich.bar import Bar
 from rich.table import Column, Table
 from rich.text import Text
@@ -13,6 +15,7 @@ from textual.widgets import OptionList, Static
 from rps.arcade import drawing
 from rps.arcade.drawing import BAD, FAINT, GOLD, GOOD, THEIRS, fitted, line
 from rps.arcade.session import Session
+from rps.puzzle.record import describe_puzzles
 from rps.rules import Round
 from rps.stats.habits import FEWEST_ROUNDS
 from rps.stats.overview import UNNAMED, records
@@ -20,6 +23,8 @@ from rps.summary import Summary, summarize
 from rps.support.text import counted, one_line
 
 RECENT = 100  # the most rounds that a trend sets against those before
+# In columns: of the ladder, its frame, and where each opponent's rule goes.
+WIDEST, BORDERS, RULE_COLUMN, NARROWEST_RULE = 100, 5, 39, 20
 
 
 class Ladder(OptionList, can_focus=False):
@@ -32,17 +37,26 @@ class Ladder(OptionList, can_focus=False):
         highlighted = self.highlighted
         against = records(history.rounds, history.opponents)
         rows: list[Content | None] = []
-        for number, (name, description, *_) in enumerate(
-                campaign.opponents, start=1):
+        room = min(self.app.size.width, WIDEST) - BORDERS - RULE_COLUMN
+        for number, opponent in enumerate(campaign.opponents, start=1):
+            name, rule = opponent.name, campaign.describe(opponent)
             prize = (history.progress.earned(name)
                      or history.progress.facts.get(name))  # a puzzle's score
-            rows.append(line(
-                (f" {number % 10} ", "reverse"), " ",
-                fitted((campaign.shown_name(name), f"bold {THEIRS}"), 12),
+            is_hard = opponent.puzzle and opponent.puzzle.is_hard
+            shown = "hard puzzle" if is_hard else campaign.shown_name(name)
+            row = line(
+                (f" {number % 10 if number <= 10 else ' '} ", "reverse"), " ",
+                fitted((shown, f"bold {THEIRS}"), 12),
                 fitted((f"★ {one_line(prize)}", GOLD) if prize
-                       else _form(against.get(name)), 23),
-                ("has a rule to crack", FAINT) if campaign.is_secret(name)
-                else description))
+                       else _form(against.get(name)), 23))
+            style = FAINT if campaign.is_secret(name) else ""
+            if room >= NARROWEST_RULE:
+                row += line((f"\n{' ' * RULE_COLUMN}".join(wrap(rule, room)),
+                             style))
+            elif not style:  # it goes underneath
+                row += line(*(f"\n    {part}" for part in wrap(
+                    rule, max(NARROWEST_RULE, room + RULE_COLUMN - 2))))
+            rows.append(row)
         rows.insert(len(campaign.ladder), None)  # a line, under the campaign
         self.clear_options().add_options(rows)
         self.highlighted = highlighted
@@ -65,6 +79,7 @@ class Records(VerticalScroll, can_focus=False):
         yield Static(id="totals")
         yield Static(id="trend")
         yield LongChart()
+        yield Static(id="puzzles")
 
     def follow(self, session: Session) -> None:
         rounds = session.history.rounds[:]  # a match may be adding to them
@@ -85,6 +100,10 @@ class Records(VerticalScroll, can_focus=False):
             else "No rounds yet. Your records will appear here.")
         self.query_one("#trend", Static).update(_trend(rounds))
         self.query_one(LongChart).rounds = rounds
+        puzzles = self.query_one("#puzzles", Static)
+        puzzles.update(line(words := describe_puzzles(
+            session.history.progress)))
+        puzzles.display = bool(words)
 
 
 class LongChart(Widget):

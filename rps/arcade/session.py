@@ -12,6 +12,8 @@ from rps.classroom.bots.options import derive_seed
 from rps.console.why import explanation
 from rps.game import Game
 from rps.players import Player
+from rps.puzzle.record import Try
+from rps.seats import AnyPlayer
 from rps.stats.overview import describe_records
 from rps.summary import summarize
 from rps.support.errors import UserError
@@ -50,7 +52,7 @@ class Session:
             first = Opponent(people[1], "", lambda seed, rounds: nullcontext(
                 self._hands[1]), is_a_person=True)
         elif isinstance(first, Opponent):
-            self.campaign.opponents.append(first)
+            self.campaign.guests.append(first)
         else:
             named = {each.name: each for each in self.campaign.opponents}
             first = (named.get(first or "") or self.campaign.unbeaten
@@ -91,11 +93,28 @@ class Session:
     def challenge(self, opponent: Opponent) -> None:
         """Leave the match in play, and start another."""
         self._leave()
-        self._matches.append(self._new_match(opponent))
+        if opponent.puzzle:  # its try must have the moves that were thrown
+            self._thread.submit(lambda: None).result()
+        self._matches.append(match := self._new_match(opponent))
         self.thrown = []
         self.start()
-        for move in self.campaign.resume(opponent):
-            self.throw(move)
+        if match.attempt:
+            for round_ in list(match.attempt.rounds):
+                self.throw(round_.move1)
+
+    def take_hint(self) -> None:
+        def step(match: MatchState) -> MatchState:
+            if match.attempt:
+                match.attempt.take_hint()
+            return match
+
+        if self.match.attempt:
+            self._later(step)
+        else:
+            self.campaign.take_hint(self.match.opponent.name)
+
+    def give_up(self) -> None:
+        self._later(lambda match: match._replace(is_given_up=True))
 
     def close(self) -> str:
         """Finish playing and saving, and return the summary."""
@@ -111,9 +130,9 @@ class Session:
         played = ([str(summarize(rounds, seat=1)),
                    describe_records(rounds, names)] if rounds
                   else ["No rounds were played."])
-        played += [match.opponent.puzzle.line_to_share(match.rounds)
+        played += [one_line(match.attempt.line_to_share)
                    for match in self._matches
-                   if match.opponent.puzzle and match.is_over]
+                   if match.attempt and match.is_over]
         failures = dict.fromkeys("\n".join(match.failure)
                                  for number, match in enumerate(self._matches)
                                  if match.failure
@@ -124,8 +143,13 @@ class Session:
         if self.people:
             return MatchState(opponent, self.people, is_secret=False)
         name, campaign = opponent.name, self.campaign
+        attempt = (Try(opponent.puzzle, self.history.progress)
+                   if opponent.puzzle else None)
+        if attempt and attempt.is_finished:
+            attempt = attempt.again()
         return MatchState(opponent, (YOU, campaign.shown_name(name)),
-                          campaign.is_secret(name) or bool(opponent.puzzle))
+                          campaign.is_secret(name) or bool(attempt),
+                          attempt=attempt)
 
     def _later(self, step: Callable[[MatchState], MatchState]) -> None:
         self._thread.submit(self._take_step, len(self._matches) - 1, step)
@@ -152,8 +176,14 @@ class Session:
         if not match.is_ready:
             # By the rounds so far, or each match would be the same again.
             seed = derive_seed(self._seed, len(self.history.rounds))
-            player = self._seat.enter_context(
-                match.opponent.seated(seed, ROUNDS))
+            player: AnyPlayer
+            if match.is_secret and match.opponent.is_the_last_step:
+                from rps.arcade.finale import LooseLips  # slow to load
+
+                player = LooseLips()
+            else:
+                player = self._seat.enter_context(
+                    match.opponent.seated(seed, ROUNDS))
             self._game = Game(self._hands[0], player, seed=seed, output=None)
             self._game.watchers.append(lambda game, round_: self.campaign.keep(
                 match, round_, len(game.rounds)))
@@ -166,7 +196,8 @@ class Session:
         forecast = getattr(player, "forecast", lambda: None)()
         reveal = Reveal(self._game.play_round(), forecast,
                         " ".join(explanation(player)))
-        return match._replace(reveals=(*match.reveals, reveal))
+        return match._replace(reveals=(*match.reveals, reveal),
+                              slip=getattr(player, "slip", ""))
 
     def _leave(self) -> None:
         """Let the moves already thrown be played, but not by a slow bot."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rps.cli.options import Parser, describe_who
 from rps.console.screen import show
-from rps.savefile.saved_game import default_file
+from rps.savefile.progress import default_file
 from rps.support.errors import UserError, require
 from rps.support.files import refuse_unless_a_file
 from rps.support.text import one_line
@@ -20,7 +20,7 @@ TYPED_GAME = "The typed game works anywhere: run rps, with no command."
 def run(arguments: list[str]) -> None:
     """Play until the person quits, and leave the summary on the terminal."""
     options = _parse(arguments)
-    require("the arcade", "textual", "platformdirs")
+    require("the arcade", "textual")
     _check_terminal()
     # Only now, for they need those packages.
     from rps.arcade.app import Arcade
@@ -66,9 +66,7 @@ def _parse(arguments: list[str]) -> Namespace:
                "whom to play first (default: your place on the ladder)")
     parser.add("--name NAME", "what to call each of two people", nargs="+",
                default=[])
-    parser.add("--save FILE", "keep every round in this CSV file, and not in "
-               "your data folder")
-    parser.add("--no-save", "read and write no file")
+    parser.add_saving("every round in this CSV file")
     parser.add_bot_options("the same seed and keys give the same matches")
     options = parser.parse_args(arguments)
     if options.name and (options.opponent != "human" or len(options.name) > 2):
@@ -78,7 +76,5 @@ def _parse(arguments: list[str]) -> Namespace:
         if options.no_save or options.opponent == "human":
             parser.error("--save is not allowed with --no-save, or for two "
                          "people, whose rounds are not saved")
-        if not os.path.basename(options.save):
-            parser.error("--save needs the name of a file")
         refuse_unless_a_file(Path(os.path.expanduser(options.save)))
     return options

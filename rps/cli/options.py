@@ -120,6 +120,12 @@ class Parser(argparse.ArgumentParser):
         self.add("--sandbox", "contain bots (default: those of a folder or a "
                  "zip)", action=argparse.BooleanOptionalAction)
 
+    def add_saving(self, what: str) -> None:
+        """Add the options of a command that keeps a record by default."""
+        self.add("--save FILE", f"keep {what}, and not in your data folder",
+                 type=file_to_save)
+        self.add("--no-save", "read and write no file")
+
     def add_game(self, default: str | None = DEFAULT_GAME) -> None:
         """Add --game, whose value is for choose_game()."""
         self.add("--game GAME", f"{', '.join(GAMES)}, or a file of rules"
@@ -158,6 +164,12 @@ def opening(text: str) -> tuple[int, ...]:
     if len(rows) > MOST_ROWS or max(rows, default=0) > LONGEST_ROW:
         raise argparse.ArgumentTypeError(f"the limit is {ROWS_LIMIT} tallies")
     return rows
+
+
+def file_to_save(text: str) -> str:
+    if not os.path.basename(text):
+        raise argparse.ArgumentTypeError("it needs the name of a file")
+    return text
 
 
 def seconds(text: str) -> float:

@@ -1,46 +1,61 @@
 """rps puzzle: a new opponent to read, every day."""
 
-from collections.abc import Mapping
+import sys
+from argparse import Namespace
 
 from rps.cli.options import Parser, positive
 from rps.console.prompt import Quit, RoundPrompt
 from rps.console.screen import BOLD, GREEN, paint, show
+from rps.console.spellings import shortcuts
 from rps.game import Game
 from rps.players import HumanPlayer
-from rps.puzzle import (
-    ROUNDS,
-    RULES,
-    Puzzle,
-    PuzzlePlayer,
-    is_solved,
-    todays_number,
-)
+from rps.puzzle.daily import ROUNDS, Puzzle, PuzzlePlayer, todays_number
+from rps.puzzle.record import OVERTAKEN, Try, describe_puzzles
+from rps.savefile.progress import Progress, default_file
+from rps.summary import result
+from rps.support.advice import rps_command
+from rps.support.text import counted, either, one_line
 
 LAST_NUMBER = 1_000_000
 EPILOG = """\
 examples:
-  rps puzzle       today's
-  rps puzzle 12    any other
+  rps puzzle          today's
+  rps puzzle 12       any other
+  rps puzzle --hard   today's second one, with a twist
+  rps puzzle stats    your streak and your scores
 """
+
+
+class GiveUp(Quit):
+    """The person wants the answer."""
 
 
 class PuzzlePrompt(RoundPrompt):
     """The usual prompt, with the puzzle's own history and hint."""
 
-    commands: Mapping[str, str] = {
-        "history": "what followed each tell so far",
-        "hint": "give away one tell; hints are counted",
-        "summary": RoundPrompt.commands["summary"],
-        "why": "ask your opponent, who will not tell"}
-    footnote = RULES
-
-    def __init__(self, game: Game, puzzle: Puzzle) -> None:
+    def __init__(self, game: Game, attempt: Try, can_pause: bool) -> None:
         super().__init__(1, game.console.names, False, game.rulebook,
                          game.rounds, print)
-        self._puzzle = puzzle
+        self._attempt, self._puzzle = attempt, attempt.puzzle
+        self.commands = {
+            "history": "what followed each tell so far",
+            "hint": "give away one tell; hints are counted",
+            "summary": RoundPrompt.commands["summary"],
+            "why": "ask your opponent, who will not tell"}
+        if can_pause:
+            self.commands["give up"] = "end this try, and see the rule"
+        self.footnote = self._puzzle.opening
+        if self._puzzle.is_hard:  # whose opening says what may be known
+            self.rules = ""
 
     def history(self) -> str:
         lines = []
+        if self._puzzle.is_hard:  # where what matters is part of the secret
+            lines = ["Round  You       It        Result  Its signs", *(
+                f"{number:>5}  {each.move1:<10}{each.move2:<10}"
+                f"{result(each, 1):<8}{self._puzzle.tells[number - 1]}"
+                for number, each in enumerate(self._rounds, start=1))]
+            return "\n".join([*lines, self.coming_tell()])
         for tell, seen in self._puzzle.by_tell(self._rounds).items():
             lines += [f"When it {tell}:", "  your last  its last   it played"
                       if seen else "  not seen yet"]
@@ -49,7 +64,12 @@ class PuzzlePrompt(RoundPrompt):
         return "\n".join([*lines, self.coming_tell()])
 
     def hint(self) -> str:
-        return f"{self._puzzle.hint(self._rounds)}\n{self.coming_tell()}"
+        self._attempt.take_hint()
+        return (f"{self._puzzle.rule(self._attempt.hinted)}\n"
+                f"{self.coming_tell()}")
+
+    def give_up(self) -> str:
+        raise GiveUp
 
     def coming_tell(self) -> str:
         played = len(self._rounds)
@@ -59,28 +79,125 @@ class PuzzlePrompt(RoundPrompt):
 
 def run(arguments: list[str]) -> None:
     """Play one puzzle, and end with a line to share."""
+    options = _parse(arguments)
+    is_piped = not (sys.stdin.isatty() and sys.stdout.isatty())
+    if options.save:
+        progress = Progress(options.save)
+    elif options.no_save or is_piped and options.number != "stats":
+        progress = Progress(None)
+    else:
+        progress = Progress(str(default_file()), make_folder=True)
+    try:
+        if options.number == "stats":
+            show(describe_puzzles(progress) or "You have not played a puzzle "
+                 f"yet. Try: {rps_command('puzzle')}")
+        else:
+            puzzle = Puzzle(options.number or todays_number(), options.hard)
+            Sitting(puzzle, progress, is_piped and not options.save,
+                    options.save).play()
+    finally:
+        if progress.trouble:
+            show(one_line(progress.trouble))
+
+
+class Sitting:
+    """Plays a try. A script's cannot be paused, and runs to the last round."""
+
+    def __init__(self, puzzle: Puzzle, progress: Progress, is_a_script: bool,
+                 save: str | None) -> None:
+        self._puzzle, self._is_a_script = puzzle, is_a_script
+        self._words = [*["--hard"] * puzzle.is_hard,
+                       *["--save", save] * bool(save)]
+        self._attempt, self._is_kept = Try(puzzle, progress), progress.is_kept
+
+    def play(self) -> None:
+        prompt, game = self._begin()
+        attempt, puzzle = self._attempt, self._puzzle
+        try:
+            while not self._is_over():
+                show(prompt.coming_tell())
+                was_overtaken = attempt.is_overtaken
+                game.play_round()
+                if attempt.is_overtaken and not was_overtaken:
+                    show(OVERTAKEN)
+        except GiveUp:
+            pass
+        except KeyboardInterrupt:
+            if not self._is_a_script:
+                show(f"\n{self._parting()}")
+            raise
+        except Quit:
+            if not (self._is_a_script and attempt.rounds):
+                show(self._parting())
+                return
+        attempt.finish()
+        verdict = (paint(f"Solved in {len(attempt.rounds)} rounds!", GREEN)
+                   if puzzle.is_solved(attempt.rounds)
+                   else "Not solved this time.")
+        show(f"\n{verdict}\n{puzzle.rule()}")
+        self._share()
+
+    def _begin(self) -> tuple[PuzzlePrompt, Game]:
+        puzzle = self._puzzle
+        title = ": ".join(filter(None, [puzzle.name.capitalize(),
+                                        puzzle.twist.title]))
+        if self._attempt.is_finished:
+            show(f"You have finished {puzzle.name}.")
+            self._share()
+            self._attempt = self._attempt.again()
+            title = f"\n{title}, again for practice"
+        attempt = self._attempt
+        game = Game(HumanPlayer(), PuzzlePlayer(puzzle, attempt.rounds),
+                    rulebook=puzzle.rulebook)
+        game.rounds.extend(attempt.rounds)
+        game.console.is_coloured = True
+        game.console.before_showing.append(
+            lambda: attempt.add(game.rounds[-1]))
+        prompt = PuzzlePrompt(game, attempt, not self._is_a_script)
+        game.console.use_prompt(1, prompt)
+        show(f"{paint(title, BOLD)}\n{puzzle.opening}\nType "
+             f"{either(puzzle.rulebook.moves)} ({shortcuts(puzzle.rulebook)})"
+             f", or history, hint, {'' if self._is_a_script else 'give up, '}"
+             "help or quit.")
+        if attempt.rounds or attempt.hinted:
+            show("\n".join(filter(None, [
+                f"\nCarrying on, after {counted(len(game.rounds), 'round')}.",
+                puzzle.rule(attempt.hinted),
+                prompt.history().removesuffix(f"\n{prompt.coming_tell()}")])))
+        return prompt, game
+
+    def _is_over(self) -> bool:
+        rounds = self._attempt.rounds
+        if self._is_a_script:
+            return len(rounds) == ROUNDS or self._puzzle.is_solved(rounds)
+        return self._puzzle.is_over(rounds)
+
+    def _parting(self) -> str:
+        attempt = self._attempt
+        if attempt.is_practice or not (self._is_kept and attempt.rounds):
+            return "Goodbye!"
+        return "Paused. To carry on, today or later: " + rps_command(
+            "puzzle", self._puzzle.number, *self._words)
+
+    def _share(self) -> None:
+        if not self._is_a_script:
+            show(self._attempt.afterword())
+        show("\nTo share, with no spoiler:")
+        print(one_line(self._attempt.line_to_share))  # never broken in two
+
+
+def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps puzzle", "Work out what an opponent's tells mean. "
                     "There is a new one every day.", EPILOG)
-    parser.add("number NUMBER", "which (default: today's)", nargs="?",
-               type=positive)
-    number = parser.parse_args(arguments).number or todays_number()
-    if number > LAST_NUMBER:
+    parser.add("number NUMBER", "which (default: today's); or stats",
+               nargs="?", type=lambda word: word if word == "stats"
+               else positive(word))
+    parser.add("--hard", "the day's second puzzle, with a twist for each day "
+               "of the week")
+    parser.add_saving("your first try beside this saved game")
+    options = parser.parse_intermixed_args(arguments)
+    if isinstance(options.number, int) and options.number > LAST_NUMBER:
         parser.error(f"the puzzles are numbered from 1 to {LAST_NUMBER:,}")
-    puzzle = Puzzle(number)
-    game = Game(HumanPlayer(), PuzzlePlayer(puzzle))
-    game.console.is_coloured = True
-    game.console.prompts[1] = prompt = PuzzlePrompt(game, puzzle)
-    show(f"{paint(f'Puzzle {number}', BOLD)}\n{RULES}\nType rock, paper or "
-         "scissors (r, p, s), or history, hint, help or quit.")
-    try:
-        while len(game.rounds) < ROUNDS and not is_solved(game.rounds):
-            show(prompt.coming_tell())
-            game.play_round()
-    except Quit:
-        if not game.rounds:
-            show("Goodbye!")
-            return
-    verdict = (paint(f"Solved in {len(game.rounds)} rounds!", GREEN)
-               if is_solved(game.rounds) else "Not solved this time.")
-    show(f"\n{verdict}\n{puzzle.rule()}\n\nTo share, with no spoiler:")
-    print(puzzle.line_to_share(game.rounds))  # never broken into lines
+    if options.save and options.no_save:
+        parser.error("--save is not allowed with --no-save")
+    return options

@@ -9,11 +9,10 @@ from typing import Any
 
 from rps.catalogue import GameType
 from rps.console.commentary import BaseConsole
+from rps.console.prompt import elsewhere
 from rps.console.screen import show
 from rps.support.advice import rps_command
 from rps.support.text import one_line
-
-ELSEWHERE = "Also try {0} puzzle, which is new every day, or {0} arcade."
 
 
 @contextmanager
@@ -74,7 +73,7 @@ def add_command_line_extras(console: BaseConsole, game_type: GameType) -> None:
     """Give a game what it has under the command, but not in the REPL."""
     console.is_coloured = True
     for prompt in console.prompts.values():
-        prompt.footnote = ELSEWHERE.format("rps")
+        prompt.suggests_more = True
         if len(console.prompts) == 1:
             prompt.opponents = {name: game_type.players[name].description
                                 for name in game_type.computer_players}
@@ -98,7 +97,7 @@ def play_on(play: Callable[[bool], Any], game_type: GameType,
              + rps_command(*game_type.words, f"--{_other_side(options)}",
                            harder))
     if any(is_watched or prompt.parting for prompt in prompts.values()):
-        show(ELSEWHERE.format(rps_command()))
+        show(elsewhere())
 
 
 def harder_opponent(game_type: GameType, options: Namespace) -> str:

@@ -5,7 +5,8 @@ import os
 from rps.catalogue import choose_game, game_of, largest_game
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
-from rps.savefile.saved_game import SavedGame, default_file
+from rps.savefile.progress import Progress, default_file
+from rps.savefile.saved_game import SavedGame
 from rps.stats.overview import describe_game
 from rps.support.errors import UserError
 from rps.support.text import brief, counted, one_line
@@ -50,7 +51,6 @@ def run(arguments: list[str]) -> None:
     opponents = table.opponents
     if os.path.exists(f"{saved.name}.progress"):  # so give no secret away
         from rps.arcade.campaign import aliases
-        from rps.arcade.history import Progress
 
         shown = aliases(Progress(saved.name))
         opponents = [shown.get(name, name) for name in opponents]

@@ -104,6 +104,10 @@ class Console(BaseConsole):
         for prepare in self.before_moves:
             prepare()
 
+    def use_prompt(self, seat: int, prompt: RoundPrompt) -> None:
+        """Give a person a prompt that has other commands."""
+        self.prompts[seat] = prompt
+
     def resume(self, has_other_opponents: bool) -> None:
         """Hear that the rounds so far have come from a saved game."""
         self._against_others = len(self._rounds) if has_other_opponents else 0

@@ -8,6 +8,7 @@ from rps.console.screen import Output, columns, show, tell
 from rps.console.why import Why
 from rps.rules import Round, Rulebook
 from rps.summary import OTHER_SEAT, result, summarize
+from rps.support.advice import rps_command
 from rps.support.text import YOU, either, folded
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help",
@@ -27,6 +28,7 @@ class Prompt:
     commands: Mapping[str, str] = {}  # each one's purpose, for help
     rules = ""  # what help says first
     footnote = ""  # and last
+    suggests_more = False  # whether help ends with other things to play
     opponents: Mapping[str, str] = {}  # whom `opponent` offers, described
     parting = ""  # "quit" once that is typed, or else the next opponent
 
@@ -55,7 +57,7 @@ class Prompt:
             elif typed == "help":
                 show(self._help(how))
             elif typed in self.commands:  # each is a method, as in RoundPrompt
-                tell(self._output, getattr(self, typed)())
+                tell(self._output, getattr(self, typed.replace(" ", "_"))())
             else:
                 return typed
 
@@ -104,8 +106,9 @@ class Prompt:
     def _help(self, how: str) -> str:
         lines = [f"  {word:<10}{purpose}"
                  for word, purpose in self._purposes().items()]
+        footnote = elsewhere() if self.suggests_more else self.footnote
         return "\n".join(filter(None, [self.rules, how, "These cost no move:",
-                                       *lines, self.footnote]))
+                                       *lines, footnote]))
 
     def _read(self, words: Iterable[str]) -> str:
         """Read a line, and tidy it. The end of input reads as END."""
@@ -174,6 +177,12 @@ class RoundPrompt(Prompt):
         if self._has_two_people:
             return "Your opponent is a person: ask them."
         return self.reasons.latest()
+
+
+def elsewhere() -> str:
+    command = rps_command()
+    return (f"Also try {command} puzzle, which is new every day, or {command} "
+            "arcade.")
 
 
 def who_beats_whom(rulebook: Rulebook) -> list[str]:

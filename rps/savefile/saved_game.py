@@ -33,7 +33,7 @@ from rps.savefile.table import (
     read_table,
     row_of,
 )
-from rps.support.errors import UserError, require, unwritable
+from rps.support.errors import UserError, unwritable
 from rps.support.files import (
     create,
     lock,
@@ -278,11 +278,3 @@ def write_saved_game(path: Path, rounds: Iterable[Round]) -> None:
     """Write a whole new saved game, or refuse and leave nothing."""
     create(path, f"{','.join(COLUMNS)}\n".encode()
            + Layout().encode(map(row_of, rounds)))
-
-
-def default_file() -> Path:
-    """Return where the arcade keeps its rounds. It need not exist yet."""
-    require("finding the arcade's file", "platformdirs")
-    from platformdirs import user_data_path  # absent from a bare clone
-
-    return user_data_path("rps", appauthor=False) / "arcade.csv"

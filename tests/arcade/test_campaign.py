@@ -1,5 +1,7 @@
 import os
+import re
 import shutil
+from datetime import date
 from pathlib import Path
 from time import monotonic
 
@@ -7,16 +9,17 @@ import pexpect
 import pyte
 import pytest
 
-from rps import Game, Player
+from rps import Game
 from rps.arcade import board
 from rps.arcade.campaign import SECRETS
 from rps.arcade.hands import LARGE, hand
-from rps.arcade.history import Progress
 from rps.arcade.match import GAME, ROUNDS
-from rps.puzzle import Puzzle
+from rps.puzzle import daily
+from rps.puzzle.daily import Puzzle
+from rps.puzzle.record import Try
+from rps.savefile.progress import Progress
 from tests.arcade.driver import Visit, cracked, piloted, saved
 from tests.helpers import ROOT, Scripted, rps, terminal
-from tests.solvers import solve
 
 MOVE = {"r": "rock", "p": "paper", "s": "scissors"}
 # How someone who knows each rule plays.
@@ -56,17 +59,17 @@ async def test_a_rule_is_hidden_until_it_is_cracked_and_that_is_kept():
         await visit.sees("CRACKED!", "really called cycle", "round again")
         visit.type(["enter"])
         await visit.sees("Otter", "★ ★ ● ○")
-    assert saved("opponent") == ["cycle"] * 20
+    assert saved("opponent") == ["cycle"] * 17
     async with Visit(None) as visit:
         visit.type("l")
-        await visit.sees("★ ★ ● ○", "cycle       ★ cracked in 20 rounds")
+        await visit.sees("★ ★ ● ○", "cycle       ★ cracked in 17 rounds")
 
 
 @piloted
 async def test_a_streak_does_not_run_on_from_one_match_to_the_next():
     async with Visit() as visit:
-        visit.type("r" * 12 + "ppp")
-        await visit.sees("NOT CRACKED")
+        visit.type("r" * 10 + "ppp")
+        await visit.sees("Round 13 of")
         visit.type("appp")
         await visit.sees("Round  3 of", "● ● ● ○ ○")
     assert not Progress("me.csv").earned("rock")
@@ -82,14 +85,21 @@ async def test_arrows_and_enter_work_on_the_ladder_and_the_card():
 
 
 @piloted
-async def test_beating_the_last_opponent_ends_the_campaign(monkeypatch):
-    monkeypatch.setattr("rps.adaptive.AdaptivePlayer.move", Player.move)
+async def test_bluffing_the_last_opponent_ends_the_campaign():
     cracked(*SECRETS)
+    bluffs = {"rock": "s", "paper": "r", "scissors": "p"}
     async with Visit(None) as visit:
-        visit.type("p" * ROUNDS)
+        for number in range(1, 31):
+            slip = re.search("I expect (.+)!", visit.text)
+            visit.type(bluffs[slip[1]] if slip else "r")
+            await visit.sees(f"Round {number:>2} of 30")
+            if visit.app.session.match.is_over:
+                break
         await visit.sees("CAMPAIGN COMPLETE", "★ markov     cracked in 5",
-                         "★ adaptive   beaten 8–0", "favourite move is paper")
-        await visit.sees("Next", "puzzle")
+                         "★ adaptive   bluffed in", "Next", "puzzle")
+        visit.type("a" + "r" * 14)
+        await visit.sees("Round 14 of 15", "Mind of adaptive")
+        assert "I expect " not in visit.text
 
 
 @piloted
@@ -107,20 +117,38 @@ def test_a_progress_file_of_format_1_opens():
 
 
 @piloted
-async def test_a_puzzles_first_score_is_kept(monkeypatch):
-    monkeypatch.setattr("rps.arcade.match.todays_number", lambda: 7)
-    keys = "".join(round_.move1[0] for round_ in solve(Puzzle(7), 9))
+async def test_a_puzzle_is_carried_on_from_the_typed_game(monkeypatch):
+    monkeypatch.setattr(daily, "today", lambda: date(2026, 1, 7))
+    keys = "".join(round_.move1[0] for round_ in Puzzle(7).perfect_play)
+    rps("puzzle", 7, "--save", "me.csv", typed="\n".join(keys[:2]))
     async with Visit() as visit:
-        visit.type("l9")
-        await visit.sees(f"Now it {Puzzle(7).tells[0]}")
-        visit.type("h" + keys[:3])
-        await visit.sees("Round  3 of")
+        visit.type("l9h" + keys[2] + "a")
+        await visit.sees("Round  3 of", f"Now it {Puzzle(7).tells[3]}")
     async with Visit() as visit:
         visit.type("l9" + keys[3:])
-        await visit.sees("SOLVED!", f"7: {len(keys)}/30 with 1 hint")
-        visit.type("a" + "r" * 30)
+        await visit.sees("SOLVED!", f"7: {len(keys)}/30 with 1 hint",
+                         "Your streak is 0 days")
+        visit.type("arg")
         await visit.sees("NOT SOLVED", f"First score {len(keys)}/30")
-    assert "rps puzzle 7: X/30" in visit.summary and not saved("result")
+        visit.type("t")
+        await visit.sees("Played 1, solved 1.")
+    assert re.search(r"7: X/30 . \(practice\)", visit.summary)
+    assert not saved("result")
+
+
+@piloted
+async def test_the_ladder_notices_midnight_and_has_the_hard_one(monkeypatch):
+    monkeypatch.setattr(daily, "today", lambda: date(2026, 1, 5))
+    async with Visit(size=(40, 16)) as visit:
+        visit.type("l0r")
+        await visit.sees(f"It {Puzzle(5, True).tells[1]}.", "to scroll")
+        monkeypatch.setattr(daily, "today", lambda: date(2026, 1, 6))
+        visit.type("l0")
+        await visit.sees("other moves")
+        visit.type("9r")
+        await visit.sees(f"Now it {Puzzle(6).tells[1]}.")
+    for puzzle in (Puzzle(5, True), Puzzle(6)):
+        assert len(Try(puzzle, Progress("me.csv")).rounds) == 1
 
 
 @piloted

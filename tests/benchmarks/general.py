@@ -11,6 +11,7 @@ from rps import (
     MarkovPlayer,
     RandomPlayer,
     ReflectPlayer,
+    WinStayPlayer,
     best_mix,
 )
 from rps.adaptive.general import GeneralMind
@@ -24,8 +25,8 @@ from tests.games import (
     random_game,
 )
 
-OPPONENTS = [CyclePlayer, ReflectPlayer, BeatsTheLast, FrequencyPlayer,
-             MarkovPlayer, Reader]
+OPPONENTS = [CyclePlayer, ReflectPlayer, WinStayPlayer, BeatsTheLast,
+             FrequencyPlayer, MarkovPlayer, Reader]
 
 
 def in_random_games(games, seed):

@@ -1,22 +1,35 @@
 """Whether thinking pays in the puzzle: python -m tests.benchmarks.puzzle"""
 
+import sys
 from itertools import product
 from statistics import fmean
 
-from rps.puzzle import Puzzle, is_solved
-from rps.rules import MOVES
-from tests.solvers import solve
+from rps.puzzle.daily import Puzzle
+from rps.puzzle.twists import HARD
+from tests.solvers import at_random, wins_the_finale, with_a_short_memory
 
-PUZZLES = list(map(Puzzle, range(1, 1001)))
+EACH = int(sys.argv[1]) if sys.argv[1:] else 200
+PATTERN = {3: 4, 5: 3}  # the moves in a blind one, by those in the game
+KINDS = [[Puzzle(number) for number in range(1, EACH + 1)], *(
+    [Puzzle(5 + day + 7 * week, True) for week in range(EACH)]
+    for day in range(len(HARD)))]  # number 5 was a Monday
 
-for name, ideas in [("a perfect reasoner", 9), ("one idea for each tell", 1),
-                    ("random play", 0)]:
-    solved = list(filter(is_solved, (solve(each, ideas) for each in PUZZLES)))
-    print(f"{name:<28}{len(solved) / len(PUZZLES):>7.1%} solved, in "
-          f"{fmean(map(len, solved)):.1f} rounds")
-for length in (3, 4, 5):
-    best = max(fmean(each.falls_to(pattern) for each in PUZZLES)
-               for pattern in product(MOVES, repeat=length))
-    print(f"{f'the best {length} moves, repeated':<28}{best:>7.1%} solved")
-rules = {tuple(each.meanings.values()) for each in PUZZLES}
-print(f"{len(rules)} different rules in {len(PUZZLES):,} puzzles")
+
+def solved(puzzles, play):
+    return fmean(each.is_solved(play(each)) for each in puzzles)
+
+
+print(f"{'':<16} perfect   par   short memory  random  repeated")
+for puzzles in KINDS:
+    moves = puzzles[0].rulebook.moves
+    blind = max(fmean(each.falls_to(pattern) for each in puzzles)
+                for pattern in product(moves, repeat=PATTERN[len(moves)]))
+    print(f"{puzzles[0].twist.title or 'The usual one':<16}"
+          f"{solved(puzzles, lambda each: each.perfect_play):>8.1%}"
+          f"{fmean(each.par for each in puzzles):>6.1f}"
+          f"{solved(puzzles, with_a_short_memory):>15.1%}"
+          f"{solved(puzzles, at_random):>8.1%}{blind:>10.1%}", flush=True)
+for name, *plan in [("at random", False, False), ("bluffing", False, True),
+                    ("feeding and bluffing", True, True)]:
+    wins = fmean(wins_the_finale(seed, *plan) for seed in range(2 * EACH))
+    print(f"The finale, {name}: {wins:.1%}")

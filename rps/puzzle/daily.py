@@ -1,0 +1,164 @@
+"""The puzzle for a number: its rule, its signs, and its par."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from hashlib import sha256
+from itertools import count, cycle, islice, permutations, product
+
+from rps.players import Player
+from rps.puzzle.twists import HARD, USUAL, Rule
+from rps.rules import CLASSIC, Round
+
+ROUNDS = 30  # within which to win enough in a row
+FIRST_DAY = date(2026, 1, 1)
+BEFORE_ROUND_1 = CLASSIC.judge("rock", "rock")
+
+
+class Puzzle:
+    """The puzzle with this `number`. Its methods take the rounds so far."""
+
+    def __init__(self, number: int, is_hard: bool = False) -> None:
+        self.number, self.is_hard = number, is_hard
+        self.name = f"{'hard ' * is_hard}puzzle {number}"
+        self.day = FIRST_DAY + timedelta(number - 1)
+        self.twist = HARD[self.day.weekday()] if is_hard else USUAL
+        self.every_rule = list(self.twist.rules())
+        for attempt in count():
+            self._draw(sha256(f"rps {self.name} {attempt}".encode()).digest())
+            # It is drawn again if it falls to a few moves, repeated blindly.
+            moves = self.rulebook.moves
+            patterns = [*product(moves, repeat=3), *permutations(moves, 2)]
+            if not any(map(self.falls_to, patterns)):
+                break
+
+    def _draw(self, chance: bytes) -> None:
+        self.secret = self.every_rule[int.from_bytes(chance, "big")
+                                      % len(self.every_rule)]
+        self.rulebook = self.secret.rulebook
+        self.signs = [[group[byte // 3**place % len(group)]
+                       for place, group in enumerate(self.twist.signs)]
+                      for byte in chance[:ROUNDS]]
+        self.tells = list(map(" and ".join, self.signs))
+
+    @property
+    def opening(self) -> str:
+        """All that there is to know of it, but its secret."""
+        past = "the earlier" if self.is_hard else "both last"
+        return (f"{self.twist.opening}\nWin {self.twist.streak} in a row "
+                f"within {ROUNDS} rounds. Before round 1, {past} moves count "
+                f"as {self.secret.circle[0]}.")
+
+    def cases(self, rounds: Sequence[Round]) -> list[str]:
+        """List what holds in the coming round."""
+        return self.twist.cases(self.signs[len(rounds)], rounds)
+
+    def move(self, rounds: Sequence[Round]) -> str:
+        return self.secret.move(self.cases(rounds), rounds)
+
+    def round_after(self, rounds: Sequence[Round], move: str) -> Round:
+        return self.rulebook.judge(move, self.move(rounds))
+
+    def is_solved(self, rounds: Sequence[Round]) -> bool:
+        return streak(rounds) >= self.twist.streak
+
+    def is_over(self, rounds: Sequence[Round]) -> bool:
+        return is_settled(rounds, self.twist.streak, ROUNDS)
+
+    def falls_to(self, pattern: Sequence[str]) -> bool:
+        """Say whether repeating some moves solves it."""
+        rounds: list[Round] = []
+        for move in islice(cycle(pattern), ROUNDS):
+            rounds.append(self.round_after(rounds, move))
+            if self.is_solved(rounds):
+                return True
+        return False
+
+    def rule(self, cases: Iterable[str] | None = None) -> str:
+        """Put the meanings of some cases, or of them all, into words."""
+        meanings, circle, _ = self.secret
+        return "\n".join(
+            f"When it {case}, it plays {meanings[case].words(circle)}."
+            for case in (meanings if cases is None else cases))
+
+    def by_tell(self, rounds: Sequence[Round]
+                ) -> dict[str, list[tuple[Round, str]]]:
+        """List, for each tell, the round before it and the move after it."""
+        seen: dict[str, list[tuple[Round, str]]] = {
+            tell: [] for tell in self.twist.signs[0]}
+        for signs, last, now in zip(self.signs, [BEFORE_ROUND_1, *rounds],
+                                    rounds):
+            seen[signs[0]].append((last, now.move2))
+        return seen
+
+    @cached_property
+    def perfect_play(self) -> list[Round]:
+        """The rounds of one who plays what wins by most of the rules left."""
+        rounds: list[Round] = []
+        rules = self.every_rule
+        while not self.is_over(rounds):
+            cases = self.cases(rounds)
+            wins: Counter[str] = Counter()
+            for (rulebook, its), times in Counter(
+                    (rule.rulebook, rule.move(cases, rounds))
+                    for rule in rules).items():
+                wins.update({move: times for move in rulebook.moves
+                             if rulebook.beats(move, its)})
+            round_ = self.round_after(
+                rounds, max(self.rulebook.moves, key=wins.__getitem__))
+            rules = [rule for rule in rules
+                     if fits(rule, cases, rounds, round_)]
+            rounds.append(round_)
+        return rounds
+
+    @property
+    def par(self) -> int:
+        return len(self.perfect_play)
+
+
+class PuzzlePlayer(Player):
+    """Plays a puzzle, from seat 2."""
+
+    name = "the stranger"
+
+    def __init__(self, puzzle: Puzzle, so_far: Iterable[Round] = ()) -> None:
+        self._puzzle, self._rounds = puzzle, list(so_far)
+
+    def move(self) -> str:
+        return self._puzzle.move(self._rounds)
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        self._rounds.append(self._puzzle.rulebook.judge(their_move, my_move))
+
+    def explain(self) -> str:
+        return "That would be telling. Watch what I do before I move."
+
+
+def fits(rule: Rule, cases: Sequence[str], before: Sequence[Round],
+         round_: Round) -> bool:
+    """Say whether a rule would have given this round."""
+    return round_ == rule.rulebook.judge(round_.move1,
+                                         rule.move(cases, before))
+
+
+def streak(rounds: Sequence[Round]) -> int:
+    """Count player 1's latest wins in a row."""
+    wins = 0
+    while wins < len(rounds) and rounds[-1 - wins].winner == 1:
+        wins += 1
+    return wins
+
+
+def is_settled(rounds: Sequence[Round], needed: int, length: int) -> bool:
+    """Say whether enough wins in a row have come, or no longer can."""
+    wins = streak(rounds)
+    return wins >= needed or wins + length - len(rounds) < needed
+
+
+def today() -> date:
+    return datetime.now().astimezone().date()
+
+
+def todays_number() -> int:
+    return max(1, (today() - FIRST_DAY).days + 1)
