@@ -59,10 +59,10 @@ async def test_a_rule_is_hidden_until_it_is_cracked_and_that_is_kept():
         await visit.sees("CRACKED!", "really called cycle", "round again")
         visit.type(["enter"])
         await visit.sees("Otter", "★ ★ ● ○")
-    assert saved("opponent") == ["cycle"] * 17
+    assert saved("opponent") == ["cycle"] * 16
     async with Visit(None) as visit:
         visit.type("l")
-        await visit.sees("★ ★ ● ○", "cycle       ★ cracked in 17 rounds")
+        await visit.sees("★ ★ ● ○", "cycle       ★ cracked in 16 rounds")
 
 
 @piloted

@@ -97,9 +97,9 @@ def test_without_a_terminal_it_points_to_the_typed_game():
     assert not os.listdir(Path.home())
 
 
-@pytest.mark.parametrize("command", ["arcade", "stats"])
-def test_a_bare_clone_names_the_install_line(command):
-    assert "pip install" in rps(command, command=BARE, status=1)
+def test_a_bare_clone_names_the_install_line():
+    assert "pip install" in rps("arcade", command=BARE, status=1)
+    assert "saved nothing yet" in rps("stats", command=BARE, status=1)
 
 
 @pytest.mark.parametrize(("arguments", "cause"), [

@@ -6,7 +6,7 @@ import pytest
 from rps.adaptive import AdaptivePlayer
 from rps.arcade.history import SavedRounds
 from rps.rules import CLASSIC
-from tests.arcade.driver import HEADER, Visit, piloted, saved
+from tests.arcade.driver import HEADER, Visit, cracked, piloted, saved
 from tests.helpers import write
 
 WIN = CLASSIC.judge("paper", "rock")
@@ -41,6 +41,7 @@ async def test_adaptive_hears_every_round_once(monkeypatch):
     monkeypatch.setattr(AdaptivePlayer, "learn", lambda self, *moves: (
         heard.append(moves[1]), learn(self, *moves)))
     write("me.csv", HEADER + "s,p,,cycle,\n" * 30)
+    cracked("adaptive")
     async with Visit("adaptive") as visit:
         visit.type("s")
         await visit.sees("rock crushes scissors", "▸scissors")

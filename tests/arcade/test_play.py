@@ -44,7 +44,7 @@ async def test_a_key_or_a_click_plays_a_round():
                          *(row[::-1].strip() for row in hand("rock", LARGE)))
         await visit.click("Scissors")
         await visit.sees("YOU LOSE  rock crushes scissors", "Level")
-        await visit.pilot.press("x", "a", "n", "2", "S")
+        await visit.pilot.press("x", "n", "2", "S")
         await visit.sees("Lead -1", "Streak: 2 losses", "▲  ▼  ▼  ·")
     assert saved("player_move") == ["paper", "scissors", "scissors"]
 
@@ -108,9 +108,9 @@ async def test_any_step_can_be_picked():
     async with Visit() as visit:
         await visit.click("l Ladder")
         await visit.click("adaptive")
-        visit.type("r" * ROUNDS)
-        await visit.sees("YOU LOSE THE MATCH", "Rematch")
-    assert len(saved("result")) < 11  # when the lead could not be caught
+        visit.type("r" * 30)
+        await visit.sees("NOT CRACKED YET", "Rematch")
+    assert len(saved("result")) == 26  # when five in a row could not be had
 
 
 @piloted
@@ -199,7 +199,7 @@ async def test_every_page_fits_a_small_screen_straight_after_a_resize():
                          "paper covers rock", "Streak: 2 wins", "▲ ▲ ·", "80%",
                          "Reason 2.", hand("paper", SMALL)[2])
         visit.type("l")
-        await visit.sees(*always, "0  visitor", "1  rock")
+        await visit.sees(*always, "0  visitor", "plays at random")
         visit.type("t")
         await visit.sees(*always, "100.0%", "Best streak")
         visit.type("b" + "p" * ROUNDS)
@@ -216,11 +216,11 @@ async def test_every_page_fits_a_small_screen_straight_after_a_resize():
 @piloted
 async def test_no_size_is_fatal(size):
     async with Visit("adaptive", size=size) as visit:
-        for keys in ("p", "l", "t", "b" + "p" * ROUNDS):
+        for keys in ("p", "l", "t", "b" + "p" * 30):
             visit.type(keys)
             await visit.pilot.pause(0.05)
         await visit.pilot.resize_terminal(80, 24)
-        await visit.sees("THE MATCH")
+        await visit.sees("NOT CRACKED")
 
 
 def test_the_chart_follows_the_lead():
