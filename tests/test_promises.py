@@ -65,6 +65,8 @@ FLAGS = {
     "stats": "game", "rules": "", "puzzle": "hard save no-save",
     "arcade": "opponent save no-save seed time name",
     "nim": "debug opponent player seed time rows second name",
+    "host": "listen port game rounds best-of lead name player save",
+    "join": "name player save",
     "new": "game",
     "check": "game time seed json out adapter sandbox no-sandbox platform",
     "tournament": "against game rounds rows matches seed jobs time out "

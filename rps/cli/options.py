@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from rps import __version__
 from rps.catalogue import DEFAULT_GAME, GAMES
+from rps.match import check_ending
 from rps.support.advice import rps_command
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted
@@ -15,6 +16,8 @@ from rps.support.text import brief, counted
 COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
             "arcade": ("", "play full screen, with a key a move"),
             "puzzle": ("[NUMBER]", "read a new opponent, every day"),
+            "host": ("", "play a friend on another computer"),
+            "join": ("HOST:PORT CODE", "be that friend"),
             "stats": ("[FILE]", "what a saved game shows"),
             "rules": ("GAME", "who beats whom in a game, and the best mix"),
             "new": ("FILE", "write a starter bot"),
@@ -119,6 +122,22 @@ class Parser(argparse.ArgumentParser):
                  "rounds)", type=seconds)
         self.add("--sandbox", "contain bots (default: those of a folder or a "
                  "zip)", action=argparse.BooleanOptionalAction)
+
+    def add_endings(self) -> None:
+        self.add("--rounds N", "end after N rounds", type=positive)
+        self.add("--best-of N", "end when one side has won most of N, which "
+                 "is odd", type=positive)
+        self.add("--lead N", "end when one side is N wins ahead",
+                 type=positive)
+
+    def check_endings(self, options: argparse.Namespace) -> None:
+        endings = options.rounds, options.best_of, options.lead
+        if endings.count(None) < 2:
+            self.error("give only one of --rounds, --best-of and --lead")
+        try:
+            check_ending(*endings)
+        except ValueError as error:
+            self.error(str(error))
 
     def add_saving(self, what: str) -> None:
         """Add the options of a command that keeps a record by default."""

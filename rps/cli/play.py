@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 from rps import catalogue
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
-from rps.cli.options import COMMANDS, Parser, describe_who, positive
+from rps.cli.options import COMMANDS, Parser, describe_who
 from rps.console.screen import BOLD, columns, paint, show
 from rps.console.spellings import shortcuts
 from rps.game import Game
-from rps.match import check_ending
 from rps.rules import Round
 from rps.support.advice import command_line, rps_command
 from rps.support.errors import UserError
@@ -39,7 +38,7 @@ def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
     with seated as players, ExitStack() as stack:
         game = Game(*players, seed=options.seed, rulebook=rulebook)
         seating.add_command_line_extras(game.console, game_type)
-        _greet(game, game_type, options, is_first)
+        greet(game, game_type, options, is_first)
         saved = None
         if options.save is not None:
             saved = _resume(options.save, game, game_type, options)
@@ -135,7 +134,7 @@ def _introduction(game_type: GameType) -> str:
         (f"For example: {_command_for(game_type.name)} --opponent cycle "
          "--best-of 5 --save me.csv"),
         "\nother commands, each with its own --help:",
-        *(f"  {words:<22}{purpose}" for words, purpose in commands.items())])
+        *(f"  {words:<25}{purpose}" for words, purpose in commands.items())])
 
 
 def _parse(arguments: list[str], game_type: GameType) -> Namespace:
@@ -144,19 +143,16 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
     parser.usage = "%(prog)s [OPTION ...]"
     parser.add_players(opponent="random")
     parser.add_game(game_type.name)
-    parser.add("--rounds N", "end after N rounds", type=positive)
-    parser.add("--best-of N", "end when one side has won most of N, which is "
-               "odd", type=positive)
-    parser.add("--lead N", "end when one side is N wins ahead", type=positive)
+    parser.add_endings()
     parser.add("--save FILE",
                "keep every round in a CSV file, and resume from it")
     parser.add("--explain", "after each round, show why the program moved")
     parser.add("--sealed", "the program commits to each move first, by a hash")
     parser.add("--quiet", "show no rounds, and end with the statistics")
     options = parser.parse_game(arguments)
+    parser.check_endings(options)
     try:
         _check(options)
-        check_ending(options.rounds, options.best_of, options.lead)
     except ValueError as error:
         parser.error(str(error))
     if options.save and not os.path.basename(options.save):
@@ -166,8 +162,6 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
 
 def _check(options: Namespace) -> None:
     """Refuse options that make no sense together."""
-    if [options.rounds, options.best_of, options.lead].count(None) < 2:
-        raise ValueError("give only one of --rounds, --best-of and --lead")
     people = [options.player, options.opponent].count("human")
     if options.sealed and people != 1:
         raise ValueError("--sealed is for a person against a program")
@@ -178,8 +172,9 @@ def _check(options: Namespace) -> None:
                          "shows no rounds: give one of them")
 
 
-def _greet(game: Game, game_type: GameType, options: Namespace,
-           is_first: bool) -> None:
+def greet(game: Game, game_type: GameType, options: Namespace,
+          is_first: bool) -> None:
+    """Say who plays, for how long, and the first time what to type."""
     one, two = game.console.names.values()
     length = ""
     if options.rounds:
@@ -196,7 +191,7 @@ def _greet(game: Game, game_type: GameType, options: Namespace,
     more = ", or opponent to see whom else you can play"
     if LEARNER in game_type.players and options.opponent != LEARNER:
         more = f", or opponent {LEARNER} for one that learns how you play"
-    if len(game.console.prompts) == 2:
+    if not any(each.opponents for each in game.console.prompts.values()):
         more = ""
     show(f"Type help for more{more}.")
 

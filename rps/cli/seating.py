@@ -3,7 +3,12 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    contextmanager,
+    nullcontext,
+)
 from itertools import pairwise
 from typing import Any
 
@@ -20,19 +25,24 @@ def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
                 rounds: int | None = None) -> Iterator[tuple[Any, Any]]:
     """Give the two players, and afterwards stop any that are programs."""
     with ExitStack() as stack:
-        players, names = [], iter(options.name)
-        for seat, who in enumerate(whos, start=1):
-            if who not in game_type.players:
-                player = stack.enter_context(_external_player(
-                    who, game_type, options, rounds, seat))
-            else:
-                player = game_type.players[who]()
-                if who != "human":
-                    player.name = who
-                elif options.name:
-                    player.name = next(names, f"Player {seat}")
-            players.append(player)
-        yield players[0], players[1]
+        one, two = (stack.enter_context(one_player(
+            who, game_type, options, rounds, seat))
+            for seat, who in enumerate(whos, start=1))
+        names = iter(options.name)
+        for seat, player in enumerate((one, two), start=1):
+            if whos[seat - 1] == "human" and options.name:
+                player.name = next(names, f"Player {seat}")
+        yield one, two
+
+
+def one_player(who: str, game_type: GameType, options: Namespace,
+               rounds: int | None, seat: int) -> AbstractContextManager[Any]:
+    if who not in game_type.players:
+        return _external_player(who, game_type, options, rounds, seat)
+    player = game_type.players[who]()
+    if who != "human":
+        player.name = who
+    return nullcontext(player)
 
 
 @contextmanager

@@ -75,6 +75,7 @@ class Console(BaseConsole):
     prompts: dict[int, RoundPrompt]
     heading = ""  # for totals, if they cover a whole saved game
     is_quiet = False  # whether the command shows player 1's summary itself
+    was_left = False  # whether somebody has quit a match
     _against_others = 0  # the rounds of a saved game that no match may claim
     _last_winner: int | None = None
     _streak = 0  # how many rounds running have gone that way
@@ -144,6 +145,7 @@ class Console(BaseConsole):
             self._announce_streak(winner)
 
     def announce_quit(self, match: Match) -> None:
+        self.was_left = True
         if not self._rounds:
             return
         for seat in self.prompts or [1]:

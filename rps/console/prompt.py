@@ -35,6 +35,7 @@ class Prompt:
     def __init__(self, name: str = YOU, output: Output = print,
                  is_secret: bool = False) -> None:
         self._name, self._output, self._is_secret = name, output, is_secret
+        self.label = "Your move" if name == YOU else f"{name}, your move"
 
     def input(self, words: Iterable[str], how: str) -> str:
         """Return the first line that is not a command, or raise Quit.
@@ -112,13 +113,14 @@ class Prompt:
 
     def _read(self, words: Iterable[str]) -> str:
         """Read a line, and tidy it. The end of input reads as END."""
-        name = self._name
-        label = "Your move" if name == YOU else f"{name}, your move"
         try:
-            line = read_line(label, self._with_commands(words),
+            line = read_line(self.label, self._with_commands(words),
                              self._is_secret)
         except UnicodeDecodeError:
             return ""
+        except Quit:  # from elsewhere, such as a friend's leaving
+            print()
+            raise
         except EOFError:
             print()
             return END

@@ -1,14 +1,10 @@
 """Players that take a program's seat, and show more of what it does."""
 
-import hashlib
-import secrets
-
 from rps.console.commentary import Console
+from rps.console.seal import new_nonce, seal
 from rps.console.why import explanation, no_reason, reason_of
 from rps.rules import Round
 from rps.seats import AnyPlayer
-
-NONCE_BYTES = 16  # too many to try, so the hash hides which move it is
 
 
 class Wrapper:
@@ -56,9 +52,9 @@ class Sealed(Wrapper):
         """Choose the next move, and show only its hash."""
         self.explain()  # now, or `why` could give the sealed move away
         self._move = self._player.move()
-        self._contents = f"{self._move} {secrets.token_hex(NONCE_BYTES)}"
+        self._contents = f"{self._move} {new_nonce()}"
         # Never broken into lines, so that it can be copied whole.
-        print("Sealed:", hashlib.sha256(self._contents.encode()).hexdigest())
+        print("Sealed:", seal(self._contents))
 
     def move(self) -> str:
         return self._move

@@ -20,8 +20,9 @@ class Saver:
     """
 
     def __init__(self, path: str, game: Game, opponent: str,
-                 seed: int | None) -> None:
+                 seed: int | None, carries_the_score: bool = True) -> None:
         self._game, self._opponent = game, opponent
+        self._carries_the_score = carries_the_score
         self._file = file = SavedGame(path, game.rulebook)
         self._before = before = file.read()
         if file.path.exists() and not os.access(file.path, os.W_OK):
@@ -57,7 +58,8 @@ class Saver:
             return
         game = self._game
         game.rounds.extend(rounds)
-        game.console.resume(set(self.opponents) != {self._opponent})
+        game.console.resume(not self._carries_the_score
+                            or set(self.opponents) != {self._opponent})
         if seed is not None:  # or they would play the same again
             seed_players(game.p1, game.p2, f"{seed} after {len(rounds)}")
         for move1, move2, _ in rounds[-ROUNDS_RELEARNED:]:
