@@ -30,7 +30,7 @@ __all__ = ["MOVES", "AdaptivePlayer", "CyclePlayer", "FrequencyPlayer", "Game",
            "HumanPlayer", "MarkovPlayer", "Player", "RandomPlayer",
            "ReflectPlayer", "RockPlayer", "Round", "Rulebook", "Summary",
            "WinStayPlayer", "beats", "best_mix", "load_rulebook"]
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 
 def __getattr__(name: str) -> object:

@@ -10,6 +10,7 @@ from typing import ClassVar
 from textual import actions, events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.driver import Driver
 from textual.message import Message
 from textual.widget import Widget
@@ -112,6 +113,9 @@ class Arcade(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._update()
+        for scroller in self.query(VerticalScroll):
+            self.watch(scroller, "show_vertical_scrollbar",
+                       self._mention_scrolling)
         self.set_interval(MIDNIGHT_WATCH, self._update)
         # Only then, so that an opponent's homework does not slow the start.
         self.call_after_refresh(self.session.start)
@@ -294,7 +298,7 @@ class Arcade(App[None], inherit_bindings=False):
         assert isinstance(page, (Board, Card, Ladder, Records))
         for part in (self.query_one(Title), page, self.query_one(Status)):
             part.follow(self.session)
-        self.call_after_refresh(self._mention_scrolling)
+        self._mention_scrolling()
         bar = self.query_one(KeyBar)
         if bar.rows != (offered := self._offered()):
             bar.rows, bar.chosen = offered, min(bar.chosen, 0)
@@ -302,8 +306,8 @@ class Arcade(App[None], inherit_bindings=False):
     def _mention_scrolling(self) -> None:
         if self.is_running:
             self.query_one(Status).can_scroll = (
-                self._page != "ladder" and self._scroller.max_scroll_y > 0
-                and self._scroller.display)
+                self._page != "ladder" and self._scroller.display
+                and self._scroller.show_vertical_scrollbar)
 
     def _offered(self) -> list[list[Binding]]:
         # On the board these two are no buttons, or a late click would hit one.

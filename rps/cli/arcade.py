@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from rps.cli.options import Parser, describe_who
+from rps.cli.options import Parser, describe_opponents
 from rps.console.screen import show
 from rps.savefile.progress import default_file
 from rps.support.errors import UserError, require
@@ -61,7 +61,7 @@ def _check_terminal() -> None:
 
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps arcade", "Play Rock Paper Scissors on a full screen, "
-                    "with one key a move.", describe_who())
+                    "with one key a move.", describe_opponents())
     parser.add("--opponent WHO",
                "whom to play first (default: your place on the ladder)")
     parser.add("--name NAME", "what to call each of two people", nargs="+",

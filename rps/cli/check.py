@@ -14,14 +14,14 @@ from rps.classroom.results.folder import ResultsFolder, wrote
 from rps.classroom.results.marks import Marks
 from rps.classroom.submissions.roster import gather, merged
 from rps.classroom.submissions.who import use_sandbox
-from rps.cli.options import Parser, describe_who
+from rps.cli.options import Parser, describe_bots
 from rps.cli.streams import complain
 from rps.console.screen import GREEN, RED, YELLOW, paint, show
 from rps.support.errors import UserError
 from rps.support.text import counted, one_line
 
 EPILOG = f"""\
-{describe_who(human=False)}
+{describe_bots()}
 examples:
   rps check mybot.py
   rps check submissions/ --game nim

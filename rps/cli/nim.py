@@ -4,14 +4,14 @@ from argparse import Namespace
 
 from rps.catalogue import GAMES
 from rps.cli import seating
-from rps.cli.options import ROWS_LIMIT, Parser, describe_who, opening
+from rps.cli.options import ROWS_LIMIT, Parser, describe_opponents, opening
 from rps.console.screen import BOLD, paint, show
 from rps.nim import Game
 from rps.nim.rules import OPENING, check_opening
 from rps.support.errors import UsageError
 
 EPILOG = f"""\
-{describe_who("nim")}
+{describe_opponents("nim")}
 examples:
   rps nim                                    you can win, if you make no slip
   rps nim --rows 1,3,5,7 --second            another opening

@@ -16,8 +16,8 @@ from rps.support.text import brief, counted
 COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
             "arcade": ("", "play full screen, with a key a move"),
             "puzzle": ("[NUMBER]", "read a new opponent, every day"),
-            "host": ("", "play a friend on another computer"),
-            "join": ("HOST:PORT CODE", "be that friend"),
+            "host": ("", "play a friend, who types rps join"),
+            "join": ("", ""),
             "stats": ("[FILE]", "what a saved game shows"),
             "rules": ("GAME", "who beats whom in a game, and the best mix"),
             "new": ("FILE", "write a starter bot"),
@@ -31,8 +31,6 @@ OUTSIDE_BOTS = """\
   FILE:NAME             one class or function of a Python file
   FOLDER, FILE.zip      a class's bots, or a platform's download of them
   cmd:COMMAND           any program that speaks the line protocol
-"""
-ROSHAMBO_BOTS = """\
   roshambo:NAME         a competition bot, such as roshambo:greenberg
 """
 
@@ -49,17 +47,20 @@ class Parser(argparse.ArgumentParser):
         # take a third of a game's start-up. Its groups do not.
         self._words = self.add_argument_group("positional arguments")
         self._flags = self.add_argument_group("options")
+        self._for_bots = self.add_argument_group("options for bots")
         self._flags.add_argument("-h", "--help", action="help",
                                  help="show this help message and exit")
         self.add("--version", "show the version and exit", action="version",
                  version=f"rps {__version__}")
 
-    def add(self, usage: str, purpose: str, **details: Any) -> None:
+    def add(self, usage: str, purpose: str, is_for_bots: bool = False,
+            **details: Any) -> None:
         """Add "--option VALUE", or "--switch", or a bare "name VALUE"."""
         name, _, value = usage.partition(" ")
         usual: Any = {"metavar": value} if value else {"action": "store_true"}
         group = self._flags if name.startswith("-") else self._words
-        group.add_argument(name, help=purpose, **(usual | details))
+        (self._for_bots if is_for_bots else group).add_argument(
+            name, help=purpose, **(usual | details))
 
     def error(self, message: str) -> NoReturn:
         command = rps_command(*self.prog.split()[1:], "--help")
@@ -102,10 +103,10 @@ class Parser(argparse.ArgumentParser):
                  default="human")
         self.add("--name NAME", "what to call you, or each of two people",
                  nargs="+", default=[], type=str.strip)
-        self.add_bot_options("repeat a game, if its bots take their chance "
-                             "from the seed")
+        self.add_bot_options("repeat a game, if its bots use the seed")
         self.add("--debug",
-                 "show a bot's prints, allow pdb, and stop its clock")
+                 "show a bot's prints, allow pdb, and stop its clock",
+                 is_for_bots=True)
 
     def add_class_options(self) -> None:
         """Add the options of a command that runs a class's bots."""
@@ -119,9 +120,10 @@ class Parser(argparse.ArgumentParser):
         """Add the options of any command that may run someone's bot."""
         self.add("--seed N", purpose_of_seed, type=whole)
         self.add("--time SECONDS", "a bot's clock (default: 10 per 1,000 "
-                 "rounds)", type=seconds)
+                 "rounds)", is_for_bots=True, type=seconds)
         self.add("--sandbox", "contain bots (default: those of a folder or a "
-                 "zip)", action=argparse.BooleanOptionalAction)
+                 "zip)", is_for_bots=True,
+                 action=argparse.BooleanOptionalAction)
 
     def add_endings(self) -> None:
         self.add("--rounds N", "end after N rounds", type=positive)
@@ -151,14 +153,17 @@ class Parser(argparse.ArgumentParser):
                  + f" (default: {default})" * bool(default), default=default)
 
 
-def describe_who(game: str = DEFAULT_GAME, human: bool = True) -> str:
-    """List, for --help, what can stand for WHO in a game."""
-    game_type = GAMES[game]
-    person = "; or human" if human else ""
+def describe_opponents(game: str = DEFAULT_GAME) -> str:
+    """Say, for a player's --help, what can stand for WHO."""
+    return ("WHO is human, a bot's file (see rps check --help), or from easy "
+            f"to hard:\n  {', '.join(GAMES[game].computer_players)}\n")
+
+
+def describe_bots() -> str:
+    """Say the same in full, for a command that takes only programs."""
     return ("WHO is a built-in player, from easy to hard, or someone's bot:\n"
-            f"  {', '.join(game_type.computer_players)}{person}\n"
-            f"{OUTSIDE_BOTS}"
-            f"{ROSHAMBO_BOTS if game_type.has_classic_rules else ''}")
+            f"  {', '.join(GAMES[DEFAULT_GAME].computer_players)}\n"
+            f"{OUTSIDE_BOTS}")
 
 
 def whole(text: str) -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rps import catalogue
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
-from rps.cli.options import COMMANDS, Parser, describe_who
+from rps.cli.options import COMMANDS, Parser, describe_opponents
 from rps.console.screen import BOLD, columns, paint, show
 from rps.console.spellings import shortcuts
 from rps.game import Game
@@ -134,12 +134,12 @@ def _introduction(game_type: GameType) -> str:
         (f"For example: {_command_for(game_type.name)} --opponent cycle "
          "--best-of 5 --save me.csv"),
         "\nother commands, each with its own --help:",
-        *(f"  {words:<25}{purpose}" for words, purpose in commands.items())])
+        *(f"  {words:<22}{purpose}" for words, purpose in commands.items())])
 
 
 def _parse(arguments: list[str], game_type: GameType) -> Namespace:
     parser = Parser(_command_for(game_type.name), _introduction(game_type),
-                    describe_who(game_type.name))
+                    describe_opponents(game_type.name))
     parser.usage = "%(prog)s [OPTION ...]"
     parser.add_players(opponent="random")
     parser.add_game(game_type.name)

@@ -11,14 +11,14 @@ from rps.classroom.results.folder import wrote
 from rps.classroom.results.standings import Standings, aligned
 from rps.classroom.submissions.who import use_sandbox
 from rps.classroom.tournament import Tournament
-from rps.cli.options import Parser, describe_who, opening, positive
+from rps.cli.options import Parser, describe_bots, opening, positive
 from rps.cli.streams import complain
 from rps.console.screen import show
 from rps.support.errors import UserError, require
 from rps.support.text import one_line
 
 EPILOG = f"""\
-{describe_who(human=False)}\
+{describe_bots()}\
   roshambo              all 43 competition bots
 Each other --game has its own built-in players: see rps nim --help.
 

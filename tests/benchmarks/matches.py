@@ -78,12 +78,13 @@ def java():
 
 
 def sandbox(other):
-    """Time whole classes at the defaults, against `other` with no sandbox."""
+    """Time whole classes at 10 matches, against `other` with no sandbox."""
     def wall_time(clone, *words):
         start = perf_counter()
         done = subprocess.run(
-            [*RPS, "tournament", *words], check=True, capture_output=True,
-            text=True, env={**os.environ, "PYTHONPATH": str(clone)})
+            [*RPS, "tournament", *words, "--matches", "10"], check=True,
+            capture_output=True, text=True,
+            env={**os.environ, "PYTHONPATH": str(clone)})
         assert "Not ranked" not in done.stdout
         return perf_counter() - start
 

@@ -84,7 +84,7 @@ def test_colour_goes_by_who_won_and_not_by_their_name(move, verdict):
 
 
 def test_nonsense_is_never_a_move_and_never_echoed():
-    nonsense = [b"", b"rock paper", b"roxk", b"ro", b"\xff\xfe\x00", b"r\0",
+    nonsense = [b"", b"rock paper", b"roxk", b"rocks", b"\xff\xfe\x00", b"r\0",
                 b"\x1b[2Jrock", b"x" * 2**20, b"r" + b" " * 9_000_000 + b"r"]
     output = rps(typed=b"\n".join(nonsense) + b"\n" * 2000)
     assert "Round 1" not in output and "\x1b" not in output

@@ -77,6 +77,7 @@ class Reach:
         self._copy, self._report = copy + os.sep, cache(report)
         self._covered = (self._copy, *INSTALLATION, *SYSTEM)
         self._adapter, self._suspects_children = adapter, suspects_children
+        self._has_read_a_variable = False
         sys.addaudithook(self._audit)
         for name in filter(vars(os).get, LOOKS):
             setattr(os, name, Watched(os, name, self._look_at))
@@ -103,9 +104,11 @@ class Reach:
     def _noting(self, convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def noted(name: Any) -> Any:
             converted = convert(name)
-            is_a_read = sys._getframe(1).f_code.co_name != "__setitem__"
+            is_a_read = not self._has_read_a_variable and (
+                sys._getframe(1).f_code.co_name != "__setitem__")
             if is_a_read and os.fsdecode(name) not in self._given and (
                     is_the_bots_doing(self._copy)):
+                self._has_read_a_variable = True
                 self._report(False)
             return converted
         return noted

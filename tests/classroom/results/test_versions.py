@@ -157,7 +157,8 @@ def test_a_retuned_built_in_player_is_replayed(monkeypatch):
                "--out", "out")
     assert " 0.0 to 0.0" in rps(*command)
     players = Path("rps/players.py")
-    write(players, players.read_text().replace("_place = 0", "_place = +1"))
+    write(players, players.read_text().replace(
+        "_next or self.rulebook.moves[0]", "rulebook.moves[1]"))
     assert "100.0 to 100.0" in rps(*command)
 
 
