@@ -21,6 +21,8 @@ LARGEST_FILE = 2**21  # bytes
 ALIKE = 0.75  # as are rock and rcok
 # What is around a rule that is written as a sentence, or as one of a list.
 TRIMMINGS = re.compile(r"^\s*([-*\N{BULLET}]|\d+[.)])\s|[.,;!]\s*$")
+NO_WIN = re.compile(r"(ties?|draws?)( with| against)?|loses? (to|against)"
+                    r"|(is|are|gets?) .* by")
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\0\x1a"))
 
 
@@ -70,6 +72,7 @@ def read_rules(text: str, finds_typos: bool = False) -> Rulebook:
             raise ValueError(f"line {line}: a game may have no more than "
                              f"{MOST_MOVES} moves")
     if finds_typos:
+        _refuse_other_sentences(rules, moves)
         _refuse_typos(rules)
     return Rulebook({pair: rule.verb for pair, rule in known.items()})
 
@@ -119,6 +122,19 @@ def _spelt_alike(rules: list[Rule]) -> list[Rule]:
         names.setdefault(folded(word), word)
     return [each._replace(winner=names[folded(each.winner)],
                           loser=names[folded(each.loser)]) for each in rules]
+
+
+def _refuse_other_sentences(rules: list[Rule], moves: set[str]) -> None:
+    names = set(map(folded, moves))
+    for line, winner, verb, loser in rules:
+        *words, last = folded(verb).split()
+        if NO_WIN.fullmatch(folded(verb)):
+            raise ValueError(f"line {line}: this would make {winner} beat "
+                             f"{loser}. Put the winner first, and leave a "
+                             "draw out")
+        if last in ("and", "or", "&") and not names.isdisjoint(words):
+            raise ValueError(f"line {line}: this names two losers. Give each "
+                             "a line of its own")
 
 
 def _refuse_typos(rules: list[Rule]) -> None:

@@ -57,6 +57,9 @@ def test_a_file_reads_as_people_save_it(saved):
     ("a x b\n\nB y A", "line 3: b cannot beat A, since line 1"),
     ("a x a", "line 1: a cannot beat itself"), ("# a x b", "no rule"),
     ("a x b\nMy game", "line 2: 'My game' is not one rule"),
+    *((f"a {verb} b", "line 1: this would make a beat b")
+      for verb in ("ties with", "loses to", "is beaten by")),
+    ("a x b\nc beats a and b", "line 2: this names two losers"),
     ("a x b, b x c", "not one rule"), ("a x \x1b[2J", "cannot be read"),
     ("rock x scisors\npaper x rock\nscissors x paper",
      "line 1: is scisors meant to be scissors"), ("a x " + "b" * 41, "long"),

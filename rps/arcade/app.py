@@ -31,6 +31,7 @@ LINGER = 1.2  # seconds for which the last round is shown, before the card
 PATIENCE = 0.04  # seconds, after which a bot is shown to be thinking
 ROOMY_COLUMNS, ROOMY_ROWS = 78, 23  # any fewer, and the layout is compact
 MIDNIGHT_WATCH = 30  # seconds between looks at the date
+SURE_OF_GIVING_UP = "To give up, press g again."
 INTERRUPTED = 130
 
 
@@ -207,7 +208,12 @@ class Arcade(App[None], inherit_bindings=False):
         self._update()
 
     def action_give_up(self) -> None:
-        self.session.give_up()
+        status = self.query_one(Status)
+        if status.hint == SURE_OF_GIVING_UP:
+            status.hint = ""
+            self.session.give_up()
+        else:
+            status.hint = SURE_OF_GIVING_UP
 
     def action_rematch(self) -> None:
         self._challenge(self.session.match.opponent)

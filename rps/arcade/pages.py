@@ -42,12 +42,14 @@ class Ladder(OptionList, can_focus=False):
             name, rule = opponent.name, campaign.describe(opponent)
             prize = (history.progress.earned(name)
                      or history.progress.facts.get(name))  # a puzzle's score
+            paused = len(history.progress.series(f"{name} round"))
             is_hard = opponent.puzzle and opponent.puzzle.is_hard
             shown = "hard puzzle" if is_hard else campaign.shown_name(name)
             row = line(
                 (f" {number % 10 if number <= 10 else ' '} ", "reverse"), " ",
                 fitted((shown, f"bold {THEIRS}"), 12),
                 fitted((f"★ {one_line(prize)}", GOLD) if prize
+                       else f"paused after round {paused}" if paused
                        else _form(against.get(name)), 23))
             style = FAINT if campaign.is_secret(name) else ""
             if room >= NARROWEST_RULE:

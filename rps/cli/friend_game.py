@@ -24,6 +24,7 @@ from rps.support.text import YOU
 # only that we have left.
 LONG_GOODBYE, SHORT_GOODBYE = 10, 1
 REMATCH = "Play again? (y or n)"
+YES, NO = ("y", "yes"), ("n", "no", "q", "quit", "exit")
 
 
 def add_own_side(parser: Parser) -> None:
@@ -115,13 +116,16 @@ class Visit:
         return True
 
     def _wants_more(self) -> bool:
-        try:
-            with self._desk.asking(f"{REMATCH}> "):
-                typed = (self._desk.typed_ahead.popleft()
-                         if self._desk.typed_ahead
-                         else read_line(REMATCH, ["yes", "no"], False))
-        except (EOFError, UnicodeDecodeError):
-            print()
-            self.friend.say_if_gone()
-            return False
-        return typed.strip().lower() in ("y", "yes")
+        self._desk.typed_ahead.clear()  # which was meant for the game
+        typed = ""
+        while typed not in (*YES, *NO):
+            try:
+                with self._desk.asking(f"{REMATCH}> "):
+                    typed = read_line(REMATCH, [], False).strip().lower()
+            except UnicodeDecodeError:
+                continue
+            except EOFError:
+                print()
+                self.friend.say_if_gone()
+                break
+        return typed in YES

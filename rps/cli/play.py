@@ -17,7 +17,7 @@ from rps.game import Game
 from rps.rules import Round
 from rps.support.advice import command_line, rps_command
 from rps.support.errors import UserError
-from rps.support.text import YOU, counted, either, one_line
+from rps.support.text import YOU, counted, either, folded, one_line
 
 if TYPE_CHECKING:
     from rps.savefile.resume import Saver
@@ -186,8 +186,10 @@ def greet(game: Game, game_type: GameType, options: Namespace,
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
     if not (game.console.prompts and is_first):
         return
+    summary, leave = ("/" * (word in map(folded, game.rulebook.moves)) + word
+                      for word in ("summary", "quit"))
     show(f"Type {either(game.rulebook.moves)} ({shortcuts(game.rulebook)}), "
-         "summary for the score, or quit to stop.")
+         f"{summary} for the score, or {leave} to stop.")
     more = ", or opponent to see whom else you can play"
     if LEARNER in game_type.players and options.opponent != LEARNER:
         more = f", or opponent {LEARNER} for one that learns how you play"

@@ -1,6 +1,7 @@
 """rps stats: what a saved game shows."""
 
 import os
+import re
 
 from rps.catalogue import choose_game, game_of, largest_game
 from rps.cli.options import Parser
@@ -33,7 +34,7 @@ def run(arguments: list[str]) -> None:
     try:
         table = saved.read()
     except UserError as error:
-        if wanted or "_move is" not in str(error):
+        if wanted or not re.search("_move is|the result says", str(error)):
             raise
         raise UserError(f"{error}\nFor a game of your own, add --game FILE."
                         ) from None

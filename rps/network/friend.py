@@ -43,6 +43,8 @@ class Friend(Player):
         player = self.expect("player")
         name = one_line(player["name"].strip()[:LONGEST_NAME])
         self.name = name if name not in ("", YOU) else "Friend"
+        if self.name == my_name:
+            self.name += f" ({OTHER_SIDE[self._link.end.side]})"
         self.is_a_person = player["person"]
 
     def begin_game(self) -> None:
@@ -66,9 +68,12 @@ class Friend(Player):
         try:
             opened = self.expect("open", f"Waiting for {self.name} to show.")
         except Quit:
-            raise UserError(
-                f"{self.name} left round {self._round} unopened, after your "
-                "move was shown. So the game has no result.") from None
+            if self._link.ending and not self._link.is_holding_back:
+                raise UserError(
+                    f"{self.name} left round {self._round} unopened, after "
+                    "your move was shown, and so forfeits the game.") from None
+            self._desk.interject(f"Round {self._round} was left unopened.")
+            raise
         move = opened["move"]
         if move not in self.rulebook.moves:
             raise self._foul(f"opened {brief(move)}, which is not a move")
@@ -120,8 +125,8 @@ class Friend(Player):
 
     def _foul(self, what: str) -> UserError:
         when = f" in round {self._round}" * bool(self._round)
-        return UserError(f"{self.name} {what}{when}. So the game is over, "
-                         "with no result.")
+        return UserError(f"{self.name} {what}{when}, and so forfeits the "
+                         "game.")
 
     def _hear_news(self, news: str) -> None:
         """This is called on the link's thread."""

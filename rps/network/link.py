@@ -37,6 +37,7 @@ class Link:
         self._inbox: SimpleQueue[Message | Exception] = SimpleQueue()
         self._latest: deque[Message] = deque(maxlen=MOST_UNHEARD)
         self._sent = self._heard = 0
+        self.is_holding_back = False  # its last message, for want of a wire
         self._wire: Wire | None = None
         self._writing = Lock()
         self._last = -1  # the number of our goodbye
@@ -49,6 +50,7 @@ class Link:
         with self._writing:
             self._latest.append(message := {"type": kind, **fields})
             self._sent += 1
+            self.is_holding_back = self._wire is None
             self._write(message)
 
     def receive(self, seconds: float) -> Message | None:
@@ -100,7 +102,7 @@ class Link:
                 missed = self._sent - hello["heard"]
                 if not 0 <= missed <= len(self._latest):
                     raise Nonsense("a false count of the messages")
-                self._wire = wire
+                self._wire, self.is_holding_back = wire, False
                 for message in list(self._latest)[len(self._latest) - missed:]:
                     self._write(message)
             if is_back:

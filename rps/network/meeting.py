@@ -151,7 +151,8 @@ class Guest:
         try:
             wire.greet(self._code)
             trouble = ("the host has refused that code. Check it against the "
-                       "line that your friend was shown")
+                       "line that your friend was shown. If a game was under "
+                       "way, they must host a new one")
             wire.write({"type": "hello", "id": self.id, "heard": heard})
             hello = wire.read()
             if hello["type"] == "hello" and self.friend_id in ("",

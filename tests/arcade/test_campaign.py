@@ -128,7 +128,7 @@ async def test_a_puzzle_is_carried_on_from_the_typed_game(monkeypatch):
         visit.type("l9" + keys[3:])
         await visit.sees("SOLVED!", f"7: {len(keys)}/30 with 1 hint",
                          "Your streak is 0 days")
-        visit.type("arg")
+        visit.type("agrgg")
         await visit.sees("NOT SOLVED", f"First score {len(keys)}/30")
         visit.type("t")
         await visit.sees("Played 1, solved 1.")

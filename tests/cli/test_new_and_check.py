@@ -198,4 +198,5 @@ def test_check_says_what_a_bot_plays_like_whatever_its_name():
     rows = json.loads(rps("check", "class", "--json"))
     assert [row["plays_like"] for row in rows] == list(LIKENESSES.values())
     assert not rows[0]["warnings"] and "stuck" in rows[1]["warnings"][0]
+    assert "a seed of its own" in rows[5]["warnings"][0]
     assert "(class Bot) plays like rock" in quick_check("class/cycle00.py")

@@ -52,7 +52,7 @@ def test_two_people_play_a_match_and_a_rematch_from_a_bare_clone():
     bo.sendline("p")
     for each in (ann, bo):
         each.expect("Bo wins the game.*again")
-        each.sendline("y")
+        each.sendline("what?\ny")
     bo.expect("move> ")
     bo.sendline("s")
     bo.expect("Waiting for Ann")
@@ -121,6 +121,16 @@ def test_a_cheat_is_caught(cheat, words):
             peer.send("bye")
         said = ended(host, status=bool(cheat))
     assert words in said and ("wins the game" in said) != bool(cheat)
+
+
+def test_a_friend_who_is_lost_before_seeing_a_move_forfeits_nothing():
+    ann, line = at_terminals(command=HASTY)
+    with closing(Peer(*line).sit_down("Ann")) as peer:
+        peer.send("seal", hash="")
+    ann.expect("connection is lost")
+    ann.sendline("r")
+    said = finish(ann)
+    assert "left unopened" in said and "forfeits" not in said
 
 
 def test_a_move_is_not_shown_before_the_other_is_sealed_and_a_seal_stands():

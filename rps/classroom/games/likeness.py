@@ -26,8 +26,11 @@ def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
         return Findings(plays_like="cycle", is_backwards=all(
             now == moves[moves.index(last) - 1] for played in own
             for last, now in pairwise(played[:size])))
-    # A fixed sequence can look like chance, but it is the same in every game.
-    if len(set(own)) > 1 and _is_even(games, moves):
+    if len(set(own)) == 1 and _is_even(games[:1], moves):
+        return Findings(warnings=[(
+            "its moves look random, but are the same in every game. Does it "
+            "set a seed of its own?")])
+    if _is_even(games, moves):
         return Findings(plays_like="random")
     return Findings(warnings=_warnings(games, moves))
 
