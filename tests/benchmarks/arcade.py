@@ -15,6 +15,7 @@ import pexpect
 
 from rps.arcade.match import ROUNDS
 from rps.rules import MOVES
+from rps.savefile.progress import Progress
 
 STARTS = 5  # for each line of the table, with a match in each
 THINKING = 0.15  # seconds between keys
@@ -63,6 +64,7 @@ def stop(arcade):
 
 def write_history(file, rounds):
     dice = Random(0)
+    Progress(str(file)).add("beat adaptive", "so it studies the history")
     file.write_text("player_move,opponent_move,opponent,date\n" + "".join(
         f"{dice.choice(MOVES)},{dice.choice(MOVES)},random,2026-01-01\n"
         for _ in range(rounds)))

@@ -26,11 +26,12 @@ def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
         return Findings(plays_like="cycle", is_backwards=all(
             now == moves[moves.index(last) - 1] for played in own
             for last, now in pairwise(played[:size])))
-    if len(set(own)) == 1 and _is_even(games[:1], moves):
+    is_fixed = len(set(own)) == 1
+    if is_fixed and len(set(own[0])) == size and _is_even(games[:1], moves):
         return Findings(warnings=[(
             "its moves look random, but are the same in every game. Does it "
             "set a seed of its own?")])
-    if _is_even(games, moves):
+    if not is_fixed and _is_even(games, moves):
         return Findings(plays_like="random")
     return Findings(warnings=_warnings(games, moves))
 
