@@ -2,6 +2,7 @@
 
 import csv
 import inspect
+import os
 import re
 import shutil
 from importlib import import_module
@@ -9,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, copy_folder, rps, write
+from rps.arcade.history import SavedRounds
+from tests.helpers import ROOT, copy_folder, rps, run_tournament, write
 
 FIXTURES = ROOT / "tests" / "fixtures"
 MOVE, LEARN = "move(self)", "learn(self, my_move, their_move)"
@@ -161,6 +163,41 @@ def test_a_results_folder_of_release_1_1_resumes_whole():
         before = (stored / name).read_bytes()
         assert Path("out", name).read_bytes().startswith(before), name
     assert scores_in("out") == scores_in(stored)
+
+
+def test_a_results_folder_of_release_2_keeps_its_number_of_matches():
+    copy_folder(stored := FIXTURES / "results-2.0", "out")
+    assert "Round 50" in rps("replay", "out", "dice", "mirror")
+    said = repr(run_tournament([FIXTURES / "submissions", "cycle"], rounds=50,
+                               matches=None, out="out"))
+    assert "2 matches of" in said and "lacks" not in said
+    assert scores_in("out") == scores_in(stored)
+
+
+def test_a_results_folder_of_an_invented_game_opens():
+    copy_folder(stored := FIXTURES / "results-3.0", "out")
+    assert "Round 4: cycle plays well" in rps("replay", "out", "cycle",
+                                              "markov")
+    run_tournament(["cycle", "markov"], game="out/rules.txt", rounds=20,
+                   matches=None, out="out")
+    assert scores_in("out") == scores_in(stored)
+
+
+def test_a_side_file_of_format_2_is_added_by_its_computer(monkeypatch):
+    copy_folder(FIXTURES / "side-file-2", "old")
+    assert "3 rounds" in rps("stats", "old/game.csv")
+    monkeypatch.setattr("socket.gethostname", lambda: "Laptop.local")
+    SavedRounds("old/game.csv").close()
+    assert os.listdir("old") == ["game.csv"]
+    assert "3 rounds" in rps("stats", "old/game.csv")
+
+
+def test_the_tries_of_release_3_open():
+    shutil.copy(FIXTURES / "arcade-3.csv.progress", "me.csv.progress")
+    save = ("--hard", "--save", "me.csv")
+    assert "Played 2, solved 1." in rps("puzzle", "stats", *save)
+    assert "after 2 rounds.\nWhen it" in rps("puzzle", 365, *save)
+    assert "11/30 DWWDDWWWWWW" in rps("puzzle", 369, *save)
 
 
 def test_a_tournament_of_release_1_keeps_its_lines_and_its_standings():
