@@ -161,7 +161,7 @@ def test_a_match_that_is_left_early_says_so():
 
 
 def test_version():
-    assert rps("--version").startswith("rps 2.")
+    assert rps("--version").startswith("rps 3.")
 
 
 def test_a_random_py_in_the_current_folder_shadows_nothing():
