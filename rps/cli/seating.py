@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import (
     AbstractContextManager,
-    ExitStack,
     contextmanager,
     nullcontext,
 )
@@ -24,10 +23,8 @@ from rps.support.text import one_line
 def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
                 rounds: int | None = None) -> Iterator[tuple[Any, Any]]:
     """Give the two players, and afterwards stop any that are programs."""
-    with ExitStack() as stack:
-        one, two = (stack.enter_context(one_player(
-            who, game_type, options, rounds, seat))
-            for seat, who in enumerate(whos, start=1))
+    with (one_player(whos[0], game_type, options, rounds, 1) as one,
+          one_player(whos[1], game_type, options, rounds, 2) as two):
         names = iter(options.name)
         for seat, player in enumerate((one, two), start=1):
             if whos[seat - 1] == "human" and options.name:

@@ -23,8 +23,8 @@ VARYING: dict[Any, list[str]] = {
 # These read a clock or an address in C, where no call can be seen.
 UNSEEN = re.compile(r"datetime|getrusage|get_ident|st_[acm]time|get[acm]time"
                     r"|\b(id|hash)\(")
-# In bytes: of most instances, and of the pools in which Python keeps them.
-OBJECT_SIZES, POOL = (48, 64, 80, 96), 2**14
+# In bytes: of instances, and of the pools in which Python keeps them.
+OBJECT_SIZES, POOL = range(48, 513, 16), 2**14
 PLAIN_SEED = random.Random.seed
 
 
@@ -69,9 +69,10 @@ class Chance:
 
     def move_addresses(self, seed: int) -> None:
         """Take up some memory, as each fork would give the same addresses."""
-        rng, empty = random.Random(seed), sys.getsizeof(b"")
-        self._ballast += [bytes(size - empty) for size in OBJECT_SIZES
-                          for _ in range(rng.randrange(2 * POOL // size))]
+        lengths = _ballast_lengths(seed)
+        # Nothing may be freed after this, or its place is the next taken.
+        self._ballast += [lengths, filler := map(bytes, lengths)]
+        self._ballast.extend(filler)
 
     def _note(self, *_: object) -> None:
         self._is_drawn = self._is_drawn or is_the_bots_doing(self._copy)
@@ -81,3 +82,9 @@ class Chance:
                 str(arguments[1]).startswith(self._copy)
                 and UNSEEN.search(str(arguments[0]))):
             self._is_drawn = True
+
+
+def _ballast_lengths(seed: int) -> list[int]:
+    rng, empty = random.Random(seed), sys.getsizeof(b"")
+    return [size - empty for size in OBJECT_SIZES
+            for _ in range(rng.randrange(POOL // size))]
