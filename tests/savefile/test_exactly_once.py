@@ -198,7 +198,7 @@ def waiting(name, opponent):
 
 def test_a_lost_computers_rounds_count_until_they_are_claimed():
     write("game.csv", HEADER)
-    side = waiting("game.csv.1-1@gone.rounds", "a")
+    side = waiting("game.csv.1-4194305@gone.rounds", "a")
     opened(said := []).close()
     assert readable() == {"a": 1} and not saved()
     assert "take @gone out of the name" in said[0]
