@@ -4,7 +4,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from select import select
 from threading import Lock, main_thread
 from time import sleep
@@ -45,7 +45,8 @@ class Desk:
 
     def interject(self, news: str) -> None:
         """Say something now, and put back any line that is being typed."""
-        with self._screen:
+        # A closed pipe must not end the thread that keeps in touch.
+        with self._screen, suppress(OSError):
             prompt, readline = self._prompt, sys.modules.get("readline")
             if prompt:
                 print(end="\r\x1b[K" if is_a_modern_terminal() else "\n")

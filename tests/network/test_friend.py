@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from select import select
+from subprocess import PIPE, Popen
 from threading import Thread
 
 import pexpect
@@ -171,6 +172,21 @@ def test_a_silent_friend_is_noticed_but_a_slow_one_is_waited_for():
         said = finish(ann)
     assert "has not come back" in said and "left unopened" in said
     assert "\x1b[2J" not in said and "x" * 41 not in said
+
+
+def test_a_host_whose_output_is_closed_still_gives_up_on_a_lost_friend():
+    with Popen([*HASTY, "host", "--listen", "127.0.0.1", "--port", "0",
+                "--player", "rock"], stdout=PIPE, text=True) as host:
+        try:
+            host.stdout.readline()
+            with closing(Peer(*host.stdout.readline().split()[-2:])) as peer:
+                peer.sit_down()
+                while "Waiting" not in host.stdout.readline():
+                    assert host.poll() is None
+                host.stdout.close()
+            assert host.wait(20) == 0
+        finally:
+            host.kill()
 
 
 def test_strangers_neither_end_the_game_nor_hold_up_the_friend():
