@@ -1,8 +1,8 @@
 """The files and folders that some WHOs name, from their names alone."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from glob import glob
 from pathlib import Path
 from typing import NamedTuple
@@ -92,6 +92,18 @@ def _is_the_class_of(others: set[Path], path: Path) -> bool:
     are_its = [folded(bare_name(other)) in names for other in others]
     return all(are_its) or len(names) > 1 and (is_a_download or has_shared
                                                or any(are_its))
+
+
+def as_large_as_a_class(paths: Collection[Path]) -> list[Path]:
+    """Pick out of a class's entries those that could be the class themselves.
+
+    The assignment's own file names, which recur, are no sign of that.
+    """
+    names = {path: _glance(path).students
+             for path in filter(folders.is_folder_or_zip, paths)}
+    uses = Counter(name for own in names.values() for name in own)
+    return [path for path, own in names.items() if len(own) >= len(paths)
+            and any(uses[name] == 1 for name in own)]
 
 
 def likeliest_class_first(named: Iterable[Named]) -> list[Named]:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from difflib import get_close_matches
 from functools import cache
 
@@ -17,7 +17,7 @@ from rps.classroom.bots.bot import (
 )
 from rps.classroom.bots.options import RunOptions, near_path
 from rps.classroom.bots.sandbox import why_no_sandbox
-from rps.classroom.folders import is_folder_or_zip
+from rps.classroom.folders import SHARED, is_folder_or_zip
 from rps.classroom.games import BotGame
 from rps.classroom.submissions.class_folder import examine_class, list_class
 from rps.classroom.submissions.entry import ClassList
@@ -25,6 +25,7 @@ from rps.classroom.submissions.examine import Examiner, Found, Note
 from rps.classroom.submissions.late_work import joined
 from rps.classroom.submissions.named_paths import (
     Named,
+    as_large_as_a_class,
     likeliest_class_first,
     named_paths,
     paths_of,
@@ -40,8 +41,7 @@ Who = str | os.PathLike[str] | type
 
 NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
              "part here")
-STARRED = ("read as one class, since all of its submissions were named. If "
-           "one of those is the class, run rps from within this folder")
+STARRED = "read as one class, since all of its submissions were named"
 
 
 def use_sandbox(sides: Iterable[Sequence[object]], game: str,
@@ -120,8 +120,28 @@ class Finder:
     def _list(self, named: Named, is_beside: bool = False) -> ClassList:
         listed = list_class(named.path, self._options, named.left_out)
         if named.is_starred:
+            self._refuse_a_class_within(listed)
             listed.notes.append(Note(str(named.path), STARRED))
         return as_a_project(listed, self._examiner, is_beside)
+
+    def _refuse_a_class_within(self, listed: ClassList) -> None:
+        """Refuse what might be hw/*, or else hw/class with hw/late.
+
+        If a class were taken for one student, its bots would see each other.
+        """
+        if listed.platform or (listed.folder / SHARED).exists():
+            return
+        for path in as_large_as_a_class([entry.origin
+                                         for entry in listed.entries]):
+            with suppress(Unopened):  # which will be its student's fault
+                inner = self._list_folder(Named(path), True).entries
+                if len([each for each in inner if each.sources
+                        or each.origin.is_file()]) > 1:
+                    raise UsageError(
+                        f"{listed.path / path.name} could be a class, or one "
+                        f"student of {listed.path}.\nIf it is a class, run "
+                        f"rps from within {listed.path}. If it is a student, "
+                        f"name just {listed.path}.")
 
     def _list_or_refuse(self, named: Named) -> ClassList:
         try:

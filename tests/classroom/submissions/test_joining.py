@@ -257,10 +257,33 @@ def test_a_class_and_newcomers_that_share_a_folder_are_told_apart():
                        "ann.py": PAPER, "cy.py": ROCK})
     assert set(graded(*glob("term/*"))) == {"ann", "bo", "cy"}
     os.remove("term/ann.py")
-    assert "term: read as one class" in repr(
-        run_tournament(glob("term/*"), **QUICK))
     write("term/class/shared/move", "")
     assert set(graded(*glob("term/*"))) == {"ann", "bo", "cy"}
+
+
+@pytest.mark.parametrize("beside", ["late/ann.py", "cy.py", "cy/bot.py"])
+@pytest.mark.parametrize("form", ["sub", "sub.zip"])
+def test_what_may_be_a_class_or_a_student_is_refused(form, beside,
+                                                     monkeypatch):
+    work = {"ann.py": ROCK, "bo/bot.py": ROCK}
+    write_all("hw", {beside: PAPER})
+    write_all("hw/sub", work) if form == "sub" else write("hw/sub.zip",
+                                                          zipped(work))
+    with pytest.raises(ValueError, match=f"{form} could be a class, or one"):
+        graded(*glob("hw/*"))
+    assert "sub" in graded("hw", out="out")
+    os.remove("out/.students.csv")
+    monkeypatch.chdir("hw")
+    assert {"ann", "bo"} <= set(graded(*glob("*")))
+
+
+@pytest.mark.parametrize("files", [
+    {"a/bot.py": "import kit\n" + ROCK, "a/kit.py": "", "b.py": ROCK},
+    dict.fromkeys(["a/x.py", "a/y.py", "b/x.py", "b/y.py"], ROCK),
+    {"a/x.py": ROCK, "a/y.py": ROCK, "b.py": ROCK, "shared/move": ""}])
+def test_a_student_with_several_files_is_no_class(files):
+    write_all("hw", files)
+    assert set(graded(*glob("hw/*"))) == {"a", "b"}
 
 
 def test_the_folder_with_shared_is_the_class_however_small():
