@@ -187,6 +187,7 @@ def test_a_side_file_of_format_2_is_added_by_its_computer(monkeypatch):
     copy_folder(FIXTURES / "side-file-2", "old")
     assert "3 rounds" in rps("stats", "old/game.csv")
     monkeypatch.setattr("socket.gethostname", lambda: "Laptop.local")
+    monkeypatch.setattr("rps.savefile.side_files.MACHINE_ID", Path("none"))
     SavedRounds("old/game.csv").close()
     assert os.listdir("old") == ["game.csv"]
     assert "3 rounds" in rps("stats", "old/game.csv")

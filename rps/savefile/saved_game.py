@@ -18,6 +18,7 @@ from rps.rules import Round, Rulebook
 from rps.savefile.side_files import (
     ADDING,
     DRAFT,
+    MOVED,
     ORIGINAL,
     SideFile,
     new_side_file,
@@ -81,6 +82,7 @@ class SavedGame:
         """Get ready to add rounds, or refuse. Any news will go to `say`."""
         self._tell = say
         self._log = bytearray(SIDE_HEADER)  # all that the side file is to hold
+        self._gone: Path | None = None  # one that is yet to be marked MOVED
         with taking_turns(self.path):
             self._add_side_files()
             self._side = new_side_file(self.path)
@@ -92,7 +94,7 @@ class SavedGame:
             self._say(f"{self.name} cannot be locked ({why_unlocked}), so "
                       "use it in one game at a time.")
         for side in side_files(self.path):
-            if side.is_elsewhere and side.path.exists():
+            if side.is_elsewhere and side.is_waiting:
                 self._say(
                     f"{side.path.name} is counted, and waits for "
                     f"{side.computer} to add it. If that computer is gone or "
@@ -133,15 +135,28 @@ class SavedGame:
         while (written := self._file.tell()) < len(self._log):
             self._file.write(self._log[written:written + 2**16])
 
+    def _write_anew(self) -> None:
+        """Make good a side file that has been replaced, or has gone.
+
+        One that has gone may come back, as from `git stash`, so the game goes
+        on under a new name, and marks the old one.
+        """
+        if not (self._gone or self._side.exists()):
+            self._gone, self._side = self._side, new_side_file(self.path)
+        self._open_side_file()
+        self._catch_up()
+        self._file.truncate()
+        if self._gone:
+            self._gone.with_suffix(MOVED).touch()
+            self._gone = None
+
     def _write_log(self) -> None:
         try:
             if len(self._log) > LARGEST_FILE:
                 raise OSError(0, f"the limit is {LARGEST_FILE >> 20} MiB")
             self._catch_up()
-            if size_at(self._side) != len(self._log):  # gone, or replaced
-                self._open_side_file()
-                self._catch_up()
-                self._file.truncate()
+            if size_at(self._side) != len(self._log) or self._gone:
+                self._write_anew()
         except OSError as error:
             if self.is_saving:
                 self._say(f"Cannot save: {unwritable(self._side, error)}. The "

@@ -13,11 +13,15 @@ from pathlib import Path
 from time import gmtime, strftime, time_ns
 from typing import NamedTuple
 from unicodedata import normalize
+from zlib import crc32
 
 from rps.support.files import lock, patiently, remove
 
 # The endings of a side file, and of the files that adding it takes.
 WAITING, ADDING, DRAFT, ORIGINAL = ".rounds", ".adding", ".draft", ".original"
+# An empty file, which says that its side file's rounds are all in a later one.
+MOVED = ".moved"
+MACHINE_ID = Path("/etc/machine-id")
 STEM = re.compile(r"(?P<csv>.+)\.(?P<time>[0-9]+)-(?P<pid>[0-9]{1,10})"
                   r"(@(?P<computer>[\w-]+))?", re.DOTALL)
 
@@ -36,7 +40,8 @@ class SideFile(NamedTuple):
 
     @property
     def is_waiting(self) -> bool:
-        return self.path.exists() or self.path.with_suffix(DRAFT).exists()
+        return not self.path.with_suffix(MOVED).exists() and (
+            self.path.exists() or self.path.with_suffix(DRAFT).exists())
 
     @property
     def has_ended(self) -> bool:
@@ -57,7 +62,9 @@ class SideFile(NamedTuple):
         adding = self.path.with_suffix(ADDING)
         if adding.exists() and self.is_waiting:
             patiently(adding.rename, self.path)
-        for ending in (ORIGINAL, DRAFT, ADDING):
+        if self.path.with_suffix(MOVED).exists():
+            remove(self.path)
+        for ending in (ORIGINAL, DRAFT, ADDING, MOVED):
             remove(self.path.with_suffix(ending))
 
 
@@ -87,6 +94,8 @@ def new_side_file(csv: Path) -> Path:
 def this_computer() -> str:
     """Name it without its domain, which changes with a laptop's network."""
     name = socket.gethostname().partition(".")[0].lower()
+    with suppress(OSError):  # many a Linux is called only fedora or localhost
+        name += f"-{crc32(MACHINE_ID.read_bytes()):08x}"
     return re.sub("[^a-z0-9-]", "_", name) or "_"
 
 

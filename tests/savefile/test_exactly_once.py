@@ -136,13 +136,15 @@ def play_elsewhere(name, has_crashed):
 def test_any_mix_of_edits_second_games_syncs_and_kills(seed, monkeypatch):
     dice, names = Random(seed), map(str, count())
     write("game.csv", HEADER)
+    os.mkdir("../stash")
     games, expected = [], Counter()
     # These games share a process, so each is given an id of its own.
     pids, running = count(2**22 + 1), {}
     monkeypatch.setattr(side_files, "is_running",
                         lambda pid: pid in running.values())
     for step in dice.choices(["open", "play", "play", "close", "edit", "kill",
-                              "kill at the start", "replace", "sync"], k=30):
+                              "kill at the start", "replace", "stash", "sync"],
+                             k=30):
         if step == "open":
             with monkeypatch.context() as patch:
                 patch.setattr(os, "getpid", [pid := next(pids)].pop)
@@ -164,6 +166,14 @@ def test_any_mix_of_edits_second_games_syncs_and_kills(seed, monkeypatch):
             killed_after(dice.randrange(400), start_up)
         elif step == "replace":
             replace_with_a_copy(dice.choice(sorted(os.listdir())))
+        elif step == "stash" and games:
+            game = dice.choice(games)
+            [side] = Path().glob(f"*-{running[game]}@*.rounds")
+            side.rename(Path("../stash", side.name))
+            with monkeypatch.context() as patch:
+                patch.setattr(os, "getpid", [running[game]].pop)
+                game.add(WIN, name := next(names))
+            expected[name] += 1
         elif step == "sync":
             play_elsewhere(name := next(names), dice.random() < 0.3)
             expected[name] += 1
@@ -171,6 +181,8 @@ def test_any_mix_of_edits_second_games_syncs_and_kills(seed, monkeypatch):
     for game in games:
         del running[game]
         game.close()
+    for side in Path("../stash").iterdir():
+        side.rename(side.name)
     opened().close()
     play_elsewhere("last", has_crashed=False)
     assert saved() == +expected + Counter(["last"])
@@ -259,16 +271,47 @@ def test_it_stays_the_same_file():
 
 
 @windows_lacks("way to remove an open file")
-def test_a_side_file_that_goes_mid_game():
+@pytest.mark.parametrize("comes_back", ["never", "in the game", "after it"])
+def test_a_side_file_that_goes_mid_game(comes_back):
     write("game.csv", HEADER)
     game = opened()
     game.add(WIN, "a")
-    opened().close()
-    for side in Path().glob("*.rounds"):
-        side.unlink()
+    [side] = Path().glob("*.rounds")
+    stash = side.rename("../stash")
     game.add(WIN, "b")
+    if comes_back == "in the game":
+        stash.rename(side)
+    assert readable() == {"a": 1, "b": 1}
     game.close()
+    if comes_back == "after it":
+        stash.rename(side)
+    assert readable() == {"a": 1, "b": 1}
+    opened().close()
     assert saved() == {"a": 1, "b": 1}
+    assert len(os.listdir()) == 1 + (comes_back == "never")
+
+
+@windows_lacks("way to move an open file")
+def test_a_drive_that_is_away_for_some_rounds():
+    write("drive/game.csv", HEADER)
+    game = opened(name="drive/game.csv")
+    game.add(WIN, "a")
+    os.rename("drive", "away")
+    for name in "bc":
+        game.add(WIN, name)
+    os.rename("away", "drive")
+    assert game.close() and os.listdir("drive") == ["game.csv"]
+    assert SavedGame("drive/game.csv", CLASSIC).read().opponents == [*"abc"]
+
+
+def test_two_computers_with_one_name_are_two(monkeypatch):
+    monkeypatch.setattr(side_files, "MACHINE_ID", write("../id", "one"))
+    write("game.csv", HEADER)
+    waiting(side_files.new_side_file(Path("game.csv")), "a")
+    for machine, expected in (("other", {}), ("one", {"a": 1})):
+        write("../id", machine)
+        opened().close()
+        assert saved() == expected
 
 
 def test_a_round_keeps_the_date_on_which_it_was_played():
