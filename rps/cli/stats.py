@@ -1,13 +1,13 @@
 """rps stats: what a saved game shows."""
 
 import os
-import re
 
 from rps.catalogue import choose_game, game_of, largest_game
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
 from rps.savefile.progress import Progress, default_file
 from rps.savefile.saved_game import SavedGame
+from rps.savefile.table import OtherRules
 from rps.stats.overview import describe_game
 from rps.support.errors import UserError
 from rps.support.text import brief, counted, one_line
@@ -33,8 +33,8 @@ def run(arguments: list[str]) -> None:
     saved = SavedGame(file, game_type.rulebook)
     try:
         table = saved.read()
-    except UserError as error:
-        if wanted or not re.search("_move is|the result says", str(error)):
+    except OtherRules as error:
+        if wanted:
             raise
         raise UserError(f"{error}\nFor a game of your own, add --game FILE."
                         ) from None

@@ -244,7 +244,7 @@ class SavedGame:
         try:
             return data, self._parse(data, self._rulebook, self._columns)
         except BadLine as bad:
-            raise UserError(f"{self.name}, {bad}") from None
+            raise bad.in_file(self.name) from None
 
     def _read_side(self, side: Path) -> tuple[list[str], Table]:
         file = side if side.exists() else side.with_suffix(ADDING)
@@ -254,7 +254,7 @@ class SavedGame:
             return (data.decode(errors="replace").splitlines(),
                     read_table(data, self._rulebook))
         except BadLine as bad:
-            raise UserError(f"{file}, {bad}") from None
+            raise bad.in_file(file) from None
 
     def _copy_permissions(self, to: Path) -> None:
         with suppress(OSError):

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from rps.console.spellings import names_of
 from rps.rules import Round, Rulebook
 from rps.summary import result
+from rps.support.errors import UserError
 from rps.support.text import (
     UNREADABLE,
     brief,
@@ -39,8 +40,15 @@ LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 END = "\ud800"  # in no decoded file; a quote left open swallows it
 
 
-class BadLine(ValueError):
+class BadLine(UserError):
     """Says which line cannot be read, and why."""
+
+    def in_file(self, name: object) -> "BadLine":
+        return type(self)(f"{name}, {self}")
+
+
+class OtherRules(BadLine):
+    """A row that another game might have."""
 
 
 class Layout(NamedTuple):
@@ -191,7 +199,8 @@ def _read_rows(text: str, header_line: int, layout: Layout,
                                  if named < len(cells) else "")
             line = header_line + reader.line_num + 1
     except (ValueError, csv.Error) as error:
-        raise BadLine(f"line {line}: {error}") from None
+        kind = OtherRules if isinstance(error, OtherRules) else BadLine
+        raise kind(f"line {line}: {error}") from None
     raise BadLine(f"line {line}: a quote is opened here, and not closed "
                   "before the next row")
 
@@ -223,7 +232,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
         raise ValueError(f"the result is {brief(outcome)}, but must be win, "
                          "loss or draw")
     if stated and RESULTS[stated] != result(round_, 1):
-        raise ValueError(f"the result says {stated}, but {round_.move1} "
+        raise OtherRules(f"the result says {stated}, but {round_.move1} "
                          f"against {round_.move2} is a {result(round_, 1)}")
     return round_
 
@@ -231,7 +240,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
 def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
     move = names_of(rulebook).get(folded(_name_in(cell)))
     if move is None:
-        raise ValueError(f"{column} is {brief(cell) if cell else 'empty'}, "
+        raise OtherRules(f"{column} is {brief(cell) if cell else 'empty'}, "
                          f"but must be {either(rulebook.moves)}")
     return move
 

@@ -65,3 +65,12 @@ def test_a_long_games_chart_stays_small():
     lines = lead_chart([WIN] * 3000 + [LOSS] * 7000, 40).splitlines()
     assert len(lines) <= 11 and max(map(len, lines)) <= 40
     assert lines[1].startswith(" +3,000 |") and "-4,000 |" in lines[-1]
+
+
+@pytest.mark.parametrize(("row", "is_advised"), [
+    ("well,rock,win", True), ("rock,paper,win", True),
+    ("rock,paper,the result says", False), ('rock,"paper', False)])
+def test_only_a_row_of_another_game_gets_advice_on_game(row, is_advised):
+    write("me.csv", f"player_move,opponent_move,result\n{row}\nr,r,draw\n")
+    said = rps("stats", "me.csv", status=1)
+    assert "me.csv, line 2" in said and ("--game" in said) == is_advised
