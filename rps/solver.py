@@ -29,7 +29,7 @@ def best_mix(rulebook: Rulebook) -> dict[str, float]:
     table = payoffs(rulebook)
     size = len(table)
     shares = [1 / size] * size
-    if any(map(sum, table)):  # or else even chances are unbeatable
+    if not is_balanced(rulebook):
         shortfalls = [1 - sum(row) / size for row in table]
         for _ in range(MOST_STEPS):
             if sum(map(mul, shares, shortfalls)) / size < NEAR_ENOUGH:
@@ -39,6 +39,11 @@ def best_mix(rulebook: Rulebook) -> dict[str, float]:
                   for share, shortfall in zip(shares, shortfalls)]
     return {move: round(share / sum(shares), 12)
             for move, share in zip(rulebook.moves, shares)}
+
+
+def is_balanced(rulebook: Rulebook) -> bool:
+    """Say whether even chances are unbeatable."""
+    return not any(map(sum, payoffs(rulebook)))
 
 
 def payoffs(rulebook: Rulebook) -> list[list[int]]:

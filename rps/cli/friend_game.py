@@ -10,7 +10,7 @@ from rps.cli import seating
 from rps.cli.options import Parser, file_to_save
 from rps.cli.play import greet
 from rps.console.keyboard import read_line
-from rps.console.prompt import Quit
+from rps.console.prompt import ALIASES, Quit
 from rps.game import Game
 from rps.network.desk import Desk, FriendsPrompt
 from rps.network.friend import Friend, Person, Program
@@ -24,7 +24,7 @@ from rps.support.text import YOU
 # only that we have left.
 LONG_GOODBYE, SHORT_GOODBYE = 10, 1
 REMATCH = "Play again? (y or n)"
-YES, NO = ("y", "yes"), ("n", "no", "q", "quit", "exit")
+YES, NO = ("y", "yes"), ("n", "no", "quit")
 
 
 def add_own_side(parser: Parser) -> None:
@@ -118,7 +118,7 @@ class Visit:
     def _wants_more(self) -> bool:
         self._desk.typed_ahead.clear()  # which was meant for the game
         typed = ""
-        while typed not in (*YES, *NO):
+        while ALIASES.get(typed, typed) not in (*YES, *NO):
             try:
                 with self._desk.asking(f"{REMATCH}> "):
                     typed = read_line(REMATCH, [], False).strip().lower()

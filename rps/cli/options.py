@@ -147,10 +147,10 @@ class Parser(argparse.ArgumentParser):
                  type=file_to_save)
         self.add("--no-save", "read and write no file")
 
-    def add_game(self, default: str | None = DEFAULT_GAME) -> None:
+    def add_game(self, default: str = DEFAULT_GAME) -> None:
         """Add --game, whose value is for choose_game()."""
-        self.add("--game GAME", f"{', '.join(GAMES)}, or a file of rules"
-                 + f" (default: {default})" * bool(default), default=default)
+        self.add("--game GAME", f"{', '.join(GAMES)}, or a file of rules "
+                 f"(default: {default})", default=default)
 
 
 def describe_opponents(game: str = DEFAULT_GAME) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from rps.console.keyboard import read_line
 from rps.console.screen import Output, columns, show, tell
+from rps.console.spellings import moves_beginning
 from rps.console.why import Why
 from rps.rules import Round, Rulebook
 from rps.summary import OTHER_SEAT, result, summarize
@@ -70,8 +71,7 @@ class Prompt:
         moves, words = words, self._with_commands(words)
         close = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
         name = typed.replace("=", " ").rpartition(" ")[2]
-        fitting = [move for move in moves if typed
-                   and folded(move).startswith(folded(typed))]
+        fitting = moves_beginning(typed, moves)
         if fitting and not self._is_secret:
             how = f"Did you mean {either(fitting)}?"
         elif name in self.opponents:  # by itself, or in the command's option

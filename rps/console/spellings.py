@@ -1,5 +1,6 @@
 """What a person may type for a move."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rps.rules import MOVES, Rulebook
@@ -25,10 +26,14 @@ def names_of(rulebook: Rulebook) -> dict[str, str]:
                                    for move in rulebook.moves}
 
 
+def moves_beginning(typed: str, moves: Iterable[str]) -> list[str]:
+    return [move for move in moves
+            if typed and folded(move).startswith(folded(typed))]
+
+
 def move_meant(typed: str, rulebook: Rulebook) -> str | None:
     """Return the move with this name, or the only one that begins so."""
-    fitting = [move for move in rulebook.moves
-               if typed and folded(move).startswith(folded(typed))]
+    fitting = moves_beginning(typed, rulebook.moves)
     return names_of(rulebook).get(folded(typed),
                                   fitting[0] if len(fitting) == 1 else None)
 

@@ -97,11 +97,8 @@ class Host:
     def _vet(self, wire: Wire, vetted: SimpleQueue[Met]) -> None:
         with suppress(OSError, Nonsense):
             wire.greet(self.code)
-            hello = wire.read()
-            if hello["type"] == "hello" and self.friend_id in ("",
-                                                               hello["id"]):
-                vetted.put((wire, hello))
-                return
+            vetted.put((wire, _hello_of(self.friend_id, wire)))
+            return
         wire.close()
 
     def _listen(self) -> socket.socket:
@@ -154,11 +151,9 @@ class Guest:
                        "line that your friend was shown. If a game was under "
                        "way, they must host a new one")
             wire.write({"type": "hello", "id": self.id, "heard": heard})
-            hello = wire.read()
-            if hello["type"] == "hello" and self.friend_id in ("",
-                                                               hello["id"]):
-                self.friend_id = hello["id"]
-                return wire, hello
+            hello = _hello_of(self.friend_id, wire)
+            self.friend_id = hello["id"]
+            return wire, hello
         except OtherVersion as other:
             trouble = (f"the host speaks version {other} of the protocol, and "
                        f"this rps version {VERSION}. Upgrade the older one")
@@ -166,6 +161,14 @@ class Guest:
             pass
         wire.close()
         raise UserError(f"{trouble}.")
+
+
+def _hello_of(friend_id: str, wire: Wire) -> Message:
+    """Read a hello. Once there is a friend, it must be theirs."""
+    hello = wire.read()
+    if hello["type"] != "hello" or friend_id not in ("", hello["id"]):
+        raise Nonsense("no hello of the friend's")
+    return hello
 
 
 def own_address() -> str:

@@ -7,7 +7,7 @@ from rps.game import Game
 from rps.players import RandomPlayer
 from rps.rules import MOVES, Round
 from rps.seats import AnyPlayer
-from rps.solver import payoffs
+from rps.solver import is_balanced
 from rps.stats.evidence import find_habits
 from rps.stats.habits import how_often
 from rps.stats.known_habits import LONGEST_PATTERN, Habit, Situation
@@ -54,9 +54,9 @@ class Coach:
 
     def _is_luck(self, opponent: str, summary: Summary) -> bool:
         # In a balanced game nothing can beat pure chance, or lose to it.
-        is_balanced = not any(map(sum, payoffs(self._game_type.rulebook)))
-        return opponent == BLIND_OPPONENT and is_balanced or could_be_luck(
-            summary.wins, summary.losses)
+        return could_be_luck(summary.wins, summary.losses) or (
+            opponent == BLIND_OPPONENT
+            and is_balanced(self._game_type.rulebook))
 
     def _play(self, opponent: AnyPlayer, which: object,
               rounds: int) -> list[Round]:

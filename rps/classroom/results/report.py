@@ -43,8 +43,7 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
     field = [name for name in standings.settings.against
              if name not in standings.faults and name not in drafts]
     # A number stands for each bot wherever its name may have to be hidden.
-    names = dict.fromkeys([*ranked, *drafts, *standings.faults, *field,
-                           *standings.dropouts])
+    names = dict.fromkeys([*ranked, *drafts, *standings.faults, *field])
     return environment.get_template("report.html").render(
         standings=standings, settings=standings.settings, whos=whos,
         version=__version__, left=left, right=right, even=even,
