@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rps.classroom.bots import launch
-from rps.classroom.bots.clock import Clock
+from rps.classroom.bots.clock import Clock, is_runnable
 from rps.classroom.faults import Moment
 from tests.helpers import (
     CLASSIC,
@@ -196,7 +196,9 @@ def test_nothing_outlives_the_command(command, stop):
     """)
     before = processes_of_this_test()
     with start(*command.split(), "bots", "--time", 99) as run:
-        wait_until(mark.exists)
+        # Python holds a signal that comes just before a call that blocks.
+        wait_until(lambda: mark.exists()
+                   and not is_runnable(f"/proc/{run.pid}"))
         os.killpg(run.pid, stop)
         assert run.wait(60) == (-stop if stop == signal.SIGKILL
                                 else 128 + stop)
