@@ -45,25 +45,38 @@ IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def words_of(arguments):
-    """Unless told otherwise, play few matches, and do without the sandbox."""
+    """Unless told otherwise: few matches, one worker, and no sandbox."""
     words = list(map(str, arguments))
-    if words[:1] == ["tournament"] and "--matches" not in words:
-        words[1:1] = ["--matches", "10"]
+    if words[:1] == ["tournament"]:  # a later option overrides these
+        words[1:1] = ["--matches", "10", "--jobs", "1"]
     if words[:1] in (["check"], ["tournament"]) and not any(
             word.endswith("-sandbox") for word in words):
         words.insert(1, "--no-sandbox")
     return words
 
 
-def run_tournament(*entrants, sandbox=False, matches=10, checks=False,
+def run_tournament(*entrants, sandbox=False, matches=10, jobs=1, checks=False,
                    **options):
     """Play few matches. Unless `checks`, the results have no findings."""
     with pytest.MonkeyPatch.context() as patch:
-        if not checks and "game" not in options:
+        if not checks and options.get("game") != "nim":
             patch.setattr("rps.classroom.tournament.check_bots",
                           lambda *_, **__: [])
-        return tournament.run_tournament(*entrants, sandbox=sandbox,
+        return tournament.run_tournament(*entrants, sandbox=sandbox, jobs=jobs,
                                          matches=matches, **options)
+
+
+def altered(settings):
+    """Return the command, with some "module.name" of rps given a new value."""
+    lines = [f"import rps.{name.rpartition('.')[0]}; rps.{name} = {value}"
+             for name, value in settings.items()]
+    return [sys.executable, "-c", "; ".join(
+        [*lines, "import rps.cli", "raise SystemExit(rps.cli.main())"])]
+
+
+# Findings take most of the time of a tournament that has an --out.
+WITHOUT_FINDINGS = altered({
+    "classroom.tournament.check_bots": "lambda *_, **__: []"})
 
 
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):
@@ -79,10 +92,10 @@ def rps(*arguments, typed="", status=0, command=COMMAND, **options):
     return output
 
 
-def start(*arguments):
+def start(*arguments, command=COMMAND):
     """Start rps in a session of its own, with pipes."""
     return subprocess.Popen(
-        [*COMMAND, *words_of(arguments)], start_new_session=True, text=True,
+        [*command, *words_of(arguments)], start_new_session=True, text=True,
         stdin=subprocess.PIPE, stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT)
 
@@ -211,11 +224,11 @@ class InThisProcess(ThreadPoolExecutor):
     close = ThreadPoolExecutor.shutdown
 
 
-def quick_check(*arguments):
+def quick_check(*arguments, rounds=12):
     """Return what `rps check` says, after short matches in this process."""
     with (pytest.MonkeyPatch.context() as patch,
           redirect_stdout(io.StringIO()) as output):
-        patch.setattr(hands, "USUAL_ROUNDS", 12)
+        patch.setattr(hands, "USUAL_ROUNDS", rounds)
         patch.setattr(check, "Workers", InThisProcess)
         try:
             check.run(words_of(["check", *arguments])[1:])

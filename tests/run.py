@@ -39,7 +39,9 @@ def main():
     require("mypy")
     require("mypy", "--platform=win32", "--follow-imports=silent",
             *WINDOWS_CODE)
-    require("pytest", "--numprocesses=auto", "--dist=worksteal", *sys.argv[1:])
+    # One more than the cores, as many tests wait for a clock or a peer.
+    require("pytest", f"--numprocesses={(os.cpu_count() or 1) + 1}",
+            "--dist=worksteal", *sys.argv[1:])
 
 
 if __name__ == "__main__":

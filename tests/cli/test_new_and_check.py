@@ -195,7 +195,7 @@ def test_check_says_what_a_bot_plays_like_whatever_its_name():
     for number, move in enumerate(LIKENESSES):
         bot(f"class/cycle{number:02}.py", move,
             top="START = random.randrange(3)")
-    rows = json.loads(rps("check", "class", "--json"))
+    rows = json.loads(quick_check("class", "--json", rounds=400))
     assert [row["plays_like"] for row in rows] == list(LIKENESSES.values())
     assert not rows[0]["warnings"] and "stuck" in rows[1]["warnings"][0]
     assert "a seed of its own" in rows[5]["warnings"][0]

@@ -14,9 +14,10 @@ NONCE = "0" * 32
 
 
 @contextmanager
-def hosting(*arguments, listen="127.0.0.1"):
+def hosting(*arguments, listen="127.0.0.1", **options):
     """Start rps host on loopback. Give it, its HOST:PORT, and its code."""
-    with start("host", "--listen", listen, "--port", 0, *arguments) as host:
+    with start("host", "--listen", listen, "--port", 0, *arguments,
+               **options) as host:
         try:
             host.stdout.readline()
             yield host, *re.search(r"join (\S+) (\S+)$",

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import sys
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from select import select
@@ -16,13 +15,22 @@ from hypothesis import strategies as st
 
 from rps.network.wire import FIELDS, Nonsense, parse
 from tests.games import UNBEATEN
-from tests.helpers import BARE, bot, finish, rps, terminal, wait_until, write
+from tests.helpers import (
+    BARE,
+    altered,
+    bot,
+    finish,
+    rps,
+    terminal,
+    wait_until,
+    write,
+)
 from tests.network.peer import NONCE, Peer, Relay, connect, hosting
 
-HASTY = [sys.executable, "-c", (
-    "import sys; from rps.cli import main; from rps.network import link, wire;"
-    "link.PATIENCE, link.PING_EVERY, wire.SILENCE = 0.5, 0.1, 1;"
-    "sys.exit(main())")]
+HASTY = altered({"network.link.PATIENCE": 0.5, "network.link.PING_EVERY": 0.1,
+                 "network.wire.SILENCE": 1})
+# The last acknowledgement can be cut too, and is then waited for in vain.
+CURT = altered({"cli.friend_game.LONG_GOODBYE": 2})
 
 
 def ended(host, status=0):
@@ -90,9 +98,10 @@ def test_two_bots_play_the_hosts_invented_game(listen):
 @pytest.mark.parametrize("nth", range(4, 12))
 def test_no_round_is_lost_or_repeated_wherever_the_connection_is_cut(nth):
     with hosting("--player", "random", "--rounds", 6, "--save",
-                 "host.csv") as (host, place, code):
+                 "host.csv", command=CURT) as (host, place, code):
         relay = Relay(place, nth)
-        rps("join", relay.place, code, "--player", "random", "--save", "g.csv")
+        rps("join", relay.place, code, "--player", "random", "--save", "g.csv",
+            command=CURT)
         assert "connection is back" in ended(host) and relay.cuts > 1
     assert rows("host.csv") == [row[::-1] for row in rows("g.csv")]
     assert len(rows("g.csv")) == 6

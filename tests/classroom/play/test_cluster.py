@@ -23,7 +23,8 @@ from tests.helpers import (
 )
 from tests.samples import LEGAL, lab_player
 
-RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3)
+RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3,
+       "--matches", 6)
 
 pytestmark = pytest.mark.skipif(
     IS_WINE and sys.version_info < (3, 13),

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rps.classroom.bots.bot import Student
@@ -110,6 +110,7 @@ def test_a_cure_names_the_students_file_and_does_not_start_it():
     assert "try it with: rps check rps.py --game rps" in feedback
 
 
+@settings(max_examples=20)
 @given(st.lists(st.integers(0, 39), max_size=4))
 def test_a_students_weaker_bots_change_nobodys_grade(drafts):
     strengths = {entrant("a/best"): 40, entrant("b"): 50, entrant("c"): 0}

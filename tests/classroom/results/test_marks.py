@@ -4,7 +4,15 @@ import json
 from pathlib import Path
 from textwrap import dedent
 
-from tests.helpers import bot, grades, needs, rps, run_tournament, write
+from tests.helpers import (
+    bot,
+    grades,
+    needs,
+    quick_check,
+    rps,
+    run_tournament,
+    write,
+)
 
 FOUR = dedent("""
     import random
@@ -37,7 +45,7 @@ def test_check_marks_the_four_players_by_behaviour():
     write("class/d/base.py", base)
     write("class/d/game.py", f"from base import *\nclass Dice{heirs}")
     write("class/e.py", "def (")
-    said = rps("check", "class", "--out", "out", status=1).splitlines()
+    said = quick_check("class", "--out", "out", rounds=100).splitlines()
     assert said[-1].endswith("3 of 5 students have all four players, 1 with a "
                              "cycle that goes backwards.")
     whole = ["Player", "Dice", "Mirror", "Wheel"]
@@ -73,7 +81,7 @@ def test_feedback_and_the_report_say_what_check_does():
     write("class/a.py", STUCK)
     write("class/b.py", STUCK)
     write("class/c.py", FOUR)
-    checked = rps("check", "class")
+    checked = quick_check("class", rounds=100)
     said = repr(run_tournament("class", rounds=2, matches=1, out="out",
                                checks=True))
     report = Path("out/report.html").read_text()
@@ -129,6 +137,6 @@ def test_javas_generators_take_the_seed():
             ("import static java.lang.Math.*;", "(int) (random() * most)")]):
         write(f"class/{number}.java", LAB % parts)
     one, again, other = (run_tournament(
-        "class", against="random", game="nim", rounds=200, matches=1,
+        "class", against="random", game="nim", rounds=60, matches=1,
         seed=seed).rows for seed in (1, 1, 2))
     assert one == again != other and not any(row.fault for row in one)

@@ -3,19 +3,20 @@
 import json
 import os
 import venv
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from rps import Player
+from tests import helpers
 from tests.helpers import (
     SANDBOXES,
     SHORT_CLOCK,
+    WITHOUT_FINDINGS,
     bot,
     needs,
-    rps,
     run_tournament,
-    start,
     use_a_copy_of_rps,
     wait_until,
     write,
@@ -25,6 +26,8 @@ from tests.samples import SPEAKER
 QUICK = {"rounds": 3, "matches": 2, "seed": 1, "out": "out", "jobs": 1}
 CAT = "type" if os.name == "nt" else "cat"
 JOURNAL = Path("out/matches.jsonl")
+rps = partial(helpers.rps, command=WITHOUT_FINDINGS)
+start = partial(helpers.start, command=WITHOUT_FINDINGS)
 # A bot's move(), and the file that decides it.
 DEPENDENCIES = {
     "data file": ("return (Path(__file__).parent / 'a' / 'b').read_text()",

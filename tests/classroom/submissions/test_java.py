@@ -141,9 +141,10 @@ def test_nothing_carries_over_from_one_match_to_the_next(sandbox):
     write("lab/Dice.java", lab_player(
         "Dice", "if (top > 1 && Math.random() < 0.5) "
         "return new Move(Row.TOP, 2); " + LEGAL))
+    # With a worker for each match, each has a process of its own.
     one, two = (run_tournament("lab", game="nim", against="random", rounds=6,
-                               matches=3, seed=1, jobs=jobs, sandbox=sandbox)
-                for jobs in (1, 15))
+                               matches=2, seed=1, **options)
+                for options in ({"sandbox": sandbox}, {"jobs": 10}))
     assert one.rows == two.rows and len(one.ranked) == 5
 
 

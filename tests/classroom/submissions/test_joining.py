@@ -68,6 +68,10 @@ def graded(*whos, **options):
     return {row["student"]: (row["late"], row["score"]) for row in grades()}
 
 
+def students_of(*whos):
+    return {bot.student.name for bot in gather(whos, (), CLASSIC).bots}
+
+
 @pytest.mark.parametrize("ending", LANGUAGES)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_language_gets_the_same_score_by_each_way_in(layout, ending):
@@ -83,7 +87,10 @@ def test_each_language_gets_the_same_score_by_each_way_in(layout, ending):
     late = [f"late/{name}" for name in (
         f"Bo.{ending}", "cy", "di.zip", own_name.partition("/")[0],
         f"new.{ending}")]
-    for whos in (["class.zip"], glob("class/*")):
+    ways = [["class.zip"], glob("class/*")]
+    if ending != "py":  # which is slow to start, so the layouts take turns
+        ways.pop(list(LAYOUTS).index(layout) % 2)
+    for whos in ways:
         assert graded(*whos, *late) == {
             **dict.fromkeys(students, ("yes", "100.00")),
             **dict.fromkeys(["ann", "new"], ("no", "100.00"))}
@@ -267,14 +274,13 @@ def test_what_may_be_a_class_or_a_student_is_refused(form, beside,
                                                      monkeypatch):
     work = {"ann.py": ROCK, "bo/bot.py": ROCK}
     write_all("hw", {beside: PAPER})
-    write_all("hw/sub", work) if form == "sub" else write("hw/sub.zip",
-                                                          zipped(work))
+    write_all("hw" if "zip" in form else "hw/sub",
+              {form: zipped(work)} if "zip" in form else work)
     with pytest.raises(ValueError, match=f"{form} could be a class, or one"):
         graded(*glob("hw/*"))
-    assert "sub" in graded("hw", out="out")
-    os.remove("out/.students.csv")
+    assert "sub" in students_of("hw")
     monkeypatch.chdir("hw")
-    assert {"ann", "bo"} <= set(graded(*glob("*")))
+    assert {"ann", "bo"} <= students_of(*glob("*"))
 
 
 @pytest.mark.parametrize("files", [
@@ -283,7 +289,7 @@ def test_what_may_be_a_class_or_a_student_is_refused(form, beside,
     {"a/x.py": ROCK, "a/y.py": ROCK, "b.py": ROCK, "shared/move": ""}])
 def test_a_student_with_several_files_is_no_class(files):
     write_all("hw", files)
-    assert set(graded(*glob("hw/*"))) == {"a", "b"}
+    assert students_of(*glob("hw/*")) == {"a", "b"}
 
 
 def test_the_folder_with_shared_is_the_class_however_small():
