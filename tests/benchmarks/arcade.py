@@ -20,6 +20,7 @@ from rps.savefile.progress import Progress
 STARTS = 5  # for each line of the table, with a match in each
 THINKING = 0.15  # seconds between keys
 LONG = 10_000
+KEYS = ROUNDS // 2 + 1  # in a match, which cannot end so soon
 
 
 def start(opponent, file):
@@ -42,10 +43,10 @@ def time_to_ready(arcade):
     return perf_counter() - began
 
 
-def key_times(arcade, rounds=ROUNDS):
-    """Play a match, and time each round."""
+def key_times(arcade):
+    """Begin a match, and time each round."""
     times = []
-    for number, key in enumerate(Random(0).choices("rps", k=rounds), start=1):
+    for number, key in enumerate(Random(0).choices("rps", k=KEYS), start=1):
         arcade.expect(pexpect.TIMEOUT, timeout=THINKING)
         arcade.buffer = b""
         began = perf_counter()
@@ -86,7 +87,7 @@ def after_a_saved_game(file, opponent, rounds):
         arcade, seconds = start(opponent, file)
         first_screens.append(seconds)
         waits.append(time_to_ready(arcade))
-        keys += key_times(arcade, ROUNDS // 2 + 1)  # before any can end
+        keys += key_times(arcade)
         stop(arcade)
     report(f"{opponent}, {rounds:,} rounds saved", keys, first_screens, waits)
 
@@ -94,9 +95,9 @@ def after_a_saved_game(file, opponent, rounds):
 def after_a_long_sitting(file):
     write_history(file, 0)
     arcade, _ = start("random", file)
-    for _ in range(LONG // ROUNDS + 1):
-        arcade.send("p" * ROUNDS)
-        arcade.expect_exact(f"Round {ROUNDS} of")
+    for _ in range(LONG // KEYS):
+        arcade.send("p" * KEYS)
+        arcade.expect_exact(f"Round {KEYS:>2} of")
         arcade.send("a")
         arcade.expect_exact("to go")
     keys = []

@@ -1,7 +1,7 @@
 """Measure AdaptivePlayer on people: python -m tests.benchmarks.people CSV
 
 Each person is scored by a model fitted without anyone who faced their bot.
-The adapter_path needs PyTorch.
+The fitting needs PyTorch.
 """
 
 import argparse
