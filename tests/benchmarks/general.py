@@ -38,6 +38,22 @@ def in_random_games(games, seed):
                     for number, each in enumerate(rulebooks, seed)]
             print(f"  {size:>2} moves, {opponent.__name__:<16}"
                   f"{fmean(wins):>6.0f}{min(wins):>6}", flush=True)
+        print("     the most that can be expected against BeatsTheLast:",
+              round(fmean(map(ceiling, rulebooks))))
+
+
+def ceiling(game):
+    """Plan 1,000 rounds against BeatsTheLast, from the last one backwards."""
+    gains = {last: {move: fmean(game.beats(move, answer)
+                                - game.beats(answer, move)
+                                for answer in game.moves
+                                if game.beats(answer, last))
+                    for move in game.moves} for last in game.moves}
+    best = dict.fromkeys(game.moves, 0)
+    for _ in range(1000):
+        best = {last: max(gain + best[move] for move, gain in row.items())
+                for last, row in gains.items()}
+    return max(best.values())
 
 
 def against_the_43(matches):
