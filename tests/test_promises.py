@@ -183,8 +183,16 @@ def test_a_results_folder_of_an_invented_game_opens():
     assert scores_in("out") == scores_in(stored)
 
 
+def test_the_copy_of_the_grades_tells_whose_late_work_is_lacking():
+    copy_folder(FIXTURES / "late-3.0", "out")
+    write("out/students.csv", "saved;over")
+    assert "lacks the late work of dice" in repr(run_tournament(
+        FIXTURES / "submissions", against="rock", rounds=5, matches=1,
+        out="out"))
+
+
 def test_a_side_file_of_format_2_is_added_by_its_computer(monkeypatch):
-    copy_folder(FIXTURES / "side-file-2", "old")
+    copy_folder(FIXTURES / "side-file-2", "old")  # one of the two has moved
     assert "3 rounds" in rps("stats", "old/game.csv")
     monkeypatch.setattr("socket.gethostname", lambda: "Laptop.local")
     monkeypatch.setattr("rps.savefile.side_files.MACHINE_ID", Path("none"))
