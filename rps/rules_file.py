@@ -26,7 +26,7 @@ NO_WIN = re.compile(r"(ties?|draws?)( with| against)?|loses? (to|against)"
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\0\x1a"))
 
 
-class Rule(NamedTuple):
+class WayToWin(NamedTuple):
     line: int
     winner: str
     verb: str
@@ -57,7 +57,7 @@ def read_rules(text: str, finds_typos: bool = False) -> Rulebook:
     if not rules:
         raise ValueError("line 1: there is no rule here. Write one on each "
                          "line, as in: well swallows rock")
-    known: dict[tuple[str, str], Rule] = {}
+    known: dict[tuple[str, str], WayToWin] = {}
     moves: set[str] = set()
     for rule in rules:
         line, winner, _, loser = rule
@@ -90,7 +90,7 @@ def text_of(rulebook: Rulebook) -> str:
     raise UserError(f"this rulebook cannot be sent to another program: {why}")
 
 
-def _rules_in(text: str) -> Iterator[Rule]:
+def _rules_in(text: str) -> Iterator[WayToWin]:
     plain = normalize("NFC", text.translate(INVISIBLE))
     for number, line in enumerate(re.split(r"\r\n|\r|\n", plain), start=1):
         words = TRIMMINGS.sub("", line.partition("#")[0]).split()
@@ -98,7 +98,7 @@ def _rules_in(text: str) -> Iterator[Rule]:
             continue
         if why := _why_no_rule(words):
             raise ValueError(f"line {number}: {brief(' '.join(words))} {why}")
-        yield Rule(number, words[0], " ".join(words[1:-1]), words[-1])
+        yield WayToWin(number, words[0], " ".join(words[1:-1]), words[-1])
 
 
 def _why_no_rule(words: list[str]) -> str:
@@ -114,7 +114,7 @@ def _why_no_rule(words: list[str]) -> str:
     return ""
 
 
-def _spelt_alike(rules: list[Rule]) -> list[Rule]:
+def _spelt_alike(rules: list[WayToWin]) -> list[WayToWin]:
     """Give each move one spelling. A capital may only begin a sentence."""
     names: dict[str, str] = {}
     for word in [*(each.loser for each in rules),
@@ -124,7 +124,7 @@ def _spelt_alike(rules: list[Rule]) -> list[Rule]:
                           loser=names[folded(each.loser)]) for each in rules]
 
 
-def _refuse_other_sentences(rules: list[Rule], moves: set[str]) -> None:
+def _refuse_other_sentences(rules: list[WayToWin], moves: set[str]) -> None:
     names = set(map(folded, moves))
     for line, winner, verb, loser in rules:
         *words, last = folded(verb).split()
@@ -137,7 +137,7 @@ def _refuse_other_sentences(rules: list[Rule], moves: set[str]) -> None:
                              "a line of its own")
 
 
-def _refuse_typos(rules: list[Rule]) -> None:
+def _refuse_typos(rules: list[WayToWin]) -> None:
     uses = Counter(move for each in rules
                    for move in (each.winner, each.loser))
     for line, winner, _, loser in rules:

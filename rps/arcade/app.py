@@ -18,7 +18,7 @@ from textual.widgets import ContentSwitcher, OptionList
 
 from rps.arcade.board import Board
 from rps.arcade.card import Card
-from rps.arcade.frame import KeyBar, Status, Title
+from rps.arcade.frame import KeyBar, StatusLine, Title
 from rps.arcade.history import SavedRounds
 from rps.arcade.match import MatchState, Opponent
 from rps.arcade.pages import Ladder, Records
@@ -110,7 +110,7 @@ class Arcade(App[None], inherit_bindings=False):
             yield Ladder(id="ladder")
             yield Records(id="records")
         yield KeyBar()
-        yield Status()
+        yield StatusLine()
 
     def on_mount(self) -> None:
         self._update()
@@ -137,7 +137,7 @@ class Arcade(App[None], inherit_bindings=False):
         if event.is_printable and self.is_running:
             keys = [each.key[0] for row in self._offered()
                     for each in row if each.key[1] == ","]
-            self.query_one(Status).hint = (
+            self.query_one(StatusLine).hint = (
                 f"{event.character} does nothing here. Press {either(keys)}.")
 
     def on_click(self, event: events.Click) -> None:
@@ -194,12 +194,12 @@ class Arcade(App[None], inherit_bindings=False):
         return True
 
     def action_throw(self, move: str) -> None:
-        self.query_one(Status).hint = ""
+        self.query_one(StatusLine).hint = ""
         self.session.throw(move)
         self.set_timer(PATIENCE, self._update)
 
     def action_choose(self, seat: int, move: str) -> None:
-        self.query_one(Status).hint = ""
+        self.query_one(StatusLine).hint = ""
         self.session.choose(seat, move)
         self._update()
 
@@ -208,7 +208,7 @@ class Arcade(App[None], inherit_bindings=False):
         self._update()
 
     def action_give_up(self) -> None:
-        status = self.query_one(Status)
+        status = self.query_one(StatusLine)
         if status.hint == SURE_OF_GIVING_UP:
             status.hint = ""
             self.session.give_up()
@@ -228,7 +228,7 @@ class Arcade(App[None], inherit_bindings=False):
         self._challenge(numbered.get(number))
 
     def action_open(self, page: str) -> None:
-        self.query_one(Status).hint = ""
+        self.query_one(StatusLine).hint = ""
         self._page = self.query_one(ContentSwitcher).current = page
         self._scroller.scroll_home(animate=False, immediate=True)
         self._update()
@@ -284,7 +284,7 @@ class Arcade(App[None], inherit_bindings=False):
 
     def _challenge(self, opponent: Opponent | None) -> None:
         if opponent and opponent.needs_other_hands:
-            self.query_one(Status).hint = (
+            self.query_one(StatusLine).hint = (
                 "Today's twist has other moves. Play it with: "
                 + rps_command("puzzle", "--hard"))
         elif opponent:
@@ -302,7 +302,7 @@ class Arcade(App[None], inherit_bindings=False):
             return
         page = self.query_one(f"#{self._page}")
         assert isinstance(page, (Board, Card, Ladder, Records))
-        for part in (self.query_one(Title), page, self.query_one(Status)):
+        for part in (self.query_one(Title), page, self.query_one(StatusLine)):
             part.follow(self.session)
         self._mention_scrolling()
         bar = self.query_one(KeyBar)
@@ -311,7 +311,7 @@ class Arcade(App[None], inherit_bindings=False):
 
     def _mention_scrolling(self) -> None:
         if self.is_running:
-            self.query_one(Status).can_scroll = (
+            self.query_one(StatusLine).can_scroll = (
                 self._page != "ladder" and self._scroller.display
                 and self._scroller.show_vertical_scrollbar)
 

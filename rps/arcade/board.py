@@ -35,19 +35,19 @@ class Board(Container):
     """The page of a match in play."""
 
     def compose(self) -> ComposeResult:
-        yield Container(Score(), Stage(), Chart(), id="table")
-        yield VerticalScroll(Forecast(), Static(id="thoughts"), id="mind",
+        yield Container(ScorePanel(), Stage(), Chart(), id="table")
+        yield VerticalScroll(ForecastBars(), Static(id="thoughts"), id="mind",
                              can_focus=False)
 
     def follow(self, session: Session) -> None:
         match, stage = session.match, self.query_one(Stage)
-        self.query_one(Score).show(match)
+        self.query_one(ScorePanel).show(match)
         self.query_one(Chart).match = match
         waiting = () if match.is_over else session.thrown[len(match.reveals):]
         stage.waiting = next(iter(waiting), "")
         stage.match, stage.ready = match, set(session.chosen)
         is_open = not (match.is_secret or session.people)
-        self.query_one(Forecast).reveals = match.reveals if is_open else ()
+        self.query_one(ForecastBars).reveals = match.reveals if is_open else ()
         self.query_one("#thoughts", Static).update(
             _thoughts(match) if is_open else _evidence(session))
         mind = self.query_one("#mind")
@@ -57,7 +57,7 @@ class Board(Container):
             mind.scroll_end(animate=False)
 
 
-class Score(Horizontal):
+class ScorePanel(Horizontal):
     """Each side's wins: in large digits, or on one line if room is short."""
 
     def compose(self) -> ComposeResult:
@@ -181,7 +181,7 @@ class Chart(Widget):
         return drawing.match_chart(match.rounds, match.length, *self.size)
 
 
-class Forecast(Widget):
+class ForecastBars(Widget):
     """What the opponent expected of the last round. Never the coming one."""
 
     reveals: reactive[tuple[Reveal, ...]] = reactive(())

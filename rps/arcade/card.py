@@ -9,7 +9,7 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from rps.arcade.board import Score
+from rps.arcade.board import ScorePanel
 from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
 from rps.arcade.match import GAME, STREAK, MatchState
 from rps.arcade.session import Session
@@ -30,7 +30,7 @@ class Card(VerticalScroll, can_focus=False):
 
     def compose(self) -> ComposeResult:
         yield Static(id="headline")
-        yield Score()
+        yield ScorePanel()
         yield Static(id="marks")
         yield Static(id="findings")
 
@@ -38,7 +38,7 @@ class Card(VerticalScroll, can_focus=False):
         match = session.match
         self.set_class(match.is_the_finale or match.is_cracked, "triumph")
         self.query_one("#headline", Static).update(line(_headline(session)))
-        self.query_one(Score).show(match)
+        self.query_one(ScorePanel).show(match)
         self.query_one("#marks", Static).update(
             Content(" ").join(line(mark(round_)) for round_ in match.rounds))
         sections = (_finale(session) if match.is_the_finale

@@ -73,7 +73,7 @@ class KeyBar(Widget):
         return drawing.stack([Content(pad).join(buttons), words])
 
 
-class Status(Widget):
+class StatusLine(Widget):
     """Says where the rounds are going, unless it has a hint to give."""
 
     text = reactive(("", FAINT), layout=True)

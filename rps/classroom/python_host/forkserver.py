@@ -22,7 +22,7 @@ from rps.catalogue import GAMES
 from rps.classroom import limits
 from rps.classroom.folders import make_copy, stamps_within
 from rps.classroom.games import bot_game
-from rps.classroom.python_host.server import Host
+from rps.classroom.python_host.server import PythonHost
 
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
 LONGEST_REQUEST = 99
@@ -169,7 +169,7 @@ def _become(job: dict[str, Any], streams: list[int], copy: str,
         tempfile.tempdir = None  # forget this server's
         limits.confine()
         if job["host"]:
-            Host(job["host"]).run()
+            PythonHost(job["host"]).run()
         for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(ignored_by_python, signal.SIG_DFL)
         os.execve(job["command"][0], job["command"],

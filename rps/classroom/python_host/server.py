@@ -62,10 +62,10 @@ else:
 def main(job: str) -> NoReturn:
     """Host a bot in a new interpreter."""
     confine()
-    Host(json.loads(job)).run()
+    PythonHost(json.loads(job)).run()
 
 
-class Host:
+class PythonHost:
     """Keeps the protocol's streams, and the keyboard, away from the bot."""
 
     def __init__(self, job: dict[str, Any]) -> None:
