@@ -78,6 +78,7 @@ class Visit:
             game = Game(self._own_player(game_type, stack), friend,
                         rulebook=game_type.rulebook)
             game.console.is_coloured = True
+            game.console.who_left = lambda: 2 if self.link.ending else 1
             # Both sides must end it alike, and a person's has no set length.
             game.console.has_a_person |= friend.is_a_person
             if self._is_a_person:

@@ -76,6 +76,8 @@ class Console(BaseConsole):
     heading = ""  # for totals, if they cover a whole saved game
     is_quiet = False  # whether the command shows player 1's summary itself
     was_left = False  # whether somebody has quit a match
+    # If to leave a match is to lose it, this gives the seat that has left.
+    who_left: Callable[[], int] | None = None
     _against_others = 0  # the rounds of a saved game that no match may claim
     _last_winner: int | None = None
     _streak = 0  # how many rounds running have gone that way
@@ -151,7 +153,7 @@ class Console(BaseConsole):
         for seat in self.prompts or [1]:
             if seat == 2 or not self.is_quiet:
                 self.say(self._summary(seat))
-        if match.has_an_ending:
+        if match.has_an_ending and not self.who_left:
             self.say("The match was left early, so its score so far decides.")
 
     def announce_result(self, match: Match,
@@ -174,6 +176,10 @@ class Console(BaseConsole):
             self.say(f"{title}: {self.tally(whole_score, others)}")
         self.say(f"Final score: {self.tally(score)}"
                  f"{self._which(score, whole_score)}")
+        if self.who_left and match.has_an_ending and not match.is_over():
+            winner = OTHER_SEAT[seat := self.who_left()]
+            self.say(f"{does(self.names[seat], 'forfeit')} the match, by "
+                     "leaving before its end.")
         if winner is None:
             self.say("The game is a tie.")
         else:

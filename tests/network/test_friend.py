@@ -71,6 +71,25 @@ def test_two_people_play_a_match_and_a_rematch_from_a_bare_clone():
     assert rows("ann.csv") == [["rock", "paper"]]
 
 
+@pytest.mark.parametrize("leave", ["quit\r", "\x03"])
+def test_whoever_leaves_a_match_loses_it_though_ahead(leave):
+    ann, line = at_terminals("--best-of", 5)
+    bo = terminal("join", *line, "--player", "rock")
+    ann.expect("move> ")
+    ann.sendline("p")
+    ann.expect("move> ")
+    ann.send(leave)
+    for said in (finish(ann, status=130 * (leave == "\x03")), finish(bo)):
+        assert "Ann forfeits the match" in said and "rock wins the g" in said
+
+
+def test_a_bot_that_fails_while_ahead_loses_the_match():
+    bot("boom.py", "assert self.rounds < 2; return 'paper'")
+    with hosting("--player", "rock", "--rounds", 9) as (host, *line):
+        rps("join", *line, "--player", "boom.py", status=1)
+        assert "rock wins the game" in ended(host)
+
+
 def test_control_c_works_while_waiting_and_the_friend_is_told():
     ann, line = at_terminals()
     bo = terminal("join", *line, "--player", "cycle")
