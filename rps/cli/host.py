@@ -8,6 +8,7 @@ from rps.cli.friend_game import add_own_side, visit
 from rps.cli.options import Parser, whole
 from rps.console.screen import show
 from rps.network.meeting import Host
+from rps.savefile.resume import refuse_if_unwritable
 from rps.savefile.saved_game import SavedGame
 from rps.support.advice import rps_command
 
@@ -28,6 +29,7 @@ def run(arguments: list[str]) -> None:
     with seating.one_player(options.player, game_type, options, None, 1):
         if options.save:
             SavedGame(options.save, rulebook).read()
+            refuse_if_unwritable(options.save)
     host = Host(options.listen.strip("[]"), options.port)
     command = "rps" if rps_command() == "rps" else "python3 -m rps"
     show("Waiting for your friend. Send them this line:")

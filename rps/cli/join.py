@@ -12,6 +12,7 @@ from rps.network.friend import Friend
 from rps.network.meeting import Guest
 from rps.network.wire import plain_code
 from rps.rules_file import LARGEST_FILE
+from rps.savefile.resume import refuse_if_unwritable
 from rps.support.errors import UserError
 from rps.support.text import brief
 
@@ -24,6 +25,8 @@ example:
 def run(arguments: list[str]) -> None:
     """Connect, hear what the game is, and play it."""
     guest, options = _parse(arguments)
+    if options.save:  # now, since the code serves only once
+        refuse_if_unwritable(options.save)
     with visit(guest, options) as this:
         this.introduce()
         this.play(_hear_the_game(this.friend, options))

@@ -7,10 +7,21 @@ from rps.rules import Round
 from rps.savefile.saved_game import SavedGame
 from rps.savefile.table import OPPONENT
 from rps.seats import seed_players
-from rps.support.errors import UserError
+from rps.support.errors import UserError, unwritable
 from rps.support.text import counted, one_line
 
 ROUNDS_RELEARNED = 1_000  # the latest, which players hear again on resuming
+
+
+def refuse_if_unwritable(name: str) -> None:
+    """Refuse a saved game that could take no rounds. Nothing is written."""
+    name = os.path.expanduser(name)
+    folder = os.path.dirname(os.path.realpath(name))
+    if not os.path.isdir(folder):
+        raise unwritable(name, FileNotFoundError())
+    for path, what in ((name, "it"), (folder, "its folder")):
+        if os.path.exists(path) and not os.access(path, os.W_OK):
+            raise UserError(f"cannot write {name}: {what} is read-only")
 
 
 class Saver:
@@ -25,8 +36,7 @@ class Saver:
         self._carries_the_score = carries_the_score
         self._file = file = SavedGame(path, game.rulebook)
         self._before = before = file.read()
-        if file.path.exists() and not os.access(file.path, os.W_OK):
-            raise UserError(f"cannot write {file.name}: it is read-only")
+        refuse_if_unwritable(path)
         self._resume(before.rounds, seed)
         file.open(game.console.say)
         # So that no round that has been shown can be lost.

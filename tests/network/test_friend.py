@@ -228,6 +228,16 @@ def test_strangers_neither_end_the_game_nor_hold_up_the_friend():
         assert "lost" not in ended(host)
 
 
+def test_a_file_that_cannot_be_saved_wastes_no_invitation():
+    save = ("--save", "no/me.csv")
+    with hosting("--player", "rock") as (host, *line):
+        for words in (["host", "--listen", "127.0.0.1"], ["join", *line]):
+            assert rps(*words, *save, status=1) == (
+                "rps: cannot write no/me.csv: the folder no does not exist\n")
+        assert "Round 3" in rps("join", *line, "--player", "cycle")
+        ended(host)
+
+
 def test_each_failure_to_meet_gets_one_line():
     def answer(greeting):
         with server.accept()[0] as caller:
