@@ -111,8 +111,10 @@ class SavedGame:
 
     def close(self) -> bool:
         """Add this game's rounds to the CSV. Say whether all are there."""
+        with suppress(OSError):  # it may have gone, as with `git stash -u`
+            self.path.parent.mkdir(parents=True, exist_ok=True)
         self._write_log()
-        if unsaved := self._log.count(b"\n", max(self._file.tell(),
+        if unsaved := self._log.count(b"\n", max(size_at(self._side) or 0,
                                                  len(SIDE_HEADER))):
             self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
         with taking_turns(self.path):

@@ -304,6 +304,24 @@ def test_a_drive_that_is_away_for_some_rounds():
     assert SavedGame("drive/game.csv", CLASSIC).read().opponents == [*"abc"]
 
 
+@windows_lacks("way to move an open file")
+@pytest.mark.parametrize("is_blocked", [False, True])
+def test_a_folder_that_has_gone_is_made_again_or_the_loss_is_told(is_blocked):
+    game = opened(said := [], write("saves/game.csv", HEADER))
+    game.add(WIN, "a")
+    os.rename("saves", "stash")
+    if is_blocked:
+        write("saves", "")
+    game.add(WIN, "b")
+    assert game.close() != is_blocked
+    if is_blocked:
+        assert "Not saved: the last 2 rounds." in said
+    else:
+        [side] = Path("stash").glob("*.rounds")
+        side.rename(Path("saves", side.name))
+        assert len(SavedGame("saves/game.csv", CLASSIC).read().rounds) == 2
+
+
 def test_two_computers_with_one_name_are_two(monkeypatch):
     monkeypatch.setattr(side_files, "MACHINE_ID", write("../id", "one"))
     write("game.csv", HEADER)
