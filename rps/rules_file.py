@@ -140,12 +140,18 @@ def _refuse_other_sentences(rules: list[WayToWin], moves: set[str]) -> None:
 def _refuse_typos(rules: list[WayToWin]) -> None:
     uses = Counter(move for each in rules
                    for move in (each.winner, each.loser))
+    lines = {move: each.line for each in rules
+             for move in (each.winner, each.loser)}
     for line, winner, _, loser in rules:
         for move in (each for each in (winner, loser) if uses[each] == 1):
             # Such names as move1 and move2 are alike on purpose.
             others = {folded(other): other for other in uses
                       if re.sub(r"\d", "", other) != re.sub(r"\d", "", move)}
             for near in get_close_matches(folded(move), others, 1, ALIKE):
+                other = others[near]
+                # If both occur once, either may be the slip.
+                doubt = (f" Or is the slip on line {lines[other]}?"
+                         if uses[other] == 1 else "")
                 raise ValueError(
-                    f"line {line}: is {move} meant to be {others[near]}? If "
+                    f"line {line}: is {move} meant to be {other}?{doubt} If "
                     "it is a move of its own, write this line twice")

@@ -61,7 +61,9 @@ def test_a_file_reads_as_people_save_it(saved):
       for verb in ("ties with", "loses to", "is beaten by")),
     ("a x b\nc beats a and b", "line 2: this names two losers"),
     ("a x b, b x c", "not one rule"), ("a x \x1b[2J", "cannot be read"),
-    ("rock x scisors\npaper x rock\nscissors x paper",
+    ("rock x scissors\npaper x rock\nscisors x paper",
+     "line 1: is scissors meant to be scisors. Or is the slip on line 3"),
+    ("rock x scisors\nwell x scissors\nscissors x paper",
      "line 1: is scisors meant to be scissors"), ("a x " + "b" * 41, "long"),
     ("".join(f"m{n} x m{n + 1}\n" for n in range(101)), "line 101: a game")])
 def test_a_wrong_file_is_refused_with_its_line(text, words):
@@ -88,6 +90,9 @@ def test_any_start_that_fits_one_move_plays_it_and_commands_stay():
     assert "mean Sword, Spear, Shield or Sand?" in said
     assert "You play Sword" in said and "2: You play Spear" in said
     assert "Round 3" not in said and "Wins:" in said
+    said = rps("--game", write("a.txt", "help x q\nq x why"), typed="/help\n")
+    assert all(words in said for words in (
+        "Type /help for", "  /why  ", "  summary  ", "(also exit or"))
     for ending in ("q\né\n", "/quit\né\n", ""):
         said = rps("--game", "unbeaten.txt", typed=f"quit\n{ending}")
         assert "You play quit" in said and "Round 2" not in said
@@ -124,6 +129,10 @@ def test_a_folder_keeps_to_one_set_of_rules():
             run_tournament(game=other, **options)
     with pytest.raises(ValueError, match="one word"):
         run_tournament(game=Rulebook({("big rock", "ant"): "crushes"}))
+
+
+def test_a_named_game_takes_no_other():
+    assert "--game" in rps("spock", "--game", "well.txt", status=2)
 
 
 def test_rules_says_why_rock_is_useless():

@@ -12,7 +12,7 @@ from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
 from rps.cli.options import COMMANDS, Parser, describe_opponents
 from rps.console.screen import BOLD, columns, paint, show
-from rps.console.spellings import shortcuts
+from rps.console.spellings import as_a_command, shortcuts
 from rps.game import Game
 from rps.rules import Round
 from rps.support.advice import command_line, rps_command
@@ -151,6 +151,8 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
     parser.add("--quiet", "show no rounds, and end with the statistics")
     options = parser.parse_game(arguments)
     parser.check_endings(options)
+    if game_type.name not in (DEFAULT_GAME, options.game):
+        parser.error(f"give either {game_type.name} or --game, and not both")
     try:
         _check(options)
     except ValueError as error:
@@ -186,8 +188,8 @@ def greet(game: Game, game_type: GameType, options: Namespace,
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
     if not (game.console.prompts and is_first):
         return
-    summary, leave = ("/" * (word in map(folded, game.rulebook.moves)) + word
-                      for word in ("summary", "quit"))
+    summary, leave, help_ = (as_a_command(word, game.rulebook.moves)
+                             for word in ("summary", "quit", "help"))
     show(f"Type {either(game.rulebook.moves)} ({shortcuts(game.rulebook)}), "
          f"{summary} for the score, or {leave} to stop.")
     more = ", or opponent to see whom else you can play"
@@ -195,7 +197,7 @@ def greet(game: Game, game_type: GameType, options: Namespace,
         more = f", or opponent {LEARNER} for one that learns how you play"
     if not any(each.opponents for each in game.console.prompts.values()):
         more = ""
-    show(f"Type help for more{more}.")
+    show(f"Type {help_} for more{more}.")
 
 
 def _show_statistics(game: Game, saved: "Saver | None") -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from rps.console.keyboard import read_line
 from rps.console.screen import Output, columns, show, tell
-from rps.console.spellings import moves_beginning
+from rps.console.spellings import as_a_command, moves_beginning
 from rps.console.why import Why
 from rps.rules import Round, Rulebook
 from rps.summary import OTHER_SEAT, result, summarize
@@ -57,7 +57,7 @@ class Prompt:
             if command == "opponent" and self.opponents:
                 self._change_opponent(name.strip())
             elif typed == "help":
-                show(self._help(how))
+                show(self._help(how, words))
             elif typed in self.commands:  # each is a method, as in RoundPrompt
                 tell(self._output, getattr(self, typed.replace(" ", "_"))())
             else:
@@ -93,20 +93,22 @@ class Prompt:
             *(f"  {each:<11}{does}" for each, does in self.opponents.items()),
             "To end this game and start another, type: opponent NAME"]))
 
-    def _purposes(self) -> dict[str, str]:
+    def _purposes(self, moves: Iterable[str] = ()) -> dict[str, str]:
         purposes = dict(self.commands)
         if self.opponents:
             purposes["opponent"] = "list them, or play one: opponent NAME"
+        others = [word for word in ("q", "exit")
+                  if word not in map(folded, moves)]
         return purposes | {
             "help": "show this list",
-            "quit": f"end the game (also q, exit or {END_OF_INPUT})"}
+            "quit": f"end the game (also {either([*others, END_OF_INPUT])})"}
 
     def _with_commands(self, words: Iterable[str]) -> list[str]:
         return [*words, *self._purposes()]
 
-    def _help(self, how: str) -> str:
-        lines = [f"  {word:<10}{purpose}"
-                 for word, purpose in self._purposes().items()]
+    def _help(self, how: str, moves: Iterable[str]) -> str:
+        lines = [f"  {as_a_command(word, moves):<10}{purpose}"
+                 for word, purpose in self._purposes(moves).items()]
         footnote = elsewhere() if self.suggests_more else self.footnote
         return "\n".join(filter(None, [self.rules, how, "These cost no move:",
                                        *lines, footnote]))

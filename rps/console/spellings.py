@@ -38,6 +38,11 @@ def move_meant(typed: str, rulebook: Rulebook) -> str | None:
                                   fitting[0] if len(fitting) == 1 else None)
 
 
+def as_a_command(word: str, moves: Iterable[str]) -> str:
+    """Spell a command, with a slash if a move has its name."""
+    return f"/{word}" if word in map(folded, moves) else word
+
+
 def shortcuts(rulebook: Rulebook) -> str:
     """Return such words as "r, p, s"."""
     initials = dict.fromkeys(move[0].lower() for move in rulebook.moves)
