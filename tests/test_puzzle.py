@@ -86,6 +86,10 @@ def test_giving_up_shows_the_rule_and_no_save_keeps_nothing(tmp_path):
     assert Progress("me.csv").facts["puzzle 7"] == "X/30"
 
 
+def test_a_hint_begins_a_try():
+    assert "Paused" in rps("puzzle", 7, "--save", "me.csv", typed="hint\n")
+
+
 def solved(number, progress):
     attempt = Try(Puzzle(number), progress)
     for round_ in attempt.puzzle.perfect_play:

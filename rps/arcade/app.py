@@ -229,6 +229,7 @@ class Arcade(App[None], inherit_bindings=False):
 
     def action_open(self, page: str) -> None:
         self.query_one(StatusLine).hint = ""
+        self.session.history.progress.refresh()
         self._page = self.query_one(ContentSwitcher).current = page
         self._scroller.scroll_home(animate=False, immediate=True)
         self._update()
@@ -283,10 +284,10 @@ class Arcade(App[None], inherit_bindings=False):
                               else f"#{self._page}")
 
     def _challenge(self, opponent: Opponent | None) -> None:
-        if opponent and opponent.needs_other_hands:
+        if opponent and opponent.puzzle and opponent.needs_other_hands:
             self.query_one(StatusLine).hint = (
-                "Today's twist has other moves. Play it with: "
-                + rps_command("puzzle", "--hard"))
+                "That twist has other moves. Play it with: "
+                + rps_command("puzzle", opponent.puzzle.number, "--hard"))
         elif opponent:
             self.session.challenge(opponent)
             self.action_open("board")

@@ -9,6 +9,7 @@ from rps.arcade.history import SavedRounds
 from rps.arcade.match import MatchState, Opponent, built_in, puzzle_of_the_day
 from rps.catalogue import LEARNER
 from rps.puzzle import daily
+from rps.puzzle.record import History
 from rps.rules import Round
 from rps.savefile.progress import Progress
 from rps.support.text import counted
@@ -62,7 +63,14 @@ class Campaign:
     def opponents(self) -> list[Opponent]:
         """Everybody on the ladder. The puzzles change at midnight."""
         return [*self.ladder, self._random, self._todays(is_hard=False),
-                *self.guests, self._todays(is_hard=True)]
+                *self.guests, self._todays(is_hard=True), *self._paused()]
+
+    def _paused(self) -> list[Opponent]:
+        """Return the latest unfinished puzzle of each kind, of another day."""
+        return [self._puzzle_for(number, is_hard) for is_hard in (False, True)
+                for number in [
+                    each for each in History(self._progress, is_hard).paused
+                    if each != daily.todays_number()][-1:]]
 
     def _todays(self, is_hard: bool) -> Opponent:
         return self._puzzle_for(daily.todays_number(), is_hard)

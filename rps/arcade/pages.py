@@ -43,8 +43,9 @@ class Ladder(OptionList, can_focus=False):
             prize = (history.progress.earned(name)
                      or history.progress.facts.get(name))  # a puzzle's score
             paused = len(history.progress.series(f"{name} round"))
-            is_hard = opponent.puzzle and opponent.puzzle.is_hard
-            shown = "hard puzzle" if is_hard else campaign.shown_name(name)
+            shown = campaign.shown_name(name)
+            if (puzzle := opponent.puzzle) and puzzle.is_hard:  # to fit
+                shown = f"hard {puzzle.number}"
             row = line(
                 (f" {number % 10 if number <= 10 else ' '} ", "reverse"), " ",
                 fitted((shown, f"bold {THEIRS}"), 12),

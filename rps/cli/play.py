@@ -17,7 +17,7 @@ from rps.game import Game
 from rps.rules import Round
 from rps.support.advice import command_line, rps_command
 from rps.support.errors import UserError
-from rps.support.text import YOU, counted, either, folded, one_line
+from rps.support.text import YOU, counted, either, one_line
 
 if TYPE_CHECKING:
     from rps.savefile.resume import Saver

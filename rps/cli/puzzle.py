@@ -159,7 +159,7 @@ class Sitting:
              f"{either(puzzle.rulebook.moves)} ({shortcuts(puzzle.rulebook)})"
              f", or history, hint, {'' if self._is_a_script else 'give up, '}"
              "help or quit.")
-        if attempt.rounds or attempt.hinted:
+        if attempt.is_begun:
             show("\n".join(filter(None, [
                 f"\nCarrying on, after {counted(len(game.rounds), 'round')}.",
                 puzzle.rule(attempt.hinted),
@@ -174,7 +174,7 @@ class Sitting:
 
     def _parting(self) -> str:
         attempt = self._attempt
-        if attempt.is_practice or not (self._is_kept and attempt.rounds):
+        if attempt.is_practice or not (self._is_kept and attempt.is_begun):
             return "Goodbye!"
         return "Paused. To carry on, today or later: " + rps_command(
             "puzzle", self._puzzle.number, *self._words)

@@ -53,6 +53,10 @@ class Try:
         return Try(self.puzzle, self._progress, is_practice=True)
 
     @property
+    def is_begun(self) -> bool:
+        return bool(self.rounds or self.hinted)
+
+    @property
     def is_finished(self) -> bool:
         return bool(self._score)
 
@@ -127,6 +131,8 @@ class History:
                  for tried in map(TRIED.fullmatch, facts)
                  if tried and bool(tried["hard"]) == is_hard}
         self.played = len(names)
+        self.paused = [number for number, name in names.items()
+                       if name not in facts]  # as they were begun
         self._scores = [facts[name].partition("/")[0]
                         for name in names.values() if name in facts]
         self.solved = [int(each) for each in self._scores if each.isdecimal()]

@@ -41,6 +41,11 @@ class Progress:
             self._read()
             yield
 
+    def refresh(self) -> None:
+        """Read what other windows have added."""
+        with self._one_thread:
+            self._read()
+
     def add(self, fact: str, value: str = "") -> None:
         with self._one_thread:
             if fact not in self.facts:

@@ -137,6 +137,20 @@ async def test_a_puzzle_is_carried_on_from_the_typed_game(monkeypatch):
 
 
 @piloted
+async def test_the_ladder_follows_a_puzzle_of_another_day(monkeypatch):
+    monkeypatch.setattr(daily, "today", lambda: date(2026, 1, 9))
+    async with Visit() as visit:
+        rps("puzzle", 7, "--save", "me.csv", typed="r\np\n")
+        visit.type("l")
+        await visit.pilot.press("up")
+        await visit.sees("puzzle 7    paused after round 2")
+        await visit.pilot.press("enter")
+        visit.type("s")
+        await visit.sees("Round  3 of")
+    assert len(Try(Puzzle(7), Progress("me.csv")).rounds) == 3
+
+
+@piloted
 async def test_the_ladder_notices_midnight_and_has_the_hard_one(monkeypatch):
     monkeypatch.setattr(daily, "today", lambda: date(2026, 1, 5))
     async with Visit(size=(40, 16)) as visit:
