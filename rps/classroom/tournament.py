@@ -217,5 +217,6 @@ def _strike(left: Counter[tuple[str, str]], match: PlannedMatch,
 def _check_enough(schedule: Schedule) -> None:
     if not schedule.working_pairs():
         raise UserError("\n  ".join([
-            "a tournament needs at least two working entrants",
+            ("a tournament needs at least two working entrants, or one on "
+             "each side of --against"),
             *(f"{name}: {fault}" for name, fault in schedule.faults.items())]))

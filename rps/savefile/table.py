@@ -24,7 +24,7 @@ from rps.support.text import (
     either,
     escape_formula,
     folded,
-    is_a_formula,
+    unescape_formula,
 )
 
 COLUMNS = ("player_move", "opponent_move", "result")
@@ -195,8 +195,9 @@ def _read_rows(text: str, header_line: int, layout: Layout,
                 for place in places])
             if round_:
                 rounds.append(round_)
-                opponents.append(sys.intern(_name_in(cells[named]))
-                                 if named < len(cells) else "")
+                opponents.append(
+                    sys.intern(unescape_formula(cells[named].strip()))
+                    if named < len(cells) else "")
             line = header_line + reader.line_num + 1
     except (ValueError, csv.Error) as error:
         kind = OtherRules if isinstance(error, OtherRules) else BadLine
@@ -238,7 +239,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
 
 
 def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
-    move = names_of(rulebook).get(folded(_name_in(cell)))
+    move = names_of(rulebook).get(folded(unescape_formula(cell)))
     if move is None:
         raise OtherRules(f"{column} is {brief(cell) if cell else 'empty'}, "
                          f"but must be {either(rulebook.moves)}")
@@ -249,13 +250,6 @@ def _column_name(cell: str) -> str:
     """Return "player_move" for "Player Move", "player-move", "PlayerMove"."""
     bare = _letters_of(cell)
     return next((name for name in COLUMNS if _letters_of(name) == bare), bare)
-
-
-def _name_in(cell: str) -> str:
-    """Return the name that a cell holds, without its guard."""
-    name = cell.strip()
-    unguarded = name.removeprefix("'")
-    return unguarded if is_a_formula(unguarded) else name
 
 
 def _letters_of(cell: str) -> str:

@@ -24,6 +24,11 @@ def escape_formula(text: str) -> str:
     return f"'{text}" if is_a_formula(text) else text
 
 
+def unescape_formula(cell: str) -> str:
+    plain = cell.removeprefix("'")
+    return plain if is_a_formula(plain) else cell
+
+
 def is_a_formula(text: str) -> bool:
     return text.lstrip().startswith(("=", "+", "-", "@"))
 
