@@ -1,8 +1,7 @@
 """Whatever is named beside a class joins it, as late work or as a newcomer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 
 from rps.classroom import folders
@@ -11,7 +10,7 @@ from rps.classroom.bots.digests import digests
 from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.sandbox import check_hidden
 from rps.classroom.submissions import platforms
-from rps.classroom.submissions.class_folder import with_files
+from rps.classroom.submissions.class_folder import list_class, with_files
 from rps.classroom.submissions.downloads import entries_of_download
 from rps.classroom.submissions.entry import (
     ClassList,
@@ -20,8 +19,9 @@ from rps.classroom.submissions.entry import (
     is_work,
 )
 from rps.classroom.submissions.entry_bots import NOT_A_BOT
-from rps.classroom.submissions.examine import Note
+from rps.classroom.submissions.examine import Examiner, Note
 from rps.classroom.submissions.named_paths import Named, likeliest_class_first
+from rps.classroom.submissions.project import has_several_bots
 from rps.classroom.submissions.workspace import Unopened, real_name
 from rps.support.errors import UsageError
 from rps.support.text import either, folded
@@ -31,7 +31,7 @@ NEW = "joins the class as a new student, since none has its name"
 MORE = ("read as more of the class. If it is one student's, move it into the "
         "class's folder")
 
-Lister = Callable[[Named, bool], ClassList]  # told if it is beside a class
+WITHIN = "is no student, since late work in it was named"
 
 
 class Register:
@@ -73,9 +73,11 @@ class Register:
         return entry
 
 
-def joined(listed: ClassList, beside: Sequence[Named], options: RunOptions,
-           list_folder: Lister) -> ClassList:
+def joined(listed: ClassList, beside: Sequence[Named],
+           examiner: Examiner) -> ClassList:
     """Add what is named `beside` a class. Whole folders go first."""
+    options = examiner.options
+    listed = _without_late_folders(listed, beside, options)
     register, top = Register(listed), listed.folder
     notes, workspaces = list(listed.notes), list(listed.workspaces)
     wanted = {each.whole: each.wanted for each in beside}
@@ -97,10 +99,10 @@ def joined(listed: ClassList, beside: Sequence[Named], options: RunOptions,
         if not (is_work(path) or path.is_dir()):
             notes.append(Note(path.name, NOT_A_BOT))
         elif not register.owner_of(entry) and (other := _more_students(
-                named, register, options, list_folder)):
+                named, listed, register, examiner)):
             entries += [
-                register.enrol(_reread(each, listed, register, options))
-                ._replace(class_folders=(other.folder, top))
+                register.enrol(each)._replace(
+                    class_folders=(other.folder, top))
                 for each in other.entries]
             notes += [*other.notes, Note(path.name, MORE)]
             workspaces += other.workspaces
@@ -120,6 +122,28 @@ def _as_one(path: Path) -> Entry:
                  path)
 
 
+def _without_late_folders(listed: ClassList, beside: Sequence[Named],
+                          options: RunOptions) -> ClassList:
+    """Leave out a folder of the class in which others' work is named."""
+    def holds_late_work(entry: Entry) -> bool:
+        paths = [path for named in beside
+                 if named.whole.is_relative_to(entry.origin)
+                 for path in (folders.visible_in(named.whole)
+                              if named.whole == entry.origin
+                              else [named.whole]) if is_work(path)]
+        return bool(paths) and (
+            any(register.owner_of(_as_one(path)) not in (None, entry.student)
+                for path in paths)
+            or bool(_uploads(paths, listed, register, options)))
+
+    register = Register(listed)
+    late = [entry for entry in listed.entries
+            if entry.origin.is_dir() and holds_late_work(entry)]
+    return listed._replace(
+        entries=[entry for entry in listed.entries if entry not in late],
+        notes=listed.notes + [Note(entry.name, WITHIN) for entry in late])
+
+
 def _without_repeats(entries: list[Entry]) -> list[Entry]:
     """Drop what a student has sent before, as a second download has it."""
     uses = Counter(entry.student for entry in entries)
@@ -130,18 +154,6 @@ def _without_repeats(entries: list[Entry]) -> list[Entry]:
             (entry.student, entry.wanted, *digests(entry.files))
             if is_doubled else entry, entry)
     return list(firsts.values())
-
-
-def _reread(entry: Entry, listed: ClassList, register: Register,
-            options: RunOptions) -> Entry:
-    """Read a stranger's name again: a few uploads can hide where it begins."""
-    if entry.student and entry.student.id and not register.owner_of(entry):
-        for upload in _uploads([entry.origin], listed, register, options):
-            own = entry._replace(name=upload.student.name,
-                                 student=upload.student)
-            if register.owner_of(own):
-                return own
-    return entry
 
 
 def _uploads(paths: list[Path], listed: ClassList, register: Register,
@@ -157,18 +169,41 @@ def _uploads(paths: list[Path], listed: ClassList, register: Register,
             if register.owner_of(Entry(path, "", upload.student, ()))]
 
 
-def _more_students(named: Named, register: Register, options: RunOptions,
-                   list_folder: Lister) -> ClassList | None:
+def _more_students(named: Named, listed: ClassList, register: Register,
+                   examiner: Examiner) -> ClassList | None:
     """List a folder or a zip, unless it is just one newcomer's."""
-    if folders.is_folder_or_zip(named.path):
-        with suppress(Unopened):  # which will be its student's fault
-            other = list_folder(named, True)
-            if register.owner_of(wrapped := _as_one(other.folder)):
-                return other._replace(notes=[], entries=with_files(
-                    [wrapped], other.workspaces[0], options))
-            is_a_class = other.platform or len([
-                entry for entry in other.entries
-                if entry.sources or entry.origin.is_file()]) > 1
-            if is_a_class or any(map(register.owner_of, other.entries)):
-                return other
-    return None
+    options = examiner.options
+    if not folders.is_folder_or_zip(named.path):
+        return None
+    try:
+        other = list_class(named.path, options, named.left_out)
+    except Unopened:  # which will be its student's fault
+        return None
+    workspace = other.workspaces[0]
+    if register.owner_of(wrapped := _as_one(other.folder)):
+        return other._replace(notes=[], entries=with_files(
+            [wrapped], workspace, options))
+    if other.platform in ("", listed.platform):
+        # By the class's names, as a few uploads can hide where theirs begin.
+        inside = [path for path in folders.visible_in(other.folder)
+                  if path not in named.left_out]
+        if uploads := _uploads(inside, listed, register, options):
+            entries, notes = entries_of_download(uploads, other.folder,
+                                                 workspace)
+            taken = {upload.path for upload in uploads}
+            return other._replace(notes=notes, entries=[
+                *with_files(entries, workspace, options),
+                *(each for each in other.entries if each.origin not in taken)])
+    is_more = (named.is_starred or other.platform
+               or any(map(register.owner_of, other.entries))
+               or not _is_named_as_a_submission(other, listed)
+               and has_several_bots(other, examiner))
+    return other if is_more else None
+
+
+def _is_named_as_a_submission(other: ClassList, listed: ClassList) -> bool:
+    """Say whether half of a folder's names are also within students' own."""
+    usual = {folded(file.stem) for entry in listed.entries
+             if entry.path.is_dir() for file in entry.sources}
+    return 2 * sum(folded(bare_name(entry.origin)) in usual
+                   for entry in other.entries) >= len(other.entries)

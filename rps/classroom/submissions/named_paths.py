@@ -69,7 +69,8 @@ def _unstarred(folder: Path, group: list[Named]) -> list[Named]:
     """Give `folder` for what a shell makes of folder/* or folder/*.py."""
     paths = {each.whole for each in group}
     if len(paths) < 2 or any(each.wanted for each in group) or (
-            folder.resolve() == Path.cwd().resolve()):
+            folder.resolve() == Path.cwd().resolve()
+            and not _look_like_students(paths)):
         return group
     work = set(filter(is_work, folders.visible_in(folder)))
     endings = {path.suffix for path in paths}
@@ -84,6 +85,14 @@ def _unstarred(folder: Path, group: list[Named]) -> list[Named]:
     typed = group[0].path.parent
     is_as_typed = os.path.abspath(typed) == str(folder)
     return [Named(typed if is_as_typed else folder, "", left_out, True)]
+
+
+def _look_like_students(paths: set[Path]) -> bool:
+    """Tell * within a class from paths that were typed one by one."""
+    names = [_glance(path).students for path in paths if path.is_dir()]
+    uses = Counter(name for own in names for name in own)
+    return any(path.name == folders.SHARED for path in paths) or (
+        2 * max(uses.values(), default=0) > len(paths) > max(map(len, names)))
 
 
 def _is_the_class_of(others: set[Path], path: Path) -> bool:
@@ -107,13 +116,17 @@ def as_large_as_a_class(paths: Collection[Path]) -> list[Path]:
 
 
 def likeliest_class_first(named: Iterable[Named]) -> list[Named]:
-    """Order the folders and zips: by shared/, then by size; late work last."""
+    """Order the folders and zips: any with shared/ first, late work last.
+
+    The rest stay as they were named, but for any of half the size or less.
+    """
     glances = {each: _glance(each.path) for each in named
                if folders.is_folder_or_zip(each.path)}
+    most = max((len(each.students) for each in glances.values()), default=0)
     return sorted(glances, key=lambda each: (
         any(folded(bare_name(each.whole)) in glance.students
             for other, glance in glances.items() if other != each),
-        not glances[each].has_shared, -len(glances[each].students)))
+        not glances[each].has_shared, 2 * len(glances[each].students) <= most))
 
 
 def _glance(path: Path) -> Glance:

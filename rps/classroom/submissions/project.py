@@ -19,8 +19,13 @@ SIGNS_OF_A_BOT = {"ready", "makeMove"}
 FOR_NODE = {NODES, "package.json"}
 
 
-def as_a_project(listed: ClassList, examiner: Examiner,
-                 is_beside_a_class: bool) -> ClassList:
+def has_several_bots(listed: ClassList, examiner: Examiner) -> bool:
+    """Say whether a folder has more work than one bot's project."""
+    return len([entry for entry in as_a_project(listed, examiner).entries
+                if entry.sources or entry.origin.is_file()]) > 1
+
+
+def as_a_project(listed: ClassList, examiner: Examiner) -> ClassList:
     """If a folder is one bot's, make it one entry."""
     if listed.platform or (listed.folder / SHARED).exists() or (
             listed.workspaces[0].damaged):  # and may have been another's bot
@@ -50,7 +55,7 @@ def as_a_project(listed: ClassList, examiner: Examiner,
     others = [entry for entry in listed.entries
               if entry.name not in parts and not entry.sources]
     [whole] = with_files([whole], listed.workspaces[0], examiner.options)
-    if others or is_beside_a_class:  # so what it does not name is not its own
+    if others:  # so what it does not name is not its own
         names = FOR_NODE.union(*(
             {entry.origin.name, entry.origin.stem}.union(
                 *map(trees.names_used, entry.sources))

@@ -30,7 +30,7 @@ from rps.classroom.submissions.named_paths import (
     named_paths,
     paths_of,
 )
-from rps.classroom.submissions.project import as_a_project
+from rps.classroom.submissions.project import as_a_project, has_several_bots
 from rps.classroom.submissions.single_file import find_command, find_in_file
 from rps.classroom.submissions.workspace import Unopened, is_a_temporary_copy
 from rps.console.prompt import is_human
@@ -78,6 +78,7 @@ class Finder:
                         for named in named_paths([who], options.game)]
         # So that a zip's bots are the same ones, wherever it is named.
         self._list_folder = cache(self._list)
+        self._the_class = cache(self._list_the_class)
 
     def close(self) -> None:
         self._examiner.close()
@@ -93,7 +94,7 @@ class Finder:
         found += [_find_by_name(who, self._options.game_type) for who in texts
                   if who not in commands and not paths_of(who, game)]
         paths = named_paths(whos, game)
-        if listed := self._the_class(paths):
+        if listed := self._the_class(*paths):
             found.append(self._examine(listed))
         else:
             found += map(self._find_alone, paths)
@@ -101,14 +102,17 @@ class Finder:
             find_command(who, examiner, self._rivals, listed)
             for who in commands], [])])
 
-    def _the_class(self, paths: list[Named]) -> ClassList | None:
+    def _list_the_class(self, *paths: Named) -> ClassList | None:
         """List the class, if there is one, with all the other paths in it."""
         for named in likeliest_class_first(paths):
             listed = self._list_or_refuse(named)
             if listed.is_a_class:
-                return joined(listed, [each for each in paths
-                                       if each != named],
-                              self._options, self._list_folder)
+                listed = joined(listed, [each for each in paths
+                                         if each != named], self._examiner)
+                for each in paths:
+                    if each.is_starred:
+                        self._refuse_a_class_within(each, listed)
+                return listed
         return None
 
     def _find_alone(self, named: Named) -> Found:
@@ -117,31 +121,33 @@ class Finder:
         return find_in_file(named.path, named.wanted, self._examiner,
                             self._rivals)
 
-    def _list(self, named: Named, is_beside: bool = False) -> ClassList:
+    def _list(self, named: Named) -> ClassList:
         listed = list_class(named.path, self._options, named.left_out)
         if named.is_starred:
-            self._refuse_a_class_within(listed)
             listed.notes.append(Note(str(named.path), STARRED))
-        return as_a_project(listed, self._examiner, is_beside)
+        return as_a_project(listed, self._examiner)
 
-    def _refuse_a_class_within(self, listed: ClassList) -> None:
+    def _refuse_a_class_within(self, starred: Named,
+                               listed: ClassList) -> None:
         """Refuse what might be hw/*, or else hw/class with hw/late.
 
         If a class were taken for one student, its bots would see each other.
         """
-        if listed.platform or (listed.folder / SHARED).exists():
+        if (starred.whole / SHARED).exists():
             return
-        for path in as_large_as_a_class([entry.origin
-                                         for entry in listed.entries]):
+        entries = {entry.origin: entry for entry in listed.entries
+                   if entry.origin.parent == starred.whole}
+        uploads = {upload.path for upload in listed.uploads}
+        for path in as_large_as_a_class(entries):
             with suppress(Unopened):  # which will be its student's fault
-                inner = self._list_folder(Named(path), True).entries
-                if len([each for each in inner if each.sources
-                        or each.origin.is_file()]) > 1:
+                if not (entries[path].is_late or path in uploads) and (
+                        has_several_bots(list_class(path, self._options),
+                                         self._examiner)):
                     raise UsageError(
-                        f"{listed.path / path.name} could be a class, or one "
-                        f"student of {listed.path}.\nIf it is a class, run "
-                        f"rps from within {listed.path}. If it is a student, "
-                        f"name just {listed.path}.")
+                        f"{starred.path / path.name} could be a class, or one "
+                        f"student of {starred.path}.\nIf it is a class, run "
+                        f"rps from within {starred.path}. If it is a student, "
+                        f"name just {starred.path}.")
 
     def _list_or_refuse(self, named: Named) -> ClassList:
         try:

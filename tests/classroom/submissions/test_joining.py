@@ -185,8 +185,9 @@ def test_a_command_beside_a_class_is_given_what_the_class_is():
 
 def test_a_class_may_be_its_own_field():
     write("class.zip", zipped({"a.py": ROCK, "b.py": PAPER}))
-    roster = gather(["class.zip"], ["class.zip"], CLASSIC)
-    assert [bot.name for bot in roster.bots] == ["a", "b"]
+    whos = ["class.zip", write("more.zip", zipped({"c.py": ROCK, "a.js": ""}))]
+    roster = gather(whos, whos, CLASSIC)
+    assert roster.entrants == roster.field and len(roster.bots) >= 3
 
 
 @pytest.mark.parametrize("is_from_release_2", [False, True])
@@ -198,7 +199,7 @@ def test_a_run_that_lacks_graded_work_says_so_and_keeps_it(rocks,
     if is_from_release_2:
         os.remove("out/.students.csv")
     said = repr(run_tournament("class", **QUICK))
-    assert "lacks the late work of ann, cy, which" in said
+    assert "lacks cy, the late work of ann, which" in said
     assert "lacks" not in repr(run_tournament("class", **QUICK))
     for name, now in [("students.csv", "students-kept-1.csv"),
                       ("ann.txt", "feedback/ann-kept-1.txt"),
@@ -331,3 +332,61 @@ def test_a_folder_of_one_late_upload_is_read_as_the_class_is(layout):
     write_all("late", late)
     for who in ("late", write("more.zip", zipped(late))):
         assert graded("class", who)["b_x"] == ("yes", "100.00")
+
+
+@pytest.mark.parametrize("who", ["late", "late/*"])
+def test_late_work_is_given_nothing_that_it_names_in_its_folder(rocks, who):
+    write_all("late", {
+        "ann.py": "import answers\n" + PAPER, "answers.py": "", "marks": "",
+        "bo.py": "open('marks')\n" + PAPER})
+    found = graded("class", who)
+    assert found["ann"] == found["bo"] == ("no", "0.00")
+
+
+@pytest.mark.parametrize("layout", ["flat", "canvas"])
+@pytest.mark.parametrize("who", ["class/late", "class/late/ann.py"])
+def test_late_work_may_lie_in_a_folder_within_the_class(layout, who):
+    write_all("class", a_class(layout, dict.fromkeys(["ann", "bo"],
+                                                     ("py", ROCK))))
+    write_all("class/late", {"ann.py": READERS["py"], "marks": ""})
+    assert graded("class", who) == {"ann": ("yes", "100.00"),
+                                    "bo": ("no", "0.00")}
+
+
+def test_a_late_folder_may_mix_the_platforms_names_with_plain_ones():
+    write_all("class", {"ann_1_11_a.py": ROCK, "bo_2_12_a.py": ROCK})
+    write_all("late", dict.fromkeys(["ann_LATE_1_13_a.py", "bo.py", "cy.py"],
+                                    PAPER))
+    assert graded("class", "late") == {
+        "ann": ("yes", "100.00"), "bo": ("yes", "100.00"),
+        "cy": ("no", "100.00")}
+
+
+def test_a_newcomer_whose_files_are_named_as_the_others_is_one_student(rocks):
+    write_all("cy", {"bot.py": PAPER, "old.py": ROCK})
+    assert students_of("class", "cy") == {"ann", "bo", "cy"}
+
+
+@pytest.mark.parametrize("files", [
+    ["a/bot.py", "b/bot.py", "b/old.py", "c/bot.py"],
+    ["a/x.py", "b/y.py", "b/z.py", "c.py", "shared/kit.py"]])
+def test_a_star_within_the_class_is_the_class(files):
+    write_all(".", dict.fromkeys(files, ROCK))
+    assert students_of(*glob("*")) == {"a", "b", "c"}
+
+
+def test_a_resubmission_in_a_larger_download_is_the_late_one():
+    write("1.zip", zipped({"ann_1_11_a.py": PAPER, "bo_2_12_a.py": ROCK}))
+    write("2.zip", zipped(dict.fromkeys(
+        ["ann_1_14_a.py", "bo_2_12_a.py", "cy_3_13_a.py"], ROCK)))
+    assert graded("1.zip", "2.zip")["ann"] == ("no", "100.00")
+
+
+def test_a_namesake_does_not_take_the_feedback_of_a_student_who_has_gone():
+    folder = "class/=A_{}_assignsubmission_file".format
+    write(f"{folder(1)}/bot.py", PAPER)
+    graded("class")
+    before = Path("out/feedback/A.txt").read_text()
+    os.rename(folder(1), folder(2))
+    assert "lacks =A," in repr(run_tournament("class", **QUICK))
+    assert Path("out/feedback/A-kept-1.txt").read_text() == before
