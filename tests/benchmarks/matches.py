@@ -1,7 +1,4 @@
-"""The cost of Java bots, and of the sandbox.
-
-To measure against another release: python -m tests.benchmarks.matches CLONE
-"""
+"""The cost of Java bots and the sandbox: python -m tests.benchmarks.matches"""
 
 import os
 import shutil
@@ -18,7 +15,7 @@ from tests.benchmarks.throughput import children_cpu, write_bots
 from tests.helpers import ROOT, write
 from tests.samples import lab_player
 
-TURNS = 3
+TURNS, MATCHES = 3, 10
 RPS = [sys.executable, "-m", "rps"]
 
 
@@ -77,42 +74,45 @@ def java():
                     cluster.scheduler_address)
 
 
-def sandbox(other):
-    """Time whole classes at 10 matches, against `other` with no sandbox."""
-    def wall_time(clone, *words):
+def sandbox():
+    """Time whole classes, against merely starting each bot's interpreter."""
+    def wall_time(command, times=1):
         start = perf_counter()
-        done = subprocess.run(
-            [*RPS, "tournament", *words, "--matches", "10"], check=True,
-            capture_output=True, text=True,
-            env={**os.environ, "PYTHONPATH": str(clone)})
-        assert "Not ranked" not in done.stdout
+        for _ in range(times):
+            done = subprocess.run(command, check=True, capture_output=True,
+                                  text=True)
+            assert "Not ranked" not in done.stdout
         return perf_counter() - start
 
     write_bots("python", 8)
-    classes = {"8 trivial Python bots": ["python"]}
+    classes = {"8 trivial Python bots": (
+        8, ["python"], [sys.executable, "-c", "pass"])}
     if shutil.which("java"):
         for name in "ABCDEF":
             write(f"lab/{name}.java", lab_player(name))
-        classes["6 Java lab players"] = ["lab", "--game", "nim"]
-    off = ["--no-sandbox"] if other == ROOT else []
-    print(f"A class in the sandbox, and in {other} without (wall time)")
-    for label, words in classes.items():
-        turns = [(wall_time(ROOT, *words), wall_time(other, *words, *off))
+        classes["6 Java lab players"] = (
+            6, ["lab", "--game", "nim"], ["java", "--version"])
+    print(f"A class at {MATCHES} matches, on one core (wall time, median of "
+          f"{TURNS})\n{'sandbox':>34}    none  bare starts")
+    for label, (size, words, bare) in classes.items():
+        command = [*RPS, "tournament", *words, "--matches", str(MATCHES),
+                   "--jobs", "1"]
+        turns = [(wall_time(command), wall_time([*command, "--no-sandbox"]),
+                  wall_time(bare, size * (size - 1) * MATCHES))
                  for _ in range(TURNS)]
-        inside, outside = map(median, zip(*turns))
-        print(f"  {label:<24}{inside:>6.1f} s{outside:>6.1f} s; by turn:",
-              *(f"{one / two:.2f}" for one, two in turns), flush=True)
+        print(f"  {label:<24}", *(f"{median(each):>5.1f} s"
+                                  for each in zip(*turns)), flush=True)
 
 
-def main(other=ROOT):
+def main():
     with TemporaryDirectory() as folder:
         os.chdir(folder)
         if shutil.which("bwrap"):
-            sandbox(other)
-        if shutil.which("java") and other == ROOT:
+            sandbox()
+        if shutil.which("java"):
             java()
         os.chdir(ROOT)
 
 
 if __name__ == "__main__":
-    main(*(Path(clone).resolve() for clone in sys.argv[1:]))
+    main()
