@@ -30,7 +30,6 @@ LATE = "joins the class as late work"
 NEW = "joins the class as a new student, since none has its name"
 MORE = ("read as more of the class. If it is one student's, move it into the "
         "class's folder")
-
 WITHIN = "is no student, since late work in it was named"
 
 
@@ -194,11 +193,12 @@ def _more_students(named: Named, listed: ClassList, register: Register,
             return other._replace(notes=notes, entries=[
                 *with_files(entries, workspace, options),
                 *(each for each in other.entries if each.origin not in taken)])
-    is_more = (named.is_starred or other.platform
-               or any(map(register.owner_of, other.entries))
-               or not _is_named_as_a_submission(other, listed)
-               and has_several_bots(other, examiner))
-    return other if is_more else None
+    if named.is_starred or other.platform or any(map(register.owner_of,
+                                                     other.entries)):
+        return other
+    if _is_named_as_a_submission(other, listed):
+        return None
+    return other if has_several_bots(other, examiner) else None
 
 
 def _is_named_as_a_submission(other: ClassList, listed: ClassList) -> bool:
