@@ -9,14 +9,19 @@ from rps.console.screen import BOLD, GREEN, paint, show
 from rps.console.spellings import shortcuts
 from rps.game import Game
 from rps.players import HumanPlayer
-from rps.puzzle.daily import ROUNDS, Puzzle, PuzzlePlayer, todays_number
+from rps.puzzle.daily import (
+    LAST_NUMBER,
+    ROUNDS,
+    Puzzle,
+    PuzzlePlayer,
+    todays_number,
+)
 from rps.puzzle.record import OVERTAKEN, Try, describe_puzzles
 from rps.savefile.progress import Progress, default_file
 from rps.summary import result
 from rps.support.advice import rps_command
 from rps.support.text import counted, either, one_line
 
-LAST_NUMBER = 1_000_000
 EPILOG = """\
 examples:
   rps puzzle          today's

@@ -13,6 +13,7 @@ from rps.rules import CLASSIC, Round
 
 ROUNDS = 30  # within which to win enough in a row
 FIRST_DAY = date(2026, 1, 1)
+LAST_NUMBER = 1_000_000
 BEFORE_ROUND_1 = CLASSIC.judge("rock", "rock")
 
 

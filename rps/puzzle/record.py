@@ -8,7 +8,7 @@ from itertools import count, takewhile
 from math import ceil
 
 from rps.puzzle import daily
-from rps.puzzle.daily import FIRST_DAY, ROUNDS, Puzzle
+from rps.puzzle.daily import FIRST_DAY, LAST_NUMBER, ROUNDS, Puzzle
 from rps.rules import Round
 from rps.savefile.progress import Progress
 from rps.summary import result
@@ -129,7 +129,8 @@ class History:
         facts = dict(progress.facts)  # another thread may be adding to them
         names = {int(tried["number"]): tried["name"]
                  for tried in map(TRIED.fullmatch, facts)
-                 if tried and bool(tried["hard"]) == is_hard}
+                 if tried and bool(tried["hard"]) == is_hard
+                 and int(tried["number"]) <= LAST_NUMBER}
         self.played = len(names)
         self.paused = [number for number, name in names.items()
                        if name not in facts]  # as they were begun
@@ -138,7 +139,7 @@ class History:
         self.solved = [int(each) for each in self._scores if each.isdecimal()]
         # Release 2.0 kept no date, but it offered only the day's own puzzle.
         self._on_the_day = {
-            number for number, name in names.items() if number < 2 * 10**6
+            number for number, name in names.items()
             for day in [(FIRST_DAY + timedelta(number - 1)).isoformat()]
             if facts.get(f"{name} begun", day) == day}
 

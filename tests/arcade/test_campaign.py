@@ -151,6 +151,15 @@ async def test_the_ladder_follows_a_puzzle_of_another_day(monkeypatch):
 
 
 @piloted
+async def test_a_spoilt_number_in_the_progress_file_stops_nothing():
+    Progress("me.csv").add("puzzle 9999999 round 1", "rock")
+    async with Visit() as visit:
+        visit.type("l")
+        await visit.sees("has new tells every day")
+        assert "9999999" not in visit.text
+
+
+@piloted
 async def test_the_ladder_notices_midnight_and_has_the_hard_one(monkeypatch):
     monkeypatch.setattr(daily, "today", lambda: date(2026, 1, 5))
     async with Visit(size=(40, 16)) as visit:
