@@ -55,14 +55,14 @@ class Campaign:
         self._typed = typed
         self._hints: Counter[str] = Counter()  # how many, by opponent
         self.ladder = [built_in(name, history) for name in [*SECRETS, LEARNER]]
-        self._random = built_in("random", history)
+        self.built_in = [*self.ladder, built_in("random", history)]
         self.guests: list[Opponent] = []
         self._puzzle_for = cache(puzzle_of_the_day)
 
     @property
     def opponents(self) -> list[Opponent]:
         """Everybody on the ladder. The puzzles change at midnight."""
-        return [*self.ladder, self._random, self._todays(is_hard=False),
+        return [*self.built_in, self._todays(is_hard=False),
                 *self.guests, self._todays(is_hard=True), *self._paused()]
 
     def _paused(self) -> list[Opponent]:

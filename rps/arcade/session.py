@@ -54,7 +54,7 @@ class Session:
         elif isinstance(first, Opponent):
             self.campaign.guests.append(first)
         else:
-            named = {each.name: each for each in self.campaign.opponents}
+            named = {each.name: each for each in self.campaign.built_in}
             first = (named.get(first or "") or self.campaign.unbeaten
                      or self.campaign.ladder[-1])
         self._matches = [self._new_match(first)]
