@@ -31,7 +31,6 @@ from rps.support.files import patiently, remove, unused_name, write_whole
 from rps.support.text import counted, escape_formula, unescape_formula
 
 REPORT, STANDINGS = "report.html", "standings.csv"
-LATE_WORK = "the late work of "
 
 
 class ResultsFolder:
@@ -67,21 +66,20 @@ class ResultsFolder:
                              bots: Mapping[Student, Iterable[Bot]]) -> None:
         """Set the last grades aside, if this run lacks some of that work."""
         students = dict(zip(feedback_names([*bots]), bots))
-        lacking: list[str] = []
+        gone, late_work = [], []
         for row in last_graded(self.path):
             theirs = {name: each for name, each in students.items()
                       if row.is_of(each)}
             student = unescape_formula(row.student)
             if not theirs:  # whose feedback stays, unless a namesake has come
-                lacking.append(student)
+                gone.append(student)
                 self._to_keep.update(feedback_names([Student(student)]))
             elif row.is_late and not any(
                     bot.is_late and row.bot in ("", escape_formula(bot.name))
                     for each in theirs.values() for bot in bots[each]):
-                lacking.append(LATE_WORK + student)
+                late_work.append(f"the late work of {student}")
                 self._to_keep.update(theirs)
-        if lacking:
-            lacking.sort(key=lambda each: each.startswith(LATE_WORK))
+        if lacking := gone + late_work:
             self._to_keep.add(GRADES)
             self.notices.append(
                 f"This run lacks {', '.join(lacking)}, which an earlier run "
