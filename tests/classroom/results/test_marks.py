@@ -45,7 +45,7 @@ def test_check_marks_the_four_players_by_behaviour():
     write("class/d/base.py", base)
     write("class/d/game.py", f"from base import *\nclass Dice{heirs}")
     write("class/e.py", "def (")
-    said = quick_check("class", "--out", "out", rounds=100).splitlines()
+    said = rps("check", "class", "--out", "out", status=1).splitlines()
     assert said[-1].endswith("3 of 5 students have all four players, 1 with a "
                              "cycle that goes backwards.")
     whole = ["Player", "Dice", "Mirror", "Wheel"]

@@ -87,10 +87,7 @@ def test_each_language_gets_the_same_score_by_each_way_in(layout, ending):
     late = [f"late/{name}" for name in (
         f"Bo.{ending}", "cy", "di.zip", own_name.partition("/")[0],
         f"new.{ending}")]
-    ways = [["class.zip"], glob("class/*")]
-    if ending != "py":  # which is slow to start, so the layouts take turns
-        ways.pop(list(LAYOUTS).index(layout) % 2)
-    for whos in ways:
+    for whos in (["class.zip"], glob("class/*")):
         assert graded(*whos, *late) == {
             **dict.fromkeys(students, ("yes", "100.00")),
             **dict.fromkeys(["ann", "new"], ("no", "100.00"))}
@@ -185,9 +182,11 @@ def test_a_command_beside_a_class_is_given_what_the_class_is():
 
 def test_a_class_may_be_its_own_field():
     write("class.zip", zipped({"a.py": ROCK, "b.py": PAPER}))
-    whos = ["class.zip", write("more.zip", zipped({"c.py": ROCK, "a.js": ""}))]
+    roster = gather(["class.zip"], ["class.zip"], CLASSIC)
+    assert [bot.name for bot in roster.bots] == ["a", "b"]
+    whos = ["class.zip", write("c.zip", zipped({"bot.py": ROCK}))]
     roster = gather(whos, whos, CLASSIC)
-    assert roster.entrants == roster.field and len(roster.bots) >= 3
+    assert [bot.name for bot in roster.bots] == ["a", "b", "c/bot"]
 
 
 @pytest.mark.parametrize("is_from_release_2", [False, True])
@@ -234,6 +233,7 @@ def test_all_the_submissions_of_a_folder_are_that_class(whos, students,
     assert {row["student"]: row["score"] for row in grades()} == dict.fromkeys(
         students, "100.00" if is_sandboxed else "0.00")
     assert said.count("no sandbox") == (not is_sandboxed)
+    assert ("class: read as one class" in said) == is_sandboxed
 
 
 def test_a_class_and_its_late_work_are_not_two_students_of_their_folder():
