@@ -203,7 +203,8 @@ def test_no_download_outlives_a_command_that_is_killed():
         f"open({str(mark)!r}, 'w')\nwhile True: pass")}))
     with start("check", "down.zip", "--time", 99) as run:
         wait_until(mark.exists)
-        assert list(Path("../temp").rglob("a.py"))
+        # Unlike rglob, this can bear a bot's copy being removed meanwhile.
+        assert any("a.py" in files for _, _, files in os.walk("../temp"))
         os.killpg(run.pid, signal.SIGKILL)
     wait_until(lambda: not os.listdir("../temp"))
 
