@@ -1,5 +1,7 @@
+import gc
 import random
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -132,6 +134,20 @@ def test_classes_from_one_factory_are_different_entrants():
     rows = ranked(always("rock"), always("paper"))
     assert [row.score for row in rows] == [100, -100]
     assert ranked(always("paper"), always("rock")) == rows
+
+
+def test_a_clock_read_during_garbage_collection_is_not_the_bots_doing():
+    class Littering(Player):
+        def move(self):
+            self.litter = [[] for _ in range(5_000)]
+            return "paper"
+
+    gc.callbacks.append(lambda *_: time.perf_counter())
+    try:
+        best, _ = ranked(Littering, "rock")
+    finally:
+        gc.callbacks.pop()
+    assert best.low == best.high == 100 and gc.isenabled()
 
 
 def test_a_class_is_played_again_once_its_helper_changes():

@@ -5,6 +5,7 @@ of its own, no prints, no keyboard, a clock, and faults for its exceptions.
 """
 
 import _thread
+import gc
 import io
 import os
 import pickle
@@ -138,11 +139,16 @@ class Guard:
         if self._runner.may_vary or sys.getprofile():  # which is the user's
             self._runner.may_vary = True
             return method(*arguments)
+        # A garbage collection runs other code, which may also read a clock.
+        was_collecting = gc.isenabled()
+        gc.disable()
         sys.setprofile(see)
         try:
             return method(*arguments)
         finally:
             sys.setprofile(None)
+            if was_collecting:
+                gc.enable()
 
     def _interrupt(self) -> None:
         if not (self._thinking and self.can_be_stopped):
