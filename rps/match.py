@@ -1,86 +1,107 @@
 """A match: its score, when it is over, and who has won it."""
 
-from rps.rules import Round
+from math import inf
+from typing import NamedTuple
+
+from rps.seats import AnyGame
 from rps.support.text import brief
 
 DEFAULT_ROUNDS = 3
 # Two programs may never settle a best-of or a lead. They stop after this many
-# rounds, or after ten times their goal if that is more.
+# rounds, or after ten times the wins needed if that is more.
 STALEMATE_ROUNDS = 10_000
 
 
-class Score:
-    """Counts the wins in a growing `record` of rounds, from `start` on."""
+class Ending(NamedTuple):
+    """How a match ends. With none of the three, it has no set end."""
 
-    def __init__(self, record: list[Round], start: int = 0) -> None:
-        self._record, self._counted = record, start
-        self._wins = {1: 0, 2: 0, None: 0}  # None counts the draws
+    rounds: int | None = None
+    best_of: int | None = None
+    lead: int | None = None
 
-    def now(self) -> tuple[int, int]:
-        for round_ in self._record[self._counted:]:
-            self._wins[round_.winner] += 1
-        self._counted = len(self._record)
-        return self._wins[1], self._wins[2]
+    def is_set(self) -> bool:
+        return any(self)
+
+    def check(self) -> None:
+        """Raise ValueError if this ending makes no sense."""
+        given = [number for number in self if number is not None]
+        if len(given) > 1:
+            raise ValueError("give only one of rounds, best_of and lead")
+        for number in given:
+            if not isinstance(number, int) or number < 1:
+                raise ValueError("a match needs a whole number, 1 or more, "
+                                 f"not {brief(number)}")
+        if self.best_of and self.best_of % 2 == 0:
+            raise ValueError(
+                f"a best-of must be odd, and {self.best_of} is even")
+
+    def wins_needed(self) -> int:
+        """Return the fewest wins that settle a best-of or a lead, or 0."""
+        if self.best_of:
+            return self.best_of // 2 + 1
+        return self.lead or 0
+
+    def most_rounds(self, has_a_person: bool) -> float:
+        """Return the number of rounds after which the match must stop."""
+        if self.rounds:
+            return self.rounds
+        if has_a_person:  # a person can always quit
+            return inf
+        if self.wins_needed():
+            return max(STALEMATE_ROUNDS, 10 * self.wins_needed())
+        return DEFAULT_ROUNDS
 
 
 class Match:
-    """The rounds that are next added to `record`. See Game.play_game()."""
+    """The rounds that `game` plays from now until the `ending`.
 
-    def __init__(self, record: list[Round], rounds: int | None,
-                 best_of: int | None, lead: int | None,
-                 has_a_person: bool) -> None:
-        check_ending(rounds, best_of, lead)
-        self._record, self._start = record, len(record)
-        self.has_an_ending = bool(rounds or best_of or lead)
-        # With no ending, the game simply carries on, and so does its score.
-        self.score = Score(record, self._start if self.has_an_ending else 0)
-        self._wins_needed = best_of // 2 + 1 if best_of else 0
-        self._lead_needed = lead or 0
-        self._goal = self._wins_needed or self._lead_needed
-        if has_a_person and not rounds:
-            self._last_round = float("inf")
-        elif self._goal:
-            self._last_round = self._start + max(STALEMATE_ROUNDS,
-                                                 10 * self._goal)
-        else:
-            self._last_round = self._start + (rounds or DEFAULT_ROUNDS)
+    A match with a set end starts from 0 to 0. Any other carries on from the
+    game's score, unless `starts_level` is true.
+    """
+
+    def __init__(self, game: AnyGame, ending: Ending, has_a_person: bool,
+                 starts_level: bool = False) -> None:
+        ending.check()
+        self.ending = ending
+        self.has_a_person = has_a_person
+        self._game = game
+        self._wins_needed = ending.wins_needed()
+        self._earlier_rounds = len(game.rounds)
+        self._last_round = len(game.rounds) + ending.most_rounds(has_a_person)
+        self._earlier_score = (0, 0)
+        if ending.is_set() or starts_level:
+            self._earlier_score = game.score
+
+    def rounds_played(self) -> int:
+        return len(self._game.rounds) - self._earlier_rounds
+
+    def score(self) -> tuple[int, int]:
+        one, two = self._game.score
+        earlier_one, earlier_two = self._earlier_score
+        return one - earlier_one, two - earlier_two
 
     def is_over(self) -> bool:
-        return len(self._record) >= self._last_round or (
-            self._goal > 0 and self._is_won())
+        if len(self._game.rounds) >= self._last_round:
+            return True
+        return self._wins_needed > 0 and self._is_won()
 
-    @property
     def winner(self) -> int | None:
-        """Who is ahead: 1, 2, or None for neither."""
-        one, two = self.score.now()
+        """Return who is ahead: 1, 2, or None for neither."""
+        one, two = self.score()
         if one == two:
             return None
         return 1 if one > two else 2
 
-    @property
-    def stalemate(self) -> int:
-        """The rounds after which it was given up, or else 0."""
-        if self._goal and self.is_over() and not self._is_won():
-            return len(self._record) - self._start
-        return 0
+    def forfeited_by(self) -> int | None:
+        """Return the seat that has forfeited. Only a network game has one."""
+        return None
+
+    def is_a_stalemate(self) -> bool:
+        """Say whether a best-of or a lead has run out of rounds."""
+        return self._wins_needed > 0 and self.is_over() and not self._is_won()
 
     def _is_won(self) -> bool:
-        one, two = self.score.now()
-        if self._wins_needed:
+        one, two = self.score()
+        if self.ending.best_of:
             return max(one, two) >= self._wins_needed
-        return abs(one - two) >= self._lead_needed
-
-
-def check_ending(rounds: int | None, best_of: int | None,
-                 lead: int | None) -> None:
-    """Refuse a match whose end makes no sense."""
-    given = [number for number in (rounds, best_of, lead)
-             if number is not None]
-    if len(given) > 1:
-        raise ValueError("give only one of rounds, best_of and lead")
-    for number in given:
-        if not isinstance(number, int) or number < 1:
-            raise ValueError("a match needs a whole number, 1 or more, "
-                             f"not {brief(number)}")
-    if best_of and best_of % 2 == 0:
-        raise ValueError(f"a best-of must be odd, and {best_of} is even")
+        return abs(one - two) >= self._wins_needed

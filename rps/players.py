@@ -3,8 +3,8 @@
 from functools import cached_property
 from random import Random
 
-from rps.console.prompt import Prompt
-from rps.console.spellings import how_to_move, move_meant
+from rps.console.prompt import UsesKeyboard, ask_for_move, refuse_move
+from rps.console.spellings import move_meant
 from rps.rules import CLASSIC
 
 __all__ = ["CyclePlayer", "HumanPlayer", "Player", "RandomPlayer",
@@ -80,12 +80,12 @@ class RandomPlayer(Player):
 class ReflectPlayer(Player):
     """Plays its opponent's last move, and at random at first."""
 
-    _their_last: str | None = None
+    _their_last = ""
 
     def move(self) -> str:
-        if self._their_last is None:
-            return self.rng.choice(self.rulebook.moves)
-        return self._their_last
+        if self._their_last in self.rulebook.moves:
+            return self._their_last
+        return self.rng.choice(self.rulebook.moves)  # nothing to copy yet
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._their_last = their_move
@@ -97,31 +97,30 @@ class ReflectPlayer(Player):
 class CyclePlayer(Player):
     """Plays each move in turn, and then starts again."""
 
-    _next: str | None = None
+    _my_last = ""
 
     def move(self) -> str:
-        return self._next or self.rulebook.moves[0]
+        if self._my_last in self.rulebook.next_move:
+            return self.rulebook.next_move[self._my_last]
+        return self.rulebook.moves[0]  # the first round, or another game
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._next = self.rulebook.next_move[my_move]
+        self._my_last = my_move
 
     def explain(self) -> str:
         return "I go through the moves in order, whatever you do."
 
 
-class HumanPlayer(Player):
+class HumanPlayer(Player, UsesKeyboard):
     """Asks a person at the keyboard, until they type a move."""
 
     name = "You"
-    move_prompt = Prompt()  # a Game swaps in its own, with more commands
 
     def move(self) -> str:
-        moves = self.rulebook.moves
-        how = how_to_move(self.rulebook)
         while True:
             # Like input(), but it also answers summary, help and quit.
-            typed = self.move_prompt.input(moves, how)
+            typed = ask_for_move(self, self.rulebook)
             move = move_meant(typed, self.rulebook)
             if move is not None:
                 return move
-            self.move_prompt.refuse("That is not a move.", typed, moves, how)
+            refuse_move(self, typed, self.rulebook)

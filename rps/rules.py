@@ -1,5 +1,6 @@
 """The moves, and which beats which."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -45,15 +46,12 @@ class Rulebook:
     def __init__(self, wins: dict[tuple[str, str], str]) -> None:
         _check(wins)
         self.wins = dict(wins)
-        self.moves = MOVES if wins.keys() == WINS.keys() else _moves_in(wins)
+        if wins.keys() == WINS.keys():
+            self.moves: tuple[str, ...] = MOVES  # always in the usual order
+        else:
+            self.moves = _moves_in(wins)
         # Each move's successor, with the first following the last.
         self.next_move = dict(pairwise([*self.moves, self.moves[0]]))
-        # Few rounds are possible, so each is made once, and then shared.
-        self._rounds: dict[str, dict[str, Round]] = {}
-        for one in self.moves:
-            self._rounds[one] = {}
-            for two in self.moves:
-                self._rounds[one][two] = Round(one, two, self.winner(one, two))
 
     def beats(self, one: str, two: str) -> bool:
         """Say whether move `one` beats move `two`."""
@@ -70,17 +68,22 @@ class Rulebook:
         """Say whether both are the same game, whatever their verbs."""
         return self.wins.keys() == other.wins.keys()
 
-    def winner(self, move1: str, move2: str) -> int | None:
-        """Return 1 if move1 wins, 2 if move2 does, and None for a draw."""
-        if self.beats(move1, move2):
-            return 1
-        if self.beats(move2, move1):
-            return 2
-        return None
-
+    # The cache returns the same Round whenever the same two moves meet, so
+    # the record of a long game takes little memory.
+    @lru_cache(maxsize=100_000)  # noqa: B019
     def judge(self, move1: str, move2: str) -> Round:
         """Return the round that these two moves make."""
-        return self._rounds[move1][move2]
+        move1 = self._find(move1)
+        move2 = self._find(move2)
+        if self.beats(move1, move2):
+            return Round(move1, move2, winner=1)
+        if self.beats(move2, move1):
+            return Round(move1, move2, winner=2)
+        return Round(move1, move2, winner=None)
+
+    def _find(self, move: str) -> str:
+        """Return a move as this game writes it, or raise ValueError."""
+        return self.moves[self.moves.index(move)]
 
 
 def _moves_in(wins: dict[tuple[str, str], str]) -> tuple[str, ...]:

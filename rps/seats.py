@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from random import Random
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 from rps.rules import CLASSIC, Round, Rulebook
 from rps.support.text import YOU, brief, either, one_line
@@ -14,6 +14,18 @@ class AnyPlayer(Protocol):
     def move(self) -> str: ...
 
     def learn(self, my_move: str, their_move: str, /) -> object: ...
+
+
+class AnyGame(Protocol):
+    """What a console or a match needs to know about a Game."""
+
+    p1: AnyPlayer
+    p2: AnyPlayer
+    rulebook: Rulebook
+    rounds: list[Round]
+
+    @property
+    def score(self) -> tuple[int, int]: ...
 
 
 def check_players(p1: object, p2: object, *methods: str) -> None:
@@ -50,24 +62,26 @@ def give_rulebook(rulebook: Rulebook, *players: object) -> None:
         raise TypeError("write rulebook=Rulebook({...})")
     for player in players:
         own = getattr(player, "rulebook", None)
-        # One of another class is told only of a game that it might not know.
-        is_wanted = isinstance(own, Rulebook) or (
-            own is None and rulebook is not CLASSIC)
-        if is_wanted:
-            with suppress(AttributeError):  # it has no room for one
+        # A player that is no Player is told only about an unusual game, and
+        # keeps any attribute of its own that has this name.
+        if isinstance(own, Rulebook) or (own is None
+                                         and rulebook is not CLASSIC):
+            with suppress(AttributeError):  # a class with __slots__
                 object.__setattr__(player, "rulebook", rulebook)
 
 
-def illegal_move(move1: object, move2: object, names: dict[int, str],
-                 rulebook: Rulebook, rounds: list[Round]) -> ValueError:
-    """Return the error for the round after `rounds`, naming the culprit."""
-    if isinstance(move1, str) and move1 in rulebook.moves:
-        name, move = names[2], move2
+def refuse_illegal_move(game: AnyGame, move1: object,
+                        move2: object) -> NoReturn:
+    """Raise a ValueError that says which of two moves is illegal, and why."""
+    moves = game.rulebook.moves
+    if isinstance(move1, str) and move1 in moves:
+        seat, move = 2, move2
     else:
-        name, move = names[1], move1
-    return ValueError(
-        f"{name} played {brief(move)} in round {len(rounds) + 1}, but "
-        f"{advice_on(move, rulebook.moves)}")
+        seat, move = 1, move1
+    name = name_players(game.p1, game.p2)[seat]
+    raise ValueError(
+        f"{name} played {brief(move)} in round {len(game.rounds) + 1}, but "
+        f"{advice_on(move, moves)}") from None
 
 
 def advice_on(move: object, moves: tuple[str, ...]) -> str:

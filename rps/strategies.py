@@ -56,22 +56,23 @@ class FrequencyPlayer(Player):
 class WinStayPlayer(Player):
     """Beats its opponent's last move, with the same move if that just did."""
 
-    _last: tuple[str, str] | None = None  # my move, and theirs
-    _before_last: tuple[str, str] | None = None
+    _last = ("", "")  # my move, and theirs
+    _before_last = ("", "")
 
     def move(self) -> str:
-        if self._last is None:
+        mine, theirs = self._last
+        if theirs not in self.rulebook.moves:  # no round of this game yet
             return self.rng.choice(self.rulebook.moves)
-        return self._after(*self._last)
+        return self._after(mine, theirs)
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._before_last = self._last
         self._last = (my_move, their_move)
 
     def explain(self) -> str:
-        if self._before_last is None:
-            return "I had nothing to go on, so I played at random."
         mine, theirs = self._before_last
+        if theirs not in self.rulebook.moves:
+            return "I had nothing to go on, so I played at random."
         return (f"I expected {theirs} again, so I played "
                 f"{self._after(mine, theirs)}.")
 

@@ -42,6 +42,12 @@ def result(round_: Round, seat: int) -> str:
     return "win" if round_.winner == seat else "loss"
 
 
+def count_wins(rounds: list[Round]) -> dict[int, int]:
+    """Return how many of the rounds each seat, 1 and 2, has won."""
+    winners = [round_.winner for round_ in rounds]
+    return {1: winners.count(1), 2: winners.count(2)}
+
+
 def summarize(rounds: list[Round], seat: int) -> Summary:
     """Total the rounds for the player in `seat`."""
     if seat not in (1, 2):

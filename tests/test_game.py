@@ -1,6 +1,7 @@
 import io
 import pickle
 from copy import deepcopy
+from enum import Enum
 
 import pytest
 from hypothesis import given
@@ -13,12 +14,19 @@ from rps import (
     HumanPlayer,
     Player,
     RandomPlayer,
+    ReflectPlayer,
     RockPlayer,
+    Rulebook,
     beats,
     nim,
+    spock,
 )
 from rps.adaptive import AdaptivePlayer
+from rps.catalogue import GAMES
 from tests.helpers import Scripted
+
+DUEL = Rulebook({("sword", "bow"): "cuts", ("bow", "horse"): "stops",
+                 ("horse", "sword"): "tramples"})
 
 
 def against_rock(results, **options):
@@ -221,3 +229,67 @@ def test_setting_the_watchers_does_not_silence_a_game():
     game.watchers = [lambda game, round_: said.append("seen")]
     game.play_round()
     assert said[0].startswith("Round 1") and said[-1] == "seen"
+
+
+def test_a_long_record_shares_its_rounds():
+    game = Game(RandomPlayer(), RandomPlayer(), seed=1, output=None)
+    game.play_game(500)
+    assert len({id(round_) for round_ in game.rounds}) == 9
+
+
+def test_an_enum_of_strings_is_recorded_as_plain_strings():
+    move = Enum("Move", {"AXE": "axe"}, type=str).AXE
+    game = Game(Scripted(move), Player(), output=None,
+                rulebook=Rulebook({("axe", "tree"): "fells"}))
+    assert type(game.play_round().move1) is str
+
+
+def test_ctrl_c_just_after_a_round_is_recorded_still_scores_it():
+    class Interrupting(list):
+        def append(self, round_):
+            super().append(round_)
+            raise KeyboardInterrupt
+
+    game = against_rock("W")
+    game.rounds = Interrupting()
+    with pytest.raises(KeyboardInterrupt):
+        game.play_game()
+    assert (game.score, game.winner) == ((1, 0), 1)
+
+
+@pytest.mark.parametrize("name", GAMES["rps"].computer_players)
+def test_a_player_can_be_in_games_with_different_rules(name):
+    player = GAMES["rps"].players[name]()
+    games = [Game(player, RandomPlayer(), seed=1, output=None, rulebook=rules)
+             for rules in (None, DUEL, spock.RULEBOOK)]
+    for game in games * 3:
+        game.play_round()
+        assert player.explain()
+    for game in games:
+        game.play_game(3)
+        assert len(game.rounds) == 6
+
+
+def test_a_new_player_is_named_and_given_the_rules(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("bow\nwhy\nbow\nwhy\n"))
+    game = Game(HumanPlayer(), RockPlayer(), rulebook=DUEL)
+    game.play_round()
+    capsys.readouterr()
+    game.p2 = ReflectPlayer()
+    assert game.play_round().move2 in DUEL.moves
+    game.play_game()
+    output = capsys.readouterr().out
+    assert "RockPlayer" not in output + repr(game)
+    assert "ReflectPlayer has not played a round" in output
+    assert "Round 2: You play bow, ReflectPlayer plays" in output
+    assert "ReflectPlayer: I copy" in output
+
+
+def test_a_person_can_take_over_a_seat(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("history\n" + "s\n" * 4))
+    game = against_rock("W")
+    game.play_round()
+    game.p2 = HumanPlayer("Ann")
+    game.play_game()
+    assert game.score == (1, 4)
+    assert "Ann, your move> \nRound  You" in capsys.readouterr().out

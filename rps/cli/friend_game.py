@@ -9,15 +9,19 @@ from rps.catalogue import GameType, name_for_records
 from rps.cli import seating
 from rps.cli.options import Parser, file_to_save
 from rps.cli.play import greet
+from rps.console.commentary import Console
 from rps.console.keyboard import read_line
-from rps.console.prompt import ALIASES, Quit
+from rps.console.prompt import ALIASES, ConsoleOptions, Quit
 from rps.game import Game
+from rps.match import Ending, Match
 from rps.network.desk import Desk, FriendsPrompt
 from rps.network.friend import Friend, Person, Program
 from rps.network.link import Link
 from rps.network.meeting import Guest, Host
 from rps.savefile.resume import Saver
+from rps.savefile.saving_game import SavingGame
 from rps.seats import AnyPlayer, give_rulebook, seed_players
+from rps.summary import OTHER_SEAT
 from rps.support.text import YOU
 
 # Seconds to wait for the friend to hear all: of a game's last round, or else
@@ -48,6 +52,25 @@ def visit(end: Host | Guest, options: Namespace) -> Iterator["Visit"]:
         this.link.close(LONG_GOODBYE if this.has_finished else SHORT_GOODBYE)
 
 
+class FriendsMatch(Match):
+    """Whoever leaves this match before its set end loses it."""
+
+    def __init__(self, game: Game, ending: Ending, link: Link,
+                 has_a_person: bool) -> None:
+        super().__init__(game, ending, has_a_person, starts_level=True)
+        self._link = link
+
+    def forfeited_by(self) -> int | None:
+        if self.is_over() or not self.ending.is_set():
+            return None
+        return 2 if self._link.ending else 1
+
+    def winner(self) -> int | None:
+        if seat := self.forfeited_by():
+            return OTHER_SEAT[seat]
+        return super().winner()
+
+
 class Visit:
     """One game after another, until either side has had enough."""
 
@@ -75,23 +98,25 @@ class Visit:
         friend.begin_game()
         self.has_finished = False
         with ExitStack() as stack:
-            game = Game(self._own_player(game_type, stack), friend,
-                        rulebook=game_type.rulebook)
-            game.console.is_coloured = True
-            game.console.who_left = lambda: 2 if self.link.ending else 1
-            # Both sides must end it alike, and a person's has no set length.
-            game.console.has_a_person |= friend.is_a_person
-            if self._is_a_person:
-                game.console.use_prompt(1, FriendsPrompt(
-                    game, self._desk, friend.say_if_gone))
-                game.console.before_moves.append(friend.say_if_moved)
-            greet(game, game_type, options, is_first)
+            game = SavingGame(self._own_player(game_type, stack), friend,
+                              rulebook=game_type.rulebook)
+            greet(game, game_type, options, is_first, offers_opponents=False)
             if options.save:
-                stack.callback(Saver(
-                    options.save, game, name_for_records(friend.name), None,
-                    carries_the_score=False).close)
-            game.play_game(options.rounds, options.best_of, options.lead)
-            self.has_finished = not game.console.was_left
+                stack.callback(Saver(options.save, game,
+                                     name_for_records(friend.name),
+                                     seed=None).close)
+            is_resumed = bool(game.rounds)
+            game.console = Console(
+                game, options=ConsoleOptions(is_coloured=True,
+                                             is_resumed=is_resumed,
+                                             has_other_opponents=is_resumed),
+                prompt=FriendsPrompt(game, self._desk, friend.say_if_moved,
+                                     friend.say_if_gone))
+            ending = Ending(options.rounds, options.best_of, options.lead)
+            match = FriendsMatch(game, ending, self.link,
+                                 self._is_a_person or friend.is_a_person)
+            game.play_match(match)
+            self.has_finished = match.is_over()
 
     def _own_player(self, game_type: GameType, stack: ExitStack) -> AnyPlayer:
         options, seal = self._options, self.friend.play_against

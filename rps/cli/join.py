@@ -7,7 +7,7 @@ from rps.catalogue import CUSTOM, GAMES, GameType, game_with_key
 from rps.cli.friend_game import add_own_side, visit
 from rps.cli.host import LAST_PORT
 from rps.cli.options import Parser
-from rps.match import check_ending
+from rps.match import Ending
 from rps.network.friend import Friend
 from rps.network.meeting import Guest
 from rps.network.wire import plain_code
@@ -43,7 +43,7 @@ def _hear_the_game(friend: Friend, options: Namespace) -> GameType:
         message[name] or None for name in ("rounds", "best_of", "lead")]
     name = message["game"]
     try:
-        check_ending(*endings)
+        Ending(*endings).check()
         if name != CUSTOM and not (name in GAMES and GAMES[name].moves):
             raise ValueError(f"there is no game of hands called {brief(name)}")
         return game_with_key("".join(rules) if name == CUSTOM else name)

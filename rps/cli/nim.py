@@ -5,8 +5,10 @@ from argparse import Namespace
 from rps.catalogue import GAMES
 from rps.cli import seating
 from rps.cli.options import ROWS_LIMIT, Parser, describe_opponents, opening
+from rps.console.prompt import seats_of_people
 from rps.console.screen import BOLD, paint, show
 from rps.nim import Game
+from rps.nim.commentary import Console
 from rps.nim.rules import OPENING, check_opening
 from rps.support.errors import UsageError
 
@@ -43,11 +45,12 @@ def _play(options: Namespace) -> Game:
         if options.second and whos == ("human", "human"):
             p1, p2 = p2, p1  # their names were given with the player's first
         game = Game(p1, p2, options.rows, seed=options.seed)
-        seating.add_command_line_extras(game.console, GAMES["nim"])
+        game.console = Console(
+            game, options=seating.console_options(game, GAMES["nim"]))
         one, two = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
              "last tally loses.")
-        if game.console.prompts:
+        if seats_of_people(game):
             show("Type a row and how many to take (top 2, or 1 2), or hint, "
                  "undo, help or quit.")
         game.play_game()

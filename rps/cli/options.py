@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from rps import __version__
 from rps.catalogue import DEFAULT_GAME, GAMES
-from rps.match import check_ending
+from rps.match import Ending
 from rps.support.advice import rps_command
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted
@@ -137,7 +137,7 @@ class Parser(argparse.ArgumentParser):
         if endings.count(None) < 2:
             self.error("give only one of --rounds, --best-of and --lead")
         try:
-            check_ending(*endings)
+            Ending(*endings).check()
         except ValueError as error:
             self.error(str(error))
 

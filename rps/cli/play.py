@@ -11,15 +11,20 @@ from rps import catalogue
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
 from rps.cli.options import COMMANDS, Parser, describe_opponents
+from rps.console.commentary import Console
+from rps.console.prompt import has_a_person, seats_of_people
 from rps.console.screen import BOLD, columns, paint, show
 from rps.console.spellings import as_a_command, shortcuts
 from rps.game import Game
+from rps.match import Ending, Match
 from rps.rules import Round
+from rps.savefile.saving_game import SavingGame
 from rps.support.advice import command_line, rps_command
 from rps.support.errors import UserError
 from rps.support.text import YOU, counted, either, one_line
 
 if TYPE_CHECKING:
+    from rps.console.wrappers import Sealed
     from rps.savefile.resume import Saver
 
 CLEAR_LEAD = 3  # rounds
@@ -36,20 +41,39 @@ def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
     whos, rulebook = (options.player, options.opponent), game_type.rulebook
     seated = seating.two_players(whos, game_type, options, options.rounds)
     with seated as players, ExitStack() as stack:
-        game = Game(*players, seed=options.seed, rulebook=rulebook)
-        seating.add_command_line_extras(game.console, game_type)
-        greet(game, game_type, options, is_first)
+        game = TypedGame(*players, seed=options.seed, rulebook=rulebook)
+        shown = seating.console_options(game, game_type)._replace(
+            is_quiet=options.quiet)
+        greet(game, game_type, options, is_first, bool(shown.opponents))
         saved = None
         if options.save is not None:
             saved = _resume(options.save, game, game_type, options)
             stack.callback(saved.close)
-        _attach(game, options)  # now, so that resuming is not narrated
+            shown = shown._replace(
+                is_resumed=bool(game.rounds),
+                has_other_opponents=saved.has_other_opponents)
+        game.console = Console(game, options=shown)
+        if options.explain or options.sealed:
+            _wrap_programs(game, options)  # now, so resuming is not narrated
         if sys.stdout.isatty() and not options.quiet:
             game.watchers.append(HarderOpponentOffer(game_type, options))
-        game.play_game(options.rounds, options.best_of, options.lead)
+        ending = Ending(options.rounds, options.best_of, options.lead)
+        game.play_match(Match(game, ending, has_a_person(game),
+                              starts_level=shown.has_other_opponents))
     if options.quiet and game.rounds:
-        _show_statistics(game, saved)
+        _show_statistics(game, saved, shown.heading)
     return game
+
+
+class TypedGame(SavingGame):
+    """A game in which a `sealed` program commits to each move first."""
+
+    sealed: "Sealed | None" = None
+
+    def play_round(self) -> Round:
+        if self.sealed is not None:
+            self.sealed.seal()
+        return super().play_round()
 
 
 class HarderOpponentOffer:
@@ -68,15 +92,15 @@ class HarderOpponentOffer:
             self._offer = ""
 
 
-def _resume(path: str, game: Game, game_type: GameType,
+def _resume(path: str, game: SavingGame, game_type: GameType,
             options: Namespace) -> "Saver":
     """Save `game` at `path`, with a word if that holds another game."""
     from rps.savefile.resume import Saver  # slow to load
     from rps.savefile.saved_game import SavedGame
 
     opponent, name = options.opponent, game.console.names[2]
-    if opponent not in game_type.players or 2 in game.console.prompts and (
-            name != YOU):
+    is_a_named_person = opponent == "human" and name != YOU
+    if opponent not in game_type.players or is_a_named_person:
         opponent = catalogue.name_for_records(name)
     try:
         saved = Saver(path, game, opponent, options.seed)
@@ -98,23 +122,17 @@ def _resume(path: str, game: Game, game_type: GameType,
     return saved
 
 
-def _attach(game: Game, options: Namespace) -> None:
-    """Make the game show more, or less, of each round."""
-    if options.quiet:
-        game.console.shows_rounds = False
-        game.console.is_quiet = True
-    if not (options.explain or options.sealed):
-        return
+def _wrap_programs(game: TypedGame, options: Namespace) -> None:
+    """Make each program seal its moves, or explain them, or both."""
     from rps.console.wrappers import Explaining, Sealed  # slow to load
 
-    players = {1: game.p1, 2: game.p2}
-    for seat in players.keys() - game.console.prompts.keys():
+    players, names = {1: game.p1, 2: game.p2}, game.console.names
+    for seat in players.keys() - seats_of_people(game):
         if options.sealed:
-            players[seat] = sealed = Sealed(players[seat], game.console)
-            game.watchers.append(sealed.open)
-            game.console.before_moves.append(sealed.seal)
+            players[seat] = game.sealed = Sealed(players[seat], names[seat])
+            game.watchers.append(game.sealed.open)
         if options.explain:
-            players[seat] = Explaining(players[seat], game.console, seat)
+            players[seat] = Explaining(players[seat], names[seat])
     game.p1, game.p2 = players.values()
 
 
@@ -175,7 +193,7 @@ def _check(options: Namespace) -> None:
 
 
 def greet(game: Game, game_type: GameType, options: Namespace,
-          is_first: bool) -> None:
+          is_first: bool, offers_opponents: bool) -> None:
     """Say who plays, for how long, and the first time what to type."""
     one, two = game.console.names.values()
     length = ""
@@ -186,7 +204,7 @@ def greet(game: Game, game_type: GameType, options: Namespace,
     elif options.lead:
         length = f", to a lead of {options.lead}"
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
-    if not (game.console.prompts and is_first):
+    if not (has_a_person(game) and is_first):
         return
     summary, leave, help_ = (as_a_command(word, game.rulebook.moves)
                              for word in ("summary", "quit", "help"))
@@ -195,16 +213,17 @@ def greet(game: Game, game_type: GameType, options: Namespace,
     more = ", or opponent to see whom else you can play"
     if LEARNER in game_type.players and options.opponent != LEARNER:
         more = f", or opponent {LEARNER} for one that learns how you play"
-    if not any(each.opponents for each in game.console.prompts.values()):
+    if not offers_opponents:
         more = ""
     show(f"Type {help_} for more{more}.")
 
 
-def _show_statistics(game: Game, saved: "Saver | None") -> None:
+def _show_statistics(game: Game, saved: "Saver | None",
+                     heading: str) -> None:
     from rps.stats.overview import describe_game  # slow to load
 
     name = game.console.names[1]
     show("" if name == YOU else f"\nAs {name} sees it:")
-    show(game.console.heading + describe_game(
+    show(heading + describe_game(
         game.rounds, saved.opponents if saved else (), game.rulebook,
         columns()))

@@ -4,7 +4,8 @@ import sys
 from argparse import Namespace
 
 from rps.cli.options import Parser, positive
-from rps.console.prompt import Quit, RoundPrompt
+from rps.console.commentary import Console
+from rps.console.prompt import ConsoleOptions, Quit, RoundPrompt
 from rps.console.screen import BOLD, GREEN, paint, show
 from rps.console.spellings import shortcuts
 from rps.game import Game
@@ -18,6 +19,7 @@ from rps.puzzle.daily import (
 )
 from rps.puzzle.record import OVERTAKEN, Try, describe_puzzles
 from rps.savefile.progress import Progress, default_file
+from rps.savefile.saving_game import SavingGame
 from rps.summary import result
 from rps.support.advice import rps_command
 from rps.support.text import counted, either, one_line
@@ -39,8 +41,7 @@ class PuzzlePrompt(RoundPrompt):
     """The usual prompt, with the puzzle's own history and hint."""
 
     def __init__(self, game: Game, attempt: Try, can_pause: bool) -> None:
-        super().__init__(1, game.console.names, False, game.rulebook,
-                         game.rounds, print)
+        super().__init__(game, seat=1)
         self._attempt, self._puzzle = attempt, attempt.puzzle
         self.commands = {
             "history": "what followed each tell so far",
@@ -50,8 +51,10 @@ class PuzzlePrompt(RoundPrompt):
         if can_pause:
             self.commands["give up"] = "end this try, and see the rule"
         self.footnote = self._puzzle.opening
-        if self._puzzle.is_hard:  # whose opening says what may be known
-            self.rules = ""
+
+    def rules(self) -> str:
+        # A hard puzzle's opening says all that the player may know.
+        return "" if self._puzzle.is_hard else super().rules()
 
     def history(self) -> str:
         lines = []
@@ -59,9 +62,9 @@ class PuzzlePrompt(RoundPrompt):
             lines = ["Round  You       It        Result  Its signs", *(
                 f"{number:>5}  {each.move1:<10}{each.move2:<10}"
                 f"{result(each, 1):<8}{self._puzzle.tells[number - 1]}"
-                for number, each in enumerate(self._rounds, start=1))]
+                for number, each in enumerate(self._game.rounds, start=1))]
             return "\n".join([*lines, self.coming_tell()])
-        for tell, seen in self._puzzle.by_tell(self._rounds).items():
+        for tell, seen in self._puzzle.by_tell(self._game.rounds).items():
             lines += [f"When it {tell}:", "  your last  its last   it played"
                       if seen else "  not seen yet"]
             lines += [f"  {last.move1:<11}{last.move2:<11}{move}"
@@ -77,7 +80,7 @@ class PuzzlePrompt(RoundPrompt):
         raise GiveUp
 
     def coming_tell(self) -> str:
-        played = len(self._rounds)
+        played = len(self._game.rounds)
         tell = paint(f"It {self._puzzle.tells[played]}.", BOLD)
         return f"\n{tell} (round {played + 1} of {ROUNDS})"
 
@@ -152,14 +155,12 @@ class Sitting:
             self._attempt = self._attempt.again()
             title = f"\n{title}, again for practice"
         attempt = self._attempt
-        game = Game(HumanPlayer(), PuzzlePlayer(puzzle, attempt.rounds),
-                    rulebook=puzzle.rulebook)
-        game.rounds.extend(attempt.rounds)
-        game.console.is_coloured = True
-        game.console.before_showing.append(
-            lambda: attempt.add(game.rounds[-1]))
+        game = SavingGame(HumanPlayer(), PuzzlePlayer(puzzle, attempt.rounds),
+                          rulebook=puzzle.rulebook)
+        game.resume(attempt.rounds, save=lambda: attempt.add(game.rounds[-1]))
         prompt = PuzzlePrompt(game, attempt, not self._is_a_script)
-        game.console.use_prompt(1, prompt)
+        game.console = Console(game, options=ConsoleOptions(is_coloured=True),
+                               prompt=prompt)
         show(f"{paint(title, BOLD)}\n{puzzle.opening}\nType "
              f"{either(puzzle.rulebook.moves)} ({shortcuts(puzzle.rulebook)})"
              f", or history, hint, {'' if self._is_a_script else 'give up, '}"

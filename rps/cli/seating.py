@@ -12,8 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from rps.catalogue import GameType
-from rps.console.commentary import BaseConsole
-from rps.console.prompt import elsewhere
+from rps.console.prompt import ConsoleOptions, elsewhere, seats_of_people
 from rps.console.screen import show
 from rps.support.advice import rps_command
 from rps.support.text import one_line
@@ -76,14 +75,14 @@ def _aside(text: str) -> None:
     print(one_line(text), file=sys.stderr)
 
 
-def add_command_line_extras(console: BaseConsole, game_type: GameType) -> None:
-    """Give a game what it has under the command, but not in the REPL."""
-    console.is_coloured = True
-    for prompt in console.prompts.values():
-        prompt.suggests_more = True
-        if len(console.prompts) == 1:
-            prompt.opponents = {name: game_type.players[name].description
-                                for name in game_type.computer_players}
+def console_options(game: Any, game_type: GameType) -> ConsoleOptions:
+    """Return what a game has under the command, but not in the REPL."""
+    opponents = {}
+    if len(seats_of_people(game)) == 1:
+        opponents = {name: game_type.players[name].description
+                     for name in game_type.computer_players}
+    return ConsoleOptions(is_coloured=True, suggests_more=True,
+                          opponents=opponents)
 
 
 def play_on(play: Callable[[bool], Any], game_type: GameType,
@@ -96,14 +95,15 @@ def play_on(play: Callable[[bool], Any], game_type: GameType,
             options.seed = f"after {options.seed}"
         print()
         game = play(False)
-    prompts, is_watched = game.console.prompts, sys.stdout.isatty()
+    people, is_watched = seats_of_people(game), sys.stdout.isatty()
     harder = harder_opponent(game_type, options)
-    if harder and game.winner in prompts and is_watched:
+    if harder and game.winner in people and is_watched:
         show(f"Next, try {harder}, which "
              f"{game_type.players[harder].description}:\n  "
              + rps_command(*game_type.words, f"--{_other_side(options)}",
                            harder))
-    if any(is_watched or prompt.parting for prompt in prompts.values()):
+    if any(is_watched or game.console.prompts[seat].parting
+           for seat in people):
         show(elsewhere())
 
 

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from rps.console.keyboard import read_line
 from rps.console.screen import Output, columns, show, tell
-from rps.console.spellings import as_a_command, moves_beginning
+from rps.console.spellings import as_a_command, how_to_move, moves_beginning
 from rps.console.why import Why
-from rps.rules import Round, Rulebook
+from rps.rules import Rulebook
+from rps.seats import AnyGame, name_players
 from rps.summary import OTHER_SEAT, result, summarize
 from rps.support.advice import rps_command
 from rps.support.text import YOU, either, folded
@@ -23,20 +25,53 @@ class Quit(EOFError):
     """A person has left the game, or their input has ended."""
 
 
-class Prompt:
-    """Where one person types; unseen, if `is_secret`."""
+class ConsoleOptions(NamedTuple):
+    """What a command adds to a game's console. The REPL has none of these."""
 
-    commands: Mapping[str, str] = {}  # each one's purpose, for help
-    rules = ""  # what help says first
-    footnote = ""  # and last
-    suggests_more = False  # whether help ends with other things to play
+    is_coloured: bool = False
+    suggests_more: bool = False  # whether help ends with other things to play
     opponents: Mapping[str, str] = {}  # whom `opponent` offers, described
+    is_quiet: bool = False  # no rounds are shown, and no summary for player 1
+    is_resumed: bool = False  # whether the first rounds are a saved game's
+    has_other_opponents: bool = False  # in those rounds
+
+    @property
+    def heading(self) -> str:
+        """The line that goes above any totals."""
+        if self.is_resumed:
+            return "In the whole file, with its earlier games:\n"
+        return ""
+
+
+PLAIN = ConsoleOptions()
+
+
+class Prompt:
+    """Where one person types."""
+
+    commands: Mapping[str, str] = {}  # each command's purpose, for help
+    footnote = ""  # what help says last
     parting = ""  # "quit" once that is typed, or else the next opponent
 
-    def __init__(self, name: str = YOU, output: Output = print,
-                 is_secret: bool = False) -> None:
-        self._name, self._output, self._is_secret = name, output, is_secret
-        self.label = "Your move" if name == YOU else f"{name}, your move"
+    def __init__(self, output: Output = print,
+                 options: ConsoleOptions = PLAIN) -> None:
+        self._output, self._options = output, options
+
+    def name(self) -> str:
+        """Return what the game calls this person."""
+        return YOU
+
+    def label(self) -> str:
+        name = self.name()
+        return "Your move" if name == YOU else f"{name}, your move"
+
+    def is_secret(self) -> bool:
+        """Say whether to hide what is typed."""
+        return False
+
+    def rules(self) -> str:
+        """Return what help says first."""
+        return ""
 
     def input(self, words: Iterable[str], how: str) -> str:
         """Return the first line that is not a command, or raise Quit.
@@ -54,7 +89,7 @@ class Prompt:
                 raise Quit("the player has quit; play_game() expects that, "
                            "and a loop of your own can catch EOFError")
             command, _, name = typed.partition(" ")
-            if command == "opponent" and self.opponents:
+            if command == "opponent" and self._options.opponents:
                 self._change_opponent(name.strip())
             elif typed == "help":
                 show(self._help(how, words))
@@ -72,17 +107,19 @@ class Prompt:
         close = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
         name = typed.replace("=", " ").rpartition(" ")[2]
         fitting = moves_beginning(typed, moves)
-        if fitting and not self._is_secret:
+        if fitting and not self.is_secret():
             how = f"Did you mean {either(fitting)}?"
-        elif name in self.opponents:  # by itself, or in the command's option
+        elif name in self._options.opponents:  # such as "--opponent cycle"
             how = f"To play against {name}, type: opponent {name}"
         # A guess at a hidden move would give it away.
-        elif close and not (self._is_secret or typed in words or " " in typed):
+        elif close and not (self.is_secret() or typed in words
+                            or " " in typed):
             how = f"Did you mean {close[0]}?"
         show(f"{why} {how}")
 
     def _change_opponent(self, name: str) -> None:
-        if name in self.opponents:
+        opponents = self._options.opponents
+        if name in opponents:
             self.parting = name
             raise Quit
         if name == "human":
@@ -90,12 +127,12 @@ class Prompt:
             return
         show("\n".join([
             "There is no such opponent. " * bool(name) + "From easy to hard:",
-            *(f"  {each:<11}{does}" for each, does in self.opponents.items()),
+            *(f"  {each:<11}{does}" for each, does in opponents.items()),
             "To end this game and start another, type: opponent NAME"]))
 
     def _purposes(self, moves: Iterable[str] = ()) -> dict[str, str]:
         purposes = dict(self.commands)
-        if self.opponents:
+        if self._options.opponents:
             purposes["opponent"] = "list them, or play one: opponent NAME"
         others = [word for word in ("q", "exit")
                   if word not in map(folded, moves)]
@@ -109,15 +146,15 @@ class Prompt:
     def _help(self, how: str, moves: Iterable[str]) -> str:
         lines = [f"  {as_a_command(word, moves):<10}{purpose}"
                  for word, purpose in self._purposes(moves).items()]
-        footnote = elsewhere() if self.suggests_more else self.footnote
-        return "\n".join(filter(None, [self.rules, how, "These cost no move:",
-                                       *lines, footnote]))
+        last = elsewhere() if self._options.suggests_more else self.footnote
+        return "\n".join(filter(None, [
+            self.rules(), how, "These cost no move:", *lines, last]))
 
     def _read(self, words: Iterable[str]) -> str:
         """Read a line, and tidy it. The end of input reads as END."""
         try:
-            line = read_line(self.label, self._with_commands(words),
-                             self._is_secret)
+            line = read_line(self.label(), self._with_commands(words),
+                             self.is_secret())
         except UnicodeDecodeError:
             return ""
         except Quit:  # from elsewhere, such as a friend's leaving
@@ -134,36 +171,46 @@ class Prompt:
 
 
 class RoundPrompt(Prompt):
-    """The prompt of the person in `seat`, in a game of `rounds`."""
+    """The prompt of the person in one `seat` of a `game`."""
 
     commands: Mapping[str, str] = {
         "summary": "your wins, losses, draws and best streak",
         "history": "every round so far",
         "habits": "how you are predictable",
         "why": "your opponent's last move, explained"}
-    heading = ""  # for totals, if they cover a whole saved game
 
-    def __init__(self, seat: int, names: dict[int, str], has_two_people: bool,
-                 rulebook: Rulebook, rounds: list[Round],
-                 output: Output) -> None:
-        super().__init__(names[seat], output, is_secret=has_two_people)
-        self._seat, self._rulebook, self._rounds = seat, rulebook, rounds
-        self._has_two_people = has_two_people
-        self.rules = _rules_for_help(rulebook)
-        self.reasons = Why(names[OTHER_SEAT[seat]], moves_first=seat == 2)
+    def __init__(self, game: AnyGame, seat: int, output: Output = print,
+                 options: ConsoleOptions = PLAIN) -> None:
+        super().__init__(output, options)
+        self._game, self._seat = game, seat
+        self._reasons: Why | None = None
+
+    def name(self) -> str:
+        return name_players(self._game.p1, self._game.p2)[self._seat]
+
+    def is_secret(self) -> bool:
+        return self._has_two_people()
+
+    def rules(self) -> str:
+        return _rules_for_help(self._game.rulebook)
+
+    def start_round(self) -> None:
+        """Call this before either player is asked for a move."""
+        self._opponents_reasons().take_note(len(self._game.rounds))
 
     def summary(self) -> str:
-        totals = f"{self.heading}{summarize(self._rounds, self._seat)}"
-        if self._name == YOU and not self._has_two_people:
+        totals = (f"{self._options.heading}"
+                  f"{summarize(self._game.rounds, self._seat)}")
+        if self.name() == YOU and not self._has_two_people():
             return totals
-        return f"Summary for {self._name}:\n{totals}"
+        return f"Summary for {self.name()}:\n{totals}"
 
     def history(self) -> str:
-        if not self._rounds:
+        if not self._game.rounds:
             return "No rounds have been played yet."
-        room = 2 + max(map(len, [*self._rulebook.moves, "Opponent"]))
+        room = 2 + max(map(len, [*self._game.rulebook.moves, "Opponent"]))
         lines = [f"Round  {'You':<{room}}{'Opponent':<{room}}Result"]
-        for number, round_ in enumerate(self._rounds, start=1):
+        for number, round_ in enumerate(self._game.rounds, start=1):
             mine, theirs = round_.move1, round_.move2
             if self._seat == 2:
                 mine, theirs = theirs, mine
@@ -174,13 +221,42 @@ class RoundPrompt(Prompt):
     def habits(self) -> str:
         from rps.stats.habits import describe_habits  # slow to load
 
-        return self.heading + describe_habits(
-            self._rounds, self._seat, self._rulebook, columns())
+        return self._options.heading + describe_habits(
+            self._game.rounds, self._seat, self._game.rulebook, columns())
 
     def why(self) -> str:
-        if self._has_two_people:
+        if self._has_two_people():
             return "Your opponent is a person: ask them."
-        return self.reasons.latest()
+        return self._opponents_reasons().latest()
+
+    def _has_two_people(self) -> bool:
+        return len(seats_of_people(self._game)) == 2
+
+    def _opponents_reasons(self) -> Why:
+        game = self._game
+        opponent = game.p2 if self._seat == 1 else game.p1
+        if self._reasons is None or self._reasons.bot is not opponent:
+            name = name_players(game.p1, game.p2)[OTHER_SEAT[self._seat]]
+            self._reasons = Why(opponent, name, moves_first=self._seat == 2)
+        return self._reasons
+
+
+class UsesKeyboard:
+    """A base class of every game's HumanPlayer."""
+
+    # Before each move, a game's console swaps in a prompt with more commands.
+    move_prompt = Prompt()
+
+
+def ask_for_move(person: UsesKeyboard, rulebook: Rulebook) -> str:
+    """Return the next line that a person types, other than a command."""
+    return person.move_prompt.input(rulebook.moves, how_to_move(rulebook))
+
+
+def refuse_move(person: UsesKeyboard, typed: str, rulebook: Rulebook) -> None:
+    """Say that a line is not a move, and what to type instead."""
+    person.move_prompt.refuse("That is not a move.", typed, rulebook.moves,
+                              how_to_move(rulebook))
 
 
 def elsewhere() -> str:
@@ -210,10 +286,14 @@ def _rules_for_help(rulebook: Rulebook) -> str:
 
 def is_human(player_class: type) -> bool:
     """Say whether a class is some game's HumanPlayer."""
-    return isinstance(getattr(player_class, "move_prompt", None), Prompt)
+    return issubclass(player_class, UsesKeyboard)
 
 
-def seats_of_people(p1: object, p2: object) -> list[int]:
-    """List the seats, 1 or 2, that have a person in them."""
-    return [seat for seat, player in ((1, p1), (2, p2))
-            if is_human(type(player))]
+def seats_of_people(game: Any) -> list[int]:
+    """List the seats, 1 or 2, of any game that have a person in them."""
+    return [seat for seat, player in ((1, game.p1), (2, game.p2))
+            if isinstance(player, UsesKeyboard)]
+
+
+def has_a_person(game: AnyGame) -> bool:
+    return bool(seats_of_people(game))

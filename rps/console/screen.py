@@ -10,7 +10,9 @@ from rps.support.text import USUAL_COLUMNS, width_of
 
 BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
 
-Output = Callable[[str], object] | None  # as a Game is given it
+# Where a game's commentary goes: to a function such as print, or with None or
+# False nowhere. True means print.
+Output = Callable[[str], object] | bool | None
 
 
 def columns() -> int:
@@ -30,10 +32,10 @@ def show(text: str) -> None:
 
 def tell(output: Output, text: str) -> None:
     """Show what was asked for, even in a silent game."""
-    if output is None or output is print:
-        show(text)
-    else:
+    if callable(output) and output is not print:
         output(text)
+    else:
+        show(text)
 
 
 def _wrapped(line: str, room: int) -> str:

@@ -10,21 +10,20 @@ MOST_LINES, LONGEST_LINE = 10, 400
 
 
 class Why:
-    """The reasons of the bot called `name`, for the `why` command.
+    """The reasons of a `bot` called `name`, for the `why` command.
 
     A bot's explain() may do anything, so it waits until the person asks. But
     it may describe the latest move(), and a bot that `moves_first` does so
     before they can ask. That bot's answer is noted between rounds, and kept.
     """
 
-    def __init__(self, name: str, moves_first: bool) -> None:
-        self._name, self._moves_first = name, moves_first
+    def __init__(self, bot: object, name: str, moves_first: bool) -> None:
+        self.bot, self._name, self._moves_first = bot, name, moves_first
         self._noted_after: int | None = None  # rounds
         self._answer = f"{name} has not played a round of this game yet."
 
-    def take_note(self, bot: object, played: int) -> None:
+    def take_note(self, played: int) -> None:
         """Call this before either player is asked for a move."""
-        self._bot = bot
         # Not at first, for resumed rounds were not this bot's. And not twice:
         # a round that was abandoned may have its move() waiting.
         if self._noted_after not in (None, played):
@@ -36,7 +35,7 @@ class Why:
     def latest(self) -> str:
         """Return the reason for the last round. The bot is asked only once."""
         if not self._answer:
-            self._answer = (reason_of(self._bot, self._name)
+            self._answer = (reason_of(self.bot, self._name)
                             or no_reason(self._name))
         return self._answer
 

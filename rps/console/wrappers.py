@@ -1,6 +1,6 @@
 """Players that take a program's seat, and show more of what it does."""
 
-from rps.console.commentary import Console
+from rps.console.screen import show
 from rps.console.seal import new_nonce, seal
 from rps.console.why import explanation, no_reason, reason_of
 from rps.rules import Round
@@ -12,8 +12,8 @@ class Wrapper:
 
     _reason: str | None = ""  # None, from a round's end until it is asked for
 
-    def __init__(self, player: AnyPlayer, console: Console) -> None:
-        self._player, self._console = player, console
+    def __init__(self, player: AnyPlayer, name: str) -> None:
+        self._player, self.name = player, name
 
     def move(self) -> str:
         return self._player.move()
@@ -31,15 +31,14 @@ class Wrapper:
 class Explaining(Wrapper):
     """Gives its reason after each round, before it has a next move."""
 
-    def __init__(self, player: AnyPlayer, console: Console, seat: int) -> None:
-        super().__init__(player, console)
-        self._name = console.names[seat]
-        self._apology = f"  {no_reason(self._name)}"  # said once at most
+    def __init__(self, player: AnyPlayer, name: str) -> None:
+        super().__init__(player, name)
+        self._apology = f"  {no_reason(name)}"  # said once at most
 
     def learn(self, my_move: str, their_move: str) -> None:
         super().learn(my_move, their_move)
-        if text := reason_of(self, self._name) or self._apology:
-            self._console.say(text)
+        if text := reason_of(self, self.name) or self._apology:
+            show(text)
         self._apology = ""
 
 
@@ -61,4 +60,4 @@ class Sealed(Wrapper):
 
     def open(self, game: object, round_: Round) -> None:
         """Watch the game, and show what was sealed once it is played."""
-        self._console.say(f"Opened: {self._contents}")
+        show(f"Opened: {self._contents}")

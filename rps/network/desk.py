@@ -86,10 +86,14 @@ class FriendsPrompt(RoundPrompt):
     """The usual prompt, at a desk."""
 
     def __init__(self, game: Game, desk: Desk,
+                 say_if_moved: Callable[[], None],
                  say_if_gone: Callable[[], None]) -> None:
-        super().__init__(1, game.console.names, False, game.rulebook,
-                         game.rounds, print)
-        self._desk, self._say_if_gone = desk, say_if_gone
+        super().__init__(game, seat=1)
+        self._desk = desk
+        self._say_if_moved, self._say_if_gone = say_if_moved, say_if_gone
+
+    def start_round(self) -> None:
+        self._say_if_moved()
 
     def why(self) -> str:
         return "Your opponent is on another computer: ask them."
@@ -98,7 +102,7 @@ class FriendsPrompt(RoundPrompt):
         if self._desk.typed_ahead:
             return self._desk.typed_ahead.popleft()
         try:
-            with self._desk.asking(f"{self.label}> "):
+            with self._desk.asking(f"{self.label()}> "):
                 return super()._read(words)
         finally:
             self._say_if_gone()

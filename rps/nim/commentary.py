@@ -1,16 +1,39 @@
 """What a game of Nim says, and what a person can ask of it."""
 
 from collections.abc import Mapping
-from functools import reduce
+from typing import Protocol
 
 from rps.console.commentary import BaseConsole
-from rps.console.prompt import Prompt
+from rps.console.prompt import (
+    PLAIN,
+    ConsoleOptions,
+    Prompt,
+    UsesKeyboard,
+    seats_of_people,
+)
 from rps.console.screen import Output
 from rps.nim.board import as_typed, draw, row_name
 from rps.nim.lessons import hint, position, post_mortem, turns
 from rps.nim.rules import Move, Rows, after
+from rps.seats import name_players
 from rps.summary import OTHER_SEAT
 from rps.support.text import counted, does
+
+
+class NimGame(Protocol):
+    """What the console needs to know about a game of Nim."""
+
+    opening: Rows
+    rows: Rows
+    moves: list[Move]
+
+    @property
+    def p1(self) -> object: ...
+
+    @property
+    def p2(self) -> object: ...
+
+    def allows_undo(self) -> bool: ...
 
 
 class Undo(Exception):
@@ -18,72 +41,84 @@ class Undo(Exception):
 
 
 class NimPrompt(Prompt):
-    """The prompt of the person in `seat`."""
+    """The prompt of the person in one `seat` of a `game`."""
 
-    rules = ("Take any number of tallies from one row. Whoever takes the "
-             "last tally loses.")
     commands: Mapping[str, str] = {"summary": "how the game stands",
                                    "hint": "a winning move, and why it wins",
                                    "history": "every move so far",
                                    "undo": "take back your last move"}
 
-    def __init__(self, seat: int, console: "Console") -> None:
-        super().__init__(console.names[seat], console.output)
-        self._console = console
+    def __init__(self, game: NimGame, seat: int, output: Output,
+                 options: ConsoleOptions) -> None:
+        super().__init__(output, options)
+        self._game, self._seat = game, seat
+
+    def name(self) -> str:
+        return name_players(self._game.p1, self._game.p2)[self._seat]
+
+    def rules(self) -> str:
+        return ("Take any number of tallies from one row. Whoever takes the "
+                "last tally loses.")
 
     def summary(self) -> str:
-        moves = self._console.moves
-        rows = reduce(after, moves, self._console.opening)
+        moves, rows = self._game.moves, self._game.rows
         return (f"After {counted(len(moves), 'move')}, the rows are "
                 f"{position(rows)}: {counted(sum(rows), 'tally', 'tallies')} "
                 "left. It is your turn.")
 
     def hint(self) -> str:
-        return hint(reduce(after, self._console.moves, self._console.opening))
+        return hint(self._game.rows)
 
     def history(self) -> str:
-        console = self._console
+        game = self._game
+        names = name_players(game.p1, game.p2)
         return "\n".join(
-            f"{number:>3}  {does(console.names[seat], 'play')} "
+            f"{number:>3}  {does(names[seat], 'play')} "
             f"{as_typed(rows, move)}, leaving {position(after(rows, move))}"
-            for number, seat, rows, move in turns(console.opening,
-                                                  console.moves)
+            for number, seat, rows, move in turns(game.opening, game.moves)
         ) or "No moves have been made yet."
 
     def undo(self) -> str:
-        if not self._console.allows_undo:
+        if not self._game.allows_undo():
             return "undo works only against a built-in program."
-        if len(self._console.moves) < 2:
+        if len(self._game.moves) < 2:
             return "You have no move to take back."
         raise Undo
 
 
 class Console(BaseConsole):
-    """Speaks for a game of `moves`, with people in the seats `people`."""
+    """Shows a `game` of Nim, and asks its people for their moves."""
 
-    allows_undo = False
+    _game: NimGame
 
-    def __init__(self, names: dict[int, str], people: list[int], opening: Rows,
-                 moves: list[Move], output: Output | bool) -> None:
-        super().__init__(names, output)
-        self.opening, self.moves = opening, moves
-        self.prompts = {seat: NimPrompt(seat, self) for seat in people}
+    def __init__(self, game: NimGame, output: Output = print,
+                 options: ConsoleOptions = PLAIN) -> None:
+        super().__init__(game, output, options)
+        self.prompts = {seat: NimPrompt(game, seat, output, options)
+                        for seat in (1, 2)}
+
+    def prepare_prompt(self, player: object, seat: int) -> None:
+        """Give a person this game's prompt: they may be in others too."""
+        if isinstance(player, UsesKeyboard):
+            player.move_prompt = self.prompts[seat]
 
     def show_board(self, rows: Rows) -> None:
-        if self.output is not None:  # drawing is most of a turn's work
+        if self._output is not None:  # drawing is most of a turn's work
             self.say(f"\n{draw(rows)}")
 
     def announce_move(self, seat: int, move: Move) -> None:
-        if self.output is not None:
+        if self._output is not None:
             self.say(f"{does(self.names[seat], 'take')} {move.count} from "
-                     f"{row_name(self.opening, move.row)}.")
+                     f"{row_name(self._game.opening, move.row)}.")
 
     def announce_result(self, winner: int | None) -> None:
+        if self._output is None:
+            return
         if winner is None:
             self.say("The game is left unfinished.")
             return
         loser = OTHER_SEAT[winner]
         self.say(f"{self.names[loser]} took the last tally.")
         self.announce_winner(winner)
-        if loser in self.prompts:
-            self.say(post_mortem(self.opening, self.moves, loser))
+        if loser in seats_of_people(self._game):
+            self.say(post_mortem(self._game.opening, self._game.moves, loser))

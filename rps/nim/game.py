@@ -1,14 +1,15 @@
 """Game: lets two players take turns, and keeps the record."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import reduce
 from typing import Protocol
 
-from rps.console.prompt import Quit, seats_of_people
+from rps.console.prompt import Quit
+from rps.console.screen import Output
 from rps.nim.commentary import Console, Undo
 from rps.nim.players import PerfectPlayer, Player, RandomPlayer
 from rps.nim.rules import OPENING, Move, Rows, after, check_move, check_opening
-from rps.seats import check_players, name_players, seed_players
+from rps.seats import check_players, seed_players
 from rps.support.text import brief
 
 __all__ = ["Game"]
@@ -39,17 +40,13 @@ class Game:
 
     def __init__(self, p1: AnyPlayer, p2: AnyPlayer,
                  rows: Iterable[int] = OPENING, *, seed: int | None = None,
-                 output: Callable[[str], object] | bool | None = print
-                 ) -> None:
+                 output: Output = print) -> None:
         check_players(p1, p2, "move")
         seed_players(p1, p2, seed)
         self.p1, self.p2 = p1, p2
         self.rows = self.opening = check_opening(rows)
         self.moves: list[Move] = []
-        self.console = Console(name_players(p1, p2), seats_of_people(p1, p2),
-                               self.opening, self.moves, output)
-        self.console.allows_undo = (type(p1) in ALLOW_UNDO
-                                    or type(p2) in ALLOW_UNDO)
+        self.console = Console(self, output)
 
     def __repr__(self) -> str:
         name = self.console.names[self._turn]
@@ -60,6 +57,10 @@ class Game:
     def winner(self) -> int | None:
         """1 or 2 once the last tally is taken, and None until then."""
         return None if any(self.rows) else self._turn
+
+    def allows_undo(self) -> bool:
+        """Say whether a person may take a move back."""
+        return type(self.p1) in ALLOW_UNDO or type(self.p2) in ALLOW_UNDO
 
     def play_turn(self) -> Move:
         """Let the next player move, and return the move."""
@@ -102,7 +103,7 @@ class Game:
         self.console.say("Your move and the reply are taken back.")
 
     def _ask(self, player: AnyPlayer, seat: int) -> Move:
-        self.console.prepare_prompts(self.p1, self.p2)
+        self.console.prepare_prompt(player, seat)
         answer = player.move(self.rows)
         try:
             return check_move(self.rows, answer)

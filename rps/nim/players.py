@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from rps.console.prompt import Prompt
+from rps.console.prompt import UsesKeyboard
 from rps.nim.board import parse_move, row_words
 from rps.nim.rules import Move, Rows, best_move
 
@@ -65,11 +65,10 @@ class PerfectPlayer(Player):
         return best_move(tuple(rows))
 
 
-class HumanPlayer(Player):
+class HumanPlayer(Player, UsesKeyboard):
     """Asks a person at the keyboard."""
 
     name = "You"
-    move_prompt = Prompt()  # a Game swaps in its own, with more commands
 
     def move(self, rows: Rows) -> Move:
         how = "Type a row and a count, such as top 2 or 1 2."

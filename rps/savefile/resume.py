@@ -2,9 +2,9 @@
 
 import os
 
-from rps.game import Game
-from rps.rules import Round
+from rps.console.screen import show
 from rps.savefile.saved_game import SavedGame
+from rps.savefile.saving_game import SavingGame
 from rps.savefile.table import OPPONENT
 from rps.seats import seed_players
 from rps.support.errors import UserError, unwritable
@@ -25,26 +25,30 @@ def refuse_if_unwritable(name: str) -> None:
 
 
 class Saver:
-    """Gives a new `game` the rounds in a file, and watches it for more.
+    """Gives a new `game` the rounds in a file, and saves those that follow.
 
-    Those are saved as played against `opponent`.
+    They are saved as played against `opponent`.
     """
 
-    def __init__(self, path: str, game: Game, opponent: str,
-                 seed: int | None, carries_the_score: bool = True) -> None:
+    def __init__(self, path: str, game: SavingGame, opponent: str,
+                 seed: int | None) -> None:
         self._game, self._opponent = game, opponent
-        self._carries_the_score = carries_the_score
         self._file = file = SavedGame(path, game.rulebook)
-        self._before = before = file.read()
+        self._before = file.read()
         refuse_if_unwritable(path)
-        self._resume(before.rounds, seed)
-        file.open(game.console.say)
-        # So that no round that has been shown can be lost.
-        game.console.before_showing.append(self._save)
-        game.watchers.append(lambda *_: self._save())
-        game.console.say(one_line(
+        game.resume(self._before.rounds, self._save)
+        if game.rounds:
+            self._remind_players(seed)
+        file.open(show)
+        show(one_line(
             f"Resuming {file.name} after {counted(len(game.rounds), 'round')}."
             if game.rounds else f"Saving every round to {file.name}."))
+
+    @property
+    def has_other_opponents(self) -> bool:
+        """Whether any resumed round may have been against someone else."""
+        return bool(self._before.rounds) and (
+            set(self.opponents) != {self._opponent})
 
     @property
     def opponents(self) -> list[str]:
@@ -63,15 +67,10 @@ class Saver:
         for round_ in self._game.rounds[heard:]:
             self._file.add(round_, self._opponent)
 
-    def _resume(self, rounds: list[Round], seed: int | None) -> None:
-        if not rounds:
-            return
+    def _remind_players(self, seed: int | None) -> None:
         game = self._game
-        game.rounds.extend(rounds)
-        game.console.resume(not self._carries_the_score
-                            or set(self.opponents) != {self._opponent})
-        if seed is not None:  # or they would play the same again
-            seed_players(game.p1, game.p2, f"{seed} after {len(rounds)}")
-        for move1, move2, _ in rounds[-ROUNDS_RELEARNED:]:
+        if seed is not None:  # the same seed would repeat the same moves
+            seed_players(game.p1, game.p2, f"{seed} after {len(game.rounds)}")
+        for move1, move2, _ in game.rounds[-ROUNDS_RELEARNED:]:
             game.p1.learn(move1, move2)
             game.p2.learn(move2, move1)

@@ -9,6 +9,7 @@ import pytest
 
 from rps import CyclePlayer, Game, HumanPlayer, RockPlayer
 from rps.catalogue import GAMES
+from rps.cli.play import TypedGame
 from rps.console.wrappers import Explaining, Sealed
 from tests.helpers import Scripted, finish, rps, terminal, write
 
@@ -36,11 +37,10 @@ def typed(monkeypatch):
 def test_why_never_gives_away_the_next_move(seat, sealed, typed, capsys):
     typed("why\nr\nwhy\nquit\nwhy\nr\nwhy\nquit\n")
     players = [Blabbing(), HumanPlayer()]
-    game = Game(*(players if seat == 1 else reversed(players)))
+    game = TypedGame(*(players if seat == 1 else reversed(players)))
     if sealed:
-        stand_in = Sealed(players[0], game.console)
-        setattr(game, f"p{seat}", stand_in)
-        game.console.before_moves.append(stand_in.seal)
+        game.sealed = Sealed(players[0], "Blabbing")
+        setattr(game, f"p{seat}", game.sealed)
     game.play_game()
     game.play_game()  # after a round that was abandoned
     output = capsys.readouterr().out
@@ -73,12 +73,9 @@ def test_a_new_move_does_not_inherit_a_built_ins_reason(typed, capsys):
     assert "Paper gives no reason" in output and "Too few rounds" in output
 
 
-def test_a_bot_with_no_reason_says_so_once():
-    said = []
-    game = Game(Scripted("rock"), RockPlayer(), output=said.append)
-    game.p1 = Explaining(game.p1, game.console, 1)
-    game.play_game(3)
-    assert "".join(said).count("gives no reason") == 1
+def test_a_bot_with_no_reason_says_so_once(capsys):
+    Game(Explaining(Scripted("rock"), "Bot"), RockPlayer()).play_game(3)
+    assert capsys.readouterr().out.count("gives no reason") == 1
 
 
 @pytest.mark.parametrize(("game", "name"), [

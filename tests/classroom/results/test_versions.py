@@ -161,7 +161,7 @@ def test_a_retuned_built_in_player_is_replayed(monkeypatch):
     assert " 0.0 to 0.0" in rps(*command)
     players = Path("rps/players.py")
     write(players, players.read_text().replace(
-        "_next or self.rulebook.moves[0]", "rulebook.moves[1]"))
+        "moves[0]  # the first round", "moves[1]  # the first round"))
     assert "100.0 to 100.0" in rps(*command)
 
 
