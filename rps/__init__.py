@@ -7,7 +7,8 @@
 
 See help(Player) to write a bot, help(Game) to run one, and help(Rulebook) to
 invent a game. AdaptivePlayer is the hardest opponent. Other games are in
-rps.spock and rps.nim, and rps.tournament ranks many bots.
+rps.spock and rps.nim, and rps.tournament ranks many bots. save_game() keeps a
+game, and print_stats() shows its habits.
 
 The game itself is four files. Read game.py first, then players.py, rules.py
 and summary.py.
@@ -29,17 +30,27 @@ from rps.summary import Summary
 __all__ = ["MOVES", "AdaptivePlayer", "CyclePlayer", "FrequencyPlayer", "Game",
            "HumanPlayer", "MarkovPlayer", "Player", "RandomPlayer",
            "ReflectPlayer", "RockPlayer", "Round", "Rulebook", "Summary",
-           "WinStayPlayer", "beats", "best_mix", "load_rulebook"]
+           "WinStayPlayer", "beats", "best_mix", "load_rulebook",
+           "print_stats", "save_game"]
 __version__ = "3.0.0"
+
+# These are loaded on first use, so that a game starts at once.
+_LAZY_MODULES = {
+    "AdaptivePlayer": "rps.adaptive",
+    "FrequencyPlayer": "rps.strategies",
+    "MarkovPlayer": "rps.strategies",
+    "WinStayPlayer": "rps.strategies",
+    "best_mix": "rps.solver",
+    "load_rulebook": "rps.rules_file",
+    "print_stats": "rps.records",
+    "save_game": "rps.records",
+}
 
 
 def __getattr__(name: str) -> object:
-    """Load the rest on first use, so that a game starts at once."""
-    if name not in __all__:
+    if name not in _LAZY_MODULES:
         raise AttributeError(f"module 'rps' has no attribute {name!r}")
-    module = {"AdaptivePlayer": "rps.adaptive", "best_mix": "rps.solver",
-              "load_rulebook": "rps.rules_file"}.get(name, "rps.strategies")
-    return getattr(__import__(module, fromlist=[name]), name)
+    return getattr(__import__(_LAZY_MODULES[name], fromlist=[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -14,7 +14,7 @@ LAYERS = [
     "_startup rules support", "rules_file solver summary", "stats",
     "seats", "match", "console",
     "players", "game",
-    "adaptive nim savefile spock strategies", "network puzzle",
+    "adaptive nim savefile spock strategies", "network puzzle records",
     "__init__",
     "catalogue", "classroom.limits", "classroom.faults classroom.folders",
     "classroom.games", "classroom.python_host", "classroom.bots",

@@ -25,6 +25,7 @@ API = {
     "rps": {
         "MOVES": [], "beats": ["(one, two)"], "best_mix": ["(rulebook)"],
         "load_rulebook": ["(path)"],
+        "save_game": ["(game, path)"], "print_stats": ["(game)"],
         "Round": ["(move1, move2, winner)"],
         "Summary": ["(wins, losses, draws, best_streak)", "win_percent"],
         "Game": [*RPS_GAME, "summary(self, seat=1)",
