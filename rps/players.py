@@ -100,9 +100,9 @@ class CyclePlayer(Player):
     _my_last = ""
 
     def move(self) -> str:
-        if self._my_last in self.rulebook.next_move:
-            return self.rulebook.next_move[self._my_last]
-        return self.rulebook.moves[0]  # the first round, or another game
+        rulebook = self.rulebook
+        # If my last move was not one of this game's, start from the first.
+        return rulebook.next_move.get(self._my_last, rulebook.moves[0])
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._my_last = my_move
