@@ -1,10 +1,10 @@
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
 
-from rps.classroom.bots import launch
 from tests.helpers import ROOT
 
 # A shell starts a background job with SIGINT ignored, and children inherit it.
@@ -13,6 +13,22 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None,
                           database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true",
+                     help="also run the tests that are marked as slow")
+
+
+def pytest_configure(config):
+    if not (config.option.all or config.option.markexpr):
+        config.option.markexpr = "not slow"
+
+
+def pytest_report_header(config):
+    if config.option.markexpr == "not slow":
+        return "This is the quick suite. Add --all for the slow tests too."
+    return None
 
 
 @pytest.fixture(autouse=True)
@@ -31,4 +47,6 @@ def own_folders(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     os.unsetenv("COLUMNS")  # which readline has set, unknown to os.environ
     yield
-    launch.launcher.close()
+    # Only a test that has run a bot has a launcher to close.
+    if launch := sys.modules.get("rps.classroom.bots.launch"):
+        launch.launcher.close()

@@ -9,8 +9,6 @@ import os
 import shutil
 import subprocess
 import sys
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import redirect_stdout
 from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
@@ -21,22 +19,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pexpect
 import pytest
 
-from rps import CyclePlayer, Game, tournament
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.process import Runner
-from rps.classroom.bots.sandbox import why_no_sandbox
-from rps.classroom.faults import BotFailed
-from rps.classroom.games import hands
-from rps.classroom.submissions.who import find, find_one
-from rps.cli import check
 from rps.support.advice import command_line
-from rps.support.errors import UserError
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "rps"]
 BARE = [sys.executable, "-S", "-m", "rps"]  # sees no installed package
 PYTHON = command_line(sys.executable)
-CLASSIC = RunOptions("rps")
 BEATEN_BY = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 IS_WINDOWS = sys.platform == "win32"
 # Seconds. Off Linux, starting a bot is on its clock, and so is a busy machine.
@@ -45,25 +33,14 @@ IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def words_of(arguments):
-    """Unless told otherwise: few matches, one worker, and no sandbox."""
+    """Unless told otherwise: few matches, and no sandbox."""
     words = list(map(str, arguments))
-    if words[:1] == ["tournament"]:  # a later option overrides these
-        words[1:1] = ["--matches", "10", "--jobs", "1"]
+    if words[:1] == ["tournament"]:  # a later option overrides this
+        words[1:1] = ["--matches", "10"]
     if words[:1] in (["check"], ["tournament"]) and not any(
             word.endswith("-sandbox") for word in words):
         words.insert(1, "--no-sandbox")
     return words
-
-
-def run_tournament(*entrants, sandbox=False, matches=10, jobs=1, checks=False,
-                   **options):
-    """Play few matches. Unless `checks`, the results have no findings."""
-    with pytest.MonkeyPatch.context() as patch:
-        if not checks and options.get("game") != "nim":
-            patch.setattr("rps.classroom.tournament.check_bots",
-                          lambda *_, **__: [])
-        return tournament.run_tournament(*entrants, sandbox=sandbox, jobs=jobs,
-                                         matches=matches, **options)
 
 
 def altered(settings):
@@ -72,11 +49,6 @@ def altered(settings):
              for name, value in settings.items()]
     return [sys.executable, "-c", "; ".join(
         [*lines, "import rps.cli", "raise SystemExit(rps.cli.main())"])]
-
-
-# Findings take most of the time of a tournament that has an --out.
-WITHOUT_FINDINGS = altered({
-    "classroom.tournament.check_bots": "lambda *_, **__: []"})
 
 
 def rps(*arguments, typed="", status=0, command=COMMAND, **options):
@@ -170,31 +142,6 @@ class Scripted:
         self.lessons.append((mine, theirs))
 
 
-def moves_of(who, rounds=4, seed=1, seconds=None):
-    """Play a bot against cycle, and return its moves."""
-    options = CLASSIC._replace(seconds=seconds)
-    bot = find_one(str(who), options)
-    with bot.running(Runner(options._replace(rounds=rounds))) as make:
-        game = Game(make(seed), CyclePlayer(), output=None)
-        game.play_game(rounds)
-    return [round_.move1 for round_ in game.rounds]
-
-
-def fault_of(who, **options):
-    with pytest.raises(BotFailed) as failure:
-        moves_of(who, **options)
-    return failure.value.fault
-
-
-def look(files):
-    """Write a folder; return each entrant's kind of fault, and the notes."""
-    for name, text in files.items():
-        write(f"class/{name}", text)
-    entrants, notes, *_ = find("class", CLASSIC)
-    return {each.name: each.fault and each.fault.kind
-            for each in entrants}, "\n".join(map(str, notes))
-
-
 def zipped(files, compression=ZIP_DEFLATED):
     data = io.BytesIO()
     with ZipFile(data, "w", compression) as archive:
@@ -213,28 +160,6 @@ def nim_faults(who, *options, status=1):
                  status=status)
     return {each["student"]: each["fault"] for each in json.JSONDecoder(
         ).raw_decode(output)[0]}
-
-
-class InThisProcess(ThreadPoolExecutor):
-    """Stands in for the worker processes."""
-
-    def first_done(self, futures):
-        return wait(futures, return_when=FIRST_COMPLETED).done.pop()
-
-    close = ThreadPoolExecutor.shutdown
-
-
-def quick_check(*arguments, rounds=12):
-    """Return what `rps check` says, after short matches in this process."""
-    with (pytest.MonkeyPatch.context() as patch,
-          redirect_stdout(io.StringIO()) as output):
-        patch.setattr(hands, "USUAL_ROUNDS", rounds)
-        patch.setattr(check, "Workers", InThisProcess)
-        try:
-            check.run(words_of(["check", *arguments])[1:])
-        except UserError as error:
-            print(error)
-    return output.getvalue()
 
 
 def wait_until(condition):
@@ -281,8 +206,5 @@ needs_open_spiel = pytest.mark.skipif(
     reason="needs open_spiel, with its competition bots")
 
 
-needs_a_sandbox = pytest.mark.skipif(bool(why_no_sandbox()),
-                                     reason="needs a working bubblewrap")
-SANDBOXES = [False, pytest.param(True, marks=needs_a_sandbox)]
 LANGUAGES = ["py", pytest.param("java", marks=needs("java")),
              pytest.param("js", marks=needs("node"))]

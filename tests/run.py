@@ -1,4 +1,7 @@
-"""Runs every check, in a virtual environment that it makes for itself."""
+"""Runs the linters and the quick tests, or with --all every test.
+
+It makes its own virtual environment, and passes its arguments on to pytest.
+"""
 
 import os
 import subprocess
@@ -31,9 +34,12 @@ def require(*step):
 def main():
     if not ENVIRONMENT.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    require(*INSTALL, "--editable", ".[dev]")
-    if run(*INSTALL, "-qq", "--only-binary=open_spiel", "open_spiel>=1.6"):
-        print("open_spiel is not to be had here, so its tests are skipped.")
+    if "--all" in sys.argv:
+        require(*INSTALL, "--editable", ".[dev,cluster]")
+        if run(*INSTALL, "-qq", "--only-binary=open_spiel", "open_spiel>=1.6"):
+            print("open_spiel cannot be installed, so its tests are skipped.")
+    else:
+        require(*INSTALL, "--editable", ".[dev]")
     require("pycodestyle", "rps", "tests")
     require("ruff", "check", "rps", "tests")
     require("mypy")

@@ -10,6 +10,7 @@ import pytest
 from rps import AdaptivePlayer, CyclePlayer, Rulebook, best_mix, load_rulebook
 from rps.catalogue import GAMES
 from rps.solver import payoffs
+from tests.classroom.helpers import quick_check, run_tournament
 from tests.games import (
     UNBEATEN,
     WELL,
@@ -20,14 +21,7 @@ from tests.games import (
     net_wins,
     random_game,
 )
-from tests.helpers import (
-    BARE,
-    LANGUAGES,
-    quick_check,
-    rps,
-    run_tournament,
-    write,
-)
+from tests.helpers import BARE, LANGUAGES, rps, write
 
 TEXTS = {"well.txt": WELL, "draws.txt": WITH_DRAWS, "unbeaten.txt": UNBEATEN}
 EVERY_KIND = ["rps", "spock", "draws.txt", "unbeaten.txt"]
@@ -71,6 +65,7 @@ def test_a_wrong_file_is_refused_with_its_line(text, words):
         load_rulebook(write("a.txt", text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_KIND)
 def test_every_opponent_plays_it_and_it_is_saved(game):
     typed = "".join(f"{move}\n" for move in moves_in(game))
@@ -98,6 +93,7 @@ def test_any_start_that_fits_one_move_plays_it_and_commands_stay():
         assert "You play quit" in said and "Round 2" not in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", LANGUAGES)
 @pytest.mark.parametrize("game", EVERY_KIND[1:])
 def test_a_starter_is_told_the_rules_and_is_replayed(game, ending):
@@ -163,6 +159,7 @@ def test_the_best_mix_agrees_with_a_search(seed):
         only_mix(numpy.array(payoffs(game))), abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [3, 6, 12, 25, 60])
 @pytest.mark.parametrize("draws", [0, 0.5, 0.9])
 def test_no_move_gains_on_the_best_mix_and_any_left_out_loses(size, draws):
@@ -174,6 +171,7 @@ def test_no_move_gains_on_the_best_mix_and_any_left_out_loses(size, draws):
             assert gain < 1e-5 and (share or gain < -1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [4, 5, 15])
 def test_adaptive_learns_any_game_and_cannot_be_read_for_long(size):
     game = beatable_game(size, size)

@@ -1,6 +1,7 @@
 import ast
 import os
 import shutil
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -88,6 +89,13 @@ def test_each_folder_says_which_file_to_read_first():
             text = ast.get_docstring(ast.parse(path.read_text("utf-8")))
             first = text.partition("Read ")[2].partition(" first")[0]
             assert (path.parent / first).is_file(), module
+
+
+def test_the_cores_tests_do_not_load_the_classroom():
+    loaded = rps(command=[sys.executable, "-c", (
+        "import sys; from tests import conftest, test_game, test_players, "
+        "test_rulebook, test_rules, test_strategies; print(*sys.modules)")])
+    assert "rps.game" in loaded and "rps.classroom" not in loaded
 
 
 def test_nothing_compares_a_games_name():

@@ -22,6 +22,7 @@ def test_the_readmes_transcript_is_real():
     assert output.startswith(re.sub("> .*", "> ", shown))
 
 
+@pytest.mark.slow
 def test_the_tutorial_is_true():
     page = ROOT / "docs" / "bots.md"
     first, improved, _ = blocks(page, "python")

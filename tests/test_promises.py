@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from rps.arcade.history import SavedRounds
-from tests.helpers import ROOT, copy_folder, rps, run_tournament, write
+from tests.classroom.helpers import run_tournament
+from tests.helpers import ROOT, copy_folder, rps, write
 
 FIXTURES = ROOT / "tests" / "fixtures"
 MOVE, LEARN = "move(self)", "learn(self, my_move, their_move)"
@@ -113,6 +114,7 @@ def test_a_break_is_noticed_and_a_new_keyword_is_not(changed):
         assert_old_calls_work(changed, "(a, b=1)")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", FLAGS)
 def test_flags(command):
     usage = rps(command, "--help")
@@ -151,6 +153,7 @@ def scores_in(folder):
                 for row in csv.DictReader(file)]
 
 
+@pytest.mark.slow
 def test_a_results_folder_of_release_1_1_resumes_whole():
     stored = FIXTURES / "results-1.1"
     copy_folder(stored, "out")
@@ -166,6 +169,7 @@ def test_a_results_folder_of_release_1_1_resumes_whole():
     assert scores_in("out") == scores_in(stored)
 
 
+@pytest.mark.slow
 def test_a_results_folder_of_release_2_keeps_its_number_of_matches():
     copy_folder(stored := FIXTURES / "results-2.0", "out")
     assert "Round 50" in rps("replay", "out", "dice", "mirror")
@@ -210,6 +214,7 @@ def test_the_tries_of_release_3_open():
     assert "11/30 DWWDDWWWWWW" in rps("puzzle", 369, *save)
 
 
+@pytest.mark.slow
 def test_a_tournament_of_release_1_keeps_its_lines_and_its_standings():
     stored = FIXTURES / "tournament-1"
     lines = (stored / "matches.jsonl").read_bytes()

@@ -21,6 +21,7 @@ def digest(facts):
     return sha256(str(facts).encode()).hexdigest()[:12]
 
 
+@pytest.mark.slow
 def test_a_number_gives_the_same_puzzle_for_ever():
     usual = map(Puzzle, range(1, 101))
     assert digest([(each.rule(), each.tells)
@@ -30,6 +31,7 @@ def test_a_number_gives_the_same_puzzle_for_ever():
                    for each in hard]) == "04c69c1536ef"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("day", [None, *range(7)])
 def test_thinking_solves_it_and_blind_play_seldom_does(day):
     puzzles = [Puzzle(5 + (day or 0) + 7 * week, day is not None)
@@ -55,6 +57,7 @@ def play(child, rounds):
         child.sendline(round_.move1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("words", "pause"), [
     ((7,), "quit\r"), ((7,), "\x04"), ((6, "--hard"), "\x03"),
     ((9, "--hard"), "quit\r")])

@@ -13,6 +13,7 @@ from rps.spock import (
     ReflectPlayer,
     beats,
 )
+from tests.classroom.helpers import quick_check
 from tests.helpers import (
     BARE,
     LANGUAGES,
@@ -20,7 +21,6 @@ from tests.helpers import (
     Scripted,
     bot,
     finish,
-    quick_check,
     rps,
     terminal,
     write,
@@ -86,6 +86,7 @@ def test_a_saved_game_resumes_but_not_as_the_classic_game():
     assert "line 2: player_move is 'spock'" in rps(*save, status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", LANGUAGES)
 def test_a_starter_beats_every_steady_move(suffix):
     assert "rps spock --opponent" in rps("new", f"b.{suffix}", "--game=spock")
@@ -95,6 +96,7 @@ def test_a_starter_beats_every_steady_move(suffix):
         assert output.count(" wins: ") >= 9
 
 
+@pytest.mark.slow
 def test_check_and_tournament():
     bot("class/vulcan.py", "return 'Spock'")
     bot("class/well.py", "return 'well'")

@@ -137,6 +137,7 @@ def check_count(past, turn):
     return f"{when} {what}"
 
 
+@pytest.mark.slow
 def test_every_count_can_be_checked_in_the_history():
     claims = [check_count(turns[:now], turn)
               for turns in games() for now, turn in enumerate(turns)]

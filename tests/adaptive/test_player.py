@@ -53,6 +53,7 @@ def test_beats_subtler_players(opponent: type[Player], margin: int) -> None:
     assert net_wins(AdaptivePlayer(), opponent(), 500, seed=1) > margin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before", [RockPlayer, CyclePlayer, RandomPlayer])
 def test_recovers_when_the_opponent_changes(before: type[Player]) -> None:
     player = AdaptivePlayer()
@@ -60,6 +61,7 @@ def test_recovers_when_the_opponent_changes(before: type[Player]) -> None:
     assert net_wins(player, ReflectPlayer(), 100, seed=2) >= 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("adversary", [Copy, MindReader, Baiter])
 def test_loses_little_when_read(adversary: Callable[[], Player]) -> None:
     # Without the stop-loss, each of these would win nearly every round.
@@ -113,6 +115,7 @@ def test_a_subclass_need_not_call_init() -> None:
     assert net_wins(Mine(), RockPlayer(), 20, seed=1) >= 15
 
 
+@pytest.mark.slow
 def test_memory_stops_growing() -> None:
     player = AdaptivePlayer()
     sizes = []

@@ -201,6 +201,7 @@ async def test_fists_shake_first_but_hold_up_no_key(monkeypatch):
         await visit.sees("Round  2 of", paper)
 
 
+@pytest.mark.slow
 def test_what_is_on_the_terminal_after_each_change_of_page():
     screen = pyte.Screen(80, 24)
     stream, arcade = pyte.Stream(screen), terminal("arcade", "--no-save")

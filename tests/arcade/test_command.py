@@ -55,6 +55,7 @@ def test_a_visit_in_a_real_terminal_and_then_stats():
     assert "Badger       7      1      1" in rps("stats")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("leave", "status"), [
     (lambda arcade: arcade.send("\x03"), 130),
     (lambda arcade: arcade.kill(signal.SIGTERM), 143)])
@@ -82,6 +83,7 @@ def test_a_crash_leaves_the_summary_and_the_file():
     assert saved("result") == ["win", "win", "draw"]
 
 
+@pytest.mark.slow
 def test_a_bots_clock_can_be_set():
     arcade = terminal("arcade", "--time", 0.75, "--opponent",
                       bot("slow.py", "time.sleep(999)"))
@@ -111,6 +113,7 @@ def test_a_mistake_is_explained_before_the_screen_opens(arguments, cause):
     assert not os.listdir(Path.home())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("typed", [b"\xff", b"\xc3", "ы".encode(),
                                    "ｐ".encode()])
 def test_no_byte_is_fatal(typed):

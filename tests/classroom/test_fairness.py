@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from rps import MOVES, Player, RockPlayer, nim
-from tests.helpers import SHORT_CLOCK, bot, run_tournament, write
+from tests.classroom.helpers import run_tournament
+from tests.helpers import SHORT_CLOCK, bot, write
 
 QUICK = {"rounds": 50, "matches": 3, "seed": 5}
 
@@ -25,6 +26,7 @@ def folder():
     return "class"
 
 
+@pytest.mark.slow
 def test_scores_are_net_wins_per_100_rounds_over_opponents():
     bot("paper.py", "return 'paper'")
     assert ranked("rock", "paper.py", "cycle", rounds=30) == [
@@ -33,6 +35,7 @@ def test_scores_are_net_wins_per_100_rounds_over_opponents():
         (3, "rock", -50, -50, -50, 30, 120, 30, "")]
 
 
+@pytest.mark.slow
 def test_only_the_seed_decides(folder):
     first = ranked(folder, "random", jobs=1)
     shutil.move(folder, "elsewhere")
@@ -40,6 +43,7 @@ def test_only_the_seed_decides(folder):
     assert ranked("random", "elsewhere", seed=6) != first
 
 
+@pytest.mark.slow
 def test_adding_an_entrant_changes_no_other_pairing(folder):
     ranked(folder, out="before")
     ranked(folder, "random", "cycle", out="after")
@@ -48,6 +52,7 @@ def test_adding_an_entrant_changes_no_other_pairing(folder):
     assert before < after
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 4])
 @pytest.mark.parametrize("broken", ["a", "z"])
 def test_broken_bots_change_no_score(folder, jobs, broken):
@@ -68,6 +73,7 @@ def test_broken_bots_change_no_score(folder, jobs, broken):
         (None, f"{broken}{number}") for number in (1, 2, 3)]
 
 
+@pytest.mark.slow
 def test_a_hanging_bot_plays_one_match(folder):
     bot("class/hang.py", "time.sleep(99)")
     ranked(folder, time=SHORT_CLOCK, jobs=1, out="out")
@@ -75,12 +81,14 @@ def test_a_hanging_bot_plays_one_match(folder):
     assert Path("out/matches.jsonl").read_text().count('"timeout"') == 1
 
 
+@pytest.mark.slow
 def test_seeding_random_does_not_reveal_the_opponent():
     bot("cheat.py", "random.seed(0); return 'rock'")
     bot("dice.py", "return random.choice(['rock', 'paper', 'scissors'])")
     assert abs(ranked("cheat.py", "dice.py", rounds=1000)[0].score) < 10
 
 
+@pytest.mark.slow
 def test_against_plays_only_the_field(folder):
     rows = ranked(folder, "rock", against=["rock"])
     assert rows[0].name == "paper"
@@ -97,6 +105,7 @@ def test_perfect_nim_players_tie_from_any_opening():
         (1, 50, 18)] * 2
 
 
+@pytest.mark.slow
 def test_classes_from_the_repl_take_part(folder, capsys):
     class Hoarder(Player):
         seen = []  # noqa: RUF012
@@ -150,6 +159,7 @@ def test_a_clock_read_during_garbage_collection_is_not_the_bots_doing():
     assert best.low == best.high == 100 and gc.isenabled()
 
 
+@pytest.mark.slow
 def test_a_class_is_played_again_once_its_helper_changes():
     class Bot(Player):
         @staticmethod

@@ -48,6 +48,7 @@ def test_without_it_a_bot_that_printed_gets_one_last_line():
     assert output.endswith("To see it, add --debug.\n") and "saw" not in output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", LANGUAGES)
 def test_it_changes_no_move_and_a_quiet_bot_adds_no_line(suffix):
     rps("new", f"bot.{suffix}", "--game", "nim")
@@ -56,6 +57,7 @@ def test_it_changes_no_move_and_a_quiet_bot_adds_no_line(suffix):
     assert rps(*game) == rps(*game, "--debug")
 
 
+@pytest.mark.slow
 def test_a_breakpoint_opens_pdb_with_no_clock():
     bot("bot.py", "secret = 41; breakpoint(); return 'paper'")
     game = terminal(*WATCH, "--debug", "--time", SHORT_CLOCK)
@@ -70,6 +72,7 @@ def test_a_breakpoint_opens_pdb_with_no_clock():
     assert "bot failed: exit" in finish(game, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [
     "breakpoint()\ndef player(last): return 'P'",
     ("class Bot:\n    def move(self): return 'paper'\n"

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.classroom.helpers import quick_check
 from tests.helpers import (
     COMMAND,
     LANGUAGES,
     ROOT,
     bot,
     needs,
-    quick_check,
     rps,
     windows_lacks,
     write,
@@ -23,6 +23,7 @@ from tests.samples import BROKEN, COURSE
 SCRIPT = shutil.which("rps", path=sysconfig.get_path("scripts"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", LANGUAGES)
 def test_a_starter_beats_rock(suffix):
     rps("new", f"my bot.{suffix}")
@@ -32,6 +33,7 @@ def test_a_starter_beats_rock(suffix):
     assert output.count("paper covers rock") >= 19
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", LANGUAGES)
 def test_a_nim_starter_passes_its_check(suffix):
     rps("new", f"bot.{suffix}", "--game", "nim")
@@ -39,6 +41,7 @@ def test_a_nim_starter_passes_its_check(suffix):
     assert "legal in all 191" in output and "One it missed" in output
 
 
+@pytest.mark.slow
 @needs("java")
 def test_java_loads_with_a_byte_order_mark():
     rps("new", "Bot.java")
@@ -46,6 +49,7 @@ def test_java_loads_with_a_byte_order_mark():
     assert "Round 3: Bot.java plays" in rps("--player", "Bot.java")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [
     COMMAND, [sys.executable, ROOT / "rps"],
     pytest.param([SCRIPT], marks=pytest.mark.skipif(
@@ -61,6 +65,7 @@ def test_its_advice_works_as_typed(command):
                                        capture_output=True, check=True).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", ["mvoe", "Move", "lern", "_init_"])
 def test_a_misspelt_method_gets_a_warning(slip):
     write("bot.py", "from rps import Player\n"
@@ -76,6 +81,7 @@ def test_new_never_overwrites():
     assert "cannot write" in rps("new", "no/bot.py", status=1)
 
 
+@pytest.mark.slow
 def test_check_reports_on_every_bot_in_a_folder():
     write("class/a/rps.py", COURSE)
     write("class/b.py", BROKEN["spock"][0])
@@ -93,6 +99,7 @@ def test_check_reports_on_every_bot_in_a_folder():
     assert output.count("Warning") == 1
 
 
+@pytest.mark.slow
 def test_check_coaches():
     bot("mirror.py", "return getattr(self, 'theirs', 'rock')")
     output = " ".join(rps("check", "mirror.py").split())
@@ -102,6 +109,7 @@ def test_check_coaches():
     assert "999 1 could be luck" not in output and "--debug" not in output
 
 
+@pytest.mark.slow
 def test_one_random_move_is_chance_and_the_seed_picks_the_matches():
     bot("bot.py", "print(1); return getattr(self, 'theirs', random.choice("
         "['rock', 'paper', 'scissors']))")
@@ -111,6 +119,7 @@ def test_one_random_move_is_chance_and_the_seed_picks_the_matches():
     assert "no chance" not in str(one + other) and "--debug" in str(one)
 
 
+@pytest.mark.slow
 def test_chance_that_is_kept_for_a_losing_game_is_chance():
     write("bot.py", """
         from rps import MOVES, CyclePlayer, beats
@@ -131,6 +140,7 @@ def test_a_bot_that_is_stuck_within_each_match_gets_a_warning():
     assert "stuck on one move in each match" in quick_check("bot.py")
 
 
+@pytest.mark.slow
 def test_json_is_all_that_is_printed():
     bot("class/a.py", "print('noise'); return 1, 1")
     write("class/b/bot.py", "from rps.nim import Player\nclass B(Player): 0")
@@ -143,6 +153,7 @@ def test_json_is_all_that_is_printed():
     assert (b["student"], b["passed"], b["fault"]) == ("b", True, None)
 
 
+@pytest.mark.slow
 def test_all_missing_imports_are_listed_and_none_is_called_a_package():
     write("class/a.py", "import no_one.deep, os\ntry: import no_matter\n"
           "except ImportError: pass\ndef player(last): from no_two import x")
@@ -153,11 +164,13 @@ def test_all_missing_imports_are_listed_and_none_is_called_a_package():
     assert "install no_" not in output.lower()
 
 
+@pytest.mark.slow
 def test_check_knows_a_perfect_nim_player():
     output = rps("check", "perfect", "--game", "nim")
     assert "167 of 167" in output and "missed" not in output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", ["(0, 1)", "(True, 1)", "None"])
 def test_check_names_the_position_of_an_illegal_nim_move(answer):
     write("bot.py", f"class Bot:\n    def move(self, rows): return {answer}")
@@ -165,6 +178,7 @@ def test_check_names_the_position_of_an_illegal_nim_move(answer):
     assert f"position (0, 0, 1)): it played {answer}" in output
 
 
+@pytest.mark.slow
 @windows_lacks("such file names")
 def test_a_bots_text_cannot_drive_the_terminal():
     bot("\x1b[2J.py", r"print('\x1b[2J'); raise ValueError('\x9b\u202e\x1b')")
@@ -191,11 +205,12 @@ LIKENESSES = {
     f"return {M}[min(2, self.rounds)]": None}
 
 
+@pytest.mark.slow
 def test_check_says_what_a_bot_plays_like_whatever_its_name():
     for number, move in enumerate(LIKENESSES):
         bot(f"class/cycle{number:02}.py", move,
             top="START = random.randrange(3)")
-    rows = json.loads(quick_check("class", "--json", rounds=400))
+    rows = json.loads(rps("check", "class", "--json"))
     assert [row["plays_like"] for row in rows] == list(LIKENESSES.values())
     assert not rows[0]["warnings"] and "stuck" in rows[1]["warnings"][0]
     assert "a seed of its own" in rows[5]["warnings"][0]

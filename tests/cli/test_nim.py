@@ -19,6 +19,7 @@ def test_second_lets_the_opponent_open():
     assert "no winning move" in output and "unfinished" in output
 
 
+@pytest.mark.slow
 def test_two_programs_repeat_from_a_seed():
     watch = ("nim", "--player", "random", "--opponent", "random", "--rows",
              "9,9,9,9", "--seed")

@@ -73,6 +73,7 @@ def test_colour_is_for_a_willing_terminal_only(monkeypatch):
     assert "\x1b" not in finish(terminal(*watch))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("move", "verdict"), [
     ("p", "\x1b[32mYou win\x1b"), ("r", "\x1b[33mDraw\x1b"),
     ("s", "\x1b[31mYou know who wins\x1b")])

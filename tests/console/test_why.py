@@ -78,6 +78,7 @@ def test_a_bot_with_no_reason_says_so_once(capsys):
     assert capsys.readouterr().out.count("gives no reason") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "name"), [
     (game, name) for game in ("rps", "spock")
     for name in GAMES[game].computer_players])
@@ -93,6 +94,7 @@ def test_resumed_rounds_are_not_explained():
     assert "has not played a round" in output and "random: " not in output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", SEATS)
 def test_a_move_is_sealed_before_the_person_chooses(seats):
     game, nonces = terminal(*seats, "--sealed", "--rounds", 2), set()
@@ -125,6 +127,7 @@ def test_a_bot_is_not_asked_until_the_person_asks(typed):
     assert asked == [2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dice", ["random", "self.rng"])
 def test_an_explain_that_draws_lots_changes_no_move(dice):
     def moves(*flags, typed):

@@ -102,6 +102,7 @@ def test_control_c_works_while_waiting_and_the_friend_is_told():
     assert "cycle has left" in finish(ann)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("listen", ["::1", "localhost"])
 def test_two_bots_play_the_hosts_invented_game(listen):
     if listen == "::1" and not socket.has_dualstack_ipv6():
@@ -114,6 +115,7 @@ def test_two_bots_play_the_hosts_invented_game(listen):
         assert "Final score: rock 4, mine 0" in ended(host)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("nth", range(4, 12))
 def test_no_round_is_lost_or_repeated_wherever_the_connection_is_cut(nth):
     with hosting("--player", "random", "--rounds", 6, "--save",
@@ -127,6 +129,7 @@ def test_no_round_is_lost_or_repeated_wherever_the_connection_is_cut(nth):
     assert code.replace("-", "") not in str(relay.lines).replace("-", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cheat", "words"), [
     ({"sealed": "rock"}, "not what was sealed"),
     ({"round_": 2}, "not what was sealed"), ({"game": 2}, "not what was"),
@@ -187,6 +190,7 @@ def is_listening(place):
     return False
 
 
+@pytest.mark.slow
 def test_a_silent_friend_is_noticed_but_a_slow_one_is_waited_for():
     ann, line = at_terminals(command=HASTY)
     bo = terminal("join", *line, command=HASTY)
@@ -238,6 +242,7 @@ def test_a_file_that_cannot_be_saved_wastes_no_invitation():
         ended(host)
 
 
+@pytest.mark.slow
 def test_each_failure_to_meet_gets_one_line():
     def answer(greeting):
         with server.accept()[0] as caller:
@@ -266,6 +271,7 @@ NEARLY = st.one_of(st.fixed_dictionaries({"type": st.just(kind) | JSON},
                    for kind, fields in FIELDS.items())
 
 
+@pytest.mark.slow
 @given(st.binary() | st.just(b"[" * 4000)
        | (JSON | NEARLY).map(lambda data: json.dumps(data).encode()))
 def test_any_bytes_are_a_well_typed_message_or_nonsense(text):

@@ -98,6 +98,7 @@ def edit(dice, names):
     return change
 
 
+@pytest.mark.slow
 @windows_lacks("fork")
 def test_a_kill_at_any_line_of_closing_and_then_an_edit():
     for lines in count():
@@ -131,6 +132,7 @@ def play_elsewhere(name, has_crashed):
     os.rmdir("../far")
 
 
+@pytest.mark.slow
 @windows_lacks("fork")
 @pytest.mark.parametrize("seed", range(30))
 def test_any_mix_of_edits_second_games_syncs_and_kills(seed, monkeypatch):

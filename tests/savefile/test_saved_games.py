@@ -203,6 +203,7 @@ def test_each_score_says_whether_it_is_this_games_or_the_files():
                            "rock wins the game!\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("arguments", "name"), [
     ("rock.py", "rock (guest)"), ("human.py", "human (guest)"),
     ("You.py", "You"), ("rock --player rock", "rock"),

@@ -24,6 +24,7 @@ def test_a_random_player_is_seldom_told_of_a_habit(opponent, rounds):
     assert told <= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", HABITS)
 def test_a_planted_habit_is_named_first(words):
     named = sum(words in describe_habits(
@@ -58,6 +59,7 @@ def test_the_evidence_and_the_bars():
         "4 wins to 4 losses is too close to show who is better.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("habit", CATALOGUE, ids=lambda habit: habit.claim)
 def test_the_reply_never_loses_to_the_habit(habit):
     checked = 0

@@ -11,17 +11,10 @@ import numpy
 import pytest
 
 from rps import MOVES
-from tests.helpers import (
-    PYTHON,
-    SHORT_CLOCK,
-    bot,
-    fault_of,
-    linux_only,
-    moves_of,
-    rps,
-    run_tournament,
-    write,
-)
+from tests.classroom.helpers import fault_of, moves_of, run_tournament
+from tests.helpers import PYTHON, SHORT_CLOCK, bot, linux_only, rps, write
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

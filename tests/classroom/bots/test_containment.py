@@ -8,15 +8,13 @@ import pytest
 from rps.classroom.bots import launch
 from rps.classroom.bots.clock import Clock, is_runnable
 from rps.classroom.faults import Moment
+from tests.classroom.helpers import CLASSIC, fault_of, moves_of
 from tests.helpers import (
-    CLASSIC,
     PYTHON,
     SHORT_CLOCK,
     bot,
-    fault_of,
     finish,
     linux_only,
-    moves_of,
     processes_of_this_test,
     rps,
     start,
@@ -49,6 +47,7 @@ def speaker(on_move):
     return f"cmd:{PYTHON} -u speaker.py"
 
 
+@pytest.mark.slow
 def test_every_kind_of_chance_is_seeded(either_launcher):
     write("bot.py", """
         import random, secrets, numpy
@@ -75,6 +74,7 @@ def test_a_temporary_file_takes_none_of_a_bots_chance():
     assert moves_after("tempfile.mkdtemp()") == moves_after("pass")
 
 
+@pytest.mark.slow
 def test_each_match_has_fresh_state_and_a_scratch_folder(either_launcher):
     bot("bot.py", "open('mark', 'x'); assert not hasattr(os, 'mark'); "
         "os.mark = 1; return 'paper'")
@@ -89,6 +89,7 @@ def test_a_heavy_printer_plays_and_is_not_seen():
     assert "bot 200, rock 0" in output and "NOISE" not in output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("source", "where"), [
     ("x = 1\nwhile x: x += 1\n", "bot.py, line 2, before round 1"),
     (CLASS.format("import time; time.sleep(99)"), "bot.py, line 3, round 1"),
@@ -98,6 +99,7 @@ def test_an_endless_loop_is_a_timeout(source, where, either_launcher):
     assert fault.kind == "timeout" and fault.where.endswith(where)
 
 
+@pytest.mark.slow
 def test_the_clock_is_for_the_whole_match():
     bot("bot.py", "time.sleep(0.1); return 'rock'")
     assert fault_of("bot.py", rounds=100, seconds=SHORT_CLOCK).provoked
@@ -114,6 +116,7 @@ def test_the_default_clock_grows_with_the_match():
         clock.closed.set()
 
 
+@pytest.mark.slow
 def test_a_slow_person_does_not_run_the_bots_clock():
     bot("bot.py", "return 'rock'")
     game = terminal("--opponent", "bot.py", "--time", SHORT_CLOCK,
@@ -124,6 +127,7 @@ def test_a_slow_person_does_not_run_the_bots_clock():
     assert "You 1, bot 0" in finish(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("on_move", "kind"), [
     ("print('lizard')", "illegal move"),
     ("os.write(1, b'\\xff\\n')", "illegal move"),
@@ -177,6 +181,7 @@ def test_a_missing_program_is_named(monkeypatch):
     assert "nope is not installed" in fault_of("cmd:nope 1").cause
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize("command", [
     "play --no-sandbox --opponent rock --player", "check",
@@ -247,6 +252,7 @@ def test_control_c_while_bots_are_being_found():
     assert processes_of_this_test() == before
 
 
+@pytest.mark.slow
 @linux_only
 def test_the_memory_cap_covers_a_shared_map():
     bot("bot.py", "m = mmap.mmap(-1, 1300 << 20); m[::4096] = b'x' * ("

@@ -7,17 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import (
-    SANDBOXES,
-    bot,
-    linux_only,
-    needs,
-    rps,
-    run_tournament,
-    write,
-    zipped,
-)
+from tests.classroom.helpers import SANDBOXES, run_tournament
+from tests.helpers import bot, linux_only, needs, rps, write, zipped
 from tests.samples import SPEAKER
+
+pytestmark = pytest.mark.slow
 
 # What each bot does to move, and its other files.
 SPREAD = {

@@ -8,18 +8,11 @@ from pathlib import Path
 import pytest
 
 from rps.classroom.bots import sandbox
-from tests.helpers import (
-    ROOT,
-    SANDBOXES,
-    bot,
-    linux_only,
-    needs,
-    needs_a_sandbox,
-    rps,
-    run_tournament,
-    write,
-)
+from tests.classroom.helpers import SANDBOXES, needs_a_sandbox, run_tournament
+from tests.helpers import ROOT, bot, linux_only, needs, rps, write
 from tests.samples import SPEAKER
+
+pytestmark = pytest.mark.slow
 
 QUICK = ("--against", "rock", "--rounds", 2, "--matches", 1, "--out", "out")
 

@@ -12,23 +12,22 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+from tests.classroom.helpers import needs_a_sandbox, run_tournament
 from tests.helpers import (
     PYTHON,
     ROOT,
     bot,
     needs,
-    needs_a_sandbox,
     needs_open_spiel,
     nim_faults,
     processes_of_this_test,
     rps,
-    run_tournament,
     write,
     zipped,
 )
 from tests.samples import LEGAL, SPEAKER, lab_player
 
-pytestmark = needs_a_sandbox
+pytestmark = [pytest.mark.slow, needs_a_sandbox]
 
 NIM_BOT = """\
 import os, socket, subprocess, sys, threading, time

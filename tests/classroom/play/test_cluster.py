@@ -7,7 +7,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
 
 from rps.classroom.play.cluster import Cluster
 from tests.helpers import (
@@ -23,21 +22,23 @@ from tests.helpers import (
 )
 from tests.samples import LEGAL, lab_player
 
-RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3,
-       "--matches", 6)
+distributed = pytest.importorskip("distributed")
 
-pytestmark = pytest.mark.skipif(
+RUN = ("tournament", "class", "random", "--rounds", 30, "--seed", 3)
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(
     IS_WINE and sys.version_info < (3, 13),
-    reason="Wine lacks the coarse clock that Dask waits for")
+    reason="Wine lacks the coarse clock that Dask waits for")]
 
 
 @pytest.fixture(scope="module")
 def shared_cluster(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
-        with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1",
-                          dashboard_address="127.0.0.1:0", scheduler_port=0,
-                          local_directory=os.environ["HOME"]) as local:
+        with distributed.LocalCluster(
+                n_workers=2, threads_per_worker=1, host="127.0.0.1",
+                dashboard_address="127.0.0.1:0", scheduler_port=0,
+                local_directory=os.environ["HOME"]) as local:
             yield local
 
 
@@ -54,7 +55,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_standings(cluster):
             "self.rounds or time.sleep(0.03); "
             "return random.choice(['rock', 'paper'])")
     bot("class/broken.py", "sys.exit()")
-    with Client(cluster) as client:
+    with distributed.Client(cluster) as client:
         victim = min(client.run(os.getpid).values())
     journal = Path("far/matches.jsonl")
     with start(*RUN, "--out", "far", "--scheduler",

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps.classroom.play.scores import Series, _t, interval, ranks
+from tests.classroom.helpers import SANDBOXES, run_tournament
 from tests.classroom.play.coverage import (
     BOUNDS,
     FIELDS,
@@ -16,9 +17,10 @@ from tests.classroom.play.coverage import (
     misranked,
     parted,
 )
-from tests.helpers import SANDBOXES, bot, run_tournament, write
+from tests.helpers import bot, write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("matches", [1, 2, 10, 40])
 @pytest.mark.parametrize("field", FIELDS)
 def test_equals_are_seldom_ranked_apart(field, matches):
@@ -46,6 +48,7 @@ CHANCES = ["random.random()", "random.Random().random()", "os.urandom(1)",
            "__import__('email.utils').utils.formatdate()"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_any_use_of_chance_is_seen(sandbox):
     for number, chance in enumerate(CHANCES):
@@ -72,6 +75,7 @@ def test_chance_is_seen_in_a_class_of_this_process(chance):
     assert (row.low == row.high) == (chance == "0")
 
 
+@pytest.mark.slow
 def test_being_watched_changes_no_clock():
     write("bot.py", """
         import copy, os, pickle, time
@@ -86,6 +90,7 @@ def test_being_watched_changes_no_clock():
                           matches=1).rows[0].score == 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_each_match_has_other_addresses(sandbox):
     for shift in (0, 4, 8):
@@ -96,6 +101,7 @@ def test_each_match_has_other_addresses(sandbox):
     assert all(row.low < row.high for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [2, 3, 8, 16, 30])
 @pytest.mark.parametrize("spread", [0, 90])
 def test_a_gap_of_15_shows_at_the_defaults(size, spread):
@@ -103,6 +109,7 @@ def test_a_gap_of_15_shows_at_the_defaults(size, spread):
     assert parted(size, 0, spread, 100) <= 0.05
 
 
+@pytest.mark.slow
 def test_a_small_field_plays_more_and_a_folder_keeps_its_number():
     for name in "abcdef":
         bot(f"class/{name}.py", "return random.choice(['rock', 'paper'])")
@@ -118,6 +125,7 @@ def test_a_small_field_plays_more_and_a_folder_keeps_its_number():
     assert after.settings.matches == 25 and "Reused 150 " in repr(after)
 
 
+@pytest.mark.slow
 def test_a_rare_outcome_that_has_not_come_up_crowns_nobody():
     bot("eighty.py", "return MOVE", top="MOVE = random.choice("
         "['paper'] * 9 + ['scissors'])")
@@ -145,6 +153,7 @@ def test_ties_do_not_chain():
     assert ranks(steps) == [1, 1, 1, 2, 3, 4, 5, 6, 7, 8]
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 5))))
 def test_a_rank_counts_those_who_are_clearly_better(entrants):
     intervals = [(score - margin, score + margin)

@@ -6,8 +6,9 @@ import pytest
 
 from rps.classroom.play import playoff
 from rps.classroom.play.scores import Series, interval
+from tests.classroom.helpers import run_tournament
 from tests.classroom.play.crowning import FIELDS, PAIRINGS, crowned
-from tests.helpers import bot, grades, rps, run_tournament, write
+from tests.helpers import bot, grades, rps, write
 
 JOURNAL = Path("out/matches.jsonl")
 TWINS = ["a.py", "b.py"]
@@ -28,6 +29,7 @@ def firsts(standings):
     return {row.name for row in standings.rows if row.rank == 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pairing", "field", "matches"), [
     ("noisy", "alone", 10), ("all-or-nothing", "alone", 2),
     ("rarely decisive", "--against 1", 2)])
@@ -47,6 +49,7 @@ def test_an_interval_weighs_each_pairing_by_its_own_length():
     assert highs[0] < highs[1] == highs[2] < highs[3]
 
 
+@pytest.mark.slow
 def test_only_contenders_play_on_and_a_finished_folder_can_be_played_off():
     options = {"against": "rock", "rounds": 20, "seed": 1}
     entrants = [*TWINS, "rock"]
@@ -63,6 +66,7 @@ def test_only_contenders_play_on_and_a_finished_folder_can_be_played_off():
         entrants, out="out", playoff=True, jobs=1, **options).rows
 
 
+@pytest.mark.slow
 def test_nobody_is_crowned_on_a_few_matches():
     output = rps("tournament", "cycle", "markov", "--against", "rock",
                  "frequency", "--rounds", 50, "--matches", 1, "--seed", 1,
@@ -72,6 +76,7 @@ def test_nobody_is_crowned_on_a_few_matches():
     assert "--playoff" in Path("out/report.html").read_text()
 
 
+@pytest.mark.slow
 def test_perfect_nim_players_tie_without_playing_to_the_cap():
     write("copy.py", """
         from rps.nim import PerfectPlayer
@@ -92,6 +97,7 @@ def test_rank_1_is_the_verdict_even_where_the_intervals_part(monkeypatch):
     assert firsts(standings) == {"markov", "cycle"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("against", ["rock", ()])
 def test_a_fault_in_the_playoff_takes_no_grade_away(against):
     bot("c.py", "return random.choice(['paper'] * 9 + ['rock'])",
@@ -114,6 +120,7 @@ def test_a_fault_in_the_playoff_takes_no_grade_away(against):
                                             jobs=1, **options).rows
 
 
+@pytest.mark.slow
 def test_a_playoff_that_everybody_fails_has_no_winner():
     for name in TWINS:
         bot(name, "1 / random.randrange(3); return 'paper'")

@@ -32,6 +32,7 @@ def told(monkeypatch, capsys):
     return after
 
 
+@pytest.mark.slow
 def test_only_what_is_really_left_is_counted():
     bot("bad.py", "return 'oops'")
     assert Diary("bad.py", "cycle", "rock").counts[:2] == [(0, 30), (1, 10)]

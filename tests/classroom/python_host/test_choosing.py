@@ -3,16 +3,14 @@
 import pytest
 
 from rps.classroom.submissions.who import find_one
-from tests.helpers import (
+from tests.classroom.helpers import (
     CLASSIC,
-    bot,
     fault_of,
     look,
     moves_of,
     quick_check,
-    rps,
-    write,
 )
+from tests.helpers import bot, rps, write
 
 AGENT = "def agent(observation, configuration):\n    return {}\n"
 
@@ -31,6 +29,7 @@ def test_a_helper_that_comes_last_is_not_the_agent(rest):
     assert "Kaggle would play pick" in warning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("last", "warning"), [
     ("def final(o, c): return agent(o, c) + 1", ""),
     ("def final(a, b): return 1", "FILE:agent"),
@@ -41,6 +40,7 @@ def test_a_real_agent_of_any_name_plays(last, warning):
     assert warning in said and bool(warning) == bool(said)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [
     "def Computer(record): return 'paper'\ndef Judge(a, b): return 0",
     "def choose(mine, theirs): return len(theirs) % 3"])
@@ -51,6 +51,7 @@ def test_a_guess_is_called_one_everywhere(source):
         assert "only a guess" in rps(*command.split(), "bot.py")
 
 
+@pytest.mark.slow
 def test_what_plays_is_always_said():
     write("a.py", AGENT.format(1))
     bot("b.py", "return 'rock'")
@@ -80,6 +81,7 @@ def test_a_file_that_only_imports_its_students_agent_is_no_second_bot():
     assert found == {"a/bot": None} and "a/main" in notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("move", "is_built_on"), [
     ("return Player.MOVES[0]", False), ("return MOVES[0]", False),
     ("'''Rock.'''", False), ("raise NotImplementedError()", False),
@@ -100,6 +102,7 @@ def test_a_comment_makes_nobody_vanish(text):
     assert found == {"a": None, "b": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", [
     "print 'hello'", "if 1:\n\tx = 1\n        y = 2", "x = {}.keys()[0]",
     "x = map(str, 'a')[0]"])
@@ -108,6 +111,7 @@ def test_every_fault_of_a_contest_script_names_python_2(line):
     assert "written for Python 2" in fault_of("bot.py").cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("line", "is_warned"), [
     ("x = len(input) / 2", True), ("x = 3; x /= 2", True),
     ("x = 1.0; x /= 2; x = x / 3; x = 3 // 2", False),
@@ -125,6 +129,7 @@ def test_importing_a_classmate_does_not_take_them_out(source):
     assert found == {"a": "exception", "b": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("top", "division", "move"), [
     ("", "x = 3 / 2", "paper"), ("", "x = 3; x /= 2", "paper"),
     ("", "x = -1 / 2 + 2", "paper"), ("", "x = 3.0 / 2", "rock"),
@@ -135,6 +140,7 @@ def test_a_contest_script_divides_as_python_2_did(top, division, move):
     assert ("rounds down" in quick_check("bot.py")) == (move == "paper")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [
     "output = []\nclass Bot:\n    def move(self): return 'paper'",
     "class Bot:\n    def __init__(self): self.move = lambda: 'paper'",

@@ -4,11 +4,9 @@ import pytest
 
 from rps.classroom.submissions.who import find, find_one
 from rps.support.errors import UsageError
+from tests.classroom.helpers import CLASSIC, fault_of, moves_of
 from tests.helpers import (
-    CLASSIC,
     ROOT,
-    fault_of,
-    moves_of,
     needs,
     needs_open_spiel,
     oddly_named,
@@ -20,6 +18,7 @@ from tests.helpers import (
 from tests.samples import BROKEN, CLASS, COURSE, MIRRORED, MIRRORS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format_", MIRRORS)
 def test_each_format_is_known_by_its_shape(format_):
     write("bot.py", MIRRORS[format_])
@@ -27,6 +26,7 @@ def test_each_format_is_known_by_its_shape(format_):
     assert moves_of("bot.py") == MIRRORED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [
     "def f(): return 1", "def f(a): return 1", "g = lambda *given: 1",
     "class A:\n    def __call__(self, a, b): return 1\nf = A()",
@@ -63,6 +63,7 @@ def test_a_course_file_enters_each_strategy():
         find_one("rps.py:Mirro", CLASSIC)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [
     "rps.py", "random.py", "my-bot.py", "rsp.py.py", "é x/BOT.PY",
     oddly_named("a:b.py")])
@@ -83,6 +84,7 @@ def test_a_file_and_its_siblings_load_as_windows_saves_them(encoding):
     assert sorted(os.listdir("in")) == ["bot.py", "parts"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [
     pytest.param(name, marks=wine_lacks("cap on memory")) if name == "greedy"
     else name for name in BROKEN])
@@ -93,6 +95,7 @@ def test_a_broken_bot_gets_its_line_and_what_to_change(name):
     assert "host.py" not in fault.details and str(ROOT) not in fault.details
 
 
+@pytest.mark.slow
 def test_a_bot_that_lies_in_the_clone_gets_its_line(monkeypatch):
     use_a_copy_of_rps(monkeypatch)
     write("bot.py", CLASS.format("x = 0\n        return 1 / x"))
@@ -119,6 +122,7 @@ def test_a_fault_shows_the_authors_frames_round_and_last_prints():
     assert fault.details.endswith("thinking 3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "source", "fault"), [
     pytest.param("A.java", "class A {\n int x\n}",
                  "syntax error (A.java, line 2, before round 1): ';' expected",
@@ -138,6 +142,7 @@ def test_roshambo_bots_are_seeded_and_outlast_1000_rounds():
     assert moves_of("roshambo:copybot")[1:] == ["paper", "scissors", "rock"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "source"), [
     ("bot.py", "café = 'P'\ndef player(last): return café"),
     pytest.param("A.java", "class A { int café; }", marks=needs("java"))])

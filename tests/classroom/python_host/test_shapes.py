@@ -6,17 +6,14 @@ import pytest
 
 from rps.classroom.submissions.who import find_one
 from rps.support.errors import UsageError
-from tests.helpers import (
+from tests.classroom.helpers import (
     CLASSIC,
-    ROOT,
     fault_of,
     moves_of,
-    needs,
     quick_check,
-    rps,
     run_tournament,
-    write,
 )
+from tests.helpers import ROOT, needs, rps, write
 from tests.samples import MIRRORED
 
 FUNCTIONS = """
@@ -27,6 +24,7 @@ FUNCTIONS = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["letters", "histories", "numbers",
                                   "borrowed"])
 def test_any_function_can_be_named(name):
@@ -49,6 +47,7 @@ def test_the_format_of_histories():
     assert "line 2, round 1): IndexError" in str(fault_of("bot.py"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("member", ["PAPER = 7", "X = 'Paper'"])
 @pytest.mark.parametrize("shape", [
     "class Bot:\n    def move(self)", "def player(last)", "def move(a, b)"])
@@ -82,6 +81,7 @@ def test_no_bot_names_the_near_misses():
     assert "Board.move is handed a move" in output
 
 
+@pytest.mark.slow
 def test_the_manuals_adapter_fits_a_class():
     page = (ROOT / "docs" / "bots.md").read_text()
     [adapter] = [block for block in re.findall(r"```python\n(.*?)```", page,
@@ -102,6 +102,7 @@ def test_the_manuals_adapter_fits_a_class():
                               adapter="class/fit.py").rows[0].score == score
 
 
+@pytest.mark.slow
 def test_an_adapter_must_have_one_class():
     write("fit.py", "")
     assert "must have one class" in rps("check", "fit.py", "--adapter=fit.py",
@@ -109,6 +110,7 @@ def test_an_adapter_must_have_one_class():
     assert "no adapter" in rps("check", "fit.py", "--adapter=x.py", status=2)
 
 
+@pytest.mark.slow
 @needs("node")
 @pytest.mark.parametrize(("name", "source", "words"), [
     ("a.js", "module.exports = {}", "never spoke the line protocol"),
@@ -122,6 +124,7 @@ def test_javascript_gets_advice(name, source, words):
     assert words in str(fault_of(write(name, source.encode())))
 
 
+@pytest.mark.slow
 @needs("node")
 @pytest.mark.parametrize("suffix", ["mjs", "cjs"])
 def test_either_kind_of_javascript_module_runs(suffix):

@@ -5,14 +5,16 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
-from hypothesis import example, given, settings
+import pytest
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rps.classroom.bots.bot import Student
 from rps.classroom.results.feedback import file_stems
 from rps.classroom.results.folder import ResultsFolder
+from tests.classroom.helpers import run_tournament
 from tests.classroom.results.synthetic import entrant, published
-from tests.helpers import bot, rps, run_tournament, write
+from tests.helpers import bot, rps, write
 from tests.samples import COURSE
 
 
@@ -49,6 +51,7 @@ def test_feedback_is_about_ones_own_bots_only():
     assert b"You are not ranked" in files["feedback/s04.txt"]
 
 
+@pytest.mark.slow
 def test_a_built_in_player_takes_no_students_rank():
     bot("class/s01.py", "return 'rock'")
     write("class/s02/essay.txt", "no code")
@@ -61,6 +64,7 @@ def test_a_built_in_player_takes_no_students_rank():
     assert (second[0], second[4]) == ("s02", "") and "no bot" in second[6]
 
 
+@pytest.mark.slow
 def test_nim_is_passed_by_playing_legally_everywhere():
     player = """
         class Bot:
@@ -110,7 +114,7 @@ def test_a_cure_names_the_students_file_and_does_not_start_it():
     assert "try it with: rps check rps.py --game rps" in feedback
 
 
-@settings(max_examples=20)
+@pytest.mark.slow
 @given(st.lists(st.integers(0, 39), max_size=4))
 def test_a_students_weaker_bots_change_nobodys_grade(drafts):
     strengths = {entrant("a/best"): 40, entrant("b"): 50, entrant("c"): 0}
@@ -122,6 +126,7 @@ def test_a_students_weaker_bots_change_nobodys_grade(drafts):
     assert files["standings.csv"].count(b"draft") == len(drafts)
 
 
+@pytest.mark.slow
 def test_a_student_counts_once_and_the_output_says_which_is_the_grade():
     for name, move in [("a/best", "paper"), ("b", "scissors"), ("c", "rock"),
                        *((f"a/filler{n}", "rock") for n in range(3))]:
@@ -143,11 +148,13 @@ def test_a_student_counts_once_and_the_output_says_which_is_the_grade():
         assert line.count('"a/') < 2
 
 
+@pytest.mark.slow
 def test_bots_that_are_all_ones_own_play_each_other():
     write("mine.py", COURSE)
     assert len(run_tournament("mine.py", rounds=1, matches=1).ranked) == 2
 
 
+@pytest.mark.slow
 def test_a_missing_package_is_the_teachers_to_install():
     for name in "ab":
         bot(f"class/{name}.py", "return 'rock'", top="import not_installed")

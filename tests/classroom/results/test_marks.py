@@ -4,15 +4,12 @@ import json
 from pathlib import Path
 from textwrap import dedent
 
-from tests.helpers import (
-    bot,
-    grades,
-    needs,
-    quick_check,
-    rps,
-    run_tournament,
-    write,
-)
+import pytest
+
+from tests.classroom.helpers import run_tournament
+from tests.helpers import bot, grades, needs, rps, write
+
+pytestmark = pytest.mark.slow
 
 FOUR = dedent("""
     import random
@@ -81,9 +78,8 @@ def test_feedback_and_the_report_say_what_check_does():
     write("class/a.py", STUCK)
     write("class/b.py", STUCK)
     write("class/c.py", FOUR)
-    checked = quick_check("class", rounds=100)
-    said = repr(run_tournament("class", rounds=2, matches=1, out="out",
-                               checks=True))
+    checked = rps("check", "class")
+    said = repr(run_tournament("class", rounds=2, matches=1, out="out"))
     report = Path("out/report.html").read_text()
     for text in (checked, feedback("a"), report):
         assert "stuck on one move in each match" in text
@@ -137,6 +133,6 @@ def test_javas_generators_take_the_seed():
             ("import static java.lang.Math.*;", "(int) (random() * most)")]):
         write(f"class/{number}.java", LAB % parts)
     one, again, other = (run_tournament(
-        "class", against="random", game="nim", rounds=60, matches=1,
+        "class", against="random", game="nim", rounds=200, matches=1,
         seed=seed).rows for seed in (1, 1, 2))
     assert one == again != other and not any(row.fault for row in one)

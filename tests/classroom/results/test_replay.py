@@ -8,7 +8,8 @@ import pytest
 from rps.classroom.games import bot_game
 from rps.cli import replay as command
 from rps.support.errors import UserError
-from tests.helpers import ROOT, bot, copy_folder, rps, run_tournament, write
+from tests.classroom.helpers import run_tournament
+from tests.helpers import ROOT, bot, copy_folder, rps, write
 
 MOVES = Path("out/moves.jsonl")
 FAILS_IN_ROUND_3 = "return 'paper' if self.rounds < 2 else 'oops'"
@@ -46,6 +47,7 @@ def test_the_moves_are_those_that_were_counted_from_either_side(game, replay):
     assert "30 rounds" in rps("stats", "cycle.csv")
 
 
+@pytest.mark.slow
 def test_a_later_fault_is_shown_and_only_it_and_the_first_are_kept(replay):
     bot("a.py", "return 'oops' if random.random() < 0.003 else 'paper'")
     play("a.py", "cycle", "rock", matches=10)
@@ -58,6 +60,7 @@ def test_a_later_fault_is_shown_and_only_it_and_the_first_are_kept(replay):
     assert f"round {shown.count('Round ') + 1}): it played 'oops'" in shown
 
 
+@pytest.mark.slow
 def test_an_older_version_is_never_shown(replay):
     bot("z.py", "return 'scissors'")
     play("z.py", "cycle", "rock")
@@ -112,6 +115,7 @@ def test_nim_prefers_a_game_that_was_thrown_away():
     assert "b lost 1 of 1 game" in told(won)
 
 
+@pytest.mark.slow
 def test_a_nim_fault_shows_its_game_and_cannot_be_saved(replay):
     write("a.py", """
         class Bot:
@@ -158,6 +162,7 @@ def test_a_teachers_file_of_the_same_name_is_left_alone():
     assert MOVES.read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_student_or_a_file_names_a_bot_and_a_fault_is_found(replay):
     bot("class/amy/bot.py", "return 'paper'")
     bot("z.py", FAILS_IN_ROUND_3)

@@ -2,7 +2,6 @@ import csv
 import json
 import os
 import signal
-from functools import partial
 from html.parser import HTMLParser
 from itertools import count
 from pathlib import Path
@@ -10,22 +9,22 @@ from time import monotonic
 
 import pytest
 
-from tests import helpers
+from tests.classroom.helpers import run_tournament
 from tests.helpers import (
-    WITHOUT_FINDINGS,
     bot,
     finish,
-    run_tournament,
+    rps,
+    start,
     terminal,
     wait_until,
     windows_lacks,
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 RUN = ("tournament", "class", "--rounds", 20, "--matches", 4)
 JOURNAL = Path("out/matches.jsonl")
-rps = partial(helpers.rps, command=WITHOUT_FINDINGS)
-start = partial(helpers.start, command=WITHOUT_FINDINGS)
 
 
 @pytest.fixture(autouse=True)
@@ -116,7 +115,7 @@ def test_a_missing_package_is_looked_for_again(monkeypatch):
     (lambda: write(JOURNAL, JOURNAL.read_text().replace(
         '"draws"', '"x"', 1)) and (), "line 2")])
 def test_a_folder_that_does_not_fit_is_refused_untouched(change, cause):
-    run_tournament(["rock", "cycle"], rounds=20, matches=4, seed=1, out="out")
+    run_tournament("class", rounds=20, matches=4, seed=1, out="out")
     arguments = change()
     before = {file: file.read_bytes() for file in Path("out").rglob("*.*")}
     assert cause in rps(*RUN, *arguments, "--out", "out", status=1)
@@ -178,7 +177,7 @@ def test_names_and_errors_stay_text_everywhere():
     for name in ("=1+1", '"><script>', "[/x]", "\x1b[2J", long_name, "\udcff"):
         bot(f"class/{name}.py", "return 'rock'")
     bot("class/@bad.py", r"raise ValueError('<img src=x>\x1b[2J\n=2')")
-    output = helpers.rps(*RUN, "--matches", 1, "--out", "out")
+    output = rps(*RUN, "--matches", 1, "--out", "out")
     assert "\x1b" not in output and "[/x]" in output and long_name in output
     assert Path("out/standings.csv").read_bytes().startswith(
         b"\xef\xbb\xbfrank,name,score,low,high,wins,losses,draws,fault\r\n")

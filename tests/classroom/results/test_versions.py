@@ -3,31 +3,29 @@
 import json
 import os
 import venv
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 from rps import Player
-from tests import helpers
+from tests.classroom.helpers import SANDBOXES, run_tournament
 from tests.helpers import (
-    SANDBOXES,
     SHORT_CLOCK,
-    WITHOUT_FINDINGS,
     bot,
     needs,
-    run_tournament,
+    rps,
+    start,
     use_a_copy_of_rps,
     wait_until,
     write,
 )
 from tests.samples import SPEAKER
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"rounds": 3, "matches": 2, "seed": 1, "out": "out", "jobs": 1}
 CAT = "type" if os.name == "nt" else "cat"
 JOURNAL = Path("out/matches.jsonl")
-rps = partial(helpers.rps, command=WITHOUT_FINDINGS)
-start = partial(helpers.start, command=WITHOUT_FINDINGS)
 # A bot's move(), and the file that decides it.
 DEPENDENCIES = {
     "data file": ("return (Path(__file__).parent / 'a' / 'b').read_text()",
@@ -161,7 +159,7 @@ def test_a_retuned_built_in_player_is_replayed(monkeypatch):
     assert " 0.0 to 0.0" in rps(*command)
     players = Path("rps/players.py")
     write(players, players.read_text().replace(
-        "moves[0]  # the first round", "moves[1]  # the first round"))
+        "_my_last, rulebook.moves[0]", "_my_last, rulebook.moves[1]"))
     assert "100.0 to 100.0" in rps(*command)
 
 

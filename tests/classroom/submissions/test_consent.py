@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.classroom.helpers import run_tournament
 from tests.helpers import (
     COMMAND,
     bot,
     finish,
     linux_only,
     rps,
-    run_tournament,
     terminal,
     write,
 )
@@ -25,6 +25,7 @@ def no_bubblewrap(monkeypatch):
         monkeypatch.setenv("PATH", os.path.abspath("bin"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [
     "check", "tournament rock", "play --opponent", "spock --player",
     "nim --opponent"])
@@ -40,6 +41,7 @@ def test_it_is_refused_from_python_too():
     assert not Path("ran").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "status"), [("y", 0), ("", 1), ("no", 1)])
 def test_on_a_terminal_it_asks_once(answer, status):
     run = terminal(command=[*COMMAND, "tournament", "class", "rock"])
@@ -55,6 +57,7 @@ def test_a_file_that_is_named_runs_as_the_user():
     assert Path("ran").exists()
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize(("said", "advice"), [
     (None, "Install bubblewrap"), ("Unknown option --size", "older than 0.8"),

@@ -8,17 +8,19 @@ import pytest
 
 from rps.classroom.submissions import workspace
 from rps.classroom.submissions.roster import gather
-from tests.helpers import (
+from tests.classroom.helpers import (
     CLASSIC,
-    bot,
     fault_of,
+    moves_of,
+    needs_a_sandbox,
+    run_tournament,
+)
+from tests.helpers import (
+    bot,
     grades,
     linux_only,
-    moves_of,
     needs,
-    needs_a_sandbox,
     rps,
-    run_tournament,
     start,
     wait_until,
     windows_lacks,
@@ -87,6 +89,7 @@ def snapshot():
             for path in Path().rglob("*")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["folder", "zip", "wrapped zip"])
 @pytest.mark.parametrize("platform", DOWNLOADS)
 def test_a_download_becomes_one_submission_a_student(platform, form):
@@ -122,6 +125,7 @@ def test_an_ordinary_folder_keeps_its_names(names):
             ] == names
 
 
+@pytest.mark.slow
 def test_a_zip_plays_resumes_and_leaves_nothing_behind():
     write("down.zip", zipped({"a.py": BOT, "b.zip": zipped({"x.py": BOT})}))
     command = ("tournament", "down.zip", "--rounds", 5, "--out", "out")
@@ -132,6 +136,7 @@ def test_a_zip_plays_resumes_and_leaves_nothing_behind():
     assert not os.listdir("../temp")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["../../out.py", "..\\..\\out.py",
                                   "{}/out.py"])
 def test_an_archive_cannot_write_outside_its_scratch_folder(name):
@@ -235,6 +240,7 @@ def test_moodles_default_group_has_no_id():
     assert found == {"Default group/bot": ("Default group", "", None)}
 
 
+@pytest.mark.slow
 def test_blackboards_receipt_names_the_student():
     for user in ("s_one", "s_two"):
         write("down/" + BOARD.format(user, 10, "_bot.py"), BOT)
@@ -246,6 +252,7 @@ def test_blackboards_receipt_names_the_student():
     assert [row["full_name"] for row in grades()] == ["A B", ""]
 
 
+@pytest.mark.slow
 def test_most_entries_must_fit_a_platform_unless_it_is_named():
     files = {"a.py": BOT, "b.py": BOT, "C_1_assignsubmission_file_x.py": BOT}
     assert all(students_of(files).values())
@@ -282,6 +289,7 @@ def test_a_zip_from_a_mac_keeps_its_names():
     assert gather(["down.zip"], (), CLASSIC).bots[0].name == "é学/bot"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("offset", "value", "words"), [
     (6, 1, "locked with a password"), (8, 9, "method that Python cannot")])
 def test_a_zip_that_cannot_be_read_says_why(offset, value, words):
@@ -289,6 +297,7 @@ def test_a_zip_that_cannot_be_read_says_why(offset, value, words):
     assert words in rps("check", "down.zip", status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", [
     "pip install numpy", "ls", "?len", "len??", "%time M = 'P'",
     "M = %time 'P'", "time M = 'P'", "names = !touch ~/ran\nlist(names)",
@@ -309,6 +318,7 @@ def test_what_cannot_be_followed_is_named_with_its_cell(cell):
     assert "cell 2, line 1" in fault.where and cell.split()[0] in fault.cause
 
 
+@pytest.mark.slow
 def test_the_files_that_a_notebook_writes_are_its_entries():
     agent = "def agent(observation, configuration): return {}"
     found = students_of({"b.py": BOT, "a.ipynb": notebook(
@@ -331,6 +341,7 @@ def test_a_notebook_may_build_on_a_file_that_it_writes():
     assert moves_of("bot.ipynb", 1) == ["paper"]
 
 
+@pytest.mark.slow
 def test_a_late_submission_counts_as_its_students():
     for name in ("down/aa_1_11_bot.py", "down/bb_2_text.html",
                  "down/shared_3_13_bot.py", "late/aa.py", "late/bb.py"):
@@ -378,6 +389,7 @@ def stored(files):
     return zipped(files, ZIP_STORED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", [
     {"aa_1_11_bot.py": BOT, "bb_2_12_bot.py": BOT + "# spoilt"},
     {"aa_1_11_bot.py": BOT, "bb_2_12_bot.py": BOT, "bb_2_13_a.txt": "spoilt"},
@@ -407,6 +419,7 @@ def test_a_name_that_is_too_long_for_a_file_still_plays():
         ["down.zip"], (), CLASSIC).entrants] == [("aa", None), ("bb", None)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tools", [
     ["venv/pyvenv.cfg", "venv/lib/{}.py"], ["pyvenv.cfg", "Lib/{}.py"],
     ["env/bin/activate", "env/lib/{}.py"], ["e/conda-meta/{}", "e/x/{}.py"],
@@ -440,6 +453,7 @@ def test_many_large_zips_stop_the_run_and_fail_no_student(monkeypatch):
         gather(["down.zip"], (), CLASSIC)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", [
     "{}_{}_assignsubmission_file/bot.py", "{}/bot.py", "{}.py"])
 def test_a_students_name_need_not_be_a_folders(pattern):

@@ -4,26 +4,15 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rps.classroom.submissions.entry import bare_name
 from rps.classroom.submissions.roster import gather
 from rps.classroom.submissions.who import find
 from rps.support.errors import UserError
-from tests.helpers import (
-    CLASSIC,
-    PYTHON,
-    bot,
-    look,
-    moves_of,
-    needs,
-    rps,
-    run_tournament,
-    windows_lacks,
-    write,
-    zipped,
-)
+from tests.classroom.helpers import CLASSIC, look, moves_of, run_tournament
+from tests.helpers import PYTHON, bot, needs, rps, windows_lacks, write, zipped
 from tests.samples import COURSE, MIRRORS, SPEAKER
 
 BOT = MIRRORS["freeCodeCamp"]
@@ -84,6 +73,7 @@ def test_a_class_wrapped_in_one_more_folder():
     assert found == {"week/a/bot": None, "week/b": "no bot"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["base", ".base", "src.base"])
 def test_each_way_to_import_a_sibling(origin):
     found, _ = look({
@@ -116,6 +106,7 @@ def test_namesakes_are_told_apart_in_any_order():
 OWN_RPS = COURSE.replace('return "rock"', 'return "paper"')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("source", "score"), [
     ("from rps import Player\nclass Bot(Player): pass", 100),
     ("from rps import *\nclass Bot(Player): pass", 100),
@@ -131,6 +122,7 @@ def test_a_students_own_rps_py_is_imported_if_it_can_be_meant(source, score):
     assert {row.name: row.score for row in standings.rows}["a/bot"] == score
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("who", "score"), [("class", 0),
                                             ("class/bot.py", 100)])
 def test_in_a_flat_class_an_rps_py_is_a_classmates(who, score):
@@ -152,7 +144,7 @@ ENTRIES = ["{}.py", ".{}.py", "{}/bot.py", "{}/lib/bot.py", "{}/.a/bot.py",
            "test_{}.py", "{}/notes.md", "{}.py.txt", "{}/feedback/bot.py"]
 
 
-@settings(max_examples=15)
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.sampled_from(ENTRIES), st.sampled_from(
     [BOT, "", "def (", "import s0", "import s1\n" + dedent(BOT)])),
                 max_size=5))
@@ -171,6 +163,7 @@ def test_everybody_is_listed(entries):
             entry.rglob("*.py")))
 
 
+@pytest.mark.slow
 def test_no_student_passes_for_a_helper():
     look({"a.py": "import b\n" + dedent(BOT), "b.py": "", "c.py": BOT,
           "main.py": "import c"})
@@ -183,6 +176,7 @@ USES_PLAN = "from plan import MOVE\ndef player(last): return MOVE"
 PLAN = {"bot.py": USES_PLAN, "plan.py": "MOVE = 'P'"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", [
     PLAN, PLAN | {"main.py": "import bot", "test_it.py": "import pytest",
                   "README.md": "", "__init__.py": ""},
@@ -204,6 +198,7 @@ def test_a_folder_that_is_one_bots_project(who, files):
     assert moves_of(who, 1) == ["paper"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("more", [
     {"s02.py": "def choose(): return 1"}, {"s02.py": "def player(:"},
     {"shared/x": ""}, {"plan.py": "MOVE = 'P'\n" + dedent(BOT)}])

@@ -4,19 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import (
-    SANDBOXES,
-    needs,
-    nim_faults,
-    rps,
-    run_tournament,
-    windows_lacks,
-    write,
-    zipped,
-)
+from tests.classroom.helpers import SANDBOXES, run_tournament
+from tests.helpers import needs, nim_faults, rps, windows_lacks, write, zipped
 from tests.samples import LEGAL, lab_player
 
-pytestmark = needs("java")
+pytestmark = [pytest.mark.slow, needs("java")]
 
 TEACHERS = {
     "Row": "public enum Row { BOTTOM, MIDDLE, TOP }",
@@ -141,10 +133,9 @@ def test_nothing_carries_over_from_one_match_to_the_next(sandbox):
     write("lab/Dice.java", lab_player(
         "Dice", "if (top > 1 && Math.random() < 0.5) "
         "return new Move(Row.TOP, 2); " + LEGAL))
-    # With a worker for each match, each has a process of its own.
     one, two = (run_tournament("lab", game="nim", against="random", rounds=6,
-                               matches=2, seed=1, **options)
-                for options in ({"sandbox": sandbox}, {"jobs": 10}))
+                               matches=3, seed=1, jobs=jobs, sandbox=sandbox)
+                for jobs in (1, 15))
     assert one.rows == two.rows and len(one.ranked) == 5
 
 

@@ -8,19 +8,16 @@ from unicodedata import normalize
 import pytest
 
 from rps.classroom.submissions.roster import gather
-from tests.helpers import (
+from tests.classroom.helpers import (
     CLASSIC,
-    LANGUAGES,
-    PYTHON,
     SANDBOXES,
-    grades,
     needs_a_sandbox,
-    rps,
     run_tournament,
-    write,
-    zipped,
 )
+from tests.helpers import LANGUAGES, PYTHON, grades, rps, write, zipped
 from tests.samples import SPEAKER
+
+pytestmark = pytest.mark.slow
 
 ROCK, PAPER = (f"def player(last): return {move!r}" for move in "RP")
 QUICK = {"against": "rock", "rounds": 2, "matches": 1, "out": "out"}
