@@ -33,6 +33,7 @@ WRONG_FORMS = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar",
                ".ts", ".py", ".java"}  # the last two as in bot.py.txt
 MOST_FILES = 100_000  # in a class
 SHARED = "shared"  # the teacher's folder, whose files every bot is given
+LATE = "late"  # the class's folder of late work
 NODES = "node_modules"
 PACKAGES = (NODES, "site-packages")
 
@@ -213,10 +214,23 @@ def visible_in(folder: Path) -> list[Path]:
     return [path for path in entries_of(folder) if not is_hidden(path)]
 
 
+def is_late_folder(path: Path) -> bool:
+    return path.name.lower() == LATE and path.is_dir()
+
+
+def late_folders(top: Path) -> list[Path]:
+    return list(filter(is_late_folder, entries_of(top)))
+
+
+def has_class_folders(top: Path) -> bool:
+    """Say whether a folder has shared/ or late/, which only a class has."""
+    return (top / SHARED).exists() or bool(late_folders(top))
+
+
 def unwrapped(folder: Path) -> Path:
     """Look past the folders that unzipping has wrapped a class in."""
     while len(entries := visible_in(folder)) == 1 and (
-            not entries[0].is_symlink()):
+            not (entries[0].is_symlink() or is_late_folder(entries[0]))):
         inside = visible_in(entries[0])
         if any(map(is_source, inside)) or not any(map(Path.is_dir, inside)):
             break

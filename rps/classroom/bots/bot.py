@@ -28,7 +28,7 @@ class Submission(NamedTuple):
     own: Path  # the file or folder that is the student's
     folder: Path  # that the bot is in
     originals: dict[str, str]  # the path of each file and folder, by name
-    class_folders: tuple[Path, ...] = ()  # that hold shared/, if in a class
+    class_folder: Path | None = None  # None for a bot that is in no class
     withheld: tuple[str, ...] = ()  # the names of what lies near, not given
     unhidden: tuple[str, ...] = ()  # modules that some bot is named after
     on_own_rps: tuple[str, ...] = ()  # files beside it that mean their rps.py
@@ -37,7 +37,7 @@ class Submission(NamedTuple):
     @property
     def is_alone(self) -> bool:
         """Whether it was named by itself, with no class."""
-        return not self.class_folders
+        return self.class_folder is None
 
     def in_copy(self, name: str) -> str:
         """Return where a name lies in the copy, which has room above it."""

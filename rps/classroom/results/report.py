@@ -55,6 +55,7 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
         numbers={name: number for number, name in enumerate(names, start=1)},
         students={bot.name: str(each.student) for each in grades
                   for bot in each.bots},
+        late={bot.name for each in grades for bot in each.bots if bot.is_late},
         leaders=[each.best for each in grades
                  if each.best.rank == 1 and not each.best.fault]
         or standings.leaders(), index=_index(standings, grades))

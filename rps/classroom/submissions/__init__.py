@@ -4,7 +4,10 @@ roster.py         gathers the entrants, and who.py finds each WHO
 named_paths.py    the files and folders that the WHOs name
 single_file.py    a file or a command that is named with no class
 class_folder.py   a class, as a list of entry.py's, with entry_bots.py for each
-late_work.py      what is named beside a class
+late_work.py      the class's late/ folder
+register.py       looks up a student by name
+namesakes.py      longer names, where two would be the same
+refusals.py       paths that may not be named together, or alone
 project.py        a folder that is no class, but one bot's
 downloads.py      a platform's download, as platforms.py names it
 workspace.py      where zips are unpacked

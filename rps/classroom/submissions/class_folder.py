@@ -49,13 +49,13 @@ def list_class(path: Path, options: RunOptions,
     top = folder = Path(os.path.abspath(path))
     if not path.is_dir():
         top = folder = workspace.new_folder("download")
-        workspace.unzip(path, folder)
-        inside = folders.visible_in(folder)
+        workspace.unzip(path, top)
+        inside = folders.visible_in(top)
         if len(inside) == 1 and inside[0].is_dir() and not (
                 platforms.recognise(inside)[0]):
             top = inside[0]  # the zip of a folder is that folder
     elif options.sandbox:
-        check_hidden(folder)
+        check_hidden(top)
     top, platform, uploads = platforms.top_of(top, options.platform)
     if not platform and options.platform not in ("", "none"):
         raise Unopened(f"has nothing that is named as {options.platform} "
@@ -64,13 +64,20 @@ def list_class(path: Path, options: RunOptions,
         if file.is_relative_to(top / SHARED):  # so every bot might fail
             raise Unopened(f"has {SHARED}/{file.name}, which {why}")
     uploads = [each for each in uploads if each.path not in left_out]
-    entries, notes = entries_of_download(uploads, top, workspace)
+    entries, notes = entries_of_download(uploads, workspace)
     if platform:
         notes.append(Note(path.name or str(path), (
             f"read as a download from {platforms.title_of(platform)}, with "
             f"{counted(len(entries), 'student')}")))
-    taken = {top / SHARED, *left_out, *(each.path for each in uploads)}
-    others = _entries_in(top, top if platform else folder, taken, options)
+    taken = {top / SHARED, *folders.late_folders(top), *left_out,
+             *(each.path for each in uploads)}
+    others = entries_in(top, taken, options)
+    # Bots are named by their paths from the folder that the user named. Those
+    # of a zipped class must keep their names when it is unpacked, or their
+    # stored matches would be lost.
+    if not platform and (path.is_dir() or len(others) == 1):
+        others = [each._replace(name=real_name(
+            each.origin.relative_to(folder).as_posix())) for each in others]
     # In a download, what the platform has not named is the teacher's.
     entries += [each._replace(student=None) if platform else each
                 for each in others]
@@ -82,11 +89,11 @@ def list_class(path: Path, options: RunOptions,
     if (top / SHARED).exists():
         notes.append(Note(SHARED, "its files are laid beside every bot"))
     return ClassList(path, top, with_files(entries, workspace, options),
-                     notes, [workspace], platform, tuple(uploads))
+                     notes, workspace, platform, tuple(uploads))
 
 
-def _entries_in(top: Path, named_from: Path, taken: Collection[Path],
-                options: RunOptions) -> list[Entry]:
+def entries_in(top: Path, taken: Collection[Path],
+               options: RunOptions) -> list[Entry]:
     """List each file or folder that is some student's."""
     def has_source(path: Path) -> bool:
         return any(folders.may_hold_a_bot(file, path)
@@ -94,12 +101,13 @@ def _entries_in(top: Path, named_from: Path, taken: Collection[Path],
 
     paths = [path for path in entries_of(top)
              if path not in taken and str(path) != options.adapter
+             and path.name != SHARED and not folders.is_late_folder(path)
              and (is_work(path) or has_source(path))]
     # A student's name has no ending, unless that would make two students one.
     uses = Counter(map(bare_name, paths))
-    return [Entry(path, real_name(path.relative_to(named_from).as_posix()),
+    return [Entry(path, real_name(path.name),
                   Student(bare_name(path) if uses[bare_name(path)] == 1
-                          else real_name(path.name)), (top,), path)
+                          else real_name(path.name)), path)
             for path in paths]
 
 
@@ -132,26 +140,21 @@ class Handouts:
     """Gives each bot of a class its files: its own entry's, and shared/."""
 
     def __init__(self, listed: ClassList, options: RunOptions) -> None:
-        self._workspaces = listed.workspaces
-        # By folder, and then by path within its shared/.
-        self.shared = {
-            top: within_shared(walk(top / SHARED, not options.sandbox), top)
-            for top in {listed.folder, *(top for entry in listed.entries
-                                         for top in entry.class_folders)}}
-        self._names_in = cache(lambda *tops: tuple(
-            path.name for top in tops for path in entries_of(top)))
+        self._top, self._workspace = listed.folder, listed.workspace
+        self.shared = within_shared(
+            walk(self._top / SHARED, not options.sandbox), self._top)
+        self._names_in = cache(lambda *places: tuple(
+            path.name for place in places for path in entries_of(place)))
 
     def submission(self, entry: Entry, file: Path) -> Submission:
         """Return what the bot in one file of an entry is given."""
         root = entry.path.parent
-        shared = {name: original for top in reversed(entry.class_folders)
-                  for name, original in self.shared[top].items()}
         return Submission(
             root, entry.path, file.parent,
-            originals_of(entry.files, shared, root, file.parent),
-            entry.class_folders, keeps_alive=self._workspaces,
+            originals_of(entry.files, self.shared, root, file.parent),
+            self._top, keeps_alive=self._workspace,
             withheld=self._names_in(*dict.fromkeys(
-                [*entry.class_folders, entry.origin.parent])))
+                [self._top, entry.origin.parent])))
 
 
 def within_shared(files: Iterable[Path], top: Path) -> dict[Path, Path]:
@@ -170,15 +173,14 @@ def originals_of(files: Iterable[Path], shared: Mapping[Path, Path],
             for place in sorted(places)}
 
 
-def examine_class(listed: ClassList, examiner: Examiner) -> Found:
-    """Find every student's bots, or else why they have none."""
+def examine_class(listed: ClassList, examiner: Examiner,
+                  only: Student | None = None) -> Found:
+    """Find the bots of every student, or of `only` one, or why not."""
     handouts = Handouts(listed, examiner.options)
-    starters = starter_files(
-        listed.entries, [file for shared in handouts.shared.values()
-                         for file in shared.values()],
-        goes_by_majority=listed.platform == "github")
-    entries = [EntryBots(entry, listed.workspaces, examiner)
-               for entry in listed.entries]
+    starters = starter_files(listed.entries, handouts.shared.values(),
+                             goes_by_majority=listed.platform == "github")
+    entries = [EntryBots(entry, listed.workspace, examiner)
+               for entry in listed.entries if only in (None, entry.student)]
     # In threads, so that files which hang at import wait side by side.
     with ThreadPoolExecutor(max(2, os.cpu_count() or 1)) as pool:
         try:

@@ -13,8 +13,7 @@ from rps.classroom.submissions.workspace import Workspace, name_on_disk
 LEADS_OUT = "a link that leads out of its submission"
 
 
-def entries_of_download(uploads: Iterable[Upload], top: Path,
-                        workspace: Workspace
+def entries_of_download(uploads: Iterable[Upload], workspace: Workspace
                         ) -> tuple[list[Entry], list[Note]]:
     """Give each student a folder, with their latest attempt in it."""
     by_student = defaultdict(list)
@@ -37,8 +36,8 @@ def entries_of_download(uploads: Iterable[Upload], top: Path,
         reasons = (each.instead or LEADS_OUT for each in latest
                    if each.instead or each.path.is_symlink())
         entries.append(Entry(
-            own[0].path, name, own[0].student._replace(name=name), (top,),
-            folder, is_late=any(each.is_late for each in own),
+            own[0].path, name, own[0].student._replace(name=name), folder,
+            is_late=any(each.is_late for each in own),
             instead=next(reasons, "")))
     return entries, notes
 

@@ -17,11 +17,9 @@ class Entry(NamedTuple):
     origin: Path  # where it was found
     name: str  # that its bots' names begin with
     student: Student | None  # None for the teacher's own, in a download
-    class_folders: tuple[Path, ...]  # that hold shared/, the nearest first
     path: Path = Path()  # its origin, or else a copy that is ready to play
     files: tuple[Path, ...] = ()  # its path, and all that is in it
     is_late: bool = False
-    wanted: str = ""  # the one bot that the user has asked for
     instead: str = ""  # what it is, if it is no file of the student's
 
     @property
@@ -44,7 +42,7 @@ class ClassList(NamedTuple):
     folder: Path  # at whose top the entries lie
     entries: list[Entry]
     notes: list[Note]
-    workspaces: list[Workspace]  # its own, and those of any that joined it
+    workspace: Workspace
     platform: str = ""  # as --platform names it
     uploads: tuple[Upload, ...] = ()
 
@@ -56,8 +54,8 @@ class ClassList(NamedTuple):
     @property
     def is_a_class(self) -> bool:
         """Whether it is more than one bot's project."""
-        return len(self.students) > 1 or bool(self.platform) or (
-            self.folder / folders.SHARED).exists()
+        return (len(self.students) > 1 or bool(self.platform)
+                or folders.has_class_folders(self.folder))
 
 
 def bare_name(path: Path) -> str:
@@ -73,6 +71,7 @@ def is_work(path: Path) -> bool:
     """Say whether an entry was meant as a submission, by its name alone."""
     if path.is_dir():
         return not (folders.is_hidden(path) or folders.made_by_a_tool(path)
-                    or path.name == folders.SHARED)
+                    or path.name == folders.SHARED
+                    or folders.is_late_folder(path))
     return folders.is_source(path) or (folders.is_wrong_form(path)
                                        and not folders.is_hidden(path))

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,7 @@ NOT_A_BOT = "passed over as not a bot"
 OF_THE_LAB = "taken for the teacher's class of the lab"
 UNCHANGED = "it is the starter file, unchanged, and the student has no other"
 NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
-              "it. If it is late work, name it after its student")
+              "it. If it is late work, move it into late/")
 MOST_NAMED = 5  # files, in a fault
 
 
@@ -34,15 +34,14 @@ def entrant_name(path: Path) -> str:
 class EntryBots:
     """Has each of its `candidates` examined, and then says what it `found`."""
 
-    def __init__(self, entry: Entry, workspaces: Iterable[Workspace],
+    def __init__(self, entry: Entry, workspace: Workspace,
                  examiner: Examiner) -> None:
         self.entry, self._examiner = entry, examiner
         self._examined: dict[Path, Found] = {}
         self._damaged, self._unopened = (
-            [f"{real_name(file.name)} {reasons[file]}" for reasons in kind
+            [f"{real_name(file.name)} {reasons[file]}"
              for file in entry.files if file in reasons]
-            for kind in zip(*((each.damaged, each.unopened)
-                              for each in workspaces)))
+            for reasons in (workspace.damaged, workspace.unopened))
         if sum(map(folders.size_of, entry.files)) > LARGEST_SUBMISSION:
             self._damaged.append(f"its files are {TOO_LARGE}")
         sources = [file for file in entry.sources if not self._damaged
@@ -63,7 +62,7 @@ class EntryBots:
             unhidden=self._trees.unhidden(file, entry.files),
             on_own_rps=self._trees.on_own_rps(file))
         found = self._examiner.examine(file, name, given, Context(
-            entry.wanted, bool(importers),
+            "", bool(importers),
             tuple(self._trees.classes_built_on(importers)),
             is_a_submission=file == entry.path))
         if file.name in given.on_own_rps:

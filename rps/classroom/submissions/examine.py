@@ -35,6 +35,10 @@ class Note(NamedTuple):
         return f"{self.name}: {self.remark}"
 
 
+class SeparateNote(Note):
+    """A note that gets its own line, even if another has the same remark."""
+
+
 class Found(NamedTuple):
     """Bots, and a note on each thing that was passed over."""
 

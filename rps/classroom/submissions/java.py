@@ -153,15 +153,16 @@ class JavaExaminer:
         """Yield the files that Java's own layout would give for a name."""
         top = _source_root(submission.folder, user.package)
         is_own = user.path.is_relative_to(submission.own)
-        tops = submission.class_folders or (submission.root,)
-        folders = [each / SHARED for each in tops]
+        class_folder = submission.class_folder or submission.root
+        shared = class_folder / SHARED
+        folders = [shared]
         # Of a class's own folder, only the lab is given, and what that needs.
-        is_the_labs = word in LAB_CLASSES or not (is_own or any(
-            map(user.path.is_relative_to, folders)))
+        is_the_labs = word in LAB_CLASSES or not (
+            is_own or user.path.is_relative_to(shared))
         if submission.is_alone:
             folders += [submission.root, top]
         elif is_the_labs:
-            folders += tops
+            folders.append(class_folder)
         packages = ["", user.package, *(
             each.rpartition(".")[0] for each in user.facts["import"])]
         places = dict.fromkeys(
@@ -174,8 +175,8 @@ class JavaExaminer:
                     raise BotFailed("", compile_error(file.facts["error"][0],
                                                       [file.source]))
                 # A teacher's Game may well name a player; a student may not.
-                is_a_rival = file.has_a_player and is_own and not any(
-                    path.is_relative_to(each / SHARED) for each in tops)
+                is_a_rival = file.has_a_player and is_own and (
+                    not path.is_relative_to(shared))
                 if not is_a_rival or (submission.is_alone
                                       and not self._options.sandbox):
                     yield file

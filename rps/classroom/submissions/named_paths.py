@@ -1,18 +1,15 @@
 """The files and folders that some WHOs name, from their names alone."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
 from rps.catalogue import game_with_key
 from rps.classroom import folders
-from rps.classroom.submissions import platforms
-from rps.classroom.submissions.entry import bare_name, is_work
-from rps.classroom.submissions.workspace import names_in_zip
-from rps.support.text import folded
+from rps.classroom.submissions.entry import is_work
 
 
 class Named(NamedTuple):
@@ -21,19 +18,15 @@ class Named(NamedTuple):
     path: Path
     wanted: str = ""  # the one bot to take from it
     left_out: frozenset[Path] = frozenset()  # the entries that a * has missed
-    is_starred: bool = False  # if it stands for all its submissions
+    is_starred: bool = False  # True if the user named all its submissions
 
     @property
     def whole(self) -> Path:
         return Path(os.path.abspath(self.path))
 
-
-class Glance(NamedTuple):
-    """What the names at the top of a folder or a zip tell."""
-
-    students: set[str]  # folded
-    is_a_download: bool
-    has_shared: bool
+    @property
+    def is_the_current_folder(self) -> bool:
+        return self.path.resolve() == Path.cwd().resolve()
 
 
 def paths_of(who: str, game: str) -> list[Named]:
@@ -54,98 +47,53 @@ def paths_of(who: str, game: str) -> list[Named]:
 
 
 def named_paths(whos: Iterable[object], game: str) -> list[Named]:
-    """List each path once, and a folder in place of all its submissions."""
-    by_folder: dict[Path, dict[object, Named]] = defaultdict(dict)
+    """List each path that some WHOs name, once."""
+    paths: dict[tuple[Path, str], Named] = {}
     for who in whos:
         if isinstance(who, (str, os.PathLike)):
             for named in paths_of(os.fspath(who), game):
-                by_folder[named.whole.parent].setdefault(
-                    (named.whole, named.wanted), named)
-    return [named for folder, group in by_folder.items()
-            for named in _unstarred(folder, list(group.values()))]
+                paths.setdefault((named.whole, named.wanted), named)
+    return list(paths.values())
 
 
-def _unstarred(folder: Path, group: list[Named]) -> list[Named]:
-    """Give `folder` for what a shell makes of folder/* or folder/*.py."""
-    paths = {each.whole for each in group}
-    if len(paths) < 2 or any(each.wanted for each in group) or (
-            folder.resolve() == Path.cwd().resolve()
-            and not _look_like_students(paths)):
-        return group
+def starred_folders(paths: Iterable[Named]) -> list[Named]:
+    """List the folders whose submissions are all among `paths`.
+
+    That is what a shell makes of folder/* or folder/*.py.
+    """
+    by_folder = defaultdict(list)
+    for named in paths:
+        by_folder[named.whole.parent].append(named)
+    return [starred for folder, group in by_folder.items()
+            if (starred := _as_starred(folder, group))]
+
+
+def folder_meant(paths: Sequence[Named]) -> Named | None:
+    """Return the one folder that all of these paths stand for, if any.
+
+    The current folder never is one: it is where people keep their own bots.
+    """
+    starred = starred_folders(paths)
+    is_one_folder = len({named.whole.parent for named in paths}) == 1
+    if starred and is_one_folder and not starred[0].is_the_current_folder:
+        return starred[0]
+    return None
+
+
+def _as_starred(folder: Path, group: list[Named]) -> Named | None:
+    paths = {named.whole for named in group}
+    if len(paths) < 2 or any(named.wanted for named in group):
+        return None
     work = set(filter(is_work, folders.visible_in(folder)))
-    endings = {path.suffix for path in paths}
+    if not work & paths:
+        return None
+    # folder/*.py misses the subfolders and the other endings, but folder/*
+    # misses nothing.
     left_out = frozenset(work - paths)
-    is_starred = work & paths and not any(
-        any(map(Path.is_dir, paths))
-        or path.suffix in endings and not path.is_dir() for path in left_out)
-    if not is_starred or any(_is_the_class_of(paths - {path}, path)
-                             for path in filter(folders.is_folder_or_zip,
-                                                paths)):
-        return group
+    endings = {path.suffix for path in paths}
+    if left_out and any(path.is_dir() for path in paths) or any(
+            path.is_file() and path.suffix in endings for path in left_out):
+        return None
     typed = group[0].path.parent
     is_as_typed = os.path.abspath(typed) == str(folder)
-    return [Named(typed if is_as_typed else folder, "", left_out, True)]
-
-
-def _look_like_students(paths: set[Path]) -> bool:
-    """Tell * within a class from paths that were typed one by one."""
-    names = [_glance(path).students for path in paths if path.is_dir()]
-    uses = Counter(name for own in names for name in own)
-    return any(path.name == folders.SHARED for path in paths) or (
-        2 * max(uses.values(), default=0) > len(paths) > max(map(len, names)))
-
-
-def _is_the_class_of(others: set[Path], path: Path) -> bool:
-    """Tell a class, with late work beside it, from one student among many."""
-    names, is_a_download, has_shared = _glance(path)
-    are_its = [folded(bare_name(other)) in names for other in others]
-    return all(are_its) or len(names) > 1 and (is_a_download or has_shared
-                                               or any(are_its))
-
-
-def as_large_as_a_class(paths: Collection[Path]) -> list[Path]:
-    """Pick out of a class's entries those that could be the class themselves.
-
-    The assignment's own file names, which recur, are no sign of that.
-    """
-    names = {path: _glance(path).students
-             for path in filter(folders.is_folder_or_zip, paths)}
-    uses = Counter(name for own in names.values() for name in own)
-    return [path for path, own in names.items() if len(own) >= len(paths)
-            and any(uses[name] == 1 for name in own)]
-
-
-def likeliest_class_first(named: Iterable[Named]) -> list[Named]:
-    """Order the folders and zips: any with shared/ first, late work last.
-
-    The rest stay as they were named, but for any of half the size or less.
-    """
-    glances = {each: _glance(each.path) for each in named
-               if folders.is_folder_or_zip(each.path)}
-    most = max((len(each.students) for each in glances.values()), default=0)
-    return sorted(glances, key=lambda each: (
-        any(folded(bare_name(each.whole)) in glance.students
-            for other, glance in glances.items() if other != each),
-        not glances[each].has_shared, 2 * len(glances[each].students) <= most))
-
-
-def _glance(path: Path) -> Glance:
-    if path.is_dir():
-        inside = folders.visible_in(platforms.top_of(path)[0])
-        entries = list(filter(is_work, inside))
-    else:
-        entries = inside = [path / name for name in _top_names(
-            name.parts for name in names_in_zip(path))]
-    uploads = platforms.recognise(inside)[1]
-    names = [each.student.name for each in uploads] or map(bare_name, entries)
-    return Glance(set(map(folded, names)), bool(uploads),
-                  any(each.name == folders.SHARED for each in inside))
-
-
-def _top_names(members: Iterable[tuple[str, ...]]) -> set[str]:
-    """Look past the folders that a zip has wrapped everything in."""
-    paths = [parts for parts in members if parts]
-    while len({parts[0] for parts in paths}) == 1 and (
-            inner := [parts[1:] for parts in paths if parts[1:]]):
-        paths = inner
-    return {parts[0] for parts in paths}
+    return Named(typed if is_as_typed else folder, "", left_out, True)

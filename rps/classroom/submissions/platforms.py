@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rps.classroom.bots.bot import Student
 from rps.classroom.folders import (
     SHARED,
+    is_late_folder,
     is_source,
     is_wrong_form,
     size_of,
@@ -51,7 +52,8 @@ def top_of(folder: Path, wanted: str = "") -> tuple[Path, str, list[Upload]]:
     """Return where a class's entries lie, their platform, and its uploads."""
     top = folder  # or one that unzipping has wrapped them in
     while len(entries := visible_in(top)) == 1 and entries[0].is_dir() and (
-            not (entries[0].is_symlink() or recognise(entries)[0])):
+            not (entries[0].is_symlink() or is_late_folder(entries[0])
+                 or recognise(entries)[0])):
         top = entries[0]
     platform, uploads = recognise(entries, wanted)
     return top if platform else unwrapped(folder), platform, uploads
@@ -72,6 +74,7 @@ def recognise(entries: list[Path],
         fitting = {upload.path for upload in uploads}
         others = [path for path in entries if path not in fitting
                   and path.stem not in (*LAB_CLASSES, SHARED)
+                  and not is_late_folder(path)
                   and (is_source(path) or is_wrong_form(path)
                        or path.is_dir())]
         if len(fitting) > (0 if wanted else len(others)):

@@ -7,7 +7,7 @@ So a folder with two students' bots is a class before any code runs.
 from collections import defaultdict
 from pathlib import Path
 
-from rps.classroom.folders import NODES, SHARED, is_python
+from rps.classroom.folders import NODES, has_class_folders, is_python
 from rps.classroom.python_host.survey import Context
 from rps.classroom.submissions.class_folder import Handouts, with_files
 from rps.classroom.submissions.entry import ClassList, Entry
@@ -19,16 +19,10 @@ SIGNS_OF_A_BOT = {"ready", "makeMove"}
 FOR_NODE = {NODES, "package.json"}
 
 
-def has_several_bots(listed: ClassList, examiner: Examiner) -> bool:
-    """Say whether a folder has more work than one bot's project."""
-    return len([entry for entry in as_a_project(listed, examiner).entries
-                if entry.sources or entry.origin.is_file()]) > 1
-
-
 def as_a_project(listed: ClassList, examiner: Examiner) -> ClassList:
     """If a folder is one bot's, make it one entry."""
-    if listed.platform or (listed.folder / SHARED).exists() or (
-            listed.workspaces[0].damaged):  # and may have been another's bot
+    if listed.platform or has_class_folders(listed.folder) or (
+            listed.workspace.damaged):  # that file may be a classmate's bot
         return listed
     trees = SyntaxTrees(file for entry in listed.entries
                         for file in entry.sources)
@@ -54,7 +48,7 @@ def as_a_project(listed: ClassList, examiner: Examiner) -> ClassList:
     # A folder with no source, that the bot never names, may yet be a student.
     others = [entry for entry in listed.entries
               if entry.name not in parts and not entry.sources]
-    [whole] = with_files([whole], listed.workspaces[0], examiner.options)
+    [whole] = with_files([whole], listed.workspace, examiner.options)
     if others:  # so what it does not name is not its own
         names = FOR_NODE.union(*(
             {entry.origin.name, entry.origin.stem}.union(

@@ -74,7 +74,7 @@ def find_command(who: str, examiner: Examiner, rivals: Collection[Path],
     warnings: tuple[str, ...] = ()
     if beside and own.is_file():
         submission = Handouts(beside, examiner.options).submission(
-            Entry(own, who, None, (beside.folder,), own, (own,)), own)
+            Entry(own, who, None, own, (own,)), own)
     else:
         folder = OwnFolder(own, examiner, rivals)
         submission, warnings = folder.submission, folder.warnings

@@ -17,20 +17,27 @@ from rps.classroom.bots.bot import (
 )
 from rps.classroom.bots.options import RunOptions, near_path
 from rps.classroom.bots.sandbox import why_no_sandbox
-from rps.classroom.folders import SHARED, is_folder_or_zip
+from rps.classroom.folders import LATE, is_folder_or_zip, is_zip, late_folders
 from rps.classroom.games import BotGame
 from rps.classroom.submissions.class_folder import examine_class, list_class
-from rps.classroom.submissions.entry import ClassList
+from rps.classroom.submissions.entry import ClassList, is_work
 from rps.classroom.submissions.examine import Examiner, Found, Note
-from rps.classroom.submissions.late_work import joined
+from rps.classroom.submissions.late_work import with_late_work
 from rps.classroom.submissions.named_paths import (
     Named,
-    as_large_as_a_class,
-    likeliest_class_first,
+    folder_meant,
     named_paths,
     paths_of,
+    starred_folders,
 )
-from rps.classroom.submissions.project import as_a_project, has_several_bots
+from rps.classroom.submissions.namesakes import kept_apart
+from rps.classroom.submissions.project import as_a_project
+from rps.classroom.submissions.refusals import (
+    class_with_others,
+    refuse_part_of_a_download,
+    refuse_parts_of_a_class,
+)
+from rps.classroom.submissions.register import Register
 from rps.classroom.submissions.single_file import find_command, find_in_file
 from rps.classroom.submissions.workspace import Unopened, is_a_temporary_copy
 from rps.console.prompt import is_human
@@ -52,8 +59,8 @@ def use_sandbox(sides: Iterable[Sequence[object]], game: str,
                           for whos in sides for who in whos):
         raise UsageError("a Python class plays in this process, so it cannot "
                          "be sandboxed: give its file")
-    has_a_class = any(is_folder_or_zip(named.path) for whos in sides
-                      for named in named_paths(whos, game))
+    has_a_class = any(_may_hold_students(named_paths(whos, game))
+                      for whos in sides)
     if not (has_a_class if wanted is None else wanted):
         return False
     if not (why := why_no_sandbox()):
@@ -69,16 +76,21 @@ def use_sandbox(sides: Iterable[Sequence[object]], game: str,
                     "you, use --no-sandbox.")
 
 
+def _may_hold_students(paths: Sequence[Named]) -> bool:
+    """Say whether paths have a folder or a zip, or all the files of one."""
+    return any(is_folder_or_zip(named.path) for named in paths) or any(
+        not folder.is_the_current_folder for folder in starred_folders(paths))
+
+
 class Finder:
-    """Finds bots. No file of `everybody` is given to a bot that lies by it."""
+    """Finds bots, and never gives one the files of another of `everybody`."""
 
     def __init__(self, everybody: Sequence[Who], options: RunOptions) -> None:
         self._options, self._examiner = options, Examiner(options)
-        self._rivals = [named.whole for who in everybody
-                        for named in named_paths([who], options.game)]
-        # So that a zip's bots are the same ones, wherever it is named.
+        self._rivals = [named.whole
+                        for named in named_paths(everybody, options.game)]
+        # The cache makes a zip's bots the same ones, wherever it is named.
         self._list_folder = cache(self._list)
-        self._the_class = cache(self._list_the_class)
 
     def close(self) -> None:
         self._examiner.close()
@@ -94,26 +106,58 @@ class Finder:
         found += [_find_by_name(who, self._options.game_type) for who in texts
                   if who not in commands and not paths_of(who, game)]
         paths = named_paths(whos, game)
-        if listed := self._the_class(*paths):
+        if listed := self._the_class(paths):
             found.append(self._examine(listed))
         else:
-            found += map(self._find_alone, paths)
+            found += kept_apart(paths, [*map(self._find_alone, paths)])
         return Found.joined([*found, Found([
             find_command(who, examiner, self._rivals, listed)
             for who in commands], [])])
 
-    def _list_the_class(self, *paths: Named) -> ClassList | None:
-        """List the class, if there is one, with all the other paths in it."""
-        for named in likeliest_class_first(paths):
-            listed = self._list_or_refuse(named)
-            if listed.is_a_class:
-                listed = joined(listed, [each for each in paths
-                                         if each != named], self._examiner)
-                for each in paths:
-                    if each.is_starred:
-                        self._refuse_a_class_within(each, listed)
-                return listed
+    def find_student(self, whos: Sequence[Who],
+                     name: str) -> tuple[Found, set[Student]]:
+        """Return the bots of one student of a class, and all its students."""
+        game = self._options.game
+        for who in whos:
+            if isinstance(who, str) and not paths_of(who, game):
+                _find_by_name(who, self._options.game_type)  # if it is a typo
+                raise UsageError("with --student, name only the class")
+        listed = self._the_class(named_paths(whos, game))
+        if listed is None:
+            raise UsageError("--student needs a class: the folder or the zip "
+                             "that has every student's work")
+        student = Register(listed).find(name)
+        return self._examine(listed, student), listed.students
+
+    def refuse_parts_of_downloads(self, whos: Sequence[Who]) -> None:
+        """Refuse any path that is one student's part of a download."""
+        paths = named_paths(whos, self._options.game)
+        if self._options.platform != "none" and not folder_meant(paths):
+            for named in paths:
+                refuse_part_of_a_download(named)
+
+    def _the_class(self, paths: Sequence[Named]) -> ClassList | None:
+        """List the class that `paths` name, if they name one."""
+        if len(paths) == 1:
+            is_a_class = self._is_a_class(paths[0])
+            return self._list_or_refuse(paths[0]) if is_a_class else None
+        starred = folder_meant(paths)
+        if not starred:
+            refuse_parts_of_a_class(paths)
+        for named in paths:
+            # In CLASS/*, shared/ and late/ are no student's work.
+            is_exempt = starred and not is_work(named.whole)
+            if not is_exempt and self._is_a_class(named):
+                raise class_with_others(named, paths)
+        if starred:
+            return self._list_or_refuse(starred)
         return None
+
+    def _is_a_class(self, named: Named) -> bool:
+        with suppress(Unopened):  # it is reported when its bots are wanted
+            return (is_folder_or_zip(named.path)
+                    and self._list_folder(named).is_a_class)
+        return False
 
     def _find_alone(self, named: Named) -> Found:
         if is_folder_or_zip(named.path):
@@ -125,29 +169,25 @@ class Finder:
         listed = list_class(named.path, self._options, named.left_out)
         if named.is_starred:
             listed.notes.append(Note(str(named.path), STARRED))
-        return as_a_project(listed, self._examiner)
+        self._refuse_a_class_as_one_student(listed)
+        return with_late_work(as_a_project(listed, self._examiner),
+                              self._options)
 
-    def _refuse_a_class_within(self, starred: Named,
-                               listed: ClassList) -> None:
-        """Refuse what might be hw/*, or else hw/class with hw/late.
-
-        If a class were taken for one student, its bots would see each other.
-        """
-        if (starred.whole / SHARED).exists():
-            return
-        entries = {entry.origin: entry for entry in listed.entries
-                   if entry.origin.parent == starred.whole}
-        uploads = {upload.path for upload in listed.uploads}
-        for path in as_large_as_a_class(entries):
-            with suppress(Unopened):  # which will be its student's fault
-                if not (entries[path].is_late or path in uploads) and (
-                        has_several_bots(list_class(path, self._options),
-                                         self._examiner)):
-                    raise UsageError(
-                        f"{starred.path / path.name} could be a class, or one "
-                        f"student of {starred.path}.\nIf it is a class, run "
-                        f"rps from within {starred.path}. If it is a student, "
-                        f"name just {starred.path}.")
+    def _refuse_a_class_as_one_student(self, listed: ClassList) -> None:
+        """Refuse a late.zip of many students, or late/ beside the class."""
+        is_beside = (len(listed.entries) == 1 and not listed.platform
+                     and late_folders(listed.folder))
+        for path in (entry.origin for entry in listed.entries):
+            if is_zip(path) and path.stem.lower() == LATE:
+                advice = f"Unpack it as {listed.path / LATE}"
+            elif is_beside:
+                advice = (f"Move {LATE} into the class's own folder, and name "
+                          "that folder")
+            else:
+                continue
+            if self._is_a_class(Named(path)):
+                raise UsageError(f"{listed.path / path.name} is a class, and "
+                                 f"would count as one student. {advice}.")
 
     def _list_or_refuse(self, named: Named) -> ClassList:
         try:
@@ -155,8 +195,9 @@ class Finder:
         except Unopened as why:
             raise UserError(f"{named.path} {why}") from None
 
-    def _examine(self, listed: ClassList) -> Found:
-        found = examine_class(listed, self._examiner)
+    def _examine(self, listed: ClassList,
+                 only: Student | None = None) -> Found:
+        found = examine_class(listed, self._examiner, only)
         if not found.bots:
             raise UserError("\n".join([f"{listed.path} holds no bots",
                                        *map(str, found.notes[:10])]))

@@ -211,13 +211,6 @@ def is_a_temporary_copy(path: str) -> bool:
     return any(name.startswith(PREFIX) for name in Path(path).parts)
 
 
-def names_in_zip(archive: Path) -> list[PurePath]:
-    """List a zip without unpacking it. A damaged one holds nothing."""
-    with suppress(Exception), ZipFile(archive) as zipped:
-        return list(_worth_unpacking(zipped.infolist()))
-    return []
-
-
 def name_on_disk(name: str) -> str:
     """Return a name that this system takes. real_name() gives it back."""
     if len(os.fsencode(name)) > LONGEST_NAME:  # its two ends say the most

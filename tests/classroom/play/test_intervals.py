@@ -113,8 +113,7 @@ def test_a_gap_of_15_shows_at_the_defaults(size, spread):
 def test_a_small_field_plays_more_and_a_folder_keeps_its_number():
     for name in "abcdef":
         bot(f"class/{name}.py", "return random.choice(['rock', 'paper'])")
-    options = {"against": "rock", "rounds": 2, "seed": 1, "matches": None,
-               "checks": True}
+    options = {"against": "rock", "rounds": 2, "seed": 1, "matches": None}
     before = run_tournament("class", **options, out="out")
     assert before.settings.matches == 25
     write("class/x.py", "def (")

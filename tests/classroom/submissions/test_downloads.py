@@ -144,7 +144,7 @@ def test_an_archive_cannot_write_outside_its_scratch_folder(name):
     write("down.zip", zipped({"a.py": BOT, "b.zip": inner}))
     roster = gather(["down.zip"], (), CLASSIC)
     assert [bot.fault for bot in roster.bots if bot.name == "a"] == [None]
-    scratch = roster.bots[0].submission.keeps_alive[0].path
+    scratch = roster.bots[0].submission.keeps_alive.path
     assert all(path.is_relative_to(scratch) and "submission" in path.parts
                for place in (Path.cwd().parent, scratch)
                for path in place.rglob("out.py"))
@@ -344,10 +344,10 @@ def test_a_notebook_may_build_on_a_file_that_it_writes():
 @pytest.mark.slow
 def test_a_late_submission_counts_as_its_students():
     for name in ("down/aa_1_11_bot.py", "down/bb_2_text.html",
-                 "down/shared_3_13_bot.py", "late/aa.py", "late/bb.py"):
+                 "down/shared_3_13_bot.py", "down/late/aa.py",
+                 "down/late/bb.py"):
         write(name, BOT)
-    run_tournament(["down", "late/aa.py", "late/bb.py"], rounds=1, matches=1,
-                   out="out")
+    run_tournament("down", rounds=1, matches=1, out="out")
     rows = Path("out/students.csv").read_text().splitlines()[1:]
     assert [[*row.split(",")[:2], row.split(",")[4]] for row in rows] == [
         ["aa", "1", "1"], ["bb", "2", "1"], ["shared", "3", "1"]]
@@ -374,7 +374,8 @@ def test_a_lone_starter_is_named_and_late_work_may_differ_in_case():
     bot("class/shared/bot.py", "return 'rock'")
     bot("class/ann_101_901_bot.py", "return 'rock'")
     bot("class/bo_102_902_bot.py", "return 'paper'")
-    roster = gather(["class", bot("late/Bo.py", "return 'rock'")], (), CLASSIC)
+    bot("class/late/Bo.py", "return 'rock'")
+    roster = gather(["class"], (), CLASSIC)
     assert {each.student.id for each in roster.entrants} == {"101", "102"}
     [(name, warning)] = roster.warnings()
     assert name == "ann/bot" and "the starter file, unchanged" in warning
@@ -434,7 +435,7 @@ def test_a_tools_folder_is_not_unpacked_and_counts_against_no_limit(
         **{f"t/{name}": text for name, text in work.items()}}))
     bots = gather(["down.zip"], (), CLASSIC).entrants
     assert [each.fault for each in bots] == [None] * 13
-    assert not list(bots[0].submission.keeps_alive[0].path.rglob("7*"))[1:]
+    assert not list(bots[0].submission.keeps_alive.path.rglob("7*"))[1:]
 
 
 @needs("node")
