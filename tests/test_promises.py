@@ -72,7 +72,8 @@ FLAGS = {
     "host": "listen port game rounds best-of lead name player save",
     "join": "name player save",
     "new": "game",
-    "check": "game time seed json out adapter sandbox no-sandbox platform",
+    "check": "game time seed json out adapter sandbox no-sandbox platform "
+             "student jobs",
     "tournament": "against game rounds rows matches seed jobs time out "
                   "playoff scheduler adapter sandbox no-sandbox platform",
     "replay": "save",

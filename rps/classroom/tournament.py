@@ -9,6 +9,7 @@ from secrets import randbelow
 
 from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.sandbox import check_hidden
+from rps.classroom.games.base import Coaching
 from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.match import MatchResult, PlannedMatch
 from rps.classroom.play.playoff import Playoff
@@ -16,7 +17,13 @@ from rps.classroom.play.progress import ProgressListener, Status
 from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.scores import Scoreboard
 from rps.classroom.play.settings import Settings, check_count, usual_matches
-from rps.classroom.play.workers import Workers, check_bots, cores, play_matches
+from rps.classroom.play.workers import (
+    MOST_JOBS,
+    Workers,
+    check_bots,
+    cores,
+    play_matches,
+)
 from rps.classroom.results.folder import ResultsFolder, publications
 from rps.classroom.results.grades import grade
 from rps.classroom.results.journal import JournalWriter, Results
@@ -28,7 +35,6 @@ from rps.classroom.submissions.who import Who
 from rps.support.advice import command_line
 from rps.support.errors import UserError
 
-MOST_JOBS = 256
 LARGEST_BATCH = 10  # matches, which an interruption can lose
 NO_SANDBOX = ("The bots ran with no sandbox, so with the same access to files "
               "as you.")
@@ -69,6 +75,8 @@ class Tournament:
             self._begin()
             self._play_all()
             self._replay_what_changed()
+            # Grades with no scores must not replace the last run's.
+            _check_enough(self._schedule)
             standings = Standings(self._schedule, self._roster, self._settings,
                                   self._playoff)
             standings.notices += self._notices + self._roster.identical()
@@ -83,7 +91,6 @@ class Tournament:
                 folder.write(publications(standings, grades, self._as_typed()))
                 standings.notices += folder.notices
                 standings.files = folder.written
-        _check_enough(self._schedule)
         return standings
 
     def _gather(self, known: Results) -> None:
@@ -103,7 +110,7 @@ class Tournament:
                     if bot.student or bot.path]
             self._checkups = dict(zip((bot.name for bot in bots), check_bots(
                 self._pool, bots, self._settings.run_options,
-                is_coached=False)))
+                coaching=Coaching.NONE)))
         return self._checkups
 
     def _usual_matches(self) -> int:

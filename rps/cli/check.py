@@ -9,12 +9,19 @@ from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.options import RunOptions, whole_path
 from rps.classroom.faults import missing_packages
-from rps.classroom.play.workers import Workers, check_bots, cores
+from rps.classroom.games.base import Coaching
+from rps.classroom.play.settings import check_count
+from rps.classroom.play.workers import MOST_JOBS, Workers, check_bots, cores
 from rps.classroom.results.folder import ResultsFolder, wrote
-from rps.classroom.results.marks import Marks
-from rps.classroom.submissions.roster import gather, merged
+from rps.classroom.results.marks import Marks, bases_worth_checking
+from rps.classroom.submissions.roster import (
+    Roster,
+    gather,
+    gather_student,
+    merged,
+)
 from rps.classroom.submissions.who import use_sandbox
-from rps.cli.options import Parser, describe_bots
+from rps.cli.options import Parser, describe_bots, positive
 from rps.cli.streams import complain
 from rps.console.screen import GREEN, RED, YELLOW, paint, show
 from rps.support.errors import UserError
@@ -26,6 +33,7 @@ examples:
   rps check mybot.py
   rps check submissions/ --game nim
   rps check download.zip --out marks/
+  rps check download.zip --student ann
 """
 
 
@@ -37,17 +45,12 @@ def run(arguments: list[str]) -> None:
     run_options = RunOptions(game, options.time, sandbox=sandbox,
                              platform=options.platform or "",
                              adapter=whole_path(options.adapter))
-    roster = gather(options.whos, (), run_options)
+    if options.student is None:
+        roster = gather(options.whos, (), run_options)
+    else:
+        roster = gather_student(options.whos, options.student, run_options)
     folder = options.out and ResultsFolder(options.out, "check")
-    seed, checkups = options.seed or 0, {}
-    with closing(Workers(len(cores()))) as pool:
-        for bot, checkup in zip(roster.entrants, check_bots(
-                pool, roster.entrants, run_options, seed)):
-            checkups[bot] = checkup
-            if not options.json:
-                _show(bot, checkup, is_brief=roster.has_a_folder)
-        bases = dict(zip(roster.bases, check_bots(
-            pool, roster.bases, run_options, seed, is_coached=False)))
+    checkups, bases = _check_all(roster, run_options, options)
     marks = Marks(checkups, bases, run_options.game_type)
     faults = [each.fault for each in checkups.values() if each.fault]
     if options.json:
@@ -61,8 +64,10 @@ def run(arguments: list[str]) -> None:
         if len(checkups) > 1 and not faults:
             print(f"All {len(checkups)} bots passed.")
     if folder:
-        folder.keep_what_is_lacking(marks.bots)
-        folder.write(marks.files())
+        is_whole_class = options.student is None
+        folder.keep_what_is_lacking(marks.bots, is_whole_class)
+        folder.write(marks.files() if is_whole_class
+                     else marks.files_among(roster.classmates, folder.path))
         for notice in folder.notices:
             (complain if options.json else show)(one_line(notice))
         if folder.written and not options.json:
@@ -75,17 +80,44 @@ def run(arguments: list[str]) -> None:
         print(tally)
 
 
+def _check_all(roster: Roster, run_options: RunOptions, options: Namespace
+               ) -> tuple[dict[Bot, Checkup], dict[Bot, Checkup]]:
+    """Check and show the entrants. Return their checkups, and the bases'."""
+    # Marking a class needs no advice on the basic players, which is most of
+    # the work. --json promises a result for every bot.
+    coaching = Coaching.ALL
+    if roster.is_a_class and not options.json:
+        coaching = Coaching.OWN_STRATEGIES
+    is_brief = roster.has_a_folder and options.student is None
+    bases = bases_worth_checking(roster.bases, roster.entrants)
+    seed, checkups = options.seed or 0, {}
+    with closing(Workers(options.jobs or len(cores()))) as pool:
+        for bot, checkup in zip(roster.entrants, check_bots(
+                pool, roster.entrants, run_options, seed, coaching)):
+            checkups[bot] = checkup
+            if not options.json:
+                _show(bot, checkup, is_brief)
+        return checkups, dict(zip(bases, check_bots(
+            pool, bases, run_options, seed, Coaching.NONE)))
+
+
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps check", "Try bots out, and say what is wrong with "
                     "any that fail.", EPILOG)
     parser.add("whos WHO", "a bot, or a folder of them", nargs="+")
+    parser.add("--student NAME", "check only this student of a class, exactly "
+               "as they are checked with the others")
     parser.add_game()
+    parser.add("--jobs N", "bots at once (default: one a core)", type=positive)
     parser.add_bot_options("another seed gives other matches (default: 0)")
     parser.add_class_options()
     parser.add("--out DIR", "write students.csv and feedback/ here, to mark "
                "each student's rock, random, reflect and cycle players")
     parser.add("--json", "print a list of objects, for an autograder")
-    return parser.parse_intermixed_args(arguments)
+    options = parser.parse_intermixed_args(arguments)
+    if options.jobs:
+        check_count("jobs", options.jobs, MOST_JOBS)
+    return options
 
 
 def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
@@ -99,8 +131,9 @@ def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
         lines = [f"{paint('FAIL', RED)} {title}", str(fault),
                  *(f"  {line}" for line in fault.detail_lines()), *warnings]
     elif is_brief:
-        title += ", and" if findings.plays_like else ""
-        verdict = f"{paint('PASS', GREEN)} {title} {findings.headline}."
+        if findings.headline:
+            title += ", and " if findings.plays_like else " "
+        verdict = f"{paint('PASS', GREEN)} {title}{findings.headline}."
         lines = [" ".join([verdict, *warnings])]
     else:
         speed = f"{1000 * checkup.seconds_a_move:.3f} ms a move"

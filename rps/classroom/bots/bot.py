@@ -89,6 +89,12 @@ class Bot:
         """What its author calls it."""
         return self.name
 
+    @property
+    def class_name(self) -> str:
+        """The name of the class that plays, if the bot is one."""
+        kind, _, name = self.format.partition(" ")
+        return name if kind == "class" else ""
+
     def version(self, options: RunOptions) -> str:
         """Digest all that it is given, and all that runs it."""
         return digest(rps_version(), self.installation, self.seed_name,

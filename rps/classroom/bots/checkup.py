@@ -1,6 +1,6 @@
 """Trying one bot out, as `rps check` does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -9,7 +9,13 @@ from rps.classroom.bots.bot import Bot
 from rps.classroom.bots.options import RunOptions, derive_seed
 from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.games.base import Findings, NewPlayer, Position, Trial
+from rps.classroom.games.base import (
+    Coaching,
+    Findings,
+    NewPlayer,
+    Position,
+    Trial,
+)
 
 
 class Checkup(NamedTuple):
@@ -22,10 +28,9 @@ class Checkup(NamedTuple):
     def sentences(self) -> list[str]:
         """Say what it plays like, and give its warnings."""
         likeness = self.findings.likeness
-        if self.findings.plays_like == "rock":  # which may be by mistake
-            likeness += ", stuck on one move"
-        return [*[f"It {likeness}."] * bool(likeness),
-                *(f"Warning: {each}" for each in self.findings.warnings)]
+        sentences = [f"It {likeness}."] if likeness else []
+        return sentences + [f"Warning: {each}"
+                            for each in self.findings.warnings]
 
 
 class Stopwatch:
@@ -51,26 +56,36 @@ class Stopwatch:
         return answer
 
 
-def check_up(bot: Bot, options: RunOptions, seed: int = 0,
-             is_coached: bool = True) -> Checkup:
-    """Try a bot, with the same matches for the same seed."""
-    stopwatch, runner = Stopwatch(), Runner(options)
+def check_up(bots: Sequence[Bot], options: RunOptions, seed: int,
+             coaching: Coaching) -> list[Checkup]:
+    """Try some bots of one file, with the same matches for the same seed."""
+    options = options._replace(is_a_check=True)
+    with Runner(options) as shared:
+        return [_check_up(bot, Runner(options, shared), seed, coaching)
+                for bot in bots]
+
+
+def _check_up(bot: Bot, runner: Runner, seed: int,
+              coaching: Coaching) -> Checkup:
+    stopwatch = Stopwatch()
 
     @contextmanager
     def run_bot() -> Iterator[NewPlayer]:
+        runner.may_vary = True  # until the bot is seen to use no chance
         with bot.running(runner) as new_player:
             yield lambda which: stopwatch.timing(
                 new_player(derive_seed(seed, which)))
 
     try:
         with runner:
-            findings, fault = options.game_type.check(
-                Trial(run_bot, seed, is_coached, bot.row_names)), None
+            findings, fault = runner.options.game_type.check(Trial(
+                run_bot, lambda: runner.may_vary, seed, coaching,
+                bot.class_name, bot.row_names)), None
     except BotFailed as failure:
         findings, fault = Findings(), failure.fault
     warnings = [*bot.warnings, *sorted(runner.warnings), *findings.warnings]
     remarks = list(findings.remarks)
-    if runner.has_printed and is_coached and not fault:
+    if runner.has_printed and coaching is not Coaching.NONE and not fault:
         remarks.append("It prints. To see that, give it as the --player of a "
                        "game, with --debug.")
     return Checkup(findings._replace(warnings=warnings, remarks=remarks),

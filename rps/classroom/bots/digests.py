@@ -9,12 +9,17 @@ from glob import glob
 from hashlib import sha256
 from pathlib import Path
 
-from rps.classroom.folders import PACKAGE, entries_of, stamp_of, walk
+from rps.classroom.folders import PACKAGE, stamp_of, walk
 from rps.classroom.python_host.observer import LIBRARIES
 
-# These parts of rps, and of its classroom, cannot change how a match goes.
-NOT_PART_OF_PLAY = ("arcade", "cli", "console", "submissions", "play",
-                    "results", "tournament.py")
+# The files and folders of rps that can change how a match goes.
+PART_OF_PLAY = (
+    "__init__.py", "adaptive", "catalogue.py", "game.py", "match.py", "nim",
+    "players.py", "rules.py", "rules_file.py", "seats.py", "solver.py",
+    "spock.py", "stats/luck.py", "strategies.py", "summary.py",
+    "support/text.py", "classroom/bots", "classroom/faults.py",
+    "classroom/folders.py", "classroom/games", "classroom/limits.py",
+    "classroom/play/match.py", "classroom/python_host")
 
 
 def digest(*facts: object) -> str:
@@ -29,11 +34,8 @@ def digests(paths: Iterable[str | Path]) -> list[str]:
 @cache
 def rps_version() -> str:
     """Digest the parts of rps that play: its players, rules and adapters."""
-    parts = [*entries_of(Path(PACKAGE)),
-             *entries_of(Path(PACKAGE, "classroom"))]
-    return digest(digests(
-        file for part in parts for file in walk(part)
-        if part.name not in ("classroom", *NOT_PART_OF_PLAY)))
+    return digest(digests(file for part in PART_OF_PLAY
+                          for file in walk(Path(PACKAGE, part))))
 
 
 def installation_of(program: str = "") -> str:

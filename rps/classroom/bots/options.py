@@ -22,6 +22,7 @@ class RunOptions(NamedTuple):
     is_on_a_cluster: bool = False
     debug: bool = False
     is_probe: bool = False  # whether this is only to see what a file holds
+    is_a_check: bool = False
     is_scored: bool = False  # whether this is a match of a tournament
 
     @property

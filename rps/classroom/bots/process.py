@@ -34,10 +34,14 @@ class Runner(ExitStack):
     has_reached = False  # beyond all that its version covers
     may_vary = True  # unless it was seen to draw on no chance
 
-    def __init__(self, options: RunOptions) -> None:
+    def __init__(self, options: RunOptions,
+                 sharing: "Runner | None" = None) -> None:
+        """Bots of one file may share a sandbox with another open runner."""
         super().__init__()
         self.options, self.launcher = options, launch.launcher
-        if options.sandbox:
+        if sharing:
+            self.launcher = sharing.launcher
+        elif options.sandbox:
             self.launcher = self.enter_context(closing(Sandbox()))
         self.warnings: set[str] = set()
 

@@ -45,7 +45,7 @@ class HostProcess(BotProcess):
                     return line
 
     def finish(self) -> None:
-        if self.options.is_scored:
+        if self.options.is_scored or self.options.is_a_check:
             with suppress(BotFailed):  # the match is over, so that is no fault
                 self.runner.may_vary = bool(self.enquire("chance")
                                             or self._reads_what_varies)

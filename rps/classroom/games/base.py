@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
+from enum import Enum
 from typing import Any, NamedTuple
 
 from rps.rules import Round
@@ -51,12 +52,22 @@ class Findings(NamedTuple):
             self.plays_like)
 
 
+class Coaching(Enum):
+    """Which bots a check also plays against everybody, and advises."""
+
+    NONE = "none"
+    OWN_STRATEGIES = "all but the four basic players, and attempts at them"
+    ALL = "all"
+
+
 class Trial(NamedTuple):
     """One bot, about to be checked."""
 
     run_bot: RunBot
+    used_chance: Callable[[], bool]  # whether it did, in its latest match
     seed: int
-    is_coached: bool  # or else only what it plays like, and its warnings
+    coaching: Coaching
+    class_name: str = ""  # if the bot is a Python class
     row_names: Sequence[str] = ()  # if its author does not number Nim's rows
 
 

@@ -1,12 +1,17 @@
 """Trying out a bot that shows a hand, and saying how it can be beaten."""
 
-from rps.catalogue import LEARNER, GameType
-from rps.classroom.games.base import Findings, Trial
-from rps.classroom.games.likeness import is_stuck, likeness
+from rps.catalogue import GameType
+from rps.classroom.games.base import Coaching, Findings, Trial
+from rps.classroom.games.likeness import (
+    intended_player,
+    is_stuck,
+    likeness,
+    unlike_its_name,
+)
 from rps.game import Game
-from rps.players import RandomPlayer
+from rps.players import Player, RandomPlayer
 from rps.rules import MOVES, Round
-from rps.seats import AnyPlayer
+from rps.seats import AnyPlayer, seed_players
 from rps.solver import is_balanced
 from rps.stats.evidence import find_habits
 from rps.stats.habits import how_often
@@ -15,28 +20,39 @@ from rps.stats.luck import could_be_luck
 from rps.summary import Summary, summarize
 
 BLIND_OPPONENT = "random"  # whose moves tell a bot nothing, and never vary
+# These show what a bot plays like. The first varies its moves, the second
+# never does, and the third beats any bot that has a simple habit.
+REVEALING_OPPONENTS = ("random", "rock", "markov")
 # A bot that takes only its first move by chance repeats it one time in three.
 OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
 
 
 class Coach:
-    """Plays a bot against each built-in player, for `rounds`."""
+    """Plays a bot against built-in players, for `rounds` each."""
 
     def __init__(self, game_type: GameType, trial: Trial, rounds: int) -> None:
         self._game_type, self._trial, self._rounds = game_type, trial, rounds
-        self._games = {name: self._play(game_type.players[name](), name,
-                                        rounds)
-                       for name in game_type.computer_players
-                       if trial.is_coached or name != LEARNER}
+        self._games: dict[str, list[Round]] = {}  # by opponent
+        self._exact: set[str] = set()  # the opponents in games with no chance
 
     def findings(self) -> Findings:
-        # The learner is slow, so a tournament's findings do without it.
-        quick = [game for name, game in self._games.items() if name != LEARNER]
-        findings = likeness(quick, self._game_type.moves)
-        if not self._trial.is_coached:
+        games = [self._game_against(name) for name in REVEALING_OPPONENTS]
+        moves, coaching = self._game_type.moves, self._trial.coaching
+        findings = likeness(games, moves)
+        intended = intended_player(self._trial.class_name)
+        if intended and intended != findings.plays_like:
+            findings = findings._replace(warnings=[
+                unlike_its_name(intended, findings, games, moves)])
+        is_basic = intended or findings.plays_like
+        if coaching is Coaching.NONE or (coaching is Coaching.OWN_STRATEGIES
+                                         and is_basic):
             return findings
-        summaries = {name: summarize(rounds, seat=1)
-                     for name, rounds in self._games.items()}
+        return self._coached(findings, is_stuck(games))
+
+    def _coached(self, findings: Findings, is_stuck: bool) -> Findings:
+        """Add the score against each built-in player, and some advice."""
+        summaries = {name: summarize(self._game_against(name), seat=1)
+                     for name in self._game_type.computer_players}
         real = {name: each for name, each in summaries.items()
                 if not self._is_luck(name, each)}
         beaten = sum(each.wins > each.losses for each in real.values())
@@ -46,9 +62,9 @@ class Coach:
             headline=f"beats {beaten} of the {len(summaries)} built-in "
             "players",
             table=[f"{self._rounds:,} rounds against   wins  losses  draws",
-                   *(_row(name, each, name not in real)
+                   *(_row(name, each, name not in {*real, *self._exact})
                      for name, each in summaries.items())],
-            remarks=[] if is_stuck(quick) else [
+            remarks=[] if is_stuck else [
                 *self._habit([BLIND_OPPONENT, *feared]),
                 *self._lack_of_chance()])
 
@@ -57,6 +73,19 @@ class Coach:
         return could_be_luck(summary.wins, summary.losses) or (
             opponent == BLIND_OPPONENT
             and is_balanced(self._game_type.rulebook))
+
+    def _game_against(self, name: str) -> list[Round]:
+        """Return the rounds against a built-in player, playing them once."""
+        if name not in self._games:
+            opponent = self._game_type.players[name]()
+            self._games[name] = self._play(opponent, name, self._rounds)
+            # A generator that was never drawn on is as the seed left it.
+            unused = Player()
+            seed_players(None, unused, self._trial.seed)
+            if not self._trial.used_chance() and (
+                    opponent.rng.getstate() == unused.rng.getstate()):
+                self._exact.add(name)
+        return self._games[name]
 
     def _play(self, opponent: AnyPlayer, which: object,
               rounds: int) -> list[Round]:

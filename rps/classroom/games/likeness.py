@@ -1,5 +1,6 @@
 """Which of the four basic players a bot behaves as, and what looks amiss."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 from math import sqrt
@@ -9,6 +10,29 @@ from rps.rules import Round
 from rps.support.text import either
 
 BASIC_PLAYERS = ("rock", "random", "reflect", "cycle")
+# The class names that mean each one, in lower case and with only letters.
+NAMES = {"rock": "rock", "random": "random(i[sz]ed)?",
+         "reflect": "reflect(ing|ion|ive|or)?", "cycle": "cycl(e|er|ic|ing)"}
+NAME_FORM = "(player|bot)?(all|always|only)?{}(player|bot|strategy)?"
+HINTS = {
+    "reflect": "Does learn() keep the opponent's move, and does move() use "
+               "it?",
+    "cycle": "Does it record its last move, in move() or in learn()? If not, "
+             "every round looks like the first."}
+MOVES_SHOWN = 6
+
+
+def intended_player(class_name: str) -> str | None:
+    """Return the basic player that a class is named as, if it is just that.
+
+    >>> intended_player("AllRockPlayer"), intended_player("BeatRock")
+    ('rock', None)
+    """
+    letters = "".join(filter(str.isalpha, class_name.lower()))
+    for player, pattern in NAMES.items():
+        if re.fullmatch(NAME_FORM.format(pattern), letters):
+            return player
+    return None
 
 
 def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
@@ -34,6 +58,37 @@ def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
     if not is_fixed and _is_even(games, moves):
         return Findings(plays_like="random")
     return Findings(warnings=_warnings(games, moves))
+
+
+def unlike_its_name(intended: str, findings: Findings,
+                    games: list[list[Round]], moves: tuple[str, ...]) -> str:
+    """Say what a bot does, when that is not what it is named for."""
+    used = Counter(round_.move1 for game in games for round_ in game)
+    unused = [move for move in moves if move not in used]
+    if len(used) == 1:
+        instead = f"always plays {min(used)}"
+    elif findings.plays_like:
+        instead = findings.likeness
+    elif is_stuck(games):
+        instead = "keeps to one move in each match"
+    elif unused:
+        instead = f"never plays {either(unused)}"
+    elif intended == "random" and findings.warnings:
+        instead = ("plays the same moves in every game. Does it set a seed of "
+                   "its own?")
+    else:
+        mine, theirs, _ = zip(*games[0][:MOVES_SHOWN])
+        shares = ", ".join(f"{move} {used[move] / used.total():.0%}"
+                           for move in moves)
+        instead = (f"answered {', '.join(theirs)} with {', '.join(mine)}. In "
+                   f"all, it played {shares}")
+    warning = f"it is named as the {intended} player, but it {instead}"
+    if not warning.endswith("?"):
+        warning += "."
+    has_no_memory = is_stuck(games) or findings.plays_like == "random"
+    if has_no_memory and intended in HINTS:
+        warning += f" {HINTS[intended]}"
+    return warning
 
 
 def is_stuck(games: list[list[Round]]) -> bool:

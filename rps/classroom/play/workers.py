@@ -11,18 +11,22 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import suppress
+from itertools import groupby
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
 from rps.classroom.bots import launch
-from rps.classroom.bots.bot import Bot, ClassBot
+from rps.classroom.bots.bot import Bot, ClassBot, HostedBot
 from rps.classroom.bots.checkup import Checkup, check_up
 from rps.classroom.bots.options import RunOptions
+from rps.classroom.games.base import Coaching
 from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.match import MatchResult, PlannedMatch, play_pairing
 from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
+
+MOST_JOBS = 256
 
 
 def cores() -> list[int]:
@@ -145,11 +149,18 @@ def play_matches(pool: Workers | Cluster,
 
 def check_bots(pool: Workers | Cluster, bots: Sequence[Bot],
                options: RunOptions, seed: int = 0,
-               is_coached: bool = True) -> Iterator[Checkup]:
+               coaching: Coaching = Coaching.ALL) -> Iterator[Checkup]:
     """Try each bot out, and give the results in order."""
-    how = options, seed, is_coached
-    futures = [None if isinstance(bot, ClassBot)
-               else pool.submit(check_up, bot, *how) for bot in bots]
-    for bot, future in zip(bots, futures):
-        yield (pool.first_done([future]).result() if future
-               else check_up(bot, *how))
+    def batch_of(bot: Bot) -> object:
+        # A sandbox is slow to start, so the bots of one file share it.
+        if options.sandbox and isinstance(bot, HostedBot) and bot.path:
+            return bot.path
+        return bot
+
+    how = options, seed, coaching
+    batches = [list(batch) for _, batch in groupby(bots, batch_of)]
+    futures = [None if isinstance(batch[0], ClassBot)
+               else pool.submit(check_up, batch, *how) for batch in batches]
+    for batch, future in zip(batches, futures):
+        yield from (pool.first_done([future]).result() if future
+                    else check_up(batch, *how))

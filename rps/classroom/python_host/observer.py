@@ -16,9 +16,12 @@ from rps.classroom.limits import ENVIRONMENT, scratch_environment
 # Windows lists an environment's top folder too, which may be a student's.
 LIBRARIES = sorted({*site.getsitepackages(), site.getusersitepackages()}
                    - {sys.prefix, sys.base_prefix})
+# conda's Python keeps its own time zones, outside its library.
+TIME_ZONES = list(filter(None, (sysconfig.get_config_var("TZPATH")
+                                or "").split(os.pathsep)))
 # Homebrew's Python names itself by a link, and imports from where that leads.
 INSTALLATION = tuple({form(folder) + os.sep for folder in (
-    PACKAGE, *LIBRARIES, sysconfig.get_path("stdlib"),
+    PACKAGE, *LIBRARIES, *TIME_ZONES, sysconfig.get_path("stdlib"),
     sysconfig.get_path("platstdlib"), os.path.dirname(os.__file__))
     for form in (os.path.abspath, os.path.realpath)})
 SYSTEM = ("/dev/", "/etc/", "/lib/", "/proc/", "/sys/", "/usr/lib/",

@@ -32,19 +32,24 @@ CURES = {
 }
 
 
-def feedback_files(texts: Mapping[Student, Iterable[str]]) -> dict[str, bytes]:
-    """Return each student's lines as a file, by its path in the results."""
+def feedback_files(texts: Mapping[Student, Iterable[str]],
+                   classmates: Iterable[Student] = ()) -> dict[str, bytes]:
+    """Return each student's lines as a file, by its path in the results.
+
+    No file gets a name that one of the `classmates` would have.
+    """
+    everybody = list(dict.fromkeys([*texts, *classmates]))
     return {name: "".join(f"{one_line(line)}\n" for line in (
         f"Feedback for {student}", *lines)).encode()
-        for name, (student, lines) in zip(feedback_names([*texts]),
+        for name, (student, lines) in zip(feedback_names(everybody),
                                           texts.items())}
 
 
 def tournament_feedback(standings: Standings,
                         grades: Sequence[Grade]) -> dict[str, bytes]:
-    ranked = sum(grade.best.rank is not None for grade in grades)
+    ranks = Counter(grade.best.rank for grade in grades if grade.best.rank)
     rows = {row.name: row for row in standings.everyone + standings.ranked}
-    return feedback_files({grade.student: _text(grade, ranked, rows, standings)
+    return feedback_files({grade.student: _text(grade, ranks, rows, standings)
                            for grade in grades})
 
 
@@ -68,7 +73,7 @@ def file_stems(students: Sequence[Student]) -> list[str]:
             for stem, student in zip(stems, students)]
 
 
-def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
+def _text(grade: Grade, ranks: Counter[int], rows: dict[str, Standing],
           standings: Standings) -> Iterator[str]:
     _, bots, best, _, checkup = grade
     settings = standings.settings
@@ -78,9 +83,13 @@ def _text(grade: Grade, ranked: int, rows: dict[str, Standing],
     if best.rank is None:
         yield "You are not ranked: no bot of yours finished the tournament."
     else:
-        yield (f"Your rank is {best.rank} of {counted(ranked, 'student')} "
-               f"with a working bot. Your best bot is {best.name}. Students "
-               "who are too close to separate share a rank.")
+        yield (f"Your rank is {best.rank} of "
+               f"{counted(ranks.total(), 'student')} with a working bot. Your "
+               f"best bot is {best.name}.")
+        if others := ranks[best.rank] - 1:
+            yield (f"You share that rank with "
+                   f"{counted(others, 'other student')}, as your scores are "
+                   "too close to separate.")
     if checkup:
         yield (f"{'Not passed' if checkup.fault else 'Passed'}: the test "
                f"is whether {best.name} can {settings.game_type.pass_mark}.")

@@ -62,8 +62,8 @@ class ResultsFolder:
                             f"a {command} would replace. Choose another "
                             "folder.")
 
-    def keep_what_is_lacking(self,
-                             bots: Mapping[Student, Iterable[Bot]]) -> None:
+    def keep_what_is_lacking(self, bots: Mapping[Student, Iterable[Bot]],
+                             is_whole_class: bool = True) -> None:
         """Set the last grades aside, if this run lacks some of that work."""
         students = dict(zip(feedback_names([*bots]), bots))
         gone, late_work = [], []
@@ -71,6 +71,8 @@ class ResultsFolder:
             theirs = {name: each for name, each in students.items()
                       if row.is_of(each)}
             student = unescape_formula(row.student)
+            if not (theirs or is_whole_class):
+                continue
             if not theirs:  # whose feedback stays, unless a namesake has come
                 gone.append(student)
                 self._to_keep.update(feedback_names([Student(student)]))

@@ -1,7 +1,7 @@
 """students.csv: writing it, and reading back whom the last run graded."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +9,12 @@ from typing import NamedTuple
 from rps.classroom.bots.bot import Student
 from rps.classroom.results.grades import Grade
 from rps.classroom.results.standings import decimal
-from rps.support.text import escape_formula
+from rps.support.errors import UserError
+from rps.support.text import escape_formula, unescape_formula
 
 GRADES = "students.csv"
 AS_WRITTEN = ".students.csv"  # a copy, which no spreadsheet has saved over
+FULL_NAME = "full_name"  # a column that only some classes have
 
 Row = Sequence[object]
 
@@ -45,15 +47,42 @@ def student_rows(grades: Sequence[Grade]) -> Iterator[Row]:
 
 
 def last_graded(folder: Path) -> list[Graded]:
+    """Say whom the last run graded."""
+    return list(map(_graded, _last_rows(folder)))
+
+
+def with_other_rows(rows: Sequence[Row], students: Collection[Student],
+                    folder: Path) -> list[Row]:
+    """Add the last run's rows for everybody but these `students`."""
+    header, *body = (list(map(str, row)) for row in rows)
+    others = [row for row in _last_rows(folder)
+              if not any(map(_graded(row).is_of, students))]
+    if others and set(others[0]) - {FULL_NAME} != set(header) - {FULL_NAME}:
+        raise UserError(f"{folder / GRADES} has the marks of another game. "
+                        "Give the same --game, or choose another folder.")
+    if others and FULL_NAME in others[0] and FULL_NAME not in header:
+        header.append(FULL_NAME)
+    merged = others + [dict(zip(header, row)) for row in body]
+    merged.sort(key=lambda row: unescape_formula(row["student"]).casefold())
+    return [header, *([row.get(column, "") for column in header]
+                      for row in merged)]
+
+
+def _last_rows(folder: Path) -> list[dict[str, str]]:
     """Read the rows of the last run. Release 2.0 kept no copy of them."""
     for name in (AS_WRITTEN, GRADES):
-        with (suppress(OSError, KeyError, csv.Error),
+        with (suppress(OSError, csv.Error),
               open(folder / name, encoding="utf-8-sig", errors="replace",
                    newline="") as file):
-            return [Graded(row["student"], row["id"], row["late"] == "yes",
-                           row.get("bot", ""))
-                    for row in csv.DictReader(file, restval="")]
+            reader = csv.DictReader(file, restval="")
+            if {"student", "id", "late"} <= set(reader.fieldnames or ()):
+                return list(reader)
     return []
+
+
+def _graded(row: dict[str, str]) -> Graded:
+    return Graded(row["student"], row["id"], row["late"] == "yes",
+                  row.get("bot", ""))
 
 
 def yes_or_no(answer: bool) -> str:

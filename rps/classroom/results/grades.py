@@ -41,11 +41,13 @@ def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
     for student, bots in students.items():
         first, *others = (lines.get(bot.name) or Standing(
             None, bot.name, fault=str(bot.fault or "")) for bot in bots)
-        fault = first.fault or "; ".join(
-            f"another bot, {row.name}, failed: {row.fault}"
-            for row in others if row.fault)
-        grades.append(Grade(student, bots, first, fault,
-                            standings.checkups.get(first.name)
-                            if standings.settings.game_type.pass_mark
-                            else None))
+        checkup = None
+        if standings.settings.game_type.pass_mark:
+            checkup = standings.checkups.get(first.name)
+        faults = [f"another bot, {row.name}, failed: {row.fault}"
+                  for row in others if row.fault]
+        if checkup and checkup.fault:
+            faults.insert(0, f"not passed: {checkup.fault}")
+        grades.append(Grade(student, bots, first,
+                            first.fault or "; ".join(faults), checkup))
     return grades

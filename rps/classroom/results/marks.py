@@ -5,29 +5,48 @@ for a bot that plays legally.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
 
 from rps.classroom.bots.bot import Bot, Student
 from rps.classroom.bots.checkup import Checkup
 from rps.classroom.games import BotGame
-from rps.classroom.games.likeness import BASIC_PLAYERS
+from rps.classroom.games.likeness import BASIC_PLAYERS, intended_player
 from rps.classroom.results.feedback import fault_lines, feedback_files
 from rps.classroom.results.folder import gradebook_files
-from rps.classroom.results.gradebook import Row, yes_or_no
+from rps.classroom.results.gradebook import Row, with_other_rows, yes_or_no
 from rps.support.text import counted, escape_formula
 
 PASSED = "passed"
 
 
+def bases_worth_checking(bases: Iterable[Bot],
+                         entrants: Iterable[Bot]) -> list[Bot]:
+    """Leave out the base classes that could not earn any mark."""
+    claims = {(bot.student, intended_player(bot.class_name))
+              for bot in entrants}
+    return [base for base in bases
+            if any((base.student, player) not in claims
+                   for player in BASIC_PLAYERS)]
+
+
 class Marks:
-    """Who has which player. A base class can be one, but cannot fail."""
+    """Who has which player.
+
+    A class that is named as one of the four can earn only that mark. A base
+    class can earn a mark that no class is named for, and cannot fail.
+    """
 
     def __init__(self, checkups: Mapping[Bot, Checkup],
                  bases: Mapping[Bot, Checkup], game_type: BotGame) -> None:
         self._game_type = game_type
         # Bases go first, since an heir that is stuck plays like them too.
-        self._checkups = {**{bot: each for bot, each in bases.items()
-                             if each.findings.plays_like}, **checkups}
+        claims = {(bot.student, intended_player(bot.class_name))
+                  for bot in checkups}
+        self._checkups = {
+            bot: each for bot, each in bases.items()
+            if (likeness := each.findings.plays_like)
+            and (bot.student, likeness) not in claims} | dict(checkups)
         self.bots: dict[Student, list[Bot]] = defaultdict(list)
         for bot in self._checkups:
             if bot.student:
@@ -50,19 +69,38 @@ class Marks:
 
     def files(self) -> dict[str, bytes]:
         """Return students.csv and the feedback, by their paths."""
-        return gradebook_files(self._rows()) | feedback_files(
-            {student: self._text(student) for student in self.bots})
+        return gradebook_files(self._rows()) | self._feedback()
+
+    def files_among(self, classmates: Collection[Student],
+                    folder: Path) -> dict[str, bytes]:
+        """Do the same, but keep the marks that `folder` has for classmates."""
+        rows = with_other_rows(list(self._rows()), self.bots, folder)
+        return gradebook_files(rows) | self._feedback(classmates)
+
+    def _feedback(self, classmates: Collection[Student] = ()
+                  ) -> dict[str, bytes]:
+        return feedback_files({student: self._text(student)
+                               for student in self.bots}, classmates)
 
     def _earned_by(self, bots: list[Bot]) -> dict[str, Bot]:
         """Name the bot that earns each mark."""
         earned: dict[str, Bot] = {}
         for bot in sorted(bots, key=lambda bot: (
-                self._checkups[bot].findings.is_backwards, bot.is_late)):
-            findings, fault, _ = self._checkups[bot]
-            mark = PASSED if self._game_type.pass_mark else findings.plays_like
-            if mark and not fault:
+                self._checkups[bot].findings.is_backwards, bot.is_late,
+                intended_player(bot.class_name) is None)):
+            if mark := self._mark_of(bot):
                 earned.setdefault(mark, bot)
         return earned
+
+    def _mark_of(self, bot: Bot) -> str | None:
+        findings, fault, _ = self._checkups[bot]
+        if fault:
+            return None
+        if self._game_type.pass_mark:
+            return PASSED
+        if intended_player(bot.class_name) in (None, findings.plays_like):
+            return findings.plays_like
+        return None
 
     def _rows(self) -> Iterator[Row]:
         columns = [PASSED] if self._game_type.pass_mark else BASIC_PLAYERS
@@ -87,6 +125,14 @@ class Marks:
         return bot.short_name + " (backwards)" * (
             self._checkups[bot].findings.is_backwards)
 
+    def _verdict(self, student: Student, player: str) -> str:
+        if bot := self._earned[student].get(player):
+            return self._label(bot)
+        for bot in self.bots[student]:
+            if intended_player(bot.class_name) == player:
+                return f"not right yet. See {bot.class_name}, below."
+        return "none found"
+
     def _text(self, student: Student) -> Iterator[str]:
         earned, game_type = self._earned[student], self._game_type
         yield f"{game_type.title}, as rps check has seen your bots play."
@@ -96,7 +142,7 @@ class Marks:
                    f"whether a bot of yours can {game_type.pass_mark}.")
         else:
             yield from (f"Your {player} player: "
-                        f"{self._label(earned.get(player)) or 'none found'}"
+                        f"{self._verdict(student, player)}"
                         for player in BASIC_PLAYERS)
         for bot in self.bots[student]:
             findings, fault, _ = checkup = self._checkups[bot]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rps import __version__
 from rps.classroom.results.grades import Grade
-from rps.classroom.results.standings import Standings, decimal
+from rps.classroom.results.standings import Standings, best_of, decimal
 from rps.support.text import counted, one_line
 
 LARGEST_HEAT_MAP = 150  # entrants a side; beyond that, the best are shown
@@ -56,9 +56,8 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
         students={bot.name: str(each.student) for each in grades
                   for bot in each.bots},
         late={bot.name for each in grades for bot in each.bots if bot.is_late},
-        leaders=[each.best for each in grades
-                 if each.best.rank == 1 and not each.best.fault]
-        or standings.leaders(), index=_index(standings, grades))
+        leaders=best_of(each.best for each in grades) or standings.leaders(),
+        index=_index(standings, grades))
 
 
 def _pieces(name: str) -> list[str]:

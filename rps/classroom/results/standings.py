@@ -1,8 +1,8 @@
 """From results to a ranking."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, groupby
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -100,25 +100,22 @@ class Standings:
 
     def rank(self, rows: list[Any]) -> list[Standing]:
         """Put some of the working entrants in order, and rank just them."""
-        rows = [row._replace(rank=1) if self.led_the_playoff(row) else row
-                for row in _in_order(rows)]
-        running = sum(row.rank == 1 and not row.fault for row in rows)
-        return sorted((row._replace(rank=max(row.rank, 1 + running))
-                       if row.fault else row for row in rows),
-                      key=lambda row: row.rank)
+        return _in_order(rows, self.playoff.leaders if self.playoff else ())
 
     def led_the_playoff(self, row: Standing) -> bool:
         return self.playoff is not None and row.name in self.playoff.leaders
 
     def leaders(self) -> list[Standing]:
         """Return the winner, or all who tie."""
-        return [row for row in self.ranked if row.rank == 1
-                and not row.fault]
+        return best_of(self.ranked)
 
     def grounds(self) -> str:
         """Say how sure it is that the leaders lead."""
         leaders = self.leaders()
         is_alone = len(leaders) == 1
+        if is_alone and len(self._contenders()) > 1:
+            return ("It has the best score, but is not clearly better than "
+                    "everybody.")
         if not self.playoff:
             return ("No other entrant's interval reaches its own." if is_alone
                     else "Nobody is clearly better. A --playoff would look "
@@ -130,6 +127,14 @@ class Standings:
         if self.playoff.is_dead_heat:
             return f"Their scores are equal, and never varied in {played}."
         return f"They are too close to separate at the cap of {played}."
+
+    def _contenders(self) -> list[str]:
+        """Name those whom nobody clearly beats."""
+        if self.playoff:
+            return self.playoff.leaders
+        return [row.name for row, place in zip(self.ranked,
+                                               _places(self.ranked))
+                if place == 1]
 
     def playoff_result(self) -> list[str]:
         """Return a line that names the winner or the tie, after a playoff."""
@@ -150,7 +155,7 @@ class Standings:
         """Return each ranking, with a title if there is more than one."""
         if self.everyone is self.ranked:
             return [([], self.ranked)]
-        return [([EVERYONE], self.everyone), ([FINALISTS], self.ranked)]
+        return [([FINALISTS], self.ranked), ([EVERYONE], self.everyone)]
 
     def table(self, rows: list[Standing]) -> list[Sequence[str]]:
         """Return a ranking as text, headings first."""
@@ -170,10 +175,11 @@ class Standings:
         lines = [f"Score: {unit}, averaged over opponents."]
         if len({row.rank for row in self.ranked}) < len(self.ranked):
             lines.append("A rank is 1 plus the number of entrants who are "
-                         "clearly better. Those marked = share one; more "
+                         "clearly better, and is never better than that of a "
+                         "higher score. Those marked = share one; more "
                          "--matches may separate them, in a new run.")
         if self.playoff:
-            lines.append("Rank 1 is the playoff's verdict. Any matches that "
+            lines.append("The playoff decides who is first. Any matches that "
                          "it added count in the scores.")
         return lines
 
@@ -196,12 +202,34 @@ class Standings:
                         else "")
 
 
-def _in_order(rows: list[Any]) -> list[Standing]:
-    rows = sorted(rows, key=lambda row: (-round(row.score, 9), row.name))
-    places = ranks([(row.low, row.high) for row in rows])
-    # A wide interval can give a lower score the better rank.
-    return sorted((row._replace(rank=rank) for row, rank in zip(rows, places)),
-                  key=lambda row: row.rank)
+def best_of(rows: Iterable[Standing]) -> list[Standing]:
+    """Return those with the best rank, of all who have not failed."""
+    running = [row for row in rows if row.rank and not row.fault]
+    best = min((row.rank or 0 for row in running), default=None)
+    return [row for row in running if row.rank == best]
+
+
+def _places(rows: Iterable[Any]) -> list[int]:
+    return ranks([(row.low, row.high) for row in rows])
+
+
+def _in_order(rows: list[Any], leaders: Collection[str] = ()
+              ) -> list[Standing]:
+    """Sort by score, and rank. A playoff's `leaders` share the best rank."""
+    def score_of(row: Any) -> float:
+        return float(round(row.score, 9))
+
+    rows = sorted(rows, key=lambda row: (-score_of(row), row.name))
+    places = dict(zip((row.name for row in rows), _places(rows)))
+    first = min((places[row.name] for row in rows if not row.fault), default=1)
+    places.update(dict.fromkeys(leaders, first))
+    ranked, rank = [], 1
+    for _, equals in groupby(rows, score_of):
+        level = list(equals)
+        # A wide interval must not give a lower score the better rank.
+        rank = max(rank, *(places[row.name] for row in level))
+        ranked += [row._replace(rank=rank) for row in level]
+    return ranked
 
 
 def decimal(number: float | None, places: int = 1) -> str:

@@ -47,13 +47,15 @@ class Found(NamedTuple):
     is_borrowed: bool = False  # if the file only imports its bot
     is_a_folder: bool = False  # if it may be many students' work
     bases: Sequence[Bot] = ()  # classes that were passed over, yet may play
+    is_a_class: bool = False
 
     @staticmethod
     def joined(finds: "Sequence[Found]") -> "Found":
         return Found([bot for each in finds for bot in each.bots],
                      [note for each in finds for note in each.notes],
                      is_a_folder=any(each.is_a_folder for each in finds),
-                     bases=[bot for each in finds for bot in each.bases])
+                     bases=[bot for each in finds for bot in each.bases],
+                     is_a_class=any(each.is_a_class for each in finds))
 
 
 class Examiner:
@@ -131,15 +133,18 @@ class Examiner:
         if self._adapter and not context.wanted:
             fitted = _one_bot(file, Candidate("--adapter", self._adapter))
             return Found([self.tried(fitted)], [])
-        try:
-            survey = self._survey(file, context)
-        except BotFailed as failure:
-            return Found([file.broken_by(failure.fault)], [])
-        if not context.wanted:
+        # One runner serves the whole file, as a sandbox is slow to start.
+        with Runner(self.options) as runner:
             try:
-                return self._enter(file, survey)
-            except (LookupError, TypeError, AttributeError):  # forged by it
-                return Found([file.broken_by(self._no_bot({}))], [])
+                survey = _survey(file, context, runner)
+            except BotFailed as failure:
+                return Found([file.broken_by(failure.fault)], [])
+            if not context.wanted:
+                try:
+                    return self._enter(file, survey, runner)
+                except (LookupError, TypeError, AttributeError):
+                    # The file has forged its survey.
+                    return Found([file.broken_by(self._no_bot({}))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"
             raise UsageError(f"{near_path(file.path)} has no bot called "
@@ -152,11 +157,14 @@ class Examiner:
         bots = self.examine(path, path.name, submission, context).bots
         return any(is_a_bot(bot, trees) for bot in map(self.tried, bots))
 
-    def tried(self, bot: Bot, with_a_move: bool = False) -> Bot:
+    def tried(self, bot: Bot) -> Bot:
         """Return a bot, broken if it cannot so much as start."""
+        with Runner(self.options) as runner:
+            return self._tried(bot, runner, with_a_move=False)
+
+    def _tried(self, bot: Bot, runner: Runner, with_a_move: bool) -> Bot:
         try:
-            with (Runner(self.options) as runner,
-                  bot.running(runner) as new_player):
+            with bot.running(runner) as new_player:
                 player = new_player(0)
                 if with_a_move:
                     player.move(self.options.game_type.first_position)
@@ -164,18 +172,14 @@ class Examiner:
             return bot.broken_by(self.java.explained(bot, failure.fault))
         return bot
 
-    def _survey(self, file: HostedBot, context: Context) -> Any:
-        with (Runner(self.options) as runner,
-              closing(file.start(runner, context=context)) as host):
-            return host.enquire("survey")
-
     def _the_teachers_class(self) -> str:
         path = self.options.adapter
         if not os.path.isfile(path):
             raise UsageError(f"there is no adapter {path}")
         file = HostedBot(name=f"the adapter {path}", path=path,
                          also_reads=self._given)
-        bots = self._survey(file, Context())["bots"]
+        with Runner(self.options) as runner:
+            bots = _survey(file, Context(), runner)["bots"]
         classes = [entry for adapter, entry, *_ in bots if adapter == "class"]
         if len(classes) != 1:
             raise UsageError(
@@ -183,7 +187,7 @@ class Examiner:
                 f"{' and '.join(classes) or 'none'}")
         return str(classes[0])
 
-    def _enter(self, file: HostedBot, survey: Any) -> Found:
+    def _enter(self, file: HostedBot, survey: Any, runner: Runner) -> Found:
         """Enter every bot in a survey that needs no person."""
         candidates = [Candidate(*each) for each in survey["bots"]]
         passed_over = dict.fromkeys(survey.get("bases", []), "a base class")
@@ -192,7 +196,7 @@ class Examiner:
         for candidate in candidates:
             bot: Bot = _one_bot(file, candidate, is_named=several)
             if survey.get("may_ask"):
-                bot = self.tried(bot, with_a_move=True)
+                bot = self._tried(bot, runner, with_a_move=True)
             entry, fault = candidate.entry, bot.fault
             if fault and fault.kind == "input":
                 passed_over[entry] = "a human player"
@@ -218,6 +222,11 @@ class Examiner:
                       "such a shape (rps new writes an example), or fit it as "
                       "it is with the --adapter of check and tournament")
         return Fault("no bot", "", cause)
+
+
+def _survey(file: HostedBot, context: Context, runner: Runner) -> Any:
+    with closing(file.start(runner, context=context)) as host:
+        return host.enquire("survey")
 
 
 def is_a_bot(bot: Bot, trees: SyntaxTrees) -> bool:

@@ -25,6 +25,7 @@ class Roster(NamedTuple):
     notes: list[Note]
     has_a_folder: bool  # whether a WHO may have stood for many students
     bases: Sequence[Bot] = ()  # the entrants' base classes, which do not enter
+    is_a_class: bool = False
     classmates: Collection[Student] = ()  # everybody, if only one is entered
 
     @property
@@ -107,4 +108,4 @@ def _roster(entrants: Found, field: Found) -> Roster:
 
     return Roster(members(entrants), members(field),
                   sorted({*entrants.notes, *field.notes}),
-                  entrants.is_a_folder, entrants.bases)
+                  entrants.is_a_folder, entrants.bases, entrants.is_a_class)

@@ -201,7 +201,7 @@ class Finder:
         if not found.bots:
             raise UserError("\n".join([f"{listed.path} holds no bots",
                                        *map(str, found.notes[:10])]))
-        return found
+        return found._replace(is_a_class=listed.is_a_class)
 
 
 def find(who: str, options: RunOptions) -> Found:

@@ -31,6 +31,17 @@ def test_a_python_and_a_temporary_folder_behind_links(monkeypatch):
     assert "Reused 1 " in rps("tournament", "in/a.py", *QUICK)
 
 
+@needs_a_sandbox
+def test_a_python_with_time_zones_of_its_own(monkeypatch):
+    write("share/zoneinfo/Here", "paper")
+    zones = os.path.abspath("share/zoneinfo")
+    write("site/sitecustomize.py", "import sysconfig\n"
+          f"sysconfig.get_config_vars()['TZPATH'] = {zones!r}")
+    monkeypatch.setenv("PYTHONPATH", f"{ROOT}:{os.path.abspath('site')}")
+    bot("in/a.py", f"return open('{zones}/Here').read()")
+    assert "100.0 to 100.0" in rps("tournament", "in", "--sandbox", *QUICK)
+
+
 @pytest.mark.parametrize("look", [
     "os.access(FAR, os.F_OK)", "glob.glob(FAR)", "os.path.islink(FAR)",
     "os.path.expandvars('$PLAN')", "'PLAN' in list(os.environ)",

@@ -119,8 +119,8 @@ def test_a_small_field_plays_more_and_a_folder_keeps_its_number():
     write("class/x.py", "def (")
     bot("class/y.py", "return self.rounds and 'oops' or 'rock'")
     assert run_tournament("class", **options).rows[:6] == before.rows
-    late = bot("late.py", "return 'rock'")
-    after = run_tournament(["class", late], **options, out="out")
+    bot("class/late/g.py", "return 'rock'")
+    after = run_tournament("class", **options, out="out")
     assert after.settings.matches == 25 and "Reused 150 " in repr(after)
 
 
@@ -161,11 +161,11 @@ def test_a_rank_counts_those_who_are_clearly_better(entrants):
                                 for _, high in intervals]
 
 
-def test_a_table_is_in_the_order_of_its_ranks():
+def test_a_wide_interval_does_not_lift_a_low_score():
     for number in range(4):
         bot(f"class/{number}.py", f"return 'rock' if self.rounds < {number} "
             "else 'paper'")
     bot("class/unsure.py", "random.random(); return 'rock'")
     rows = run_tournament("class", against="rock", rounds=20, matches=1).rows
     assert [(row.rank, row.name) for row in rows] == [
-        (1, "0"), (2, "1"), (2, "unsure"), (3, "2"), (4, "3")]
+        (1, "0"), (2, "1"), (3, "2"), (4, "3"), (4, "unsure")]

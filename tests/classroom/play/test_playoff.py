@@ -26,7 +26,8 @@ def lengths():
 
 
 def firsts(standings):
-    return {row.name for row in standings.rows if row.rank == 1}
+    return {row.name for row in standings.rows
+            if row.rank == 1 and not row.fault}
 
 
 @pytest.mark.slow
@@ -108,7 +109,8 @@ def test_a_fault_in_the_playoff_takes_no_grade_away(against):
     assert before["c"].rank == 1 and not before["c"].fault
     standings = run_tournament([*TWINS, "c.py"], playoff=True, jobs=3,
                                out="out", **options)
-    *leaders, c = standings.rows
+    c, *leaders = standings.rows  # c has the best score, but cannot win
+    assert standings.leaders() == leaders
     assert c[1:-1] == before["c"][1:-1] and firsts(standings) == {"a", "b"}
     assert all(row.wins > before[row.name].wins for row in leaders)
     assert standings.versus["a"].keys() == ({against} if against else {*"bc"})

@@ -133,10 +133,11 @@ def test_a_student_counts_once_and_the_output_says_which_is_the_grade():
         bot(f"class/{name}.py", f"return {move!r}")
     output = rps("tournament", "class", "--rounds", 2, "--matches", 2,
                  "--playoff", "--out", "out")
-    everyone, graded = output.split("The grade: ")
+    graded, everyone = output.split("Every entrant. ")
     # A filler draws with c and beats b, so it is a's best.
-    assert "a/best" in everyone and "a/best" not in graded.split("Score:")[0]
-    assert "Tie for first: a/filler0, c." in graded
+    assert "a/best" in everyone and "a/best" not in graded
+    assert "The grade: " in graded
+    assert "Tie for first: a/filler0, c." in output
     assert [row[3:6] for row in students(Path(
         "out/students.csv").read_bytes())[1:]] == [
             ["a/filler0", "1", "50.00"], ["c", "1", "50.00"],

@@ -1,11 +1,13 @@
 """What check finds, and where that is shown."""
 
 import json
+import re
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
+from rps.classroom.games.likeness import BASIC_PLAYERS
 from tests.classroom.helpers import run_tournament
 from tests.helpers import bot, grades, needs, rps, write
 
@@ -136,3 +138,81 @@ def test_javas_generators_take_the_seed():
         "class", against="random", game="nim", rounds=200, matches=1,
         seed=seed).rows for seed in (1, 1, 2))
     assert one == again != other and not any(row.fault for row in one)
+
+
+NAMED = (FOUR.replace("Dice", "RandomPlayer").replace("Wheel", "CyclePlayer")
+         .replace("Mirror", "ReflectPlayer")
+         + "class RockPlayer(Player): pass\n")
+
+
+def marks():
+    return {row["student"]: [row[each] for each in BASIC_PLAYERS]
+            for row in grades()}
+
+
+def test_a_class_that_is_named_for_a_column_is_judged_for_it_alone():
+    write("class/right.py", NAMED)
+    write("class/wrong.py", NAMED.replace("(MOVES)", "(MOVES[1:])").replace(
+        "): pass", "):\n    def move(self): return 'paper'").replace(
+        "MOVES[self.place % 3]", "random.choice(MOVES)").replace(
+        "= theirs", "= mine"))
+    write("class/broken.py", NAMED.replace("): pass", "):\n move = lambda: 0"))
+    rps("check", "class", "--out", "out", status=1)
+    right = ["RockPlayer", "RandomPlayer", "ReflectPlayer", "CyclePlayer"]
+    assert marks() == {"right": right, "wrong": [""] * 4,
+                       "broken": ["", *right[1:]]}
+    for words in ["rock player, but it always plays paper",
+                  "random player, but it never plays rock",
+                  "reflect player, but it always plays rock. Does learn()",
+                  "it plays like random. Does it record its last move"]:
+        assert words in feedback("wrong")
+    assert "stuck" not in feedback("right")
+    assert "Warning" not in feedback("right")
+
+
+def test_a_wrong_player_with_no_simple_fault_is_shown_its_moves():
+    write("a.py", NAMED.replace("place += 1", "place += theirs != 'rock'"))
+    assert re.search(r"cycle player, but it answered (\w+, ){5}\w+ with rock",
+                     rps("check", "a.py:CyclePlayer"))
+
+
+def test_only_a_result_that_chance_could_sway_may_be_luck():
+    rows = {line.split()[0]: line for line in rps(
+        "check", bot("a.py", "return 'rock'")).splitlines() if line}
+    assert rows["cycle"].split() == ["cycle", "333", "333", "334"]
+    assert rows["random"].endswith("could be luck")
+    bot("b.py", "return random.choice(['rock'])")
+    assert re.search("cycle .* could be luck", rps("check", "b.py"))
+
+
+def test_a_class_is_coached_only_on_its_own_strategies():
+    write("class/a.py", NAMED)
+    bot("class/b.py", "return random.choice(['paper', 'scissors'])")
+    rps("check", "class", "--out", "out", "--jobs", 1)
+    assert "adaptive" in feedback("b") and "adaptive" not in feedback("a")
+    assert all(each["result"] for each in json.loads(
+        rps("check", "class", "--json")))
+    assert "from 1 to 256" in rps("check", "class", "--jobs", 999, status=2)
+
+
+def test_a_nim_bot_that_does_not_pass_has_its_cause_in_the_grades():
+    write("class/a.py", "class Bot:\n def move(self, rows): return "
+          "(0, 9) if rows == (3, 5, 7) else (rows.index(max(rows)), 1)")
+    run_tournament("class", against="random", game="nim", rows=[(1, 2)],
+                   rounds=2, matches=1, out="out")
+    [row] = grades()
+    assert (row["passed"], row["rank"]) == ("no", "1")
+    assert "illegal move" in row["fault"]
+
+
+def test_a_broken_field_leaves_the_grades_as_they_were():
+    bot("class/a.py", "return 'paper'")
+    bot("class/b.py", "return 'rock'")
+    options = {"against": "mine.py", "rounds": 2, "matches": 1, "out": "out"}
+    bot("mine.py", "return 'rock'")
+    run_tournament("class", **options)
+    before = grades()
+    bot("mine.py", "return 1 / 0")
+    with pytest.raises(ValueError, match="ZeroDivisionError"):
+        run_tournament("class", **options)
+    assert grades() == before and before[0]["score"] == "100.00"

@@ -1,6 +1,7 @@
 from html.parser import HTMLParser
 
 from rps.classroom.bots.bot import Student
+from rps.classroom.submissions.examine import Note
 from tests.classroom.results.synthetic import entrant, published
 
 EMPTY_TAGS = {"meta", "input", "wbr"}
@@ -48,7 +49,7 @@ def test_it_leads_with_the_winner_or_the_tie_and_the_faults():
 def test_no_name_is_left_when_the_names_are_hidden():
     report = Report({entrant("s01/a"): 9, entrant("s02"): 0,
                      entrant("s03", fault="s03 slipped"): 0},
-                    notes=[("s04", "was passed over")])
+                    notes=[Note("s04", "was passed over")])
     for secret in ("s01/a", "s02", "s03 slipped", "s04", "submissions"):
         assert secret in report.text
     assert "s0" not in report.public and "submissions" not in report.public

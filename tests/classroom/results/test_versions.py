@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from rps import Player
+from rps.classroom.bots.digests import PART_OF_PLAY
 from tests.classroom.helpers import SANDBOXES, run_tournament
 from tests.helpers import (
     SHORT_CLOCK,
@@ -150,6 +151,16 @@ def test_a_class_is_never_taken_for_an_earlier_one():
             def move(self, move=favourite):
                 return move
         assert score_of(Bot) == score
+
+
+def test_a_change_to_code_that_plays_no_part_replays_nothing(monkeypatch):
+    use_a_copy_of_rps(monkeypatch)
+    command = ("tournament", "cycle", "rock", "--rounds", 1, "--out", "out")
+    rps(*command)
+    for name in ("network/wire.py", "puzzle/daily.py", "savefile/table.py"):
+        write(f"rps/{name}", "# A comment.\n" + Path("rps", name).read_text())
+    assert "Reused 10 stored matches" in rps(*command)
+    assert all(Path("rps", part).exists() for part in PART_OF_PLAY)
 
 
 def test_a_retuned_built_in_player_is_replayed(monkeypatch):
