@@ -41,7 +41,7 @@ _LAZY_MODULES = {
     "MarkovPlayer": "rps.strategies",
     "WinStayPlayer": "rps.strategies",
     "best_mix": "rps.solver",
-    "load_rulebook": "rps.rules_file",
+    "load_rulebook": "rps.rules_file.reader",
     "print_stats": "rps.records",
     "save_game": "rps.records",
 }

@@ -108,18 +108,19 @@ def choose_game(wanted: object) -> GameType:
     """Return the game for a name, a rules file or a Rulebook."""
     if isinstance(wanted, str) and wanted in GAMES:
         return GAMES[wanted]
-    from rps.rules_file import load_rulebook, text_of  # slow to load
+    from rps.rules_file.reader import load_rulebook  # slow to load
+    from rps.rules_file.stored import stored_text
 
     if isinstance(wanted, Rulebook):
         return next((each for each in GAMES.values() if each.moves
                      and each.rulebook is wanted), None) or _custom(
-                         wanted, text_of(wanted))
+                         wanted, stored_text(wanted))
     if not (isinstance(wanted, (str, os.PathLike))
             and os.path.exists(os.path.expanduser(wanted))):
         raise UsageError(f"the game is {', '.join(GAMES)} or a file of rules, "
                          f"and there is no file {brief(wanted, 200)}")
     rulebook = load_rulebook(wanted)
-    game_type = _custom(rulebook, text_of(rulebook))
+    game_type = _custom(rulebook, stored_text(rulebook))
     game_type.argument = os.fspath(wanted)
     return game_type
 
@@ -129,9 +130,9 @@ def game_with_key(key: GameKey) -> GameType:
     """Return a game that was stored or sent. No file is opened for it."""
     if key in GAMES:
         return GAMES[key]
-    from rps.rules_file import read_rules  # slow to load
+    from rps.rules_file.stored import read_stored  # slow to load
 
-    return _custom(read_rules(key), key)
+    return _custom(read_stored(key), key)
 
 
 def _custom(rulebook: Rulebook, text: str) -> GameType:

@@ -11,7 +11,11 @@ WITH_DRAWS = """Sword cuts Spear\nSpear reaches past Shield
 Shield blocks Sword\nSand blinds Sword\nShield keeps off Sand\n"""
 # Nothing beats é, and the other names mean something to a prompt, a protocol
 # or a spreadsheet.
-UNBEATEN = "é beats quit\nquit beats fault\nfault beats =1;2\né beats =1;2\n"
+UNBEATEN = """moves: é, quit, fault, =1;2
+é beats quit\nquit beats fault\nfault beats =1;2\né beats =1;2\n"""
+PHRASES = """moves: magic wand, old oak tree, 🧙\u200d♂\ufe0f
+The magic wand fells the old oak tree
+The old oak tree hides 🧙\u200d♂\ufe0f\n🧙\u200d♂\ufe0f snaps a magic wand\n"""
 
 
 def random_game(size, seed, draws=0.0):

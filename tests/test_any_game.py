@@ -12,6 +12,7 @@ from rps.catalogue import GAMES
 from rps.solver import payoffs
 from tests.classroom.helpers import quick_check, run_tournament
 from tests.games import (
+    PHRASES,
     UNBEATEN,
     WELL,
     WITH_DRAWS,
@@ -21,10 +22,12 @@ from tests.games import (
     net_wins,
     random_game,
 )
-from tests.helpers import BARE, LANGUAGES, rps, write
+from tests.helpers import BARE, LANGUAGES, finish, rps, terminal, write
+from tests.network.peer import hosting
 
-TEXTS = {"well.txt": WELL, "draws.txt": WITH_DRAWS, "unbeaten.txt": UNBEATEN}
-EVERY_KIND = ["rps", "spock", "draws.txt", "unbeaten.txt"]
+TEXTS = {"well.txt": WELL, "draws.txt": WITH_DRAWS, "unbeaten.txt": UNBEATEN,
+         "phrases.txt": PHRASES}
+EVERY_KIND = ["rps", "spock", "draws.txt", "unbeaten.txt", "phrases.txt"]
 
 
 @pytest.fixture(autouse=True)
@@ -35,34 +38,6 @@ def files():
 
 def moves_in(game):
     return GAMES[game].moves if game in GAMES else load_rulebook(game).moves
-
-
-@pytest.mark.parametrize("saved", [
-    WELL.replace("\n", "\r\n").encode("utf-16"), WELL.encode("utf-8-sig"),
-    WELL.replace(" ", "\t\xa0").replace("\n", " # note\r\r").encode(),
-    "".join(f"- {line.capitalize()}.\n"
-            for line in WELL.splitlines()).encode().replace(b"Well", b"well")])
-def test_a_file_reads_as_people_save_it(saved):
-    assert load_rulebook(write("a.txt", saved)).wins == load_rulebook(
-        "well.txt").wins
-
-
-@pytest.mark.parametrize(("text", "words"), [
-    ("a x b\n\nB y A", "line 3: b cannot beat A, since line 1"),
-    ("a x a", "line 1: a cannot beat itself"), ("# a x b", "no rule"),
-    ("a x b\nMy game", "line 2: 'My game' is not one rule"),
-    *((f"a {verb} b", "line 1: this would make a beat b")
-      for verb in ("ties with", "loses to", "is beaten by")),
-    ("a x b\nc beats a and b", "line 2: this names two losers"),
-    ("a x b, b x c", "not one rule"), ("a x \x1b[2J", "cannot be read"),
-    ("rock x scissors\npaper x rock\nscisors x paper",
-     "line 1: is scissors meant to be scisors. Or is the slip on line 3"),
-    ("rock x scisors\nwell x scissors\nscissors x paper",
-     "line 1: is scisors meant to be scissors"), ("a x " + "b" * 41, "long"),
-    ("".join(f"m{n} x m{n + 1}\n" for n in range(101)), "line 101: a game")])
-def test_a_wrong_file_is_refused_with_its_line(text, words):
-    with pytest.raises(ValueError, match=words):
-        load_rulebook(write("a.txt", text))
 
 
 @pytest.mark.slow
@@ -85,7 +60,8 @@ def test_any_start_that_fits_one_move_plays_it_and_commands_stay():
     assert "mean Sword, Spear, Shield or Sand?" in said
     assert "You play Sword" in said and "2: You play Spear" in said
     assert "Round 3" not in said and "Wins:" in said
-    said = rps("--game", write("a.txt", "help x q\nq x why"), typed="/help\n")
+    write("a.txt", "help x q\nq x why\nwhy x help")
+    said = rps("--game", "a.txt", typed="/help\n")
     assert all(words in said for words in (
         "Type /help for", "  /why  ", "  summary  ", "(also exit or"))
     for ending in ("q\né\n", "/quit\né\n", ""):
@@ -125,6 +101,87 @@ def test_a_folder_keeps_to_one_set_of_rules():
             run_tournament(game=other, **options)
     with pytest.raises(ValueError, match="one word"):
         run_tournament(game=Rulebook({("big rock", "ant"): "crushes"}))
+
+
+@pytest.mark.slow
+def test_a_results_folder_keeps_rules_that_can_be_read_anywhere():
+    run_tournament(["rock", "cycle"], game="unbeaten.txt", rounds=2, matches=1,
+                   out="out")
+    copy = write("copy.txt", Path("out/rules.txt").read_bytes())
+    assert load_rulebook(copy).wins == load_rulebook("unbeaten.txt").wins
+
+
+def test_a_move_of_several_words_is_typed_in_any_way_and_kept_with_hyphens():
+    said = rps("--game", "phrases.txt", "--opponent", "rock", "--save=m.csv",
+               typed="Old  Oak tree\nold-oak-tree\nold o\n🧙\u200d♂\ufe0f\n")
+    assert said.count("You play old-oak-tree") == 3 and "\\u200d" not in said
+    assert "old-oak-tree,magic-wand,loss" in Path("m.csv").read_text("utf-8")
+    write("m.csv", Path("m.csv").read_bytes() + b"Magic Wand,old oak tree,win")
+    assert "5 rounds" in rps("stats", "m.csv", "--game", "phrases.txt")
+
+
+def test_tab_completes_a_move_past_its_hyphen():
+    game = terminal("--game", "phrases.txt")
+    game.expect("move> ")
+    game.sendline("old-oak-t\t")
+    game.expect("You play old-oak-tree")
+    game.sendline("quit")
+    finish(game)
+
+
+def test_a_friend_is_sent_moves_of_several_words():
+    with hosting("--game", "phrases.txt", "--player", "rock", "--rounds",
+                 1) as (_, place, code):
+        said = rps("join", place, code, typed="old oak tree\n")
+    assert "  magic-wand beats old-oak-tree\n" in said
+    assert "magic-wand fells the old-oak-tree" in said
+
+
+def test_a_game_from_a_file_opens_with_its_table_if_that_fits():
+    assert "  well beats rock, scissors\n" in rps("--game", "well.txt")
+    write("big.txt", "".join(f"m{n} x m{(n + 1) % 30}\n" for n in range(30)))
+    assert " beats " not in rps("--game", "big.txt") + rps("spock")
+
+
+def test_habits_is_offered_only_in_the_classic_game():
+    assert "  habits " in rps(typed="help\n")
+    assert "habits" not in rps("--game", "well.txt", typed="help\n")
+
+
+def test_a_saved_game_does_not_mix_two_games():
+    rps("--game", "draws.txt", "--opponent", "rock", "--save", "me.csv",
+        typed="spear\nshield\nsand\n")
+    before = Path("me.csv").read_bytes()
+    resume = ("--save", "me.csv", "--game")
+    assert "Warning" not in rps(*resume, "draws.txt")
+    write("more.txt", WITH_DRAWS + "Bow outranges Sand\nSword cuts Bow")
+    said = rps(*resume, "more.txt")
+    assert "no round with Bow" in said.partition("move>")[0]
+    write("other.txt", WITH_DRAWS.replace("Sand blinds Sword", (
+        "Sword scatters Sand\nSand clogs Spear")))
+    said = rps(*resume, "other.txt", typed="sand\n", status=1)
+    assert "line 4: the result says win" in said and "other rules" in said
+    assert Path("me.csv").read_bytes() == before
+
+
+def test_accented_moves_that_are_not_in_utf_8_are_named_as_that():
+    write("fr.txt", "épée x arc\narc x lance\nlance x épée")
+    write("me.csv", "player_move,opponent_move\népée,arc\n".encode("cp1252"))
+    for command in ("stats me.csv --game fr.txt", "stats me.csv",
+                    "--save me.csv --game fr.txt"):
+        assert "line 2: the accents" in rps(*command.split(), status=1)
+
+
+def test_a_file_by_itself_gets_the_option_that_fits_it():
+    for name, option in [("well.txt", "--game"), ("bot.py", "--opponent"),
+                         ("me.csv", "--save")]:
+        assert f"{option} {name}" in rps(write(name, ""), status=2)
+
+
+def test_rules_names_the_pairs_that_may_have_been_forgotten():
+    assert "No rule decides Spear against Sand, so" in rps("rules",
+                                                           "draws.txt")
+    assert "No rule" not in rps("rules", "well.txt")
 
 
 def test_a_named_game_takes_no_other():

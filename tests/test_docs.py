@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from rps import load_rulebook, spock
 from tests.helpers import ROOT, rps, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,6 +35,14 @@ def test_the_tutorial_is_true():
     write("mybot.py", improved)
     rows = json.loads(rps("check", "mybot.py", "--json"))
     assert rows[0]["result"].startswith("beats 5 of")
+
+
+def test_the_manuals_rules_files_are_read():
+    texts = blocks(ROOT / "docs" / "playing.md", "text")
+    five, declared = (load_rulebook(write("a.txt", text))
+                      for text in texts[-2:])
+    assert five.has_rules_of(spock.RULEBOOK)
+    assert declared.beats("dragon", "magic-wand")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -189,6 +189,16 @@ def test_a_results_folder_of_an_invented_game_opens():
     assert scores_in("out") == scores_in(stored)
 
 
+def test_stored_rules_open_though_a_move_never_loses():
+    copy_folder(stored := FIXTURES / "unbeaten-3.0", "out")
+    assert "dynamite beats rock" in rps("rules", "out/rules.txt")
+    assert "Round 20" in rps("replay", "out", "cycle", "markov")
+    for _ in range(2):  # the first run writes rules.txt anew
+        run_tournament(["cycle", "markov"], game="out/rules.txt", rounds=20,
+                       matches=None, out="out")
+        assert scores_in("out") == scores_in(stored)
+
+
 def test_the_copy_of_the_grades_tells_whose_late_work_is_lacking():
     copy_folder(FIXTURES / "late-3.0", "out")
     write("out/students.csv", "saved;over")

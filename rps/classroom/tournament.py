@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from math import ceil
 from secrets import randbelow
 
+from rps.catalogue import GameKey
 from rps.classroom.bots.checkup import Checkup
 from rps.classroom.bots.sandbox import check_hidden
 from rps.classroom.games.base import Coaching
@@ -32,6 +33,7 @@ from rps.classroom.results.version import VersionCheck
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.roster import Roster, gather
 from rps.classroom.submissions.who import Who
+from rps.rules_file.stored import read_stored
 from rps.support.advice import command_line
 from rps.support.errors import UserError
 
@@ -126,9 +128,8 @@ class Tournament:
         journal, seed = self._journal, self._settings.seed
         stored = journal.settings if journal else {}
         game = self._settings.game
-        if sorted(str(stored.get("game")).split("\n")) == sorted(
-                game.split("\n")):  # the order of the moves sways the players
-            game = stored["game"]
+        if _are_the_same_rules(str(stored.get("game")), game):
+            game = stored["game"]  # its order of the moves sways the players
         if seed is None:
             seed = stored.get("seed", randbelow(10**9))
         self._schedule.matches = matches = (
@@ -208,6 +209,14 @@ class Tournament:
         if self._playoff:
             words.append("--playoff")
         return command_line(*(getattr(who, "__name__", who) for who in words))
+
+
+def _are_the_same_rules(one: GameKey, two: GameKey) -> bool:
+    """Compare two stored games, whatever their order and their verbs."""
+    try:
+        return read_stored(one).has_rules_of(read_stored(two))
+    except ValueError:  # a game that has a name
+        return False
 
 
 def _strike(left: Counter[tuple[str, str]], match: PlannedMatch,

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from rps.catalogue import GameType, name_for_records
 from rps.cli import seating
 from rps.cli.options import Parser, file_to_save
-from rps.cli.play import greet
+from rps.cli.play import greet, warn_of_new_moves
 from rps.console.commentary import Console
 from rps.console.keyboard import read_line
 from rps.console.prompt import ALIASES, ConsoleOptions, Quit
@@ -105,6 +105,8 @@ class Visit:
                 stack.callback(Saver(options.save, game,
                                      name_for_records(friend.name),
                                      seed=None).close)
+                if is_first:
+                    warn_of_new_moves(options.save, game, game_type)
             is_resumed = bool(game.rounds)
             game.console = Console(
                 game, options=ConsoleOptions(is_coloured=True,

@@ -11,7 +11,7 @@ from rps.match import Ending
 from rps.network.friend import Friend
 from rps.network.meeting import Guest
 from rps.network.wire import plain_code
-from rps.rules_file import LARGEST_FILE
+from rps.rules_file.stored import LARGEST_FILE
 from rps.savefile.resume import refuse_if_unwritable
 from rps.support.errors import UserError
 from rps.support.text import brief

@@ -26,6 +26,9 @@ COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
             "replay": ("", "see a tournament's match again")}
 MOST_ROWS, LONGEST_ROW = 20, 1_000
 ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
+# By its ending. A file with any other ending may hold the rules of a game.
+OPTION_FOR_A_FILE = {".csv": "--save"} | dict.fromkeys(
+    [".py", ".ipynb", ".java", ".js", ".mjs", ".cjs", ".zip"], "--opponent")
 OUTSIDE_BOTS = """\
   FILE                  a bot in a .py, .ipynb, .java or .js file
   FILE:NAME             one class or function of a Python file
@@ -87,8 +90,14 @@ class Parser(argparse.ArgumentParser):
 
         word = strays[0].partition("=")[0]
         is_a_player = any(word in each.players for each in GAMES.values())
-        if is_a_player or os.path.isfile(word):
+        if is_a_player:
             meant = [*self.prog.split()[1:], "--opponent", word]
+        elif os.path.isfile(word):
+            ending = os.path.splitext(word)[1].lower()
+            meant = ["--game", word]
+            if ending in OPTION_FOR_A_FILE:
+                meant = [*self.prog.split()[1:], OPTION_FOR_A_FILE[ending],
+                         word]
         elif word.startswith("-"):
             return ""
         else:

@@ -8,12 +8,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rps import catalogue
-from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, GameType
+from rps.catalogue import CUSTOM, DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
 from rps.cli.options import COMMANDS, Parser, describe_opponents
 from rps.console.commentary import Console
-from rps.console.prompt import has_a_person, seats_of_people
-from rps.console.screen import BOLD, columns, paint, show
+from rps.console.prompt import has_a_person, seats_of_people, who_beats_whom
+from rps.console.screen import BOLD, columns, fits_on_screen, paint, show
 from rps.console.spellings import as_a_command, shortcuts
 from rps.game import Game
 from rps.match import Ending, Match
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from rps.savefile.resume import Saver
 
 CLEAR_LEAD = 3  # rounds
+MOST_NAMED = 6  # moves, in a warning
+OPENING_LINES = 6  # at most, from the title to the first prompt
 
 
 def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
@@ -97,6 +99,7 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
     """Save `game` at `path`, with a word if that holds another game."""
     from rps.savefile.resume import Saver  # slow to load
     from rps.savefile.saved_game import SavedGame
+    from rps.savefile.table import OtherRules
 
     opponent, name = options.opponent, game.console.names[2]
     is_a_named_person = opponent == "human" and name != YOU
@@ -106,6 +109,9 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
         saved = Saver(path, game, opponent, options.seed)
     except UserError as error:
         advice = ""
+        if isinstance(error, OtherRules) and game_type.name == CUSTOM:
+            advice = ("\nIt may have been saved under other rules. Play by "
+                      "those, or save this game in a new file.")
         with suppress(UserError):
             other = catalogue.game_of(SavedGame(
                 path, catalogue.largest_game().rulebook).read().rounds)
@@ -113,13 +119,29 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
                 advice = (f"\nThis is a game of {other.title}: "
                           + rps_command(other.name, "--save", path))
         raise UserError(f"{error}{advice}") from None
+    warn_of_new_moves(path, game, game_type)
+    return saved
+
+
+def warn_of_new_moves(path: str, game: Game, game_type: GameType) -> None:
+    """Say so, if a resumed file may be that of a game with fewer moves."""
+    played = {move for round_ in set(game.rounds) for move in round_[:2]}
+    new = [move for move in game_type.moves if move not in played]
+    if not (played and new):
+        return
     so_far = catalogue.game_of(game.rounds)
-    if game.rounds and so_far and len(so_far.moves) < len(game_type.moves):
+    if so_far and len(so_far.moves) < len(game_type.moves):
         show(one_line(f"Warning: so far {path} has only the moves of "
                       f"{so_far.title}. Once another move is played, "
                       f"only {command_line('rps', *game_type.words)} can "
                       "resume it. To keep it as it is, quit now."))
-    return saved
+    elif game_type.name == CUSTOM:
+        if len(new) > MOST_NAMED:
+            new[MOST_NAMED - 1:] = [f"{len(new) - MOST_NAMED + 1} other moves"]
+        show(one_line(f"Warning: so far {path} has no round with "
+                      f"{either(new)}. If it was saved under rules with fewer "
+                      "moves, those rules cannot resume it once a new move is "
+                      "played. To keep it as it is, quit now."))
 
 
 def _wrap_programs(game: TypedGame, options: Namespace) -> None:
@@ -204,6 +226,10 @@ def greet(game: Game, game_type: GameType, options: Namespace,
     elif options.lead:
         length = f", to a lead of {options.lead}"
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
+    if game_type.name == CUSTOM and is_first:
+        table = [f"  {line}" for line in who_beats_whom(game.rulebook)]
+        if fits_on_screen(table + [""] * OPENING_LINES):
+            show("\n".join(table))
     if not (has_a_person(game) and is_first):
         return
     summary, leave, help_ = (as_a_command(word, game.rulebook.moves)

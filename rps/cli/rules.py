@@ -1,5 +1,6 @@
 """rps rules: who beats whom in a game, and how to play it best."""
 
+from itertools import combinations
 from operator import ge, mul
 
 from rps.catalogue import DEFAULT_GAME, choose_game
@@ -7,12 +8,15 @@ from rps.cli.options import Parser
 from rps.console.prompt import who_beats_whom
 from rps.console.screen import BOLD, paint, show
 from rps.rules import Rulebook
+from rps.rules_file.stored import moves_line
 from rps.solver import best_mix, payoffs
-from rps.support.text import width_of
+from rps.support.text import either, width_of
 
 LONGEST_BAR = 30  # columns
+MOST_DRAWS_NAMED = 10
 EPILOG = """\
 A file of rules has a way to win on each line, such as: well swallows rock
+It may list its moves first, as in: moves: rock, well, magic wand
 
 examples:
   rps rules spock
@@ -31,10 +35,11 @@ def run(arguments: list[str]) -> None:
     rulebook = game_type.rulebook
     mix = best_mix(rulebook)
     show(paint(game_type.title, BOLD))
-    for line in who_beats_whom(rulebook):
-        show(f"  {line}")
-    if 2 * len(rulebook.wins) < len(mix) * (len(mix) - 1):
-        show("Any other pair of moves is a draw.")
+    # This table is a rules file too, so its lines are never broken.
+    for line in [*moves_line(rulebook), *who_beats_whom(rulebook)]:
+        print(f"  {line}")
+    if draws := _draws(rulebook):
+        show(draws)
     show("\nThe best mix, which nobody can beat in the long run:")
     room = max(map(width_of, mix))
     for move, share in mix.items():
@@ -44,6 +49,18 @@ def run(arguments: list[str]) -> None:
     print()
     for line in _useless(rulebook, mix) or ["Every move is worth playing."]:
         show(line)
+
+
+def _draws(rulebook: Rulebook) -> str:
+    """Name the pairs that no rule decides, as one may have been forgotten."""
+    pairs = [f"{one} against {two}"
+             for one, two in combinations(rulebook.moves, 2)
+             if rulebook.judge(one, two).winner is None]
+    if len(pairs) > MOST_DRAWS_NAMED:
+        return "Any other pair of moves is a draw."
+    if len(pairs) == 1:
+        return f"No rule decides {pairs[0]}, so that is a draw."
+    return f"No rule decides {either(pairs)}, so those draw." if pairs else ""
 
 
 def _useless(rulebook: Rulebook, mix: dict[str, float]) -> list[str]:

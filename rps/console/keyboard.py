@@ -74,8 +74,11 @@ def _completing(words: Sequence[str]) -> Iterator[None]:
     editor = getattr(input, "__self__", None)
     completer: Any = editor if hasattr(editor, "set_completer") else readline
     previous = completer.get_completer()
+    delimiters = completer.get_completer_delims()
     completer.set_completer(complete)
+    completer.set_completer_delims("")  # a move may have a hyphen in it
     try:
         yield
     finally:
         completer.set_completer(previous)
+        completer.set_completer_delims(delimiters)

@@ -6,9 +6,14 @@ from typing import Any, NamedTuple
 
 from rps.console.keyboard import read_line
 from rps.console.screen import Output, columns, show, tell
-from rps.console.spellings import as_a_command, how_to_move, moves_beginning
+from rps.console.spellings import (
+    as_a_command,
+    how_to_move,
+    moves_beginning,
+    spelling,
+)
 from rps.console.why import Why
-from rps.rules import Rulebook
+from rps.rules import CLASSIC, Rulebook
 from rps.seats import AnyGame, name_players
 from rps.summary import OTHER_SEAT, result, summarize
 from rps.support.advice import rps_command
@@ -80,7 +85,7 @@ class Prompt:
         """
         while True:
             typed = self._read(words)
-            if folded(typed) in map(folded, words):
+            if spelling(typed) in map(spelling, words):
                 return typed
             # With a slash, a command is never taken for a move of its name.
             typed = ALIASES.get(typed, typed.removeprefix("/"))
@@ -130,8 +135,11 @@ class Prompt:
             *(f"  {each:<11}{does}" for each, does in opponents.items()),
             "To end this game and start another, type: opponent NAME"]))
 
+    def _offered_commands(self) -> dict[str, str]:
+        return dict(self.commands)
+
     def _purposes(self, moves: Iterable[str] = ()) -> dict[str, str]:
-        purposes = dict(self.commands)
+        purposes = self._offered_commands()
         if self._options.opponents:
             purposes["opponent"] = "list them, or play one: opponent NAME"
         others = [word for word in ("q", "exit")
@@ -228,6 +236,12 @@ class RoundPrompt(Prompt):
         if self._has_two_people():
             return "Your opponent is a person: ask them."
         return self._opponents_reasons().latest()
+
+    def _offered_commands(self) -> dict[str, str]:
+        commands = super()._offered_commands()
+        if not self._game.rulebook.has_rules_of(CLASSIC):
+            commands.pop("habits", None)  # it knows only the classic game
+        return commands
 
     def _has_two_people(self) -> bool:
         return len(seats_of_people(self._game)) == 2

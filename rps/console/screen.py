@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from rps.support.text import USUAL_COLUMNS, width_of
 
+USUAL_LINES = 24  # of a terminal
 BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
 
 # Where a game's commentary goes: to a function such as print, or with None or
@@ -20,6 +21,15 @@ def columns() -> int:
     from shutil import get_terminal_size  # slow to load
 
     return get_terminal_size().columns or USUAL_COLUMNS
+
+
+def fits_on_screen(lines: list[str]) -> bool:
+    """Say whether these lines can all be seen at once."""
+    from shutil import get_terminal_size  # slow to load
+
+    room = columns()
+    height = sum(1 + _wrapped(line, room).count("\n") for line in lines)
+    return height <= (get_terminal_size().lines or USUAL_LINES)
 
 
 def show(text: str) -> None:

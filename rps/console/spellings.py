@@ -11,6 +11,11 @@ LETTERS = {"r": "rock", "p": "paper", "s": "scissors", "l": "lizard",
            "k": "spock"}
 
 
+def spelling(name: str) -> str:
+    """Return a move as it is compared: in any case, with hyphens or spaces."""
+    return "-".join(folded(name).split())
+
+
 def letters_of(rulebook: Rulebook) -> dict[str, str]:
     """Return the move for each letter, if it is a game that has letters."""
     if set(rulebook.moves) not in (set(MOVES), set(LETTERS.values())):
@@ -21,20 +26,20 @@ def letters_of(rulebook: Rulebook) -> dict[str, str]:
 
 @lru_cache(8)
 def names_of(rulebook: Rulebook) -> dict[str, str]:
-    """Return the move for each folded name, and for each of those letters."""
-    return letters_of(rulebook) | {folded(move): move
+    """Return the move for each spelling, and for each of those letters."""
+    return letters_of(rulebook) | {spelling(move): move
                                    for move in rulebook.moves}
 
 
 def moves_beginning(typed: str, moves: Iterable[str]) -> list[str]:
     return [move for move in moves
-            if typed and folded(move).startswith(folded(typed))]
+            if typed and spelling(move).startswith(spelling(typed))]
 
 
 def move_meant(typed: str, rulebook: Rulebook) -> str | None:
     """Return the move with this name, or the only one that begins so."""
     fitting = moves_beginning(typed, rulebook.moves)
-    return names_of(rulebook).get(folded(typed),
+    return names_of(rulebook).get(spelling(typed),
                                   fitting[0] if len(fitting) == 1 else None)
 
 

@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from rps.console.spellings import names_of
+from rps.console.spellings import names_of, spelling
 from rps.rules import Round, Rulebook
 from rps.summary import result
 from rps.support.errors import UserError
@@ -23,7 +23,6 @@ from rps.support.text import (
     brief,
     either,
     escape_formula,
-    folded,
     unescape_formula,
 )
 
@@ -212,7 +211,7 @@ def _swallows_a_row(cells: list[str], layout: Layout,
     inner = (line.lower().split(layout.delimiter) for cell in cells
              for line in cell.splitlines()[1:])
     return cells[-1].endswith(END) or any(
-        sum(folded(word.strip()) in names_of(rulebook) for word in words) >= 2
+        sum(spelling(word) in names_of(rulebook) for word in words) >= 2
         for words in inner)
 
 
@@ -220,6 +219,8 @@ def _swallows_a_row(cells: list[str], layout: Layout,
 def _read_round(rulebook: Rulebook, mine: str, theirs: str,
                 outcome: str = "") -> Round | None:
     """Return a row's round, or None for an empty row or a second header."""
+    for cell in (mine, theirs):
+        _check_encoding(cell, rulebook)
     # In Windows-1252, a no-break space is a byte that cannot be read.
     mine, theirs, outcome = (cell.replace(UNREADABLE, " ").strip()
                              for cell in (mine, theirs, outcome))
@@ -238,8 +239,17 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
     return round_
 
 
+def _check_encoding(cell: str, rulebook: Rulebook) -> None:
+    """Refuse a move whose accents were saved in an older encoding."""
+    has_accents = not "".join(rulebook.moves).isascii()
+    if UNREADABLE in (cell if has_accents else cell.strip(f" {UNREADABLE}")):
+        raise ValueError(
+            f"the accents in {brief(cell)} cannot be read, as the file is not "
+            'in UTF-8. Save it again as UTF-8, which Excel calls "CSV UTF-8"')
+
+
 def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
-    move = names_of(rulebook).get(folded(unescape_formula(cell)))
+    move = names_of(rulebook).get(spelling(unescape_formula(cell)))
     if move is None:
         raise OtherRules(f"{column} is {brief(cell) if cell else 'empty'}, "
                          f"but must be {either(rulebook.moves)}")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 YOU = "You"
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"  # what decode() gives for a bad byte
+# These are invisible, but are parts of some emoji, and of Persian words.
+JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 USUAL_COLUMNS = 80  # of a terminal
 
 
@@ -14,8 +16,8 @@ def one_line(text: str) -> str:
     >>> print(one_line("café\x1b[2J\n"))
     café\x1b[2J\n
     """
-    return "".join(character if character.isprintable()
-                   else ascii(character)[1:-1] for character in text)
+    return "".join(each if each.isprintable() or each in JOINERS
+                   else ascii(each)[1:-1] for each in text)
 
 
 def escape_formula(text: str) -> str:

@@ -15,7 +15,7 @@ from rps.classroom.python_host.observer import LIBRARIES
 # The files and folders of rps that can change how a match goes.
 PART_OF_PLAY = (
     "__init__.py", "adaptive", "catalogue.py", "game.py", "match.py", "nim",
-    "players.py", "rules.py", "rules_file.py", "seats.py", "solver.py",
+    "players.py", "rules.py", "rules_file/stored.py", "seats.py", "solver.py",
     "spock.py", "stats/luck.py", "strategies.py", "summary.py",
     "support/text.py", "classroom/bots", "classroom/faults.py",
     "classroom/folders.py", "classroom/games", "classroom/limits.py",

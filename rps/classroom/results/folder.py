@@ -26,6 +26,7 @@ from rps.classroom.results.gradebook import (
 from rps.classroom.results.grades import Grade
 from rps.classroom.results.report import report
 from rps.classroom.results.standings import Standing, Standings, decimal
+from rps.rules_file.stored import file_text
 from rps.support.errors import UserError
 from rps.support.files import patiently, remove, unused_name, write_whole
 from rps.support.text import counted, escape_formula, unescape_formula
@@ -164,8 +165,9 @@ def publications(standings: Standings, grades: Sequence[Grade],
                  whos: str) -> dict[str, bytes]:
     """Return each file by name. `whos` are the words for the entrants."""
     files = {STANDINGS: _csv(_entrant_rows(standings))}
-    if standings.settings.game_type.name == CUSTOM:
-        files[RULES_FILE] = standings.settings.game.encode()
+    game_type = standings.settings.game_type
+    if game_type.name == CUSTOM:
+        files[RULES_FILE] = file_text(game_type.rulebook).encode()
     if grades:
         files |= gradebook_files(student_rows(grades))
     if find_spec("jinja2"):

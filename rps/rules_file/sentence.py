@@ -1,0 +1,252 @@
+"""One line of a rules file: a winner, and then a clause for each loser.
+
+"Tide drowns ember, soaks sand & fern" has three clauses. Whatever could be
+read in two ways raises ValueError.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import pairwise
+from typing import NamedTuple
+
+from rps.rules_file.stored import WayToWin
+from rps.support.text import brief, folded
+
+COMMAS = (",", ";", "\N{FULLWIDTH COMMA}", "\N{IDEOGRAPHIC COMMA}")
+SEPARATORS = (*COMMAS, "and", "&")
+ARROW = re.compile(r"[-=]{0,3}>+")
+# A semicolon inside a word is a part of that word.
+SYMBOL = re.compile(rf"(>=|<+[-=]*>?|{ARROW.pattern}|[,\uff0c\u3001]|;(?!\S))")
+PUNCTUATION = "()[]\"'*_.!?:\u2018\u2019\u201c\u201d"
+ARTICLES = {"a", "an", "the"}
+PARTICLES = {"apart", "away", "back", "down", "in", "off", "out", "over", "up"}
+PREPOSITIONS = {"around", "at", "for", "from", "in", "into", "of", "off", "on",
+                "onto", "out", "over", "through", "to", "under"}
+ALIKE = 0.75  # how similar a near spelling is: rock and rcok just qualify
+
+# These search a line in which each move is replaced by MOVE.
+NOT_A_WIN = re.compile(
+    r"<|(?<!\S)(=+|>=|vs|versus|ties? MOVE|equals? MOVE|(is|are) equal to"
+    r"|(ties?|tied|draws?|drew) (with|against)|loses?( MOVE)?$"
+    r"|(loses?|lost|losing|weak|weaker|vulnerable) (to|against|than|vs)"
+    r"|(falls?|succumbs?|surrenders?|yields?) to|no match for"
+    r"|\S*[^s\s] by( a| an| the)? MOVE|(is|are|gets?) by"
+    r"|(not|\S+n['\u2019]t|never|cannot) (beats?|defeats?|wins?|MOVE))(?!\S)")
+NUMBER = re.compile(r"[-+=:x]?\d+([.:/-]\d+)?(x|pts?)?")
+POINTS = re.compile(r"\b(a|one|two|three|double|extra) points?\b")
+WRITE_A_RULE = ("Write the winner, a verb and the loser, as in: well swallows "
+                "rock. If it is a title or a note, start it with #")
+
+
+class Word(NamedTuple):
+    """A word or a symbol, or else all the words of one `move`."""
+
+    text: str
+    move: str = ""
+
+    @property
+    def plain(self) -> str:
+        return folded(self.text.strip(PUNCTUATION))
+
+
+class Doubt(NamedTuple):
+    """A line that is clear only if other lines decide all of `pairs`."""
+
+    pairs: list[tuple[str, str]]
+    error: ValueError
+
+
+def split_words(line: str) -> list[str]:
+    """Split a line at its spaces, and around each comma or arrow."""
+    words = SYMBOL.sub(r" \1 ", line).split()
+    return [word.removesuffix(":") or word for word in words]
+
+
+def near_spelling(word: str, moves: Iterable[str]) -> str | None:
+    """Return the move that `word` may be a misspelling of."""
+    # Such names as move1 and move2 are alike on purpose.
+    others = {folded(move): move for move in moves
+              if re.sub(r"\d", "", move) != re.sub(r"\d", "", word)}
+    near = get_close_matches(folded(word), others, 1, ALIKE)
+    return others[near[0]] if near else None
+
+
+class Moves:
+    """Finds the moves of a game among the words of a line."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = list(names)
+        self._by_spelling = {folded(name): name for name in self.names}
+        self._most_words = 1 + max((name.count("-") for name in self.names),
+                                   default=0)
+
+    def mark(self, words: Sequence[str]) -> Iterator[Word]:
+        start = 0
+        while start < len(words):
+            length, move = self._longest_at(words, start)
+            yield Word(" ".join(words[start:start + length]), move)
+            start += length
+
+    def _longest_at(self, words: Sequence[str], start: int) -> tuple[int, str]:
+        for length in range(min(self._most_words, len(words) - start), 0, -1):
+            spelling = folded("-".join(words[start:start + length]))
+            for each in (spelling, spelling.strip(PUNCTUATION)):
+                if each in self._by_spelling:
+                    return length, self._by_spelling[each]
+        return 1, ""
+
+
+class Sentence:
+    """The `words` of the line with this `number`."""
+
+    def __init__(self, number: int, words: list[str], moves: Moves) -> None:
+        self.number, self._moves = number, moves
+        self._text = " ".join(words).replace(" ,", ",")
+        self.words = list(moves.mark(words))
+        self.doubts: list[Doubt] = []
+
+    def error(self, why: str) -> ValueError:
+        return ValueError(f"line {self.number}: {brief(self._text)} {why}")
+
+    def check_wording(self) -> None:
+        """Refuse a draw, a loser that comes first, and points."""
+        outline = " ".join("MOVE" if word.move else word.plain
+                           for word in self.words)
+        if NOT_A_WIN.search(outline):
+            raise self.error("does not say that its first move wins. Put the "
+                             "winner first, and leave out any draw")
+        after_winner = outline.partition("MOVE")[2].split()
+        if POINTS.search(folded(self._text)) or any(
+                map(NUMBER.fullmatch, after_winner)):
+            raise self.points_error()
+
+    def points_error(self) -> ValueError:
+        return self.error("seems to give points, but every win is worth one. "
+                          "Take the points out")
+
+    def losers_at_a_glance(self) -> list[str]:
+        """List the moves, after the first word, that end a clause."""
+        words = [*self.words[1:], Word(",")]
+        return [word.move for word, after in pairwise(words)
+                if word.move and _is_separator(after)]
+
+    def rules(self) -> list[WayToWin]:
+        """Return a way to win for each loser, and note any `doubts`."""
+        places = [place for place, word in enumerate(self.words) if word.move]
+        if places and [word.plain for word in self.words[places[0] + 1:]] == [
+                "beats", "nothing"] and len(places) == 1:
+            return []  # as `rps rules` says of a move that never wins
+        if len(places) < 2:
+            raise self._unknown_move(self.words, "does not name two moves")
+        before, (winner, *rest) = (self.words[:places[0]],
+                                   self.words[places[0]:])
+        if _is_separator(rest[0]) or (len(before) > 1
+                                      and before[-1].plain in ("and", "&")):
+            raise self._two_winners()
+        clauses = _clauses(rest)
+        self._set_aside_a_remark(winner.move, clauses)
+        rules, verb = [], ""
+        for _, clause in clauses:
+            own_verb, loser = self._read_clause(winner.move, clause,
+                                                is_alone=len(clauses) == 1)
+            if not (verb := own_verb or verb):
+                raise self.error(f"has no verb. {WRITE_A_RULE}")
+            rules.append(WayToWin(self.number, winner.move, verb, loser))
+        return rules
+
+    def _set_aside_a_remark(self, winner: str,
+                            clauses: list[tuple[str, list[Word]]]) -> None:
+        """Drop a last clause with no move, as in "..., as it always has"."""
+        separator, words = clauses[-1]
+        if separator in COMMAS and len(words) > 1 and not any(
+                word.move for word in words):
+            clauses.pop()
+            # Its last word could be a misspelt loser.
+            self.doubts.append(Doubt(
+                [(winner, move) for move in self._moves.names
+                 if move != winner], self._no_loser(words)))
+
+    def _read_clause(self, winner: str, words: list[Word],
+                     is_alone: bool) -> tuple[str, str]:
+        """Return a clause's verb, which may be empty, and its loser."""
+        places = [place for place, word in enumerate(words) if word.move]
+        if not places:
+            raise self._no_loser(words)
+        before, after = words[:places[0]], words[places[-1] + 1:]
+        has_verb = any(word.plain not in ARTICLES for word in before)
+        if not has_verb and (len(places) > 1 or len(after) > 1):
+            raise self._two_rules()
+        if len(places) > 1 and before[-1].plain in ("or", "/", "+"):
+            raise self._two_winners()
+        for inner, following in pairwise(places):
+            self._check_move_in_verb(winner, words[inner].move,
+                                     words[inner + 1:following],
+                                     is_alone and len(places) == 2)
+        verb = [word.text for word in words[:places[-1]]] if has_verb else []
+        if verb and len(after) == 1 and after[0].plain in PARTICLES:
+            # "water puts fire out" is told as "water puts out fire".
+            verb = [word for word in verb if folded(word) not in ARTICLES]
+            verb.append(after[0].plain)
+        text = " ".join(verb)
+        return "beats" if ARROW.fullmatch(text) else text, (
+            words[places[-1]].move)
+
+    def _check_move_in_verb(self, winner: str, inner: str, link: list[Word],
+                            is_the_only_one: bool) -> None:
+        """Allow "cup holds water for tree", unless water may be a loser."""
+        linking = {word.plain for word in link} - ARTICLES
+        if linking and linking <= PREPOSITIONS:
+            return
+        if not is_the_only_one or any(map(ARROW.fullmatch, linking)):
+            raise self._two_rules()
+        error = self.error(
+            f"does not make clear whether {winner} beats {inner}. Put a comma "
+            f"between two losers, and keep {inner} out of the verb")
+        if not linking:
+            raise error
+        if inner != winner:
+            self.doubts.append(Doubt([(winner, inner)], error))
+
+    def _two_winners(self) -> ValueError:
+        return self.error("seems to have two winners. Give each winner a line "
+                          "of its own")
+
+    def _two_rules(self) -> ValueError:
+        return self.error(f"is not one rule. {WRITE_A_RULE}")
+
+    def _no_loser(self, words: list[Word]) -> ValueError:
+        text = " ".join(word.text for word in words)
+        return self._unknown_move(words, f"has no move in {brief(text)}")
+
+    def _unknown_move(self, words: list[Word], why: str) -> ValueError:
+        for word in words[:20]:
+            if not word.move and (
+                    near := near_spelling(word.text[:50], self._moves.names)):
+                return self.error(f"{why}. Is {word.text} meant to be {near}?")
+        return self.error(f"{why}. Every move must be on a moves: line, or "
+                          "else both win and lose. A title or a note starts "
+                          "with #")
+
+
+def _is_separator(word: Word) -> bool:
+    return not word.move and word.plain in SEPARATORS
+
+
+def _clauses(words: list[Word]) -> list[tuple[str, list[Word]]]:
+    """Split what follows the winner. Give each clause with its separator."""
+    clauses: list[tuple[str, list[Word]]] = [("", [])]
+    for place, word in enumerate(words):
+        if not _is_separator(word) or _joins_two_verbs(words, place):
+            clauses[-1][1].append(word)
+        elif clauses[-1][1]:
+            clauses.append((word.plain, []))
+        else:  # ", and" is one separator
+            clauses[-1] = word.plain, []
+    return [clause for clause in clauses if clause[1]]
+
+
+def _joins_two_verbs(words: list[Word], place: int) -> bool:
+    """Say whether this is the "and" of "crushes and grinds scissors"."""
+    return (place == 1 and len(words) > 3 and words[1].text not in COMMAS
+            and not (words[0].move or words[2].move))

@@ -1,0 +1,111 @@
+"""A game as rps stores and sends it: "WINNER VERB LOSER" on each line.
+
+Each move is one word, so nothing in this form can be read in two ways.
+"""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from rps.rules import Rulebook
+from rps.support.errors import UserError
+from rps.support.text import brief, folded, one_line
+
+MOST_MOVES = 101
+LONGEST_MOVE, LONGEST_VERB = 40, 100  # characters
+LARGEST_FILE = 2**21  # bytes
+
+
+class WayToWin(NamedTuple):
+    line: int
+    winner: str
+    verb: str
+    loser: str
+
+
+def rulebook_of(rules: Iterable[WayToWin]) -> Rulebook:
+    """Make a game, or raise a ValueError that names the line at fault."""
+    known: dict[tuple[str, str], WayToWin] = {}
+    moves: set[str] = set()
+    for rule in rules:
+        line, winner, verb, loser = rule
+        if max(len(winner), len(loser)) > LONGEST_MOVE or (
+                len(verb) > LONGEST_VERB):
+            raise ValueError(
+                f"line {line}: this is too long. A move may have "
+                f"{LONGEST_MOVE} characters, and a verb {LONGEST_VERB}")
+        if winner == loser:
+            raise ValueError(f"line {line}: {winner} cannot beat itself")
+        if other := known.get((loser, winner)):
+            raise ValueError(f"line {line}: {winner} cannot beat {loser}, "
+                             f"since line {other.line} says the opposite")
+        known.setdefault((winner, loser), rule)
+        moves |= {winner, loser}
+        check_move_count(len(moves), line)
+    if not known:
+        raise ValueError("line 1: there is no rule here. Write one on each "
+                         "line, as in: well swallows rock")
+    return Rulebook({pair: rule.verb for pair, rule in known.items()})
+
+
+def check_move_count(count: int, line: int) -> None:
+    if count > MOST_MOVES:
+        raise ValueError(f"line {line}: a game may have no more than "
+                         f"{MOST_MOVES} moves")
+
+
+def read_stored(text: str) -> Rulebook:
+    """Read what stored_text() has written, or raise ValueError."""
+    rules = []
+    for number, line in enumerate(text.splitlines(), start=1):
+        words = line.split()
+        if len(words) < 3 or any(one_line(word) != word for word in words):
+            raise ValueError(f"line {number}: {brief(line)} is not a rule")
+        rules.append(WayToWin(number, words[0], " ".join(words[1:-1]),
+                              words[-1]))
+    return rulebook_of(rules)
+
+
+def stored_text(rulebook: Rulebook) -> str:
+    """Write a game out, or refuse if it would not read back the same."""
+    text = "".join(f"{winner} {verb} {loser}\n"
+                   for (winner, loser), verb in rulebook.wins.items())
+    moves = rulebook.moves
+    try:
+        if read_stored(text).has_rules_of(rulebook) and (
+                len(set(map(folded, moves))) == len(moves)):
+            return text
+        why = "each move must be one word, and differ in more than case"
+    except ValueError as error:
+        why = str(error)
+    raise UserError(f"this rulebook cannot be sent to another program: {why}")
+
+
+def moves_line(rulebook: Rulebook) -> list[str]:
+    """Return the line that declares the moves, if a rules file needs one."""
+    winners, losers = map(set, zip(*rulebook.wins))
+    return [] if winners == losers else [f"moves: {', '.join(rulebook.moves)}"]
+
+
+def file_text(rulebook: Rulebook) -> str:
+    """Write a game as a rules file, for a tournament's results."""
+    return "\n".join([*moves_line(rulebook), stored_text(rulebook)])
+
+
+def tournaments_own(file: Path, text: str) -> Rulebook | None:
+    """Return the game of a results folder, if `file` is its unedited copy.
+
+    Release 3.0 stored games that a rules file can no longer have as they are.
+    """
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        journal = file.with_name("matches.jsonl")
+        if journal.is_file():
+            with journal.open("rb") as lines:
+                stored = json.loads(lines.readline(8 * LARGEST_FILE))
+            rulebook = read_stored(stored["settings"]["game"])
+            if text.split() in (stored_text(rulebook).split(),
+                                file_text(rulebook).split()):
+                return rulebook
+    return None
