@@ -1,9 +1,9 @@
 """A match: its score, when it is over, and who has won it."""
 
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from rps.seats import AnyGame
+from rps.rules import Round
 from rps.support.text import brief
 
 DEFAULT_ROUNDS = 3
@@ -52,6 +52,15 @@ class Ending(NamedTuple):
         return DEFAULT_ROUNDS
 
 
+class Scored(Protocol):
+    """What a match needs to know about a game."""
+
+    rounds: list[Round]
+
+    @property
+    def score(self) -> tuple[int, int]: ...
+
+
 class Match:
     """The rounds that `game` plays from now until the `ending`.
 
@@ -59,7 +68,7 @@ class Match:
     game's score, unless `starts_level` is true.
     """
 
-    def __init__(self, game: AnyGame, ending: Ending, has_a_person: bool,
+    def __init__(self, game: Scored, ending: Ending, has_a_person: bool,
                  starts_level: bool = False) -> None:
         ending.check()
         self.ending = ending
@@ -91,10 +100,6 @@ class Match:
         if one == two:
             return None
         return 1 if one > two else 2
-
-    def forfeited_by(self) -> int | None:
-        """Return the seat that has forfeited. Only a network game has one."""
-        return None
 
     def is_a_stalemate(self) -> bool:
         """Say whether a best-of or a lead has run out of rounds."""

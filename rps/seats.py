@@ -17,7 +17,7 @@ class AnyPlayer(Protocol):
 
 
 class AnyGame(Protocol):
-    """What a console or a match needs to know about a Game."""
+    """What a console needs to know about a Game."""
 
     p1: AnyPlayer
     p2: AnyPlayer

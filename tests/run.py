@@ -17,7 +17,7 @@ INSTALL = ["pip", "install", "--quiet", "--disable-pip-version-check",
 WINDOWS_CODE = ["rps/support/windows.py", "rps/support/files.py",
                 "rps/cli/streams.py", "rps/classroom/folders.py",
                 "rps/classroom/python_host/server.py",
-                "rps/classroom/bots/launch.py"]
+                "rps/classroom/bots/launch.py", "rps/network/terminal.py"]
 
 
 def run(*step):

@@ -13,7 +13,7 @@ from tests.helpers import BARE, ROOT, rps, use_a_copy_of_rps
 # A part may import only from itself and from the layers before it.
 LAYERS = [
     "_startup rules support", "rules_file solver summary", "stats",
-    "seats", "match", "console",
+    "match seats", "console",
     "players", "game",
     "adaptive nim savefile spock strategies", "network puzzle records",
     "__init__",

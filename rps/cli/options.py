@@ -156,9 +156,11 @@ class Parser(argparse.ArgumentParser):
                  type=file_to_save)
         self.add("--no-save", "read and write no file")
 
-    def add_game(self, default: str = DEFAULT_GAME) -> None:
+    def add_game(self, default: str = DEFAULT_GAME,
+                 has_nim: bool = True) -> None:
         """Add --game, whose value is for choose_game()."""
-        self.add("--game GAME", f"{', '.join(GAMES)}, or a file of rules "
+        names = [name for name, each in GAMES.items() if has_nim or each.moves]
+        self.add("--game GAME", f"{', '.join(names)}, or a file of rules "
                  f"(default: {default})", default=default)
 
 

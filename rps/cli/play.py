@@ -46,7 +46,9 @@ def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
         game = TypedGame(*players, seed=options.seed, rulebook=rulebook)
         shown = seating.console_options(game, game_type)._replace(
             is_quiet=options.quiet)
-        greet(game, game_type, options, is_first, bool(shown.opponents))
+        ending = Ending(options.rounds, options.best_of, options.lead)
+        greet(game, game_type, ending, is_first,
+              _other_opponents(game_type, options) if shown.opponents else "")
         saved = None
         if options.save is not None:
             saved = _resume(options.save, game, game_type, options)
@@ -59,7 +61,6 @@ def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
             _wrap_programs(game, options)  # now, so resuming is not narrated
         if sys.stdout.isatty() and not options.quiet:
             game.watchers.append(HarderOpponentOffer(game_type, options))
-        ending = Ending(options.rounds, options.best_of, options.lead)
         game.play_match(Match(game, ending, has_a_person(game),
                               starts_level=shown.has_other_opponents))
     if options.quiet and game.rounds:
@@ -119,17 +120,18 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
                 advice = (f"\nThis is a game of {other.title}: "
                           + rps_command(other.name, "--save", path))
         raise UserError(f"{error}{advice}") from None
-    warn_of_new_moves(path, game, game_type)
+    warn_of_new_moves(path, game.rounds, game_type)
     return saved
 
 
-def warn_of_new_moves(path: str, game: Game, game_type: GameType) -> None:
+def warn_of_new_moves(path: str, rounds: list[Round],
+                      game_type: GameType) -> None:
     """Say so, if a resumed file may be that of a game with fewer moves."""
-    played = {move for round_ in set(game.rounds) for move in round_[:2]}
+    played = {move for round_ in set(rounds) for move in round_[:2]}
     new = [move for move in game_type.moves if move not in played]
     if not (played and new):
         return
-    so_far = catalogue.game_of(game.rounds)
+    so_far = catalogue.game_of(rounds)
     if so_far and len(so_far.moves) < len(game_type.moves):
         show(one_line(f"Warning: so far {path} has only the moves of "
                       f"{so_far.title}. Once another move is played, "
@@ -182,7 +184,7 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
                     describe_opponents(game_type.name))
     parser.usage = "%(prog)s [OPTION ...]"
     parser.add_players(opponent="random")
-    parser.add_game(game_type.name)
+    parser.add_game(game_type.name, has_nim=False)
     parser.add_endings()
     parser.add("--save FILE",
                "keep every round in a CSV file, and resume from it")
@@ -214,17 +216,17 @@ def _check(options: Namespace) -> None:
                          "shows no rounds: give one of them")
 
 
-def greet(game: Game, game_type: GameType, options: Namespace,
-          is_first: bool, offers_opponents: bool) -> None:
+def greet(game: Game, game_type: GameType, ending: Ending, is_first: bool,
+          more: str = "") -> None:
     """Say who plays, for how long, and the first time what to type."""
     one, two = game.console.names.values()
     length = ""
-    if options.rounds:
-        length = f", for {counted(options.rounds, 'round')}"
-    elif options.best_of:
-        length = f", best of {options.best_of}"
-    elif options.lead:
-        length = f", to a lead of {options.lead}"
+    if ending.rounds:
+        length = f", for {counted(ending.rounds, 'round')}"
+    elif ending.best_of:
+        length = f", best of {ending.best_of}"
+    elif ending.lead:
+        length = f", to a lead of {ending.lead}"
     show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
     if game_type.name == CUSTOM and is_first:
         table = [f"  {line}" for line in who_beats_whom(game.rulebook)]
@@ -236,12 +238,13 @@ def greet(game: Game, game_type: GameType, options: Namespace,
                              for word in ("summary", "quit", "help"))
     show(f"Type {either(game.rulebook.moves)} ({shortcuts(game.rulebook)}), "
          f"{summary} for the score, or {leave} to stop.")
-    more = ", or opponent to see whom else you can play"
-    if LEARNER in game_type.players and options.opponent != LEARNER:
-        more = f", or opponent {LEARNER} for one that learns how you play"
-    if not offers_opponents:
-        more = ""
     show(f"Type {help_} for more{more}.")
+
+
+def _other_opponents(game_type: GameType, options: Namespace) -> str:
+    if LEARNER in game_type.players and options.opponent != LEARNER:
+        return f", or opponent {LEARNER} for one that learns how you play"
+    return ", or opponent to see whom else you can play"
 
 
 def _show_statistics(game: Game, saved: "Saver | None",

@@ -11,7 +11,7 @@ from contextlib import (
 from itertools import pairwise
 from typing import Any
 
-from rps.catalogue import GameType
+from rps.catalogue import DEFAULT_GAME, GAMES, GameType
 from rps.console.prompt import ConsoleOptions, elsewhere, seats_of_people
 from rps.console.screen import show
 from rps.support.advice import rps_command
@@ -39,6 +39,22 @@ def one_player(who: str, game_type: GameType, options: Namespace,
     if who != "human":
         player.name = who
     return nullcontext(player)
+
+
+def check_player(who: str, options: Namespace) -> None:
+    """Refuse a player who cannot be found or loaded, whatever the game."""
+    if who in GAMES[DEFAULT_GAME].players:
+        return
+    from rps.classroom.bots.options import RunOptions
+    from rps.classroom.faults import BotFailed
+    from rps.classroom.submissions.who import find_one, use_sandbox
+
+    options.sandbox = use_sandbox([[who]], DEFAULT_GAME, options.sandbox)
+    bot = find_one(who, RunOptions(DEFAULT_GAME, options.time,
+                                   sandbox=options.sandbox))
+    # A bot that has a format was loaded, and may only be for another game.
+    if bot.fault and not bot.format:
+        raise BotFailed(bot.name, bot.fault)
 
 
 @contextmanager

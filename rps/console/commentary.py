@@ -132,7 +132,7 @@ class Console(BaseConsole):
         for seat in seats_of_people(self._game) or [1]:
             if seat == 2 or not self._options.is_quiet:
                 self.say(self._summary(seat))
-        if match.ending.is_set() and not match.forfeited_by():
+        if match.ending.is_set():
             self.say("The match was left early, so its score so far decides.")
 
     def announce_result(self, match: Match) -> None:
@@ -146,9 +146,6 @@ class Console(BaseConsole):
         if match.score() != self._game.score:
             self._announce_whole_score()
         self.say(f"Final score: {self._labelled_tally(match.score())}")
-        if seat := match.forfeited_by():
-            self.say(f"{does(self.names[seat], 'forfeit')} the match, by "
-                     "leaving before its end.")
         if winner := match.winner():
             self.announce_winner(winner)
         else:

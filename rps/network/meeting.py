@@ -2,23 +2,22 @@
 
 import errno
 import socket
-import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from queue import Empty, SimpleQueue
-from select import select
+from math import inf
 from threading import Thread
-from time import sleep
+from time import monotonic, sleep
 
-from rps.console.seal import new_nonce
+from rps.network import wire as wire_module
+from rps.network.messages import GUEST, HOST, ProtocolError
+from rps.network.protocol import Stop
+from rps.network.session import Session
 from rps.network.wire import (
-    GUEST,
-    HOST,
     VERSION,
-    Message,
-    Nonsense,
+    BadSignature,
+    CodeRefused,
+    NotRps,
     OtherVersion,
     Wire,
     new_code,
@@ -26,24 +25,24 @@ from rps.network.wire import (
 from rps.support.errors import UserError
 from rps.support.text import one_line
 
-GLANCE = 0.02  # seconds between looks at whether to stop waiting
-CONNECTING_TIME, RETRY_PAUSE = 10, 0.1  # seconds
-MOST_STRANGERS = 100  # at the door at once; the earliest then makes room
-READ_ADDRESS = 0x8915  # Linux's SIOCGIFADDR
+CONNECT_SECONDS, RETRY_SECONDS = 10, 0.1
+FIRST_TRIES = 5  # if the connection keeps being cut before the first hello
+NOTICE_SECONDS = 30  # between two notices of one kind, to the host
+MOST_STRANGERS = 100  # connected at once; the earliest then makes room
+EVERYWHERE = ("", "::")  # these listen at every address, IPv4 and IPv6
 
-Met = tuple[Wire, Message]  # and the other side's hello
+
+class Busy(ConnectionError):
+    """Another rps is connected to the host."""
 
 
-class Host:
-    """Listens at an address, or with "" at them all, but only to `meet`."""
-
-    side = HOST
+class Listener:
+    """Waits at an `address`, and lets in whoever has the `code`."""
 
     def __init__(self, address: str, port: int) -> None:
-        self.code, self.id, self.friend_id = new_code(), new_nonce(), ""
-        self._address, self._port = address, port
+        self.code = new_code()
         try:
-            self._listener: socket.socket | None = self._listen()
+            self.socket = _listen(address, port)
         except (OSError, UnicodeError) as error:
             if getattr(error, "errno", 0) == errno.EADDRINUSE:
                 raise UserError(f"port {port} is in use. Choose another, or "
@@ -52,141 +51,156 @@ class Host:
                 f"cannot listen at {address or 'this computer'}, port {port} "
                 f"({_cause(error)}). Try another --listen or --port.")
             ) from None
-        self._port = self._listener.getsockname()[1]
+        self._strangers: deque[Wire] = deque()
+        self._last_notices: dict[type, float] = {}
 
-    @property
-    def place(self) -> str:
-        """HOST:PORT, for the friend."""
-        is_everywhere = self._address in ("", "0.0.0.0", "::")
-        name = own_address() if is_everywhere else self._address
-        return f"[{name}]:{self._port}" if ":" in name else (
-            f"{name}:{self._port}")
+    def start(self, session: Session, notify: Callable[[str], object]) -> None:
+        """Serve the friend on other threads, and `notify` of failed tries."""
+        self._session, self._notify = session, notify
+        Thread(target=self._keep_accepting, daemon=True).start()
 
-    def meet(self, heard: int, keep_waiting: Callable[[], bool]) -> Met | None:
-        """Wait for the friend. Strangers are heard out side by side."""
-        strangers: deque[Wire] = deque()
-        vetted: SimpleQueue[Met] = SimpleQueue()
+    def _keep_accepting(self) -> None:
+        while not self._session.side.is_closed:
+            try:
+                connection, (caller, *_) = self.socket.accept()
+            except OSError:  # such as a caller who has already gone
+                sleep(RETRY_SECONDS)
+                continue
+            self._strangers.append(wire := Wire(connection, HOST))
+            if len(self._strangers) > MOST_STRANGERS:
+                with suppress(IndexError):
+                    self._strangers.popleft().hang_up()
+            Thread(target=self._admit, daemon=True,
+                   args=[wire, caller.removeprefix("::ffff:")]).start()
+
+    def _admit(self, wire: Wire, caller: str) -> None:
         try:
-            while keep_waiting():
-                with suppress(OSError):  # another program may have the port
-                    self._listener = self._listener or self._listen()
-                    if select([self._listener], [], [], 0)[0]:
-                        wire = Wire(self._listener.accept()[0], HOST)
-                        strangers.append(wire)
-                        Thread(target=self._vet, args=[wire, vetted],
-                               daemon=True).start()
-                        if len(strangers) > MOST_STRANGERS:
-                            strangers.popleft().hang_up()
-                        if vetted.empty():
-                            continue
-                with suppress(Empty, OSError, ValueError):
-                    wire, hello = vetted.get(timeout=GLANCE)
-                    strangers.remove(wire)
-                    wire.write({"type": "hello", "id": self.id,
-                                "heard": heard})
-                    self.friend_id = hello["id"]
-                    return wire, hello
-            return None
-        finally:
-            if self._listener:
-                self._listener.close()
-            self._listener = None
-            for stranger in strangers:
-                stranger.hang_up()
-
-    def _vet(self, wire: Wire, vetted: SimpleQueue[Met]) -> None:
-        with suppress(OSError, Nonsense):
             wire.greet(self.code)
-            vetted.put((wire, _hello_of(self.friend_id, wire)))
-            return
-        wire.close()
+            guest_id = _read_hello(wire)
+            self._strangers.remove(wire)
+            if self._session.claim(wire, guest_id):
+                self._session.serve(wire)
+            else:
+                wire.write({"type": "busy"})
+        except BadSignature as error:
+            self._tell_of(error, f"Someone at {caller} tried a wrong code.")
+            wire.refuse_code()
+        except OtherVersion as error:
+            self._tell_of(error, (
+                f"Someone at {caller} tried to join with version {error} of "
+                f"the protocol. This rps has version {VERSION}."))
+        except (OSError, ValueError):
+            pass
+        finally:
+            wire.close()
 
-    def _listen(self) -> socket.socket:
-        if not self._address and socket.has_dualstack_ipv6():
-            listener = socket.create_server(
-                ("", self._port), family=socket.AF_INET6, dualstack_ipv6=True)
-        else:
-            family, _, _, _, place = socket.getaddrinfo(
-                self._address or "0.0.0.0", self._port,
-                type=socket.SOCK_STREAM)[0]
-            listener = socket.create_server(place, family=family)
-        listener.setblocking(False)  # a caller may go before it is accepted
-        return listener
+    def _tell_of(self, error: Exception, notice: str) -> None:
+        last = self._last_notices.get(type(error), -inf)
+        if monotonic() - last > NOTICE_SECONDS:
+            self._last_notices[type(error)] = monotonic()
+            self._notify(notice)
 
 
-class Guest:
+class Connector:
     """Connects to the one address that was typed."""
-
-    side = GUEST
 
     def __init__(self, name: str, port: int, code: str) -> None:
         self._name, self._port, self._code = name, port, code
-        self.id, self.friend_id = new_nonce(), ""
 
-    def meet(self, heard: int, keep_waiting: Callable[[], bool]) -> Met | None:
-        """Connect. Once the friend has answered, keep trying."""
-        while keep_waiting():
-            try:
-                return self._connect(heard)
-            except UserError:
-                if not self.friend_id:
-                    raise
-            sleep(RETRY_PAUSE)
-        return None
+    def start(self, session: Session, notify: Callable[[str], object]) -> None:
+        """Connect, or refuse. Then keep connected, on another thread."""
+        self._session = session
+        wire = self._first_connection(notify)
+        Thread(target=self._keep_connected, args=[wire], daemon=True).start()
 
-    def _connect(self, heard: int) -> Met:
+    def _first_connection(self, notify: Callable[[str], object]) -> Wire:
         place = one_line(f"{self._name}, port {self._port}")
+        # That is time enough for the host to notice that a guest has gone.
+        deadline = monotonic() + 1.5 * wire_module.SILENCE_SECONDS
+        cuts, notice = 0, "The host still has a guest. Waiting for a place."
+        while cuts < FIRST_TRIES and monotonic() < deadline:
+            try:
+                return self._connect(self._dial_or_refuse(place))
+            except NotRps:
+                raise UserError(f"what answers at {place} is not rps host. "
+                                "Check the address.") from None
+            except OtherVersion as other:
+                raise UserError(
+                    f"the host speaks version {other} of the protocol, and "
+                    f"this rps version {VERSION}. Upgrade the older one."
+                ) from None
+            except CodeRefused:
+                raise UserError("the host has refused that code. Check it "
+                                "against the line that your friend was shown."
+                                ) from None
+            except Busy:
+                if notice:
+                    notify(notice)
+                notice = ""
+            except (OSError, ProtocolError):
+                cuts += 1
+            sleep(RETRY_SECONDS)
+        if not notice:
+            raise UserError("someone else has joined with that code, and is "
+                            "still playing.")
+        raise UserError(f"the connection to {place} was cut before rps host "
+                        "answered. Check the address, and try again.")
+
+    def _keep_connected(self, wire: Wire) -> None:
+        session = self._session
+        session.serve(wire)
+        while not session.side.is_closed:
+            try:
+                session.serve(self._connect(self._dial()))
+            except (CodeRefused, OtherVersion):  # a new host has that port
+                session.do(lambda: session.side.abandon(Stop.LOST))
+            except (OSError, ProtocolError):
+                pass
+            sleep(RETRY_SECONDS)
+
+    def _dial_or_refuse(self, place: str) -> socket.socket:
         try:
-            wire = Wire(socket.create_connection(
-                (self._name, self._port), CONNECTING_TIME), GUEST)
+            return self._dial()
         except (OSError, UnicodeError) as error:
             raise UserError(
                 f"cannot reach {place} ({_cause(error)}). Check the address, "
                 "that your friend's rps host is waiting, and their firewall."
             ) from None
-        trouble = f"what answers at {place} is not rps host. Check the address"
+
+    def _dial(self) -> socket.socket:
+        return socket.create_connection((self._name, self._port),
+                                        CONNECT_SECONDS)
+
+    def _connect(self, connection: socket.socket) -> Wire:
+        wire = Wire(connection, GUEST)
         try:
             wire.greet(self._code)
-            trouble = ("the host has refused that code. Check it against the "
-                       "line that your friend was shown. If a game was under "
-                       "way, they must host a new one")
-            wire.write({"type": "hello", "id": self.id, "heard": heard})
-            hello = _hello_of(self.friend_id, wire)
-            self.friend_id = hello["id"]
-            return wire, hello
-        except OtherVersion as other:
-            trouble = (f"the host speaks version {other} of the protocol, and "
-                       f"this rps version {VERSION}. Upgrade the older one")
-        except (OSError, Nonsense):
-            pass
-        wire.close()
-        raise UserError(f"{trouble}.")
+            wire.write({"type": "hello", "id": self._session.side.id})
+            host_id = _read_hello(wire)
+        except BaseException:
+            wire.close()
+            raise
+        self._session.claim(wire, host_id)
+        return wire
 
 
-def _hello_of(friend_id: str, wire: Wire) -> Message:
-    """Read a hello. Once there is a friend, it must be theirs."""
+def _listen(address: str, port: int) -> socket.socket:
+    if address in EVERYWHERE and socket.has_dualstack_ipv6():
+        return socket.create_server(("", port), family=socket.AF_INET6,
+                                    dualstack_ipv6=True)
+    family, _, _, _, place = socket.getaddrinfo(
+        address or "0.0.0.0", port, type=socket.SOCK_STREAM)[0]
+    return socket.create_server(place, family=family)
+
+
+def _read_hello(wire: Wire) -> str:
+    """Return the other side's id."""
     hello = wire.read()
-    if hello["type"] != "hello" or friend_id not in ("", hello["id"]):
-        raise Nonsense("no hello of the friend's")
-    return hello
-
-
-def own_address() -> str:
-    """Find this computer's address on its network, and contact nobody."""
-    with suppress(OSError, IndexError):
-        if sys.platform != "linux":
-            return socket.gethostbyname(socket.gethostname())
-        import fcntl  # Linux's own name often leads only to 127.0.1.1
-
-        routes = Path("/proc/net/route").read_text().splitlines()[1:]
-        # The default route's destination is all zeros, so it sorts first.
-        interface = min(map(str.split, routes), default=[],
-                        key=lambda route: route[1])[0]
-        with socket.socket() as any_socket:
-            return socket.inet_ntoa(fcntl.ioctl(
-                any_socket, READ_ADDRESS,
-                interface.encode().ljust(40, b"\0"))[20:24])
-    return "localhost"
+    if hello["type"] == "busy":
+        raise Busy
+    if hello["type"] != "hello":
+        raise ProtocolError("no hello")
+    return str(hello["id"])
 
 
 def _cause(error: Exception) -> str:

@@ -6,35 +6,35 @@ import re
 import secrets
 import socket
 from contextlib import suppress
-from typing import Any
+from unicodedata import category
 
 from rps.console.seal import new_nonce
+from rps.network.messages import GUEST, HOST, OTHER_SIDE, Message, parse
 
-VERSION = 1
-HOST, GUEST = "host", "guest"
-OTHER_SIDE = {HOST: GUEST, GUEST: HOST}
+VERSION = 2
 LONGEST_LINE = 4096  # bytes
-SILENCE = 15.0  # seconds, after which a connection counts as lost
+SILENCE_SECONDS = 15.0  # after this, a connection counts as lost
 GREETING = re.compile(rb"rps ([0-9]{1,9}) (.*)\n")
-# No i, l, o or u, which are misread. Sixteen of these make 80 bits.
+WRONG_CODE = b"wrong code\n"  # unsigned, as the two sides share no key
+# The letters i, l, o and u are left out, because people misread them. Sixteen
+# characters make 80 bits.
 ALPHABET, CODE_LENGTH = "0123456789abcdefghjkmnpqrstvwxyz", 16
-# The fields of each type of message. Any others are ignored.
-FIELDS: dict[str, dict[str, type]] = {
-    "hello": {"id": str, "heard": int}, "ping": {"heard": int},
-    "player": {"name": str, "person": bool}, "rule": {"text": str},
-    "start": {"game": str, "rounds": int, "best_of": int, "lead": int},
-    "seal": {"hash": str}, "open": {"move": str, "nonce": str},
-    "again": {}, "bye": {}}
 
-Message = dict[str, Any]
+
+class NotRps(ConnectionError):
+    """The other side is some other program."""
 
 
 class OtherVersion(ConnectionError):
     """The other side speaks another version of the protocol."""
 
 
-class Nonsense(ValueError):
-    """One who has the code has sent what the protocol does not allow."""
+class BadSignature(ConnectionError):
+    """A line is not signed with this side's code."""
+
+
+class CodeRefused(ConnectionError):
+    """The host has said that the guest's code is wrong."""
 
 
 def new_code() -> str:
@@ -44,22 +44,13 @@ def new_code() -> str:
 
 def plain_code(typed: str) -> str:
     """Return a code's letters, as they were meant, or raise ValueError."""
-    code = typed.lower().translate(str.maketrans("oil", "011", "- "))
+    # Chat programs change dashes and spaces, and people copy a full stop too.
+    letters = "".join(each for each in typed.lower()
+                      if category(each)[0] in "LN")
+    code = letters.translate(str.maketrans("oil", "011"))
     if len(code) != CODE_LENGTH or not set(code) <= set(ALPHABET):
         raise ValueError(f"a code has {CODE_LENGTH} letters and digits")
     return code
-
-
-def parse(text: bytes) -> Message:
-    """Read a message as plain data, or raise Nonsense."""
-    try:
-        message = json.loads(text.decode())
-        fields = FIELDS[message["type"]]
-        if all(type(message[name]) is kind for name, kind in fields.items()):
-            return {name: message[name] for name in ("type", *fields)}
-    except (ValueError, LookupError, TypeError, RecursionError):
-        pass
-    raise Nonsense("a message that is not in the protocol")
 
 
 class Wire:
@@ -72,14 +63,14 @@ class Wire:
 
     def greet(self, code: str) -> None:
         """Agree on a key that is for this connection alone."""
-        self._socket.settimeout(SILENCE)
+        self._socket.settimeout(SILENCE_SECONDS)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         mine = f"rps {VERSION} {new_nonce()}\n".encode()
         if self._side == GUEST:
             self._socket.sendall(mine)
         theirs = GREETING.fullmatch(self._line())
         if not theirs:
-            raise ConnectionError("it is not rps")
+            raise NotRps
         if self._side == HOST:
             self._socket.sendall(mine)
         if int(theirs[1]) != VERSION:
@@ -94,15 +85,22 @@ class Wire:
         self._socket.sendall(b"%s %s\n" % (tag, text))
 
     def read(self) -> Message:
-        tag, _, text = self._line()[:-1].partition(b" ")
+        line = self._line()
+        if line == WRONG_CODE:
+            raise CodeRefused
+        tag, _, text = line[:-1].partition(b" ")
         if not hmac.compare_digest(tag, self._tag(OTHER_SIDE[self._side],
                                                   self._read, text)):
-            raise ConnectionError("a line is not signed with the code")
+            raise BadSignature
         self._read += 1
         return parse(text)
 
+    def refuse_code(self) -> None:
+        with suppress(OSError):
+            self._socket.sendall(WRONG_CODE)
+
     def hang_up(self) -> None:
-        """Wake the thread that reads it, which then closes it."""
+        """End the connection, which wakes the thread that is reading it."""
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 

@@ -20,7 +20,7 @@ def hosting(*arguments, listen="127.0.0.1", **options):
                **options) as host:
         try:
             host.stdout.readline()
-            yield host, *re.search(r"join (\S+) (\S+)$",
+            yield host, *re.search(r'join "?([^\s"]+)"? (\S+)$',
                                    host.stdout.readline()).groups()
         finally:
             host.kill()
@@ -34,13 +34,13 @@ def connect(place):
 class Peer:
     """A guest, which sends whatever it is told to."""
 
-    def __init__(self, place, code, heard=0, id_="guest"):
+    def __init__(self, place, code, id_="guest"):
         self.socket, self.id, self.count = connect(place), id_, 0
         self.lines = self.socket.makefile("rb")
-        self.socket.sendall(mine := f"rps 1 {NONCE}\n".encode())
+        self.socket.sendall(mine := f"rps 2 {NONCE}\n".encode())
         self.key = hmac.digest(code.replace("-", "").encode(),
                                mine + self.lines.readline(), "sha256")
-        self.send("hello", id=id_, heard=heard)
+        self.send("hello", id=id_)
         self.host_id = self.hear().get("id")
 
     def send(self, kind, **fields):
@@ -59,14 +59,18 @@ class Peer:
                     return message
         return {}
 
-    def sit_down(self, name="cheat"):
-        self.send("player", name=name, person=False)
-        assert [self.hear()["type"] for _ in "ab"] == ["player", "start"]
+    def join(self, name="cheat"):
+        self.send("ask")
+        assert self.hear()["type"] == "offer"
+        self.send("join", id=self.id, name=name, person=False, match=0,
+                  rounds=0)
+        while self.hear()["type"] != "ready":
+            pass
         return self
 
-    def hash_of(self, move, round_=1, game=1, side="guest"):
-        return sha256(f"{self.host_id} {self.id} {game} {round_} {side} "
-                      f"{move} {NONCE}".encode()).hexdigest()
+    def hash_of(self, move, round_=1, match=1, side="guest"):
+        return sha256(f"{self.host_id} {match} {round_} {side} {move} "
+                      f"{NONCE}".encode()).hexdigest()
 
     def close(self):
         self.lines.close()
@@ -74,7 +78,7 @@ class Peer:
 
 
 class Relay:
-    """Passes lines on, but cuts each connection at its `nth` after meeting."""
+    """Passes lines on, but cuts each connection at its `nth` line."""
 
     def __init__(self, place, nth):
         self._place, self._nth = place, nth
@@ -100,7 +104,7 @@ class Relay:
             for line in source.makefile("rb"):
                 passed.append(line)
                 self.lines.append(line)
-                if len(passed) == 4 + self._nth:
+                if len(passed) == self._nth:
                     self.cuts += 1
                     break
                 sink.sendall(line)

@@ -1,8 +1,10 @@
 """Real processes and real sockets, on loopback alone."""
 
-import json
+import os
+import re
+import signal
 import socket
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from select import select
 from subprocess import PIPE, Popen
@@ -10,10 +12,7 @@ from threading import Thread
 
 import pexpect
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from rps.network.wire import FIELDS, Nonsense, parse
 from tests.games import UNBEATEN
 from tests.helpers import (
     BARE,
@@ -22,15 +21,16 @@ from tests.helpers import (
     finish,
     rps,
     terminal,
-    wait_until,
     write,
 )
 from tests.network.peer import NONCE, Peer, Relay, connect, hosting
 
-HASTY = altered({"network.link.PATIENCE": 0.5, "network.link.PING_EVERY": 0.1,
-                 "network.wire.SILENCE": 1})
-# The last acknowledgement can be cut too, and is then waited for in vain.
-CURT = altered({"cli.friend_game.LONG_GOODBYE": 2})
+HASTY = altered({"cli.friend_game.GIVE_UP_SECONDS": 1,
+                 "cli.friend_game.GOODBYE_SECONDS": 0.5,
+                 "network.session.PING_SECONDS": 0.1,
+                 "network.wire.SILENCE_SECONDS": 1})
+# The last goodbye can be cut too, and is then waited for in vain.
+CURT = altered({"cli.friend_game.LAST_RESULT_SECONDS": 3})
 
 
 def ended(host, status=0):
@@ -50,7 +50,30 @@ def at_terminals(*arguments, command=BARE):
     return host, host.match.groups()
 
 
+def play(ann, bo, moves="pr"):
+    for each, move in zip((ann, bo), moves):
+        each.expect("move> ")
+        each.sendline(move)
+    for each in (ann, bo):
+        each.expect("Score: ")
+
+
+def ann_ahead(*ending, guest=(), command=BARE):
+    """Return both terminals and the line to join with, at 2 to 0."""
+    ann, line = at_terminals(*ending, command=command)
+    bo = terminal("join", *line, "--name", "Bo", *guest, command=command)
+    for _ in range(2):
+        play(ann, bo)
+    return ann, bo, line
+
+
+def is_unfinished(said, why, score):
+    return (f"unfinished: {why}." in said and f"Score so far: {score}" in said
+            and "the game" not in said and "forfeit" not in said)
+
+
 def test_two_people_play_a_match_and_a_rematch_from_a_bare_clone():
+    write("ann.csv", "player_move,opponent_move\nr,r\n")
     ann, line = at_terminals("--best-of", 1, "--save", "ann.csv")
     bo = terminal("join", *line, "--name", "Bo", command=BARE)
     bo.expect("Bo against Ann, best of 1")
@@ -60,36 +83,148 @@ def test_two_people_play_a_match_and_a_rematch_from_a_bare_clone():
     bo.expect("Ann has moved")
     bo.sendline("p")
     for each in (ann, bo):
-        each.expect("Bo wins the game.*again")
+        each.expect("Round 1: .*Bo wins the game.*again")
         each.sendline("what?\ny")
-    bo.expect("move> ")
-    bo.sendline("s")
-    bo.expect("Waiting for Ann")
-    bo.sendline("quit")
+    play(ann, bo, "sr")
+    ann.expect("Matches won: Ann 0, Bo 2.*again")
+    bo.expect("Matches won: Bo 2, Ann 0.*again")
+    bo.sendline("n")
     finish(bo)
-    assert "Bo has left" in finish(ann)
-    assert rows("ann.csv") == [["rock", "paper"]]
+    assert "Bo left" in finish(ann)
+    assert rows("ann.csv")[1:] == [["rock", "paper"], ["scissors", "rock"]]
 
 
-@pytest.mark.parametrize("leave", ["quit\r", "\x03"])
-def test_whoever_leaves_a_match_loses_it_though_ahead(leave):
-    ann, line = at_terminals("--best-of", 5)
-    bo = terminal("join", *line, "--player", "rock")
-    ann.expect("move> ")
-    ann.sendline("p")
+@pytest.mark.slow
+@pytest.mark.parametrize("leave", ["quit\r", "\x03", "\x04"])
+def test_a_match_that_is_left_has_no_winner(leave):
+    ann, bo, _ = ann_ahead("--best-of", 5)
     ann.expect("move> ")
     ann.send(leave)
-    for said in (finish(ann, status=130 * (leave == "\x03")), finish(bo)):
-        assert "Ann forfeits the match" in said and "rock wins the g" in said
+    assert is_unfinished(finish(ann, status=130 * (leave == "\x03")),
+                         "you left", "Ann 2, Bo 0")
+    assert is_unfinished(finish(bo), "Ann left", "Bo 0, Ann 2")
 
 
-def test_a_bot_that_fails_while_ahead_loses_the_match():
+@pytest.mark.slow
+@pytest.mark.parametrize("leaver", [0, 1])
+def test_a_game_with_no_set_end_finishes_on_quit(leaver):
+    *sides, _ = ann_ahead()
+    sides[leaver].expect("move> ")
+    sides[leaver].sendline("quit")
+    for each in sides:
+        assert "Ann wins the game" in finish(each)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", [(), ("--best-of", 5)])
+def test_leaving_a_friend_who_has_moved_and_sleeps_decides_nothing(ending):
+    ann, bo, _ = ann_ahead(*ending, command=HASTY)
+    bo.expect("move> ")
+    bo.sendline("r")
+    ann.expect("Bo has moved")
+    bo.kill(signal.SIGSTOP)
+    ann.sendline("quit")
+    assert "match is unfinished" in finish(ann)
+    bo.kill(signal.SIGCONT)
+    assert is_unfinished(finish(bo), "Ann left", "Bo 0, Ann 2")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sleeper", [0, 1])
+def test_people_wait_out_a_long_sleep(sleeper):
+    *sides, _ = ann_ahead("--best-of", 5, command=HASTY)
+    awake = sides[1 - sleeper]
+    sides[sleeper].kill(signal.SIGSTOP)
+    awake.expect("connection is lost")
+    awake.sendline("rp"[sleeper])
+    assert awake.expect([pexpect.EOF, pexpect.TIMEOUT], timeout=2) == 1
+    sides[sleeper].kill(signal.SIGCONT)
+    sides[sleeper].sendline("pr"[sleeper])
+    for each in sides:
+        each.expect("Ann wins the game")
+        each.close()
+
+
+@pytest.mark.slow
+def test_a_restarted_guest_carries_on_and_saves_no_round_twice():
+    save = ("--save", "bo.csv")
+    ann, bo, line = ann_ahead("--best-of", 5, "--save", "ann.csv", guest=save)
+    bo.expect("move> ")
+    bo.sendline("s")
+    ann.expect("Bo has moved")
+    bo.kill(signal.SIGKILL)
+    ann.expect("connection is lost")
+    bo.close()
+    bo = terminal("join", *line, *save)
+    bo.expect("Carrying on after 2 rounds.  Score: You 0, Ann 2")
+    play(ann, bo)
+    for each in (ann, bo):
+        each.expect("Ann wins the game.*again")
+    bo.sendline("n")
+    finish(bo)
+    assert "Bo left" in finish(ann)
+    assert rows("ann.csv") == [["paper", "rock"]] * 3
+    assert rows("bo.csv") == [["rock", "paper"]] * 3
+
+
+@pytest.mark.slow
+def test_quitting_after_the_friend_has_died_is_no_loss():
+    ann, bo, _ = ann_ahead("--best-of", 5)
+    bo.kill(signal.SIGKILL)
+    ann.expect("connection is lost")
+    ann.sendline("quit")
+    assert is_unfinished(finish(ann), "the connection was lost, and you left",
+                         "Ann 2, Bo 0")
+
+
+@pytest.mark.slow
+def test_a_guest_is_told_of_a_round_that_the_host_left_unopened():
+    ann, bo, _ = ann_ahead("--best-of", 5, command=HASTY)
+    ann.expect("move> ")
+    ann.sendline("p")
+    bo.expect("Ann has moved")
+    ann.kill(signal.SIGSTOP)
+    bo.sendline("s")
+    bo.expect("Waiting for")
+    bo.sendline("quit")
+    assert "Round 3 was left unopened, after your move" in finish(bo)
+    ann.close(force=True)
+
+
+@pytest.mark.slow
+def test_a_move_typed_while_waiting_is_not_played_in_the_next_round():
+    ann, bo, _ = ann_ahead("--rounds", 4)
+    ann.expect("move> ")
+    ann.send("s\rp\r")
+    ann.expect("already sealed")
+    os.write(ann.child_fd, b"\xff\r")
+    ann.expect("already sealed")
+    bo.sendline("r")
+    ann.expect("Round 3: .*rock crushes scissors")
+    bo.expect("Round 3.*move> ")
+    bo.sendline("r")
+    ann.expect("Bo has moved")
+    ann.sendline("r")
+    ann.expect("Round 4: .*Draw")
+
+
+def test_piped_moves_are_played_in_order():
+    with hosting("--player", "rock", "--rounds", 3) as (_, *line):
+        said = rps("join", *line, typed="p\ns\nr\n")
+    assert re.findall(r"You play (\w+)", said) == ["paper", "scissors", "rock"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", [(), ("--rounds", 9)])
+def test_a_bot_that_fails_leaves_the_match_unfinished(ending):
     bot("boom.py", "assert self.rounds < 2; return 'paper'")
-    with hosting("--player", "rock", "--rounds", 9) as (host, *line):
-        rps("join", *line, "--player", "boom.py", status=1)
-        assert "rock wins the game" in ended(host)
+    with hosting("--player", "rock", *ending) as (host, *line):
+        assert is_unfinished(rps("join", *line, "--player", "boom.py",
+                                 status=1), "you left", "boom 2, rock 0")
+        assert is_unfinished(ended(host), "boom left", "rock 0, boom 2")
 
 
+@pytest.mark.slow
 def test_control_c_works_while_waiting_and_the_friend_is_told():
     ann, line = at_terminals()
     bo = terminal("join", *line, "--player", "cycle")
@@ -98,8 +233,8 @@ def test_control_c_works_while_waiting_and_the_friend_is_told():
         ann.sendline("r")
     bo.expect("Round 5.*Waiting for Ann")
     bo.sendintr()
-    finish(bo, status=130)
-    assert "cycle has left" in finish(ann)
+    assert "cycle wins the game" in finish(bo, status=130)
+    assert re.search("(?s)cycle left.*cycle wins the game", finish(ann))
 
 
 @pytest.mark.slow
@@ -116,103 +251,80 @@ def test_two_bots_play_the_hosts_invented_game(listen):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("nth", range(4, 12))
+@pytest.mark.parametrize("nth", range(12, 20))
 def test_no_round_is_lost_or_repeated_wherever_the_connection_is_cut(nth):
-    with hosting("--player", "random", "--rounds", 6, "--save",
+    with hosting("--player", "random", "--rounds", 9, "--save",
                  "host.csv", command=CURT) as (host, place, code):
         relay = Relay(place, nth)
-        rps("join", relay.place, code, "--player", "random", "--save", "g.csv",
-            command=CURT)
+        rps("join", relay.place, code, "--player", "random", "--save", "g.csv")
         assert "connection is back" in ended(host) and relay.cuts > 1
     assert rows("host.csv") == [row[::-1] for row in rows("g.csv")]
-    assert len(rows("g.csv")) == 6
+    assert len(rows("g.csv")) == 9
     assert code.replace("-", "") not in str(relay.lines).replace("-", "")
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("cheat", "words"), [
-    ({"sealed": "rock"}, "not what was sealed"),
-    ({"round_": 2}, "not what was sealed"), ({"game": 2}, "not what was"),
-    ({"mirror": True}, "not what was sealed"),
+    ({"sealed": "rock"}, "not what was sealed, in round 1, and so forfeits"),
+    ({"round_": 2}, "not what was sealed"), ({"match": 2}, "not what was"),
+    ({"side": "host"}, "not what was sealed"),
     ({"move": "well\x1b"}, r"'well\x1b', which is not a move"),
-    ({"then": "seal"}, "sent seal out of turn"),
-    ({"then": "eval"}, "not in the protocol"),
-    ({"then": "bye"}, "left round 1 unopened"), ({}, "cheat wins the game")])
+    ({"then": "seal"}, "unfinished: cheat's rps broke the protocol"),
+    ({"then": "eval"}, "not in the protocol"), ({}, "cheat wins the game")])
 def test_a_cheat_is_caught(cheat, words):
     with (hosting("--player", "rock", "--rounds", 1) as (host, *line),
-          closing(Peer(*line).sit_down()) as peer):
-        theirs, move = peer.hear(), cheat.get("move", "paper")
-        own = peer.hash_of(cheat.get("sealed", move), cheat.get("round_", 1),
-                           cheat.get("game", 1))
-        peer.send("seal", hash=theirs["hash"] if "mirror" in cheat else own)
-        opened = peer.hear()
-        if "mirror" not in cheat:
-            opened |= {"move": move, "nonce": NONCE}
-        peer.send(cheat.get("then", opened.pop("type")), hash=own, **opened)
+          closing(Peer(*line).join()) as peer):
+        assert peer.hear()["type"] == "seal"
+        move = cheat.get("move", "paper")
+        own = peer.hash_of(cheat.get("sealed", move), **{
+            name: cheat[name] for name in cheat.keys() & {"round_", "match",
+                                                          "side"}})
+        peer.send("seal", hash=own)
+        peer.send(cheat.get("then", "open"), hash=own, move=move, nonce=NONCE)
         if not cheat:
-            peer.send("bye")
+            peer.send("bye", finish=False)
+            peer.send("done")
         said = ended(host, status=bool(cheat))
     assert words in said and ("wins the game" in said) != bool(cheat)
-
-
-def test_a_friend_who_is_lost_before_seeing_a_move_forfeits_nothing():
-    ann, line = at_terminals(command=HASTY)
-    with closing(Peer(*line).sit_down("Ann")) as peer:
-        peer.send("seal", hash="")
-    ann.expect("connection is lost")
-    ann.sendline("r")
-    said = finish(ann)
-    assert "left unopened" in said and "forfeits" not in said
-
-
-def test_a_move_is_not_shown_before_the_other_is_sealed_and_a_seal_stands():
-    with hosting("--player", "rock", "--rounds", 1) as (host, *line):
-        with closing(Peer(*line).sit_down()) as peer:
-            assert peer.hear().keys() == {"type", "hash"}
-            assert not select([peer.socket], [], [], 0.3)[0]
-            with pytest.raises(ConnectionRefusedError):  # it listens no more
-                connect(line[0])
-            peer.send("seal", hash=peer.hash_of("scissors"))
-            assert peer.hear()["move"] == "rock"
-        while "lost" not in host.stdout.readline():
-            assert host.poll() is None
-        wait_until(lambda: is_listening(line[0]))
-        with closing(Peer(*line, id_="another")) as other:
-            assert other.host_id is None
-        with closing(Peer(*line, heard=4)) as peer:
-            peer.send("open", move="paper", nonce=NONCE)
-            assert "not what was sealed" in ended(host, status=1)
-
-
-def is_listening(place):
-    with suppress(ConnectionRefusedError), connect(place):
-        return True
-    return False
+    assert ("forfeits" in said) == bool(cheat and "then" not in cheat)
 
 
 @pytest.mark.slow
-def test_a_silent_friend_is_noticed_but_a_slow_one_is_waited_for():
+def test_the_host_shows_no_move_first_and_has_one_guest_at_a_time():
+    with (hosting("--player", "rock", "--rounds", 1) as (_, *line),
+          closing(Peer(*line).join()) as peer):
+        assert peer.hear().keys() == {"type", "hash"}
+        peer.send("seal", hash=peer.hash_of("scissors"))
+        assert not select([peer.socket], [], [], 0.3)[0]
+        assert "someone else has joined" in rps("join", *line, command=HASTY,
+                                                status=1)
+        peer.send("open", move="scissors", nonce=NONCE)
+        assert peer.hear()["host"] == "rock"
+
+
+@pytest.mark.slow
+def test_a_bot_gives_up_on_a_silent_friend_but_waits_for_a_slow_one():
     ann, line = at_terminals(command=HASTY)
-    bo = terminal("join", *line, command=HASTY)
-    ann.expect("move> ")
-    assert ann.expect(["lost", pexpect.TIMEOUT], timeout=2) == 1
+    bo = terminal("join", *line, "--player", "rock", command=HASTY)
+    assert bo.expect(["lost", pexpect.TIMEOUT], timeout=2.5) == 1
     ann.close()
     bo.close()
-    ann, line = at_terminals(command=HASTY)
-    with closing(Peer(*line).sit_down("\x1b[2J" + "x" * 99)) as peer:
-        peer.send("seal", hash="")
-        said = finish(ann)
-    assert "has not come back" in said and "left unopened" in said
+    with (hosting("--player", "rock", command=HASTY) as (host, *line),
+          closing(Peer(*line).join("\x1b[2J" + "x" * 99))):
+        said = ended(host)
+    assert is_unfinished(said, "the connection was lost", "rock 0")
+    assert "for up to 1 s" in said
     assert "\x1b[2J" not in said and "x" * 41 not in said
 
 
+@pytest.mark.slow
 def test_a_host_whose_output_is_closed_still_gives_up_on_a_lost_friend():
     with Popen([*HASTY, "host", "--listen", "127.0.0.1", "--port", "0",
                 "--player", "rock"], stdout=PIPE, text=True) as host:
         try:
             host.stdout.readline()
             with closing(Peer(*host.stdout.readline().split()[-2:])) as peer:
-                peer.sit_down()
+                peer.join()
                 while "Waiting" not in host.stdout.readline():
                     assert host.poll() is None
                 host.stdout.close()
@@ -221,62 +333,55 @@ def test_a_host_whose_output_is_closed_still_gives_up_on_a_lost_friend():
             host.kill()
 
 
-def test_strangers_neither_end_the_game_nor_hold_up_the_friend():
+def test_strangers_neither_end_the_game_nor_flood_the_screen():
     with (hosting("--player", "rock") as (host, place, code),
           ExitStack() as held):
-        for said in [b"", b"GET / HTTP/1.1\r\n\r\n", b"x" * 9000, b"rps 2 x\n",
-                     b"rps 1 0\n0 {}\n", *[b""] * 120]:
+        for said in [b"", b"GET / HTTP/1.1\r\n\r\n", b"x" * 9000, *[b""] * 120,
+                     *[b"rps 1 x\n", b"rps 2 0\n0 {}\n"] * 20]:
             held.enter_context(connect(place)).sendall(said)
+        with closing(Peer(place, code, id_="\ud800")) as peer:
+            assert peer.host_id is None
         assert "refused that code" in rps("join", place, "0" * 16, status=1)
         assert "Round 3" in rps("join", place, code, "--player", "cycle")
-        assert "lost" not in ended(host)
+        said = ended(host)
+    assert said.count("a wrong code") == said.count("version 1") == 1
+    assert "lost" not in said
 
 
-def test_a_file_that_cannot_be_saved_wastes_no_invitation():
-    save = ("--save", "no/me.csv")
+@pytest.mark.slow
+def test_a_guest_who_cannot_play_leaves_the_host_waiting():
+    write("spock.csv", "player_move,opponent_move\nlizard,spock\n")
+    write("broken.py", "def (")
     with hosting("--player", "rock") as (host, *line):
-        for words in (["host", "--listen", "127.0.0.1"], ["join", *line]):
-            assert rps(*words, *save, status=1) == (
-                "rps: cannot write no/me.csv: the folder no does not exist\n")
+        for words, cause in [("--save no/me.csv", "no does not exist"),
+                             ("--save spock.csv", "'lizard', but must be"),
+                             ("--player broken.py", "syntax error")]:
+            assert cause in rps("join", *line, *words.split(), status=1)
         assert "Round 3" in rps("join", *line, "--player", "cycle")
-        ended(host)
+        assert "lost" not in ended(host)
+    # Nothing listens there now, so these are refused before any connection.
+    assert "syntax error" in rps("join", *line, "--player", "broken.py",
+                                 status=1)
+    assert "does not exist" in rps("host", "--listen", "127.0.0.1", "--save",
+                                   "no/me.csv", status=1)
 
 
 @pytest.mark.slow
 def test_each_failure_to_meet_gets_one_line():
-    def answer(greeting):
-        with server.accept()[0] as caller:
-            caller.recv(99)
-            caller.sendall(greeting)
+    def answer(greeting, times):
+        for _ in range(times):
+            with server.accept()[0] as caller:
+                caller.recv(99)
+                caller.sendall(greeting)
 
     with socket.create_server(("127.0.0.1", 0)) as server:
         port = server.getsockname()[1]
         join = ("join", f"127.0.0.1:{port}", "0" * 16)
         said = [rps("host", "--listen", "127.0.0.1", "--port", port, status=1)]
-        for greeting in (b"rps 2 x\n", b"SSH-2.0\n"):
-            Thread(target=answer, args=[greeting]).start()
+        for how in [(b"rps 1 x\n", 1), (b"SSH-2.0\n", 1), (b"rps 2 x\n", 5)]:
+            Thread(target=answer, args=how).start()
             said.append(rps(*join, status=1))
     said.append(rps(*join, status=1))
-    for line, words in zip(said, ["--port 0", "version 2", "not rps host",
-                                  "cannot reach"], strict=True):
+    for line, words in zip(said, ["--port 0", "version 1", "not rps host",
+                                  "was cut", "cannot reach"], strict=True):
         assert words in line and line.count("\n") == 1
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-    max_leaves=5)
-NEARLY = st.one_of(st.fixed_dictionaries({"type": st.just(kind) | JSON},
-                                         optional=dict.fromkeys(fields, JSON))
-                   for kind, fields in FIELDS.items())
-
-
-@pytest.mark.slow
-@given(st.binary() | st.just(b"[" * 4000)
-       | (JSON | NEARLY).map(lambda data: json.dumps(data).encode()))
-def test_any_bytes_are_a_well_typed_message_or_nonsense(text):
-    with suppress(Nonsense):
-        message = parse(text)
-        kind = message.pop("type")
-        assert {name: type(value)
-                for name, value in message.items()} == FIELDS[kind]

@@ -1,0 +1,49 @@
+"""The messages of the protocol, and reading one safely."""
+
+import json
+from typing import Any
+
+HOST, GUEST = "host", "guest"
+OTHER_SIDE = {HOST: GUEST, GUEST: HOST}
+# The fields of each type of message. Any others are ignored.
+FIELDS: dict[str, dict[str, type]] = {
+    "hello": {"id": str},
+    "busy": {},
+    "ping": {},
+    "ask": {},
+    "rule": {"text": str},
+    "offer": {"id": str, "name": str, "person": bool, "game": str,
+              "rounds": int, "best_of": int, "lead": int},
+    "join": {"id": str, "name": str, "person": bool, "match": int,
+             "rounds": int},
+    "replaced": {},
+    "match": {"person": bool},
+    "ready": {},
+    "seal": {"hash": str},
+    "open": {"move": str, "nonce": str},
+    "result": {"host": str, "guest": str, "nonce": str},
+    "again": {},
+    "bye": {"finish": bool},
+    "done": {},
+}
+
+Message = dict[str, Any]
+
+
+class ProtocolError(ValueError):
+    """Someone who has the code has sent what the protocol does not allow."""
+
+
+def parse(text: bytes) -> Message:
+    """Read a message as plain data, or raise ProtocolError."""
+    try:
+        data = json.loads(text.decode())
+        fields = FIELDS[data["type"]]
+        message = {name: data[name] for name in ("type", *fields)}
+        # JSON can spell half of a character, which nothing can encode.
+        json.dumps(message, ensure_ascii=False).encode()
+        if all(type(message[name]) is kind for name, kind in fields.items()):
+            return message
+    except (ValueError, LookupError, TypeError, RecursionError):
+        pass
+    raise ProtocolError("a message that is not in the protocol")
