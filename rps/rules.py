@@ -83,7 +83,10 @@ class Rulebook:
 
     def _find(self, move: str) -> str:
         """Return a move as this game writes it, or raise ValueError."""
-        return self.moves[self.moves.index(move)]
+        for known in self.moves:
+            if known == move:
+                return known
+        raise ValueError(f"{move!r} is not one of {self.moves}")
 
 
 def _moves_in(wins: dict[tuple[str, str], str]) -> tuple[str, ...]:

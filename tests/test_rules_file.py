@@ -18,7 +18,8 @@ CLASSIC = "rock crushes scissors\nscissors cut paper\npaper covers rock\n"
 FOUR = "moves: rock, paper, scissors, well\n" + CLASSIC + "paper covers well\n"
 NAMES = ["ant", "Spock", "épée", "c++", "7", "石头", "🧙\u200d♂\ufe0f", "moves"]
 PHRASE_NAMES = ["magic wand", "wand", "old oak tree", "the end"]
-VERBS = ["beats", "cuts up", "is too fast for", "draws", "schlägt", ">", "->"]
+VERBS = ["beats", "cuts up", "is too fast for", "draws", "schlägt", ">", "->",
+         "wins vs", "flies by"]
 
 
 def pairs_of(text):
@@ -52,7 +53,7 @@ def a_rule(rng, winner, losers, is_declared):
         line += spelt(loser)
     if is_declared:
         line = (rng.choice(["", "(of course) ", "And as always, "]) + line
-                + rng.choice(["", " easily"]))
+                + rng.choice(["", " easily", " today"]))
     return (rng.choice(["", "- ", "1. ", "\t"]) + line
             + rng.choice(["", ".", "!", "  # a note, or two"]))
 
@@ -142,10 +143,14 @@ def test_a_remark_may_follow_a_rule_if_it_can_hide_no_loser():
     *((f"rock {verb} well", "Put the winner first") for verb in (
         "<", "<-", "=", "is beaten by", "beaten by", "gets sunk by the",
         "is weak to", "is weak against", "loses to", "always loses to", "ties",
-        "ties with", "draws with", "vs", "does not beat", "can't beat")),
+        "ties with", "draws with", "vs", "does not beat", "can't beat",
+        "loses out to", "loses-to", "is beaten by the big", "is worse than",
+        "is covered by a sheet of", "weakness:", "\u2190", "is the same as",
+        "beats everything except", "beats all but")),
+    ("well beats rock and loses badly to paper", "Put the winner first"),
     ("well swallows rock, loses to paper", "Put the winner first"),
     *((f"well swallows rock {points}", "every win is worth one")
-      for points in ("2", "(2 points)", "+1", "for two points")),
+      for points in ("2", "(2 points)", "+1", "for five points")),
     *((f"well{joiner} scissors beat rock", "two winners")
       for joiner in (",", " and", " &", " or")),
     *((f"well swallows rock{joiner} well swallows scissors", "not one rule")
@@ -174,6 +179,9 @@ def test_what_could_be_read_in_two_ways_is_refused(line, words, is_declared):
     ("moves: rock, paper, scissors, well\n" + CLASSIC, "no rule has well"),
     (FOUR + "wel swallows rock", "line 6: .* Is wel meant to be well"),
     (FOUR + "wel and scissors beat rock", "two winners"),
+    (FOUR + "well beats rock scisors", "Is scisors meant to be scissors"),
+    (FOUR + "When well meets rock, rock wins", "Put the winner first"),
+    (FOUR + "2 points: well beats rock", "every win is worth one"),
     (CLASSIC + "moves: rock, paper", "line 4: .* before the rules"),
     ("moves: rock paper scissors\n" + CLASSIC, "with commas"),
     ("a x " + "b" * 41, "too long"),

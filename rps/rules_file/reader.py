@@ -35,7 +35,7 @@ from rps.support.files import refuse_unless_a_file
 from rps.support.text import UNREADABLE, brief, decode, folded, one_line
 
 # What surrounds a rule that is written as a sentence, or as an item of a list.
-TRIMMINGS = re.compile(r"^([-*\N{BULLET}]|\d+[.)])\s|[.,;!]$")
+TRIMMINGS = re.compile(r"^([-*\N{BULLET}]|\d+[.)])\s|[.,;!]{1,3}$")
 DECLARATION = re.compile(r"moves\s*:", re.IGNORECASE)
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad\0\x1a"))
 MOST_LISTED = 8  # odd words, or the lines of one, in a refusal
@@ -71,8 +71,9 @@ def read_rules(text: str) -> Rulebook:
         if not (start := DECLARATION.match(line)):
             lines[number] = split_words(line)
         elif lines or declared:
-            raise ValueError(f"line {number}: there can be only one moves: "
-                             "line, and it must come before the rules")
+            raise ValueError(
+                f"line {number}: a file has one moves: line, which comes "
+                "before the rules. Start any title above it with #")
         else:
             declared = _declared_moves(line[start.end():], number)
             declared_on = number
@@ -118,7 +119,7 @@ def _declared_moves(text: str, number: int) -> list[str]:
     """Read the list on a moves: line. Hyphens join the words of a move."""
     phrases: list[list[str]] = [[]]
     for word in split_words(text):
-        if folded(word) in SEPARATORS:
+        if folded(word) in (*SEPARATORS, "or"):
             phrases.append([])
         else:
             phrases[-1].append(word)

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
-from rps.rules_file.stored import WayToWin
+from rps.rules_file.stored import LONGEST_MOVE, WayToWin
 from rps.support.text import brief, folded
 
 COMMAS = (",", ";", "\N{FULLWIDTH COMMA}", "\N{IDEOGRAPHIC COMMA}")
@@ -24,17 +24,30 @@ PARTICLES = {"apart", "away", "back", "down", "in", "off", "out", "over", "up"}
 PREPOSITIONS = {"around", "at", "for", "from", "in", "into", "of", "off", "on",
                 "onto", "out", "over", "through", "to", "under"}
 ALIKE = 0.75  # how similar a near spelling is: rock and rcok just qualify
+MOST_WORDS_CHECKED = 20  # in a line, for a near spelling
 
-# These search a line in which each move is replaced by MOVE.
-NOT_A_WIN = re.compile(
-    r"<|(?<!\S)(=+|>=|vs|versus|ties? MOVE|equals? MOVE|(is|are) equal to"
-    r"|(ties?|tied|draws?|drew) (with|against)|loses?( MOVE)?$"
-    r"|(loses?|lost|losing|weak|weaker|vulnerable) (to|against|than|vs)"
-    r"|(falls?|succumbs?|surrenders?|yields?) to|no match for"
-    r"|\S*[^s\s] by( a| an| the)? MOVE|(is|are|gets?) by"
-    r"|(not|\S+n['\u2019]t|never|cannot) (beats?|defeats?|wins?|MOVE))(?!\S)")
+# English that does not say that the first move wins. Each pattern is searched
+# for in the words of a line, where every move is replaced by MOVE.
+NOT_WINNING_WORDS = (
+    # The loser comes first.
+    r"\S*[<\u2190\u2264]\S*",
+    r"(loses?|lost|losing)( \w+){0,3} (to|against|vs)", r"loses?( MOVE)?$",
+    r"(weak|weaker|vulnerable|inferior|worse) (to|against|than|vs)",
+    "weakness(es)?", "(is|are) less than", "no match for",
+    r"(dies?|falls?|succumbs?|surrenders?|yields?) to",
+    r"((is|are|gets?)|(?!MOVE)\S*[^s\s]) by( \S+){0,5} MOVE",
+    r"MOVE( \S+){0,5} MOVE wins?$",
+    # It is a draw, or says nothing of who wins.
+    "=+", ">=", "MOVE (vs|versus)", "(ties?|equals?) MOVE", "equal to",
+    r"(ties?|tied|draws?|drew) (with|against)", "same as",
+    # It says what does not happen.
+    r"(not|\S+n['\u2019]t|never|cannot) (beats?|defeats?|wins?|MOVE)",
+    r"(except|but|apart from|other than)( for)?( the)? MOVE$",
+)
+NOT_A_WIN = re.compile(rf"(?<!\S)({'|'.join(NOT_WINNING_WORDS)})(?!\S)")
 NUMBER = re.compile(r"[-+=:x]?\d+([.:/-]\d+)?(x|pts?)?")
-POINTS = re.compile(r"\b(a|one|two|three|double|extra) points?\b")
+POINTS = re.compile(r"\b(\d+|a|one|two|three|four|five|ten|double|extra)"
+                    r" points?\b")
 WRITE_A_RULE = ("Write the winner, a verb and the loser, as in: well swallows "
                 "rock. If it is a title or a note, start it with #")
 
@@ -68,7 +81,7 @@ def near_spelling(word: str, moves: Iterable[str]) -> str | None:
     # Such names as move1 and move2 are alike on purpose.
     others = {folded(move): move for move in moves
               if re.sub(r"\d", "", move) != re.sub(r"\d", "", word)}
-    near = get_close_matches(folded(word), others, 1, ALIKE)
+    near = get_close_matches(folded(word[:LONGEST_MOVE]), others, 1, ALIKE)
     return others[near[0]] if near else None
 
 
@@ -113,7 +126,7 @@ class Sentence:
         """Refuse a draw, a loser that comes first, and points."""
         outline = " ".join("MOVE" if word.move else word.plain
                            for word in self.words)
-        if NOT_A_WIN.search(outline):
+        if NOT_A_WIN.search(re.sub(r"\b-\b", " ", outline)):
             raise self.error("does not say that its first move wins. Put the "
                              "winner first, and leave out any draw")
         after_winner = outline.partition("MOVE")[2].split()
@@ -177,6 +190,10 @@ class Sentence:
         has_verb = any(word.plain not in ARTICLES for word in before)
         if not has_verb and (len(places) > 1 or len(after) > 1):
             raise self._two_rules()
+        for word in after[:MOST_WORDS_CHECKED]:
+            if near := near_spelling(word.plain, self._moves.names):
+                raise self.error(f"may have another loser. Is {word.text} "
+                                 f"meant to be {near}, after a comma?")
         if len(places) > 1 and before[-1].plain in ("or", "/", "+"):
             raise self._two_winners()
         for inner, following in pairwise(places):
@@ -213,16 +230,18 @@ class Sentence:
                           "of its own")
 
     def _two_rules(self) -> ValueError:
-        return self.error(f"is not one rule. {WRITE_A_RULE}")
+        return self.error("is not one rule. Give each rule a line of its own, "
+                          "and put a comma between two losers. If it is a "
+                          "title or a note, start it with #")
 
     def _no_loser(self, words: list[Word]) -> ValueError:
         text = " ".join(word.text for word in words)
         return self._unknown_move(words, f"has no move in {brief(text)}")
 
     def _unknown_move(self, words: list[Word], why: str) -> ValueError:
-        for word in words[:20]:
+        for word in words[:MOST_WORDS_CHECKED]:
             if not word.move and (
-                    near := near_spelling(word.text[:50], self._moves.names)):
+                    near := near_spelling(word.text, self._moves.names)):
                 return self.error(f"{why}. Is {word.text} meant to be {near}?")
         return self.error(f"{why}. Every move must be on a moves: line, or "
                           "else both win and lose. A title or a note starts "
