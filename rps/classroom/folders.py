@@ -232,7 +232,9 @@ def unwrapped(folder: Path) -> Path:
     while len(entries := visible_in(folder)) == 1 and (
             not (entries[0].is_symlink() or is_late_folder(entries[0]))):
         inside = visible_in(entries[0])
-        if any(map(is_source, inside)) or not any(map(Path.is_dir, inside)):
+        is_a_submission = (any(map(is_source, inside))
+                           or not any(map(Path.is_dir, inside)))
+        if is_a_submission and not late_folders(entries[0]):
             break
         folder = entries[0]
     return folder

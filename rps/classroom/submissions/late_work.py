@@ -35,30 +35,47 @@ def _with_late_folder(listed: ClassList, folder: Path,
     uploaded = {upload.path: upload.student for upload in uploads}
     entries += entries_in(folder, uploaded, options)
 
-    late, verdicts = [], {}
+    on_time, verdicts = listed, {}
     for entry in with_files(entries, listed.workspace, options):
+        _refuse_a_whole_download(entry)
         author = uploaded.get(entry.origin) or Student(bare_name(entry.origin))
         owner = _owner_of(entry.origin, author, register)
         if owner is None:
-            late.append(entry := _as_a_newcomer(entry, listed))
+            entry = _as_a_newcomer(entry, author, listed)
+        else:
+            entry = entry._replace(student=owner)
+        if entry.student not in on_time.students:
             verdict = (f"late work of a new student, {entry.student}, who is "
                        "not in the class")
-        elif _is_a_repeat(entry, owner, listed):
+        else:
+            verdict = f"late work of {owner}"
+        if _is_a_repeat(entry, on_time):
             verdict = (f"left out, as {owner} has already handed in exactly "
                        "the same")
         else:
-            late.append(entry._replace(student=owner))
-            verdict = f"late work of {owner}"
+            listed = listed._replace(
+                entries=[*listed.entries, entry._replace(is_late=True)])
+        if owner is None:  # a later entry may have this student's name too
+            register = Register(listed)
         # A platform's entry is gathered from all of its student's uploads.
         verdicts[uploaded.get(entry.origin) or entry.origin] = verdict
     for path in folders.entries_of(folder):
         notes.append(SeparateNote(
             f"{folder.name}/{real_name(path.name)}",
             verdicts.get(uploaded.get(path) or path, NOT_A_BOT)))
-    return listed._replace(
-        entries=listed.entries + [entry._replace(is_late=True)
-                                  for entry in late],
-        notes=listed.notes + notes)
+    return listed._replace(notes=listed.notes + notes)
+
+
+def _refuse_a_whole_download(entry: Entry) -> None:
+    """Refuse a late folder or zip that has many students' uploads in it."""
+    if not folders.is_folder_or_zip(entry.origin):
+        return
+    _, platform, uploads = platforms.top_of(entry.path)
+    if len({upload.student for upload in uploads}) > 1:
+        raise UsageError(
+            f"{LATE}/{entry.origin.name} is a download from "
+            f"{platforms.title_of(platform)}, and would count as one student. "
+            f"Put the files that are in it directly into {LATE}/.")
 
 
 def _uploads_in(folder: Path, listed: ClassList, register: Register,
@@ -89,22 +106,21 @@ def _owner_of(path: Path, author: Student,
     return owners[0] if owners else None
 
 
-def _as_a_newcomer(entry: Entry, listed: ClassList) -> Entry:
-    """Add a new student's id to their name, if a classmate has that name."""
-    new = entry.student
-    if new is None or new.name not in {each.name for each in listed.students}:
-        return entry
-    name = f"{new.name}_{new.id}"
-    return entry._replace(name=name, student=new._replace(name=name))
+def _as_a_newcomer(entry: Entry, author: Student, listed: ClassList) -> Entry:
+    """Give an entry a new student, with their id if the name is taken."""
+    if author.name in {each.name for each in listed.students}:
+        author = author._replace(name=f"{author.name}_{author.id}")
+        entry = entry._replace(name=author.name)
+    return entry._replace(student=author)
 
 
-def _is_a_repeat(entry: Entry, owner: Student, listed: ClassList) -> bool:
+def _is_a_repeat(entry: Entry, listed: ClassList) -> bool:
     """Say whether a student sent the same files on time.
 
     A second download has everybody's work again, and must make nobody late.
     """
     return any(digests(each.files) == digests(entry.files)
-               for each in listed.entries if each.student == owner)
+               for each in listed.entries if each.student == entry.student)
 
 
 def _refuse_misplaced_work(listed: ClassList) -> None:

@@ -9,6 +9,7 @@ from rps.classroom import folders
 from rps.classroom.bots.options import near_path
 from rps.classroom.folders import LATE, SHARED
 from rps.classroom.submissions import platforms
+from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.named_paths import Named, starred_folders
 from rps.support.advice import rps_command
 from rps.support.errors import UsageError
@@ -24,9 +25,11 @@ def class_with_others(named: Named, paths: Sequence[Named]) -> UsageError:
         folder = path.with_suffix("")
     lines += [f"- Put late work in {folder / LATE}",
               f"- Put files that every bot needs in {folder / SHARED}",
-              f"- To enter another bot, move it into {folder}"]
+              f"- To enter another bot, move it into {folder}",
+              ("- To grade two classes, run each by itself, or move their "
+               "students into one folder")]
     if all(each.whole.parent == named.whole.parent for each in paths):
-        lines.append(f"- If {path} is one student's work, name only its "
+        lines.append(f"- If {path} is just one student's work, name only its "
                      f"parent folder: {path.parent}")
     return UsageError("\n".join(lines))
 
@@ -52,6 +55,16 @@ def refuse_parts_of_a_class(paths: Sequence[Named]) -> None:
                 f"{name} is a class, as it has {SHARED}/ or {LATE}/. "
                 f"Name only that folder. Put any late work in {LATE}/, and "
                 "move any other bot into the class's folder.")
+
+
+def notes_on_separate_files(paths: Sequence[Named]) -> list[Note]:
+    """Say so, where files that may be a class are separate entrants."""
+    return [Note(str(starred.path), (
+        "its files are separate entrants. To grade this folder as a class, "
+        f"with any {LATE}/, name only the folder"))
+        for starred in starred_folders(paths)
+        if not starred.is_the_current_folder
+        or folders.late_folders(starred.whole)]
 
 
 def refuse_part_of_a_download(named: Named) -> None:

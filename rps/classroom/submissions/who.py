@@ -34,6 +34,7 @@ from rps.classroom.submissions.namesakes import kept_apart
 from rps.classroom.submissions.project import as_a_project
 from rps.classroom.submissions.refusals import (
     class_with_others,
+    notes_on_separate_files,
     refuse_part_of_a_download,
     refuse_parts_of_a_class,
 )
@@ -110,6 +111,7 @@ class Finder:
             found.append(self._examine(listed))
         else:
             found += kept_apart(paths, [*map(self._find_alone, paths)])
+            found.append(Found([], notes_on_separate_files(paths)))
         return Found.joined([*found, Found([
             find_command(who, examiner, self._rivals, listed)
             for who in commands], [])])

@@ -24,6 +24,7 @@ from tests.classroom.submissions.classes import (
 from tests.helpers import LANGUAGES, grades, rps, write, zipped
 
 LATE, ON_TIME = ("yes", "100.00"), ("no", "0.00")
+SECOND = ["ann_1_11_a.py", "bo_2_12_a.py"]
 
 
 @pytest.fixture
@@ -178,6 +179,19 @@ def test_late_work_is_given_nothing_that_it_names_in_late(rocks):
     assert found["ann"] == found["bo"] == ON_TIME
 
 
+def test_a_new_student_is_one_student_by_any_of_their_names():
+    write_all("class", dict.fromkeys(SECOND, ROCK))
+    write_all("class/late", dict.fromkeys(
+        ["cy_LATE_3_13_a.py", "cy.py", "di.py", "Di/bot.py"], ROCK))
+    assert len({bot.student for bot in gather(["class"], (), CLASSIC).bots
+                if bot.is_late}) == 2
+
+
+def test_a_class_with_late_work_may_be_wrapped_in_one_more_folder():
+    write_all("unzipped/week", {"ann.py": ROCK, "late/bo.py": ROCK})
+    assert students_of("unzipped") == {"ann", "bo"}
+
+
 def test_a_class_may_have_only_late_work():
     write_all("class/late", {"ann/bot.py": ROCK, "bo/bot.py": ROCK})
     assert [bot.is_late for bot in gather(["class"], (), CLASSIC).bots] == [
@@ -189,6 +203,9 @@ def test_a_class_may_have_only_late_work():
      "bo.py has a student's name. .* move it into class.late"),
     ({"ann.py": ROCK, "late.zip": zipped({"bo.py": ROCK, "cy.py": ROCK})},
      "late.zip is a class, .* Unpack it as class.late"),
+    *(({"ann.py": ROCK, **files}, "more.* is a download from Canvas")
+      for files in ({f"late/more/{name}": ROCK for name in SECOND},
+                    {"late/more.zip": zipped(dict.fromkeys(SECOND, ROCK))})),
     ({"week/ann.py": ROCK, "week/bo.py": ROCK, "late/ann.py": PAPER},
      "week is a class, and would count as one student")])
 def test_late_work_in_the_wrong_place_is_refused(files, advice):

@@ -150,6 +150,7 @@ def test_all_the_submissions_of_a_folder_are_that_class(
         students, "100.00" if is_sandboxed else "0.00")
     assert said.count("no sandbox") == (not is_sandboxed)
     assert ("class: read as one class" in said) == is_a_class
+    assert ("class: its files are separate" in said) == ("x.py" in whos)
 
 
 @pytest.mark.slow
