@@ -154,6 +154,9 @@ def test_a_saved_game_does_not_mix_two_games():
     before = Path("me.csv").read_bytes()
     resume = ("--save", "me.csv", "--game")
     assert "Warning" not in rps(*resume, "draws.txt")
+    for _ in range(2):  # most moves are unplayed, but the game is the same
+        assert "Warning" not in rps("--game", "well.txt", "--save", "well.csv",
+                                    "--opponent", "rock", typed="w\n")
     write("more.txt", WITH_DRAWS + "Bow outranges Sand\nSword cuts Bow")
     said = rps(*resume, "more.txt")
     assert "no round with Bow" in said.partition("move>")[0]

@@ -5,14 +5,16 @@ import inspect
 import os
 import re
 import shutil
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from rps.arcade.history import SavedRounds
+from rps.savefile.side_files import side_folder
 from tests.classroom.helpers import run_tournament
-from tests.helpers import ROOT, copy_folder, rps, write
+from tests.helpers import ROOT, copy_folder, grades, rps, write
 
 FIXTURES = ROOT / "tests" / "fixtures"
 MOVE, LEARN = "move(self)", "learn(self, my_move, their_move)"
@@ -207,14 +209,23 @@ def test_the_copy_of_the_grades_tells_whose_late_work_is_lacking():
         out="out"))
 
 
-def test_a_side_file_of_format_2_is_added_by_its_computer(monkeypatch):
+def test_a_side_file_of_format_2_is_added():
     copy_folder(FIXTURES / "side-file-2", "old")  # one of the two has moved
     assert "3 rounds" in rps("stats", "old/game.csv")
-    monkeypatch.setattr("socket.gethostname", lambda: "Laptop.local")
-    monkeypatch.setattr("rps.savefile.side_files.MACHINE_ID", Path("none"))
     SavedRounds("old/game.csv").close()
     assert os.listdir("old") == ["game.csv"]
     assert "3 rounds" in rps("stats", "old/game.csv")
+
+
+def test_side_files_of_format_3_are_added_unless_they_were_already():
+    stored = FIXTURES / "side-file-3"
+    game = Path(shutil.copy(stored / "game.csv", "game.csv")).resolve()
+    key = sha256(ascii(os.path.normcase(game)).encode()).hexdigest()[:16]
+    for file in stored.glob("KEY.*"):
+        write(side_folder() / file.name.replace("KEY", key), file.read_bytes())
+    SavedRounds("game.csv").close()
+    assert [row["opponent"] for row in grades(game)] == ["rock", "cycle"]
+    assert not os.listdir(side_folder())
 
 
 def test_the_tries_of_release_3_open():

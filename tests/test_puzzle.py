@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 import sys
@@ -12,8 +11,17 @@ import pytest
 from rps.puzzle import daily
 from rps.puzzle.daily import Puzzle
 from rps.puzzle.record import History, Try, describe_puzzles
-from rps.savefile.progress import Progress, default_file
-from tests.helpers import BARE, ROOT, finish, rps, terminal, windows_lacks
+from rps.savefile.data_folder import data_folder, default_file
+from rps.savefile.progress import Progress
+from tests.helpers import (
+    BARE,
+    ROOT,
+    finish,
+    rps,
+    terminal,
+    windows_lacks,
+    write,
+)
 from tests.solvers import at_random, wins_the_finale, with_a_short_memory
 
 
@@ -176,12 +184,23 @@ def test_the_scores_of_release_2_count(monkeypatch):
         "rps puzzle 363: 14/30 with 1 hint")
 
 
-def test_a_mac_keeps_the_folder_that_release_2_used(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "darwin")
+@pytest.mark.parametrize("platform", ["darwin", "linux"])
+def test_a_relative_data_folder_counts_only_if_it_has_records(platform,
+                                                              monkeypatch):
+    monkeypatch.setattr(sys, "platform", platform)
     monkeypatch.setenv("XDG_DATA_HOME", "data")
-    assert "Application Support" in str(default_file())
-    os.makedirs("data/rps")
+    assert default_file().is_relative_to(Path.home())
+    write("data/rps/arcade.csv.progress", "")
     assert default_file() == Path("data/rps/arcade.csv")
+    assert data_folder().is_relative_to(Path.home())
+
+
+@pytest.mark.parametrize("first", ["r", "hint"])
+def test_a_puzzle_that_cannot_be_saved_says_so_at_once(first):
+    said = rps("puzzle", 12, "--save", "no/me.csv", typed=f"{first}\nr\nquit")
+    assert "Cannot save" in said.split("Your move>")[1]
+    assert said.count("Cannot save") == 1
+    assert "carry on" not in said and "is lost" in said
 
 
 def test_a_piped_one_runs_to_30_rounds_and_keeps_nothing(tmp_path):

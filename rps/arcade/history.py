@@ -67,7 +67,7 @@ class SavedRounds:
         except UserError as trouble:
             self._is_spoilt = True
             say(f"Your records cannot be read: {trouble}. New rounds will "
-                "wait beside that file.")
+                "wait until it is mended.")
         else:
             self.rounds, self.opponents = table.rounds, table.opponents
             if OPPONENT not in table.layout.columns:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rps.cli.options import Parser, describe_opponents
 from rps.console.screen import show
-from rps.savefile.progress import default_file
+from rps.savefile.data_folder import default_file
 from rps.support.errors import UserError, require
 from rps.support.files import refuse_unless_a_file
 from rps.support.text import one_line

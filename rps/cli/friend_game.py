@@ -182,8 +182,7 @@ class Visit(ExitStack):
             self._saved.open(show)
             self.callback(self._saved.close)
             show(one_line(f"Saving every round to {self._saved.name}."))
-            warn_of_new_moves(self._saved.name, self._saved_before,
-                              self._game_type)
+            warn_of_new_moves(self._saved, self._saved_before, self._game_type)
         game.resume(record.rounds, save=partial(self._save, game))
         if game.rounds:
             show(f"Carrying on after {counted(len(game.rounds), 'round')}.  "

@@ -26,6 +26,7 @@ from rps.support.text import YOU, counted, either, one_line
 if TYPE_CHECKING:
     from rps.console.wrappers import Sealed
     from rps.savefile.resume import Saver
+    from rps.savefile.saved_game import SavedGame
 
 CLEAR_LEAD = 3  # rounds
 MOST_NAMED = 6  # moves, in a warning
@@ -120,17 +121,18 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
                 advice = (f"\nThis is a game of {other.title}: "
                           + rps_command(other.name, "--save", path))
         raise UserError(f"{error}{advice}") from None
-    warn_of_new_moves(path, game.rounds, game_type)
+    warn_of_new_moves(saved.file, game.rounds, game_type)
     return saved
 
 
-def warn_of_new_moves(path: str, rounds: list[Round],
+def warn_of_new_moves(file: "SavedGame", rounds: list[Round],
                       game_type: GameType) -> None:
     """Say so, if a resumed file may be that of a game with fewer moves."""
     played = {move for round_ in set(rounds) for move in round_[:2]}
     new = [move for move in game_type.moves if move not in played]
-    if not (played and new):
+    if not (played and new) or file.has_had_these_moves():
         return
+    path = file.name
     so_far = catalogue.game_of(rounds)
     if so_far and len(so_far.moves) < len(game_type.moves):
         show(one_line(f"Warning: so far {path} has only the moves of "

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 
 from rps.cli.options import Parser, positive
 from rps.console.commentary import Console
@@ -18,7 +19,8 @@ from rps.puzzle.daily import (
     todays_number,
 )
 from rps.puzzle.record import OVERTAKEN, Try, describe_puzzles
-from rps.savefile.progress import Progress, default_file
+from rps.savefile.data_folder import default_file
+from rps.savefile.progress import Progress
 from rps.savefile.saving_game import SavingGame
 from rps.summary import result
 from rps.support.advice import rps_command
@@ -40,9 +42,11 @@ class GiveUp(Quit):
 class PuzzlePrompt(RoundPrompt):
     """The usual prompt, with the puzzle's own history and hint."""
 
-    def __init__(self, game: Game, attempt: Try, can_pause: bool) -> None:
+    def __init__(self, game: Game, attempt: Try, can_pause: bool,
+                 new_trouble: Callable[[], str]) -> None:
         super().__init__(game, seat=1)
         self._attempt, self._puzzle = attempt, attempt.puzzle
+        self._new_trouble = new_trouble
         self.commands = {
             "history": "what followed each tell so far",
             "hint": "give away one tell; hints are counted",
@@ -74,7 +78,7 @@ class PuzzlePrompt(RoundPrompt):
     def hint(self) -> str:
         self._attempt.take_hint()
         return (f"{self._puzzle.rule(self._attempt.hinted)}\n"
-                f"{self.coming_tell()}")
+                f"{self._new_trouble()}{self.coming_tell()}")
 
     def give_up(self) -> str:
         raise GiveUp
@@ -95,17 +99,14 @@ def run(arguments: list[str]) -> None:
         progress = Progress(None)
     else:
         progress = Progress(str(default_file()), make_folder=True)
-    try:
-        if options.number == "stats":
-            show(describe_puzzles(progress) or "You have not played a puzzle "
-                 f"yet. Try: {rps_command('puzzle')}")
-        else:
-            puzzle = Puzzle(options.number or todays_number(), options.hard)
-            Sitting(puzzle, progress, is_piped and not options.save,
-                    options.save).play()
-    finally:
-        if progress.trouble:
-            show(one_line(progress.trouble))
+    if options.number == "stats":
+        show(one_line(progress.trouble) or describe_puzzles(progress)
+             or f"You have not played a puzzle yet. Try: "
+             f"{rps_command('puzzle')}")
+    else:
+        puzzle = Puzzle(options.number or todays_number(), options.hard)
+        Sitting(puzzle, progress, is_piped and not options.save,
+                options.save).play()
 
 
 class Sitting:
@@ -116,14 +117,15 @@ class Sitting:
         self._puzzle, self._is_a_script = puzzle, is_a_script
         self._words = [*["--hard"] * puzzle.is_hard,
                        *["--save", save] * bool(save)]
-        self._attempt, self._is_kept = Try(puzzle, progress), progress.is_kept
+        self._attempt, self._progress = Try(puzzle, progress), progress
+        self._trouble_told = ""
 
     def play(self) -> None:
         prompt, game = self._begin()
         attempt, puzzle = self._attempt, self._puzzle
         try:
             while not self._is_over():
-                show(prompt.coming_tell())
+                show(self._new_trouble() + prompt.coming_tell())
                 was_overtaken = attempt.is_overtaken
                 game.play_round()
                 if attempt.is_overtaken and not was_overtaken:
@@ -142,7 +144,7 @@ class Sitting:
         verdict = (paint(f"Solved in {len(attempt.rounds)} rounds!", GREEN)
                    if puzzle.is_solved(attempt.rounds)
                    else "Not solved this time.")
-        show(f"\n{verdict}\n{puzzle.rule()}")
+        show(f"{self._new_trouble()}\n{verdict}\n{puzzle.rule()}")
         self._share()
 
     def _begin(self) -> tuple[PuzzlePrompt, Game]:
@@ -158,7 +160,8 @@ class Sitting:
         game = SavingGame(HumanPlayer(), PuzzlePlayer(puzzle, attempt.rounds),
                           rulebook=puzzle.rulebook)
         game.resume(attempt.rounds, save=lambda: attempt.add(game.rounds[-1]))
-        prompt = PuzzlePrompt(game, attempt, not self._is_a_script)
+        prompt = PuzzlePrompt(game, attempt, not self._is_a_script,
+                              self._new_trouble)
         game.console = Console(game, options=ConsoleOptions(is_coloured=True),
                                prompt=prompt)
         show(f"{paint(title, BOLD)}\n{puzzle.opening}\nType "
@@ -178,10 +181,20 @@ class Sitting:
             return len(rounds) == ROUNDS or self._puzzle.is_solved(rounds)
         return self._puzzle.is_over(rounds)
 
+    def _new_trouble(self) -> str:
+        """Return a line on any trouble with the record, but only once."""
+        trouble = one_line(self._progress.trouble)
+        is_new = trouble not in ("", self._trouble_told)
+        self._trouble_told = trouble
+        return f"{trouble} You can play on.\n" if is_new else ""
+
     def _parting(self) -> str:
         attempt = self._attempt
-        if attempt.is_practice or not (self._is_kept and attempt.is_begun):
+        if attempt.is_practice or not (self._progress.is_kept
+                                       and attempt.is_begun):
             return "Goodbye!"
+        if not self._progress.is_all_saved():
+            return "Goodbye! What could not be saved is lost."
         return "Paused. To carry on, today or later: " + rps_command(
             "puzzle", self._puzzle.number, *self._words)
 

@@ -5,7 +5,8 @@ import os
 from rps.catalogue import choose_game, game_of, largest_game
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
-from rps.savefile.progress import Progress, default_file
+from rps.savefile.data_folder import default_file
+from rps.savefile.progress import Progress
 from rps.savefile.saved_game import SavedGame
 from rps.savefile.table import OtherRules
 from rps.stats.overview import describe_game
@@ -47,6 +48,9 @@ def run(arguments: list[str]) -> None:
         game_type = game_of(table.rounds) or game_type
     show(f"{one_line(file)}: {counted(len(table.rounds), 'round')} "
          f"of {game_type.title}.")
+    if saved.waiting:
+        show(f"That includes {counted(saved.waiting, 'round')} waiting to be "
+             "added, from a game that is under way or was interrupted.")
     if table.torn:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     opponents = table.opponents

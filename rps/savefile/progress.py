@@ -1,8 +1,7 @@
-"""What has been earned in the arcade and the puzzles, and where it is kept."""
+"""What has been earned in the arcade and the puzzles, kept beside a CSV."""
 
 import json
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import count, takewhile
@@ -51,6 +50,13 @@ class Progress:
             if fact not in self.facts:
                 self.facts[fact] = self._unwritten[fact] = value
                 self._write()
+
+    def is_all_saved(self) -> bool:
+        """Try once more to write what is unwritten, and say if all is kept."""
+        with self._one_thread:
+            if self._unwritten:
+                self._write()
+            return self.is_kept and not self._unwritten
 
     def series(self, name: str) -> list[str]:
         """Return the values of the facts "NAME 1", "NAME 2" and so on."""
@@ -108,19 +114,3 @@ class Progress:
         self.trouble = ""
         if was_current:
             self._stamp = self._stamp_now()
-
-
-def default_file() -> Path:
-    """Return where the arcade keeps its rounds. It need not exist yet."""
-    def within(variable: str, otherwise: str) -> Path:
-        folder = os.getenv(variable, "").strip() or otherwise
-        return Path(os.path.expanduser(folder), "rps", "arcade.csv")
-
-    if sys.platform == "win32":
-        return within("LOCALAPPDATA", "~/AppData/Local")
-    if sys.platform != "darwin":
-        return within("XDG_DATA_HOME", "~/.local/share")
-    # Release 2.0 may have obeyed that variable on a Mac too.
-    usual = "~/Library/Application Support"
-    moved = within("XDG_DATA_HOME", usual)
-    return moved if moved.parent.is_dir() else within("", usual)

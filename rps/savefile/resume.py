@@ -3,7 +3,7 @@
 import os
 
 from rps.console.screen import show
-from rps.savefile.saved_game import SavedGame
+from rps.savefile.saved_game import SavedGame, check_side_folder
 from rps.savefile.saving_game import SavingGame
 from rps.savefile.table import OPPONENT
 from rps.seats import seed_players
@@ -14,7 +14,7 @@ ROUNDS_RELEARNED = 1_000  # the latest, which players hear again on resuming
 
 
 def refuse_if_unwritable(name: str) -> None:
-    """Refuse a saved game that could take no rounds. Nothing is written."""
+    """Refuse a saved game that could take no rounds."""
     name = os.path.expanduser(name)
     folder = os.path.dirname(os.path.realpath(name))
     if not os.path.isdir(folder):
@@ -22,6 +22,7 @@ def refuse_if_unwritable(name: str) -> None:
     for path, what in ((name, "it"), (folder, "its folder")):
         if os.path.exists(path) and not os.access(path, os.W_OK):
             raise UserError(f"cannot write {name}: {what} is read-only")
+    check_side_folder()
 
 
 class Saver:
@@ -33,7 +34,7 @@ class Saver:
     def __init__(self, path: str, game: SavingGame, opponent: str,
                  seed: int | None) -> None:
         self._game, self._opponent = game, opponent
-        self._file = file = SavedGame(path, game.rulebook)
+        self.file = file = SavedGame(path, game.rulebook)
         self._before = file.read()
         refuse_if_unwritable(path)
         game.resume(self._before.rounds, self._save)
@@ -60,12 +61,12 @@ class Saver:
 
     def close(self) -> None:
         self._save()  # Ctrl-C may have come between a round and its saving
-        self._file.close()
+        self.file.close()
 
     def _save(self) -> None:
-        heard = len(self._before.rounds) + self._file.added
+        heard = len(self._before.rounds) + self.file.added
         for round_ in self._game.rounds[heard:]:
-            self._file.add(round_, self._opponent)
+            self.file.add(round_, self._opponent)
 
     def _remind_players(self, seed: int | None) -> None:
         game = self._game

@@ -8,21 +8,23 @@ can have opened them before that, so any edit to the CSV is simply kept.
 import csv
 import os
 import stat
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
-from rps.rules import Round, Rulebook
+from rps.rules import CLASSIC, Round, Rulebook
+from rps.savefile.old_side_files import old_side_files, take_in
 from rps.savefile.side_files import (
-    ADDING,
-    DRAFT,
-    MOVED,
-    ORIGINAL,
     SideFile,
+    digest,
+    is_locked,
+    key_of,
+    make_side_folder,
     new_side_file,
     side_files,
+    side_folder,
 )
 from rps.savefile.table import (
     COLUMNS,
@@ -40,7 +42,6 @@ from rps.support.files import (
     lock,
     patiently,
     refuse_unless_a_file,
-    remove,
     size_at,
     taking_turns,
 )
@@ -61,44 +62,58 @@ class SavedGame:
         self.name = os.path.expanduser(name)
         self.path = Path(os.path.realpath(self.name))  # so a link stays one
         self.is_saving = False
-        self.added = 0  # rounds
+        self.added = 0  # rounds, by this game
+        self.waiting = 0  # rounds that read() found in side files
         self._rulebook, self._columns = rulebook, columns
         self._parse = lru_cache(1)(read_table)  # as a long file is slow
         self._held = ExitStack()
 
     def read(self) -> Table:
         """Return the CSV's rounds, and then those of its side files."""
-        with taking_turns(self.path):
-            _, table = self._read_csv()
+        with self._locked():
+            data, table = self._read_csv()
             rounds, opponents = table.rounds[:], table.opponents[:]
+            files = old_side_files(self.path, data)
             for side in side_files(self.path):
-                if side.is_waiting:
-                    _, waiting = self._read_side(side.path)
+                files[side] = side.path
+            for side, file in sorted(files.items()):
+                if file != side.path or not side.is_added(data):
+                    _, waiting = self._read_side(file)
                     rounds += waiting.rounds
                     opponents += waiting.opponents
+        self.waiting = len(rounds) - len(table.rounds)
         return table._replace(rounds=rounds, opponents=opponents)
+
+    def has_had_these_moves(self) -> bool:
+        """Say whether this computer has saved a game of these moves here."""
+        return os.path.exists(self._moves_marker())
 
     def open(self, say: Callable[[str], object]) -> None:
         """Get ready to add rounds, or refuse. Any news will go to `say`."""
         self._tell = say
         self._log = bytearray(SIDE_HEADER)  # all that the side file is to hold
-        self._gone: Path | None = None  # one that is yet to be marked MOVED
-        with taking_turns(self.path):
-            self._add_side_files()
-            self._side = new_side_file(self.path)
+        if not self.path.parent.is_dir():
+            raise unwritable(self.name, FileNotFoundError())
+        check_side_folder()
+        with self._locked():
+            is_new = not self.path.exists()
+            if added := self._add_side_files()[0]:
+                self._say(
+                    f"{counted(added, 'round')} from an earlier game had been "
+                    f"waiting for {self.name}, and "
+                    f"{'is' if added == 1 else 'are'} now added to "
+                    f"{'a new' if is_new else 'the'} file of that name.")
+            self._stamp = _stamp_of(self.path)
+            self._side = new_side_file(self.path).path
             try:
                 why_unlocked = self._open_side_file()
+                self._catch_up()
             except OSError as error:
-                raise unwritable(self.name, error) from None
+                self._held.close()
+                raise _no_side_folder(error) from None
         if why_unlocked:
             self._say(f"{self.name} cannot be locked ({why_unlocked}), so "
                       "use it in one game at a time.")
-        for side in side_files(self.path):
-            if side.is_elsewhere and side.is_waiting:
-                self._say(
-                    f"{side.path.name} is counted, and waits for "
-                    f"{side.computer} to add it. If that computer is gone or "
-                    f"renamed, take @{side.computer} out of the name.")
         self.is_saving = True
 
     def add(self, round_: Round, opponent: str) -> None:
@@ -108,57 +123,64 @@ class SavedGame:
         self._log += _side_row(round_, opponent, today)
         self.added += 1
         self._write_log()
+        if self.added == 1 and not self._rulebook.has_rules_of(CLASSIC):
+            with suppress(OSError):
+                self._moves_marker().touch()
 
     def close(self) -> bool:
         """Add this game's rounds to the CSV. Say whether all are there."""
-        with suppress(OSError):  # it may have gone, as with `git stash -u`
-            self.path.parent.mkdir(parents=True, exist_ok=True)
         self._write_log()
         if unsaved := self._log.count(b"\n", max(size_at(self._side) or 0,
                                                  len(SIDE_HEADER))):
             self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
-        with taking_turns(self.path):
+        with self._locked():
             self._held.close()
-            return self._add_side_files() and not unsaved
+            stamp = _stamp_of(self.path)
+            if stamp is None:
+                self._leave_waiting()
+                return False
+            added, is_done = self._add_side_files()
+        if added and stamp != self._stamp:
+            self._say(f"{self.name} was changed or replaced during the game. "
+                      f"The file that now has that name has been given "
+                      f"{counted(added, 'round')}.")
+        return is_done and not unsaved
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Keep every other rps from the side files, and from the CSV."""
+        with taking_turns(side_folder() / "all"), taking_turns(self.path):
+            yield
 
     def _say(self, news: str) -> None:
         self._tell(one_line(news))
 
+    def _moves_marker(self) -> Path:
+        moves = digest(ascii(sorted(self._rulebook.moves)).encode())
+        return side_folder() / f"{key_of(self.path)}.{moves}.moves"
+
     def _open_side_file(self) -> str:
         """Open it at its start. Say why it has no lock, if it has none."""
+        make_side_folder()
         self._side.touch()
         file = self._side.open("rb+", 0)
         self._held.close()
         self._file = self._held.enter_context(file)
-        self._copy_permissions(self._side)
         return lock(self._file, self._side, self._held)
 
     def _catch_up(self) -> None:
         while (written := self._file.tell()) < len(self._log):
             self._file.write(self._log[written:written + 2**16])
 
-    def _write_anew(self) -> None:
-        """Make good a side file that has been replaced, or has gone.
-
-        One that has gone may come back, as from `git stash`, so the game goes
-        on under a new name, and marks the old one.
-        """
-        if not (self._gone or self._side.exists()):
-            self._gone, self._side = self._side, new_side_file(self.path)
-        self._open_side_file()
-        self._catch_up()
-        self._file.truncate()
-        if self._gone:
-            self._gone.with_suffix(MOVED).touch()
-            self._gone = None
-
     def _write_log(self) -> None:
         try:
             if len(self._log) > LARGEST_FILE:
                 raise OSError(0, f"the limit is {LARGEST_FILE >> 20} MiB")
             self._catch_up()
-            if size_at(self._side) != len(self._log) or self._gone:
-                self._write_anew()
+            if size_at(self._side) != len(self._log):  # someone has removed it
+                self._open_side_file()
+                self._catch_up()
+                self._file.truncate()
         except OSError as error:
             if self.is_saving:
                 self._say(f"Cannot save: {unwritable(self._side, error)}. The "
@@ -169,59 +191,77 @@ class SavedGame:
                 self._say("Saving works again.")
             self.is_saving = True
 
-    def _add_side_files(self) -> bool:
-        """Add those of every game that has ended. Say whether that worked."""
-        ended = [side for side in side_files(self.path) if side.has_ended]
+    def _leave_waiting(self) -> None:
+        """Say where the rounds are, now that the CSV has gone."""
+        if self.added:
+            self._say(f"{self.path} has gone. The rounds wait in "
+                      f"{os.path.realpath(self._side)}. Once the file is "
+                      "back, the next game will add them.")
+        else:
+            with suppress(OSError):
+                self._side.unlink()
+
+    def _add_side_files(self) -> tuple[int, bool]:
+        """Add those of every game that has ended.
+
+        Return the number of rounds added, and whether none is left waiting.
+        """
+        added = 0
         try:
-            for side in ended:
-                self._add(side)
+            take_in(self.path, self._csv_data())
+            for side in self._ended():
+                side.clear_up(side.is_added(self._csv_data()))
+            for side in self._ended():
+                added += self._add(side)
             self._mend()
         except (OSError, UserError) as error:
             why = (unwritable(self.name, error) if isinstance(error, OSError)
                    else error)
-            if waiting := ", ".join(each.path.name for each in ended
-                                    if each.path.exists()):
+            if waiting := ", ".join(os.path.realpath(each.path)
+                                    for each in self._ended()):
                 self._say(f"The rounds wait in {waiting}, and the next game "
                           f"will add them: {why}.")
-                return False
-        return True
+                return added, False
+        return added, True
 
-    def _add(self, side: SideFile) -> None:
-        side.settle()
-        if not side.path.exists():
-            return
-        lines, _ = self._read_side(side.path)
-        if len(lines) > 1:
+    def _ended(self) -> list[SideFile]:
+        return [side for side in side_files(self.path)
+                if not is_locked(side.path)]
+
+    def _add(self, side: SideFile) -> int:
+        """Add one side file to the CSV, and return its number of rounds."""
+        lines, table = self._read_side(side.path)
+        if table.rounds:
             try:
-                self._rewrite(side.path, csv.DictReader(lines))
-            finally:
-                side.settle()
-        remove(side.path)
+                self._rewrite(side, csv.DictReader(lines))
+            except (OSError, UserError):
+                if self.path.exists():  # or else its drive may have gone
+                    side.clear_up(side.is_added(self._csv_data()))
+                raise
+        side.clear_up(is_added=True)
+        return len(table.rounds)
 
-    def _rewrite(self, side: Path, rows: Iterable[dict[str, str]]) -> None:
-        """Add rows so that, after a kill, the files show whether it was done.
-
-        One rename both puts the new CSV in place and removes the draft.
-        """
+    def _rewrite(self, side: SideFile, rows: Iterable[dict[str, str]]) -> None:
+        """Add rows in such a way that a kill leaves the CSV whole."""
         self._mend()
         data, table = self._read_csv()
         more = table.missing + table.layout.encode(rows)
         _check_size(self.name, len(data) + len(more))
-        draft, original = side.with_suffix(DRAFT), side.with_suffix(ORIGINAL)
-        draft.touch()
-        self._copy_permissions(draft)
-        _append(draft, data + more)
+        side.draft.touch()
+        with suppress(OSError):
+            side.draft.chmod(self.path.stat().st_mode | stat.S_IWUSR)
+        _append(side.draft, data + more)
         with suppress(OSError):  # some drives have no hard links
-            os.link(self.path, original)
-        patiently(side.rename, side.with_suffix(ADDING))
+            os.link(self.path, side.original)
+        side.mark_as_adding(data, data + more)
         if self.path.read_bytes() != data:
             raise UserError(f"another program is saving {self.name}")
-        patiently(draft.replace, self.path)
+        patiently(side.draft.replace, self.path)
         # The very same file goes back, with its owner and its other names.
         with suppress(OSError):
-            if original.exists():
-                _append(original, more)
-                patiently(original.replace, self.path)
+            if side.original.exists():
+                _append(side.original, more)
+                patiently(side.original.replace, self.path)
 
     def _mend(self) -> None:
         """Give a new CSV its header, and drop a line that was cut off."""
@@ -241,15 +281,17 @@ class SavedGame:
             if not table.rounds:
                 file.write(table.missing)
 
+    def _csv_data(self) -> bytes:
+        return _read(self.name) if self.path.exists() else b""
+
     def _read_csv(self) -> tuple[bytes, Table]:
-        data = _read(self.name) if self.path.exists() else b""
+        data = self._csv_data()
         try:
             return data, self._parse(data, self._rulebook, self._columns)
         except BadLine as bad:
             raise bad.in_file(self.name) from None
 
-    def _read_side(self, side: Path) -> tuple[list[str], Table]:
-        file = side if side.exists() else side.with_suffix(ADDING)
+    def _read_side(self, file: Path) -> tuple[list[str], Table]:
         # A line with no end was never shown.
         data = b"".join(_read(file).rpartition(b"\n")[:2])
         try:
@@ -258,9 +300,29 @@ class SavedGame:
         except BadLine as bad:
             raise bad.in_file(file) from None
 
-    def _copy_permissions(self, to: Path) -> None:
-        with suppress(OSError):
-            to.chmod(self.path.stat().st_mode | stat.S_IWUSR)
+
+def check_side_folder() -> None:
+    """Make the folder for side files, or refuse if it cannot be written."""
+    try:
+        make_side_folder()
+        if not os.access(side_folder(), os.W_OK):
+            raise OSError(0, "it is read-only")
+    except OSError as error:
+        raise _no_side_folder(error) from None
+
+
+def _no_side_folder(error: OSError) -> UserError:
+    return UserError(f"cannot write {side_folder()}, where rounds wait until "
+                     f"a game ends: {error.strerror}")
+
+
+def _stamp_of(path: Path) -> tuple[int, int] | None:
+    """Return what differs once a file is changed, or None if it has gone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 @lru_cache(100)

@@ -1,114 +1,133 @@
-"""The side files of a saved game: their names, and whose turn it is.
+"""The side files, in which a game's rounds wait to be added to its CSV.
 
-A synced folder copies files, but not locks. So a side file is named for its
-computer and its process, and only that computer adds it to the CSV.
+They are in the user's data folder, so no copy or sync of the CSV's folder can
+bring one back after it was added. Each name has a key for the CSV's real path.
 """
 
 import os
 import re
-import socket
-import sys
 from contextlib import ExitStack, suppress
+from hashlib import sha256
 from pathlib import Path
 from time import gmtime, strftime, time_ns
 from typing import NamedTuple
 from unicodedata import normalize
-from zlib import crc32
 
-from rps.support.files import lock, patiently, remove
+from rps.savefile.data_folder import data_folder
+from rps.support.files import lock, remove
 
-# The endings of a side file, and of the files that adding it takes.
-WAITING, ADDING, DRAFT, ORIGINAL = ".rounds", ".adding", ".draft", ".original"
-# An empty file, which says that its side file's rounds are all in a later one.
-MOVED = ".moved"
-MACHINE_ID = Path("/etc/machine-id")
-STEM = re.compile(r"(?P<csv>.+)\.(?P<time>[0-9]+)-(?P<pid>[0-9]{1,10})"
-                  r"(@(?P<computer>[\w-]+))?", re.DOTALL)
+WAITING, ADDING = ".rounds", ".adding"
+# KEY.TIME-PID.rounds, or the marker KEY.TIME-PID.BEFORE-SIZE-AFTER.adding
+NAME = re.compile(r"(?P<key>\w+)\.(?P<time>[0-9]+)-(?P<pid>[0-9]+)"
+                  r"(\.rounds|\.\w+-[0-9]+-\w+\.adding)")
+
+
+def side_folder() -> Path:
+    return data_folder() / "waiting"
+
+
+def make_side_folder() -> None:
+    side_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]
+
+
+def comparable(name: str | Path) -> str:
+    """Return a path as it is compared, whatever its Unicode form."""
+    return os.path.normcase(normalize("NFC", os.fspath(name)))
+
+
+def key_of(csv: Path) -> str:
+    return digest(ascii(comparable(csv)).encode())
+
+
+def is_locked(file: Path) -> bool:
+    """Say whether a running game has this file."""
+    with ExitStack() as held:
+        try:
+            lock(held.enter_context(file.open("rb+", 0)), file, held)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+    return False
 
 
 class SideFile(NamedTuple):
-    """One game's rounds. These sort as they were begun."""
+    """One game's rounds, for a `csv`. These sort as they were begun.
+
+    To add them, rps writes the new CSV as a `draft` beside the old one, leaves
+    a marker, and renames the draft over the CSV. After a kill, the marker
+    shows that this was begun, and is_added() finds out how far it went.
+    """
 
     time: int
     pid: int
-    computer: str  # if it is empty, any computer may add it
-    path: Path  # while it waits
+    csv: Path
 
     @property
-    def is_elsewhere(self) -> bool:
-        return self.computer not in ("", this_computer())
+    def path(self) -> Path:
+        return side_folder() / f"{self._stem}{WAITING}"
 
     @property
-    def is_waiting(self) -> bool:
-        return not self.path.with_suffix(MOVED).exists() and (
-            self.path.exists() or self.path.with_suffix(DRAFT).exists())
+    def draft(self) -> Path:
+        return self._beside_the_csv("part")
 
     @property
-    def has_ended(self) -> bool:
-        """Whether its game is known to be over."""
-        # If the file has been replaced by a copy, its lock has gone.
-        if self.is_elsewhere or self.computer and is_running(self.pid):
-            return False
-        with ExitStack() as held:
-            try:
-                lock(held.enter_context(self.path.open("rb+", 0)), self.path,
-                     held)
-            except OSError as error:  # perhaps it is another user's
-                return isinstance(error, FileNotFoundError)
-        return True
+    def original(self) -> Path:
+        """A second name for the old CSV, while the draft takes its place."""
+        return self._beside_the_csv("original")
 
-    def settle(self) -> None:
-        """Clear up after adding it, however far that went."""
-        adding = self.path.with_suffix(ADDING)
-        if adding.exists() and self.is_waiting:
-            patiently(adding.rename, self.path)
-        if self.path.with_suffix(MOVED).exists():
+    def mark_as_adding(self, before: bytes, after: bytes) -> None:
+        """Note the CSV's content, in a name: a full disk may allow no more."""
+        state = f"{digest(before)}-{len(after)}-{digest(after)}"
+        (side_folder() / f"{self._stem}.{state}{ADDING}").touch()
+
+    def is_added(self, csv_data: bytes) -> bool:
+        """Say whether the CSV, which now holds this, has these rounds."""
+        for marker in self._markers():
+            before, size, after = marker.suffixes[-2][1:].split("-")
+            if digest(csv_data[:int(size)]) == after:
+                return True
+            if csv_data and digest(csv_data) != before:
+                # It has been edited since. Only the rename removes the draft.
+                return not self.draft.exists()
+        return not self.path.exists()
+
+    def clear_up(self, is_added: bool) -> None:
+        """Remove what adding it has left, however far that went."""
+        if is_added:
             remove(self.path)
-        for ending in (ORIGINAL, DRAFT, ADDING, MOVED):
-            remove(self.path.with_suffix(ending))
+        for marker in self._markers():
+            remove(marker)
+        for file in (self.original, self.draft):
+            remove(file)
+
+    @property
+    def _stem(self) -> str:
+        return f"{key_of(self.csv)}.{self.time}-{self.pid}"
+
+    def _markers(self) -> list[Path]:
+        return [file for file in side_folder().glob(f"{self._stem}.*{ADDING}")
+                if NAME.fullmatch(file.name)]
+
+    def _beside_the_csv(self, ending: str) -> Path:
+        return self.csv.with_name(f".rps-{self.time}-{self.pid}.{ending}")
 
 
 def side_files(csv: Path) -> list[SideFile]:
     """List a CSV's side files, oldest first."""
-    sides = set()
+    sides, key = set(), key_of(csv)
     with suppress(OSError):
-        for file in csv.parent.iterdir():
-            named = file.suffix in (WAITING, ADDING) and STEM.fullmatch(
-                file.stem)
-            if named and _plain(named["csv"]) == _plain(csv.name):
-                sides.add(SideFile(int(named["time"]), int(named["pid"]),
-                                   named["computer"] or "",
-                                   file.with_suffix(WAITING)))
+        for file in side_folder().iterdir():
+            if (named := NAME.fullmatch(file.name)) and named["key"] == key:
+                sides.add(SideFile(int(named["time"]), int(named["pid"]), csv))
     return sorted(sides)
 
 
-def new_side_file(csv: Path) -> Path:
-    """Name one that comes after all the others, whatever the clocks did."""
+def new_side_file(csv: Path) -> SideFile:
+    """Name one that comes after all the others, whatever the clock did."""
     seconds, microseconds = divmod(time_ns() // 1000, 10**6)
     now = int(f"{strftime('%Y%m%d%H%M%S', gmtime(seconds))}{microseconds:06}")
     time = max([now, *(side.time + 1 for side in side_files(csv))])
-    return csv.with_name(
-        f"{csv.name}.{time}-{os.getpid()}@{this_computer()}{WAITING}")
-
-
-def this_computer() -> str:
-    """Name it without its domain, which changes with a laptop's network."""
-    name = socket.gethostname().partition(".")[0].lower()
-    with suppress(OSError):  # many a Linux is called only fedora or localhost
-        name += f"-{crc32(MACHINE_ID.read_bytes()):08x}"
-    return re.sub("[^a-z0-9-]", "_", name) or "_"
-
-
-def is_running(pid: int) -> bool:
-    """Say whether another process has this id. Windows locks by name."""
-    if sys.platform == "win32" or pid == os.getpid():
-        return False
-    try:
-        os.kill(pid, 0)
-    except (OSError, OverflowError) as error:
-        return isinstance(error, PermissionError)
-    return True
-
-
-def _plain(name: str) -> str:
-    return os.path.normcase(normalize("NFC", name))
+    return SideFile(time, os.getpid(), csv)

@@ -6,6 +6,7 @@ import pytest
 from rps.adaptive import AdaptivePlayer
 from rps.arcade.history import SavedRounds
 from rps.rules import CLASSIC
+from rps.savefile.side_files import side_folder
 from tests.arcade.driver import HEADER, Visit, cracked, piloted, saved
 from tests.helpers import write
 
@@ -17,7 +18,7 @@ async def test_each_round_is_in_a_side_file_by_the_time_it_is_shown():
     async with Visit() as visit:
         visit.type("p")
         await visit.sees("YOU WIN", "Saving to me.csv")
-        [side] = Path().glob("me.csv.*.rounds")
+        [side] = side_folder().glob("*.rounds")
         text = side.read_text()
     assert re.fullmatch(HEADER + r"paper,rock,win,rock,\d{4}-\d\d-\d\d\n",
                         text)

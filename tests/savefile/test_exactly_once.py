@@ -3,8 +3,8 @@
 import csv
 import os
 import shutil
-import socket
 import stat
+import subprocess
 import sys
 from collections import Counter
 from itertools import count
@@ -16,9 +16,17 @@ import pytest
 
 from rps import MOVES
 from rps.rules import CLASSIC
-from rps.savefile import saved_game, side_files
+from rps.savefile import old_side_files, saved_game, side_files
 from rps.savefile.saved_game import SavedGame
-from tests.helpers import rps, start, windows_lacks, write
+from tests.helpers import (
+    ROOT,
+    copy_folder,
+    needs,
+    rps,
+    start,
+    windows_lacks,
+    write,
+)
 
 HEADER = "player_move,opponent_move,opponent,note\n"
 WIN = CLASSIC.judge("paper", "rock")
@@ -45,11 +53,23 @@ def readable():
     return Counter(SavedGame("game.csv", CLASSIC).read().opponents)
 
 
+def sides():
+    return sorted(side_files.side_folder().glob("*.rounds"))
+
+
+def start_afresh(text):
+    for folder in (Path(), side_files.side_folder()):
+        for file in folder.glob("*"):
+            file.unlink()
+    write("game.csv", text)
+
+
 def killed_after(lines, work):
     """Kill a process after this many lines of `work`. Say if it lasted."""
     def trace(frame, event, _):
         if frame.f_code.co_filename not in (saved_game.__file__,
-                                            side_files.__file__):
+                                            side_files.__file__,
+                                            old_side_files.__file__):
             return None
         if event == "line" and next(done) == lines:
             os._exit(1)
@@ -100,15 +120,25 @@ def edit(dice, names):
 
 @pytest.mark.slow
 @windows_lacks("fork")
-def test_a_kill_at_any_line_of_closing_and_then_an_edit():
+@pytest.mark.parametrize("then", ["an edit", "git clean", "a copy"])
+def test_a_kill_at_any_line_of_closing(then):
     for lines in count():
-        write("game.csv", HEADER + "rock,rock,old,\n")
+        start_afresh(HEADER + "rock,rock,old,\n")
         lasted = killed_after(lines, play_and_close("a", "b"))
         expected = Counter(["old", "a", "b"])
         assert readable() == expected
-        expected.update(edit(Random(lines), iter(["typed"])))
+        if then == "an edit":
+            expected.update(edit(Random(lines), iter(["typed"])))
+        elif then == "git clean":
+            for name in set(os.listdir()) - {"game.csv"}:
+                os.remove(name)
+        else:
+            copy_newer(".", "../copy")
+            opened().close()
+            copy_newer("../copy", ".")
+            shutil.rmtree("../copy")
         opened().close()
-        assert saved() == +expected and os.listdir() == ["game.csv"]
+        assert saved() == +expected and not sides()
         if lasted:
             break
     assert lines > 50
@@ -118,15 +148,24 @@ def replace_with_a_copy(file):
     os.replace(shutil.copy(file, "copy"), file)
 
 
-def play_elsewhere(name, has_crashed):
-    """Sync to a computer that sees no lock, play there, and sync back."""
+def copy_newer(source, target):
+    """Copy one way, as `cp -au` does: nothing is ever deleted."""
+    os.makedirs(target, exist_ok=True)
+    for file in Path(source).iterdir():
+        copy = Path(target, file.name)
+        if not copy.exists() or (copy.stat().st_mtime_ns
+                                 < file.stat().st_mtime_ns):
+            copy.write_bytes(file.read_bytes())
+            os.utime(copy, ns=(0, file.stat().st_mtime_ns))
+
+
+def play_elsewhere(name):
+    """Sync to another computer, play there, and sync back."""
     shutil.copytree(".", "../far")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir("../far")
-        patch.setattr(socket, "gethostname", lambda: "far.example")
-        killed_after(0 if has_crashed else -1, play_and_close(name))
-    for file in set(os.listdir()) - set(os.listdir("../far")):
-        os.remove(file)
+        patch.setenv("HOME", os.path.abspath("../far home"))
+        killed_after(-1, play_and_close(name))
     for file in Path("../far").iterdir():
         file.replace(file.name)
     os.rmdir("../far")
@@ -135,90 +174,113 @@ def play_elsewhere(name, has_crashed):
 @pytest.mark.slow
 @windows_lacks("fork")
 @pytest.mark.parametrize("seed", range(30))
-def test_any_mix_of_edits_second_games_syncs_and_kills(seed, monkeypatch):
+def test_any_mix_of_edits_games_copies_and_kills(seed):
     dice, names = Random(seed), map(str, count())
     write("game.csv", HEADER)
-    os.mkdir("../stash")
     games, expected = [], Counter()
-    # These games share a process, so each is given an id of its own.
-    pids, running = count(2**22 + 1), {}
-    monkeypatch.setattr(side_files, "is_running",
-                        lambda pid: pid in running.values())
     for step in dice.choices(["open", "play", "play", "close", "edit", "kill",
-                              "kill at the start", "replace", "stash", "sync"],
-                             k=30):
+                              "kill at the start", "replace", "sync", "old",
+                              "copy out", "copy back"], k=40):
         if step == "open":
-            with monkeypatch.context() as patch:
-                patch.setattr(os, "getpid", [pid := next(pids)].pop)
-                games.append(opened())
-            running[games[-1]] = pid
+            games.append(opened())
         elif step == "play" and games:
             dice.choice(games).add(WIN, name := next(names))
             expected[name] += 1
         elif step == "close" and games:
-            del running[game := games.pop(dice.randrange(len(games)))]
-            assert game.close()
+            assert games.pop(dice.randrange(len(games))).close()
         elif step == "edit":
             expected.update(edit(dice, names))
         elif step == "kill":
-            killed_after(dice.randrange(400),
+            killed_after(dice.randrange(600),
                          play_and_close(name := next(names)))
             expected[name] += 1
         elif step == "kill at the start":
-            killed_after(dice.randrange(400), start_up)
+            killed_after(dice.randrange(600), start_up)
         elif step == "replace":
             replace_with_a_copy(dice.choice(sorted(os.listdir())))
-        elif step == "stash" and games:
-            game = dice.choice(games)
-            [side] = Path().glob(f"*-{running[game]}@*.rounds")
-            side.rename(Path("../stash", side.name))
-            with monkeypatch.context() as patch:
-                patch.setattr(os, "getpid", [running[game]].pop)
-                game.add(WIN, name := next(names))
+        elif step == "sync" and not list(Path().glob("*.rounds")):
+            play_elsewhere(name := next(names))
             expected[name] += 1
-        elif step == "sync":
-            play_elsewhere(name := next(names), dice.random() < 0.3)
+        elif step == "old":
+            waiting(f"game.csv.{(name := next(names))}-1@laptop.rounds", name)
             expected[name] += 1
+        elif step == "copy out":
+            copy_newer(".", f"../copy {dice.randrange(2)}")
+        elif step == "copy back" and os.path.exists(
+                copy := f"../copy {dice.randrange(2)}"):
+            copy_newer(copy, ".")
         assert readable() == +expected
     for game in games:
-        del running[game]
         game.close()
-    for side in Path("../stash").iterdir():
-        side.rename(side.name)
     opened().close()
-    play_elsewhere("last", has_crashed=False)
-    assert saved() == +expected + Counter(["last"])
-    assert os.listdir() == ["game.csv"]
+    assert saved() == +expected and not sides()
 
 
-@windows_lacks("way to replace an open file")
-def test_a_side_file_that_is_replaced_is_still_its_games():
-    with start("--save", "game.csv") as game:
-        game.stdin.write("r\n" * 3)
+@pytest.mark.slow
+@needs("cp")
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_folder_that_is_copied_out_and_back_gains_no_round(is_killed):
+    os.mkdir("A")
+    with start("--save", "A/me.csv") as game:
+        game.stdin.write("r\n" * 10)
         game.stdin.flush()
-        while "Round 3" not in game.stdout.readline():
+        while "Round 10" not in game.stdout.readline():
             assert game.poll() is None
-        replace_with_a_copy(*Path().glob("*.rounds"))
-        rps("--save", "game.csv", typed="s\n")
-        game.communicate("p\n" * 4)
-    assert [line[0] for line in Path("game.csv").read_text().split()[1:]] == [
-        *"srrrpppp"]
+        assert "includes 10 rounds waiting" in rps("stats", "A/me.csv")
+        subprocess.run(["cp", "-au", "A/.", "B/"], check=True)
+        if is_killed:
+            game.kill()
+        game.communicate()
+    for _ in range(2):
+        subprocess.run(["cp", "-au", "B/.", "A/"], check=True)
+        assert "after 10 rounds" in rps("--save", "A/me.csv")
+    assert len(Path("A/me.csv").read_text().split()) == 11
+    assert os.listdir("A") == os.listdir("B") == ["me.csv"]
 
 
 def waiting(name, opponent):
+    """Write a side file, as release 2.0 or 3.0 did."""
     return write(name, saved_game.SIDE_HEADER
                  + f"paper,rock,win,{opponent},\n".encode())
 
 
-def test_a_lost_computers_rounds_count_until_they_are_claimed():
+@pytest.mark.parametrize(("endings", "is_added"), [
+    ("rounds", True), ("adding draft original", True), ("adding", False),
+    ("rounds moved", False), ("rounds sync-conflict-1.rounds", True)])
+def test_an_old_side_file_is_added_once_though_it_returns(endings, is_added):
     write("game.csv", HEADER)
-    side = waiting("game.csv.1-4194305@gone.rounds", "a")
-    opened(said := []).close()
-    assert readable() == {"a": 1} and not saved()
-    assert "take @gone out of the name" in said[0]
-    side.rename("game.csv.1-1.rounds")
-    opened().close()
-    assert saved() == {"a": 1}
+    for _ in range(2):
+        for ending in endings.split():
+            waiting(f"game.csv.1-4@gone.{ending}", "a")
+        assert readable() == Counter(["a"] if is_added else [])
+        opened().close()
+        assert saved() == readable() and os.listdir() == ["game.csv"]
+
+
+def test_an_old_side_file_is_added_once_to_each_copy_of_its_csv(monkeypatch):
+    copy_folder(ROOT / "tests/fixtures/side-file-2", "A")
+    for copy in "BC":
+        copy_folder("A", copy)
+    opened(name="A/game.csv").close()
+    shutil.copy("A/game.csv", "C")
+    for folder in "ABC":
+        opened(name=f"{folder}/game.csv").close()
+        assert len(Path(folder, "game.csv").read_text().split()) == 4
+
+
+@pytest.mark.slow
+@windows_lacks("fork")
+def test_a_kill_at_any_line_of_taking_in_an_old_side_file():
+    for lines in count():
+        start_afresh(HEADER)
+        waiting("game.csv.1-1.rounds", "a")
+        lasted = killed_after(lines, start_up)
+        assert readable() == {"a": 1}
+        opened().close()
+        assert saved() == {"a": 1}
+        if lasted:
+            break
+    assert lines > 50
 
 
 def test_side_files_keep_their_order_whatever_the_clock_or_the_listing():
@@ -249,8 +311,8 @@ def test_rounds_wait_until_the_file_can_take_them(trouble, monkeypatch):
             patch.setattr(saved_game, "LARGEST_FILE", len(text))
         before = path.read_bytes()
         assert not game.close() and path.read_bytes() == before
-    [line], [side] = said, Path().glob("*.rounds")
-    assert f"wait in {side}" in line and len(os.listdir()) == 2
+    [line], [side] = said[:1], sides()
+    assert f"wait in {side}" in line and os.listdir() == ["game.csv"]
     path.chmod(0o644)
     write(path, text)
     opened().close()
@@ -265,73 +327,71 @@ def test_it_stays_the_same_file():
     os.link(real, "game.csv")
     game = opened(name="link.csv")
     game.add(WIN, "new")
-    assert {stat.S_IMODE(file.stat().st_mode)
-            for file in Path("far").iterdir()} == {0o640}
+    assert stat.S_IMODE(side_files.side_folder().stat().st_mode) == 0o700
     game.close()
+    assert stat.S_IMODE(real.stat().st_mode) == 0o640
     assert Path("link.csv").is_symlink() and real.samefile("game.csv")
     assert saved() == {"new": 1} and os.listdir("far") == ["real.csv"]
 
 
 @windows_lacks("way to remove an open file")
-@pytest.mark.parametrize("comes_back", ["never", "in the game", "after it"])
-def test_a_side_file_that_goes_mid_game(comes_back):
+def test_a_data_folder_that_is_cleared_mid_game_is_written_again():
     write("game.csv", HEADER)
     game = opened()
     game.add(WIN, "a")
-    [side] = Path().glob("*.rounds")
-    stash = side.rename("../stash")
+    shutil.rmtree(side_files.side_folder())
     game.add(WIN, "b")
-    if comes_back == "in the game":
-        stash.rename(side)
     assert readable() == {"a": 1, "b": 1}
-    game.close()
-    if comes_back == "after it":
-        stash.rename(side)
-    assert readable() == {"a": 1, "b": 1}
-    opened().close()
-    assert saved() == {"a": 1, "b": 1}
-    assert len(os.listdir()) == 1 + (comes_back == "never")
+    assert game.close() and saved() == {"a": 1, "b": 1}
 
 
-@windows_lacks("way to move an open file")
-def test_a_drive_that_is_away_for_some_rounds():
-    write("drive/game.csv", HEADER)
-    game = opened(name="drive/game.csv")
+@pytest.mark.parametrize("is_back_in_time", [False, True])
+def test_a_drive_that_is_away_loses_nothing(is_back_in_time):
+    game = opened(said := [], write("drive/game.csv", HEADER))
     game.add(WIN, "a")
     os.rename("drive", "away")
-    for name in "bc":
-        game.add(WIN, name)
-    os.rename("away", "drive")
-    assert game.close() and os.listdir("drive") == ["game.csv"]
-    assert SavedGame("drive/game.csv", CLASSIC).read().opponents == [*"abc"]
-
-
-@windows_lacks("way to move an open file")
-@pytest.mark.parametrize("is_blocked", [False, True])
-def test_a_folder_that_has_gone_is_made_again_or_the_loss_is_told(is_blocked):
-    game = opened(said := [], write("saves/game.csv", HEADER))
-    game.add(WIN, "a")
-    os.rename("saves", "stash")
-    if is_blocked:
-        write("saves", "")
     game.add(WIN, "b")
-    assert game.close() != is_blocked
-    if is_blocked:
-        assert "Not saved: the last 2 rounds." in said
-    else:
-        [side] = Path("stash").glob("*.rounds")
-        side.rename(Path("saves", side.name))
-        assert len(SavedGame("saves/game.csv", CLASSIC).read().rounds) == 2
+    if not is_back_in_time:
+        assert not game.close() and not os.path.exists("drive")
+        assert f"The rounds wait in {sides()[0].resolve()}" in said[-1]
+        game = SavedGame("drive/game.csv", CLASSIC)
+    os.rename("away", "drive")
+    if not is_back_in_time:
+        game.open(said.append)
+    assert game.close() and os.listdir("drive") == ["game.csv"]
+    assert SavedGame("drive/game.csv", CLASSIC).read().opponents == [*"ab"]
+    assert len(said) == (0 if is_back_in_time else 2) and not sides()
 
 
-def test_two_computers_with_one_name_are_two(monkeypatch):
-    monkeypatch.setattr(side_files, "MACHINE_ID", write("../id", "one"))
-    write("game.csv", HEADER)
-    waiting(side_files.new_side_file(Path("game.csv")), "a")
-    for machine, expected in (("other", {}), ("one", {"a": 1})):
-        write("../id", machine)
-        opened().close()
-        assert saved() == expected
+@pytest.mark.parametrize(("when", "other", "told"), [
+    ("during", HEADER + "rock,rock,x,\n", "changed or replaced during"),
+    ("after", HEADER, "is now added to the file of that name"),
+    ("after", None, "is now added to a new file of that name")])
+def test_rounds_reach_another_file_of_that_name_only_with_a_word(when, other,
+                                                                 told):
+    game = opened(said := [], write("game.csv", HEADER))
+    game.add(WIN, "a")
+    os.rename("game.csv", "first.csv")
+    if when == "after":
+        game.close()
+    if other:
+        write("game.csv", other)
+    (game if when == "during" else opened(said)).close()
+    assert told in said[-1] and readable().total() == (
+        2 if when == "during" else 1)
+
+
+def test_a_data_folder_that_cannot_be_written_is_named_before_play():
+    top = side_files.side_folder().parent
+    write(top, "a file")
+    for command in ("play", "host --listen 127.0.0.1 --port 0"):
+        said = rps(*command.split(), "--save", "me.csv", typed="r\n", status=1)
+        assert f"cannot write {top}" in said and "Round" not in said
+
+
+def test_without_save_the_typed_game_writes_nothing():
+    rps(typed="r\nhabits\n")
+    assert not os.listdir() and not os.listdir(Path.home())
 
 
 def test_a_round_keeps_the_date_on_which_it_was_played():
