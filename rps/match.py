@@ -1,5 +1,6 @@
 """A match: its score, when it is over, and who has won it."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple, Protocol
 
@@ -110,3 +111,11 @@ class Match:
         if self.ending.best_of:
             return max(one, two) >= self._wins_needed
         return abs(one - two) >= self._wins_needed
+
+
+def streak(rounds: Sequence[Round]) -> int:
+    """Count player 1's latest wins in a row."""
+    wins = 0
+    while wins < len(rounds) and rounds[-1 - wins].winner == 1:
+        wins += 1
+    return wins

@@ -2,8 +2,9 @@
 
 from random import Random
 
-from rps.arcade.finale import LooseLips
-from rps.puzzle.daily import ROUNDS, fits, is_settled, streak
+from rps.campaign.finale import Bluffer
+from rps.match import streak
+from rps.puzzle.daily import ROUNDS, fits, is_settled
 from rps.rules import CLASSIC, MOVES
 
 SHORT_MEMORY = 8  # rounds
@@ -39,17 +40,31 @@ def at_random(puzzle, seed=0):
     return rounds
 
 
-def wins_the_finale(seed, feeds, bluffs):
-    """Play a few moves at random. Then feed it one, and bluff every slip."""
-    rng, player, rounds = Random(seed), LooseLips(), []
+def wins_the_finale(seed, plan):
+    """Play a few moves at random, and then follow a plan.
+
+    "random" has none. "trusting" feeds it one move, and believes every slip.
+    "knowing" does the same, but has found out which slips are bluffs.
+    """
+    rng, player, rounds = Random(seed), Bluffer(), []
     player.rng.seed(f"finale {seed}")
     food, dithering = rng.choice(MOVES), rng.randrange(5)
+    expects_a_bluff = False
     while not is_settled(rounds, 5, ROUNDS):
-        move = rng.choice(MOVES)
-        if player.slip and bluffs:
-            move = CLASSIC.answer_to(CLASSIC.answer_to(player.slip))
-        elif feeds and len(rounds) >= dithering:
+        move, slip = rng.choice(MOVES), player.slip
+        if slip and plan != "random":
+            its = slip if expects_a_bluff else CLASSIC.answer_to(slip)
+            move = CLASSIC.answer_to(its)
+        elif plan != "random" and len(rounds) >= dithering:
             move = food
         rounds.append(CLASSIC.judge(move, player.move()))
         player.learn(rounds[-1].move2, move)
+        expects_a_bluff = (plan == "knowing" and bool(slip)
+                           and rounds[-1].winner == 1 and not expects_a_bluff)
     return streak(rounds) == 5
+
+
+def answer_to_a_slip(slip, slips_beaten):
+    """Return the winning move, for someone who has beaten every slip."""
+    is_a_bluff = slips_beaten % 2 == 1
+    return CLASSIC.answer_to(slip if is_a_bluff else CLASSIC.answer_to(slip))

@@ -17,7 +17,8 @@ LAYERS = [
     "players", "game",
     "adaptive nim savefile spock strategies", "network puzzle records",
     "__init__",
-    "catalogue", "classroom.limits", "classroom.faults classroom.folders",
+    "catalogue", "campaign",
+    "classroom.limits", "classroom.faults classroom.folders",
     "classroom.games", "classroom.python_host", "classroom.bots",
     "classroom.submissions", "classroom.play", "classroom.results",
     "classroom.tournament", "classroom", "arcade tournament", "cli",
@@ -125,4 +126,5 @@ def test_the_typed_games_need_no_classroom_and_no_arcade(game, monkeypatch):
     for name in GAMES[game].computer_players:
         assert "game" in rps(game, "--opponent", name, command=BARE,
                              typed="r\n1 1\nhabits\nwhy\nhint\n")
+    assert "Cracked!" in rps("campaign", command=BARE, typed="p\n" * 5)
     assert os.path.exists("rps/cli/__pycache__")  # so this copy was the one

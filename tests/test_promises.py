@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from rps.arcade.history import SavedRounds
+from rps.campaign.history import SavedRounds
 from rps.savefile.side_files import side_folder
 from tests.classroom.helpers import run_tournament
 from tests.helpers import ROOT, copy_folder, grades, rps, write
@@ -69,7 +69,8 @@ FLAGS = {
     "spock": "opponent player seed time rounds best-of lead save name explain "
              "debug sealed quiet game",
     "stats": "game", "rules": "", "puzzle": "hard save no-save",
-    "arcade": "opponent save no-save seed time name",
+    "arcade": "opponent save no-save seed time name restart",
+    "campaign": "restart save no-save",
     "nim": "debug opponent player seed time rows second name",
     "host": "listen port game rounds best-of lead name player save",
     "join": "name player save",
@@ -237,6 +238,13 @@ def test_the_tries_of_release_3_open():
 
 
 @pytest.mark.slow
+def test_a_restarted_campaign_opens():
+    shutil.copy(FIXTURES / "arcade-4.csv.progress", "me.csv.progress")
+    assert "Opponent 2 of 7" in rps("campaign", "--save", "me.csv")
+    assert "10.0 rounds, 1.0 under par" in rps("puzzle", "stats", "--save",
+                                               "me.csv")
+
+
 def test_a_tournament_of_release_1_keeps_its_lines_and_its_standings():
     stored = FIXTURES / "tournament-1"
     lines = (stored / "matches.jsonl").read_bytes()

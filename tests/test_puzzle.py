@@ -22,7 +22,7 @@ from tests.helpers import (
     windows_lacks,
     write,
 )
-from tests.solvers import at_random, wins_the_finale, with_a_short_memory
+from tests.solvers import at_random, with_a_short_memory
 
 
 def digest(facts):
@@ -53,11 +53,6 @@ def test_thinking_solves_it_and_blind_play_seldom_does(day):
         assert not each.falls_to(each.rulebook.moves[:3])
 
 
-def test_the_finale_takes_a_plan():
-    assert sum(wins_the_finale(seed, True, True) for seed in range(30)) >= 24
-    assert sum(wins_the_finale(seed, False, True) for seed in range(60)) <= 9
-
-
 def play(child, rounds):
     for round_ in rounds:
         child.expect("move> ")
@@ -79,8 +74,12 @@ def test_it_is_paused_solved_and_remembered_from_a_bare_clone(words, pause):
     play(game := terminal("puzzle", *words, command=BARE), rounds[3:])
     output = finish(game)
     line = output.splitlines()[-1]
-    assert re.fullmatch(rf"rps puzzle .*: {len(rounds)}/30 [WLD]*WWWWW", line)
-    assert f"Par is {len(rounds)} rounds" in output
+    par = Puzzle(words[0], len(words) > 1).par
+    assert re.fullmatch(rf"rps puzzle .*: {len(rounds)}/30 \(par {par}\) "
+                        "[🟩🟥⬜]*🟩{5}", line)
+    assert f"Par is {par} rounds" in output and "streak" not in output
+    assert re.search(r"Wins in a row: (\d) of \1", output)
+    assert "Score:" not in output
     game = terminal("puzzle", *words, command=BARE)
     game.expect_exact(f"{line}\r\n")
     play(game, rounds)
@@ -117,7 +116,7 @@ def test_two_windows_never_splice_their_moves():
         attempt.add(puzzle.round_after(attempt.rounds, move))
     two.finish()
     assert Try(puzzle, Progress("me.csv")).rounds == one.rounds
-    assert two.line_to_share.endswith("(practice)") and not one.is_practice
+    assert two.line_to_share().endswith("(practice)") and not one.is_practice
 
 
 def test_what_a_full_disk_refused_is_written_later(monkeypatch):
@@ -173,6 +172,58 @@ def test_a_day_goes_by_the_local_calendar(zone, hours, monkeypatch):
     assert numbers == sorted(numbers) and numbers.count(88) == hours
 
 
+def test_tomorrows_puzzle_counts_for_its_own_day(monkeypatch):
+    progress = Progress("me.csv")
+    for day, number in [(1, 1), (1, 2), (3, 3)]:
+        monkeypatch.setattr(daily, "today", lambda day=day: date(2026, 1, day))
+        attempt = solved(number, progress)
+    assert attempt.afterword().endswith("Your streak is 3 days.")
+
+
+def test_par_is_a_median_and_the_same_everywhere():
+    assert [Puzzle(12).par, Puzzle(358, True).par] == [12, 13]
+    assert len(Puzzle(12).perfect_play) == 6  # one lucky run
+
+
+def test_stats_give_averages_and_the_recent_puzzles(monkeypatch):
+    monkeypatch.setattr(daily, "today", lambda: date(2026, 1, 14))
+    progress = Progress("me.csv")
+    for number in (12, 13):  # in 6 and 9 rounds, where par is 12 and 11
+        solved(number, progress)
+    Try(Puzzle(14), progress).add(Puzzle(14).perfect_play[0])
+    assert ("Average when solved: 7.5 rounds, 4.0 under par.\nLast 7 days: "
+            "done 12, 13; paused 14; to do 8, 9, 10, 11."
+            ) in describe_puzzles(progress)
+
+
+@pytest.mark.parametrize(("number", "shown"), [
+    (355, "When it frowns and shrugs"), (356, "Seen so far: "),
+    (357, "When it waves"), (358, "you before your last  it before  its last"),
+    (359, "rock, paper, scissors, spock or lizard (r, p, s, k, l)"),
+    (360, "When it grins after you have won"), (361, "at step 4 of 4")])
+def test_a_hard_puzzle_is_laid_out_for_its_twist(number, shown):
+    move = Puzzle(number, True).rulebook.moves[1]
+    said = rps("puzzle", number, "--hard", typed=f"{move}\n" * 4 + "history\n")
+    assert shown in said.partition("Not solved")[0]
+
+
+@pytest.mark.parametrize("day", range(7))
+def test_the_layout_has_the_evidence_and_does_not_depend_on_the_secret(day):
+    one, other = (Puzzle(5 + day + 7 * week, True) for week in range(2))
+    assert list(one.by_case([])) == list(other.by_case([]))
+    by_case = one.by_case(rounds := at_random(one))
+    assert sum(len(by_case[case]) for case in one.secret.meanings) == len(
+        rounds)
+    for case, meaning in one.secret.meanings.items():
+        for yours, its, move in by_case[case]:
+            before = [*map(one.rulebook.judge, yours, its)]
+            assert meaning.move(one.secret.circle, before) == move
+
+
+def test_the_word_hard_points_to_the_option():
+    assert "write --hard" in rps("puzzle", "hard", status=2)
+
+
 def test_the_scores_of_release_2_count(monkeypatch):
     shutil.copy(ROOT / "tests/fixtures/arcade-2.csv.progress",
                 "me.csv.progress")
@@ -180,7 +231,7 @@ def test_the_scores_of_release_2_count(monkeypatch):
     solved(364, Progress("me.csv"))
     assert "Played 2, solved 2.\nStreak: 2 days." in describe_puzzles(
         Progress("me.csv"))
-    assert Try(Puzzle(363), Progress("me.csv")).line_to_share == (
+    assert Try(Puzzle(363), Progress("me.csv")).line_to_share() == (
         "rps puzzle 363: 14/30 with 1 hint")
 
 

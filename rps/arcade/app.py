@@ -19,10 +19,11 @@ from textual.widgets import ContentSwitcher, OptionList
 from rps.arcade.board import Board
 from rps.arcade.card import Card
 from rps.arcade.frame import KeyBar, StatusLine, Title
-from rps.arcade.history import SavedRounds
-from rps.arcade.match import MatchState, Opponent
 from rps.arcade.pages import Ladder, Records
 from rps.arcade.session import Session
+from rps.campaign.history import SavedRounds
+from rps.campaign.state import MatchState, Opponent
+from rps.console.screen import has_symbols
 from rps.rules import MOVES
 from rps.support.advice import rps_command
 from rps.support.text import either
@@ -52,7 +53,7 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            key("a", "rematch", "Rematch"), key("n", "next", "Next"),
            key("h", "hint", "Hint"), key("g", "give_up"),
            key("b", "open('board')", "Board"),
-           key("c", "open('card')", "Card"),
+           key("c", "open('card')", "Card"), key("c", "copy", "Copy"),
            key("b", "back", "Back"), key("escape", "back")]
 OTHER_KEYS = [key("m", "mind", "Mind"), key("l", "open('ladder')", "Ladder"),
               key("t", "open('records')", "Records"), key("q", "quit", "Quit"),
@@ -179,6 +180,8 @@ class Arcade(App[None], inherit_bindings=False):
                     session.match)
             case ["next"]:
                 return is_after_a_match and bool(session.next_opponent)
+            case ["copy"]:
+                return page == "card" and bool(session.match.attempt)
             case ["open", "board"]:
                 return page == "card"
             case ["open", "card"]:
@@ -214,6 +217,13 @@ class Arcade(App[None], inherit_bindings=False):
             self.session.give_up()
         else:
             status.hint = SURE_OF_GIVING_UP
+
+    def action_copy(self) -> None:
+        if attempt := self.session.match.attempt:
+            self.copy_to_clipboard(attempt.line_to_share(has_symbols()))
+            self.query_one(StatusLine).hint = (
+                "Copied, if your terminal allows it. The line is also shown "
+                "when you quit.")
 
     def action_rematch(self) -> None:
         self._challenge(self.session.match.opponent)

@@ -12,11 +12,12 @@ from textual.widgets import Digits, Label, Static
 from rps.arcade import drawing
 from rps.arcade.drawing import FAINT, THEIRS, YOURS, Part, line, stack
 from rps.arcade.hands import LARGE, SMALL, hand
-from rps.arcade.match import STREAK, MatchState, Reveal
 from rps.arcade.session import Session
+from rps.campaign.state import MatchState, Reveal
 from rps.console.commentary import reason
-from rps.puzzle.daily import streak
-from rps.rules import CLASSIC, MOVES
+from rps.match import streak
+from rps.puzzle.daily import Puzzle
+from rps.rules import CLASSIC, MOVES, Round
 from rps.summary import result
 from rps.support.text import counted
 
@@ -24,11 +25,6 @@ VERDICTS = {"win": "YOU WIN", "loss": "YOU LOSE", "draw": "DRAW"}
 PLURALS = {"win": "wins", "loss": "losses"}
 SHAKES, SHAKE_SECONDS = 4, 0.06  # up, down, up and down
 LATEST_OF_A_TELL = 4  # rounds, so that all three tells fit the panel
-OPENING = (f"It plays by a secret rule. Work that out, and win {STREAK} in a "
-           "row to crack it.\n\nEach round will be listed here.")
-FINALE_OPENING = (
-    "It has no fixed rule: it learns you as you play. But whenever it is sure "
-    f"of your next move, it lets that slip.\n\nWin {STREAK} in a row.")
 
 
 class Board(Container):
@@ -193,7 +189,7 @@ class ForecastBars(Widget):
         if not self.reveals:
             return line()
         width, height = self.size
-        round_, shares, _ = self.reveals[-1]
+        round_, shares, *_ = self.reveals[-1]
         title, played = "It expected of you", round_.move1
         if not shares:
             moves = [each.round_.move2 for each in self.reveals]
@@ -221,7 +217,7 @@ class ForecastBars(Widget):
         """
         return [max(forecast, key=forecast.__getitem__) == round_.move1
                 if forecast else round_.winner == 2
-                for round_, forecast, _ in self.reveals
+                for round_, forecast, *_ in self.reveals
                 if not forecast or len(set(forecast.values())) > 1]
 
 
@@ -242,22 +238,14 @@ def _evidence(session: Session) -> Content:
     today, rounds = match.opponent.puzzle, match.rounds
     hints = session.campaign.hints_taken(match) if match.is_secret else ""
     lines: list[Part] = [(hints, "italic")] if hints else []
-    if today and today.is_hard:
-        lines += [("     You It", FAINT)] * bool(rounds)
+    if today and rounds:
+        lines += _by_case(today, rounds)
+    elif rounds and match.opponent.is_the_last_step:
+        lines.append(("     Said You      It", FAINT))
         lines += [line(f"{number:>2} ", drawing.mark(round_),
-                       f" {round_.move1[0]}   {round_.move2[0]}  ",
-                       " ".join(sign.split()[0] for sign in signs
-                                if len(today.twist.signs[0]) > 1))
-                  for number, (round_, signs) in enumerate(
-                      zip(rounds, today.signs), start=1)][::-1]
-    elif today and rounds:
-        by_tell = today.by_tell(rounds)
-        coming = today.tells[len(rounds) % len(today.tells)]
-        lines.append(("You had  It had   Then it", FAINT))
-        for tell in sorted(by_tell, key=lambda tell: tell != coming):
-            lines += [(f"When it {tell}", "bold"), *(
-                f"{last.move1:<9}{last.move2:<9}{move}"
-                for last, move in by_tell[tell][-LATEST_OF_A_TELL:])]
+                       f" {slip[:1] or '-':<5}{round_.move1:<9}{round_.move2}")
+                  for number, (round_, _, _, slip) in enumerate(match.reveals,
+                                                                start=1)]
     elif rounds:
         lines.append(line("     ", drawing.fitted((match.names[0], YOURS), 9),
                           drawing.fitted((match.names[1], THEIRS), 9)))
@@ -265,12 +253,29 @@ def _evidence(session: Session) -> Content:
                        f" {round_.move1:<9}{round_.move2}")
                   for number, round_ in enumerate(rounds, start=1)]
     elif match.is_secret and not today:
-        lines.append(FINALE_OPENING if match.opponent.is_the_last_step
-                     else OPENING)
+        lines.append(f"{session.campaign.opening(match.opponent)}\n\n"
+                     "Each round will be listed here.")
     if today:  # which stays at hand, under the evidence
         lines += [""] * bool(lines) + [today.opening.replace("  - ", "• "),
                                        "To give up, press g."]
     return stack(lines)
+
+
+def _by_case(puzzle: Puzzle, rounds: list[Round]) -> list[Part]:
+    """Show the latest rounds of each case, with the coming one first."""
+    def before(moves: list[str]) -> str:
+        if len(moves) == 1:
+            return f"{moves[0]:<9}"
+        return f"{' then '.join(move[0] for move in moves):<9}"
+
+    coming = [] if puzzle.is_over(rounds) else puzzle.cases(rounds)
+    by_case = puzzle.by_case(rounds)
+    lines: list[Part] = [("You had  It had   Then it", FAINT)]
+    for case in sorted(by_case, key=lambda case: case not in coming):
+        lines.append((f"When it {case}", "bold"))
+        lines += [before(yours) + before(its) + move
+                  for yours, its, move in by_case[case][-LATEST_OF_A_TELL:]]
+    return lines
 
 
 def _goal(match: MatchState) -> Content:

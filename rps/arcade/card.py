@@ -11,9 +11,10 @@ from textual.widgets import Static
 
 from rps.arcade.board import ScorePanel
 from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
-from rps.arcade.match import GAME, STREAK, MatchState
 from rps.arcade.session import Session
+from rps.campaign.state import GAME, STREAK, MatchState
 from rps.catalogue import LEARNER
+from rps.console.screen import has_symbols
 from rps.puzzle.record import Try
 from rps.rules import Round
 from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
@@ -88,15 +89,13 @@ def _findings(match: MatchState) -> Sections:
 
 def _secret(session: Session) -> Sections:
     match = session.match
-    name, description, *_ = match.opponent
+    name = match.opponent.name
     if attempt := match.attempt:
         return _puzzle(attempt, session.history.progress.facts.get(name, ""))
     if match.is_cracked:
-        alias = "It" if match.names[1] == name else match.names[1]
         earned = session.history.progress.earned(name)
-        return {"Revealed": f"{alias} is really called {name}.",
-                "Its rule": f"It {description}.",
-                "Earned": f"★ {name}, {earned}."}
+        return session.campaign.revelation(match) | {
+            "Earned": f"★ {name}, {earned}."}
     hints = session.campaign.hints_taken(match)
     if session.campaign.has_a_hint(match):
         hints += " Press h for another." if hints else "Press h for a hint."
@@ -107,17 +106,12 @@ def _secret(session: Session) -> Sections:
 def _puzzle(attempt: Try, first_score: str) -> Sections:
     return {"Its rule": attempt.puzzle.rule(),
             "First score": one_line(first_score), "Par": attempt.afterword(),
-            "To share": attempt.line_to_share}
+            "To share": attempt.line_to_share(has_symbols())}
 
 
 def _finale(session: Session) -> Sections:
-    history, run = session.history, []
-    for name, *_ in session.campaign.ladder:
-        earned = one_line(history.progress.earned(name))
-        run.append(f"{'★' if earned else '○'} "
-                   f"{session.campaign.shown_name(name):<11}"
-                   f"{earned or 'not cracked yet'}")
-    return {"Your run": "\n".join(run),
+    return {"Your run": session.campaign.describe_run("★", "○"),
+            **session.campaign.revelation(session.match),
             "From now": "It keeps a straight face, and studies all that you "
             "have played."}
 

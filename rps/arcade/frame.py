@@ -7,8 +7,8 @@ from textual.widget import Widget
 
 from rps.arcade import drawing
 from rps.arcade.drawing import FAINT, THEIRS, WIDE, line, spread
-from rps.arcade.match import GAME
 from rps.arcade.session import Session
+from rps.campaign.state import GAME
 from rps.puzzle.record import OVERTAKEN
 
 STEP_COLOURS = {"★": drawing.GOLD, "●": THEIRS, "○": FAINT}

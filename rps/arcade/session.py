@@ -5,19 +5,16 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, nullcontext
 from threading import Thread
 
-from rps.arcade.campaign import Campaign
-from rps.arcade.history import SavedRounds
-from rps.arcade.match import ROUNDS, MatchState, Opponent, Reveal
-from rps.classroom.bots.options import derive_seed
-from rps.console.why import explanation
-from rps.game import Game
+from rps.campaign.history import SavedRounds
+from rps.campaign.ladder import Campaign
+from rps.campaign.play import MatchPlayer
+from rps.campaign.state import MatchState, Opponent
+from rps.console.screen import has_symbols
 from rps.players import Player
-from rps.puzzle.record import Try
-from rps.seats import AnyPlayer
 from rps.stats.overview import describe_records
 from rps.summary import summarize
 from rps.support.errors import UserError
-from rps.support.text import YOU, one_line
+from rps.support.text import one_line
 
 GRACE = 1.0  # seconds for a bot to answer the last keys, once it is left
 
@@ -130,7 +127,7 @@ class Session:
         played = ([str(summarize(rounds, seat=1)),
                    describe_records(rounds, names)] if rounds
                   else ["No rounds were played."])
-        played += [one_line(match.attempt.line_to_share)
+        played += [one_line(match.attempt.line_to_share(has_symbols()))
                    for match in self._matches
                    if match.attempt and match.is_over]
         failures = dict.fromkeys("\n".join(match.failure)
@@ -142,14 +139,7 @@ class Session:
     def _new_match(self, opponent: Opponent) -> MatchState:
         if self.people:
             return MatchState(opponent, self.people, is_secret=False)
-        name, campaign = opponent.name, self.campaign
-        attempt = (Try(opponent.puzzle, self.history.progress)
-                   if opponent.puzzle else None)
-        if attempt and attempt.is_finished:
-            attempt = attempt.again()
-        return MatchState(opponent, (YOU, campaign.shown_name(name)),
-                          campaign.is_secret(name) or bool(attempt),
-                          attempt=attempt)
+        return self.campaign.new_match(opponent)
 
     def _later(self, step: Callable[[MatchState], MatchState]) -> None:
         self._thread.submit(self._take_step, len(self._matches) - 1, step)
@@ -174,30 +164,13 @@ class Session:
 
     def _start(self, match: MatchState) -> MatchState:
         if not match.is_ready:
-            # By the rounds so far, or each match would be the same again.
-            seed = derive_seed(self._seed, len(self.history.rounds))
-            player: AnyPlayer
-            if match.is_secret and match.opponent.is_the_last_step:
-                from rps.arcade.finale import LooseLips  # slow to load
-
-                player = LooseLips()
-            else:
-                player = self._seat.enter_context(
-                    match.opponent.seated(seed, ROUNDS))
-            self._game = Game(self._hands[0], player, seed=seed, output=None)
-            self._game.watchers.append(lambda game, round_: self.campaign.keep(
-                match, round_, len(game.rounds)))
+            self._player = MatchPlayer(self.campaign, match, self._hands[0],
+                                       self._seed, self._seat)
         return match._replace(is_ready=True)
 
     def _play(self, match: MatchState, move: str, other: str) -> MatchState:
         self._hands[0].showing, self._hands[1].showing = move, other
-        player = self._game.p2
-        # Only now: after the round it would be of the coming move.
-        forecast = getattr(player, "forecast", lambda: None)()
-        reveal = Reveal(self._game.play_round(), forecast,
-                        " ".join(explanation(player)))
-        return match._replace(reveals=(*match.reveals, reveal),
-                              slip=getattr(player, "slip", ""))
+        return self._player.play_round(match)
 
     def _leave(self) -> None:
         """Let the moves already thrown be played, but not by a slow bot."""

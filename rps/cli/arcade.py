@@ -14,7 +14,7 @@ from rps.support.files import refuse_unless_a_file
 from rps.support.text import one_line
 
 DEFAULT_NAMES = ["Left", "Right"]
-TYPED_GAME = "The typed game works anywhere: run rps, with no command."
+TYPED_GAME = "The typed games work anywhere: run rps, or rps campaign."
 
 
 def run(arguments: list[str]) -> None:
@@ -24,11 +24,14 @@ def run(arguments: list[str]) -> None:
     _check_terminal()
     # Only now, for they need those packages.
     from rps.arcade.app import Arcade
-    from rps.arcade.history import SavedRounds
-    from rps.arcade.match import GAME, guest
+    from rps.campaign.history import SavedRounds
+    from rps.campaign.ladder import Campaign
+    from rps.campaign.state import GAME
 
     first = options.opponent
     if first is not None and first not in GAME.players:
+        from rps.arcade.guest import guest  # slow to load
+
         first = guest(first, options.time, options.sandbox)
     people = None
     if first == "human":
@@ -39,6 +42,8 @@ def run(arguments: list[str]) -> None:
         history = SavedRounds(str(default_file()), make_folder=True)
     else:
         history = SavedRounds(options.save)
+    if options.restart:
+        Campaign(history, typed=None).restart()
     arcade = Arcade(history, first, options.seed, people)
     gc.freeze()  # or a sweep of all that is loaded holds up the odd key
     try:
@@ -66,12 +71,15 @@ def _parse(arguments: list[str]) -> Namespace:
                "whom to play first (default: your place on the ladder)")
     parser.add("--name NAME", "what to call each of two people", nargs="+",
                default=[])
+    parser.add_restart()
     parser.add_saving("every round in this CSV file")
     parser.add_bot_options("the same seed and keys give the same matches")
     options = parser.parse_args(arguments)
     if options.name and (options.opponent != "human" or len(options.name) > 2):
         parser.error("--name is for two people: add --opponent human, and "
                      "give one or two names")
+    if options.restart and options.opponent == "human":
+        parser.error("--restart is for the campaign, and not for two people")
     if options.save is not None:
         if options.no_save or options.opponent == "human":
             parser.error("--save is not allowed with --no-save, or for two "

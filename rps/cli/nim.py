@@ -5,8 +5,10 @@ from argparse import Namespace
 from rps.catalogue import GAMES
 from rps.cli import seating
 from rps.cli.options import ROWS_LIMIT, Parser, describe_opponents, opening
+from rps.cli.requests import play_on
 from rps.console.prompt import seats_of_people
 from rps.console.screen import BOLD, paint, show
+from rps.match import Ending
 from rps.nim import Game
 from rps.nim.commentary import Console
 from rps.nim.rules import OPENING, check_opening
@@ -34,7 +36,7 @@ def run(arguments: list[str]) -> None:
         options.rows = check_opening(options.rows)
     except ValueError as why:
         raise UsageError(f"--rows: {why}") from None
-    seating.play_on(lambda is_first: _play(options), GAMES["nim"], options)
+    play_on(lambda *_: _play(options), GAMES["nim"], options, Ending())
 
 
 def _play(options: Namespace) -> Game:
@@ -45,8 +47,8 @@ def _play(options: Namespace) -> Game:
         if options.second and whos == ("human", "human"):
             p1, p2 = p2, p1  # their names were given with the player's first
         game = Game(p1, p2, options.rows, seed=options.seed)
-        game.console = Console(
-            game, options=seating.console_options(game, GAMES["nim"]))
+        game.console = Console(game, options=seating.console_options(
+            game, GAMES["nim"], can_repeat=True))
         one, two = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
              "last tally loses.")

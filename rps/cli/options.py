@@ -15,6 +15,7 @@ from rps.support.text import brief, counted
 # Each has a module of its name. For --help: its arguments, and its purpose.
 COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
             "arcade": ("", "play full screen, with a key a move"),
+            "campaign": ("", "work out each opponent's secret rule"),
             "puzzle": ("[NUMBER]", "read a new opponent, every day"),
             "host": ("", "play a friend, who types rps join"),
             "join": ("", ""),
@@ -155,6 +156,10 @@ class Parser(argparse.ArgumentParser):
         self.add("--save FILE", f"keep {what}, and not in your data folder",
                  type=file_to_save)
         self.add("--no-save", "read and write no file")
+
+    def add_restart(self) -> None:
+        self.add("--restart", "start the campaign again; your rounds and your "
+                 "puzzles are kept")
 
     def add_game(self, default: str = DEFAULT_GAME,
                  has_nim: bool = True) -> None:

@@ -11,6 +11,7 @@ from rps import catalogue
 from rps.catalogue import CUSTOM, DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import seating
 from rps.cli.options import COMMANDS, Parser, describe_opponents
+from rps.cli.requests import play_on
 from rps.console.commentary import Console
 from rps.console.prompt import has_a_person, seats_of_people, who_beats_whom
 from rps.console.screen import BOLD, columns, fits_on_screen, paint, show
@@ -37,19 +38,22 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
     """Play games of the type called `name`, until no other is asked for."""
     options = _parse(arguments, GAMES[name])
     game_type = catalogue.choose_game(options.game)
-    seating.play_on(partial(_play, game_type, options), game_type, options)
+    play_on(partial(_play, game_type, options), game_type, options,
+            Ending(options.rounds, options.best_of, options.lead))
 
 
-def _play(game_type: GameType, options: Namespace, is_first: bool) -> Game:
+def _play(game_type: GameType, options: Namespace, ending: Ending,
+          is_first: bool, can_repeat: bool) -> Game:
     whos, rulebook = (options.player, options.opponent), game_type.rulebook
-    seated = seating.two_players(whos, game_type, options, options.rounds)
+    seated = seating.two_players(whos, game_type, options, ending.rounds)
     with seated as players, ExitStack() as stack:
         game = TypedGame(*players, seed=options.seed, rulebook=rulebook)
-        shown = seating.console_options(game, game_type)._replace(
+        shown = seating.console_options(game, game_type, can_repeat)._replace(
             is_quiet=options.quiet)
-        ending = Ending(options.rounds, options.best_of, options.lead)
         greet(game, game_type, ending, is_first,
-              _other_opponents(game_type, options) if shown.opponents else "")
+              _other_games(game_type, options) if shown.opponents else "")
+        if can_repeat and not ending.is_set():
+            show("Play on, or type again to repeat the last match, or quit.")
         saved = None
         if options.save is not None:
             saved = _resume(options.save, game, game_type, options)
@@ -240,13 +244,16 @@ def greet(game: Game, game_type: GameType, ending: Ending, is_first: bool,
                              for word in ("summary", "quit", "help"))
     show(f"Type {either(game.rulebook.moves)} ({shortcuts(game.rulebook)}), "
          f"{summary} for the score, or {leave} to stop.")
-    show(f"Type {help_} for more{more}.")
+    show(f"Type {help_} for more.{more}")
 
 
-def _other_opponents(game_type: GameType, options: Namespace) -> str:
-    if LEARNER in game_type.players and options.opponent != LEARNER:
-        return f", or opponent {LEARNER} for one that learns how you play"
-    return ", or opponent to see whom else you can play"
+def _other_games(game_type: GameType, options: Namespace) -> str:
+    puzzle, campaign = (as_a_command(word, game_type.moves)
+                        for word in ("puzzle", "campaign"))
+    opponent = "opponent"
+    if options.opponent != LEARNER:
+        opponent += f" {LEARNER}, which learns"
+    return f" Try {puzzle}, {campaign}, or {opponent}."
 
 
 def _show_statistics(game: Game, saved: "Saver | None",

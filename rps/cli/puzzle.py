@@ -1,13 +1,13 @@
 """rps puzzle: a new opponent to read, every day."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 
 from rps.cli.options import Parser, positive
-from rps.console.commentary import Console
+from rps.console.commentary import Console, reason
 from rps.console.prompt import ConsoleOptions, Quit, RoundPrompt
-from rps.console.screen import BOLD, GREEN, paint, show
+from rps.console.screen import BOLD, GREEN, has_symbols, paint, show
 from rps.console.spellings import shortcuts
 from rps.game import Game
 from rps.players import HumanPlayer
@@ -22,7 +22,6 @@ from rps.puzzle.record import OVERTAKEN, Try, describe_puzzles
 from rps.savefile.data_folder import default_file
 from rps.savefile.progress import Progress
 from rps.savefile.saving_game import SavingGame
-from rps.summary import result
 from rps.support.advice import rps_command
 from rps.support.text import counted, either, one_line
 
@@ -61,19 +60,27 @@ class PuzzlePrompt(RoundPrompt):
         return "" if self._puzzle.is_hard else super().rules()
 
     def history(self) -> str:
+        return "\n".join([*self.evidence(), self.coming_tell()])
+
+    def evidence(self) -> list[str]:
+        """Lay out the opponent's moves by what may have caused them."""
+        puzzle, rounds = self._puzzle, self._game.rounds
+        headings = ["your last", "its last"]
+        if puzzle.twist.memory == 2:
+            headings = ["you before", "your last", "it before", "its last"]
         lines = []
-        if self._puzzle.is_hard:  # where what matters is part of the secret
-            lines = ["Round  You       It        Result  Its signs", *(
-                f"{number:>5}  {each.move1:<10}{each.move2:<10}"
-                f"{result(each, 1):<8}{self._puzzle.tells[number - 1]}"
-                for number, each in enumerate(self._game.rounds, start=1))]
-            return "\n".join([*lines, self.coming_tell()])
-        for tell, seen in self._puzzle.by_tell(self._game.rounds).items():
-            lines += [f"When it {tell}:", "  your last  its last   it played"
-                      if seen else "  not seen yet"]
-            lines += [f"  {last.move1:<11}{last.move2:<11}{move}"
-                      for last, move in seen]
-        return "\n".join([*lines, self.coming_tell()])
+        for case, seen in puzzle.by_case(rounds).items():
+            if puzzle.is_hard and not seen:  # it has many more cases
+                lines.append(f"When it {case}: not seen yet")
+                continue
+            lines += [f"When it {case}:", _row(headings, "it played") if seen
+                      else "  not seen yet"]
+            lines += [_row(yours + its, move) for yours, its, move in seen]
+        if puzzle.twist.hides_who_wins:
+            wins = {reason(round_, puzzle.rulebook) for round_ in rounds
+                    if round_.winner}
+            lines.append(f"Seen so far: {', '.join(sorted(wins)) or 'none'}.")
+        return lines
 
     def hint(self) -> str:
         self._attempt.take_hint()
@@ -89,8 +96,12 @@ class PuzzlePrompt(RoundPrompt):
         return f"\n{tell} (round {played + 1} of {ROUNDS})"
 
 
-def run(arguments: list[str]) -> None:
-    """Play one puzzle, and end with a line to share."""
+def _row(cells: list[str], last: str) -> str:
+    return "  " + "".join(f"{cell:<11}" for cell in cells) + last
+
+
+def run(arguments: list[str]) -> bool:
+    """Play one puzzle. Say whether it was played to its end."""
     options = _parse(arguments)
     is_piped = not (sys.stdin.isatty() and sys.stdout.isatty())
     if options.save:
@@ -103,10 +114,10 @@ def run(arguments: list[str]) -> None:
         show(one_line(progress.trouble) or describe_puzzles(progress)
              or f"You have not played a puzzle yet. Try: "
              f"{rps_command('puzzle')}")
-    else:
-        puzzle = Puzzle(options.number or todays_number(), options.hard)
-        Sitting(puzzle, progress, is_piped and not options.save,
-                options.save).play()
+        return True
+    puzzle = Puzzle(options.number or todays_number(), options.hard)
+    return Sitting(puzzle, progress, is_piped and not options.save,
+                   options.save).play()
 
 
 class Sitting:
@@ -120,7 +131,7 @@ class Sitting:
         self._attempt, self._progress = Try(puzzle, progress), progress
         self._trouble_told = ""
 
-    def play(self) -> None:
+    def play(self) -> bool:
         prompt, game = self._begin()
         attempt, puzzle = self._attempt, self._puzzle
         try:
@@ -139,13 +150,14 @@ class Sitting:
         except Quit:
             if not (self._is_a_script and attempt.rounds):
                 show(self._parting())
-                return
+                return False
         attempt.finish()
         verdict = (paint(f"Solved in {len(attempt.rounds)} rounds!", GREEN)
                    if puzzle.is_solved(attempt.rounds)
                    else "Not solved this time.")
         show(f"{self._new_trouble()}\n{verdict}\n{puzzle.rule()}")
         self._share()
+        return True
 
     def _begin(self) -> tuple[PuzzlePrompt, Game]:
         puzzle = self._puzzle
@@ -162,8 +174,10 @@ class Sitting:
         game.resume(attempt.rounds, save=lambda: attempt.add(game.rounds[-1]))
         prompt = PuzzlePrompt(game, attempt, not self._is_a_script,
                               self._new_trouble)
-        game.console = Console(game, options=ConsoleOptions(is_coloured=True),
-                               prompt=prompt)
+        # Piped rounds keep the score, for the scripts that read it.
+        needed = puzzle.twist.streak if sys.stdout.isatty() else 0
+        game.console = Console(game, prompt=prompt, options=ConsoleOptions(
+            is_coloured=True, run_needed=needed))
         show(f"{paint(title, BOLD)}\n{puzzle.opening}\nType "
              f"{either(puzzle.rulebook.moves)} ({shortcuts(puzzle.rulebook)})"
              f", or history, hint, {'' if self._is_a_script else 'give up, '}"
@@ -172,7 +186,7 @@ class Sitting:
             show("\n".join(filter(None, [
                 f"\nCarrying on, after {counted(len(game.rounds), 'round')}.",
                 puzzle.rule(attempt.hinted),
-                prompt.history().removesuffix(f"\n{prompt.coming_tell()}")])))
+                *prompt.evidence()])))
         return prompt, game
 
     def _is_over(self) -> bool:
@@ -202,15 +216,21 @@ class Sitting:
         if not self._is_a_script:
             show(self._attempt.afterword())
         show("\nTo share, with no spoiler:")
-        print(one_line(self._attempt.line_to_share))  # never broken in two
+        # This is never broken in two, so that it can be copied.
+        print(one_line(self._attempt.line_to_share(has_symbols())))
+
+
+def _number_or_stats(word: str) -> int | str:
+    if word.lower() == "hard":
+        raise ArgumentTypeError("for the hard puzzle, write --hard")
+    return word if word == "stats" else positive(word)
 
 
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps puzzle", "Work out what an opponent's tells mean. "
                     "There is a new one every day.", EPILOG)
     parser.add("number NUMBER", "which (default: today's); or stats",
-               nargs="?", type=lambda word: word if word == "stats"
-               else positive(word))
+               nargs="?", type=_number_or_stats)
     parser.add("--hard", "the day's second puzzle, with a twist for each day "
                "of the week")
     parser.add_saving("your first try beside this saved game")

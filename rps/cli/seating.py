@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import (
     AbstractContextManager,
     contextmanager,
@@ -12,9 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from rps.catalogue import DEFAULT_GAME, GAMES, GameType
-from rps.console.prompt import ConsoleOptions, elsewhere, seats_of_people
-from rps.console.screen import show
-from rps.support.advice import rps_command
+from rps.console.prompt import BEST_OF, ConsoleOptions, seats_of_people
 from rps.support.text import one_line
 
 
@@ -62,9 +60,10 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
                      rounds: int | None, seat: int) -> Iterator[Any]:
     """Run someone else's bot, for the length of a game."""
     # Only now, so that the built-in players need no classroom.
-    from rps.classroom.bots.options import RunOptions, derive_seed
+    from rps.classroom.bots.options import RunOptions
     from rps.classroom.bots.process import Runner
     from rps.classroom.submissions.who import find_one, use_sandbox
+    from rps.support.seeds import derive_seed
 
     options.sandbox = use_sandbox([[options.player], [options.opponent]],
                                   game_type.key, options.sandbox)
@@ -91,36 +90,21 @@ def _aside(text: str) -> None:
     print(one_line(text), file=sys.stderr)
 
 
-def console_options(game: Any, game_type: GameType) -> ConsoleOptions:
+def console_options(game: Any, game_type: GameType,
+                    can_repeat: bool) -> ConsoleOptions:
     """Return what a game has under the command, but not in the REPL."""
     opponents = {}
     if len(seats_of_people(game)) == 1:
         opponents = {name: game_type.players[name].description
                      for name in game_type.computer_players}
-    return ConsoleOptions(is_coloured=True, suggests_more=True,
-                          opponents=opponents)
-
-
-def play_on(play: Callable[[bool], Any], game_type: GameType,
-            options: Namespace) -> None:
-    """Call play(is_first), and again for each opponent that is asked for."""
-    game = play(True)
-    while opponent := game.console.next_opponent():
-        setattr(options, _other_side(options), opponent)
-        if options.seed is not None:  # or it would play the same again
-            options.seed = f"after {options.seed}"
-        print()
-        game = play(False)
-    people, is_watched = seats_of_people(game), sys.stdout.isatty()
-    harder = harder_opponent(game_type, options)
-    if harder and game.winner in people and is_watched:
-        show(f"Next, try {harder}, which "
-             f"{game_type.players[harder].description}:\n  "
-             + rps_command(*game_type.words, f"--{_other_side(options)}",
-                           harder))
-    if any(is_watched or game.console.prompts[seat].parting
-           for seat in people):
-        show(elsewhere())
+    requests = {BEST_OF: "start a match, such as best of 3",
+                "again": "repeat the last match",
+                "puzzle": "today's puzzle: a new opponent to read",
+                "campaign": "work out the secret rules of seven opponents"}
+    if not game_type.moves:  # Nim has no rounds
+        del requests[BEST_OF]
+    return ConsoleOptions(is_coloured=True, requests=requests,
+                          can_repeat=can_repeat, opponents=opponents)
 
 
 def harder_opponent(game_type: GameType, options: Namespace) -> str:
@@ -128,9 +112,9 @@ def harder_opponent(game_type: GameType, options: Namespace) -> str:
     if "human" not in (options.player, options.opponent):
         return ""
     return dict(pairwise(game_type.computer_players)).get(
-        getattr(options, _other_side(options)), "")
+        getattr(options, other_side(options)), "")
 
 
-def _other_side(options: Namespace) -> str:
+def other_side(options: Namespace) -> str:
     """Name the option that says who plays against the person."""
     return "opponent" if options.player == "human" else "player"

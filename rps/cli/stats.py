@@ -55,7 +55,7 @@ def run(arguments: list[str]) -> None:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     opponents = table.opponents
     if os.path.exists(f"{saved.name}.progress"):  # so give no secret away
-        from rps.arcade.campaign import aliases
+        from rps.campaign.ladder import aliases
 
         shown = aliases(Progress(saved.name))
         opponents = [shown.get(name, name) for name in opponents]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rps.console.prompt import (
+    LEAVING,
     PLAIN,
     ConsoleOptions,
     Prompt,
@@ -23,7 +24,7 @@ from rps.console.screen import (
     paint,
     tell,
 )
-from rps.match import Match
+from rps.match import Match, streak
 from rps.rules import Round, Rulebook
 from rps.seats import AnyGame, name_players
 from rps.summary import summarize
@@ -52,10 +53,10 @@ class BaseConsole:
         """The players' names, by seat."""
         return name_players(self._game.p1, self._game.p2)
 
-    def next_opponent(self) -> str:
-        """Name the opponent that a person has left this game for, if any."""
-        return next((prompt.parting for prompt in self.prompts.values()
-                     if prompt.parting in self._options.opponents), "")
+    def request(self) -> str:
+        """Return the command with which a person has left the game, if any."""
+        return next((prompt.request for prompt in self.prompts.values()
+                     if prompt.request), "")
 
     def say(self, commentary: str) -> None:
         if self._output is not None:
@@ -118,11 +119,14 @@ class Console(BaseConsole):
                 f"Round {number}: {does(names[1], 'play')} {one},",
                 f" {does(names[2], 'play')} {two}.")
         verdict = does(names[winner], "win") if winner else "Draw"
+        outcome = (f"  {self._coloured(verdict, winner)}: "
+                   f"{reason(round_, game.rulebook)}.")
+        if needed := self._options.run_needed:
+            self._say_in_halves(outcome, f"  Wins in a row: "
+                                f"{streak(game.rounds)} of {needed}")
+            return
         score = match.score() if match else game.score
-        self._say_in_halves(
-            f"  {self._coloured(verdict, winner)}: "
-            f"{reason(round_, game.rulebook)}.",
-            f"  Score: {self._labelled_tally(score)}")
+        self._say_in_halves(outcome, f"  Score: {self._labelled_tally(score)}")
         if self._is_on_terminal():
             self._announce_streak(winner)
 
@@ -137,7 +141,7 @@ class Console(BaseConsole):
 
     def announce_result(self, match: Match) -> None:
         if not self._game.rounds:
-            if not self.next_opponent():
+            if self.request() in ("", *LEAVING):
                 self.say("Goodbye!")
             return
         if match.is_a_stalemate():

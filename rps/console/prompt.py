@@ -1,5 +1,6 @@
 """Asking a person for a move, and answering their commands."""
 
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -24,6 +25,9 @@ ALIASES = {"q": "quit", "exit": "quit", "?": "help",
 END = "\n"  # which is no line, and so no move
 MOST_SENTENCES = 12  # of rules, before help puts them more briefly
 END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
+LEAVING = ("quit", END_OF_INPUT)  # the requests that start no other game
+FAREWELLS = ("stop", "bye", "goodbye", "end", "leave")
+BEST_OF = "best of N"
 
 
 class Quit(EOFError):
@@ -34,8 +38,10 @@ class ConsoleOptions(NamedTuple):
     """What a command adds to a game's console. The REPL has none of these."""
 
     is_coloured: bool = False
-    suggests_more: bool = False  # whether help ends with other things to play
+    requests: Mapping[str, str] = {}  # commands that leave for another game
+    can_repeat: bool = False  # whether there is a match for `again` to repeat
     opponents: Mapping[str, str] = {}  # whom `opponent` offers, described
+    run_needed: int = 0  # wins in a row; if set, shown in place of the score
     is_quiet: bool = False  # no rounds are shown, and no summary for player 1
     is_resumed: bool = False  # whether the first rounds are a saved game's
     has_other_opponents: bool = False  # in those rounds
@@ -56,7 +62,7 @@ class Prompt:
 
     commands: Mapping[str, str] = {}  # each command's purpose, for help
     footnote = ""  # what help says last
-    parting = ""  # "quit" once that is typed, or else the next opponent
+    request = ""  # the command with which the person has left the game
 
     def __init__(self, output: Output = print,
                  options: ConsoleOptions = PLAIN) -> None:
@@ -90,12 +96,17 @@ class Prompt:
             # With a slash, a command is never taken for a move of its name.
             typed = ALIASES.get(typed, typed.removeprefix("/"))
             if typed in ("quit", END):
-                self.parting = "quit" * (typed != END)
+                self.request = "quit" if typed == "quit" else END_OF_INPUT
                 raise Quit("the player has quit; play_game() expects that, "
                            "and a loop of your own can catch EOFError")
             command, _, name = typed.partition(" ")
             if command == "opponent" and self._options.opponents:
                 self._change_opponent(name.strip())
+            elif BEST_OF in self._options.requests and (
+                    best_of := re.fullmatch(r"best[ -]?of *(.*)", typed)):
+                self._ask_for_best_of(best_of[1])
+            elif typed in self._options.requests:
+                self._ask_for(typed)
             elif typed == "help":
                 show(self._help(how, words))
             elif typed in self.commands:  # each is a method, as in RoundPrompt
@@ -114,18 +125,34 @@ class Prompt:
         fitting = moves_beginning(typed, moves)
         if fitting and not self.is_secret():
             how = f"Did you mean {either(fitting)}?"
+        elif typed in FAREWELLS:
+            how = f"To end the game, type {as_a_command('quit', moves)}."
         elif name in self._options.opponents:  # such as "--opponent cycle"
             how = f"To play against {name}, type: opponent {name}"
         # A guess at a hidden move would give it away.
         elif close and not (self.is_secret() or typed in words
                             or " " in typed):
             how = f"Did you mean {close[0]}?"
+        else:
+            how += f" Type {as_a_command('help', moves)} for more."
         show(f"{why} {how}")
+
+    def _ask_for(self, request: str) -> None:
+        if request == "again" and not self._options.can_repeat:
+            show("There is no match to repeat yet. Try: best of 3")
+            return
+        self.request = request
+        raise Quit
+
+    def _ask_for_best_of(self, number: str) -> None:
+        if re.fullmatch("[0-9]{0,8}[13579]", number):
+            self._ask_for(f"best of {number}")
+        show("A best-of needs an odd number, as in: best of 3")
 
     def _change_opponent(self, name: str) -> None:
         opponents = self._options.opponents
         if name in opponents:
-            self.parting = name
+            self.request = f"opponent {name}"
             raise Quit
         if name == "human":
             show("For two people, quit, and start with --opponent human.")
@@ -142,6 +169,7 @@ class Prompt:
         purposes = self._offered_commands()
         if self._options.opponents:
             purposes["opponent"] = "list them, or play one: opponent NAME"
+        purposes |= self._options.requests
         others = [word for word in ("q", "exit")
                   if word not in map(folded, moves)]
         return purposes | {
@@ -149,14 +177,15 @@ class Prompt:
             "quit": f"end the game (also {either([*others, END_OF_INPUT])})"}
 
     def _with_commands(self, words: Iterable[str]) -> list[str]:
-        return [*words, *self._purposes()]
+        return [*words, *(command.removesuffix(" N")
+                          for command in self._purposes())]
 
     def _help(self, how: str, moves: Iterable[str]) -> str:
-        lines = [f"  {as_a_command(word, moves):<10}{purpose}"
+        lines = [f"  {as_a_command(word, moves):<11}{purpose}"
                  for word, purpose in self._purposes(moves).items()]
-        last = elsewhere() if self._options.suggests_more else self.footnote
         return "\n".join(filter(None, [
-            self.rules(), how, "These cost no move:", *lines, last]))
+            self.rules(), how, "These cost no move:", *lines,
+            self.footnote]))
 
     def _read(self, words: Iterable[str]) -> str:
         """Read a line, and tidy it. The end of input reads as END."""
@@ -275,8 +304,8 @@ def refuse_move(person: UsesKeyboard, typed: str, rulebook: Rulebook) -> None:
 
 def elsewhere() -> str:
     command = rps_command()
-    return (f"Also try {command} puzzle, which is new every day, or {command} "
-            "arcade.")
+    return (f"Also try {command} puzzle, which is new every day, {command} "
+            f"campaign, or {command} arcade.")
 
 
 def who_beats_whom(rulebook: Rulebook) -> list[str]:

@@ -20,8 +20,8 @@ def letters_of(rulebook: Rulebook) -> dict[str, str]:
     """Return the move for each letter, if it is a game that has letters."""
     if set(rulebook.moves) not in (set(MOVES), set(LETTERS.values())):
         return {}
-    return {letter: move for letter, move in LETTERS.items()
-            if move in rulebook.moves}
+    return {letter: move for move in rulebook.moves
+            for letter, name in LETTERS.items() if name == move}
 
 
 @lru_cache(8)

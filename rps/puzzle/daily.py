@@ -6,15 +6,26 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
 from itertools import count, cycle, islice, permutations, product
+from statistics import median_high
+from typing import NamedTuple
 
+from rps.match import streak
 from rps.players import Player
 from rps.puzzle.twists import HARD, USUAL, Rule
-from rps.rules import CLASSIC, Round
+from rps.rules import Round
 
 ROUNDS = 30  # within which to win enough in a row
 FIRST_DAY = date(2026, 1, 1)
 LAST_NUMBER = 1_000_000
-BEFORE_ROUND_1 = CLASSIC.judge("rock", "rock")
+FEWEST_OPENINGS = 25  # for par: the first three moves of 3, or two of 5
+
+
+class Sighting(NamedTuple):
+    """A move of the opponent's, and each side's moves just before it."""
+
+    yours: list[str]
+    its: list[str]
+    move: str
 
 
 class Puzzle:
@@ -83,21 +94,47 @@ class Puzzle:
             f"When it {case}, it plays {meanings[case].words(circle)}."
             for case in (meanings if cases is None else cases))
 
-    def by_tell(self, rounds: Sequence[Round]
-                ) -> dict[str, list[tuple[Round, str]]]:
-        """List, for each tell, the round before it and the move after it."""
-        seen: dict[str, list[tuple[Round, str]]] = {
-            tell: [] for tell in self.twist.signs[0]}
-        for signs, last, now in zip(self.signs, [BEFORE_ROUND_1, *rounds],
-                                    rounds):
-            seen[signs[0]].append((last, now.move2))
+    def by_case(self, rounds: Sequence[Round]) -> dict[str, list[Sighting]]:
+        """Sort the rounds under every case that any rule has.
+
+        Neither the cases nor their order depend on the secret.
+        """
+        seen: dict[str, list[Sighting]] = {case: [] for case in self._cases}
+        memory, first = self.twist.memory, self.secret.circle[0]
+        yours = [first] * memory + [round_.move1 for round_ in rounds]
+        its = [first] * memory + [round_.move2 for round_ in rounds]
+        for number, round_ in enumerate(rounds):
+            for case in self.cases(rounds[:number]):
+                seen[case].append(Sighting(yours[number:number + memory],
+                                           its[number:number + memory],
+                                           round_.move2))
         return seen
+
+    @cached_property
+    def _cases(self) -> list[str]:
+        return list(dict.fromkeys(case for rule in self.every_rule
+                                  for case in rule.meanings))
 
     @cached_property
     def perfect_play(self) -> list[Round]:
         """The rounds of one who plays what wins by most of the rules left."""
-        rounds: list[Round] = []
-        rules = self.every_rule
+        return self._reason_on([], self.every_rule)
+
+    @cached_property
+    def par(self) -> int:
+        """The rounds that a perfect reasoner needs, as a median.
+
+        Its first moves can only be guesses, so every opening is tried.
+        """
+        moves = self.rulebook.moves
+        runs: list[tuple[list[Round], list[Rule]]] = [([], self.every_rule)]
+        while len(runs) < FEWEST_OPENINGS:
+            runs = [self._after(rounds, rules, move)
+                    for rounds, rules in runs for move in moves]
+        return median_high(len(self._reason_on(*run)) for run in runs)
+
+    def _reason_on(self, rounds: list[Round], rules: list[Rule]
+                   ) -> list[Round]:
         while not self.is_over(rounds):
             cases = self.cases(rounds)
             wins: Counter[str] = Counter()
@@ -106,16 +143,16 @@ class Puzzle:
                     for rule in rules).items():
                 wins.update({move: times for move in rulebook.moves
                              if rulebook.beats(move, its)})
-            round_ = self.round_after(
-                rounds, max(self.rulebook.moves, key=wins.__getitem__))
-            rules = [rule for rule in rules
-                     if fits(rule, cases, rounds, round_)]
-            rounds.append(round_)
+            rounds, rules = self._after(
+                rounds, rules, max(self.rulebook.moves, key=wins.__getitem__))
         return rounds
 
-    @property
-    def par(self) -> int:
-        return len(self.perfect_play)
+    def _after(self, rounds: list[Round], rules: list[Rule],
+               move: str) -> tuple[list[Round], list[Rule]]:
+        """Play a move. Return the rounds, and the rules that still fit."""
+        cases, round_ = self.cases(rounds), self.round_after(rounds, move)
+        return [*rounds, round_], [rule for rule in rules
+                                   if fits(rule, cases, rounds, round_)]
 
 
 class PuzzlePlayer(Player):
@@ -141,14 +178,6 @@ def fits(rule: Rule, cases: Sequence[str], before: Sequence[Round],
     """Say whether a rule would have given this round."""
     return round_ == rule.rulebook.judge(round_.move1,
                                          rule.move(cases, before))
-
-
-def streak(rounds: Sequence[Round]) -> int:
-    """Count player 1's latest wins in a row."""
-    wins = 0
-    while wins < len(rounds) and rounds[-1 - wins].winner == 1:
-        wins += 1
-    return wins
 
 
 def is_settled(rounds: Sequence[Round], needed: int, length: int) -> bool:

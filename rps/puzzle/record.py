@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import count, takewhile
 from math import ceil
+from statistics import fmean
 
 from rps.puzzle import daily
 from rps.puzzle.daily import FIRST_DAY, LAST_NUMBER, ROUNDS, Puzzle
@@ -20,6 +21,10 @@ OVERTAKEN = ("Another window has played on in this puzzle, so this one is now "
 TRIED = re.compile(r"(?P<name>(?P<hard>hard )?puzzle (?P<number>[0-9]{1,7}))"
                    r"( round 1)?")
 BAND, LONGEST_BAR = 5, 20  # rounds to a bar of the chart, and its columns
+RECENT_DAYS = 7
+LETTERS = {"win": "W", "loss": "L", "draw": "D"}
+SQUARES = {"win": "\N{LARGE GREEN SQUARE}", "loss": "\N{LARGE RED SQUARE}",
+           "draw": "\N{WHITE LARGE SQUARE}"}
 
 
 class Try:
@@ -64,12 +69,16 @@ class Try:
     def has_a_hint(self) -> bool:
         return len(self.hinted) < len(self.puzzle.secret.meanings)
 
-    @property
-    def line_to_share(self) -> str:
-        run = "".join(result(round_, 1)[0].upper() for round_ in self.rounds)
-        hard = " --hard" * self.puzzle.is_hard
-        words = [f"rps puzzle {self.puzzle.number}{hard}:", self._score, run,
-                 "(practice)" * self.is_practice]
+    def line_to_share(self, has_symbols: bool = False) -> str:
+        """Return the score and each round's result, with no spoiler."""
+        name = f"rps puzzle {self.puzzle.number}"
+        if self.puzzle.is_hard:
+            name += " --hard"
+        marks = SQUARES if has_symbols else LETTERS
+        words = [f"{name}:", self._score,
+                 f"(par {self.puzzle.par})" if has_symbols else "",
+                 "".join(marks[result(round_, 1)] for round_ in self.rounds),
+                 "(practice)" if self.is_practice else ""]
         return " ".join(filter(None, words))
 
     def add(self, round_: Round) -> None:
@@ -94,13 +103,17 @@ class Try:
             self._score = (f"{len(self.rounds) if is_solved else 'X'}/{ROUNDS}"
                            + f" with {counted(hints, 'hint')}" * bool(hints))
             self._keep("", self._score)
+            if is_solved:  # par is too slow to work out for every past puzzle
+                self._keep(" par", str(self.puzzle.par))
 
     def afterword(self) -> str:
-        """Give the par, and the streak of days."""
+        """Give the par, and the streak of days if this puzzle is in it."""
         words = f"Par is {self.puzzle.par} rounds."
-        if self._progress.is_kept:
+        is_recent = abs(self.puzzle.number - daily.todays_number()) <= 1
+        if self._progress.is_kept and is_recent:
             now, _ = History(self._progress, self.puzzle.is_hard).streaks()
-            words += f" Your streak is {counted(now, 'day')}."
+            if now:
+                words += f" Your streak is {counted(now, 'day')}."
         return words
 
     def _keep(self, part: str, value: str) -> None:
@@ -134,14 +147,20 @@ class History:
         self.played = len(names)
         self.paused = [number for number, name in names.items()
                        if name not in facts]  # as they were begun
-        self._scores = [facts[name].partition("/")[0]
-                        for name in names.values() if name in facts]
-        self.solved = [int(each) for each in self._scores if each.isdecimal()]
-        # Release 2.0 kept no date, but it offered only the day's own puzzle.
-        self._on_the_day = {
-            number for number, name in names.items()
-            for day in [(FIRST_DAY + timedelta(number - 1)).isoformat()]
-            if facts.get(f"{name} begun", day) == day}
+        self._facts, self._names, self._is_hard = facts, names, is_hard
+        self._scores = {number: facts[name].partition("/")[0]
+                        for number, name in names.items() if name in facts}
+        self.solved = {number: int(score)
+                       for number, score in self._scores.items()
+                       if score.isdecimal()}
+        self._on_the_day = set()
+        for number, name in names.items():
+            # A friend in an earlier time zone may share tomorrow's number.
+            day, day_before = ((FIRST_DAY + timedelta(number - 1 - early)
+                                ).isoformat() for early in (0, 1))
+            # Release 2.0 kept no date, but offered only the day's own puzzle.
+            if facts.get(f"{name} begun", day) in (day, day_before):
+                self._on_the_day.add(number)
 
     def streaks(self) -> tuple[int, int]:
         """Return the present streak of days, and the best."""
@@ -157,7 +176,11 @@ class History:
         now, best = self.streaks()
         yield f"Played {self.played:,}, solved {len(self.solved):,}."
         yield f"Streak: {counted(now, 'day')}. Best: {counted(best, 'day')}."
-        bands = Counter(max(1, (score - 1) // BAND) for score in self.solved)
+        if self.solved:
+            yield self._averages()
+        yield self._recent()
+        bands = Counter(max(1, (score - 1) // BAND)
+                        for score in self.solved.values())
         rows = {f"{BAND * band + (band > 1)}-{BAND * band + BAND}": bands[band]
                 for band in range(1, ROUNDS // BAND)}
         rows["X"] = len(self._scores) - len(self.solved)
@@ -165,6 +188,32 @@ class History:
         for label, tries in rows.items():
             bar = "#" * ceil(tries * scale)
             yield f"{label:>7} {tries:>3} {bar}".rstrip()
+
+    def _averages(self) -> str:
+        average = fmean(self.solved.values())
+        over = round(average - fmean(map(self._par_of, self.solved)), 1)
+        against_par = "level with par"
+        if over:
+            against_par = f"{abs(over)} {'over' if over > 0 else 'under'} par"
+        return f"Average when solved: {average:.1f} rounds, {against_par}."
+
+    def _par_of(self, number: int) -> int:
+        stored = self._facts.get(f"{self._names[number]} par", "")
+        if stored.isdecimal():
+            return int(stored)
+        return Puzzle(number, self._is_hard).par
+
+    def _recent(self) -> str:
+        """Say which of the last few days' puzzles are done."""
+        today = daily.todays_number()
+        groups: dict[str, list[str]] = {"done": [], "paused": [], "to do": []}
+        for number in range(max(1, today - RECENT_DAYS + 1), today + 1):
+            state = ("to do" if number not in self._names
+                     else "paused" if number in self.paused else "done")
+            groups[state].append(str(number))
+        return f"Last {RECENT_DAYS} days: " + "; ".join(
+            f"{state} {', '.join(numbers)}"
+            for state, numbers in groups.items() if numbers) + "."
 
 
 def describe_puzzles(progress: Progress) -> str:

@@ -69,6 +69,8 @@ class Twist(NamedTuple):
     rules: Callable[[], Iterator[Rule]]
     cases: Callable[[Sequence[str], Sequence[Round]], list[str]] = _each_sign
     streak: int = 6  # the wins in a row that solve it
+    memory: int = 1  # how many rounds a rule may look back
+    hides_who_wins: bool = False
 
 
 def _meanings(size: int = 3) -> list[Meaning]:
@@ -113,8 +115,11 @@ def _elements() -> Iterator[Rule]:
 
 
 def _five_moves() -> Iterator[Rule]:
+    # A rulebook's moves are in the order of its winners: here, the circle's.
+    rulebook = Rulebook(dict(sorted(spock.RULEBOOK.wins.items(),
+                                    key=lambda win: FIVE.index(win[0][0]))))
     for rule in _dealt(TELLS, _meanings(len(FIVE))):
-        yield Rule(rule.meanings, FIVE, spock.RULEBOOK)
+        yield Rule(rule.meanings, FIVE, rulebook)
 
 
 def _mood(sign: str, has_lost: bool) -> str:
@@ -157,7 +162,7 @@ Today's moves are mist, thorn and ember. Each beats one of the others, but \
 you are not told which. {THREE_TELLS}. Each \
 means a different one of these:
 {MEANINGS.replace("; or ".join(MOVES), "; or ".join(ELEMENTS))}\
-""", [TELLS], _elements),
+""", [TELLS], _elements, hides_who_wins=True),
     Twist("The decoy", f"""\
 {TWO_SIGNS} One of the two is a decoy all day. Each sign of the other means a \
 different one of these:
@@ -166,7 +171,8 @@ different one of these:
 {THREE_TELLS}. Each means a different one of these, and at least one looks \
 back two rounds:
 {MEANINGS}
-  - any of those six, but for the move before last""", [TELLS], _long_memory),
+  - any of those six, but for the move before last""", [TELLS], _long_memory,
+          memory=2),
     Twist("Five moves", f"""\
 Today is Lizard-Spock. Put its moves in a circle: {", ".join(FIVE)}. Each is \
 beaten by the one after it, and by the one two before it. {THREE_TELLS}. Each \

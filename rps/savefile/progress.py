@@ -64,8 +64,25 @@ class Progress:
         return list(map(str, takewhile(bool, values)))
 
     def earned(self, name: str) -> str:
-        """Say how an opponent was beaten, if it has been."""
-        return self.facts.get(f"beat {name}", "")
+        """Say how an opponent was beaten since the last restart, if it was."""
+        return self.facts.get(self._victory_over(name), "")
+
+    def add_victory(self, name: str, how: str) -> None:
+        self.add(self._victory_over(name), how)
+
+    def restart(self, rounds_so_far: int) -> None:
+        """Begin the campaign again. No fact is removed."""
+        with self.up_to_date():
+            self.add(f"restart {len(self.series('restart')) + 1}",
+                     str(rounds_so_far))
+
+    def rounds_before_restart(self) -> int:
+        last = ["0", *self.series("restart")][-1]
+        return int(last) if last.isdecimal() else 0
+
+    def _victory_over(self, name: str) -> str:
+        restarts = len(self.series("restart"))
+        return f"beat {name} again {restarts}" if restarts else f"beat {name}"
 
     def _stamp_now(self) -> object:
         with suppress(OSError):

@@ -9,8 +9,8 @@ from time import monotonic
 from textual import events
 
 from rps.arcade.app import Arcade
-from rps.arcade.history import SavedRounds
-from rps.arcade.match import Opponent
+from rps.campaign.history import SavedRounds
+from rps.campaign.state import Opponent
 from rps.savefile.progress import Progress
 
 HEADER = "player_move,opponent_move,result,opponent,date\n"

@@ -11,15 +11,16 @@ import pytest
 
 from rps import Game
 from rps.arcade import board
-from rps.arcade.campaign import SECRETS
 from rps.arcade.hands import LARGE, hand
-from rps.arcade.match import GAME, ROUNDS
+from rps.campaign.ladder import SECRETS
+from rps.campaign.state import GAME, ROUNDS
 from rps.puzzle import daily
 from rps.puzzle.daily import Puzzle
 from rps.puzzle.record import Try
 from rps.savefile.progress import Progress
 from tests.arcade.driver import Visit, cracked, piloted, saved
 from tests.helpers import ROOT, Scripted, rps, terminal
+from tests.solvers import answer_to_a_slip
 
 MOVE = {"r": "rock", "p": "paper", "s": "scissors"}
 # How someone who knows each rule plays.
@@ -87,16 +88,18 @@ async def test_arrows_and_enter_work_on_the_ladder_and_the_card():
 @piloted
 async def test_bluffing_the_last_opponent_ends_the_campaign():
     cracked(*SECRETS)
-    bluffs = {"rock": "s", "paper": "r", "scissors": "p"}
     async with Visit(None) as visit:
+        slips = 0
         for number in range(1, 31):
             slip = re.search("I expect (.+)!", visit.text)
-            visit.type(bluffs[slip[1]] if slip else "r")
+            visit.type(answer_to_a_slip(slip[1], slips)[0] if slip else "r")
+            slips += bool(slip)
             await visit.sees(f"Round {number:>2} of 30")
             if visit.app.session.match.is_over:
                 break
         await visit.sees("CAMPAIGN COMPLETE", "★ markov     cracked in 5",
-                         "★ adaptive   bluffed in", "Next", "puzzle")
+                         "★ adaptive   bluffed in", "never bluffs", "Next",
+                         "puzzle")
         visit.type("a" + "r" * 14)
         await visit.sees("Round 14 of 15", "Mind of adaptive")
         assert "I expect " not in visit.text
@@ -108,6 +111,14 @@ async def test_a_file_of_release_1_1_keeps_its_records_and_names():
     async with Visit(None) as visit:
         visit.type("l")
         await visit.sees("rock        ▲ 3–1", "cycle       = 0–0", "Otter")
+
+
+@piloted
+async def test_next_is_the_first_opponent_that_is_not_cracked():
+    cracked("rock", "cycle", "reflect", "frequency")
+    async with Visit(None) as visit:
+        visit.type("rsp" * 3)
+        await visit.sees("Lynx is really called", "Next     Viper")
 
 
 def test_a_progress_file_of_format_1_opens():
@@ -126,8 +137,11 @@ async def test_a_puzzle_is_carried_on_from_the_typed_game(monkeypatch):
         await visit.sees("Round  3 of", f"Now it {Puzzle(7).tells[3]}")
     async with Visit() as visit:
         visit.type("l9" + keys[3:])
-        await visit.sees("SOLVED!", f"7: {len(keys)}/30 with 1 hint",
-                         "Your streak is 0 days")
+        await visit.sees("SOLVED!", f"7: {len(keys)}/30 with 1 hint")
+        assert "streak is" not in visit.text
+        visit.type("c")
+        await visit.sees("Copied")
+        assert visit.app.clipboard.startswith(f"rps puzzle 7: {len(keys)}/30")
         visit.type("agrgg")
         await visit.sees("NOT SOLVED", f"First score {len(keys)}/30")
         visit.type("t")

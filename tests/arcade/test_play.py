@@ -5,8 +5,9 @@ import pytest
 from rps import MOVES, Player
 from rps.arcade import app
 from rps.arcade.drawing import match_chart
+from rps.arcade.guest import guest
 from rps.arcade.hands import LARGE, SMALL, hand
-from rps.arcade.match import ROUNDS, guest
+from rps.campaign.state import ROUNDS
 from rps.rules import CLASSIC
 from tests.arcade.driver import Visit, cracked, piloted, saved, visitor
 from tests.helpers import bot, windows_lacks
@@ -87,7 +88,7 @@ async def test_a_match_ends_on_a_card_with_a_rematch_and_the_next_rung():
         visit.type("a" + "s" * ROUNDS)
         await visit.sees("YOU LOSE THE MATCH", "favourite move is scissors")
         await visit.click("Next")
-        await visit.sees("Mind of cycle", "15 rounds to go")
+        await visit.sees("Otter", "15 rounds to go")
     assert len(saved("result")) == 2 * ROUNDS
     assert "rock        15     15      0" in visit.summary
 

@@ -29,7 +29,6 @@ for puzzles in KINDS:
           f"{fmean(each.par for each in puzzles):>6.1f}"
           f"{solved(puzzles, with_a_short_memory):>15.1%}"
           f"{solved(puzzles, at_random):>8.1%}{blind:>10.1%}", flush=True)
-for name, *plan in [("at random", False, False), ("bluffing", False, True),
-                    ("feeding and bluffing", True, True)]:
-    wins = fmean(wins_the_finale(seed, *plan) for seed in range(2 * EACH))
-    print(f"The finale, {name}: {wins:.1%}")
+for plan in ("random", "trusting", "knowing"):
+    wins = fmean(wins_the_finale(seed, plan) for seed in range(2 * EACH))
+    print(f"The finale, {plan}: {wins:.1%}")

@@ -30,6 +30,10 @@ def test_puzzle():
     assert "rps puzzle 12: " in rps("puzzle", 12, typed="r\n" * 30)
 
 
+def test_campaign():
+    assert "Badger is really called rock" in rps("campaign", typed="p\n" * 5)
+
+
 def test_rules():
     assert rps("rules", "spock").count("20.0%") == 5
 

@@ -24,6 +24,49 @@ def test_a_name_or_the_option_points_to_the_command(typed):
     assert "type: opponent adaptive" in rps(typed=typed)
 
 
+def test_the_opening_mentions_the_rest_in_three_lines():
+    opening = rps().partition("Your move>")[0]
+    assert opening.count("\n") == 3 and max(map(len, opening.split("\n"))) < 80
+    assert "puzzle" in opening and "campaign" in opening
+
+
+@pytest.mark.parametrize(("typed", "advice"), [
+    ("banana", "Type help for more"), ("stop", "type quit"),
+    ("bye", "type quit"), ("again", "no match to repeat"),
+    ("best of 4", "an odd number"), ("best of", "an odd number")])
+def test_a_word_that_starts_nothing_gets_advice(typed, advice):
+    said = rps(typed=f"{typed}\nr\n").partition("Your move>")[2]
+    assert advice in said.partition("Round 1")[0] and "Round 1" in said
+
+
+@pytest.mark.parametrize(("command", "title"), [
+    ("puzzle", "Puzzle "), ("campaign", "Opponent 1 of 7")])
+@pytest.mark.parametrize("game", ["play", "nim"])
+def test_the_prompt_leads_to_the_other_games(game, command, title):
+    before, _, after = rps(game, typed=f"{command}\np\n").partition(title)
+    assert "Goodbye" not in before and "Round 1" in after
+
+
+def test_a_match_from_the_prompt_returns_to_it_and_can_be_repeated():
+    game = terminal("--opponent", "rock")
+    for command in ("best of 3", "again"):
+        game.expect("move> ")
+        game.sendline(command)
+        game.expect("You against rock, best of 3")
+        game.send("p\np\n")
+        game.expect("You win the game.*type again")
+    game.sendline("quit")
+    assert "Goodbye" in finish(game)
+
+
+def test_a_piped_match_and_one_from_the_command_line_end_the_program():
+    said = rps("--opponent", "rock", typed="best of 1\np\np\n")
+    assert said.count("Round") == 1
+    game = terminal("--opponent", "rock", "--best-of", 1)
+    game.sendline("p")
+    assert "You win the game" in finish(game)
+
+
 def test_a_person_in_seat_2_keeps_that_seat():
     assert "markov against You" in rps("--player", "rock", "--opponent",
                                        "human", typed="opponent markov")

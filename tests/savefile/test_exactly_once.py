@@ -144,6 +144,18 @@ def test_a_kill_at_any_line_of_closing(then):
     assert lines > 50
 
 
+def test_a_draft_that_a_copy_brings_back_does_not_undo_an_addition():
+    before = write("game.csv", HEADER).read_bytes()
+    side_files.make_side_folder()
+    side = side_files.new_side_file(Path("game.csv").resolve())
+    waiting(side.path, "a")
+    after = write("game.csv", HEADER + "paper,rock,a,\n").read_bytes()
+    side.mark_as_adding(before, after)  # and then rps was killed
+    write(side.draft, after)
+    opened().close()
+    assert saved() == {"a": 1} and os.listdir() == ["game.csv"]
+
+
 def replace_with_a_copy(file):
     os.replace(shutil.copy(file, "copy"), file)
 

@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.options import RunOptions, derive_seed
+from rps.classroom.bots.options import RunOptions
 from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import (
@@ -16,6 +16,7 @@ from rps.classroom.games.base import (
     Position,
     Trial,
 )
+from rps.support.seeds import derive_seed
 
 
 class Checkup(NamedTuple):

@@ -17,9 +17,9 @@ PART_OF_PLAY = (
     "__init__.py", "adaptive", "catalogue.py", "game.py", "match.py", "nim",
     "players.py", "rules.py", "rules_file/stored.py", "seats.py", "solver.py",
     "spock.py", "stats/luck.py", "strategies.py", "summary.py",
-    "support/text.py", "classroom/bots", "classroom/faults.py",
-    "classroom/folders.py", "classroom/games", "classroom/limits.py",
-    "classroom/play/match.py", "classroom/python_host")
+    "support/seeds.py", "support/text.py", "classroom/bots",
+    "classroom/faults.py", "classroom/folders.py", "classroom/games",
+    "classroom/limits.py", "classroom/play/match.py", "classroom/python_host")
 
 
 def digest(*facts: object) -> str:

@@ -2,8 +2,6 @@
 
 import os
 import sys
-from hashlib import sha256
-from secrets import randbits
 from typing import NamedTuple
 
 from rps.catalogue import GameKey
@@ -47,11 +45,3 @@ def whole_path(path: str | os.PathLike[str] | None) -> str:
 def near_path(path: str) -> str:
     """Shorten a whole path, if it lies within the current folder."""
     return path.removeprefix(os.path.join(os.getcwd(), ""))
-
-
-def derive_seed(seed: int | None, *purpose: object) -> int:
-    """Return a 31-bit seed that gives away no other."""
-    if seed is None:
-        return randbits(31)
-    digest = sha256(ascii((seed, *purpose)).encode()).digest()
-    return int.from_bytes(digest[:4], "big") >> 1

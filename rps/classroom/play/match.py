@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.options import derive_seed
 from rps.classroom.bots.process import Runner
 from rps.classroom.faults import BotFailed, Fault
 from rps.classroom.games.base import Totals
 from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
+from rps.support.seeds import derive_seed
 
 Key = tuple[str, str, int]
 

@@ -1,19 +1,19 @@
-"""One match in the arcade: whom it is against, and when it is over."""
+"""One match of the campaign: whom it is against, and when it is over."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
-from rps.arcade.history import SavedRounds
-from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER, name_for_records
+from rps.campaign.history import SavedRounds
+from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER
+from rps.match import streak
 from rps.puzzle import daily
-from rps.puzzle.daily import Puzzle, PuzzlePlayer, is_settled, streak
+from rps.puzzle.daily import Puzzle, PuzzlePlayer, is_settled
 from rps.puzzle.record import Try
 from rps.rules import Round
 from rps.savefile.resume import ROUNDS_RELEARNED
 from rps.seats import AnyPlayer
 from rps.summary import Summary, summarize
-from rps.support.text import one_line
 
 GAME = GAMES[DEFAULT_GAME]
 
@@ -45,6 +45,7 @@ class Reveal(NamedTuple):
     round_: Round
     forecast: dict[str, float] | None
     reason: str
+    slip: str = ""  # what the last opponent had said that it expected
 
 
 class MatchState(NamedTuple):
@@ -116,29 +117,6 @@ def puzzle_of_the_day(number: int, is_hard: bool) -> Opponent:
     return Opponent(puzzle.name, description,
                     lambda seed, rounds: nullcontext(PuzzlePlayer(puzzle)),
                     puzzle)
-
-
-def guest(who: str, seconds: float | None = None,
-          sandbox: bool | None = None) -> Opponent:
-    """Find someone else's bot, or refuse with the cause."""
-    # These take as long to load as the rest of rps.
-    from rps.classroom.bots.options import RunOptions
-    from rps.classroom.bots.process import Runner
-    from rps.classroom.submissions.who import find_one, use_sandbox
-
-    options = RunOptions(GAME.name, seconds,
-                         sandbox=use_sandbox([[who]], GAME.name, sandbox))
-    bot = find_one(who, options)
-
-    @contextmanager
-    def seated(seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        with (Runner(options._replace(rounds=rounds)) as seat,
-              bot.running(seat) as new_player):
-            yield new_player(seed)
-
-    return Opponent(one_line(name_for_records(bot.name)),
-                    one_line(f"is your guest ({bot.format or 'broken'})"),
-                    seated)
 
 
 class Learner:

@@ -2,17 +2,22 @@
 
 from collections import Counter
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
-from rps.arcade.history import SavedRounds
-from rps.arcade.match import MatchState, Opponent, built_in, puzzle_of_the_day
+from rps.campaign.history import SavedRounds
+from rps.campaign.state import (
+    STREAK,
+    MatchState,
+    Opponent,
+    built_in,
+    puzzle_of_the_day,
+)
 from rps.catalogue import LEARNER
 from rps.puzzle import daily
-from rps.puzzle.record import History
+from rps.puzzle.record import History, Try
 from rps.rules import Round
 from rps.savefile.progress import Progress
-from rps.support.text import counted
+from rps.support.text import YOU, counted, one_line
 
 
 class Secret(NamedTuple):
@@ -43,15 +48,23 @@ SECRETS = {
 }
 HINTS = {name: secret.hints for name, secret in SECRETS.items()} | {LEARNER: (
     "Feed it one move, again and again, until it lets slip what it expects.",
-    ("It plays what beats the move that it expects. So after each slip, play "
-     "what beats that: the move that its guess would beat."))}
+    ("When it is honest, it plays what beats the move that it names. But some "
+     "slips are bluffs: look at what it played just after you had won."),
+    ("After you beat an honest slip, it plays the very move that it names. "
+     "Then it is honest again."))}
+OPENING = (f"It plays by a secret rule. Work that out, and win {STREAK} in a "
+           "row to crack it.")
+FINALE_OPENING = (
+    "It learns you as you play, and when it is sure of your next move, it "
+    "lets that slip. But some slips are bluffs, by a fixed rule. Win "
+    f"{STREAK} in a row.")
 
 
 class Campaign:
     """How far the person has come. They know the name that they `typed`."""
 
     def __init__(self, history: SavedRounds, typed: object) -> None:
-        self._history, self._progress = history, history.progress
+        self.history, self._progress = history, history.progress
         self._typed = typed
         self._hints: Counter[str] = Counter()  # how many, by opponent
         self.ladder = [built_in(name, history) for name in [*SECRETS, LEARNER]]
@@ -81,12 +94,57 @@ class Campaign:
         return next((each for each in self.ladder
                      if not self._progress.earned(each.name)), None)
 
+    def next_step(self, opponent: Opponent) -> Opponent:
+        """Return the first other step still to be won, or else this one."""
+        return next((each for each in self.ladder if each is not opponent
+                     and not self._progress.earned(each.name)), opponent)
+
     def after(self, opponent: Opponent) -> Opponent | None:
-        """Return the step above; or the first unbeaten; or the puzzle."""
-        following = dict(pairwise(self.ladder)).get(
-            opponent, self.unbeaten or self._todays(is_hard=False))
+        """Return the next step, or else today's puzzle."""
+        following = self.next_step(opponent)
+        if following is opponent:
+            following = self._todays(is_hard=False)
         is_the_end = opponent.is_a_person or following is opponent
         return None if is_the_end else following
+
+    def restart(self) -> None:
+        self._progress.restart(len(self.history.rounds))
+
+    def new_match(self, opponent: Opponent) -> MatchState:
+        name = opponent.name
+        attempt = None
+        if opponent.puzzle:
+            attempt = Try(opponent.puzzle, self._progress)
+            if attempt.is_finished:
+                attempt = attempt.again()
+        return MatchState(opponent, (YOU, self.shown_name(name)),
+                          self.is_secret(name) or bool(attempt),
+                          attempt=attempt)
+
+    def opening(self, opponent: Opponent) -> str:
+        """Say what it takes to beat an opponent whose rule is secret."""
+        return FINALE_OPENING if opponent.is_the_last_step else OPENING
+
+    def revelation(self, match: MatchState) -> dict[str, str]:
+        """Tell the secret of a cracked opponent, under some headings."""
+        name, description, *_ = match.opponent
+        if match.is_the_finale:
+            from rps.campaign.finale import RULE  # slow to load
+
+            return {"Its rule": RULE}
+        alias = "It" if match.names[1] == name else match.names[1]
+        return {"Revealed": f"{alias} is really called {name}.",
+                "Its rule": f"It {description}."}
+
+    def describe_run(self, won: str = " ", not_won: str = " ") -> str:
+        """Return a line for each step, which starts with one of two marks."""
+        lines = []
+        for name, *_ in self.ladder:
+            earned = one_line(self._progress.earned(name))
+            lines.append(f"{won if earned else not_won} "
+                         f"{self.shown_name(name):<11}"
+                         f"{earned or 'not cracked yet'}")
+        return "\n".join(lines)
 
     def is_secret(self, name: str) -> bool:
         return name in HINTS and not self._progress.earned(name)
@@ -95,7 +153,7 @@ class Campaign:
         """Hide a name that gives a rule away, unless the person knows it."""
         is_known = not self.is_secret(name) or name in (self._typed,
                                                         LEARNER) or (
-            name in self._history.opponents
+            name in self.history.opponents
             and f"met {name}" not in self._progress.facts)
         return name if is_known else SECRETS[name].alias
 
@@ -106,7 +164,7 @@ class Campaign:
     def describe(self, opponent: Opponent) -> str:
         if not self.is_secret(opponent.name):
             return opponent.description
-        return ("learns, but has loose lips" if opponent.is_the_last_step
+        return ("learns you, and bluffs" if opponent.is_the_last_step
                 else "has a rule to crack")
 
     def has_a_hint(self, match: MatchState) -> bool:
@@ -134,16 +192,18 @@ class Campaign:
         elif not match.opponent.is_a_person:
             if match.names[1] != name:
                 self._progress.add(f"met {name}")
-            self._history.add(round_, name)
+            self.history.add(round_, name)
 
     def award(self, match: MatchState) -> None:
         name = match.opponent.name
         if match.attempt:
             match.attempt.finish()
         elif match.is_cracked:
-            played = counted(self._history.opponents.count(name), "round")
+            start = self._progress.rounds_before_restart()
+            played = counted(self.history.opponents[start:].count(name),
+                             "round")
             how = "bluffed" if match.is_the_finale else "cracked"
-            self._progress.add(f"beat {name}", f"{how} in {played}")
+            self._progress.add_victory(name, f"{how} in {played}")
 
 
 def aliases(progress: Progress) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""What the arcade keeps: every round played, and what has been earned."""
+"""What the campaign keeps: every round played, and what has been earned."""
 
 import os
 import re

@@ -1,0 +1,30 @@
+"""Someone else's bot, as an opponent in the arcade."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rps.campaign.state import GAME, Opponent
+from rps.catalogue import name_for_records
+from rps.classroom.bots.options import RunOptions
+from rps.classroom.bots.process import Runner
+from rps.classroom.submissions.who import find_one, use_sandbox
+from rps.seats import AnyPlayer
+from rps.support.text import one_line
+
+
+def guest(who: str, seconds: float | None = None,
+          sandbox: bool | None = None) -> Opponent:
+    """Find someone else's bot, or refuse with the cause."""
+    options = RunOptions(GAME.name, seconds,
+                         sandbox=use_sandbox([[who]], GAME.name, sandbox))
+    bot = find_one(who, options)
+
+    @contextmanager
+    def seated(seed: int, rounds: int) -> Iterator[AnyPlayer]:
+        with (Runner(options._replace(rounds=rounds)) as seat,
+              bot.running(seat) as new_player):
+            yield new_player(seed)
+
+    return Opponent(one_line(name_for_records(bot.name)),
+                    one_line(f"is your guest ({bot.format or 'broken'})"),
+                    seated)
