@@ -134,7 +134,7 @@ class Prompt:
                             or " " in typed):
             how = f"Did you mean {close[0]}?"
         else:
-            how += f" Type {as_a_command('help', moves)} for more."
+            how = f"{how.removesuffix('.')}, or {as_a_command('help', moves)}."
         show(f"{why} {how}")
 
     def _ask_for(self, request: str) -> None:

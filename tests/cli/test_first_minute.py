@@ -31,7 +31,7 @@ def test_the_opening_mentions_the_rest_in_three_lines():
 
 
 @pytest.mark.parametrize(("typed", "advice"), [
-    ("banana", "Type help for more"), ("stop", "type quit"),
+    ("banana", "or help."), ("stop", "type quit"),
     ("bye", "type quit"), ("again", "no match to repeat"),
     ("best of 4", "an odd number"), ("best of", "an odd number")])
 def test_a_word_that_starts_nothing_gets_advice(typed, advice):
