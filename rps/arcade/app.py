@@ -23,7 +23,7 @@ from rps.arcade.pages import Ladder, Records
 from rps.arcade.session import Session
 from rps.campaign.history import SavedRounds
 from rps.campaign.state import MatchState, Opponent
-from rps.console.screen import has_symbols
+from rps.console.screen import has_emoji_font
 from rps.rules import MOVES
 from rps.support.advice import rps_command
 from rps.support.text import either
@@ -220,7 +220,7 @@ class Arcade(App[None], inherit_bindings=False):
 
     def action_copy(self) -> None:
         if attempt := self.session.match.attempt:
-            self.copy_to_clipboard(attempt.line_to_share(has_symbols()))
+            self.copy_to_clipboard(attempt.line_to_share(has_emoji_font()))
             self.query_one(StatusLine).hint = (
                 "Copied, if your terminal allows it. The line is also shown "
                 "when you quit.")

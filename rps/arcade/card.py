@@ -14,7 +14,7 @@ from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
 from rps.arcade.session import Session
 from rps.campaign.state import GAME, STREAK, MatchState
 from rps.catalogue import LEARNER
-from rps.console.screen import has_symbols
+from rps.console.screen import has_emoji_font
 from rps.puzzle.record import Try
 from rps.rules import Round
 from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
@@ -106,7 +106,7 @@ def _secret(session: Session) -> Sections:
 def _puzzle(attempt: Try, first_score: str) -> Sections:
     return {"Its rule": attempt.puzzle.rule(),
             "First score": one_line(first_score), "Par": attempt.afterword(),
-            "To share": attempt.line_to_share(has_symbols())}
+            "To share": attempt.line_to_share(has_emoji_font())}
 
 
 def _finale(session: Session) -> Sections:

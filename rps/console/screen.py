@@ -78,9 +78,13 @@ def has_colour() -> bool:
 
 
 def has_symbols() -> bool:
-    """Say whether the terminal can show a hand. Linux's console cannot."""
-    return (is_a_modern_terminal() and os.getenv("TERM") != "linux"
+    """Say whether standard output can show emoji, such as a hand."""
+    return (is_a_modern_terminal() and has_emoji_font()
             and sys.stdout.encoding.lower().startswith("utf"))
+
+
+def has_emoji_font() -> bool:
+    return os.getenv("TERM") != "linux"  # Linux's own console has none
 
 
 def paint(text: str, colour: int) -> str:

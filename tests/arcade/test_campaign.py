@@ -141,7 +141,8 @@ async def test_a_puzzle_is_carried_on_from_the_typed_game(monkeypatch):
         assert "streak is" not in visit.text
         visit.type("c")
         await visit.sees("Copied")
-        assert visit.app.clipboard.startswith(f"rps puzzle 7: {len(keys)}/30")
+        assert re.fullmatch(r"rps puzzle 7: .* \(par \d+\) [🟩🟥⬜]+",
+                            visit.app.clipboard)
         visit.type("agrgg")
         await visit.sees("NOT SOLVED", f"First score {len(keys)}/30")
         visit.type("t")
