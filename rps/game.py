@@ -67,6 +67,7 @@ class Game:
 
     def play_round(self) -> Round:
         """Play one round, and return it."""
+        # A match between two programs gets ready only once, as it starts.
         if self.match is None or self.match.has_a_person:
             self._get_ready()
         move1 = self.p1.move()
