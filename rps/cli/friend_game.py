@@ -136,9 +136,11 @@ class Visit(ExitStack):
             while len(game.rounds) < len(record.rounds) or (
                     not record.match.is_over()):
                 game.play_round()
-        except Quit:
+        except Quit as error:
+            self._exit_if_guest_was_closed(error)
             self._leave(finish=not self._has_given_up)
         except BaseException as error:
+            self._exit_if_guest_was_closed(error)
             is_ctrl_c = isinstance(error, KeyboardInterrupt)
             self._leave(finish=is_ctrl_c)
             if is_ctrl_c:
@@ -146,6 +148,15 @@ class Visit(ExitStack):
             self._announce_ending(game, record)
             raise
         self._announce_ending(game, record)
+
+    def _exit_if_guest_was_closed(self, error: BaseException) -> None:
+        """Send no goodbye for a closed window, so the guest can come back."""
+        if self._side.role == HOST or not self._can_type:
+            return
+        if isinstance(error, SystemExit):  # as SIGHUP and SIGTERM raise
+            raise error
+        if not sys.stdin.isatty():  # input can end before SIGHUP comes
+            sys.exit(1)
 
     def _new_game(self, record: Record) -> SavingGame:
         def commit(move: str) -> str:

@@ -168,6 +168,30 @@ def test_a_restarted_guest_carries_on_and_saves_no_round_twice():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGHUP", "end of input"])
+def test_a_guest_whose_window_was_closed_can_come_back(how):
+    # Under a shell, a closed terminal ends the input before any signal.
+    handler = signal.signal(signal.SIGHUP, signal.SIG_DFL
+                            if how == "SIGHUP" else signal.SIG_IGN)
+    try:
+        ann, bo, line = ann_ahead("--best-of", 5)
+    finally:
+        signal.signal(signal.SIGHUP, handler)
+    bo.expect("move> ")
+    if how == "end of input":
+        bo.ptyproc.fileobj.close()
+    else:
+        bo.kill(getattr(signal, how))
+    ann.expect("connection is lost")
+    bo = terminal("join", *line)
+    bo.expect("Carrying on after 2 rounds")
+    play(ann, bo)
+    for each in (ann, bo):
+        each.expect("Ann wins the game")
+        each.close()
+
+
+@pytest.mark.slow
 def test_quitting_after_the_friend_has_died_is_no_loss():
     ann, bo, _ = ann_ahead("--best-of", 5)
     bo.kill(signal.SIGKILL)
