@@ -1,14 +1,17 @@
 """Taking in the side files that releases 2.0 and 3.0 left beside a CSV.
 
 A copy of the folder can bring such a file back, so each one that is taken in
-leaves a marker in the data folder, with a digest of the CSV at that time. The
-file is taken in again only for a CSV with that digest, which must lack it.
+leaves a marker in the data folder: a digest of the CSV at that time, and which
+rows were taken. Those rows are taken again only for a CSV with that digest,
+which must lack them.
 """
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from rps.savefile.side_files import (
     SideFile,
@@ -22,23 +25,37 @@ from rps.support.files import remove, write_whole
 # What follows the CSV's name. A sync tool may have added to the middle.
 ENDING = re.compile(r"\.([0-9]+)-([0-9]{1,10})(?![0-9]).*"
                     r"\.(rounds|adding|draft|original|moved)", re.DOTALL)
+SETTLED = "none"  # in the marker of a file that the older rps had added
 
 
-def old_side_files(csv: Path, csv_data: bytes) -> dict[SideFile, Path]:
-    """Return the old files whose rounds the CSV lacks, by their new names."""
-    return {side: file for side, files in _groups(csv).items()
-            if (file := _file_to_add(side, files, csv_data))}
+class OldRows(NamedTuple):
+    """Rows `start` to `end` of an old `file`, which the CSV lacks."""
+
+    file: Path
+    start: int
+    end: int
+    data: bytes  # the header, and those rows
+    side: SideFile  # their new name
 
 
-def take_in(csv: Path, csv_data: bytes) -> None:
-    """Move those files into the data folder, and remove the other old ones."""
+def old_side_files(csv: Path, csv_data: bytes) -> list[OldRows]:
+    return [rows for side, files in _groups(csv).items()
+            if (rows := _rows_to_add(side, files, csv_data))]
+
+
+def take_in(csv: Path, csv_data: bytes, say: Callable[[str], object]) -> None:
+    """Move those rows into the data folder, and remove the old files."""
     for side, files in _groups(csv).items():
         if any(map(is_locked, files)):  # an older rps is still playing
             continue
-        state = "none"
-        if file := _file_to_add(side, files, csv_data):
-            write_whole(side.path, file.read_bytes())
-            state = digest(csv_data)
+        state = SETTLED
+        if rows := _rows_to_add(side, files, csv_data):
+            write_whole(rows.side.path, rows.data)
+            state = f"{digest(csv_data)}-{rows.start}-{rows.end}"
+            if rows.start:
+                say(f"{rows.file.name} is back. Its rounds up to number "
+                    f"{rows.start} were added to a file of that name before, "
+                    "and are not added again.")
         (side_folder() / f"{side.time}-{side.pid}.{state}.taken").touch()
         with suppress(OSError):  # the marker makes any that stay harmless
             for each in files:
@@ -57,17 +74,35 @@ def _groups(csv: Path) -> dict[SideFile, list[Path]]:
     return groups
 
 
-def _file_to_add(side: SideFile, files: list[Path],
-                 csv_data: bytes) -> Path | None:
+def _rows_to_add(side: SideFile, files: list[Path],
+                 csv_data: bytes) -> OldRows | None:
     endings = {file.suffix for file in files}
     # An .adding file with no draft was added. A later file has the rounds of
     # one that is marked as .moved.
     if ".moved" in endings or ".adding" in endings and ".draft" not in endings:
         return None
-    states = {marker.suffixes[-2][1:] for marker in side_folder().glob(
-        f"{side.time}-{side.pid}.*.taken")}
-    if states and digest(csv_data) not in states:
+    file = max((each for each in files
+                if each.suffix in (".rounds", ".adding")),
+               key=lambda each: each.stat().st_size, default=None)
+    start = _rows_taken(side, csv_data)
+    if file is None or start is None:
         return None
-    return max((file for file in files
-                if file.suffix in (".rounds", ".adding")),
-               key=lambda file: file.stat().st_size, default=None)
+    # A line with no end was never shown.
+    lines = [line + b"\n" for line in file.read_bytes().split(b"\n")[:-1]]
+    header, rows = lines[:1], lines[1:]
+    # The earlier rows may still be waiting, under the side file's own name.
+    return OldRows(file, start, len(rows), b"".join(header + rows[start:]),
+                   side._replace(time=side.time + start))
+
+
+def _rows_taken(side: SideFile, csv_data: bytes) -> int | None:
+    """Count the rows not to be taken again, or return None if that is all."""
+    states = [marker.suffixes[-2][1:] for marker in side_folder().glob(
+        f"{side.time}-{side.pid}.*.taken")]
+    taken = [state.split("-") for state in states if state != SETTLED]
+    if starts := [int(start) for csv_digest, start, _ in taken
+                  if csv_digest == digest(csv_data)]:
+        return min(starts)
+    if SETTLED in states:
+        return None
+    return max((int(end) for _, _, end in taken), default=0)

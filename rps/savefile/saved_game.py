@@ -21,6 +21,7 @@ from rps.savefile.side_files import (
     digest,
     is_locked,
     key_of,
+    labelled_side_files,
     make_side_folder,
     new_side_file,
     side_files,
@@ -73,14 +74,16 @@ class SavedGame:
         with self._locked():
             data, table = self._read_csv()
             rounds, opponents = table.rounds[:], table.opponents[:]
-            files = old_side_files(self.path, data)
+            files = {rows.side: (rows.file, rows.data)
+                     for rows in old_side_files(self.path, data)}
             for side in side_files(self.path):
-                files[side] = side.path
-            for side, file in sorted(files.items()):
-                if file != side.path or not side.is_added(data):
-                    _, waiting = self._read_side(file)
-                    rounds += waiting.rounds
-                    opponents += waiting.opponents
+                files.pop(side, None)
+                if not side.is_added(data):
+                    files[side] = side.path, _read(side.path)
+            for side in sorted(files):
+                _, waiting = self._parse_side(*files[side])
+                rounds += waiting.rounds
+                opponents += waiting.opponents
         self.waiting = len(rounds) - len(table.rounds)
         return table._replace(rounds=rounds, opponents=opponents)
 
@@ -103,8 +106,9 @@ class SavedGame:
                     f"waiting for {self.name}, and "
                     f"{'is' if added == 1 else 'are'} now added to "
                     f"{'a new' if is_new else 'the'} file of that name.")
+            self._tell_of_files_that_have_gone()
             self._stamp = _stamp_of(self.path)
-            self._side = new_side_file(self.path).path
+            self._side = new_side_file(self.path)
             try:
                 why_unlocked = self._open_side_file()
                 self._catch_up()
@@ -130,8 +134,8 @@ class SavedGame:
     def close(self) -> bool:
         """Add this game's rounds to the CSV. Say whether all are there."""
         self._write_log()
-        if unsaved := self._log.count(b"\n", max(size_at(self._side) or 0,
-                                                 len(SIDE_HEADER))):
+        written = max(size_at(self._side.path) or 0, len(SIDE_HEADER))
+        if unsaved := self._log.count(b"\n", written):
             self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
         with self._locked():
             self._held.close()
@@ -162,11 +166,11 @@ class SavedGame:
     def _open_side_file(self) -> str:
         """Open it at its start. Say why it has no lock, if it has none."""
         make_side_folder()
-        self._side.touch()
-        file = self._side.open("rb+", 0)
+        self._side.create()
+        file = self._side.path.open("rb+", 0)
         self._held.close()
         self._file = self._held.enter_context(file)
-        return lock(self._file, self._side, self._held)
+        return lock(self._file, self._side.path, self._held)
 
     def _catch_up(self) -> None:
         while (written := self._file.tell()) < len(self._log):
@@ -177,14 +181,15 @@ class SavedGame:
             if len(self._log) > LARGEST_FILE:
                 raise OSError(0, f"the limit is {LARGEST_FILE >> 20} MiB")
             self._catch_up()
-            if size_at(self._side) != len(self._log):  # someone has removed it
+            if size_at(self._side.path) != len(self._log):  # it was removed
                 self._open_side_file()
                 self._catch_up()
                 self._file.truncate()
         except OSError as error:
             if self.is_saving:
-                self._say(f"Cannot save: {unwritable(self._side, error)}. The "
-                          "game goes on, and will catch up if it can.")
+                why = unwritable(self._side.path, error)
+                self._say(f"Cannot save: {why}. The game goes on, and will "
+                          "catch up if it can.")
             self.is_saving = False
         else:
             if not self.is_saving:
@@ -194,12 +199,18 @@ class SavedGame:
     def _leave_waiting(self) -> None:
         """Say where the rounds are, now that the CSV has gone."""
         if self.added:
-            self._say(f"{self.path} has gone. The rounds wait in "
-                      f"{os.path.realpath(self._side)}. Once the file is "
-                      "back, the next game will add them.")
+            self._say(_has_gone(self._side))
         else:
             with suppress(OSError):
-                self._side.unlink()
+                self._side.clear_up(is_added=True)
+
+    def _tell_of_files_that_have_gone(self) -> None:
+        """Mention other games' rounds, as their file may have been moved."""
+        for side in labelled_side_files():
+            has_rounds = (size_at(side.path) or 0) > len(SIDE_HEADER)
+            if has_rounds and not (os.path.exists(side.csv)
+                                   or is_locked(side.path)):
+                self._say(_has_gone(side))
 
     def _add_side_files(self) -> tuple[int, bool]:
         """Add those of every game that has ended.
@@ -208,7 +219,7 @@ class SavedGame:
         """
         added = 0
         try:
-            take_in(self.path, self._csv_data())
+            take_in(self.path, self._csv_data(), self._say)
             for side in self._ended():
                 side.clear_up(side.is_added(self._csv_data()))
             for side in self._ended():
@@ -230,7 +241,7 @@ class SavedGame:
 
     def _add(self, side: SideFile) -> int:
         """Add one side file to the CSV, and return its number of rounds."""
-        lines, table = self._read_side(side.path)
+        lines, table = self._parse_side(side.path, _read(side.path))
         if table.rounds:
             try:
                 self._rewrite(side, csv.DictReader(lines))
@@ -291,9 +302,9 @@ class SavedGame:
         except BadLine as bad:
             raise bad.in_file(self.name) from None
 
-    def _read_side(self, file: Path) -> tuple[list[str], Table]:
+    def _parse_side(self, file: Path, data: bytes) -> tuple[list[str], Table]:
         # A line with no end was never shown.
-        data = b"".join(_read(file).rpartition(b"\n")[:2])
+        data = b"".join(data.rpartition(b"\n")[:2])
         try:
             return (data.decode(errors="replace").splitlines(),
                     read_table(data, self._rulebook))
@@ -314,6 +325,12 @@ def check_side_folder() -> None:
 def _no_side_folder(error: OSError) -> UserError:
     return UserError(f"cannot write {side_folder()}, where rounds wait until "
                      f"a game ends: {error.strerror}")
+
+
+def _has_gone(side: SideFile) -> str:
+    return (f"{side.csv} has gone. The rounds wait in "
+            f"{os.path.realpath(side.path)}. Once the file is back, the next "
+            "game with it will add them.")
 
 
 def _stamp_of(path: Path) -> tuple[int, int] | None:

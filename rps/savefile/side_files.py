@@ -16,7 +16,7 @@ from unicodedata import normalize
 from rps.savefile.data_folder import data_folder
 from rps.support.files import lock, remove
 
-WAITING, ADDING = ".rounds", ".adding"
+WAITING, ADDING, LABEL = ".rounds", ".adding", ".path"
 # KEY.TIME-PID.rounds, or the marker KEY.TIME-PID.BEFORE-SIZE-AFTER.adding
 NAME = re.compile(r"(?P<key>\w+)\.(?P<time>[0-9]+)-(?P<pid>[0-9]+)"
                   r"(\.rounds|\.\w+-[0-9]+-\w+\.adding)")
@@ -78,6 +78,12 @@ class SideFile(NamedTuple):
         """A second name for the old CSV, while the draft takes its place."""
         return self._beside_the_csv("original")
 
+    def create(self) -> None:
+        """Create it empty, with a label that holds the CSV's path."""
+        self.path.touch()
+        with suppress(OSError):  # the rounds matter more than the label
+            self.path.with_suffix(LABEL).write_bytes(bytes(self.csv))
+
     def mark_as_adding(self, before: bytes, after: bytes) -> None:
         """Note the CSV's content, in a name: a full disk may allow no more."""
         state = f"{digest(before)}-{len(after)}-{digest(after)}"
@@ -97,6 +103,7 @@ class SideFile(NamedTuple):
     def clear_up(self, is_added: bool) -> None:
         """Remove what adding it has left, however far that went."""
         if is_added:
+            remove(self.path.with_suffix(LABEL))
             remove(self.path)
         for marker in self._markers():
             remove(marker)
@@ -123,6 +130,15 @@ def side_files(csv: Path) -> list[SideFile]:
             if (named := NAME.fullmatch(file.name)) and named["key"] == key:
                 sides.add(SideFile(int(named["time"]), int(named["pid"]), csv))
     return sorted(sides)
+
+
+def labelled_side_files() -> list[SideFile]:
+    """List the side files of every CSV that a label names."""
+    csvs = set()
+    for label in side_folder().glob(f"*{LABEL}"):
+        with suppress(OSError):
+            csvs.add(Path(os.fsdecode(label.read_bytes())))
+    return [side for csv in sorted(csvs) for side in side_files(csv)]
 
 
 def new_side_file(csv: Path) -> SideFile:

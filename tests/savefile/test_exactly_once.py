@@ -269,6 +269,18 @@ def test_an_old_side_file_is_added_once_though_it_returns(endings, is_added):
         assert saved() == readable() and os.listdir() == ["game.csv"]
 
 
+def test_an_old_side_file_that_returns_longer_gives_only_its_new_rounds():
+    write("game.csv", HEADER)
+    side = waiting("game.csv.1-4.rounds", "a")
+    longer = side.read_bytes() + b"paper,rock,win,b,\npaper,ro"
+    opened().close()
+    for _ in range(2):
+        write(side, longer)
+        assert readable() == {"a": 1, "b": 1}
+        opened(said := []).close()
+        assert saved() == {"a": 1, "b": 1} and "not added again" in said[0]
+
+
 def test_an_old_side_file_is_added_once_to_each_copy_of_its_csv(monkeypatch):
     copy_folder(ROOT / "tests/fixtures/side-file-2", "A")
     for copy in "BC":
@@ -373,6 +385,24 @@ def test_a_drive_that_is_away_loses_nothing(is_back_in_time):
     assert game.close() and os.listdir("drive") == ["game.csv"]
     assert SavedGame("drive/game.csv", CLASSIC).read().opponents == [*"ab"]
     assert len(said) == (0 if is_back_in_time else 2) and not sides()
+
+
+def test_rounds_are_mentioned_if_their_folder_was_moved_after_a_crash():
+    write("A/me.csv", HEADER)
+    with start("--save", "A/me.csv") as game:
+        game.stdin.write("r\n")
+        game.stdin.flush()
+        while "Round 1" not in game.stdout.readline():
+            assert game.poll() is None
+        game.kill()
+    assert "has gone" not in rps("--save", "other.csv")
+    os.rename("A", "B")
+    said = rps("--save", "B/me.csv")
+    assert f"{Path('A/me.csv').resolve()} has gone" in said
+    assert str(sides()[0].resolve()) in said
+    os.rename("B", "A")
+    assert "after 1 round" in rps("--save", "A/me.csv")
+    assert not os.listdir(side_files.side_folder())
 
 
 @pytest.mark.parametrize(("when", "other", "told"), [
