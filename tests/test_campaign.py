@@ -1,6 +1,7 @@
 """The typed campaign, and its last opponent."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -35,6 +36,12 @@ def test_it_keeps_a_secret_until_it_is_cracked_and_remembers():
 def test_next_skips_an_opponent_and_comes_back_to_it():
     said = rps(*SAVE, typed="next\np\ns\nr\np\ns\n")
     assert said.count("1 of 7: Badger") == 2 and "Otter," not in said
+
+
+def test_next_goes_round_every_opponent_that_is_left():
+    cracked("cycle")
+    said = rps(*SAVE, typed="next\n" * 6)
+    assert re.findall(r"Opponent (\d) of", said) == [*"1345671"]
 
 
 def test_restart_keeps_the_rounds_and_the_puzzles():

@@ -1,6 +1,7 @@
 """The campaign: its opponents, their secrets, and what beating them earns."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -91,19 +92,22 @@ class Campaign:
     @property
     def unbeaten(self) -> Opponent | None:
         """The first step that is still to be won."""
-        return next((each for each in self.ladder
+        return self._first_unbeaten(self.ladder)
+
+    def skip(self, opponent: Opponent) -> Opponent:
+        """Return the following step still to be won, going round the end."""
+        place = self.ladder.index(opponent)
+        others = [*self.ladder[place + 1:], *self.ladder[:place]]
+        return self._first_unbeaten(others) or opponent
+
+    def _first_unbeaten(self, steps: Iterable[Opponent]) -> Opponent | None:
+        return next((each for each in steps
                      if not self._progress.earned(each.name)), None)
 
-    def next_step(self, opponent: Opponent) -> Opponent:
-        """Return the first other step still to be won, or else this one."""
-        return next((each for each in self.ladder if each is not opponent
-                     and not self._progress.earned(each.name)), opponent)
-
     def after(self, opponent: Opponent) -> Opponent | None:
-        """Return the next step, or else today's puzzle."""
-        following = self.next_step(opponent)
-        if following is opponent:
-            following = self._todays(is_hard=False)
+        """Return the first other step to be won, or else today's puzzle."""
+        others = [each for each in self.ladder if each is not opponent]
+        following = self._first_unbeaten(others) or self._todays(is_hard=False)
         is_the_end = opponent.is_a_person or following is opponent
         return None if is_the_end else following
 

@@ -63,7 +63,7 @@ class TypedCampaign:
                 if self._play_match(opponent):
                     opponent = campaign.unbeaten
             except Skip:
-                opponent = campaign.next_step(opponent)
+                opponent = campaign.skip(opponent)
             except Quit:
                 show(f"\nYour run so far:\n{campaign.describe_run()}")
                 return False
@@ -152,7 +152,7 @@ class CampaignPrompt(RoundPrompt):
 
     def next(self) -> str:
         opponent = self._typed.match.opponent
-        if self._campaign.next_step(opponent) is opponent:
+        if self._campaign.skip(opponent) is opponent:
             return "This is the only opponent left."
         raise Skip
 
