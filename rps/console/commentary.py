@@ -131,7 +131,7 @@ class Console(BaseConsole):
             self._announce_streak(winner)
 
     def announce_quit(self, match: Match) -> None:
-        if not self._game.rounds:
+        if not self._game.rounds or self._was_passed_over(match):
             return
         for seat in seats_of_people(self._game) or [1]:
             if seat == 2 or not self._options.is_quiet:
@@ -140,9 +140,10 @@ class Console(BaseConsole):
             self.say("The match was left early, so its score so far decides.")
 
     def announce_result(self, match: Match) -> None:
+        if self._was_passed_over(match):
+            return
         if not self._game.rounds:
-            if self.request() in ("", *LEAVING):
-                self.say("Goodbye!")
+            self.say("Goodbye!")
             return
         if match.is_a_stalemate():
             self.say(f"Stopped at the limit of {match.rounds_played():,} "
@@ -152,7 +153,7 @@ class Console(BaseConsole):
         self.say(f"Final score: {self._labelled_tally(match.score())}")
         if winner := match.winner():
             self.announce_winner(winner)
-        else:
+        elif match.rounds_played():
             self.say("The game is a tie.")
 
     def print_summary(self, seat: int) -> None:
@@ -164,6 +165,10 @@ class Console(BaseConsole):
         return ", ".join(
             f"{name}: {wins}" if name[-1:].isdigit() else f"{name} {wins}"
             for name, wins in zip((one, opponent or two), score))
+
+    def _was_passed_over(self, match: Match) -> bool:
+        """Say whether another game was asked for, before any round."""
+        return not (match.rounds_played() or self.request() in ("", *LEAVING))
 
     def _labelled_tally(self, score: tuple[int, int]) -> str:
         if self._options.is_resumed and score != self._game.score:

@@ -121,12 +121,16 @@ class Prompt:
 
         moves, words = words, self._with_commands(words)
         close = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
+        first = typed.partition(" ")[0]
         name = typed.replace("=", " ").rpartition(" ")[2]
         fitting = moves_beginning(typed, moves)
         if fitting and not self.is_secret():
             how = f"Did you mean {either(fitting)}?"
         elif typed in FAREWELLS:
             how = f"To end the game, type {as_a_command('quit', moves)}."
+        elif first in ("puzzle", "campaign") and first in words:
+            how = (f"Here, type {first} alone. For its options, quit, and "
+                   f"run: {rps_command(first, '--help')}")
         elif name in self._options.opponents:  # such as "--opponent cycle"
             how = f"To play against {name}, type: opponent {name}"
         # A guess at a hidden move would give it away.

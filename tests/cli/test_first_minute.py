@@ -33,6 +33,7 @@ def test_the_opening_mentions_the_rest_in_three_lines():
 @pytest.mark.parametrize(("typed", "advice"), [
     ("banana", "or help."), ("stop", "type quit"),
     ("bye", "type quit"), ("again", "no match to repeat"),
+    ("puzzle hard", "puzzle --help"), ("campaign --restart", "run: "),
     ("best of 4", "an odd number"), ("best of", "an odd number")])
 def test_a_word_that_starts_nothing_gets_advice(typed, advice):
     said = rps(typed=f"{typed}\nr\n").partition("Your move>")[2]
@@ -57,6 +58,14 @@ def test_a_match_from_the_prompt_returns_to_it_and_can_be_repeated():
         game.expect("You win the game.*type again")
     game.sendline("quit")
     assert "Goodbye" in finish(game)
+
+
+def test_a_resumed_game_of_no_rounds_is_no_tie():
+    game = ("--opponent", "rock", "--save", "me.csv")
+    rps(*game, typed="p\n")
+    assert "a tie" not in rps(*game, typed="quit\n")
+    before = rps(*game, typed="best of 1\np\n").partition("best of 1.")[0]
+    assert "Final score" not in before and "Wins:" not in before
 
 
 def test_a_piped_match_and_one_from_the_command_line_end_the_program():
