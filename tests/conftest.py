@@ -43,7 +43,7 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("TERM", "xterm")
     for name in ("NO_COLOR", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE",
-                 "XDG_DATA_HOME", "COLUMNS"):
+                 "XDG_DATA_HOME", "COLUMNS", "UV"):
         monkeypatch.delenv(name, raising=False)
     os.unsetenv("COLUMNS")  # which readline has set, unknown to os.environ
     yield
