@@ -21,6 +21,7 @@ from tests.helpers import (
     finish,
     rps,
     terminal,
+    windows_lacks,
     write,
 )
 from tests.network.peer import NONCE, Peer, Relay, connect, hosting
@@ -168,6 +169,7 @@ def test_a_restarted_guest_carries_on_and_saves_no_round_twice():
 
 
 @pytest.mark.slow
+@windows_lacks("SIGHUP")
 @pytest.mark.parametrize("how", ["SIGTERM", "SIGHUP", "end of input"])
 def test_a_guest_whose_window_was_closed_can_come_back(how):
     # Under a shell, a closed terminal ends the input before any signal.
