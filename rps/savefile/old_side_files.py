@@ -27,6 +27,8 @@ ENDING = re.compile(r"\.([0-9]+)-([0-9]{1,10})(?![0-9]).*"
                     r"\.(rounds|adding|draft|original|moved)", re.DOTALL)
 SETTLED = "none"  # in the marker of a file that the older rps had added
 
+Read = Callable[[Path], bytes]  # refuses a file that is unreadable or too big
+
 
 class OldRows(NamedTuple):
     """Rows `start` to `end` of an old `file`, which the CSV lacks."""
@@ -38,18 +40,20 @@ class OldRows(NamedTuple):
     side: SideFile  # their new name
 
 
-def old_side_files(csv: Path, csv_data: bytes) -> list[OldRows]:
+def old_side_files(csv: Path, csv_data: bytes, read: Read) -> list[OldRows]:
+    """List the rows of old side files that the CSV lacks."""
     return [rows for side, files in _groups(csv).items()
-            if (rows := _rows_to_add(side, files, csv_data))]
+            if (rows := _rows_to_add(side, files, csv_data, read))]
 
 
-def take_in(csv: Path, csv_data: bytes, say: Callable[[str], object]) -> None:
+def take_in(csv: Path, csv_data: bytes, read: Read,
+            say: Callable[[str], object]) -> None:
     """Move those rows into the data folder, and remove the old files."""
     for side, files in _groups(csv).items():
         if any(map(is_locked, files)):  # an older rps is still playing
             continue
         state = SETTLED
-        if rows := _rows_to_add(side, files, csv_data):
+        if rows := _rows_to_add(side, files, csv_data, read):
             write_whole(rows.side.path, rows.data)
             state = f"{digest(csv_data)}-{rows.start}-{rows.end}"
             if rows.start:
@@ -74,8 +78,8 @@ def _groups(csv: Path) -> dict[SideFile, list[Path]]:
     return groups
 
 
-def _rows_to_add(side: SideFile, files: list[Path],
-                 csv_data: bytes) -> OldRows | None:
+def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
+                 read: Read) -> OldRows | None:
     endings = {file.suffix for file in files}
     # An .adding file with no draft was added. A later file has the rounds of
     # one that is marked as .moved.
@@ -88,7 +92,7 @@ def _rows_to_add(side: SideFile, files: list[Path],
     if file is None or start is None:
         return None
     # A line with no end was never shown.
-    lines = [line + b"\n" for line in file.read_bytes().split(b"\n")[:-1]]
+    lines = [line + b"\n" for line in read(file).split(b"\n")[:-1]]
     header, rows = lines[:1], lines[1:]
     # The earlier rows may still be waiting, under the side file's own name.
     return OldRows(file, start, len(rows), b"".join(header + rows[start:]),

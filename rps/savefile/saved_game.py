@@ -75,7 +75,7 @@ class SavedGame:
             data, table = self._read_csv()
             rounds, opponents = table.rounds[:], table.opponents[:]
             files = {rows.side: (rows.file, rows.data)
-                     for rows in old_side_files(self.path, data)}
+                     for rows in old_side_files(self.path, data, _read)}
             for side in side_files(self.path):
                 files.pop(side, None)
                 if not side.is_added(data):
@@ -219,7 +219,7 @@ class SavedGame:
         """
         added = 0
         try:
-            take_in(self.path, self._csv_data(), self._say)
+            take_in(self.path, self._csv_data(), _read, self._say)
             for side in self._ended():
                 side.clear_up(side.is_added(self._csv_data()))
             for side in self._ended():

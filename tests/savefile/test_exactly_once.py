@@ -281,6 +281,14 @@ def test_an_old_side_file_that_returns_longer_gives_only_its_new_rounds():
         assert saved() == {"a": 1, "b": 1} and "not added again" in said[0]
 
 
+def test_an_old_side_file_past_the_limit_is_refused(monkeypatch):
+    write("game.csv", HEADER)
+    waiting("game.csv.1-4.rounds", "a")
+    monkeypatch.setattr(saved_game, "LARGEST_FILE", len(HEADER))
+    with pytest.raises(ValueError, match="rounds does not fit the limit"):
+        readable()
+
+
 def test_an_old_side_file_is_added_once_to_each_copy_of_its_csv(monkeypatch):
     copy_folder(ROOT / "tests/fixtures/side-file-2", "A")
     for copy in "BC":
