@@ -123,31 +123,33 @@ class Pair:
                                             winner) == winner
 
 
-@pytest.mark.parametrize("accident", [Pair.cut, Pair.restart_guest])
-@pytest.mark.parametrize("ending", ENDINGS, ids=str)
-def test_a_match_survives_an_accident_at_every_step(ending, accident):
+def interrupted_at_each_step(ending, interruption):
     for seed in range(5):
         for step in range(Pair(seed, ending).run({})):
             pair = Pair(seed, ending)
-            pair.run({step: [accident]})
-            if ending.is_set():
-                for side in (pair.host, pair.guest):
-                    assert len(side.records) == 2 and side.is_finished()
-            else:
-                assert len(pair.host.records[0].rounds) == 3
+            pair.run({step: [interruption]})
+            yield pair
+
+
+@pytest.mark.parametrize("accident", [Pair.cut, Pair.restart_guest])
+@pytest.mark.parametrize("ending", ENDINGS, ids=str)
+def test_a_match_survives_an_accident_at_every_step(ending, accident):
+    for pair in interrupted_at_each_step(ending, accident):
+        if ending.is_set():
+            for side in (pair.host, pair.guest):
+                assert len(side.records) == 2 and side.is_finished()
+        else:
+            assert len(pair.host.records[0].rounds) == 3
 
 
 @pytest.mark.parametrize("leaving", [Pair.host_leaves, Pair.guest_leaves])
 @pytest.mark.parametrize("ending", ENDINGS, ids=str)
 def test_two_connected_sides_agree_whenever_one_leaves(ending, leaving):
-    for seed in range(5):
-        for step in range(Pair(seed, ending).run({})):
-            pair = Pair(seed, ending)
-            pair.run({step: [leaving]})
-            host, guest = pair.host, pair.guest
-            assert host.is_closed and guest.is_closed
-            assert host.is_finished() == guest.is_finished() == (
-                not ending.is_set() or host.records[-1].match.is_over())
+    for pair in interrupted_at_each_step(ending, leaving):
+        host, guest = pair.host, pair.guest
+        assert host.is_closed and guest.is_closed
+        assert host.is_finished() == guest.is_finished() == (
+            not ending.is_set() or host.records[-1].match.is_over())
 
 
 @given(st.integers(), st.sampled_from(ENDINGS), st.dictionaries(
