@@ -169,6 +169,11 @@ class Finder:
 
     def _list(self, named: Named) -> ClassList:
         listed = list_class(named.path, self._options, named.left_out)
+        if named.left_out and late_folders(listed.folder):
+            # A student who is left out would be graded on late work alone.
+            raise UsageError(
+                f"{named.path} has late work, but some of its submissions "
+                f"were not named. Name the folder itself: {named.path}")
         if named.is_starred:
             listed.notes.append(Note(str(named.path), STARRED))
         self._refuse_a_class_as_one_student(listed)

@@ -32,6 +32,12 @@ def rocks():
     write_all("class", {"ann.py": ROCK, "bo/bot.py": ROCK})
 
 
+def test_late_work_is_not_graded_with_part_of_the_class(rocks):
+    write_all("class", {"cy.py": ROCK, "late/bo.py": PAPER})
+    with pytest.raises(ValueError, match="Name the folder itself: class"):
+        gather(glob("class/*.py"), (), CLASSIC)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", LANGUAGES)
 @pytest.mark.parametrize("layout", LAYOUTS)
