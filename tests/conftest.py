@@ -48,5 +48,5 @@ def own_folders(tmp_path, monkeypatch):
     os.unsetenv("COLUMNS")  # which readline has set, unknown to os.environ
     yield
     # Only a test that has run a bot has a launcher to close.
-    if launch := sys.modules.get("rps.classroom.bots.launch"):
+    if launch := sys.modules.get("rps.bots.runner.launch"):
         launch.launcher.close()

@@ -15,9 +15,9 @@ PYTHON = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin") / "python"
 INSTALL = ["pip", "install", "--quiet", "--disable-pip-version-check",
            "--no-cache-dir"]
 WINDOWS_CODE = ["rps/support/windows.py", "rps/support/files.py",
-                "rps/cli/streams.py", "rps/classroom/folders.py",
-                "rps/classroom/python_host/server.py",
-                "rps/classroom/bots/launch.py", "rps/network/terminal.py"]
+                "rps/cli/streams.py", "rps/bots/folders.py",
+                "rps/bots/python_host/server.py",
+                "rps/bots/runner/launch.py", "rps/network/terminal.py"]
 
 
 def run(*step):

@@ -18,8 +18,8 @@ LAYERS = [
     "adaptive nim savefile spock strategies", "network puzzle records",
     "__init__",
     "catalogue", "campaign",
-    "classroom.limits", "classroom.faults classroom.folders",
-    "classroom.games", "classroom.python_host", "classroom.bots",
+    "bots.limits", "bots.faults bots.folders",
+    "bots.games", "bots.python_host", "bots.runner", "bots",
     "classroom.submissions", "classroom.play", "classroom.results",
     "classroom.tournament", "classroom", "arcade tournament", "cli",
     "__main__"]
@@ -59,7 +59,7 @@ def modules_imported(nodes):
 
 def part_of(module):
     words = module.split(".")[1:] or ["__init__"]
-    return ".".join(words[:2 if words[0] == "classroom" else 1])
+    return ".".join(words[:2 if words[0] in ("bots", "classroom") else 1])
 
 
 IMPORTS = {module: modules_imported(nodes_of(path)) - {module}
@@ -96,7 +96,8 @@ def test_the_cores_tests_do_not_load_the_classroom():
     loaded = rps(command=[sys.executable, "-c", (
         "import sys; from tests import conftest, test_game, test_players, "
         "test_rulebook, test_rules, test_strategies; print(*sys.modules)")])
-    assert "rps.game" in loaded and "rps.classroom" not in loaded
+    assert "rps.game" in loaded
+    assert "rps.bots" not in loaded and "rps.classroom" not in loaded
 
 
 def test_nothing_compares_a_games_name():
@@ -121,8 +122,8 @@ def test_an_object_keeps_its_private_attributes_to_itself():
 @pytest.mark.parametrize("game", GAMES)
 def test_the_typed_games_need_no_classroom_and_no_arcade(game, monkeypatch):
     use_a_copy_of_rps(monkeypatch)
-    shutil.rmtree(Path("rps/classroom"))
-    shutil.rmtree(Path("rps/arcade"))
+    for package in ("bots", "classroom", "arcade"):
+        shutil.rmtree(Path("rps", package))
     for name in GAMES[game].computer_players:
         assert "game" in rps(game, "--opponent", name, command=BARE,
                              typed="r\n1 1\nhabits\nwhy\nhint\n")

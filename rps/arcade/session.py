@@ -182,7 +182,7 @@ class Session:
 
     def _end_if_slow(self, number: int, left: Future[None]) -> None:
         while not wait([left], GRACE).done:
-            from rps.classroom.bots.launch import launcher  # slow to load
+            from rps.bots.runner.launch import launcher  # slow to load
 
             self._cut_short.add(number)
             launcher.close()

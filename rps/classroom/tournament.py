@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing
 from math import ceil
 from secrets import randbelow
 
+from rps.bots.games.base import Coaching
+from rps.bots.runner.checkup import Checkup
+from rps.bots.runner.sandbox import check_hidden
 from rps.catalogue import GameKey
-from rps.classroom.bots.checkup import Checkup
-from rps.classroom.bots.sandbox import check_hidden
-from rps.classroom.games.base import Coaching
 from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.match import MatchResult, PlannedMatch
 from rps.classroom.play.playoff import Playoff

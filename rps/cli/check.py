@@ -4,12 +4,12 @@ import json
 from argparse import Namespace
 from contextlib import closing
 
+from rps.bots.faults import missing_packages
+from rps.bots.games.base import Coaching
+from rps.bots.runner.bot import Bot
+from rps.bots.runner.checkup import Checkup
+from rps.bots.runner.options import RunOptions, whole_path
 from rps.catalogue import choose_game
-from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.checkup import Checkup
-from rps.classroom.bots.options import RunOptions, whole_path
-from rps.classroom.faults import missing_packages
-from rps.classroom.games.base import Coaching
 from rps.classroom.play.settings import check_count
 from rps.classroom.play.workers import MOST_JOBS, Workers, check_bots, cores
 from rps.classroom.results.folder import ResultsFolder, wrote

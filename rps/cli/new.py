@@ -8,7 +8,7 @@ from rps.support.advice import rps_command
 from rps.support.files import create
 from rps.support.text import one_line
 
-STARTERS = Path(__file__).parents[1] / "classroom" / "games" / "starters"
+STARTERS = Path(__file__).parents[1] / "bots" / "games" / "starters"
 EPILOG = """\
 examples:
   rps new mybot.py

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from rps.classroom.games import BotGame
+from rps.bots.games import BotGame
 from rps.classroom.results.replay import Recording, StoredMatches
 from rps.cli.options import Parser
 from rps.console.screen import columns, show

@@ -43,8 +43,8 @@ def check_player(who: str, options: Namespace) -> None:
     """Refuse a player who cannot be found or loaded, whatever the game."""
     if who in GAMES[DEFAULT_GAME].players:
         return
-    from rps.classroom.bots.options import RunOptions
-    from rps.classroom.faults import BotFailed
+    from rps.bots.faults import BotFailed
+    from rps.bots.runner.options import RunOptions
     from rps.classroom.submissions.who import find_one, use_sandbox
 
     options.sandbox = use_sandbox([[who]], DEFAULT_GAME, options.sandbox)
@@ -60,8 +60,8 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
                      rounds: int | None, seat: int) -> Iterator[Any]:
     """Run someone else's bot, for the length of a game."""
     # Only now, so that the built-in players need no classroom.
-    from rps.classroom.bots.options import RunOptions
-    from rps.classroom.bots.process import Runner
+    from rps.bots.runner.options import RunOptions
+    from rps.bots.runner.process import Runner
     from rps.classroom.submissions.who import find_one, use_sandbox
     from rps.support.seeds import derive_seed
 

@@ -10,7 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
-from rps.classroom.bots import launch
+from rps.bots.runner import launch
 from tests.benchmarks.throughput import children_cpu, write_bots
 from tests.helpers import ROOT, write
 from tests.samples import lab_player

@@ -7,11 +7,11 @@ from contextlib import redirect_stdout
 import pytest
 
 from rps import CyclePlayer, Game, tournament
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.process import Runner
-from rps.classroom.bots.sandbox import why_no_sandbox
-from rps.classroom.faults import BotFailed
-from rps.classroom.games import hands
+from rps.bots.faults import BotFailed
+from rps.bots.games import hands
+from rps.bots.runner.options import RunOptions
+from rps.bots.runner.process import Runner
+from rps.bots.runner.sandbox import why_no_sandbox
 from rps.classroom.submissions.who import find, find_one
 from rps.cli import check
 from rps.support.errors import UserError

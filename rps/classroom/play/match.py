@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
-from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.process import Runner
-from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.games.base import Totals
+from rps.bots.faults import BotFailed, Fault
+from rps.bots.games.base import Totals
+from rps.bots.runner.bot import Bot
+from rps.bots.runner.process import Runner
 from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
 from rps.support.seeds import derive_seed

@@ -9,9 +9,9 @@ have provoked is not held against it.
 from collections.abc import Iterator
 from itertools import combinations, count, product
 
-from rps.classroom.bots.bot import Bot
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.faults import Fault
+from rps.bots.faults import Fault
+from rps.bots.runner.bot import Bot
+from rps.bots.runner.options import RunOptions
 from rps.classroom.play.match import Key, MatchResult, PlannedMatch
 from rps.classroom.submissions.roster import Roster
 

@@ -11,8 +11,8 @@ from math import fsum, sqrt
 from statistics import fmean, variance
 from typing import NamedTuple
 
-from rps.classroom.games import BotGame
-from rps.classroom.games.base import Totals
+from rps.bots.games import BotGame
+from rps.bots.games.base import Totals
 from rps.classroom.play.match import PlannedMatch
 from rps.classroom.play.schedule import Schedule
 from rps.classroom.submissions.roster import Roster

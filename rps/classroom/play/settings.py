@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from math import ceil
 from typing import NamedTuple
 
+from rps.bots.games import BotGame, bot_game
+from rps.bots.games.base import Position
+from rps.bots.runner.options import RunOptions, near_path, whole_path
 from rps.catalogue import GameKey, choose_game
-from rps.classroom.bots.options import RunOptions, near_path, whole_path
-from rps.classroom.games import BotGame, bot_game
-from rps.classroom.games.base import Position
 from rps.classroom.submissions.platforms import PLATFORMS
 from rps.support.advice import command_line
 from rps.support.errors import UsageError

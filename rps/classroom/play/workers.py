@@ -16,11 +16,11 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from rps.classroom.bots import launch
-from rps.classroom.bots.bot import Bot, ClassBot, HostedBot
-from rps.classroom.bots.checkup import Checkup, check_up
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.games.base import Coaching
+from rps.bots.games.base import Coaching
+from rps.bots.runner import launch
+from rps.bots.runner.bot import Bot, ClassBot, HostedBot
+from rps.bots.runner.checkup import Checkup, check_up
+from rps.bots.runner.options import RunOptions
 from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.match import MatchResult, PlannedMatch, play_pairing
 from rps.classroom.play.settings import Settings

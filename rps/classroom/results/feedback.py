@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from unicodedata import category, normalize
 
-from rps.classroom.bots.bot import Bot, Student
-from rps.classroom.bots.digests import digest
-from rps.classroom.faults import OTHER_INTERFACE, Fault
-from rps.classroom.folders import is_source
+from rps.bots.faults import OTHER_INTERFACE, Fault
+from rps.bots.folders import is_source
+from rps.bots.runner.bot import Bot, Student
+from rps.bots.runner.digests import digest
 from rps.classroom.results.grades import Grade
 from rps.classroom.results.standings import Standing, Standings, decimal
 from rps.support.advice import command_line

@@ -12,9 +12,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from warnings import warn
 
+from rps.bots.folders import CLUTTER, DIGESTS, JOURNAL
+from rps.bots.runner.bot import Bot, Student
 from rps.catalogue import CUSTOM, RULES_FILE
-from rps.classroom.bots.bot import Bot, Student
-from rps.classroom.folders import CLUTTER, DIGESTS, JOURNAL
 from rps.classroom.results.feedback import feedback_names, tournament_feedback
 from rps.classroom.results.gradebook import (
     AS_WRITTEN,

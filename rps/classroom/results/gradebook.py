@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Student
+from rps.bots.runner.bot import Student
 from rps.classroom.results.grades import Grade
 from rps.classroom.results.standings import decimal
 from rps.support.errors import UserError

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Bot, Student
-from rps.classroom.bots.checkup import Checkup
+from rps.bots.runner.bot import Bot, Student
+from rps.bots.runner.checkup import Checkup
 from rps.classroom.results.standings import Standing, Standings
 
 

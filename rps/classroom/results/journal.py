@@ -8,11 +8,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from rps.bots.faults import Fault
+from rps.bots.folders import JOURNAL, JOURNAL_START, is_a_journal
+from rps.bots.games.base import Totals
+from rps.bots.runner.clock import allowance
 from rps.catalogue import GAMES
-from rps.classroom.bots.clock import allowance
-from rps.classroom.faults import Fault
-from rps.classroom.folders import JOURNAL, JOURNAL_START, is_a_journal
-from rps.classroom.games.base import Totals
 from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
 from rps.classroom.play.settings import MOST_MATCHES, Settings
 from rps.support.errors import UserError

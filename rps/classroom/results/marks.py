@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from rps.classroom.bots.bot import Bot, Student
-from rps.classroom.bots.checkup import Checkup
-from rps.classroom.games import BotGame
-from rps.classroom.games.likeness import BASIC_PLAYERS, intended_player
+from rps.bots.games import BotGame
+from rps.bots.games.likeness import BASIC_PLAYERS, intended_player
+from rps.bots.runner.bot import Bot, Student
+from rps.bots.runner.checkup import Checkup
 from rps.classroom.results.feedback import fault_lines, feedback_files
 from rps.classroom.results.folder import gradebook_files
 from rps.classroom.results.gradebook import Row, with_other_rows, yes_or_no

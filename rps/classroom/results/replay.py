@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rps.classroom.folders import JOURNAL
-from rps.classroom.games import bot_game
-from rps.classroom.games.base import Replay
+from rps.bots.folders import JOURNAL
+from rps.bots.games import bot_game
+from rps.bots.games.base import Replay
 from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
 from rps.classroom.results.gradebook import last_graded
 from rps.classroom.results.journal import MOVES, Journal, Results, read_lines

@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rps.classroom.bots.checkup import Checkup
-from rps.classroom.faults import missing_packages
-from rps.classroom.games.base import Totals
+from rps.bots.faults import missing_packages
+from rps.bots.games.base import Totals
+from rps.bots.runner.checkup import Checkup
 from rps.classroom.play.playoff import Playoff
 from rps.classroom.play.schedule import Schedule
 from rps.classroom.play.scores import (

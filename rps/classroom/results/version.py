@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rps.classroom.bots.bot import Bot
+from rps.bots.runner.bot import Bot
 from rps.classroom.play.match import Key, MatchResult
 from rps.classroom.play.settings import Settings
 from rps.classroom.results.journal import Results

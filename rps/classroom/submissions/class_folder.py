@@ -13,12 +13,12 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from rps.classroom import folders
-from rps.classroom.bots import launch
-from rps.classroom.bots.bot import Bot, Student, Submission
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.sandbox import check_hidden
-from rps.classroom.folders import MOST_FILES, SHARED, entries_of, walk
+from rps.bots import folders
+from rps.bots.folders import MOST_FILES, SHARED, entries_of, walk
+from rps.bots.runner import launch
+from rps.bots.runner.bot import Bot, Student, Submission
+from rps.bots.runner.options import RunOptions
+from rps.bots.runner.sandbox import check_hidden
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.downloads import (
     entries_of_download,

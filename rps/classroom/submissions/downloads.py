@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rps.classroom.folders import is_source, walk
+from rps.bots.folders import is_source, walk
 from rps.classroom.submissions.entry import Entry
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.platforms import Upload, text_hash

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom import folders
-from rps.classroom.bots.bot import Student
+from rps.bots import folders
+from rps.bots.runner.bot import Student
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.java import LAB_FILES, LAB_PACKAGE
 from rps.classroom.submissions.platforms import Upload

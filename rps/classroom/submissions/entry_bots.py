@@ -6,11 +6,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from rps.classroom import folders
-from rps.classroom.bots.bot import Bot, Submission
-from rps.classroom.faults import Fault
-from rps.classroom.limits import LARGEST_SUBMISSION
-from rps.classroom.python_host.survey import Context
+from rps.bots import folders
+from rps.bots.faults import Fault
+from rps.bots.limits import LARGEST_SUBMISSION
+from rps.bots.python_host.survey import Context
+from rps.bots.runner.bot import Bot, Submission
 from rps.classroom.submissions.downloads import LEADS_OUT
 from rps.classroom.submissions.entry import Entry
 from rps.classroom.submissions.examine import Examiner, Found, Note, is_a_bot

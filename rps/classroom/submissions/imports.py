@@ -10,10 +10,10 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from rps.classroom.folders import JAVASCRIPT, is_python
-from rps.classroom.python_host import syntax
-from rps.classroom.python_host.observer import LIBRARIES
-from rps.classroom.python_host.source import read_source
+from rps.bots.folders import JAVASCRIPT, is_python
+from rps.bots.python_host import syntax
+from rps.bots.python_host.observer import LIBRARIES
+from rps.bots.python_host.source import read_source
 
 LARGEST_SOURCE = 16 * 2**20  # bytes
 OWN_RPS = "rps.py"  # what the usual course calls its file

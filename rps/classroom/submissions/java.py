@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Bot, LabBot, ProgramBot, Submission
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.faults import BotFailed, Fault
-from rps.classroom.folders import SHARED, walk
-from rps.classroom.python_host.source import read_source
+from rps.bots.faults import BotFailed, Fault
+from rps.bots.folders import SHARED, walk
+from rps.bots.python_host.source import read_source
+from rps.bots.runner.bot import Bot, LabBot, ProgramBot, Submission
+from rps.bots.runner.options import RunOptions
 from rps.classroom.submissions.imports import LARGEST_SOURCE
 from rps.classroom.submissions.java_compiler import (
     OUR_JAVA,

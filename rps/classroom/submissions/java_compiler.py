@@ -10,13 +10,13 @@ from threading import Lock
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from rps.classroom.bots.bot import ProgramBot
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.bots.process import Runner
-from rps.classroom.bots.protocol import ProgramProcess
-from rps.classroom.bots.sandbox import WAY_OUT
-from rps.classroom.faults import NOT_UTF8, BotFailed, Fault
-from rps.classroom.folders import SHARED
+from rps.bots.faults import NOT_UTF8, BotFailed, Fault
+from rps.bots.folders import SHARED
+from rps.bots.runner.bot import ProgramBot
+from rps.bots.runner.options import RunOptions
+from rps.bots.runner.process import Runner
+from rps.bots.runner.protocol import ProgramProcess
+from rps.bots.runner.sandbox import WAY_OUT
 from rps.support.errors import UserError
 from rps.support.text import UNREADABLE
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from rps.classroom import folders
-from rps.classroom.bots.bot import Student
-from rps.classroom.bots.digests import digests
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.folders import LATE
+from rps.bots import folders
+from rps.bots.folders import LATE
+from rps.bots.runner.bot import Student
+from rps.bots.runner.digests import digests
+from rps.bots.runner.options import RunOptions
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.class_folder import entries_in, with_files
 from rps.classroom.submissions.downloads import entries_of_download

@@ -7,8 +7,8 @@ from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
+from rps.bots import folders
 from rps.catalogue import game_with_key
-from rps.classroom import folders
 from rps.classroom.submissions.entry import is_work
 
 

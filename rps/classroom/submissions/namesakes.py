@@ -6,8 +6,8 @@ from dataclasses import replace
 from inspect import getclosurevars, isfunction
 from pathlib import Path
 
-from rps.classroom.bots.bot import Bot, Student
-from rps.classroom.folders import is_source, is_zip
+from rps.bots.folders import is_source, is_zip
+from rps.bots.runner.bot import Bot, Student
 from rps.classroom.submissions.examine import Found
 from rps.classroom.submissions.named_paths import Named
 

@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Student
-from rps.classroom.folders import (
+from rps.bots.folders import (
     SHARED,
     is_late_folder,
     is_source,
@@ -17,7 +16,8 @@ from rps.classroom.folders import (
     unwrapped,
     visible_in,
 )
-from rps.classroom.python_host.source import read_source
+from rps.bots.python_host.source import read_source
+from rps.bots.runner.bot import Student
 from rps.classroom.submissions.java import LAB_CLASSES
 from rps.classroom.submissions.workspace import real_name
 

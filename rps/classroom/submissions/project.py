@@ -7,8 +7,8 @@ So a folder with two students' bots is a class before any code runs.
 from collections import defaultdict
 from pathlib import Path
 
-from rps.classroom.folders import NODES, has_class_folders, is_python
-from rps.classroom.python_host.survey import Context
+from rps.bots.folders import NODES, has_class_folders, is_python
+from rps.bots.python_host.survey import Context
 from rps.classroom.submissions.class_folder import Handouts, with_files
 from rps.classroom.submissions.entry import ClassList, Entry
 from rps.classroom.submissions.examine import Examiner

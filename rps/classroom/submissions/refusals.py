@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from rps.classroom import folders
-from rps.classroom.bots.options import near_path
-from rps.classroom.folders import LATE, SHARED
+from rps.bots import folders
+from rps.bots.folders import LATE, SHARED
+from rps.bots.runner.options import near_path
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.named_paths import Named, starred_folders

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from difflib import get_close_matches
 
-from rps.classroom.bots.bot import Student
+from rps.bots.runner.bot import Student
 from rps.classroom.submissions.entry import ClassList, bare_name
 from rps.support.errors import UsageError
 from rps.support.text import brief, either, folded

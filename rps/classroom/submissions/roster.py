@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rps.classroom.bots.bot import Bot, Student
-from rps.classroom.bots.digests import digests, installation_of
-from rps.classroom.bots.options import RunOptions
-from rps.classroom.folders import is_source
+from rps.bots.folders import is_source
+from rps.bots.runner.bot import Bot, Student
+from rps.bots.runner.digests import digests, installation_of
+from rps.bots.runner.options import RunOptions
 from rps.classroom.submissions.examine import Found, Note, SeparateNote
 from rps.classroom.submissions.namesakes import tell_apart
 from rps.classroom.submissions.who import Finder, Who

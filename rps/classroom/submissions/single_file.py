@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from rps.classroom import folders
-from rps.classroom.bots.bot import Bot, ProgramBot, Student, Submission
-from rps.classroom.bots.sandbox import check_hidden
-from rps.classroom.folders import SHARED, entries_of, is_source, size_of, walk
-from rps.classroom.limits import LARGEST_SUBMISSION
-from rps.classroom.python_host.survey import Context
+from rps.bots import folders
+from rps.bots.folders import SHARED, entries_of, is_source, size_of, walk
+from rps.bots.limits import LARGEST_SUBMISSION
+from rps.bots.python_host.survey import Context
+from rps.bots.runner.bot import Bot, ProgramBot, Student, Submission
+from rps.bots.runner.sandbox import check_hidden
 from rps.classroom.submissions.class_folder import (
     Handouts,
     originals_of,

@@ -7,18 +7,18 @@ from contextlib import closing, suppress
 from difflib import get_close_matches
 from functools import cache
 
-from rps.catalogue import GAMES
-from rps.classroom.bots.bot import (
+from rps.bots.folders import LATE, is_folder_or_zip, is_zip, late_folders
+from rps.bots.games import BotGame
+from rps.bots.runner.bot import (
     Bot,
     BuiltInBot,
     ClassBot,
     HostedBot,
     Student,
 )
-from rps.classroom.bots.options import RunOptions, near_path
-from rps.classroom.bots.sandbox import why_no_sandbox
-from rps.classroom.folders import LATE, is_folder_or_zip, is_zip, late_folders
-from rps.classroom.games import BotGame
+from rps.bots.runner.options import RunOptions, near_path
+from rps.bots.runner.sandbox import why_no_sandbox
+from rps.catalogue import GAMES
 from rps.classroom.submissions.class_folder import examine_class, list_class
 from rps.classroom.submissions.entry import ClassList, is_work
 from rps.classroom.submissions.examine import Examiner, Found, Note

@@ -16,10 +16,10 @@ from unicodedata import normalize
 from weakref import finalize
 from zipfile import ZipFile, ZipInfo
 
-from rps.classroom import folders
-from rps.classroom.bots.launch import start_detached
-from rps.classroom.folders import MOST_FILES, is_source, is_zip, walk
-from rps.classroom.limits import LARGEST_SUBMISSION
+from rps.bots import folders
+from rps.bots.folders import MOST_FILES, is_source, is_zip, walk
+from rps.bots.limits import LARGEST_SUBMISSION
+from rps.bots.runner.launch import start_detached
 from rps.classroom.submissions.imports import SyntaxTrees
 from rps.support.errors import UserError
 

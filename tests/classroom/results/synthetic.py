@@ -2,9 +2,9 @@
 
 from random import Random
 
-from rps.classroom.bots.bot import BuiltInBot, Student
-from rps.classroom.faults import Fault
-from rps.classroom.games.base import Totals
+from rps.bots.faults import Fault
+from rps.bots.games.base import Totals
+from rps.bots.runner.bot import BuiltInBot, Student
 from rps.classroom.play.match import MatchResult
 from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.settings import checked_settings

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from rps.classroom.bots.bot import Student
+from rps.bots.runner.bot import Student
 from rps.classroom.results.feedback import file_stems
 from rps.classroom.results.folder import ResultsFolder
 from tests.classroom.helpers import run_tournament

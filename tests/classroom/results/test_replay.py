@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rps.classroom.games import bot_game
+from rps.bots.games import bot_game
 from rps.cli import replay as command
 from rps.support.errors import UserError
 from tests.classroom.helpers import run_tournament

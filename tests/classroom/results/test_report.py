@@ -1,6 +1,6 @@
 from html.parser import HTMLParser
 
-from rps.classroom.bots.bot import Student
+from rps.bots.runner.bot import Student
 from rps.classroom.submissions.examine import Note
 from tests.classroom.results.synthetic import entrant, published
 

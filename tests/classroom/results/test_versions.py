@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rps import Player
-from rps.classroom.bots.digests import PART_OF_PLAY
+from rps.bots.runner.digests import PART_OF_PLAY
 from tests.classroom.helpers import SANDBOXES, run_tournament
 from tests.helpers import (
     SHORT_CLOCK,

@@ -1,0 +1,152 @@
+"""Trying out a bot that shows a hand, and saying how it can be beaten."""
+
+from rps.bots.games.base import Coaching, Findings, Trial
+from rps.bots.games.likeness import (
+    intended_player,
+    is_stuck,
+    likeness,
+    unlike_its_name,
+)
+from rps.catalogue import GameType
+from rps.game import Game
+from rps.players import Player, RandomPlayer
+from rps.rules import MOVES, Round
+from rps.seats import AnyPlayer, seed_players
+from rps.solver import is_balanced
+from rps.stats.evidence import find_habits
+from rps.stats.habits import how_often
+from rps.stats.known_habits import LONGEST_PATTERN, Habit, Situation
+from rps.stats.luck import could_be_luck
+from rps.summary import Summary, summarize
+
+BLIND_OPPONENT = "random"  # whose moves tell a bot nothing, and never vary
+# These show what a bot plays like. The first varies its moves, the second
+# never does, and the third beats any bot that has a simple habit.
+REVEALING_OPPONENTS = ("random", "rock", "markov")
+# A bot that takes only its first move by chance repeats it one time in three.
+OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
+
+
+class Coach:
+    """Plays a bot against built-in players, for `rounds` each."""
+
+    def __init__(self, game_type: GameType, trial: Trial, rounds: int) -> None:
+        self._game_type, self._trial, self._rounds = game_type, trial, rounds
+        self._games: dict[str, list[Round]] = {}  # by opponent
+        self._exact: set[str] = set()  # the opponents in games with no chance
+
+    def findings(self) -> Findings:
+        games = [self._game_against(name) for name in REVEALING_OPPONENTS]
+        moves, coaching = self._game_type.moves, self._trial.coaching
+        findings = likeness(games, moves)
+        intended = intended_player(self._trial.class_name)
+        if intended and intended != findings.plays_like:
+            findings = findings._replace(warnings=[
+                unlike_its_name(intended, findings, games, moves)])
+        is_basic = intended or findings.plays_like
+        if coaching is Coaching.NONE or (coaching is Coaching.OWN_STRATEGIES
+                                         and is_basic):
+            return findings
+        return self._coached(findings, is_stuck(games))
+
+    def _coached(self, findings: Findings, is_stuck: bool) -> Findings:
+        """Add the score against each built-in player, and some advice."""
+        summaries = {name: summarize(self._game_against(name), seat=1)
+                     for name in self._game_type.computer_players}
+        real = {name: each for name, each in summaries.items()
+                if not self._is_luck(name, each)}
+        beaten = sum(each.wins > each.losses for each in real.values())
+        feared = [name for name, each in real.items()
+                  if each.wins < each.losses]
+        return findings._replace(
+            headline=f"beats {beaten} of the {len(summaries)} built-in "
+            "players",
+            table=[f"{self._rounds:,} rounds against   wins  losses  draws",
+                   *(_row(name, each, name not in {*real, *self._exact})
+                     for name, each in summaries.items())],
+            remarks=[] if is_stuck else [
+                *self._habit([BLIND_OPPONENT, *feared]),
+                *self._lack_of_chance()])
+
+    def _is_luck(self, opponent: str, summary: Summary) -> bool:
+        # In a balanced game nothing can beat pure chance, or lose to it.
+        return could_be_luck(summary.wins, summary.losses) or (
+            opponent == BLIND_OPPONENT
+            and is_balanced(self._game_type.rulebook))
+
+    def _game_against(self, name: str) -> list[Round]:
+        """Return the rounds against a built-in player, playing them once."""
+        if name not in self._games:
+            opponent = self._game_type.players[name]()
+            self._games[name] = self._play(opponent, name, self._rounds)
+            # A generator that was never drawn on is as the seed left it.
+            unused = Player()
+            seed_players(None, unused, self._trial.seed)
+            if not self._trial.used_chance() and (
+                    opponent.rng.getstate() == unused.rng.getstate()):
+                self._exact.add(name)
+        return self._games[name]
+
+    def _play(self, opponent: AnyPlayer, which: object,
+              rounds: int) -> list[Round]:
+        with self._trial.run_bot() as new_player:
+            game = Game(new_player(which), opponent, seed=self._trial.seed,
+                        output=None, rulebook=self._game_type.rulebook)
+            game.play_game(rounds)
+        return game.rounds
+
+    def _habit(self, opponents: list[str]) -> list[str]:
+        """Name a habit. Advise on it only if that works: many bots adapt."""
+        seen = []
+        for name in opponents if self._game_type.has_classic_rules else ():
+            mine, theirs, _ = zip(*self._games[name])
+            for finding in find_habits(mine, theirs)[:1]:
+                habit = finding.habit
+                seen.append(f'It is predictable. Against {name}: "'
+                            f'{habit.modest_claim or habit.claim}", '
+                            f"{how_often(finding)}.")
+                wins, losses, *_ = summarize(self._play(
+                    Exploiter(habit), habit.claim, self._rounds), seat=2)
+                if wins > losses and not could_be_luck(wins, losses):
+                    return [(f"{seen[-1]} To beat that, an opponent would "
+                             f"{habit.reply}. One that did won by {wins:,} "
+                             f"rounds to {losses:,}.")]
+        return seen[:1]
+
+    def _lack_of_chance(self) -> list[str]:
+        """See if other seeds change anything, against the very same moves."""
+        # Some bots turn to chance only when they are losing.
+        hardest = self._game_type.computer_players[-1]
+        trials = [(BLIND_OPPONENT, self._rounds), (hardest, self._rounds),
+                  *[(BLIND_OPPONENT, OPENING_ROUNDS)] * OPENINGS_TRIED]
+        for number, (name, rounds) in enumerate(trials):
+            again = self._play(self._game_type.players[name](), number, rounds)
+            if again != self._games[name][:rounds]:
+                return []
+        return [(f"It uses no chance: {len(trials)} other seeds gave the same "
+                 "moves. So an opponent that runs a copy of it can beat it "
+                 "every round.")]
+
+
+class Exploiter(RandomPlayer):
+    """Does what is advised against a habit, wherever that applies."""
+
+    def __init__(self, habit: Habit) -> None:
+        super().__init__()
+        self._habit, self._seen = habit, Situation((), None)
+
+    def move(self) -> str:
+        expected = self._habit.points_to(self._seen)
+        if expected is None:
+            return super().move()
+        return MOVES[(expected + 1 + self._habit.avoids) % 3]
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        latest = (*self._seen.mine, MOVES.index(their_move))
+        self._seen = Situation(latest[-LONGEST_PATTERN:], MOVES.index(my_move))
+
+
+def _row(opponent: str, summary: Summary, is_luck: bool) -> str:
+    wins, losses, draws, _ = summary
+    luck = "  could be luck" if is_luck and (wins or losses) else ""
+    return f"  {opponent:<18}{wins:>7}{losses:>8}{draws:>7}{luck}"

@@ -1,0 +1,142 @@
+"""Games in which both players show a hand at once, by any Rulebook."""
+
+from collections.abc import Collection, Iterable, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from rps.bots.games import base
+from rps.bots.games.base import NewPlayer, Position, Replay, Totals
+from rps.catalogue import DEFAULT_GAME, GameType
+from rps.console.spellings import letters_of
+from rps.game import Game
+from rps.seats import advice_on
+from rps.summary import OTHER_SEAT
+from rps.support.errors import UsageError
+from rps.support.text import counted, either, folded
+
+USUAL_ROUNDS = 1_000
+FIRST_LETTER = 0x100  # of a game that has no letters of its own
+
+
+def enum_word(value: object, words: Collection[str]) -> object:
+    """Return an Enum member's value or name, if either is in `words`."""
+    if isinstance(value, Enum):
+        for word in (value.value, value.name):
+            if isinstance(word, str) and word.lower() in words:
+                return word
+    return value
+
+
+class HandGame(GameType):
+    """Rock Paper Scissors or a variant, with all that bots need to play it."""
+
+    unit = "net wins per 100 rounds"  # what a score is
+    bounds = (-100, 100)  # the worst score, and the best
+    has_draws = True
+    default_rounds = USUAL_ROUNDS
+    first_position = ()
+    move_usage = "def move(self)"  # how a Python bot defines move()
+    pass_mark = ""  # what a bot must do in its check, if that is a grade
+
+    @property
+    def bot_needs(self) -> str:
+        """What a Python file must hold."""
+        if self.has_classic_rules:
+            return (
+                "a class with move(), move(my_history, their_history), "
+                "player(prev_play), a Kaggle agent or an rpscontest script")
+        return ("a class with move(). The formats of functions and scripts "
+                "have only three moves, so they do not apply")
+
+    def start_line(self, seed: int, rounds: int | None) -> str:
+        """Begin a match. Any game but the classic one has its rules first."""
+        wins = () if self.name == DEFAULT_GAME else self.rulebook.wins
+        return ("".join(f"beats {winner} {loser}\n" for winner, loser in wins)
+                + f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n")
+
+    def check_move(self, value: object, position: Position) -> str:
+        """Return a Python bot's value as a move, or raise ValueError."""
+        word = enum_word(value, self._named)
+        name = folded(word.strip()) if isinstance(word, str) else ""
+        if name not in self._named:
+            raise ValueError(advice_on(name, self.moves))
+        return self._named[name]
+
+    def write_move(self, move: str) -> bytes:
+        return f"{move}\n".encode()
+
+    def read_move(self, answer: bytes, position: Position) -> str:
+        """Return a program's answer as a move, or raise ValueError."""
+        try:
+            return self._named[folded(answer.decode(errors="replace"))]
+        except KeyError:
+            raise ValueError(f"must answer {either(self.moves)}, and print "
+                             "the rest to standard error") from None
+
+    @cached_property
+    def _named(self) -> dict[str, str]:
+        return {folded(move): move for move in self.moves}
+
+    @cached_property
+    def _by_letter(self) -> dict[str, str]:
+        """The letter that stands for each move, in a stored match."""
+        return letters_of(self.rulebook) or {
+            chr(FIRST_LETTER + place): move
+            for place, move in enumerate(sorted(self.moves))}
+
+    def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
+                ) -> tuple[int, tuple[Position, ...]]:
+        """Return a match's length and openings, from what was asked for."""
+        if rows is not None:
+            raise UsageError("rows are for Nim: choose that game, with "
+                             "--game nim")
+        return rounds, ()
+
+    def describe_match(self, rounds: int, rows: Sequence[Position]) -> str:
+        return counted(rounds, "round")
+
+    def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
+                   rows: Sequence[Position], games: list[Any]) -> Totals:
+        """Play a tournament's match, and return the first bot's totals.
+
+        Each game's own record goes into `games` before its first move. So
+        recording costs nothing a move, and a fault loses none of it.
+        """
+        game = Game(one(), two(), output=None, rulebook=self.rulebook)
+        games.append(game.rounds)
+        game.play_game(rounds)
+        wins, losses = game.score
+        return Totals(wins, losses, rounds - wins - losses)
+
+    def write_games(self, games: list[Any]) -> str:
+        """Return those `games` as text: two letters a round, such as "rp"."""
+        letter = {move: letter for letter, move in self._by_letter.items()}
+        return "".join([letter[one] + letter[two] for rounds in games
+                        for one, two, _ in rounds[:base.MOST_ROUNDS_KEPT]])
+
+    def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
+        """Tell that text from the side of `seat`, or raise ValueError."""
+        if len(moves) % 2 or not set(moves) <= set(self._by_letter):
+            raise ValueError("these are not rounds")
+        played = [self._by_letter[letter] for letter in moves]
+        lines: list[str] = []
+        scripts = {1: base.Script(names[1], played[::2]),
+                   2: base.Script(names[2], played[1::2])}
+        game = Game(scripts[seat], scripts[OTHER_SEAT[seat]],
+                    output=lines.append, rulebook=self.rulebook)
+        for _ in played[::2]:
+            game.play_round()
+        if len(game.rounds) == base.MOST_ROUNDS_KEPT:
+            lines.append(f"No more than the first {base.MOST_ROUNDS_KEPT:,} "
+                         "rounds of a match are kept.")
+        return Replay(lines, game.rounds)
+
+    def score(self, totals: Totals) -> float:
+        return 100 * (totals.wins - totals.losses) / sum(totals)
+
+    def check(self, trial: base.Trial) -> base.Findings:
+        """Try one bot out."""
+        from rps.bots.games.coach import Coach  # which no match needs
+
+        return Coach(self, trial, USUAL_ROUNDS).findings()

@@ -1,0 +1,162 @@
+"""Choosing the function of a Python file that plays, and its format."""
+
+import inspect
+import sys
+from typing import Any, NamedTuple
+
+from rps.bots.games import BotGame
+from rps.bots.python_host import syntax
+from rps.bots.python_host.adapters import ADAPTERS, arity, parameters
+from rps.bots.python_host.source import Source
+
+OBSERVATION = ("obs", "observation")
+
+
+class Candidate(NamedTuple):
+    """A bot, and any doubt that it is the one that its author meant."""
+
+    adapter: str
+    entry: str
+    warning: str = ""
+    is_borrowed: bool = False  # from another file
+
+
+class Functions:
+    """The callables of a file that has run, in the order of their making."""
+
+    def __init__(self, source: Source, outline: syntax.Outline,
+                 game_type: BotGame) -> None:
+        self._source, self._outline = source, outline
+        self._game_type = game_type
+        self._callables = {
+            name: value for name, value in source.names.items()
+            if game_type.has_classic_rules and callable(value)
+            and not isinstance(value, type) and not _is_library(value)}
+        own = [name for name in self._callables if name in outline.assigned]
+        self._last = own[-1] if own else ""
+        self._agents = [name for name in own if self._is_an_agent(name)]
+
+    def choices(self) -> list[str]:
+        return list(self._callables)
+
+    def first_rule(self, has_classes: bool,
+                   is_imported: bool) -> Candidate | None:
+        """Return the function that plays, by the first rule that fits.
+
+        With no function, the file's classes play, if it has any.
+        """
+        if not self._game_type.has_classic_rules:
+            return None
+        last, assigned = self._last, self._outline.assigned
+        first = self._first_parameter("player")
+        has_player = "player" in assigned and "player" in self._callables
+        if last and "lastOpponentAction" in syntax.words_in(
+                self._outline.tree):
+            return self._kaggle()
+        # Beside a player class, a function needs more to show for itself.
+        if has_player and first not in ("", *OBSERVATION) and (
+                first.startswith(("prev", "last", "opp")) or not has_classes):
+            return Candidate("freeCodeCamp", "player")
+        if self._first_parameter(last) in OBSERVATION and (
+                not has_classes or self._arity(last) == 2 or "agent" in last):
+            return self._kaggle()
+        if has_classes:
+            return None
+        imported = self.choices()[-1:]
+        if "output" in assigned and self._moves("rpscontest", ""):
+            found = Candidate("rpscontest", "")
+        elif self._agents:
+            found = self._kaggle()
+        elif "move" in assigned and self._arity("move") == 2:
+            found = self.named("move")
+        elif imported and self._is_an_agent(imported[0]):
+            found = Candidate("Kaggle", imported[0], is_borrowed=True)
+        elif last not in ("", "main") and self._moves("Kaggle", last):
+            found = self._kaggle()
+        elif has_player:
+            found = Candidate("freeCodeCamp", "player")  # the match will tell
+        else:
+            return None
+        # A helper's functions may fit those by chance, so it must really play.
+        if is_imported and (found.warning or not self._moves(*found[:2])):
+            return None
+        return found
+
+    def named(self, name: str) -> Candidate:
+        """Return a function that the user chose, by the move that it gives."""
+        needs = sum(each.default is each.empty
+                    for each in parameters(self._callables[name]))
+        usual = "histories" if needs == 2 else "freeCodeCamp"
+        if self._first_parameter(name) in OBSERVATION:
+            return Candidate("Kaggle", name)
+        if self._moves(usual, name):
+            return Candidate(usual, name)
+        if self._is_an_agent(name):
+            return Candidate("Kaggle", name)
+        if self._moves("Kaggle", name):
+            return Candidate("Kaggle", name, _only_a_guess(name))
+        return Candidate(usual, name)  # and the match will say what is wrong
+
+    def _kaggle(self) -> Candidate:
+        """Take the last function, as Kaggle does, unless it is a helper."""
+        last = self._last
+        others = [name for name in self._agents if name != last]
+        if last not in self._agents:
+            if not others:
+                return Candidate("Kaggle", last, _only_a_guess(last))
+            if self._is_a_helper(last, others[-1]):
+                return Candidate("Kaggle", others[-1], (
+                    f"{others[-1]} plays here, but Kaggle would play {last}, "
+                    "the file's last function. Put the agent last."))
+        rivals = [name for name in others if not self._uses(last, name)]
+        return Candidate("Kaggle", last, (
+            f"{last} plays, as on Kaggle, because it is the file's last "
+            f"function. To play {' or '.join(rivals)}, name it after the "
+            f"file, as in FILE:{rivals[-1]}.") if rivals else "")
+
+    def _is_a_helper(self, name: str, agent: str) -> bool:
+        if self._uses(agent, name):
+            return True
+        wraps_the_agent = self._uses(name, agent) and self._arity(name) > 0
+        return not (wraps_the_agent or self._moves("Kaggle", name))
+
+    def _is_an_agent(self, name: str) -> bool:
+        """Say whether a function is named, or reads its input, like one."""
+        if "agent" in name.lower() or (
+                self._first_parameter(name) in OBSERVATION):
+            return True
+        return self._arity(name) > 0 and any(
+            self._uses(name, word) for word in ("lastOpponentAction", "signs"))
+
+    def _uses(self, name: str, word: str) -> bool:
+        function = syntax.definitions(self._outline.tree).get(name)
+        return function is not None and word in syntax.words_in(function)
+
+    def _arity(self, name: str) -> int:
+        return arity(self._callables.get(name))
+
+    def _first_parameter(self, name: str) -> str:
+        return next((each.name.lower().lstrip("_") or "_"
+                     for each in parameters(self._callables.get(name))), "")
+
+    def _moves(self, adapter: str, name: str) -> bool:
+        bot = ADAPTERS[adapter](self._game_type, self._source, name, 1_000)
+        try:
+            bot.start()
+            return bool(bot.gives_a_move())
+        except Exception:  # noqa: BLE001
+            return False
+
+
+def _is_library(function: Any) -> bool:
+    """Say whether a file has only imported this from Python, or from rps."""
+    package = str(getattr(function, "__module__", "")).partition(".")[0]
+    return inspect.isroutine(function) and (
+        package == "rps" or package in sys.stdlib_module_names)
+
+
+def _only_a_guess(name: str) -> str:
+    return (f"{name} is taken for a Kaggle agent, which is only a guess. It "
+            "is given (observation, configuration), and 0, 1 and 2 are read "
+            "as rock, paper and scissors. If that is not what it expects, see "
+            "the formats in docs/bots.md.")

@@ -1,0 +1,93 @@
+"""Trying one bot out, as `rps check` does."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from rps.bots.faults import BotFailed, Fault
+from rps.bots.games.base import (
+    Coaching,
+    Findings,
+    NewPlayer,
+    Position,
+    Trial,
+)
+from rps.bots.runner.bot import Bot
+from rps.bots.runner.options import RunOptions
+from rps.bots.runner.process import Runner
+from rps.support.seeds import derive_seed
+
+
+class Checkup(NamedTuple):
+    """How a bot has fared. One with a `fault` has only warnings."""
+
+    findings: Findings
+    fault: Fault | None = None
+    seconds_a_move: float = 0
+
+    def sentences(self) -> list[str]:
+        """Say what it plays like, and give its warnings."""
+        likeness = self.findings.likeness
+        sentences = [f"It {likeness}."] if likeness else []
+        return sentences + [f"Warning: {each}"
+                            for each in self.findings.warnings]
+
+
+class Stopwatch:
+    """Stands in for one player after another, and times their calls."""
+
+    moves, seconds = 0, 0.0
+
+    def timing(self, player: Any) -> "Stopwatch":
+        self._player = player
+        return self
+
+    def move(self, *position: Position) -> Any:
+        self.moves += 1
+        return self._time(self._player.move, *position)
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        self._time(self._player.learn, my_move, their_move)
+
+    def _time(self, method: Callable[..., Any], *arguments: object) -> Any:
+        start = perf_counter()
+        answer = method(*arguments)
+        self.seconds += perf_counter() - start
+        return answer
+
+
+def check_up(bots: Sequence[Bot], options: RunOptions, seed: int,
+             coaching: Coaching) -> list[Checkup]:
+    """Try some bots of one file, with the same matches for the same seed."""
+    options = options._replace(is_a_check=True)
+    with Runner(options) as shared:
+        return [_check_up(bot, Runner(options, shared), seed, coaching)
+                for bot in bots]
+
+
+def _check_up(bot: Bot, runner: Runner, seed: int,
+              coaching: Coaching) -> Checkup:
+    stopwatch = Stopwatch()
+
+    @contextmanager
+    def run_bot() -> Iterator[NewPlayer]:
+        runner.may_vary = True  # until the bot is seen to use no chance
+        with bot.running(runner) as new_player:
+            yield lambda which: stopwatch.timing(
+                new_player(derive_seed(seed, which)))
+
+    try:
+        with runner:
+            findings, fault = runner.options.game_type.check(Trial(
+                run_bot, lambda: runner.may_vary, seed, coaching,
+                bot.class_name, bot.row_names)), None
+    except BotFailed as failure:
+        findings, fault = Findings(), failure.fault
+    warnings = [*bot.warnings, *sorted(runner.warnings), *findings.warnings]
+    remarks = list(findings.remarks)
+    if runner.has_printed and coaching is not Coaching.NONE and not fault:
+        remarks.append("It prints. To see that, give it as the --player of a "
+                       "game, with --debug.")
+    return Checkup(findings._replace(warnings=warnings, remarks=remarks),
+                   fault, stopwatch.seconds / max(1, stopwatch.moves))

@@ -1,0 +1,64 @@
+"""Short digests of files and of installations, which show any change."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from glob import glob
+from hashlib import sha256
+from pathlib import Path
+
+from rps.bots.folders import PACKAGE, stamp_of, walk
+from rps.bots.python_host.observer import LIBRARIES
+
+# The files and folders of rps that can change how a match goes.
+PART_OF_PLAY = (
+    "__init__.py", "adaptive", "catalogue.py", "game.py", "match.py", "nim",
+    "players.py", "rules.py", "rules_file/stored.py", "seats.py", "solver.py",
+    "spock.py", "stats/luck.py", "strategies.py", "summary.py",
+    "support/seeds.py", "support/text.py", "bots/runner",
+    "bots/faults.py", "bots/folders.py", "bots/games",
+    "bots/limits.py", "classroom/play/match.py", "bots/python_host")
+
+
+def digest(*facts: object) -> str:
+    return sha256(ascii(facts).encode()).hexdigest()[:16]
+
+
+def digests(paths: Iterable[str | Path]) -> list[str]:
+    """Digest the content of each file. A folder has none."""
+    return [_digest_file(str(path), stamp_of(str(path))) for path in paths]
+
+
+@cache
+def rps_version() -> str:
+    """Digest the parts of rps that play: its players, rules and adapters."""
+    return digest(digests(file for part in PART_OF_PLAY
+                          for file in walk(Path(PACKAGE, part))))
+
+
+def installation_of(program: str = "") -> str:
+    """Digest Python's version and packages, and those of `program` too."""
+    packages = [file for folder in LIBRARIES
+                for pattern in ("*.*", "*/__init__.py")
+                for file in glob(os.path.join(folder, pattern))]
+    said = b""
+    if Path(program).stem in ("java", "node"):  # which may be only a shim
+        said = subprocess.run([program, "--version"], capture_output=True,
+                              check=False).stdout
+        packages += os.getenv("CLASSPATH", "").split(os.pathsep)
+    stamps = {file: stamp_of(file)[:2] for file in [program, *packages]}
+    return digest(sys.version, said, sorted(stamps.items()))
+
+
+@lru_cache(100_000)
+def _digest_file(path: str, unchanged_while: object) -> str:
+    hashed = sha256()
+    try:
+        with open(path, "rb") as stream:
+            while block := stream.read(2**20):
+                hashed.update(block)
+    except OSError:
+        return ""
+    return hashed.hexdigest()

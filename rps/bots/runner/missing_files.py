@@ -1,0 +1,98 @@
+"""Saying why a bot cannot find a file: it is named otherwise, or not given."""
+
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import PurePath
+
+from rps.bots import faults
+from rps.bots.faults import Fault
+from rps.bots.limits import IN_THE_SANDBOX
+from rps.bots.runner.launch import Job
+from rps.support.text import folded
+
+NOT_FOUND = re.compile("No such file|No module named|Cannot find module|ENOENT"
+                       "|FileNotFound|NoSuchFile")
+# Python and Node put the name in quotes. Java and numpy do not.
+IN_QUOTES = re.compile(r"""[ (](['"])(?P<name>.+?)\1""")
+BARE = re.compile(r"(Exception|Error): (?P<name>.+?)( \(| not found|\. |$)")
+MODULE_ENDINGS = ("", ".py", ".js", ".cjs", ".mjs", ".json")
+USUAL_ADVICE = (IN_THE_SANDBOX, faults.SUBMIT_IT, faults.SUBMIT_A_PACKAGE,
+                faults.NOT_INSTALLED)
+WITHHELD = ("{} lies outside its submission, so it is not given that. If it "
+            "is for every bot, the teacher can move it into shared/.")
+
+
+def with_missing_file(fault: Fault, job: Job, is_sandboxed: bool) -> Fault:
+    """Put what is known of a missing file in place of the usual advice."""
+    sought = NOT_FOUND.search(fault.cause) and (IN_QUOTES.search(fault.cause)
+                                                or BARE.search(fault.cause))
+    if not sought:
+        return fault
+    asked = sought["name"]
+    is_a_module = "module" in fault.cause[:sought.start()]
+    steps = re.split(r"\." if "named" in fault.cause[:sought.start()]
+                     else r"[/\\]+", asked)
+    endings = MODULE_ENDINGS if is_a_module else ("",)
+    advice = _namesake(asked, steps, endings, job) or next(
+        (WITHHELD.format(name) for name in job.withheld
+         if any(name in (steps[-1] + ending, steps[0]) for ending in endings)
+         or name in steps[-2:] and steps[0] == os.pardir), "")
+    if not advice:
+        if is_sandboxed and fault.missing and _is_installed(steps[0]):
+            return fault._replace(cause=fault.cause.replace(
+                faults.NOT_INSTALLED, faults.UNSEEN))
+        return fault
+    cause = fault.cause
+    for usual in USUAL_ADVICE:
+        cause = cause.replace(f" {usual}", "")
+    return fault._replace(cause=cause, missing=()).noting(advice)
+
+
+@cache
+def _is_installed(package: str) -> bool:
+    """Ask Python, outside the sandbox. Nothing of the package runs."""
+    return subprocess.run(
+        [sys.executable, "-c", ("import importlib.util as u, sys; del "
+                                "sys.path[0]; exit(not u.find_spec("
+                                "sys.argv[1]))"), package],
+        check=False, capture_output=True).returncode == 0
+
+
+def _namesake(asked: str, steps: list[str], endings: tuple[str, ...],
+              job: Job) -> str:
+    """Name a file that the bot has, and that Windows might have given it."""
+    given = sorted((PurePath(os.path.relpath(name, job.folder))
+                    for name in job.originals),
+                   key=lambda path: len(path.parts))
+    # If it is making a new file, only its folder can be there.
+    for depth in range(len(steps), max(0, len(steps) - 2), -1):
+        names = {folded(steps[depth - 1] + ending) for ending in endings}
+        for path in given:
+            if path.name not in ("", os.pardir) and folded(path.name) in names:
+                how = _difference(asked, steps[:depth], path, endings,
+                                  is_whole=depth == len(steps))
+                if how:
+                    return (f"It has {path.as_posix()}, but asks for that "
+                            f"with {how}.")
+    return ""
+
+
+def _difference(asked: str, steps: list[str], path: PurePath,
+                endings: tuple[str, ...], is_whole: bool) -> str:
+    parts = path.parts
+    if path.suffix and path.suffix in endings and (
+            folded(steps[-1]) != folded(path.name)):
+        parts = (*parts[:-1], path.stem)
+    pairs = list(zip(reversed(steps), reversed(parts)))
+    if len(steps) < len(parts) or ":" in steps[0] or any(
+            folded(step) not in (folded(part), folded(path.stem))
+            for step, part in pairs):
+        return "another folder" if is_whole else ""
+    slips = ["other letter case"] * any(step != part for step, part in pairs)
+    slips += ["\\ in place of /"] * ("\\" in asked and os.sep == "/")
+    if not slips:
+        return "another folder" if is_whole and len(steps) > len(parts) else ""
+    return f"{' and '.join(slips)}, which Windows allows and Linux does not"

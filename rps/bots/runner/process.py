@@ -1,0 +1,225 @@
+"""A conversation with one bot's process, which may go wrong in any way."""
+
+import os
+import signal
+from contextlib import ExitStack, closing
+from time import sleep
+
+from rps.bots.faults import BotFailed, Fault, Moment
+from rps.bots.limits import OVER_MEMORY, SMALL_READ
+from rps.bots.runner import launch
+from rps.bots.runner.clock import CAN_SEE_ACTIVITY, ProcessClock
+from rps.bots.runner.missing_files import with_missing_file
+from rps.bots.runner.options import RunOptions
+from rps.bots.runner.prints import DebugOutput, Prints
+from rps.bots.runner.sandbox import Sandbox
+from rps.rules import MOVES
+
+LONGEST_ANSWER = 2**16  # bytes
+USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
+GRACE = 0.25  # seconds in which to report a timeout, or to exit
+WINDOWS_CRASHES = 0xC0000000  # the first such status
+PAUSE = 0.001 if CAN_SEE_ACTIVITY else 0.02  # seconds
+
+
+class Runner(ExitStack):
+    """Runs one bot's matches, and keeps what is seen of it in them.
+
+    Until it is closed, it keeps what is slow to start: a sandbox, or a JVM.
+    """
+
+    idle_process: "BotProcess | None" = None  # if that can play again
+    has_printed = False
+    # In this match:
+    has_reached = False  # beyond all that its version covers
+    may_vary = True  # unless it was seen to draw on no chance
+
+    def __init__(self, options: RunOptions,
+                 sharing: "Runner | None" = None) -> None:
+        """Bots of one file may share a sandbox with another open runner."""
+        super().__init__()
+        self.options, self.launcher = options, launch.launcher
+        if sharing:
+            self.launcher = sharing.launcher
+        elif options.sandbox:
+            self.launcher = self.enter_context(closing(Sandbox()))
+        self.warnings: set[str] = set()
+
+
+class BotProcess:
+    """Starts a job, and raises BotFailed for whatever it does wrong.
+
+    Reads and writes block, which works on any system. The clock's thread
+    frees them by killing the bot.
+    """
+
+    longest_answer = LONGEST_ANSWER
+
+    def __init__(self, name: str, job: launch.Job, runner: Runner) -> None:
+        self.name, self.runner, self._job = name, runner, job
+        self.options, self.launcher = runner.options, runner.launcher
+        self.unsent = b""  # lines that need no answer go with the next ask
+        self.unread = b""
+        self.is_writing = self.has_ended = False
+        self._status: int | None = None
+        self._failure: BotFailed | None = None
+        its_input, self._input = os.pipe()
+        self.output, its_output = os.pipe()
+        prints, its_prints = os.pipe()
+        self.moment = Moment()
+        self.prints = (DebugOutput(prints, its_prints, self._label)
+                       if runner.options.debug else Prints(prints))
+        self._open_streams = {self._input, self.output}
+        its_streams = (its_input, its_output, its_prints)
+        try:
+            self.pid = self.launcher.start(job, its_streams)
+        except BaseException as error:
+            self._close_streams(self._input, self.output)
+            if not isinstance(error, OSError):
+                raise
+            raise BotFailed(name, Fault(
+                "exit", "", f"it cannot be run: {error.strerror}")) from None
+        finally:
+            for stream in its_streams:
+                os.close(stream)
+        self.start_clock(has_history=runner.options.sandbox)
+
+    def start_clock(self, has_history: bool) -> None:
+        self.clock = ProcessClock(self.options, self.moment, self.time_up,
+                                  self.launcher.clocked(self.pid), has_history)
+
+    def ask(self, line: bytes) -> bytes:
+        """Send `line`, and return the line that answers it, stripped."""
+        if self._failure:  # which its last asker may have chosen to ignore
+            raise self._failure
+        if self.unread:
+            self.check_unread()
+        self.clock.start()
+        if line or self.unsent:
+            self.send(line)
+        # A tournament's time goes here, so the usual answers are looked up.
+        self.unread = self.unread or os.read(self.output, SMALL_READ)
+        if answer := USUAL_ANSWERS.get(self.unread):
+            self.unread = b""
+        else:
+            answer = self.read_answer()
+        self.clock.stop()
+        if self.options.debug:
+            self.prints.flush()
+        return answer
+
+    def tell(self, line: bytes) -> None:
+        """Send `line`, and leave its answer for a later ask(b"")."""
+        if self.unread:
+            self.check_unread()
+        self.clock.start()
+        self.send(line)
+        self.clock.stop()
+
+    def check_unread(self) -> None:
+        """Look at what has come since the last answer."""
+
+    def explain(self) -> str:
+        return ""
+
+    def wait_for_learning(self) -> None:
+        """Send what is unsent, so that its prints come in their place."""
+        self.send(b"")
+        for _ in range(int(GRACE / PAUSE)):  # for learn has no answer
+            sleep(PAUSE)
+            if not self.clock.is_working():
+                break
+        self.prints.flush()
+
+    def send(self, line: bytes) -> None:
+        data, self.unsent = self.unsent + line, b""
+        self.is_writing = True
+        try:
+            while data:
+                data = data[os.write(self._input, data):]
+        except OSError:
+            return  # it has gone, and reading will tell why
+        self.is_writing = False
+
+    def read_answer(self) -> bytes:
+        """Return the next line that is not blank."""
+        while b"\n" not in (unread := self.unread.lstrip()):
+            if len(self.unread) >= self.longest_answer:
+                raise self.failure(
+                    "endless line", f"it wrote {self.longest_answer:,} "
+                    "bytes without ending its answer")
+            more = os.read(self.output, LONGEST_ANSWER)
+            if not more:
+                self.end()
+                raise self.failed_by(self.why_it_ended(self._status or 0))
+            self.unread += more
+        line, _, self.unread = unread.partition(b"\n")
+        return line.strip()
+
+    def failure(self, kind: str, cause: str) -> BotFailed:
+        """End the bot, and return the error to raise."""
+        return self.failed_by(self.moment.fault(kind, cause))
+
+    def failed_by(self, fault: Fault) -> BotFailed:
+        self.end()
+        if self.clock.excess:
+            fault = self.moment.fault(*self.clock.excess)
+        elif self.clock.expired:
+            fault = fault._replace(kind="timeout",
+                                   cause=self.why_time_ran_out())
+        details = f"{fault.details}\n{self.prints.shown()}".strip()
+        fault = with_missing_file(fault._replace(details=details), self._job,
+                                  self.options.sandbox)
+        self._failure = BotFailed(self.name, fault)
+        return self._failure
+
+    def check_limits(self) -> None:
+        if self.clock.is_over_a_limit():
+            raise self.failure("", "")  # which the clock fills in
+
+    def finish(self) -> None:
+        """Let the bot hear the rest, and give it a moment to exit."""
+        self.clock.start()
+        self.send(b"")
+        self.clock.closed.set()
+        self._close_streams(self._input)
+        self.prints.finish(GRACE)
+        self.end()
+
+    def close(self) -> None:
+        self.clock.closed.set()
+        self.end()
+        self._close_streams(self._input, self.output)
+        self.runner.has_printed |= bool(self.prints.shown())
+
+    def end(self) -> None:
+        if not self.has_ended:
+            self._status = self.launcher.end(self.pid)
+            self.has_ended = True
+            self.prints.finish(GRACE)
+
+    def time_up(self) -> None:
+        self.end()
+
+    def why_it_ended(self, status: int) -> Fault:
+        fault = self.moment.fault
+        if self.prints.ran_out_of_memory():
+            return fault("memory", OVER_MEMORY)
+        if status < 0:
+            return fault("crash", f"it was ended: {signal.strsignal(-status)}")
+        if status >= WINDOWS_CRASHES:
+            return fault("crash", f"it was ended: error {status:#x}")
+        return fault("exit", f"it ended early, with status {status}")
+
+    def why_time_ran_out(self) -> str:
+        return self.clock.complaint
+
+    def _label(self) -> str:
+        if self.moment.position or not self.moment.round:
+            return self.name
+        return f"{self.name}, round {self.moment.round}"
+
+    def _close_streams(self, *streams: int) -> None:
+        for stream in self._open_streams.intersection(streams):
+            self._open_streams.remove(stream)
+            os.close(stream)

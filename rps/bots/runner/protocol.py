@@ -1,0 +1,249 @@
+"""The line protocol: the processes that speak it, as ordinary players."""
+
+import json
+import os
+import re
+import sys
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from rps.bots.faults import BotFailed, Fault, Moment
+from rps.bots.games.base import Position
+from rps.bots.limits import IN_THE_SANDBOX
+from rps.bots.runner.clock import CAN_SEE_ACTIVITY
+from rps.bots.runner.process import GRACE, BotProcess
+from rps.support.text import brief
+
+REPORTING_TIME = GRACE if CAN_SEE_ACTIVITY else 2  # seconds, after a warning
+
+PIPE_SIZE = 2**16 if sys.platform == "linux" else 2**12  # bytes, at least
+PLAIN_BUGS = re.compile("ReferenceError|ArithmeticException|OutOfBounds")
+NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
+               "requests on standard input, and answer start with ready: "
+               "rps new writes one that does")
+
+
+class HostProcess(BotProcess):
+    """A Python bot, whose host describes its faults itself."""
+
+    _reads_what_varies = False
+
+    def enquire(self, question: str) -> Any:
+        """Ask one of the host's own questions, such as "survey"."""
+        answer = self.ask(f"{question}\n".encode())
+        with self._checking_json():
+            return json.loads(answer.partition(b" ")[2])
+
+    def read_answer(self) -> bytes:
+        while True:
+            line = super().read_answer()
+            word, _, content = line.partition(b" ")
+            with self._checking_json():
+                if not (content and self._hear(word, content)):
+                    return line
+
+    def finish(self) -> None:
+        if self.options.is_scored or self.options.is_a_check:
+            with suppress(BotFailed):  # the match is over, so that is no fault
+                self.runner.may_vary = bool(self.enquire("chance")
+                                            or self._reads_what_varies)
+        super().finish()
+
+    def explain(self) -> str:
+        return str(self.enquire("explain"))
+
+    def wait_for_learning(self) -> None:
+        self.moment.has_learned = True
+        self.ask(b"")  # which the host answers, under --debug
+
+    def time_up(self) -> None:
+        if not (self.has_ended or self.clock.excess):
+            self.launcher.warn(self.pid)  # so that it reports a line
+            self.clock.closed.wait(REPORTING_TIME)
+        self.end()
+
+    def _hear(self, word: bytes, content: bytes) -> bool:
+        """Act on a line of the host's own, and say if this was one."""
+        if word == b"fault":
+            *texts, provoked, missing = json.loads(content)
+            kind, where, cause, details = map(str, texts)
+            raise self.failed_by(Fault(kind, where, cause, details,
+                                       bool(provoked), (*map(str, missing),)))
+        if word == b"reached":
+            self.runner.has_reached = True
+            self._reads_what_varies |= content == b"true"
+        elif word == b"warning":
+            self.runner.warnings.add(str(json.loads(content)))
+        elif word == b"pdb" and self.options.debug:
+            self.send(f"{json.dumps(self._type_in_pdb())}\n".encode())
+        else:
+            return False
+        return True
+
+    @contextmanager
+    def _checking_json(self) -> Iterator[None]:
+        """A bot shares its host's process, and can write in its name."""
+        try:
+            yield
+        except BotFailed:
+            raise
+        except (ValueError, TypeError, RecursionError):
+            raise self.failure("unasked answer", "it wrote on the stream "
+                               "that rps keeps for its answers") from None
+
+    def _type_in_pdb(self) -> str:
+        try:
+            line = input(self.prints.catch_up())
+        except EOFError:
+            line = "continue"
+        if not sys.stdin.isatty():
+            print()  # nobody pressed Enter to end the prompt's line
+        return f"{line}\n"
+
+
+class ProgramProcess(BotProcess):
+    """A program, whose faults are read from what it prints."""
+
+    def check_unread(self) -> None:
+        if self.unread.strip():
+            raise self._unasked()
+
+    def finish(self) -> None:
+        """Also fail a program that is still answering, having fallen behind.
+
+        One that answers learn too is seldom caught with two lines at once.
+        Others say a move at the end of input: once, or without end.
+        """
+        super().finish()
+        if sys.platform != "win32":  # a child may have escaped with the pipe
+            os.set_blocking(self.output, False)
+        with suppress(OSError):
+            rest = os.read(self.output, PIPE_SIZE)
+            moves = sum(map(self._is_a_move, rest.splitlines()))
+            if 1 < moves < self.moment.round and len(rest) < PIPE_SIZE // 2:
+                raise self._unasked()
+        self.check_unread()
+
+    def why_it_ended(self, status: int) -> Fault:
+        error = self.prints.error()
+        if status > 0 and error and not self.prints.ran_out_of_memory():
+            return self._with_advice(self.moment.fault(*error))
+        if status == 0 and not self.moment.round:
+            return Fault("no bot", "", NEVER_SPOKE)
+        return self._with_advice(super().why_it_ended(status))
+
+    def why_time_ran_out(self) -> str:
+        if self.is_writing:
+            return "it has stopped reading its input"
+        advice = "Does it flush each answer?"
+        if not self.moment.round:
+            advice += (" It never spoke the line protocol; rps new writes a "
+                       "bot that does.")
+        return f"{self.clock.complaint} {advice}"
+
+    def _with_advice(self, fault: Fault) -> Fault:
+        """Mention the sandbox, unless the cause is plainly something else."""
+        is_unexplained = (fault.kind in ("exception", "exit", "crash")
+                          and not PLAIN_BUGS.search(fault.cause))
+        if self.options.sandbox and is_unexplained:
+            return fault.noting(IN_THE_SANDBOX)
+        return fault
+
+    def _is_a_move(self, line: bytes) -> bool:
+        try:
+            self.options.game_type.read_move(line.strip(),
+                                             self.moment.position)
+        except ValueError:
+            return False
+        return True
+
+    def _unasked(self) -> BotFailed:
+        # No round is named: when this shows depends on the machine's load.
+        return self.failed_by(Fault(
+            "unasked answer", "", "it wrote more lines than it was asked "
+            "for. Read each request, answer only start and move, never "
+            "learn, and print the rest to standard error."))
+
+
+class LabProcess(ProgramProcess):
+    """Lab.java, which describes its player's faults itself."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._as_new = self.launcher.fingerprint(self.pid)
+
+    def begin_again(self) -> bool:
+        """Get ready for another match, unless this one has left any mark."""
+        with suppress(BotFailed):
+            if self.ask(b"end\n") == b"ready" and (
+                    self.launcher.fingerprint(self.pid) == self._as_new):
+                self.clock.closed.set()
+                self.runner.has_printed |= self.prints.forget()
+                self.moment = Moment()
+                self.start_clock(has_history=True)
+                return True
+        return False
+
+    def read_answer(self) -> bytes:
+        line = super().read_answer()
+        match line.decode(errors="replace").split("\t"):
+            case ["fault", kind, cause, place, *frames]:
+                fault = self.moment.fault(kind, cause, place,
+                                          "\n".join(frames))
+                raise self.failed_by(self._with_advice(fault))
+        return line
+
+    def why_time_ran_out(self) -> str:
+        return self.clock.complaint
+
+
+class RemotePlayer:
+    """Plays one game as a process says."""
+
+    def __init__(self, process: BotProcess, seed: int) -> None:
+        self._process, self._game_type = process, process.options.game_type
+        rounds = process.options.rounds
+        self._last_to_ask_ahead = process.options.asks_ahead and rounds or 0
+        self._request = b"move\n"  # unless that has been sent already
+        start = self._game_type.start_line(seed, rounds)
+        answer = process.ask(start.encode())
+        if answer.removeprefix(BOM_UTF8).lower() != b"ready":
+            raise process.failure(
+                "not ready", f"it answered {_shown(answer)} to start, but "
+                "must answer ready, and print the rest to standard error. "
+                "rps new writes a bot that speaks the line protocol")
+        process.moment.start()
+
+    def move(self, position: Position = ()) -> Any:
+        request, self._request = self._request, b"move\n"
+        if position:
+            self._process.moment.reach(position)
+            request = f"move {' '.join(map(str, position))}\n".encode()
+        answer = self._process.ask(request)
+        try:
+            return self._game_type.read_move(answer, position)
+        except ValueError as why:
+            raise self._process.failure(
+                "illegal move",
+                f"it answered {_shown(answer)}, but {why}") from None
+
+    def learn(self, my_move: str, their_move: str) -> None:
+        process = self._process
+        process.unsent += f"learn {my_move} {their_move}\n".encode()
+        if process.options.debug:
+            process.wait_for_learning()
+        process.moment.round += 1
+        process.moment.has_learned = True
+        if process.moment.round <= self._last_to_ask_ahead:
+            process.tell(b"move\n")
+            self._request = b""
+
+    def explain(self) -> str:
+        """Return what a Python bot's own explain() does, if it has one."""
+        return self._process.explain()
+
+
+def _shown(answer: bytes) -> str:
+    return brief(answer.decode(errors="replace"))
