@@ -12,8 +12,8 @@ from collections.abc import Iterable
 
 from rps.classroom.play.settings import checked_settings
 from rps.classroom.results.standings import Standing, Standings
-from rps.classroom.submissions.who import Who, use_sandbox
-from rps.classroom.tournament import Tournament
+from rps.classroom.submissions.finder import Who, use_sandbox
+from rps.classroom.tournament_steps import Tournament
 from rps.rules import Rulebook
 
 __all__ = ["Standing", "run_tournament"]

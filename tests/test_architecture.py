@@ -21,7 +21,7 @@ LAYERS = [
     "bots.limits", "bots.faults bots.folders",
     "bots.games", "bots.python_host", "bots.runner", "bots",
     "classroom.submissions", "classroom.play", "classroom.results",
-    "classroom.tournament", "classroom", "arcade tournament", "cli",
+    "classroom.tournament_steps", "classroom", "arcade tournament", "cli",
     "__main__"]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS)
          for part in layer.split()}

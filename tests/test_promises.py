@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from rps.campaign.history import SavedRounds
+from rps.campaign.saved_rounds import SavedRounds
 from rps.savefile.side_files import side_folder
 from tests.classroom.helpers import run_tournament
 from tests.helpers import ROOT, copy_folder, grades, rps, write

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rps.rules import MOVES
-from rps.stats.luck import surprise
+from rps.stats.binomial import surprise
 
 ROUNDS_KEPT = 1000
 WORTH_CITING = 2.3  # the surprise of a count that luck gives one time in ten

@@ -2,7 +2,7 @@
 
 from functools import cached_property, lru_cache
 
-from rps.adaptive.circle import CircleMind, circle_of
+from rps.adaptive.classic import CircleMind, circle_of
 from rps.adaptive.general import GeneralMind
 from rps.adaptive.people import fitted_weights
 from rps.players import Player

@@ -1,10 +1,13 @@
-"""The full-screen game, on Textual. Read app.py first.
+"""The full-screen game, built on Textual. Read app.py first.
 
-app.py         the keys, and which page is showing in the frame of frame.py
-board.py       the page of a match in play, and card.py the page of its end
-pages.py       the ladder and the records
-drawing.py     what they are drawn with, and hands.py the pictures of hands
-session.py     plays each match of rps.campaign, on a thread of its own
-guest.py       someone else's bot, as an opponent
-terminal.py    reads the keys, whatever the terminal does
+app.py           the keys, and which page is showing
+frame.py         the title, key bar and status line around every page
+match_view.py    the page that shows a match in play
+card.py          the page that shows a match's result
+pages.py         the ladder and the records
+drawing.py       helpers for drawing text and charts
+hand_art.py      the pictures of hands
+controller.py    plays the campaign's matches on a background thread
+outside_bot.py   someone else's bot, as an opponent
+driver.py        reads the keyboard, and survives a closed terminal
 """

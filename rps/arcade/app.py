@@ -16,13 +16,13 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import ContentSwitcher, OptionList
 
-from rps.arcade.board import Board
 from rps.arcade.card import Card
+from rps.arcade.controller import Session
 from rps.arcade.frame import KeyBar, StatusLine, Title
+from rps.arcade.match_view import Board
 from rps.arcade.pages import Ladder, Records
-from rps.arcade.session import Session
-from rps.campaign.history import SavedRounds
-from rps.campaign.state import MatchState, Opponent
+from rps.campaign.match_state import MatchState, Opponent
+from rps.campaign.saved_rounds import SavedRounds
 from rps.console.screen import has_emoji_font
 from rps.rules import MOVES
 from rps.support.advice import rps_command
@@ -99,7 +99,7 @@ class Arcade(App[None], inherit_bindings=False):
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
             return super().get_driver_class()
-        from rps.arcade.terminal import Terminal  # Windows cannot load it
+        from rps.arcade.driver import Terminal  # Windows cannot load it
 
         return Terminal
 

@@ -9,16 +9,16 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from rps.arcade.board import ScorePanel
+from rps.arcade.controller import Session
 from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
-from rps.arcade.session import Session
-from rps.campaign.state import GAME, STREAK, MatchState
+from rps.arcade.match_view import ScorePanel
+from rps.campaign.match_state import GAME, STREAK, MatchState
 from rps.catalogue import LEARNER
 from rps.console.screen import has_emoji_font
 from rps.puzzle.record import Try
 from rps.rules import Round
+from rps.stats.binomial import describe_luck
 from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
-from rps.stats.luck import describe_luck
 from rps.support.text import one_line
 
 HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",

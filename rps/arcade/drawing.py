@@ -7,7 +7,7 @@ from operator import itemgetter
 from textual.content import Content
 from textual.style import Style
 
-from rps.campaign.state import MatchState
+from rps.campaign.match_state import MatchState
 from rps.rules import Round
 from rps.stats.overview import running_lead, sampled
 from rps.summary import Summary, result

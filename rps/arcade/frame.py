@@ -6,9 +6,9 @@ from textual.reactive import reactive
 from textual.widget import Widget
 
 from rps.arcade import drawing
+from rps.arcade.controller import Session
 from rps.arcade.drawing import FAINT, THEIRS, WIDE, line, spread
-from rps.arcade.session import Session
-from rps.campaign.state import GAME
+from rps.campaign.match_state import GAME
 from rps.puzzle.record import OVERTAKEN
 
 STEP_COLOURS = {"★": drawing.GOLD, "●": THEIRS, "○": FAINT}

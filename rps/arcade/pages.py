@@ -13,8 +13,8 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from rps.arcade import drawing
+from rps.arcade.controller import Session
 from rps.arcade.drawing import BAD, FAINT, GOLD, GOOD, THEIRS, fitted, line
-from rps.arcade.session import Session
 from rps.puzzle.record import describe_puzzles
 from rps.rules import Round
 from rps.stats.habits import FEWEST_ROUNDS

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from rps.campaign.history import SavedRounds
-from rps.campaign.state import (
+from rps.campaign.match_state import (
     STREAK,
     MatchState,
     Opponent,
     built_in,
     puzzle_of_the_day,
 )
+from rps.campaign.saved_rounds import SavedRounds
 from rps.catalogue import LEARNER
 from rps.puzzle import daily
 from rps.puzzle.record import History, Try

@@ -24,13 +24,13 @@ def run(arguments: list[str]) -> None:
     _check_terminal()
     # Only now, for they need those packages.
     from rps.arcade.app import Arcade
-    from rps.campaign.history import SavedRounds
     from rps.campaign.ladder import Campaign
-    from rps.campaign.state import GAME
+    from rps.campaign.match_state import GAME
+    from rps.campaign.saved_rounds import SavedRounds
 
     first = options.opponent
     if first is not None and first not in GAME.players:
-        from rps.arcade.guest import guest  # slow to load
+        from rps.arcade.outside_bot import guest  # slow to load
 
         first = guest(first, options.time, options.sandbox)
     people = None

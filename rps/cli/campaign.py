@@ -5,13 +5,14 @@ from argparse import Namespace
 from contextlib import ExitStack
 from typing import Any
 
-from rps.campaign.history import SavedRounds
 from rps.campaign.ladder import Campaign
-from rps.campaign.play import MatchPlayer
-from rps.campaign.state import STREAK, Opponent
+from rps.campaign.match_runner import MatchPlayer
+from rps.campaign.match_state import STREAK, Opponent
+from rps.campaign.saved_rounds import SavedRounds
 from rps.cli.options import Parser
 from rps.console.commentary import Console
-from rps.console.prompt import ConsoleOptions, Quit, RoundPrompt
+from rps.console.prompt import ConsoleOptions, Quit
+from rps.console.round_prompt import RoundPrompt
 from rps.console.screen import BOLD, GREEN, paint, show
 from rps.game import Game
 from rps.players import HumanPlayer

@@ -8,19 +8,19 @@ from rps.bots.faults import missing_packages
 from rps.bots.games.base import Coaching
 from rps.bots.runner.bot import Bot
 from rps.bots.runner.checkup import Checkup
-from rps.bots.runner.options import RunOptions, whole_path
+from rps.bots.runner.run_options import RunOptions, whole_path
 from rps.catalogue import choose_game
 from rps.classroom.play.settings import check_count
 from rps.classroom.play.workers import MOST_JOBS, Workers, check_bots, cores
 from rps.classroom.results.folder import ResultsFolder, wrote
 from rps.classroom.results.marks import Marks, bases_worth_checking
+from rps.classroom.submissions.finder import use_sandbox
 from rps.classroom.submissions.roster import (
     Roster,
     gather,
     gather_student,
     merged,
 )
-from rps.classroom.submissions.who import use_sandbox
 from rps.cli.options import Parser, describe_bots, positive
 from rps.cli.streams import complain
 from rps.console.screen import GREEN, RED, YELLOW, paint, show

@@ -10,12 +10,13 @@ from functools import partial
 from time import monotonic
 
 from rps.catalogue import GameType, name_for_records
-from rps.cli import seating
+from rps.cli import opponents
 from rps.cli.options import Parser, file_to_save
 from rps.cli.play import greet, warn_of_new_moves
 from rps.console.commentary import Console
 from rps.console.keyboard import read_line
-from rps.console.prompt import ALIASES, ConsoleOptions, Quit, RoundPrompt
+from rps.console.prompt import ALIASES, ConsoleOptions, Quit
+from rps.console.round_prompt import RoundPrompt
 from rps.console.screen import show
 from rps.game import Game
 from rps.network.messages import HOST, OTHER_SIDE
@@ -123,7 +124,7 @@ class Visit(ExitStack):
         self._bot_process.close()
         if not self._is_a_person:
             rounds = self._side.terms and self._side.terms.ending.rounds
-            self._bot = self._bot_process.enter_context(seating.one_player(
+            self._bot = self._bot_process.enter_context(opponents.one_player(
                 options.player, game_type, options, rounds, 1))
             give_rulebook(game_type.rulebook, self._bot)
             seed_players(self._bot, None, options.seed)

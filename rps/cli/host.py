@@ -11,7 +11,7 @@ from rps.cli.options import Parser, whole
 from rps.console.screen import show
 from rps.match import Ending
 from rps.network.addresses import own_addresses
-from rps.network.meeting import Listener
+from rps.network.connecting import Listener
 from rps.network.protocol import HostSide, Terms
 from rps.support.advice import rps_command
 from rps.support.text import one_line

@@ -4,14 +4,14 @@ import re
 from argparse import Namespace
 
 from rps.catalogue import CUSTOM, GAMES, GameType, game_with_key
-from rps.cli import seating
+from rps.cli import opponents
 from rps.cli.friend_game import Visit, add_own_side, name_to_send
 from rps.cli.host import LAST_PORT, USUAL_PORT
 from rps.cli.options import Parser
 from rps.console.prompt import Quit
-from rps.network.meeting import Connector
+from rps.network.connecting import Connector
+from rps.network.connection import plain_code
 from rps.network.protocol import GuestSide, Terms
-from rps.network.wire import plain_code
 from rps.savefile.resume import refuse_if_unwritable
 from rps.support.errors import UserError
 from rps.support.text import brief
@@ -27,7 +27,7 @@ example:
 def run(arguments: list[str]) -> None:
     """Connect, hear what the game is, and play it."""
     connector, options = _parse(arguments)
-    seating.check_player(options.player, options)
+    opponents.check_player(options.player, options)
     if options.save:
         refuse_if_unwritable(options.save)
     side = GuestSide(name_to_send(options), options.player == "human")

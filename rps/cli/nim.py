@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from rps.catalogue import GAMES
-from rps.cli import seating
+from rps.cli import opponents
 from rps.cli.options import ROWS_LIMIT, Parser, describe_opponents, opening
 from rps.cli.requests import play_on
 from rps.console.prompt import seats_of_people
@@ -43,11 +43,11 @@ def _play(options: Namespace) -> Game:
     whos = (options.player, options.opponent)
     if options.second:
         whos = (options.opponent, options.player)
-    with seating.two_players(whos, GAMES["nim"], options) as (p1, p2):
+    with opponents.two_players(whos, GAMES["nim"], options) as (p1, p2):
         if options.second and whos == ("human", "human"):
             p1, p2 = p2, p1  # their names were given with the player's first
         game = Game(p1, p2, options.rows, seed=options.seed)
-        game.console = Console(game, options=seating.console_options(
+        game.console = Console(game, options=opponents.console_options(
             game, GAMES["nim"], can_repeat=True))
         one, two = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "

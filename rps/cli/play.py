@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from rps import catalogue
 from rps.catalogue import CUSTOM, DEFAULT_GAME, GAMES, LEARNER, GameType
-from rps.cli import seating
+from rps.cli import opponents
 from rps.cli.options import COMMANDS, Parser, describe_opponents
 from rps.cli.requests import play_on
 from rps.console.commentary import Console
-from rps.console.prompt import has_a_person, seats_of_people, who_beats_whom
+from rps.console.prompt import has_a_person, seats_of_people
+from rps.console.round_prompt import who_beats_whom
 from rps.console.screen import BOLD, columns, fits_on_screen, paint, show
 from rps.console.spellings import as_a_command, shortcuts
 from rps.game import Game
@@ -45,10 +46,11 @@ def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
 def _play(game_type: GameType, options: Namespace, ending: Ending,
           is_first: bool, can_repeat: bool) -> Game:
     whos, rulebook = (options.player, options.opponent), game_type.rulebook
-    seated = seating.two_players(whos, game_type, options, ending.rounds)
+    seated = opponents.two_players(whos, game_type, options, ending.rounds)
     with seated as players, ExitStack() as stack:
         game = TypedGame(*players, seed=options.seed, rulebook=rulebook)
-        shown = seating.console_options(game, game_type, can_repeat)._replace(
+        shown = opponents.console_options(game, game_type, can_repeat)
+        shown = shown._replace(
             is_quiet=options.quiet)
         greet(game, game_type, ending, is_first,
               _other_games(game_type, options) if shown.opponents else "")
@@ -88,7 +90,7 @@ class HarderOpponentOffer:
     """Offers the next opponent, once, to a person who is clearly winning."""
 
     def __init__(self, game_type: GameType, options: Namespace) -> None:
-        self._offer = seating.harder_opponent(game_type, options)
+        self._offer = opponents.harder_opponent(game_type, options)
         self._seat = 1 if options.player == "human" else 2
         self._lead = 0
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from rps.cli.options import Parser, positive
 from rps.console.commentary import Console, reason
-from rps.console.prompt import ConsoleOptions, Quit, RoundPrompt
+from rps.console.prompt import ConsoleOptions, Quit
+from rps.console.round_prompt import RoundPrompt
 from rps.console.screen import BOLD, GREEN, has_symbols, paint, show
 from rps.console.spellings import shortcuts
 from rps.game import Game

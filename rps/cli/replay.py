@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from rps.bots.games import BotGame
-from rps.classroom.results.replay import Recording, StoredMatches
+from rps.classroom.results.stored_matches import Recording, StoredMatches
 from rps.cli.options import Parser
 from rps.console.screen import columns, show
 from rps.savefile.saved_game import write_saved_game

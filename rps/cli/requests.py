@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rps.catalogue import GameType
-from rps.cli import seating
+from rps.cli import opponents
 from rps.console.prompt import elsewhere, seats_of_people
 from rps.console.screen import show
 from rps.match import Ending
@@ -20,7 +20,7 @@ Play = Callable[[Ending, bool, bool], Any]
 def play_on(play: Play, game_type: GameType, options: Namespace,
             ending: Ending) -> None:
     """Play a game, and then each thing that its prompt is asked for."""
-    other_side = seating.other_side(options)
+    other_side = opponents.other_side(options)
     is_on_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     last_match, is_first = None, True
     while True:
@@ -60,11 +60,11 @@ def _play_to_the_end(command: str) -> bool:
 
 def _suggest_more(game: Any, game_type: GameType, options: Namespace) -> None:
     people, is_watched = seats_of_people(game), sys.stdout.isatty()
-    harder = seating.harder_opponent(game_type, options)
+    harder = opponents.harder_opponent(game_type, options)
     if harder and game.winner in people and is_watched:
         show(f"Next, try {harder}, which "
              f"{game_type.players[harder].description}:\n  "
              + rps_command(*game_type.words,
-                           f"--{seating.other_side(options)}", harder))
+                           f"--{opponents.other_side(options)}", harder))
     if people and (is_watched or game.console.request() == "quit"):
         show(elsewhere())

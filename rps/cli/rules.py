@@ -5,7 +5,7 @@ from operator import ge, mul
 
 from rps.catalogue import DEFAULT_GAME, choose_game
 from rps.cli.options import Parser
-from rps.console.prompt import who_beats_whom
+from rps.console.round_prompt import who_beats_whom
 from rps.console.screen import BOLD, paint, show
 from rps.rules import Rulebook
 from rps.rules_file.stored import moves_line

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from rps.classroom.play.cluster import ClusterFailed
 from rps.classroom.play.playoff import FEWEST_MATCHES, MOST_GROWTH
-from rps.classroom.play.progress import ProgressDisplay
+from rps.classroom.play.progress_display import ProgressDisplay
 from rps.classroom.play.settings import FEWEST_A_PAIRING, checked_settings
 from rps.classroom.results.folder import wrote
 from rps.classroom.results.standings import Standings, aligned
-from rps.classroom.submissions.who import use_sandbox
-from rps.classroom.tournament import Tournament
+from rps.classroom.submissions.finder import use_sandbox
+from rps.classroom.tournament_steps import Tournament
 from rps.cli.options import Parser, describe_bots, opening, positive
 from rps.cli.streams import complain
 from rps.console.screen import show

@@ -9,10 +9,10 @@ from rps.console.prompt import (
     PLAIN,
     ConsoleOptions,
     Prompt,
-    RoundPrompt,
     UsesKeyboard,
     seats_of_people,
 )
+from rps.console.round_prompt import RoundPrompt
 from rps.console.screen import (
     BOLD,
     GREEN,

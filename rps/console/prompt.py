@@ -6,24 +6,21 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rps.console.keyboard import read_line
-from rps.console.screen import Output, columns, show, tell
+from rps.console.screen import Output, show, tell
 from rps.console.spellings import (
     as_a_command,
     how_to_move,
     moves_beginning,
     spelling,
 )
-from rps.console.why import Why
-from rps.rules import CLASSIC, Rulebook
-from rps.seats import AnyGame, name_players
-from rps.summary import OTHER_SEAT, result, summarize
+from rps.rules import Rulebook
+from rps.seats import AnyGame
 from rps.support.advice import rps_command
 from rps.support.text import YOU, either, folded
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help",
            "score": "summary", "stats": "summary", "opponents": "opponent"}
 END = "\n"  # which is no line, and so no move
-MOST_SENTENCES = 12  # of rules, before help puts them more briefly
 END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
 LEAVING = ("quit", END_OF_INPUT)  # the requests that start no other game
 FAREWELLS = ("stop", "bye", "goodbye", "end", "leave")
@@ -211,83 +208,6 @@ class Prompt:
         return line.strip().lower()
 
 
-class RoundPrompt(Prompt):
-    """The prompt of the person in one `seat` of a `game`."""
-
-    commands: Mapping[str, str] = {
-        "summary": "your wins, losses, draws and best streak",
-        "history": "every round so far",
-        "habits": "how you are predictable",
-        "why": "your opponent's last move, explained"}
-
-    def __init__(self, game: AnyGame, seat: int, output: Output = print,
-                 options: ConsoleOptions = PLAIN) -> None:
-        super().__init__(output, options)
-        self._game, self._seat = game, seat
-        self._reasons: Why | None = None
-
-    def name(self) -> str:
-        return name_players(self._game.p1, self._game.p2)[self._seat]
-
-    def is_secret(self) -> bool:
-        return self._has_two_people()
-
-    def rules(self) -> str:
-        return _rules_for_help(self._game.rulebook)
-
-    def start_round(self) -> None:
-        """Call this before either player is asked for a move."""
-        self._opponents_reasons().take_note(len(self._game.rounds))
-
-    def summary(self) -> str:
-        totals = (f"{self._options.heading}"
-                  f"{summarize(self._game.rounds, self._seat)}")
-        if self.name() == YOU and not self._has_two_people():
-            return totals
-        return f"Summary for {self.name()}:\n{totals}"
-
-    def history(self) -> str:
-        if not self._game.rounds:
-            return "No rounds have been played yet."
-        room = 2 + max(map(len, [*self._game.rulebook.moves, "Opponent"]))
-        lines = [f"Round  {'You':<{room}}{'Opponent':<{room}}Result"]
-        for number, round_ in enumerate(self._game.rounds, start=1):
-            mine, theirs = round_.move1, round_.move2
-            if self._seat == 2:
-                mine, theirs = theirs, mine
-            lines.append(f"{number:>5}  {mine:<{room}}{theirs:<{room}}"
-                         f"{result(round_, self._seat)}")
-        return "\n".join(lines)
-
-    def habits(self) -> str:
-        from rps.stats.habits import describe_habits  # slow to load
-
-        return self._options.heading + describe_habits(
-            self._game.rounds, self._seat, self._game.rulebook, columns())
-
-    def why(self) -> str:
-        if self._has_two_people():
-            return "Your opponent is a person: ask them."
-        return self._opponents_reasons().latest()
-
-    def _offered_commands(self) -> dict[str, str]:
-        commands = super()._offered_commands()
-        if not self._game.rulebook.has_rules_of(CLASSIC):
-            commands.pop("habits", None)  # it knows only the classic game
-        return commands
-
-    def _has_two_people(self) -> bool:
-        return len(seats_of_people(self._game)) == 2
-
-    def _opponents_reasons(self) -> Why:
-        game = self._game
-        opponent = game.p2 if self._seat == 1 else game.p1
-        if self._reasons is None or self._reasons.bot is not opponent:
-            name = name_players(game.p1, game.p2)[OTHER_SEAT[self._seat]]
-            self._reasons = Why(opponent, name, moves_first=self._seat == 2)
-        return self._reasons
-
-
 class UsesKeyboard:
     """A base class of every game's HumanPlayer."""
 
@@ -310,25 +230,6 @@ def elsewhere() -> str:
     command = rps_command()
     return (f"Also try {command} puzzle, which is new every day, {command} "
             f"campaign, or {command} arcade.")
-
-
-def who_beats_whom(rulebook: Rulebook) -> list[str]:
-    """Return a line for each move."""
-    lines = []
-    for move in rulebook.moves:
-        beaten = [each for each in rulebook.moves
-                  if rulebook.beats(move, each)]
-        lines.append(f"{move} beats {', '.join(beaten) or 'nothing'}")
-    return lines
-
-
-def _rules_for_help(rulebook: Rulebook) -> str:
-    if len(rulebook.wins) > MOST_SENTENCES:
-        return "\n".join(who_beats_whom(rulebook))
-    return " ".join(f"{winner[0].upper()}{winner[1:]} {verb} {loser}."
-                    for (winner, loser), verb in sorted(
-                        rulebook.wins.items(),
-                        key=lambda rule: rulebook.moves.index(rule[0][0])))
 
 
 def is_human(player_class: type) -> bool:

@@ -1,7 +1,7 @@
 """Players that take a program's seat, and show more of what it does."""
 
+from rps.console.commitment import new_nonce, seal
 from rps.console.screen import show
-from rps.console.seal import new_nonce, seal
 from rps.console.why import explanation, no_reason, reason_of
 from rps.rules import Round
 from rps.seats import AnyPlayer

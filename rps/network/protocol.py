@@ -12,7 +12,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rps.console.seal import new_nonce, seal
+from rps.console.commitment import new_nonce, seal
 from rps.match import Ending, Match
 from rps.network.messages import (
     GUEST,

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from threading import Condition, Thread
 from time import monotonic, sleep
 
+from rps.network.connection import Wire
 from rps.network.messages import HOST, ProtocolError
 from rps.network.protocol import Event, Reaction, Side, Stop
-from rps.network.wire import Wire
 
 PING_SECONDS = 3.0
 

@@ -4,5 +4,5 @@ overview.py       the summary, the chart of the lead, and the records
 habits.py         a player's habits, in words
 known_habits.py   the habits that are looked for
 evidence.py       telling a habit from luck
-luck.py           whether a score could be luck
+binomial.py           whether a score could be luck
 """

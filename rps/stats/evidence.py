@@ -7,8 +7,8 @@ from math import log
 from typing import NamedTuple
 
 from rps.rules import MOVES
+from rps.stats.binomial import surprise
 from rps.stats.known_habits import HABITS, LONGEST_PATTERN, Habit, Situation
-from rps.stats.luck import surprise
 
 MOST_HABITS = 3
 # The share of random players who may be told of a habit. Every habit in the

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rps.rules import CLASSIC, Round, Rulebook
+from rps.stats.binomial import could_be_luck, describe_luck
 from rps.stats.evidence import Finding, find_habits, likeliest_habit
-from rps.stats.luck import could_be_luck, describe_luck
 from rps.summary import OTHER_SEAT
 from rps.support.text import USUAL_COLUMNS, counted
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 
 from rps.rules import CLASSIC, Round, Rulebook
+from rps.stats.binomial import describe_luck
 from rps.stats.habits import FEWEST_ROUNDS, describe_habits
-from rps.stats.luck import describe_luck
 from rps.summary import Summary, summarize
 from rps.support.text import USUAL_COLUMNS, counted, one_line, width_of
 

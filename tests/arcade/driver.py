@@ -9,8 +9,8 @@ from time import monotonic
 from textual import events
 
 from rps.arcade.app import Arcade
-from rps.campaign.history import SavedRounds
-from rps.campaign.state import Opponent
+from rps.campaign.match_state import Opponent
+from rps.campaign.saved_rounds import SavedRounds
 from rps.savefile.progress import Progress
 
 HEADER = "player_move,opponent_move,result,opponent,date\n"

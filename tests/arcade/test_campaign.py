@@ -10,10 +10,10 @@ import pyte
 import pytest
 
 from rps import Game
-from rps.arcade import board
-from rps.arcade.hands import LARGE, hand
+from rps.arcade import match_view
+from rps.arcade.hand_art import LARGE, hand
 from rps.campaign.ladder import SECRETS
-from rps.campaign.state import GAME, ROUNDS
+from rps.campaign.match_state import GAME, ROUNDS
 from rps.puzzle import daily
 from rps.puzzle.daily import Puzzle
 from rps.puzzle.record import Try
@@ -206,7 +206,7 @@ async def test_two_people_see_who_has_chosen_but_not_what():
 
 @piloted
 async def test_fists_shake_first_but_hold_up_no_key(monkeypatch):
-    monkeypatch.setattr(board, "SHAKE_SECONDS", 99)
+    monkeypatch.setattr(match_view, "SHAKE_SECONDS", 99)
     paper = hand("paper", LARGE)[2].strip()
     async with Visit() as visit:
         visit.type("p")

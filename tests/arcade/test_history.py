@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rps.adaptive import AdaptivePlayer
-from rps.campaign.history import SavedRounds
+from rps.campaign.saved_rounds import SavedRounds
 from rps.rules import CLASSIC
 from rps.savefile.side_files import side_folder
 from tests.arcade.driver import HEADER, Visit, cracked, piloted, saved

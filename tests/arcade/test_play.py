@@ -5,9 +5,9 @@ import pytest
 from rps import MOVES, Player
 from rps.arcade import app
 from rps.arcade.drawing import match_chart
-from rps.arcade.guest import guest
-from rps.arcade.hands import LARGE, SMALL, hand
-from rps.campaign.state import ROUNDS
+from rps.arcade.hand_art import LARGE, SMALL, hand
+from rps.arcade.outside_bot import guest
+from rps.campaign.match_state import ROUNDS
 from rps.rules import CLASSIC
 from tests.arcade.driver import Visit, cracked, piloted, saved, visitor
 from tests.helpers import bot, windows_lacks

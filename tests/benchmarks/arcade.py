@@ -13,7 +13,7 @@ from time import perf_counter
 
 import pexpect
 
-from rps.campaign.state import ROUNDS
+from rps.campaign.match_state import ROUNDS
 from rps.rules import MOVES
 from rps.savefile.progress import Progress
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rps import MOVES
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.arrows import payoff
-from rps.adaptive.circle import CircleMind
+from rps.adaptive.classic import CircleMind
 from rps.adaptive.people import Weights
 from rps.rules import CLASSIC
 from tests.benchmarks.adaptive import estimate

@@ -8,11 +8,11 @@ import pytest
 
 from rps import CyclePlayer, Game, tournament
 from rps.bots.faults import BotFailed
-from rps.bots.games import hands
-from rps.bots.runner.options import RunOptions
+from rps.bots.games import hand_game
 from rps.bots.runner.process import Runner
+from rps.bots.runner.run_options import RunOptions
 from rps.bots.runner.sandbox import why_no_sandbox
-from rps.classroom.submissions.who import find, find_one
+from rps.classroom.submissions.finder import find, find_one
 from rps.cli import check
 from rps.support.errors import UserError
 from tests.helpers import words_of, write
@@ -64,7 +64,7 @@ def quick_check(*arguments):
     """Return what `rps check` says, after short matches in this process."""
     with (pytest.MonkeyPatch.context() as patch,
           redirect_stdout(io.StringIO()) as output):
-        patch.setattr(hands, "USUAL_ROUNDS", 12)
+        patch.setattr(hand_game, "USUAL_ROUNDS", 12)
         patch.setattr(check, "Workers", InThisProcess)
         try:
             check.run(words_of(["check", *arguments])[1:])

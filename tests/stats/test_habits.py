@@ -7,10 +7,10 @@ import pytest
 from rps import MOVES, CyclePlayer, RandomPlayer, ReflectPlayer, RockPlayer
 from rps.console.spellings import LETTERS
 from rps.rules import CLASSIC
+from rps.stats.binomial import chance_of_luck, describe_luck, surprise
 from rps.stats.habits import describe_habits
 from rps.stats.known_habits import HABITS as CATALOGUE
 from rps.stats.known_habits import Situation
-from rps.stats.luck import chance_of_luck, describe_luck, surprise
 from tests.helpers import BEATEN_BY, Scripted
 from tests.stats.planted import HABITS, Planted, record
 

@@ -1,15 +1,17 @@
-"""Each game, as bots play it. Read hands.py first.
+"""Each game, as bots play it. Read hand_game.py first.
 
-hands.py    Rock Paper Scissors and its variants, with the check of coach.py
-            and likeness.py
-nim.py      Nim, with the same methods; base.py has what the two share
-starters/   the bots that `rps new` writes
+hand_game.py       Rock Paper Scissors and its variants
+coach.py           tests such a bot, and says how it can be beaten
+basic_players.py   recognises a Rock, Random, Reflect or Cycle player
+nim_game.py        Nim, with the same methods as hand_game.py
+base.py            the types that both games use
+starters/          the bots that `rps new` writes
 """
 
 from functools import cache
 
-from rps.bots.games.hands import HandGame
-from rps.bots.games.nim import NimGame
+from rps.bots.games.hand_game import HandGame
+from rps.bots.games.nim_game import NimGame
 from rps.catalogue import GameKey, game_with_key
 
 BotGame = HandGame | NimGame

@@ -1,7 +1,7 @@
 """Trying out a bot that shows a hand, and saying how it can be beaten."""
 
 from rps.bots.games.base import Coaching, Findings, Trial
-from rps.bots.games.likeness import (
+from rps.bots.games.basic_players import (
     intended_player,
     is_stuck,
     likeness,
@@ -13,10 +13,10 @@ from rps.players import Player, RandomPlayer
 from rps.rules import MOVES, Round
 from rps.seats import AnyPlayer, seed_players
 from rps.solver import is_balanced
+from rps.stats.binomial import could_be_luck
 from rps.stats.evidence import find_habits
 from rps.stats.habits import how_often
 from rps.stats.known_habits import LONGEST_PATTERN, Habit, Situation
-from rps.stats.luck import could_be_luck
 from rps.summary import Summary, summarize
 
 BLIND_OPPONENT = "random"  # whose moves tell a bot nothing, and never vary

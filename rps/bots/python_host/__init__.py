@@ -1,10 +1,14 @@
-"""The code inside a Python bot's process. Read server.py first.
+"""The code that runs inside a Python bot's process. Read server.py first.
 
-forkserver.py, bootstrap.py   how that process begins
-server.py                puts the bot behind the line protocol
-adapters.py              makes each format look like move() and learn()
-source.py, notebook.py   load the bot's file
-survey.py                finds the bots in it, with functions.py and syntax.py
-blame.py, python2.py     turn an exception into a fault
-observer.py, chance.py   see what the bot reads, and its use of chance
+server.py        makes the bot speak the line protocol
+forkserver.py    starts the process quickly, on Linux
+bootstrap.py     imports this copy of rps in a new process
+adapters.py      makes each bot format look like move() and learn()
+source.py        loads the bot's file
+notebook.py      extracts the Python from a Jupyter notebook
+discovery.py     finds the bots in a file, with functions.py and syntax.py
+diagnosis.py     turns an exception into a fault
+python2.py       runs old rpscontest bots under Python 3
+file_access.py   records which files the bot reads
+randomness.py    seeds the bot, and records whether it uses random numbers
 """

@@ -9,7 +9,7 @@ from typing import Any
 
 from rps.bots.games import BotGame
 from rps.bots.games.base import Position
-from rps.bots.games.hands import enum_word
+from rps.bots.games.hand_game import enum_word
 from rps.bots.python_host import python2
 from rps.bots.python_host.source import Source, load_adapter
 from rps.console.spellings import names_of

@@ -28,8 +28,8 @@ from rps.bots.limits import (
     confine,
 )
 from rps.bots.python_host.adapters import ADAPTERS, Adapter
-from rps.bots.python_host.chance import Chance
-from rps.bots.python_host.observer import Reach
+from rps.bots.python_host.file_access import Reach
+from rps.bots.python_host.randomness import Chance
 from rps.bots.python_host.source import SOURCE_VARIABLE, Source
 
 Report = Callable[[FrameType | None], object]  # given where the bot is
@@ -187,12 +187,12 @@ class PythonHost:
                 self._answer(line)
 
     def _survey(self) -> None:
-        from rps.bots.python_host import survey  # as for _blame()
+        from rps.bots.python_host import discovery  # as for _blame()
 
         self._chance.seed(0)
-        self._say("survey", survey.survey(
+        self._say("survey", discovery.survey(
             self._source, self._game_type,
-            survey.Context(*self._job["context"])))
+            discovery.Context(*self._job["context"])))
 
     def _start(self, seed: int, rounds: int = 0) -> Adapter:
         self._chance.seed(seed)
@@ -213,7 +213,7 @@ class PythonHost:
 
 def _blame() -> Any:
     """Load what most matches never need, and a sandbox has not got ready."""
-    return import_module("rps.bots.python_host.blame")
+    return import_module("rps.bots.python_host.diagnosis")
 
 
 def lines_of(stream: int) -> Iterator[bytes]:

@@ -1,12 +1,15 @@
 """Running one bot. Read bot.py first.
 
-bot.py          a class for each kind of bot, and options.py for how it is run
-digests.py      what its version is made of
-launch.py       starts and ends its process, and sandbox.py contains it
-process.py      talks to that process, on the clock of clock.py
-protocol.py     makes the process look like an ordinary player
-prints.py       keeps or shows what it prints
-missing_files.py   says why it could not find a file
-in_process.py   guards a class that has no file
-checkup.py      tries it out, for `rps check`
+bot.py             a class for each kind of bot
+run_options.py     the settings with which bots are run
+digests.py         the hashes that make up a bot's version
+launch.py          starts and ends a bot's process
+sandbox.py         restricts what that process can reach
+process.py         sends lines to the process, and reads its answers
+clock.py           measures the time that the process uses
+line_protocol.py   makes the process look like an ordinary player
+bot_output.py      keeps or shows what the bot prints
+missing_files.py   explains why a bot could not find a file
+in_process.py      runs a class that has no file, as in the REPL
+checkup.py         tests one bot, for `rps check`
 """

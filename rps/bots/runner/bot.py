@@ -12,12 +12,12 @@ from typing import Any, ClassVar, NamedTuple
 from rps.bots.faults import BotFailed, Fault
 from rps.bots.folders import walk
 from rps.bots.games.base import NewPlayer
-from rps.bots.runner import protocol
+from rps.bots.runner import line_protocol
 from rps.bots.runner.digests import digest, digests, rps_version
 from rps.bots.runner.in_process import WatchedRandom, running_here
 from rps.bots.runner.launch import Job
-from rps.bots.runner.options import RunOptions
 from rps.bots.runner.process import BotProcess, Runner
+from rps.bots.runner.run_options import RunOptions
 from rps.seats import give_rulebook
 
 
@@ -163,12 +163,12 @@ class ProgramBot(Bot):
     @contextmanager
     def running(self, runner: Runner) -> Iterator[NewPlayer]:
         with closing(self.start(runner)) as process:
-            yield lambda seed: protocol.RemotePlayer(process, seed)
+            yield lambda seed: line_protocol.RemotePlayer(process, seed)
             process.check_limits()
             process.finish()
 
     def start(self, runner: Runner) -> BotProcess:
-        return protocol.ProgramProcess(self.name, self.job(), runner)
+        return line_protocol.ProgramProcess(self.name, self.job(), runner)
 
     def job(self, host: dict[str, Any] | None = None) -> Job:
         job = Job(list(self.command), host, readable=self.also_reads, made={
@@ -206,7 +206,8 @@ class HostedBot(ProgramBot):
     def short_name(self) -> str:
         return self.entry if self.adapter == "class" else self.name
 
-    def start(self, runner: Runner, **more: object) -> protocol.HostProcess:
+    def start(self, runner: Runner,
+              **more: object) -> line_protocol.HostProcess:
         orders = {"path": self.path, "adapter": self.adapter, **more,
                   "entry": self.entry, "options": runner.options._asdict()}
         if given := self.submission:
@@ -215,7 +216,7 @@ class HostedBot(ProgramBot):
                 "path": self.script or os.path.basename(self.path),
                 "above": [os.pardir, top], "is_alone": given.is_alone,
                 "unhidden": given.unhidden, "on_own_rps": given.on_own_rps}
-        return protocol.HostProcess(self.name, self.job(orders), runner)
+        return line_protocol.HostProcess(self.name, self.job(orders), runner)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -230,10 +231,10 @@ class LabBot(ProgramBot):
     @contextmanager
     def running(self, runner: Runner) -> Iterator[NewPlayer]:
         process, runner.idle_process = runner.idle_process, None
-        if not isinstance(process, protocol.LabProcess):
-            process = protocol.LabProcess(self.name, self.job(), runner)
+        if not isinstance(process, line_protocol.LabProcess):
+            process = line_protocol.LabProcess(self.name, self.job(), runner)
             runner.callback(process.close)
-        yield lambda seed: protocol.RemotePlayer(process, seed)
+        yield lambda seed: line_protocol.RemotePlayer(process, seed)
         process.check_limits()
         if process.begin_again():
             runner.idle_process = process

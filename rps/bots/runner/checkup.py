@@ -14,8 +14,8 @@ from rps.bots.games.base import (
     Trial,
 )
 from rps.bots.runner.bot import Bot
-from rps.bots.runner.options import RunOptions
 from rps.bots.runner.process import Runner
+from rps.bots.runner.run_options import RunOptions
 from rps.support.seeds import derive_seed
 
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from rps.bots import limits
 from rps.bots.faults import Moment
-from rps.bots.runner.options import RunOptions
+from rps.bots.runner.run_options import RunOptions
 
 LEAST_SECONDS = 10
 ROUNDS_A_SECOND = 100

@@ -10,16 +10,16 @@ from hashlib import sha256
 from pathlib import Path
 
 from rps.bots.folders import PACKAGE, stamp_of, walk
-from rps.bots.python_host.observer import LIBRARIES
+from rps.bots.python_host.file_access import LIBRARIES
 
 # The files and folders of rps that can change how a match goes.
 PART_OF_PLAY = (
     "__init__.py", "adaptive", "catalogue.py", "game.py", "match.py", "nim",
     "players.py", "rules.py", "rules_file/stored.py", "seats.py", "solver.py",
-    "spock.py", "stats/luck.py", "strategies.py", "summary.py",
+    "spock.py", "stats/binomial.py", "strategies.py", "summary.py",
     "support/seeds.py", "support/text.py", "bots/runner",
     "bots/faults.py", "bots/folders.py", "bots/games",
-    "bots/limits.py", "classroom/play/match.py", "bots/python_host")
+    "bots/limits.py", "classroom/play/bot_match.py", "bots/python_host")
 
 
 def digest(*facts: object) -> str:

@@ -23,8 +23,8 @@ from typing import Any
 from rps.bots.faults import BotFailed, Moment
 from rps.bots.games.base import Position
 from rps.bots.python_host.adapters import ClassAdapter
-from rps.bots.python_host.blame import blame, locate
-from rps.bots.python_host.chance import VARYING
+from rps.bots.python_host.diagnosis import blame, locate
+from rps.bots.python_host.randomness import VARYING
 from rps.bots.python_host.source import Source
 from rps.bots.runner.clock import Clock
 from rps.bots.runner.process import Runner

@@ -8,10 +8,10 @@ from time import sleep
 from rps.bots.faults import BotFailed, Fault, Moment
 from rps.bots.limits import OVER_MEMORY, SMALL_READ
 from rps.bots.runner import launch
+from rps.bots.runner.bot_output import DebugOutput, Prints
 from rps.bots.runner.clock import CAN_SEE_ACTIVITY, ProcessClock
 from rps.bots.runner.missing_files import with_missing_file
-from rps.bots.runner.options import RunOptions
-from rps.bots.runner.prints import DebugOutput, Prints
+from rps.bots.runner.run_options import RunOptions
 from rps.bots.runner.sandbox import Sandbox
 from rps.rules import MOVES
 

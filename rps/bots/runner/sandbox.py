@@ -17,7 +17,7 @@ from typing import Any
 
 from rps.bots.folders import PACKAGE, size_of
 from rps.bots.limits import ENVIRONMENT, SANDBOX_COPY
-from rps.bots.python_host.observer import INSTALLATION
+from rps.bots.python_host.file_access import INSTALLATION
 from rps.bots.runner import launch
 from rps.bots.runner.launch import FORK_SERVER, Forker, Job, python_running
 from rps.support.errors import UserError

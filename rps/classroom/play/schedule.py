@@ -11,8 +11,8 @@ from itertools import combinations, count, product
 
 from rps.bots.faults import Fault
 from rps.bots.runner.bot import Bot
-from rps.bots.runner.options import RunOptions
-from rps.classroom.play.match import Key, MatchResult, PlannedMatch
+from rps.bots.runner.run_options import RunOptions
+from rps.classroom.play.bot_match import Key, MatchResult, PlannedMatch
 from rps.classroom.submissions.roster import Roster
 
 Pairing = tuple[Bot, Bot]

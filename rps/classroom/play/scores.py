@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rps.bots.games import BotGame
 from rps.bots.games.base import Totals
-from rps.classroom.play.match import PlannedMatch
+from rps.classroom.play.bot_match import PlannedMatch
 from rps.classroom.play.schedule import Schedule
 from rps.classroom.submissions.roster import Roster
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rps.bots.games import BotGame, bot_game
 from rps.bots.games.base import Position
-from rps.bots.runner.options import RunOptions, near_path, whole_path
+from rps.bots.runner.run_options import RunOptions, near_path, whole_path
 from rps.catalogue import GameKey, choose_game
 from rps.classroom.submissions.platforms import PLATFORMS
 from rps.support.advice import command_line

@@ -20,9 +20,13 @@ from rps.bots.games.base import Coaching
 from rps.bots.runner import launch
 from rps.bots.runner.bot import Bot, ClassBot, HostedBot
 from rps.bots.runner.checkup import Checkup, check_up
-from rps.bots.runner.options import RunOptions
+from rps.bots.runner.run_options import RunOptions
+from rps.classroom.play.bot_match import (
+    MatchResult,
+    PlannedMatch,
+    play_pairing,
+)
 from rps.classroom.play.cluster import Cluster
-from rps.classroom.play.match import MatchResult, PlannedMatch, play_pairing
 from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
 

@@ -13,7 +13,7 @@ from rps.bots.folders import JOURNAL, JOURNAL_START, is_a_journal
 from rps.bots.games.base import Totals
 from rps.bots.runner.clock import allowance
 from rps.catalogue import GAMES
-from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
+from rps.classroom.play.bot_match import Key, MatchResult, is_worth_replaying
 from rps.classroom.play.settings import MOST_MATCHES, Settings
 from rps.support.errors import UserError
 from rps.support.files import AppendOnlyFile

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from rps.bots.games import BotGame
-from rps.bots.games.likeness import BASIC_PLAYERS, intended_player
+from rps.bots.games.basic_players import BASIC_PLAYERS, intended_player
 from rps.bots.runner.bot import Bot, Student
 from rps.bots.runner.checkup import Checkup
 from rps.classroom.results.feedback import fault_lines, feedback_files

@@ -17,7 +17,7 @@ from rps.bots import folders
 from rps.bots.folders import MOST_FILES, SHARED, entries_of, walk
 from rps.bots.runner import launch
 from rps.bots.runner.bot import Bot, Student, Submission
-from rps.bots.runner.options import RunOptions
+from rps.bots.runner.run_options import RunOptions
 from rps.bots.runner.sandbox import check_hidden
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.downloads import (

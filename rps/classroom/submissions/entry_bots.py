@@ -9,7 +9,7 @@ from pathlib import Path
 from rps.bots import folders
 from rps.bots.faults import Fault
 from rps.bots.limits import LARGEST_SUBMISSION
-from rps.bots.python_host.survey import Context
+from rps.bots.python_host.discovery import Context
 from rps.bots.runner.bot import Bot, Submission
 from rps.classroom.submissions.downloads import LEADS_OUT
 from rps.classroom.submissions.entry import Entry

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from rps.bots.faults import BotFailed, Fault
 from rps.bots.folders import JAVASCRIPT
 from rps.bots.python_host import syntax
+from rps.bots.python_host.discovery import Context
 from rps.bots.python_host.functions import Candidate
 from rps.bots.python_host.notebook import files_of_notebook
 from rps.bots.python_host.source import is_a_notebook, read_source
-from rps.bots.python_host.survey import Context
 from rps.bots.runner.bot import Bot, HostedBot, ProgramBot, Submission
-from rps.bots.runner.options import RunOptions, near_path
 from rps.bots.runner.process import Runner
+from rps.bots.runner.run_options import RunOptions, near_path
 from rps.classroom.submissions import imports
 from rps.classroom.submissions.imports import LARGEST_SOURCE, SyntaxTrees
 from rps.classroom.submissions.java import JavaExaminer

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rps.bots.folders import JAVASCRIPT, is_python
 from rps.bots.python_host import syntax
-from rps.bots.python_host.observer import LIBRARIES
+from rps.bots.python_host.file_access import LIBRARIES
 from rps.bots.python_host.source import read_source
 
 LARGEST_SOURCE = 16 * 2**20  # bytes

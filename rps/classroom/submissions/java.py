@@ -11,7 +11,7 @@ from rps.bots.faults import BotFailed, Fault
 from rps.bots.folders import SHARED, walk
 from rps.bots.python_host.source import read_source
 from rps.bots.runner.bot import Bot, LabBot, ProgramBot, Submission
-from rps.bots.runner.options import RunOptions
+from rps.bots.runner.run_options import RunOptions
 from rps.classroom.submissions.imports import LARGEST_SOURCE
 from rps.classroom.submissions.java_compiler import (
     OUR_JAVA,

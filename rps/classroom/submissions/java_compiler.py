@@ -13,9 +13,9 @@ from urllib.parse import quote, unquote
 from rps.bots.faults import NOT_UTF8, BotFailed, Fault
 from rps.bots.folders import SHARED
 from rps.bots.runner.bot import ProgramBot
-from rps.bots.runner.options import RunOptions
+from rps.bots.runner.line_protocol import ProgramProcess
 from rps.bots.runner.process import Runner
-from rps.bots.runner.protocol import ProgramProcess
+from rps.bots.runner.run_options import RunOptions
 from rps.bots.runner.sandbox import WAY_OUT
 from rps.support.errors import UserError
 from rps.support.text import UNREADABLE

@@ -6,14 +6,14 @@ from rps.bots import folders
 from rps.bots.folders import LATE
 from rps.bots.runner.bot import Student
 from rps.bots.runner.digests import digests
-from rps.bots.runner.options import RunOptions
+from rps.bots.runner.run_options import RunOptions
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.class_folder import entries_in, with_files
 from rps.classroom.submissions.downloads import entries_of_download
 from rps.classroom.submissions.entry import ClassList, Entry, bare_name
 from rps.classroom.submissions.entry_bots import NOT_A_BOT
 from rps.classroom.submissions.examine import SeparateNote
-from rps.classroom.submissions.register import Register
+from rps.classroom.submissions.student_lookup import Register
 from rps.classroom.submissions.workspace import real_name
 from rps.support.errors import UsageError
 from rps.support.text import either

@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from rps.bots.folders import NODES, has_class_folders, is_python
-from rps.bots.python_host.survey import Context
+from rps.bots.python_host.discovery import Context
 from rps.classroom.submissions.class_folder import Handouts, with_files
 from rps.classroom.submissions.entry import ClassList, Entry
 from rps.classroom.submissions.examine import Examiner

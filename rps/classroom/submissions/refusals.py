@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rps.bots import folders
 from rps.bots.folders import LATE, SHARED
-from rps.bots.runner.options import near_path
+from rps.bots.runner.run_options import near_path
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.named_paths import Named, starred_folders

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from rps.bots.folders import is_source
 from rps.bots.runner.bot import Bot, Student
 from rps.bots.runner.digests import digests, installation_of
-from rps.bots.runner.options import RunOptions
+from rps.bots.runner.run_options import RunOptions
 from rps.classroom.submissions.examine import Found, Note, SeparateNote
-from rps.classroom.submissions.namesakes import tell_apart
-from rps.classroom.submissions.who import Finder, Who
+from rps.classroom.submissions.finder import Finder, Who
+from rps.classroom.submissions.unique_names import tell_apart
 
 
 class Roster(NamedTuple):

@@ -11,7 +11,7 @@ from pathlib import Path
 from rps.bots import folders
 from rps.bots.folders import SHARED, entries_of, is_source, size_of, walk
 from rps.bots.limits import LARGEST_SUBMISSION
-from rps.bots.python_host.survey import Context
+from rps.bots.python_host.discovery import Context
 from rps.bots.runner.bot import Bot, ProgramBot, Student, Submission
 from rps.bots.runner.sandbox import check_hidden
 from rps.classroom.submissions.class_folder import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rps.classroom.submissions.who import find_one
+from rps.classroom.submissions.finder import find_one
 from tests.classroom.helpers import (
     CLASSIC,
     fault_of,

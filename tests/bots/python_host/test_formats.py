@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from rps.classroom.submissions.who import find, find_one
+from rps.classroom.submissions.finder import find, find_one
 from rps.support.errors import UsageError
 from tests.classroom.helpers import CLASSIC, fault_of, moves_of
 from tests.helpers import (

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rps.classroom.submissions.who import find_one
+from rps.classroom.submissions.finder import find_one
 from rps.support.errors import UsageError
 from tests.classroom.helpers import (
     CLASSIC,

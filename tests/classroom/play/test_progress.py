@@ -1,9 +1,13 @@
 import pytest
 
-from rps.classroom.play import progress
-from rps.classroom.play.progress import ProgressListener, Status, duration
+from rps.classroom.play import progress_display
+from rps.classroom.play.progress_display import (
+    ProgressListener,
+    Status,
+    duration,
+)
 from rps.classroom.play.settings import checked_settings
-from rps.classroom.tournament import Tournament
+from rps.classroom.tournament_steps import Tournament
 from tests.helpers import bot, wait_until
 
 SETTINGS = checked_settings("rps", 5, None, 10, 1, None)
@@ -22,11 +26,12 @@ class Diary(ProgressListener):
 def told(monkeypatch, capsys):
     """Give what is said when each status comes at its own second."""
     def after(*moments, has_playoff=False):
-        monkeypatch.setattr(progress, "monotonic", lambda: 0)
-        with progress.ProgressDisplay(has_playoff, False) as display:
+        monkeypatch.setattr(progress_display, "monotonic", lambda: 0)
+        with progress_display.ProgressDisplay(has_playoff, False) as display:
             display.begin(SETTINGS, 0)
             for second, status in moments:
-                monkeypatch.setattr(progress, "monotonic", second.__float__)
+                monkeypatch.setattr(progress_display, "monotonic",
+                                    second.__float__)
                 display.advance(status)
         return capsys.readouterr().err
     return after
@@ -64,8 +69,8 @@ def test_a_short_run_is_quiet(told):
 
 def test_a_log_hears_of_a_run_even_while_no_match_ends(monkeypatch):
     lines = []
-    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0.01)
-    with progress.ProgressDisplay(False, False) as display:
+    monkeypatch.setattr(progress_display, "SECONDS_BETWEEN_LINES", 0.01)
+    with progress_display.ProgressDisplay(False, False) as display:
         display.tell = lines.append
         display.begin(SETTINGS, 0)
         display.advance(Status(0, 30, 3, False, 1))

@@ -5,7 +5,7 @@ from random import Random
 from rps.bots.faults import Fault
 from rps.bots.games.base import Totals
 from rps.bots.runner.bot import BuiltInBot, Student
-from rps.classroom.play.match import MatchResult
+from rps.classroom.play.bot_match import MatchResult
 from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.settings import checked_settings
 from rps.classroom.results.folder import publications

@@ -7,7 +7,7 @@ from textwrap import dedent
 
 import pytest
 
-from rps.bots.games.likeness import BASIC_PLAYERS
+from rps.bots.games.basic_players import BASIC_PLAYERS
 from tests.classroom.helpers import run_tournament
 from tests.helpers import bot, grades, needs, rps, write
 

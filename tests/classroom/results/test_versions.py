@@ -11,6 +11,7 @@ from rps import Player
 from rps.bots.runner.digests import PART_OF_PLAY
 from tests.classroom.helpers import SANDBOXES, run_tournament
 from tests.helpers import (
+    ROOT,
     SHORT_CLOCK,
     bot,
     needs,
@@ -157,7 +158,8 @@ def test_a_change_to_code_that_plays_no_part_replays_nothing(monkeypatch):
     use_a_copy_of_rps(monkeypatch)
     command = ("tournament", "cycle", "rock", "--rounds", 1, "--out", "out")
     rps(*command)
-    for name in ("network/wire.py", "puzzle/daily.py", "savefile/table.py"):
+    for name in ("network/connection.py", "puzzle/daily.py",
+                 "savefile/table.py"):
         write(f"rps/{name}", "# A comment.\n" + Path("rps", name).read_text())
     assert "Reused 10 stored matches" in rps(*command)
     assert all(Path("rps", part).exists() for part in PART_OF_PLAY)
@@ -229,3 +231,8 @@ def test_a_variable_is_no_chance_and_setting_one_is_no_read(line, is_reused):
                           **QUICK).rows[0].low == 100
     count = stored()
     assert score_of("in/bot.py") == 100 and (stored() == count) == is_reused
+
+
+def test_every_part_of_rps_that_is_hashed_exists():
+    assert [part for part in PART_OF_PLAY
+            if not (ROOT / "rps" / part).exists()] == []

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps.classroom.submissions.entry import bare_name
+from rps.classroom.submissions.finder import find
 from rps.classroom.submissions.roster import gather
-from rps.classroom.submissions.who import find
 from rps.support.errors import UserError
 from tests.classroom.helpers import CLASSIC, look, moves_of, run_tournament
 from tests.helpers import PYTHON, bot, needs, rps, windows_lacks, write, zipped

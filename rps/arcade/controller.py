@@ -5,10 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, nullcontext
 from threading import Thread
 
-from rps.campaign.history import SavedRounds
 from rps.campaign.ladder import Campaign
-from rps.campaign.play import MatchPlayer
-from rps.campaign.state import MatchState, Opponent
+from rps.campaign.match_runner import MatchPlayer
+from rps.campaign.match_state import MatchState, Opponent
+from rps.campaign.saved_rounds import SavedRounds
 from rps.console.screen import has_symbols
 from rps.players import Player
 from rps.stats.overview import describe_records

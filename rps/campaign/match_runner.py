@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 from rps.campaign.ladder import Campaign
-from rps.campaign.state import ROUNDS, MatchState, Reveal
+from rps.campaign.match_state import ROUNDS, MatchState, Reveal
 from rps.console.why import explanation
 from rps.savefile.saving_game import SavingGame
 from rps.seats import AnyPlayer

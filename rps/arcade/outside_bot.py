@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rps.bots.runner.options import RunOptions
 from rps.bots.runner.process import Runner
-from rps.campaign.state import GAME, Opponent
+from rps.bots.runner.run_options import RunOptions
+from rps.campaign.match_state import GAME, Opponent
 from rps.catalogue import name_for_records
-from rps.classroom.submissions.who import find_one, use_sandbox
+from rps.classroom.submissions.finder import find_one, use_sandbox
 from rps.seats import AnyPlayer
 from rps.support.text import one_line
 

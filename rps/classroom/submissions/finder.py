@@ -16,7 +16,7 @@ from rps.bots.runner.bot import (
     HostedBot,
     Student,
 )
-from rps.bots.runner.options import RunOptions, near_path
+from rps.bots.runner.run_options import RunOptions, near_path
 from rps.bots.runner.sandbox import why_no_sandbox
 from rps.catalogue import GAMES
 from rps.classroom.submissions.class_folder import examine_class, list_class
@@ -30,7 +30,6 @@ from rps.classroom.submissions.named_paths import (
     paths_of,
     starred_folders,
 )
-from rps.classroom.submissions.namesakes import kept_apart
 from rps.classroom.submissions.project import as_a_project
 from rps.classroom.submissions.refusals import (
     class_with_others,
@@ -38,8 +37,9 @@ from rps.classroom.submissions.refusals import (
     refuse_part_of_a_download,
     refuse_parts_of_a_class,
 )
-from rps.classroom.submissions.register import Register
 from rps.classroom.submissions.single_file import find_command, find_in_file
+from rps.classroom.submissions.student_lookup import Register
+from rps.classroom.submissions.unique_names import kept_apart
 from rps.classroom.submissions.workspace import Unopened, is_a_temporary_copy
 from rps.console.prompt import is_human
 from rps.support.errors import UsageError, UserError, require

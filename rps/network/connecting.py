@@ -9,11 +9,8 @@ from math import inf
 from threading import Thread
 from time import monotonic, sleep
 
-from rps.network import wire as wire_module
-from rps.network.messages import GUEST, HOST, ProtocolError
-from rps.network.protocol import Stop
-from rps.network.session import Session
-from rps.network.wire import (
+from rps.network import connection as connection_module
+from rps.network.connection import (
     VERSION,
     BadSignature,
     CodeRefused,
@@ -22,6 +19,9 @@ from rps.network.wire import (
     Wire,
     new_code,
 )
+from rps.network.messages import GUEST, HOST, ProtocolError
+from rps.network.protocol import Stop
+from rps.network.session import Session
 from rps.support.errors import UserError
 from rps.support.text import one_line
 
@@ -116,7 +116,7 @@ class Connector:
     def _first_connection(self, notify: Callable[[str], object]) -> Wire:
         place = one_line(f"{self._name}, port {self._port}")
         # That is time enough for the host to notice that a guest has gone.
-        deadline = monotonic() + 1.5 * wire_module.SILENCE_SECONDS
+        deadline = monotonic() + 1.5 * connection_module.SILENCE_SECONDS
         cuts, notice = 0, "The host still has a guest. Waiting for a place."
         while cuts < FIRST_TRIES and monotonic() < deadline:
             try:

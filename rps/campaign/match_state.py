@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
-from rps.campaign.history import SavedRounds
+from rps.campaign.saved_rounds import SavedRounds
 from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER
 from rps.match import streak
 from rps.puzzle import daily

@@ -10,10 +10,10 @@ from textual.widget import Widget
 from textual.widgets import Digits, Label, Static
 
 from rps.arcade import drawing
+from rps.arcade.controller import Session
 from rps.arcade.drawing import FAINT, THEIRS, YOURS, Part, line, stack
-from rps.arcade.hands import LARGE, SMALL, hand
-from rps.arcade.session import Session
-from rps.campaign.state import MatchState, Reveal
+from rps.arcade.hand_art import LARGE, SMALL, hand
+from rps.campaign.match_state import MatchState, Reveal
 from rps.console.commentary import reason
 from rps.match import streak
 from rps.puzzle.daily import Puzzle

@@ -7,7 +7,7 @@ import sys
 import time
 from typing import Any
 
-from rps.bots.python_host.observer import (
+from rps.bots.python_host.file_access import (
     CHILDREN,
     Watched,
     is_the_bots_doing,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from rps.bots.folders import JOURNAL
 from rps.bots.games import bot_game
 from rps.bots.games.base import Replay
-from rps.classroom.play.match import Key, MatchResult, is_worth_replaying
+from rps.classroom.play.bot_match import Key, MatchResult, is_worth_replaying
 from rps.classroom.results.gradebook import last_graded
 from rps.classroom.results.journal import MOVES, Journal, Results, read_lines
 from rps.support.errors import UsageError, UserError

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rps.bots.runner.bot import Bot
-from rps.classroom.play.match import Key, MatchResult
+from rps.classroom.play.bot_match import Key, MatchResult
 from rps.classroom.play.settings import Settings
 from rps.classroom.results.journal import Results
 from rps.support.text import counted

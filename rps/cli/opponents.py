@@ -44,8 +44,8 @@ def check_player(who: str, options: Namespace) -> None:
     if who in GAMES[DEFAULT_GAME].players:
         return
     from rps.bots.faults import BotFailed
-    from rps.bots.runner.options import RunOptions
-    from rps.classroom.submissions.who import find_one, use_sandbox
+    from rps.bots.runner.run_options import RunOptions
+    from rps.classroom.submissions.finder import find_one, use_sandbox
 
     options.sandbox = use_sandbox([[who]], DEFAULT_GAME, options.sandbox)
     bot = find_one(who, RunOptions(DEFAULT_GAME, options.time,
@@ -60,9 +60,9 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
                      rounds: int | None, seat: int) -> Iterator[Any]:
     """Run someone else's bot, for the length of a game."""
     # Only now, so that the built-in players need no classroom.
-    from rps.bots.runner.options import RunOptions
     from rps.bots.runner.process import Runner
-    from rps.classroom.submissions.who import find_one, use_sandbox
+    from rps.bots.runner.run_options import RunOptions
+    from rps.classroom.submissions.finder import find_one, use_sandbox
     from rps.support.seeds import derive_seed
 
     options.sandbox = use_sandbox([[options.player], [options.opponent]],

@@ -11,10 +11,10 @@ from rps.bots.games.base import Coaching
 from rps.bots.runner.checkup import Checkup
 from rps.bots.runner.sandbox import check_hidden
 from rps.catalogue import GameKey
+from rps.classroom.play.bot_match import MatchResult, PlannedMatch
 from rps.classroom.play.cluster import Cluster
-from rps.classroom.play.match import MatchResult, PlannedMatch
 from rps.classroom.play.playoff import Playoff
-from rps.classroom.play.progress import ProgressListener, Status
+from rps.classroom.play.progress_display import ProgressListener, Status
 from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.scores import Scoreboard
 from rps.classroom.play.settings import Settings, check_count, usual_matches
@@ -29,10 +29,10 @@ from rps.classroom.results.folder import ResultsFolder, publications
 from rps.classroom.results.grades import grade
 from rps.classroom.results.journal import JournalWriter, Results
 from rps.classroom.results.standings import Standings
-from rps.classroom.results.version import VersionCheck
+from rps.classroom.results.version_check import VersionCheck
 from rps.classroom.submissions.examine import Note
+from rps.classroom.submissions.finder import Who
 from rps.classroom.submissions.roster import Roster, gather
-from rps.classroom.submissions.who import Who
 from rps.rules_file.stored import read_stored
 from rps.support.advice import command_line
 from rps.support.errors import UserError

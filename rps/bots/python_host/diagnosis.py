@@ -17,8 +17,8 @@ from rps.bots.faults import Fault, Moment
 from rps.bots.limits import OVER_MEMORY
 from rps.bots.python_host import python2, syntax
 from rps.bots.python_host.adapters import Adapter, IllegalMove, arity
+from rps.bots.python_host.file_access import INSTALLATION
 from rps.bots.python_host.notebook import lines_of_notebook
-from rps.bots.python_host.observer import INSTALLATION
 from rps.bots.python_host.source import is_a_notebook, read_source
 from rps.support.text import UNREADABLE
 

@@ -8,7 +8,7 @@ import socket
 from contextlib import suppress
 from unicodedata import category
 
-from rps.console.seal import new_nonce
+from rps.console.commitment import new_nonce
 from rps.network.messages import GUEST, HOST, OTHER_SIDE, Message, parse
 
 VERSION = 2
