@@ -26,7 +26,7 @@ def test_the_readmes_transcript_is_real():
 @pytest.mark.slow
 def test_the_tutorial_is_true():
     page = ROOT / "docs" / "bots.md"
-    first, improved, _ = blocks(page, "python")
+    first, improved = blocks(page, "python")
     write("mybot.py", first)
     output = rps("check", "mybot.py")
     assert "predictable" in output and "uses no chance" in output

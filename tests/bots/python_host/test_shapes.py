@@ -83,7 +83,7 @@ def test_no_bot_names_the_near_misses():
 
 @pytest.mark.slow
 def test_the_manuals_adapter_fits_a_class():
-    page = (ROOT / "docs" / "bots.md").read_text()
+    page = (ROOT / "docs" / "bot-reference.md").read_text()
     [adapter] = [block for block in re.findall(r"```python\n(.*?)```", page,
                                                re.DOTALL) if "module" in block]
     write("class/fit.py", adapter)
