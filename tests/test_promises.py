@@ -218,15 +218,42 @@ def test_a_side_file_of_format_2_is_added():
     assert "3 rounds" in rps("stats", "old/game.csv")
 
 
-def test_side_files_of_format_3_are_added_unless_they_were_already():
-    stored = FIXTURES / "side-file-3"
-    game = Path(shutil.copy(stored / "game.csv", "game.csv")).resolve()
+def install_side_files(fixture, pattern):
+    """Put stored files in the data folder, as those of ./game.csv."""
+    game = Path("game.csv").resolve()
     key = sha256(ascii(os.path.normcase(game)).encode()).hexdigest()[:16]
-    for file in stored.glob("KEY.*"):
-        write(side_folder() / file.name.replace("KEY", key), file.read_bytes())
+    for file in (FIXTURES / fixture).glob(pattern):
+        write(side_folder() / file.name.replace("KEY", key),
+              file.read_bytes().replace(b"PATH", bytes(game)))
+
+
+def test_side_files_of_format_3_are_added_unless_they_were_already():
+    shutil.copy(FIXTURES / "side-file-3" / "game.csv", "game.csv")
+    install_side_files("side-file-3", "KEY.*")
     SavedRounds("game.csv").close()
-    assert [row["opponent"] for row in grades(game)] == ["rock", "cycle"]
+    assert [row["opponent"] for row in grades("game.csv")] == ["rock", "cycle"]
     assert not os.listdir(side_folder())
+
+
+def test_taken_markers_keep_old_side_files_from_being_added_twice():
+    for file in (FIXTURES / "side-file-2").glob("*.rounds"):
+        shutil.copy(file, ".")
+    shutil.copy(FIXTURES / "side-file-3-markers" / "game.csv", "game.csv")
+    install_side_files("side-file-3-markers", "*.taken")
+    SavedRounds("game.csv").close()
+    assert len(grades("game.csv")) == 3
+
+
+def test_a_moves_marker_ends_the_warning_about_new_moves():
+    shutil.copy(FIXTURES / "side-file-3-markers" / "game.csv", "game.csv")
+    assert "Warning" in rps("spock", "--save", "game.csv")
+    install_side_files("side-file-3-markers", "*.moves")
+    assert "Warning" not in rps("spock", "--save", "game.csv")
+
+
+def test_a_path_label_names_the_file_that_rounds_are_waiting_for():
+    install_side_files("side-file-3-markers", "KEY.*-4243.*")
+    assert "game.csv" in rps("--save", "other.csv")
 
 
 def test_the_tries_of_release_3_open():
