@@ -1,16 +1,22 @@
-"""From what a user names to students and their bots. Read finder.py first.
+"""Find the students and bots that a user names. Read finder.py first.
 
-roster.py         gathers the entrants, and finder.py finds each WHO
-named_paths.py    the files and folders that the WHOs name
-single_file.py    a file or a command that is named with no class
-class_folder.py   a class, as a list of entry.py's, with entry_bots.py for each
-late_work.py      the class's late/ folder
-student_lookup.py       looks up a student by name
-unique_names.py      longer names, where two would be the same
-refusals.py       paths that may not be named together, or alone
-project.py        a folder that is no class, but one bot's
-downloads.py      a platform's download, as platforms.py names it
-workspace.py      where zips are unpacked
-examine.py        the bots in one file, with java.py and java_compiler.py
-imports.py        which files use which
+finder.py          turns names, paths, commands and Python classes into bots
+roster.py          lists the entrants and their opponents
+named_paths.py     works out which files and folders the user has named
+single_file.py     finds the bots in a file or command that is named by itself
+class_folder.py    lists a class's submissions, and finds all of their bots
+entry.py           describes one submission, and a class's list of them
+entry_bots.py      finds the bots in one submission
+late_work.py       adds the submissions in a class's late/ folder
+student_lookup.py  looks up a student by name or id
+unique_names.py    lengthens names that would otherwise clash
+refusals.py        refuses paths that must not be named together, or alone
+project.py         recognises a folder that holds one bot rather than a class
+platforms.py       parses the file names of Canvas, Moodle and other platforms
+downloads.py       turns a platform's download into one entry per student
+workspace.py       unpacks zips into a temporary folder
+examine.py         finds the bots in one file
+java.py            finds the bots in a Java file, and the files that they need
+java_compiler.py   parses and compiles Java in a helper process
+imports.py         works out which files import or mention each other
 """

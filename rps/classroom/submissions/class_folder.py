@@ -1,8 +1,8 @@
-"""A class, in three steps. Only the last one runs any student's code.
+"""Find the bots of a class of students, in three steps.
 
-1. List the students and their files, from names alone.
-2. Give each bot its own submission, and shared/.
-3. Examine each file, once.
+1. List the students and their files, using only the file names.
+2. Give each bot its student's files and the teacher's shared/ folder.
+3. Examine each file once. Only this step runs any student's code.
 """
 
 import os
@@ -28,12 +28,12 @@ from rps.classroom.submissions.entry import (
     ClassList,
     Entry,
     bare_name,
-    is_work,
+    looks_like_submission,
 )
 from rps.classroom.submissions.entry_bots import NOT_A_BOT, EntryBots
 from rps.classroom.submissions.examine import Examiner, Found, Note
 from rps.classroom.submissions.workspace import (
-    Unopened,
+    CannotOpen,
     Workspace,
     real_name,
     zips_to_open,
@@ -44,7 +44,12 @@ from rps.support.text import counted
 
 def list_class(path: Path, options: RunOptions,
                left_out: Collection[Path] = ()) -> ClassList:
-    """List a folder, a zip or a download. Each entry at its top is one."""
+    """List the submissions in a folder or a zip, without running any code.
+
+    Each top-level file or folder is one submission, except that a download
+    from a platform such as Canvas is grouped by student. The paths in
+    `left_out` are skipped.
+    """
     workspace = Workspace(path, options.is_on_a_cluster)
     top = folder = Path(os.path.abspath(path))
     if not path.is_dir():
@@ -53,16 +58,19 @@ def list_class(path: Path, options: RunOptions,
         inside = folders.visible_in(top)
         if len(inside) == 1 and inside[0].is_dir() and not (
                 platforms.recognise(inside)[0]):
-            top = inside[0]  # the zip of a folder is that folder
+            # Treat a zip of a single folder as that folder.
+            top = inside[0]
     elif options.sandbox:
         check_hidden(top)
-    top, platform, uploads = platforms.top_of(top, options.platform)
+    top, platform, uploads = platforms.locate_class(top, options.platform)
     if not platform and options.platform not in ("", "none"):
-        raise Unopened(f"has nothing that is named as {options.platform} "
-                       "names it. For an ordinary folder, use --platform none")
+        raise CannotOpen(
+            f"has nothing that is named as {options.platform} names it. For "
+            "an ordinary folder, use --platform none")
     for file, why in workspace.damaged.items():
-        if file.is_relative_to(top / SHARED):  # so every bot might fail
-            raise Unopened(f"has {SHARED}/{file.name}, which {why}")
+        # A damaged shared file could break every bot, so refuse the class.
+        if file.is_relative_to(top / SHARED):
+            raise CannotOpen(f"has {SHARED}/{file.name}, which {why}")
     uploads = [each for each in uploads if each.path not in left_out]
     entries, notes = entries_of_download(uploads, workspace)
     if platform:
@@ -72,13 +80,13 @@ def list_class(path: Path, options: RunOptions,
     taken = {top / SHARED, *folders.late_folders(top), *left_out,
              *(each.path for each in uploads)}
     others = entries_in(top, taken, options)
-    # Bots are named by their paths from the folder that the user named. Those
-    # of a zipped class must keep their names when it is unpacked, or their
-    # stored matches would be lost.
+    # Name each bot by its path from the folder that the user named. A zip of
+    # several students is an exception: its bots must have the same names after
+    # the user unpacks it, or their stored matches would be lost.
     if not platform and (path.is_dir() or len(others) == 1):
         others = [each._replace(name=real_name(
             each.origin.relative_to(folder).as_posix())) for each in others]
-    # In a download, what the platform has not named is the teacher's.
+    # In a download, any file not named by the platform is the teacher's.
     entries += [each._replace(student=None) if platform else each
                 for each in others]
     taken.update(each.origin for each in others)
@@ -94,7 +102,7 @@ def list_class(path: Path, options: RunOptions,
 
 def entries_in(top: Path, taken: Collection[Path],
                options: RunOptions) -> list[Entry]:
-    """List each file or folder that is some student's."""
+    """Return an Entry for each submission in `top` that is not in `taken`."""
     def has_source(path: Path) -> bool:
         return any(folders.may_hold_a_bot(file, path)
                    for file in islice(walk(path), MOST_FILES))
@@ -102,52 +110,53 @@ def entries_in(top: Path, taken: Collection[Path],
     paths = [path for path in entries_of(top)
              if path not in taken and str(path) != options.adapter
              and path.name != SHARED and not folders.is_late_folder(path)
-             and (is_work(path) or has_source(path))]
-    # A student's name has no ending, unless that would make two students one.
-    uses = Counter(map(bare_name, paths))
+             and (looks_like_submission(path) or has_source(path))]
+    # A student's name is the file name without its extension, unless that
+    # would give two students the same name.
+    name_counts = Counter(map(bare_name, paths))
     return [Entry(path, real_name(path.name),
-                  Student(bare_name(path) if uses[bare_name(path)] == 1
+                  Student(bare_name(path) if name_counts[bare_name(path)] == 1
                           else real_name(path.name)), path)
             for path in paths]
 
 
 def with_files(entries: Iterable[Entry], workspace: Workspace,
                options: RunOptions) -> list[Entry]:
-    """List each entry's files, once its zips have been opened."""
+    """Return the entries with their zips unpacked and `files` filled in."""
     def files_of(path: Path) -> list[Path]:
         return list(islice(walk(path, not options.sandbox), MOST_FILES + 1))
 
-    listed, room = [], MOST_FILES
+    filled, files_left = [], MOST_FILES
     for entry in entries:
         path, name = entry.path, entry.name
         files = files_of(path)
-        if len(files) <= room and zips_to_open(files, path):
+        if len(files) <= files_left and zips_to_open(files, path):
             path = workspace.open_zips(path, not options.sandbox)
             files = files_of(path)
         if folders.is_zip(entry.path) and path != entry.path and (
                 entry.student != Student(entry.origin.name)):
             name = name[:-len(".zip")]
-        listed.append(entry._replace(path=path, name=name, files=tuple(files)))
-        if (room := room - len(files)) < 0:
-            largest = max(listed, key=lambda each: len(each.files))
+        filled.append(entry._replace(path=path, name=name, files=tuple(files)))
+        if (files_left := files_left - len(files)) < 0:
+            largest = max(filled, key=lambda each: len(each.files))
             raise UserError(
                 f"the class holds more than {MOST_FILES:,} files, and "
                 f"{largest.name} has the most: is it the right folder?")
-    return listed
+    return filled
 
 
-class Handouts:
-    """Gives each bot of a class its files: its own entry's, and shared/."""
+class SubmissionBuilder:
+    """Chooses each bot's files: its student's files, plus shared/."""
 
-    def __init__(self, listed: ClassList, options: RunOptions) -> None:
-        self._top, self._workspace = listed.folder, listed.workspace
-        self.shared = within_shared(
+    def __init__(self, listing: ClassList, options: RunOptions) -> None:
+        self._top, self._workspace = listing.folder, listing.workspace
+        self.shared = shared_files(
             walk(self._top / SHARED, not options.sandbox), self._top)
         self._names_in = cache(lambda *places: tuple(
             path.name for place in places for path in entries_of(place)))
 
     def submission(self, entry: Entry, file: Path) -> Submission:
-        """Return what the bot in one file of an entry is given."""
+        """Describe the files to copy for the bot in `file`."""
         root = entry.path.parent
         return Submission(
             root, entry.path, file.parent,
@@ -157,15 +166,19 @@ class Handouts:
                 [self._top, entry.origin.parent])))
 
 
-def within_shared(files: Iterable[Path], top: Path) -> dict[Path, Path]:
-    """Pick out the files of top/shared/, by their paths within it."""
+def shared_files(files: Iterable[Path], top: Path) -> dict[Path, Path]:
+    """Return the files under top/shared/, keyed by their paths within it."""
     return {file.relative_to(top / SHARED): file for file in files
             if file.parent.is_relative_to(top / SHARED)}
 
 
 def originals_of(files: Iterable[Path], shared: Mapping[Path, Path],
                  root: Path, folder: Path) -> dict[str, str]:
-    """Name each file for a copy of `root`, with shared/ laid in `folder`."""
+    """Map each path in a bot's copy of `root` to the file to copy there.
+
+    The teacher's `shared` files go both in shared/ and in `folder`, where the
+    bot is. If one of `files` has the same path, it takes priority.
+    """
     places = {place / name: file for place in (root / SHARED, folder)
               for name, file in shared.items()}
     places |= {file: file for file in files}
@@ -173,41 +186,50 @@ def originals_of(files: Iterable[Path], shared: Mapping[Path, Path],
             for place in sorted(places)}
 
 
-def examine_class(listed: ClassList, examiner: Examiner,
+def examine_class(listing: ClassList, examiner: Examiner,
                   only: Student | None = None) -> Found:
-    """Find the bots of every student, or of `only` one, or why not."""
-    handouts = Handouts(listed, examiner.options)
-    starters = starter_files(listed.entries, handouts.shared.values(),
-                             goes_by_majority=listed.platform == "github")
-    entries = [EntryBots(entry, listed.workspace, examiner)
-               for entry in listed.entries if only in (None, entry.student)]
-    # In threads, so that files which hang at import wait side by side.
+    """Find every student's bots, or just those of the student `only`.
+
+    A student with no working bot gets a broken bot whose fault says why.
+    """
+    builder = SubmissionBuilder(listing, examiner.options)
+    starters = starter_files(listing.entries, builder.shared.values(),
+                             goes_by_majority=listing.platform == "github")
+    entries = [EntryBots(entry, listing.workspace, examiner)
+               for entry in listing.entries if only in (None, entry.student)]
+    # Use threads, so that files that hang on import time out in parallel.
     with ThreadPoolExecutor(max(2, os.cpu_count() or 1)) as pool:
         try:
-            for examining in [
-                    pool.submit(lambda each, file: each.examine(
-                        file, handouts.submission(each.entry, file)),
-                        each, file)
-                    for each in entries for file in each.candidates]:
-                examining.result()
+            futures = [
+                pool.submit(lambda each, file: each.examine(
+                    file, builder.submission(each.entry, file)), each, file)
+                for each in entries for file in each.candidates]
+            for future in futures:
+                future.result()
         except BaseException:
             with launch.launcher.halted():
                 pool.shutdown(cancel_futures=True)
             raise
-    found = Found.joined([each.found(starters) for each in entries])
+    found = Found.joined([each.results(starters) for each in entries])
     notes = [Note(name, "taken for the teacher's starter file, wherever it is "
                   "unchanged") for name in {file.name for file in starters}]
-    return _without_stand_ins(found.bots, listed.notes + found.notes + notes
-                              )._replace(bases=found.bases)
+    all_notes = listing.notes + found.notes + notes
+    return _without_placeholders(found.bots, all_notes)._replace(
+        bases=found.bases)
 
 
-def _without_stand_ins(bots: list[Bot], notes: list[Note]) -> Found:
-    """Leave out an entry with no bot, if its student has sent one since."""
-    def is_none(bot: Bot) -> bool:
+def _without_placeholders(bots: list[Bot], notes: list[Note]) -> Found:
+    """Drop a student's "no bot" placeholder if they also have a real bot.
+
+    This happens when the real bot was handed in later.
+    """
+    def is_placeholder(bot: Bot) -> bool:
         return bot.fault is not None and bot.fault.kind == "no bot"
 
-    authors = {bot.student for bot in bots if not is_none(bot)}
-    spare = [bot for bot in bots if is_none(bot) and bot.student in authors]
-    return Found([bot for bot in bots if bot not in spare], notes + [
-        Note(bot.name, f"passed over, with {bot.fault}") for bot in spare],
-        is_a_folder=True)
+    authors = {bot.student for bot in bots if not is_placeholder(bot)}
+    superseded = [bot for bot in bots
+                  if is_placeholder(bot) and bot.student in authors]
+    skipped = [Note(bot.name, f"passed over, with {bot.fault}")
+               for bot in superseded]
+    return Found([bot for bot in bots if bot not in superseded],
+                 notes + skipped, is_a_folder=True)

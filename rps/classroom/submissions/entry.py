@@ -1,4 +1,4 @@
-"""One submission of a class, as far as its names tell."""
+"""The submissions of a class, as listed before any of their code runs."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -12,15 +12,20 @@ from rps.classroom.submissions.workspace import Workspace, real_name
 
 
 class Entry(NamedTuple):
-    """A file or a folder. Its bots get its `files`, and shared/."""
+    """One submission: a file or a folder.
 
-    origin: Path  # where it was found
-    name: str  # that its bots' names begin with
-    student: Student | None  # None for the teacher's own, in a download
-    path: Path = Path()  # its origin, or else a copy that is ready to play
-    files: tuple[Path, ...] = ()  # its path, and all that is in it
+    Each bot in the submission is given `files`, plus the class's shared/
+    folder.
+    """
+
+    origin: Path  # where the submission was found
+    name: str  # the prefix of its bots' names
+    student: Student | None  # None for a teacher's file in a download
+    path: Path = Path()  # `origin`, or a temporary copy that is ready to run
+    files: tuple[Path, ...] = ()  # `path` and everything inside it
     is_late: bool = False
-    instead: str = ""  # what it is, if it is no file of the student's
+    # What the student sent in place of a file, such as "a text box".
+    sent_instead: str = ""
 
     @property
     def sources(self) -> list[Path]:
@@ -28,47 +33,51 @@ class Entry(NamedTuple):
                 if folders.may_hold_a_bot(file, self.path)]
 
     @property
-    def is_of_the_lab(self) -> bool:
-        """Whether it is the teacher's part of the Java Nim lab."""
+    def has_only_lab_files(self) -> bool:
+        """True if the only source files are the Java Nim lab's own classes.
+
+        Those classes, such as Player and Move, come from the teacher.
+        """
         return self.origin.name in (*LAB_FILES, LAB_PACKAGE) and bool(
             self.sources) and all(file.name in LAB_FILES
                                   for file in self.sources)
 
 
 class ClassList(NamedTuple):
-    """Everybody's work, before any of it has run."""
+    """All the submissions of a class, before any of their code has run."""
 
-    path: Path  # as the user has named it
-    folder: Path  # at whose top the entries lie
+    path: Path  # the folder or zip that the user named
+    folder: Path  # the folder that directly contains the submissions
     entries: list[Entry]
     notes: list[Note]
     workspace: Workspace
-    platform: str = ""  # as --platform names it
+    platform: str = ""  # a value of --platform, or "" for an ordinary folder
     uploads: tuple[Upload, ...] = ()
 
     @property
     def students(self) -> set[Student]:
         return {entry.student for entry in self.entries
-                if entry.student and not entry.is_of_the_lab}
+                if entry.student and not entry.has_only_lab_files}
 
     @property
     def is_a_class(self) -> bool:
-        """Whether it is more than one bot's project."""
+        """True if this is a class of students, not one bot's project."""
         return (len(self.students) > 1 or bool(self.platform)
                 or folders.has_class_folders(self.folder))
 
 
 def bare_name(path: Path) -> str:
-    """Name a student by a folder, or by a file without its ending."""
+    """Return a folder's name, or a file's name without its extension."""
     if path.is_dir():
         return real_name(path.name)
     stem = Path(path.stem)
-    has_two = stem.suffix.lower() in folders.WRONG_FORMS  # as has bot.py.txt
-    return real_name(stem.stem if has_two else stem.name)
+    # Remove both extensions from a name such as bot.py.txt.
+    has_two_extensions = stem.suffix.lower() in folders.WRONG_FORMS
+    return real_name(stem.stem if has_two_extensions else stem.name)
 
 
-def is_work(path: Path) -> bool:
-    """Say whether an entry was meant as a submission, by its name alone."""
+def looks_like_submission(path: Path) -> bool:
+    """Return True if a path's name suggests that it is a submission."""
     if path.is_dir():
         return not (folders.is_hidden(path) or folders.made_by_a_tool(path)
                     or path.name == folders.SHARED

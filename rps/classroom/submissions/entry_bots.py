@@ -1,4 +1,4 @@
-"""The bots in one student's submission, or else why it has none."""
+"""Find the bots in one student's submission, or explain why there are none."""
 
 import os
 from collections import defaultdict
@@ -11,28 +11,32 @@ from rps.bots.faults import Fault
 from rps.bots.limits import LARGEST_SUBMISSION
 from rps.bots.python_host.discovery import Context
 from rps.bots.runner.bot import Bot, Submission
-from rps.classroom.submissions.downloads import LEADS_OUT
+from rps.classroom.submissions.downloads import OUTSIDE_LINK
 from rps.classroom.submissions.entry import Entry
 from rps.classroom.submissions.examine import Examiner, Found, Note, is_a_bot
 from rps.classroom.submissions.imports import SyntaxTrees
 from rps.classroom.submissions.workspace import TOO_LARGE, Workspace, real_name
 
 NOT_A_BOT = "passed over as not a bot"
-OF_THE_LAB = "taken for the teacher's class of the lab"
-UNCHANGED = "it is the starter file, unchanged, and the student has no other"
+LAB_CLASS_NOTE = "taken for the teacher's class of the lab"
+UNCHANGED_STARTER = ("it is the starter file, unchanged, and the student has "
+                     "no other")
 NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
               "it. If it is late work, move it into late/")
-MOST_NAMED = 5  # files, in a fault
+MAX_FILES_LISTED = 5  # file names in one fault message
 
 
 def entrant_name(path: Path) -> str:
-    """Name a bot by a path, without its .py."""
+    """Return a bot's name, which is its path without any .py extension."""
     bare = path.with_suffix("") if path.suffix.lower() == ".py" else path
     return real_name(bare.as_posix())
 
 
 class EntryBots:
-    """Has each of its `candidates` examined, and then says what it `found`."""
+    """Finds the bots in one submission.
+
+    Call examine() on each file in `candidates`, and then call results().
+    """
 
     def __init__(self, entry: Entry, workspace: Workspace,
                  examiner: Examiner) -> None:
@@ -52,42 +56,48 @@ class EntryBots:
             for helper in {*self._trees.imported_by(file, entry.path.parent)}:
                 self._importers[helper].append(file)
         self.candidates = [file for file in sources
-                           if not self._trees.is_scaffolding(file)]
+                           if not self._trees.is_test_or_packaging(file)]
 
-    def examine(self, file: Path, given: Submission) -> None:
-        """Look into one of the candidates. Any thread may call this."""
+    def examine(self, file: Path, submission: Submission) -> None:
+        """Find the bots in one candidate file. Any thread may call this."""
         entry, importers = self.entry, self._importers.get(file, [])
         name = entrant_name(Path(entry.name, file.relative_to(entry.path)))
-        given = given._replace(
-            unhidden=self._trees.unhidden(file, entry.files),
-            on_own_rps=self._trees.on_own_rps(file))
-        found = self._examiner.examine(file, name, given, Context(
+        submission = submission._replace(
+            unhidden=self._trees.shadowed_modules(file, entry.files),
+            on_own_rps=self._trees.files_using_own_rps(file))
+        found = self._examiner.examine(file, name, submission, Context(
             "", bool(importers),
             tuple(self._trees.classes_built_on(importers)),
             is_a_submission=file == entry.path))
-        if file.name in given.on_own_rps:
+        if file.name in submission.on_own_rps:
             found.notes.append(Note(name, "imports the student's own rps.py"))
         if not folders.is_python(file):
-            found = Found([*map(self._examiner.tried, found.bots)],
+            found = Found([*map(self._examiner.try_starting, found.bots)],
                           found.notes)
         self._examined[file] = found
 
-    def found(self, starters: Collection[Path]) -> Found:
-        """Return the bots. A student always has one, if only a broken one."""
+    def results(self, starters: Collection[Path]) -> Found:
+        """Return the bots and notes, once every candidate is examined.
+
+        Every student gets at least one bot, which may be a broken bot whose
+        fault says what is wrong. `starters` are the unchanged copies of the
+        teacher's starter files.
+        """
         entry = self.entry
         examined = {file: self._examined[file] for file in self.candidates}
         notes = [note for found in examined.values() for note in found.notes]
-        bots, others = self._sort_out(examined, starters)
+        bots, others = self._classify(examined, starters)
         if bots:
-            notes += map(_passed_over, others)
+            notes += map(_skip_note, others)
             notes += [Note(entry.name, why) for why in self._unopened]
-        elif entry.is_of_the_lab:
-            notes.append(Note(entry.name, OF_THE_LAB))
+        elif entry.has_only_lab_files:
+            notes.append(Note(entry.name, LAB_CLASS_NOTE))
         else:
             bots = (others or next((each.bots for each in examined.values()),
-                                   []) or [self._why_no_bot()])
-        if entry.student is None:  # the teacher's, so it need not be a bot
-            notes += [_passed_over(bot) for bot in bots if bot.fault]
+                                   []) or [self._placeholder_bot()])
+        # The teacher's files need not be bots, so faults are only noted.
+        if entry.student is None:
+            notes += [_skip_note(bot) for bot in bots if bot.fault]
             bots = [bot for bot in bots if not bot.fault]
             notes += [Note(bot.name, NO_STUDENT) for bot in bots]
         bases = [base for file, found in examined.items()
@@ -97,32 +107,37 @@ class EntryBots:
                        for each in (bots, bases))
         return Found(bots, notes, bases=bases)
 
-    def _sort_out(self, examined: dict[Path, Found], starters: Collection[Path]
+    def _classify(self, examined: dict[Path, Found], starters: Collection[Path]
                   ) -> tuple[list[Bot], list[Bot]]:
-        """Return the bots, and the programs that are no bot and no part."""
+        """Split the examined programs into (bots, other programs).
+
+        A helper file that is not a bot is in neither list. Starter files are
+        skipped, unless the student has nothing else.
+        """
         bots: list[Bot] = []
         others: list[Bot] = []
         has_only_starters = all(file in starters for file in examined)
         for file, found in examined.items():
-            is_a_part = file != self.entry.path and (
+            is_helper = file != self.entry.path and (
                 file in self._importers or file in self._examiner.java.used)
             if file in starters and not has_only_starters:
                 continue
             for bot in found.bots:
                 if file in starters:
-                    bot = replace(bot, warnings=(*bot.warnings, UNCHANGED))
-                # A part's syntax error is reported by the file that uses it.
-                is_reported = is_a_part and bot.fault and (
+                    bot = replace(
+                        bot, warnings=(*bot.warnings, UNCHANGED_STARTER))
+                # A helper's syntax error is reported by the file that uses it.
+                is_reported = is_helper and bot.fault and (
                     bot.fault.kind == "syntax error")
                 if is_a_bot(bot, self._trees) and not (found.is_borrowed
                                                        or is_reported):
                     bots.append(bot)
-                elif not is_a_part:
+                elif not is_helper:
                     others.append(bot)
         return bots, others
 
-    def _why_no_bot(self) -> Bot:
-        """Return a broken bot, for an entry with nothing to examine."""
+    def _placeholder_bot(self) -> Bot:
+        """Return a broken bot that says why there was nothing to examine."""
         entry = self.entry
         files = [real_name(file.name) for file in entry.files
                  if not file.is_dir()]
@@ -131,15 +146,15 @@ class EntryBots:
         elif entry.sources:
             cause = "it has only tests, or files for packaging"
         elif files:
+            more = ", ..." if len(files) > MAX_FILES_LISTED else ""
             cause = ("a bot is a .py, .ipynb, .java or .js file, and here is "
-                     f"only {', '.join(files[:MOST_NAMED])}"
-                     f"{', ...' * (len(files) > MOST_NAMED)}")
-        elif entry.instead:
-            cause = f"it is only {entry.instead}"
+                     f"only {', '.join(files[:MAX_FILES_LISTED])}{more}")
+        elif entry.sent_instead:
+            cause = f"it is only {entry.sent_instead}"
         elif self._examiner.options.sandbox and any(map(
                 os.path.islink, [entry.path, *folders.entries_of(entry.path)]
                 )):
-            cause = f"it is {LEADS_OUT}, which the sandbox does not follow"
+            cause = f"it is {OUTSIDE_LINK}, which the sandbox does not follow"
         else:
             cause = "the folder is empty, or cannot be read"
         return Bot(name=entry.name, who=str(entry.path), path=str(entry.path),
@@ -147,7 +162,8 @@ class EntryBots:
                                cause))
 
 
-def _passed_over(program: Bot) -> Note:
+def _skip_note(program: Bot) -> Note:
+    """Return a note that says why a program was not entered as a bot."""
     fault = program.fault
     if fault is None:
         return Note(program.name, "passed over, as it only imports a bot")

@@ -1,4 +1,4 @@
-"""The bots in one file."""
+"""Find the bots in one source file."""
 
 import os
 import shutil
@@ -19,14 +19,14 @@ from rps.bots.runner.bot import Bot, HostedBot, ProgramBot, Submission
 from rps.bots.runner.process import Runner
 from rps.bots.runner.run_options import RunOptions, near_path
 from rps.classroom.submissions import imports
-from rps.classroom.submissions.imports import LARGEST_SOURCE, SyntaxTrees
+from rps.classroom.submissions.imports import MAX_SOURCE_BYTES, SyntaxTrees
 from rps.classroom.submissions.java import JavaExaminer
 from rps.support.errors import UsageError
 from rps.support.text import either
 
 
 class Note(NamedTuple):
-    """A remark on a file, a folder or a bot."""
+    """A remark for the user about a file, a folder or a bot."""
 
     name: str
     remark: str
@@ -36,35 +36,38 @@ class Note(NamedTuple):
 
 
 class SeparateNote(Note):
-    """A note that gets its own line, even if another has the same remark."""
+    """A note that is never merged with others that have the same remark."""
 
 
 class Found(NamedTuple):
-    """Bots, and a note on each thing that was passed over."""
+    """The bots that a search found, with notes on anything it skipped."""
 
     bots: list[Bot]
     notes: list[Note]
-    is_borrowed: bool = False  # if the file only imports its bot
-    is_a_folder: bool = False  # if it may be many students' work
-    bases: Sequence[Bot] = ()  # classes that were passed over, yet may play
+    is_borrowed: bool = False  # True if the file only imports its bot
+    is_a_folder: bool = False  # True if the bots may be many students' work
+    bases: Sequence[Bot] = ()  # base classes, which can play but do not enter
     is_a_class: bool = False
 
     @staticmethod
-    def joined(finds: "Sequence[Found]") -> "Found":
-        return Found([bot for each in finds for bot in each.bots],
-                     [note for each in finds for note in each.notes],
-                     is_a_folder=any(each.is_a_folder for each in finds),
-                     bases=[bot for each in finds for bot in each.bases],
-                     is_a_class=any(each.is_a_class for each in finds))
+    def joined(results: "Sequence[Found]") -> "Found":
+        return Found([bot for each in results for bot in each.bots],
+                     [note for each in results for note in each.notes],
+                     is_a_folder=any(each.is_a_folder for each in results),
+                     bases=[bot for each in results for bot in each.bases],
+                     is_a_class=any(each.is_a_class for each in results))
 
 
 class Examiner:
-    """Looks into files, in processes of their own, on a bot's clock."""
+    """Finds a file's bots by loading the file in a separate process.
+
+    The process has the same time limit as a bot.
+    """
 
     def __init__(self, options: RunOptions) -> None:
         self.options = options._replace(debug=False, is_probe=True)
-        self._given = tuple(filter(None, [options.adapter]))
-        self._adapter = self._the_teachers_class() if options.adapter else ""
+        self._adapter_files = (options.adapter,) if options.adapter else ()
+        self._adapter = self._adapter_class() if options.adapter else ""
         self.java = JavaExaminer(self.options)
 
     def close(self) -> None:
@@ -72,13 +75,13 @@ class Examiner:
 
     def examine(self, path: Path, name: str, submission: Submission,
                 context: Context) -> Found:
-        """Find a file's bots, or else one broken bot that says why not."""
-        whole_path = os.path.abspath(path)
-        file = HostedBot(name=name, who=whole_path, path=whole_path,
-                         submission=submission, also_reads=self._given)
+        """Return a file's bots, or one broken bot that says what is wrong."""
+        full_path = os.path.abspath(path)
+        file = HostedBot(name=name, who=full_path, path=full_path,
+                         submission=submission, also_reads=self._adapter_files)
         try:
-            if path.stat().st_size > LARGEST_SOURCE:
-                raise OSError(0, f"it is over {LARGEST_SOURCE >> 20} MiB")
+            if path.stat().st_size > MAX_SOURCE_BYTES:
+                raise OSError(0, f"it is over {MAX_SOURCE_BYTES >> 20} MiB")
             data = path.read_bytes()
             written = files_of_notebook(data) if is_a_notebook(path) else {}
             if path.suffix.lower() == ".java":
@@ -90,8 +93,8 @@ class Examiner:
         except BotFailed as failure:
             return Found([file.broken_by(failure.fault)], [])
         if path.suffix.lower() in JAVASCRIPT:
-            return Found([installed(ProgramBot(
-                name=name, who=whole_path, path=whole_path,
+            return Found([resolve_program(ProgramBot(
+                name=name, who=full_path, path=full_path,
                 submission=submission, format="JavaScript",
                 command=("node", os.path.join(os.curdir, path.name))))], [])
         file = replace(file, made=tuple((name, text.encode(errors="replace"))
@@ -101,7 +104,11 @@ class Examiner:
 
     def _in_written_files(self, notebook: HostedBot, written: dict[str, str],
                           wanted: str) -> Found | None:
-        """Find the bots in the files that a notebook writes, if any are."""
+        """Find the bots in the .py files that a notebook's cells write.
+
+        `written` maps each file's name to its text. Return None if those files
+        hold no bots.
+        """
         trees = {name: imports.parse(text) for name, text in written.items()
                  if name.endswith(".py")}
         if not trees:
@@ -131,9 +138,10 @@ class Examiner:
 
     def _in_python(self, file: HostedBot, context: Context) -> Found:
         if self._adapter and not context.wanted:
-            fitted = _one_bot(file, Candidate("--adapter", self._adapter))
-            return Found([self.tried(fitted)], [])
-        # One runner serves the whole file, as a sandbox is slow to start.
+            fitted = _candidate_bot(file,
+                                    Candidate("--adapter", self._adapter))
+            return Found([self.try_starting(fitted)], [])
+        # Share one runner for the whole file, as a sandbox is slow to start.
         with Runner(self.options) as runner:
             try:
                 survey = _survey(file, context, runner)
@@ -141,43 +149,46 @@ class Examiner:
                 return Found([file.broken_by(failure.fault)], [])
             if not context.wanted:
                 try:
-                    return self._enter(file, survey, runner)
+                    return self._bots_from_survey(file, survey, runner)
                 except (LookupError, TypeError, AttributeError):
-                    # The file has forged its survey.
-                    return Found([file.broken_by(self._no_bot({}))], [])
+                    # The survey is malformed, which means that the file's own
+                    # code has tampered with it.
+                    return Found([file.broken_by(self._no_bot_fault({}))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"
             raise UsageError(f"{near_path(file.path)} has no bot called "
                              f"{context.wanted}. It has: {choices}")
-        return Found([_one_bot(file, Candidate(*survey["bots"][0]), True)], [])
+        chosen = Candidate(*survey["bots"][0])
+        return Found([_candidate_bot(file, chosen, True)], [])
 
     def holds_a_bot(self, path: Path, submission: Submission,
                     trees: SyntaxTrees, context: Context) -> bool:
-        """Say whether a file that others use has a bot, even a broken one."""
+        """Return True if a helper file also has a bot, even a broken one."""
         bots = self.examine(path, path.name, submission, context).bots
-        return any(is_a_bot(bot, trees) for bot in map(self.tried, bots))
+        return any(is_a_bot(self.try_starting(bot), trees) for bot in bots)
 
-    def tried(self, bot: Bot) -> Bot:
-        """Return a bot, broken if it cannot so much as start."""
+    def try_starting(self, bot: Bot) -> Bot:
+        """Return the bot, or a broken copy of it if it fails to start."""
         with Runner(self.options) as runner:
-            return self._tried(bot, runner, with_a_move=False)
+            return self._try_bot(bot, runner, with_a_move=False)
 
-    def _tried(self, bot: Bot, runner: Runner, with_a_move: bool) -> Bot:
+    def _try_bot(self, bot: Bot, runner: Runner, with_a_move: bool) -> Bot:
         try:
             with bot.running(runner) as new_player:
                 player = new_player(0)
                 if with_a_move:
                     player.move(self.options.game_type.first_position)
         except BotFailed as failure:
-            return bot.broken_by(self.java.explained(bot, failure.fault))
+            return bot.broken_by(self.java.explain_fault(bot, failure.fault))
         return bot
 
-    def _the_teachers_class(self) -> str:
+    def _adapter_class(self) -> str:
+        """Return the name of the player class in the --adapter file."""
         path = self.options.adapter
         if not os.path.isfile(path):
             raise UsageError(f"there is no adapter {path}")
         file = HostedBot(name=f"the adapter {path}", path=path,
-                         also_reads=self._given)
+                         also_reads=self._adapter_files)
         with Runner(self.options) as runner:
             bots = _survey(file, Context(), runner)["bots"]
         classes = [entry for adapter, entry, *_ in bots if adapter == "class"]
@@ -187,16 +198,20 @@ class Examiner:
                 f"{' and '.join(classes) or 'none'}")
         return str(classes[0])
 
-    def _enter(self, file: HostedBot, survey: Any, runner: Runner) -> Found:
-        """Enter every bot in a survey that needs no person."""
+    def _bots_from_survey(self, file: HostedBot, survey: Any,
+                          runner: Runner) -> Found:
+        """Return a file's bots, skipping base classes and human players.
+
+        `survey` is the child process's report of what the file defines.
+        """
         candidates = [Candidate(*each) for each in survey["bots"]]
         passed_over = dict.fromkeys(survey.get("bases", []), "a base class")
         several = len(candidates) + len(passed_over) > 1
-        bots, reason = [], self._no_bot(survey)
+        bots, reason = [], self._no_bot_fault(survey)
         for candidate in candidates:
-            bot: Bot = _one_bot(file, candidate, is_named=several)
+            bot: Bot = _candidate_bot(file, candidate, is_named=several)
             if survey.get("may_ask"):
-                bot = self._tried(bot, runner, with_a_move=True)
+                bot = self._try_bot(bot, runner, with_a_move=True)
             entry, fault = candidate.entry, bot.fault
             if fault and fault.kind == "input":
                 passed_over[entry] = "a human player"
@@ -209,10 +224,10 @@ class Examiner:
         notes = [Note(file.name, f"passed over {skipped}")] if skipped else []
         return Found(bots or [file.broken_by(reason)], notes,
                      any(each.is_borrowed for each in candidates), bases=[
-                         _one_bot(file, Candidate("class", entry), True)
+                         _candidate_bot(file, Candidate("class", entry), True)
                          for entry in survey.get("bases", [])])
 
-    def _no_bot(self, survey: Any) -> Fault:
+    def _no_bot_fault(self, survey: Any) -> Fault:
         cause = f"it needs {self.options.game_type.bot_needs}"
         for board in survey.get("boards", []):
             cause += (f". {board}.move is handed a move and returns none, so "
@@ -225,18 +240,22 @@ class Examiner:
 
 
 def _survey(file: HostedBot, context: Context, runner: Runner) -> Any:
+    """Load a file in a child process, and return a report of its bots."""
     with closing(file.start(runner, context=context)) as host:
         return host.enquire("survey")
 
 
 def is_a_bot(bot: Bot, trees: SyntaxTrees) -> bool:
-    """Tell a bot, even a broken one, from some other program."""
+    """Return True for a bot, even a broken one, but not for other programs."""
     return bot.fault is None or (bot.fault.kind != "no bot"
                                  and trees.may_be_a_bot(Path(bot.path)))
 
 
-def installed(bot: ProgramBot) -> Bot:
-    """Find a bot's program, or break the bot if that is missing."""
+def resolve_program(bot: ProgramBot) -> Bot:
+    """Return the bot with the full path of its program filled in.
+
+    If the program is not installed, return a broken bot that says so.
+    """
     word, *arguments = bot.command
     if program := shutil.which(word):
         return replace(bot, command=(os.path.abspath(program), *arguments))
@@ -245,8 +264,8 @@ def installed(bot: ProgramBot) -> Bot:
         f"{word} is not installed, not on the PATH, or not executable"))
 
 
-def _one_bot(file: HostedBot, candidate: Candidate,
-             is_named: bool = False) -> HostedBot:
+def _candidate_bot(file: HostedBot, candidate: Candidate,
+                   is_named: bool = False) -> HostedBot:
     adapter, entry, warning, _ = candidate
     not_functions = {"class": f"class {entry}", "rpscontest": adapter,
                      "--adapter": f"adapter {entry}"}

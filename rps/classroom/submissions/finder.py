@@ -1,4 +1,4 @@
-"""From WHO, as it is typed, or from a class, to bots."""
+"""Find the bots behind a user's names, paths, commands and Python classes."""
 
 import os
 import sys
@@ -20,41 +20,50 @@ from rps.bots.runner.run_options import RunOptions, near_path
 from rps.bots.runner.sandbox import why_no_sandbox
 from rps.catalogue import GAMES
 from rps.classroom.submissions.class_folder import examine_class, list_class
-from rps.classroom.submissions.entry import ClassList, is_work
+from rps.classroom.submissions.entry import ClassList, looks_like_submission
 from rps.classroom.submissions.examine import Examiner, Found, Note
 from rps.classroom.submissions.late_work import with_late_work
 from rps.classroom.submissions.named_paths import (
-    Named,
-    folder_meant,
+    NamedPath,
+    implied_folder,
     named_paths,
     paths_of,
-    starred_folders,
+    wildcard_folders,
 )
 from rps.classroom.submissions.project import as_a_project
 from rps.classroom.submissions.refusals import (
-    class_with_others,
+    class_with_others_error,
     notes_on_separate_files,
     refuse_part_of_a_download,
     refuse_parts_of_a_class,
 )
 from rps.classroom.submissions.single_file import find_command, find_in_file
-from rps.classroom.submissions.student_lookup import Register
-from rps.classroom.submissions.unique_names import kept_apart
-from rps.classroom.submissions.workspace import Unopened, is_a_temporary_copy
+from rps.classroom.submissions.student_lookup import StudentLookup
+from rps.classroom.submissions.unique_names import rename_clashing_entrants
+from rps.classroom.submissions.workspace import CannotOpen, is_a_temporary_copy
 from rps.console.prompt import is_human
 from rps.support.errors import UsageError, UserError, require
 from rps.support.text import brief, one_line
 
+# Anything that names bots: a built-in player's name, a path, a cmd: command or
+# a Python class. The command line's help calls this WHO.
 Who = str | os.PathLike[str] | type
 
-NO_PEOPLE = ("human needs a person at the keyboard: only programs can take "
+NO_HUMANS = ("human needs a person at the keyboard: only programs can take "
              "part here")
-STARRED = "read as one class, since all of its submissions were named"
+READ_AS_ONE_CLASS = ("read as one class, since all of its submissions were "
+                     "named")
 
 
 def use_sandbox(sides: Iterable[Sequence[object]], game: str,
                 wanted: bool | None) -> bool:
-    """Decide on the sandbox. Unless it is `wanted` or not, a class gets it."""
+    """Return True if the bots should run in the sandbox.
+
+    `sides` holds lists of arguments that name bots, such as the entrants and
+    their opponents. If `wanted` is None, the sandbox is used whenever the
+    arguments may include students' work. If the sandbox is needed but
+    unavailable, ask the user whether to go on, or raise UserError.
+    """
     sides = list(sides)
     if wanted and not all(isinstance(who, (str, os.PathLike))
                           for whos in sides for who in whos):
@@ -77,27 +86,34 @@ def use_sandbox(sides: Iterable[Sequence[object]], game: str,
                     "you, use --no-sandbox.")
 
 
-def _may_hold_students(paths: Sequence[Named]) -> bool:
-    """Say whether paths have a folder or a zip, or all the files of one."""
+def _may_hold_students(paths: Sequence[NamedPath]) -> bool:
+    """Return True if the paths include a folder, a zip or a wildcard.
+
+    A wildcard in the current folder does not count.
+    """
     return any(is_folder_or_zip(named.path) for named in paths) or any(
-        not folder.is_the_current_folder for folder in starred_folders(paths))
+        not folder.is_the_current_folder for folder in wildcard_folders(paths))
 
 
 class Finder:
-    """Finds bots, and never gives one the files of another of `everybody`."""
+    """Finds bots, and keeps each entrant's files away from the others.
+
+    `everybody` lists all the entrants and opponents in the run.
+    """
 
     def __init__(self, everybody: Sequence[Who], options: RunOptions) -> None:
         self._options, self._examiner = options, Examiner(options)
-        self._rivals = [named.whole
-                        for named in named_paths(everybody, options.game)]
-        # The cache makes a zip's bots the same ones, wherever it is named.
+        self._entrant_paths = [
+            named.absolute for named in named_paths(everybody, options.game)]
+        # Cache the listings, so that a zip that is named twice is unpacked
+        # once and gives the same bots both times.
         self._list_folder = cache(self._list)
 
     def close(self) -> None:
         self._examiner.close()
 
     def find(self, whos: Sequence[Who]) -> Found:
-        """Return the bots of some WHOs, of which one may be a class."""
+        """Return the bots that `whos` name, which may include one class."""
         game, examiner = self._options.game, self._examiner
         texts = [os.fspath(who) for who in whos
                  if isinstance(who, (str, os.PathLike))]
@@ -107,118 +123,130 @@ class Finder:
         found += [_find_by_name(who, self._options.game_type) for who in texts
                   if who not in commands and not paths_of(who, game)]
         paths = named_paths(whos, game)
-        if listed := self._the_class(paths):
-            found.append(self._examine(listed))
+        if listing := self._named_class(paths):
+            found.append(self._examine(listing))
         else:
-            found += kept_apart(paths, [*map(self._find_alone, paths)])
+            found += rename_clashing_entrants(
+                paths, [*map(self._find_alone, paths)])
             found.append(Found([], notes_on_separate_files(paths)))
         return Found.joined([*found, Found([
-            find_command(who, examiner, self._rivals, listed)
+            find_command(who, examiner, self._entrant_paths, listing)
             for who in commands], [])])
 
     def find_student(self, whos: Sequence[Who],
                      name: str) -> tuple[Found, set[Student]]:
-        """Return the bots of one student of a class, and all its students."""
+        """Return one student's bots, and all the students in the class."""
         game = self._options.game
         for who in whos:
             if isinstance(who, str) and not paths_of(who, game):
-                _find_by_name(who, self._options.game_type)  # if it is a typo
+                # If the name is a typo, this call raises a more helpful error.
+                _find_by_name(who, self._options.game_type)
                 raise UsageError("with --student, name only the class")
-        listed = self._the_class(named_paths(whos, game))
-        if listed is None:
+        listing = self._named_class(named_paths(whos, game))
+        if listing is None:
             raise UsageError("--student needs a class: the folder or the zip "
                              "that has every student's work")
-        student = Register(listed).find(name)
-        return self._examine(listed, student), listed.students
+        student = StudentLookup(listing).find(name)
+        return self._examine(listing, student), listing.students
 
     def refuse_parts_of_downloads(self, whos: Sequence[Who]) -> None:
-        """Refuse any path that is one student's part of a download."""
+        """Refuse a path to one student's upload in a platform's download."""
         paths = named_paths(whos, self._options.game)
-        if self._options.platform != "none" and not folder_meant(paths):
+        if self._options.platform != "none" and not implied_folder(paths):
             for named in paths:
                 refuse_part_of_a_download(named)
 
-    def _the_class(self, paths: Sequence[Named]) -> ClassList | None:
-        """List the class that `paths` name, if they name one."""
+    def _named_class(self, paths: Sequence[NamedPath]) -> ClassList | None:
+        """List the class of students that `paths` name, or return None."""
         if len(paths) == 1:
             is_a_class = self._is_a_class(paths[0])
             return self._list_or_refuse(paths[0]) if is_a_class else None
-        starred = folder_meant(paths)
-        if not starred:
+        wildcard = implied_folder(paths)
+        if not wildcard:
             refuse_parts_of_a_class(paths)
         for named in paths:
-            # In CLASS/*, shared/ and late/ are no student's work.
-            is_exempt = starred and not is_work(named.whole)
+            # CLASS/* also matches shared/ and late/, which are not submissions
+            # and so need no check.
+            is_exempt = wildcard and not looks_like_submission(named.absolute)
             if not is_exempt and self._is_a_class(named):
-                raise class_with_others(named, paths)
-        if starred:
-            return self._list_or_refuse(starred)
+                raise class_with_others_error(named, paths)
+        if wildcard:
+            return self._list_or_refuse(wildcard)
         return None
 
-    def _is_a_class(self, named: Named) -> bool:
-        with suppress(Unopened):  # it is reported when its bots are wanted
+    def _is_a_class(self, named: NamedPath) -> bool:
+        # A zip that cannot be opened is reported later, by _list_or_refuse().
+        with suppress(CannotOpen):
             return (is_folder_or_zip(named.path)
                     and self._list_folder(named).is_a_class)
         return False
 
-    def _find_alone(self, named: Named) -> Found:
+    def _find_alone(self, named: NamedPath) -> Found:
         if is_folder_or_zip(named.path):
             return self._examine(self._list_or_refuse(named))
         return find_in_file(named.path, named.wanted, self._examiner,
-                            self._rivals)
+                            self._entrant_paths)
 
-    def _list(self, named: Named) -> ClassList:
-        listed = list_class(named.path, self._options, named.left_out)
-        if named.left_out and late_folders(listed.folder):
-            # A student who is left out would be graded on late work alone.
+    def _list(self, named: NamedPath) -> ClassList:
+        listing = list_class(named.path, self._options, named.left_out)
+        if named.left_out and late_folders(listing.folder):
+            # A student whose on-time work was not named would be graded on
+            # their late work alone.
             raise UsageError(
                 f"{named.path} has late work, but some of its submissions "
                 f"were not named. Name the folder itself: {named.path}")
-        if named.is_starred:
-            listed.notes.append(Note(str(named.path), STARRED))
-        self._refuse_a_class_as_one_student(listed)
-        return with_late_work(as_a_project(listed, self._examiner),
+        if named.is_wildcard:
+            listing.notes.append(Note(str(named.path), READ_AS_ONE_CLASS))
+        self._refuse_a_class_as_one_student(listing)
+        return with_late_work(as_a_project(listing, self._examiner),
                               self._options)
 
-    def _refuse_a_class_as_one_student(self, listed: ClassList) -> None:
-        """Refuse a late.zip of many students, or late/ beside the class."""
-        is_beside = (len(listed.entries) == 1 and not listed.platform
-                     and late_folders(listed.folder))
-        for path in (entry.origin for entry in listed.entries):
+    def _refuse_a_class_as_one_student(self, listing: ClassList) -> None:
+        """Refuse a layout in which a whole class would count as one student.
+
+        That happens if late.zip holds many students, or if late/ is next to
+        the class's folder rather than inside it.
+        """
+        is_beside = (len(listing.entries) == 1 and not listing.platform
+                     and late_folders(listing.folder))
+        for path in (entry.origin for entry in listing.entries):
             if is_zip(path) and path.stem.lower() == LATE:
-                advice = f"Unpack it as {listed.path / LATE}"
+                advice = f"Unpack it as {listing.path / LATE}"
             elif is_beside:
                 advice = (f"Move {LATE} into the class's own folder, and name "
                           "that folder")
             else:
                 continue
-            if self._is_a_class(Named(path)):
-                raise UsageError(f"{listed.path / path.name} is a class, and "
+            if self._is_a_class(NamedPath(path)):
+                raise UsageError(f"{listing.path / path.name} is a class, and "
                                  f"would count as one student. {advice}.")
 
-    def _list_or_refuse(self, named: Named) -> ClassList:
+    def _list_or_refuse(self, named: NamedPath) -> ClassList:
         try:
             return self._list_folder(named)
-        except Unopened as why:
+        except CannotOpen as why:
             raise UserError(f"{named.path} {why}") from None
 
-    def _examine(self, listed: ClassList,
+    def _examine(self, listing: ClassList,
                  only: Student | None = None) -> Found:
-        found = examine_class(listed, self._examiner, only)
+        found = examine_class(listing, self._examiner, only)
         if not found.bots:
-            raise UserError("\n".join([f"{listed.path} holds no bots",
+            raise UserError("\n".join([f"{listing.path} holds no bots",
                                        *map(str, found.notes[:10])]))
-        return found._replace(is_a_class=listed.is_a_class)
+        return found._replace(is_a_class=listing.is_a_class)
 
 
 def find(who: str, options: RunOptions) -> Found:
-    """Return the bots that one WHO stands for."""
+    """Return the bots that one name, path or command refers to."""
     with closing(Finder([who], options)) as finder:
         return finder.find([who])
 
 
 def find_one(who: str, options: RunOptions) -> Bot:
-    """Return the bot that WHO stands for, or list them if it is several."""
+    """Return the single bot that a name, path or command refers to.
+
+    Raise UsageError if there are several bots to choose from.
+    """
     bots = find(who, options).bots
     if len(bots) == 1:
         return bots[0]
@@ -232,15 +260,15 @@ def find_one(who: str, options: RunOptions) -> Bot:
 
 def _find_by_name(who: str, game_type: BotGame) -> Found:
     if who == "human":
-        raise UsageError(NO_PEOPLE)
+        raise UsageError(NO_HUMANS)
     if who in game_type.players:
         return Found([BuiltInBot(name=who, player=who)], [])
     if who.partition(":")[0] == "roshambo":
-        return Found(_roshambo(who, game_type), [])
-    raise _unknown(who, game_type)
+        return Found(_roshambo_bots(who, game_type), [])
+    raise _unknown_player_error(who, game_type)
 
 
-def _unknown(who: str, game_type: BotGame) -> UsageError:
+def _unknown_player_error(who: str, game_type: BotGame) -> UsageError:
     players = f"The built-in players are: {', '.join(game_type.players)}"
     for game in GAMES.values():
         if who in game.players:
@@ -256,7 +284,7 @@ def _unknown(who: str, game_type: BotGame) -> UsageError:
                       f"is no such file or folder.{hint}\n{players}")
 
 
-def _roshambo(who: str, game_type: BotGame) -> list[Bot]:
+def _roshambo_bots(who: str, game_type: BotGame) -> list[Bot]:
     if not game_type.has_classic_rules:
         raise UsageError("the roshambo bots play only Rock Paper Scissors, "
                          f"and do not apply to {game_type.title}")
@@ -279,12 +307,12 @@ def _roshambo(who: str, game_type: BotGame) -> list[Bot]:
 
 
 def find_python_class(who: object) -> Found:
-    """Return the one bot that a class stands for."""
+    """Return the bot for a player class that was passed in from Python."""
     if not isinstance(who, type):
         raise UsageError(
             f"{brief(who)} cannot enter: every match needs a fresh player, so "
             "give a class (without the brackets), a name or a path")
     if is_human(who):
-        raise UsageError(NO_PEOPLE)
+        raise UsageError(NO_HUMANS)
     return Found([ClassBot(name=who.__name__, player_class=who,
                            student=Student(who.__name__))], [])

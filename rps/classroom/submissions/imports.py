@@ -1,4 +1,4 @@
-"""What some files say of each other, before any of them runs."""
+"""Work out which files import or mention each other, without running them."""
 
 import ast
 import re
@@ -15,8 +15,8 @@ from rps.bots.python_host import syntax
 from rps.bots.python_host.file_access import LIBRARIES
 from rps.bots.python_host.source import read_source
 
-LARGEST_SOURCE = 16 * 2**20  # bytes
-OWN_RPS = "rps.py"  # what the usual course calls its file
+MAX_SOURCE_BYTES = 16 * 2**20
+OWN_RPS = "rps.py"  # the file name that students use in the usual course
 QUOTED = re.compile(r"""(?<=['"`/\\])[^'"`/\\\n]+(?=['"`/\\])""")
 BOT_NAMES = {"move", "player"}
 KAGGLE_WORDS = {"obs", "observation", "lastOpponentAction"}
@@ -24,7 +24,11 @@ SCAFFOLDING_NAMES = {"__init__", "setup", "conftest", "test", "tests"}
 
 
 class SyntaxTrees:
-    """The syntax trees of some files. One that cannot be parsed has none."""
+    """Parses source files, and answers questions about what they use.
+
+    Only Python files that parse get a syntax tree. Every file is also scanned
+    for quoted strings, and Java files for words.
+    """
 
     def __init__(self, files: Iterable[Path]) -> None:
         self._trees: dict[Path, ast.Module | None] = {}
@@ -45,37 +49,47 @@ class SyntaxTrees:
                 self._java_words[file] = set(re.findall(r"\w+", text or ""))
 
     def names_used(self, file: Path) -> set[str]:
-        """Return each word that may stand for another file or folder."""
+        """Return the words in a file that may name another file or folder."""
         tree = self._trees.get(file)
         modules = syntax.modules_imported(tree) if tree else ()
         return {*self.quoted[file], *self._java_words.get(file, ()),
                 *(word for name in modules for word in name.split("."))}
 
     def mentions(self, file: Path, other: Path) -> bool:
-        """Say whether a file has another's name in quotes, as in a path."""
+        """Return True if `file` has the name of `other` in a string."""
         quoted = self.quoted.get(file, set())
         if other.name in quoted or other.stem not in quoted:
             return other.name in quoted
-        # The ending is left out in require("./plan") or import_module("plan").
+        # A dynamic import omits the extension, as in require("./plan") or
+        # import_module("plan").
         if tree := self._trees.get(file):
             return is_python(other) and not syntax.words_in(tree).isdisjoint(
                 ("import_module", "__import__"))
         return file.suffix in JAVASCRIPT and other.suffix in JAVASCRIPT
 
-    def unhidden(self, bot: Path, beside: Iterable[Path]) -> tuple[str, ...]:
-        """Name the modules that a bot, or a bot beside it, is named after."""
+    def shadowed_modules(self, bot: Path,
+                         beside: Iterable[Path]) -> tuple[str, ...]:
+        """Return the installed modules that a bot's file name would hide.
+
+        For example, a bot called random.py would hide the random module. This
+        checks `bot`, and any other bots in the same folder.
+        """
         return tuple(
             file.stem for file in beside if file.parent == bot.parent
             and is_python(file) and _is_installed(file.stem)
             and (file == bot or self.may_be_a_bot(file)))
 
-    def on_own_rps(self, bot: Path) -> tuple[str, ...]:
-        """Name the files beside a bot that mean the rps.py beside them."""
+    def files_using_own_rps(self, bot: Path) -> tuple[str, ...]:
+        """Name the files beside a bot that import the student's own rps.py."""
         return tuple(file.name for file in self._in_folder.get(bot.parent, [])
                      if self._needs_own_rps(file))
 
     def imported_by(self, path: Path, top: Path) -> Iterator[Path]:
-        """Yield what it may import: beside it, one folder up, or in `top`."""
+        """Yield the paths that a file's imports could refer to.
+
+        The paths are in the file's folder, its parent folder or `top`. They
+        may not exist.
+        """
         tree = self._trees.get(path)
         if self._needs_own_rps(path):
             yield path.with_name(OWN_RPS)
@@ -92,27 +106,34 @@ class SyntaxTrees:
                                 place / "__init__.py"} - {path}
 
     def _needs_own_rps(self, path: Path) -> bool:
-        """Say whether a file's `import rps` is met by an rps.py beside it."""
+        """Return True if a file's `import rps` means the student's rps.py.
+
+        That rps.py must be in the same folder, and must define every name that
+        the file uses from it.
+        """
         tree = self._trees.get(path)
         own = self._trees.get(path.with_name(OWN_RPS))
         if not (tree and own) or syntax.taken_from("rps", own) is not None:
             return False
         taken = syntax.taken_from("rps", tree)
-        # Of all that a Player has, only this is not in the course's design.
+        # `rng` is the only attribute of our Player that the course's Player
+        # lacks. A file that uses it needs our package, unless the student's
+        # rps.py has `rng` too.
         needs_our_rng = "rng" in syntax.words_in(tree) - syntax.words_in(own)
         return (taken is not None and taken <= syntax.names_bound(own)
                 and not needs_our_rng)
 
     def classes_built_on(self, files: Iterable[Path]) -> set[str]:
+        """Return the names of the base classes that these files extend."""
         return {name for tree in map(self._trees.get, files) if tree
                 for name in syntax.classes_built_on(tree)}
 
     def may_be_a_bot(self, path: Path) -> bool:
-        """Tell a bot, even a broken one, from some other Python program."""
+        """Return True for a Python file that may be a bot, even if broken."""
         return path in self._trees and looks_like_a_bot(self._trees[path])
 
-    def is_scaffolding(self, path: Path) -> bool:
-        """Say whether a file is a test, or is there for packaging."""
+    def is_test_or_packaging(self, path: Path) -> bool:
+        """Return True for a test, or a packaging file such as setup.py."""
         stem, tree = path.stem, self._trees.get(path)
         if not (stem in SCAFFOLDING_NAMES or stem.startswith("test_")
                 or stem.endswith("_test")):
@@ -128,7 +149,11 @@ class SyntaxTrees:
 
 
 def looks_like_a_bot(tree: ast.Module | None) -> bool:
-    """Go by its names. One that cannot be parsed may be anything."""
+    """Return True if the code uses names that are typical of a bot.
+
+    A file that could not be parsed (`tree` is None) might be a bot, so it
+    counts too.
+    """
     if tree is None:
         return True
     functions = [each for each in ast.walk(tree)
@@ -148,7 +173,7 @@ def _is_installed(module: str) -> bool:
 
 def _read(path: Path) -> str | None:
     with suppress(OSError):
-        if path.stat().st_size <= LARGEST_SOURCE:
+        if path.stat().st_size <= MAX_SOURCE_BYTES:
             return read_source(path, is_whole=True)
     return None
 
@@ -158,9 +183,11 @@ def parse(text: str | None) -> ast.Module | None:
         return None
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # they are for its author
+            # Syntax warnings are only of use to the file's author.
+            warnings.simplefilter("ignore")
             tree = ast.parse(text)
-            syntax.names_bound(tree)  # which finds what parsing lets through
+            # Building the symbol table finds errors that ast.parse() misses.
+            syntax.names_bound(tree)
         return tree
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

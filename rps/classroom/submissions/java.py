@@ -1,4 +1,4 @@
-"""The bots in a Java file, compiled once with the files that they use."""
+"""Find the bots in a Java file, and compile them with the files they use."""
 
 import os
 import shutil
@@ -12,27 +12,29 @@ from rps.bots.folders import SHARED, walk
 from rps.bots.python_host.source import read_source
 from rps.bots.runner.bot import Bot, LabBot, ProgramBot, Submission
 from rps.bots.runner.run_options import RunOptions
-from rps.classroom.submissions.imports import LARGEST_SOURCE
+from rps.classroom.submissions.imports import MAX_SOURCE_BYTES
 from rps.classroom.submissions.java_compiler import (
-    OUR_JAVA,
-    QUICK_START,
-    Builder,
+    JAVA_SOURCES,
+    QUICK_START_OPTIONS,
+    JavaBuilder,
     JavaSource,
     compile_error,
 )
 from rps.support.errors import UsageError
 
+# The Java Nim lab is a course exercise. Its students write a class with
+# makeMove(top, middle, bottom), and its teacher supplies these classes.
 LAB_CLASSES = ("Player", "Move", "Row", "Game")
 LAB_FILES = [f"{name}.java" for name in LAB_CLASSES]
 LAB_PACKAGE = "nim"
-JAR, MAVENS_RESOURCES = ".bot.jar", "src/main/resources"
+JAR, MAVEN_RESOURCES = ".bot.jar", "src/main/resources"
 NO_BOT = Fault("no bot", "", "no class speaks the line protocol in a main() "
                "(rps new writes one that does) or, for Nim, has makeMove(top, "
                "middle, bottom)")
 
 
 class JavaFile(NamedTuple):
-    """A source, and the facts of its syntax tree."""
+    """A Java source file, with the facts found by JavaBuilder.outline()."""
 
     path: Path
     source: JavaSource
@@ -58,14 +60,18 @@ class JavaFile(NamedTuple):
 
 
 class JavaExaminer:
-    """Finds and compiles Java bots. `used` gathers the files that help."""
+    """Finds and compiles Java bots.
+
+    `used` collects the paths of the helper files, which are not bots.
+    """
 
     def __init__(self, options: RunOptions) -> None:
         self._options = options
-        self._builder = Builder(options)
+        self._builder = JavaBuilder(options)
         self._open: Callable[[Path], JavaFile] = cache(self._read)
         self.used: set[Path] = set()
-        self._doubtful: set[str] = set()  # with a main() that never says ready
+        # Files that have a main() but do not seem to speak the line protocol.
+        self._unlikely_bots: set[str] = set()
 
     def close(self) -> None:
         self._builder.close()
@@ -77,47 +83,59 @@ class JavaExaminer:
         if main.facts["error"]:
             raise BotFailed("", compile_error(main.facts["error"][0],
                                               [main.source]))
-        parts = self._parts(main, submission)
+        parts = self._with_dependencies(main, submission)
         self.used.update(part.path for part in parts[1:]
                          if not part.has_a_player)
-        # A program of the line protocol may have a makeMove of its own kind.
+        # A line-protocol program may have an unrelated makeMove method, so
+        # only a makeMove that returns a Move marks a player of the lab.
         is_for_the_lab = self._options.game_type.first_position and any(
             part.facts["returns-Move"] for part in parts)
-        speaks = not is_for_the_lab and main.facts["main"] and any(
+        uses_protocol = not is_for_the_lab and main.facts["main"] and any(
             part.facts["says"] for part in parts)
-        players = [] if speaks else _lab_players(main, parts)
-        if not players and main.path.stem in LAB_CLASSES and not speaks:
-            self.used.add(main.path)  # the teacher's, needed or not
+        players = [] if uses_protocol else _lab_players(main, parts)
+        if not players and main.path.stem in LAB_CLASSES and not uses_protocol:
+            # A lab class is the teacher's, so it counts as a helper even if no
+            # bot uses it.
+            self.used.add(main.path)
             raise BotFailed("", NO_BOT)
         choices = players or main.facts["main"][:1]
         if wanted and wanted not in choices:
             raise UsageError(f"{main.source.name} has no bot called {wanted}. "
                              f"It has: {', '.join(choices) or 'none'}")
         if not choices:
-            if main.facts["extends"]:  # perhaps a player that is missing
-                self._builder.compile([*(part.source for part in parts),
-                                       *_missing_from_lab(parts),
-                                       _ours("Lab")], is_for_lab=False)
+            # The class may extend a player whose file is missing. Compile it,
+            # so that the fault names the missing class.
+            if main.facts["extends"]:
+                self._builder.compile(
+                    [*(part.source for part in parts),
+                     *_missing_from_lab(parts), _bundled_source("Lab")],
+                    is_for_lab=False)
             raise BotFailed("", NO_BOT)
         if players and not self._options.game_type.first_position:
             raise BotFailed("", Fault("no bot", "", f"{players[0]} has "
                                       "makeMove, for Nim: add --game nim"))
         sources = [part.source for part in parts]
-        if not (players or speaks):
-            self._doubtful.add(file.path)
+        if not (players or uses_protocol):
+            self._unlikely_bots.add(file.path)
         if players:
-            sources = [_ours("Lab"), *sources, *_missing_from_lab(parts)]
+            sources = [_bundled_source("Lab"), *sources,
+                       *_missing_from_lab(parts)]
         private = {part.source.name for part in parts
                    if part.has_a_player and not part.path.is_relative_to(
                        submission.own)}
         jar = self._builder.compile(sources, bool(players), private)
-        return [_bot(file, main, name, jar, is_lab=bool(players),
-                     is_named=bool(wanted or choices[1:]))
+        return [_java_bot(file, main, name, jar, is_lab=bool(players),
+                          is_named=bool(wanted) or len(choices) > 1)
                 for name in ([wanted] if wanted else choices)]
 
-    def explained(self, bot: Bot, fault: Fault) -> Fault:
-        """Say so, if what has failed to start is some other program."""
-        is_no_bot = bot.path in self._doubtful and fault.kind in (
+    def explain_fault(self, bot: Bot, fault: Fault) -> Fault:
+        """Return a "no bot" fault if a failed program was never a bot.
+
+        That applies to an ordinary program with a main(), which fails to start
+        because it does not speak the line protocol. Any other fault is
+        returned unchanged.
+        """
+        is_no_bot = bot.path in self._unlikely_bots and fault.kind in (
             "not ready", "no bot")
         return NO_BOT if is_no_bot else fault
 
@@ -125,21 +143,24 @@ class JavaExaminer:
         source = JavaSource(path.name, read_source(path))
         return JavaFile(path, source, self._builder.outline(source))
 
-    def _parts(self, main: JavaFile, submission: Submission) -> list[JavaFile]:
-        """List a file, and then each one whose classes it needs."""
+    def _with_dependencies(self, main: JavaFile,
+                           submission: Submission) -> list[JavaFile]:
+        """Return `main`, followed by every file whose classes it needs."""
         parts, defined = [main], set(main.facts["class"])
         own = [self._open(path) for path in walk(submission.own)
                if path.suffix.lower() == ".java"
                and self._may_read(path, submission.own)]
-        for part in parts:  # which grows
+        # This loop also visits the files that it appends to `parts`.
+        for part in parts:
             for word in part.facts["word"]:
                 if word in defined:
                     continue
                 nearest = sorted(own, key=lambda each: (
                     each.path.stem != word,
                     each.path.parent != part.path.parent))
-                shared = list(self._shared(word, part, submission))
-                # The lab's classes are its rules, so the teacher's come first.
+                shared = list(self._outside_files(word, part, submission))
+                # The lab's classes define the rules of the game, so prefer the
+                # teacher's version to the student's.
                 for other in (shared + nearest if word in LAB_CLASSES
                               else nearest + shared):
                     if word in other.facts["class"] and part.can_see(other):
@@ -148,20 +169,25 @@ class JavaExaminer:
                         break
         return parts
 
-    def _shared(self, word: str, user: JavaFile,
-                submission: Submission) -> Iterator[JavaFile]:
-        """Yield the files that Java's own layout would give for a name."""
+    def _outside_files(self, word: str, user: JavaFile,
+                       submission: Submission) -> Iterator[JavaFile]:
+        """Yield the files outside a submission that may define class `word`.
+
+        `user` is the file that refers to the class. The search follows Java's
+        convention that the class a.b.C is in a/b/C.java.
+        """
         top = _source_root(submission.folder, user.package)
         is_own = user.path.is_relative_to(submission.own)
         class_folder = submission.class_folder or submission.root
         shared = class_folder / SHARED
         folders = [shared]
-        # Of a class's own folder, only the lab is given, and what that needs.
-        is_the_labs = word in LAB_CLASSES or not (
+        # From the top level of the class folder, a bot gets only the lab's
+        # classes and the files that those classes need.
+        is_for_lab_class = word in LAB_CLASSES or not (
             is_own or user.path.is_relative_to(shared))
         if submission.is_alone:
             folders += [submission.root, top]
-        elif is_the_labs:
+        elif is_for_lab_class:
             folders.append(class_folder)
         packages = ["", user.package, *(
             each.rpartition(".")[0] for each in user.facts["import"])]
@@ -174,15 +200,16 @@ class JavaExaminer:
                 if word in LAB_CLASSES and file.facts["error"]:
                     raise BotFailed("", compile_error(file.facts["error"][0],
                                                       [file.source]))
-                # A teacher's Game may well name a player; a student may not.
-                is_a_rival = file.has_a_player and is_own and (
+                # The teacher's Game may refer to a player class, but a
+                # student's file must not use a classmate's player.
+                is_rival_player = file.has_a_player and is_own and (
                     not path.is_relative_to(shared))
-                if not is_a_rival or (submission.is_alone
-                                      and not self._options.sandbox):
+                if not is_rival_player or (submission.is_alone
+                                           and not self._options.sandbox):
                     yield file
 
     def _may_read(self, path: Path, within: Path) -> bool:
-        if not os.path.isfile(path) or path.stat().st_size > LARGEST_SOURCE:
+        if not os.path.isfile(path) or path.stat().st_size > MAX_SOURCE_BYTES:
             return False
         steps = [step for step in (path, *path.parents)
                  if step.is_relative_to(within)]
@@ -190,18 +217,20 @@ class JavaExaminer:
 
 
 def _lab_players(main: JavaFile, parts: list[JavaFile]) -> list[str]:
-    """Name the file's classes that have makeMove, or inherit it."""
+    """Name the concrete classes in `main` that define or inherit makeMove."""
     movers = {name for part in parts for name in part.facts["makeMove"]}
-    lineage = [each.split(" ") for part in parts
-               for each in part.facts["extends"]]
-    for _ in lineage:  # a generation at a time
-        movers.update(heir for heir, parent in lineage
+    inheritance = [each.split(" ") for part in parts
+                   for each in part.facts["extends"]]
+    # Each pass follows the inheritance down by at least one more level.
+    for _ in inheritance:
+        movers.update(child for child, parent in inheritance
                       if parent.rpartition(".")[2] in movers)
     return [name for name in main.facts["class"]
             if name in movers and name not in main.facts["abstract"]]
 
 
 def _missing_from_lab(parts: list[JavaFile]) -> list[JavaSource]:
+    """Return our versions of the lab classes that `parts` need but lack."""
     given = {name: part.package for part in parts
              for name in part.facts["class"] if name in LAB_CLASSES}
     words = {word for part in parts for word in part.facts["word"]}
@@ -212,11 +241,11 @@ def _missing_from_lab(parts: list[JavaFile]) -> list[JavaSource]:
                         ("Move", "Row")]:
         if name in wanted and needs not in given:
             wanted.add(needs)
-    return [_ours(name, package) for name in sorted(wanted)]
+    return [_bundled_source(name, package) for name in sorted(wanted)]
 
 
-def _ours(name: str, package: str = "") -> JavaSource:
-    text = read_source(OUR_JAVA / f"{name}.java")
+def _bundled_source(name: str, package: str = "") -> JavaSource:
+    text = read_source(JAVA_SOURCES / f"{name}.java")
     return JavaSource(f"{name}.java",
                       f"package {package}; {text}" if package else text)
 
@@ -227,10 +256,12 @@ def _source_root(folder: Path, package: str) -> Path:
     return folder
 
 
-def _as_in_an_ide(given: Submission) -> Submission:
-    """Lay a project's data beside the bot too: an IDE runs it from the root.
+def _with_project_data(given: Submission) -> Submission:
+    """Return the submission with its data files also placed beside the bot.
 
-    Any folder above the bot may be that root.
+    An IDE runs a program from the project's root, so the bot may open files by
+    paths relative to that root. Any folder of the submission above the bot
+    could be the root.
     """
     originals = dict(given.originals)
     data = [file for file in map(Path, originals.values())
@@ -247,22 +278,24 @@ def _as_in_an_ide(given: Submission) -> Submission:
     return given._replace(originals=originals)
 
 
-def _bot(file: Bot, main: JavaFile, name: str, jar: bytes, is_lab: bool,
-         is_named: bool) -> Bot:
+def _java_bot(file: Bot, main: JavaFile, name: str, jar: bytes, is_lab: bool,
+              is_named: bool) -> Bot:
     java = os.path.abspath(shutil.which("java") or "java")
     folder = main.path.parent
     sources = os.path.relpath(_source_root(folder, main.package), folder)
-    classes = os.pathsep.join(filter(None, [JAR, sources, MAVENS_RESOURCES,
+    classes = os.pathsep.join(filter(None, [JAR, sources, MAVEN_RESOURCES,
                                             os.getenv("CLASSPATH")]))
     words = [main.qualified(name)]
     if is_lab:
-        # Or the order of a HashSet would depend on the JVM's earlier matches.
+        # Make every identity hash code the same. Otherwise the order of a
+        # HashSet would depend on the matches that this JVM has already played.
         words = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2",
                  "rps_lab.Lab", *words, main.source.name]
     suffix = f":{name}" if is_named else ""
     return (LabBot if is_lab else ProgramBot)(
         name=file.name + suffix, who=file.who + suffix, path=file.path,
         format=f"Java, class {name}",
-        submission=file.submission and _as_in_an_ide(file.submission),
-        command=(java, *QUICK_START, "-cp", classes, *words),
+        submission=(_with_project_data(file.submission) if file.submission
+                    else None),
+        command=(java, *QUICK_START_OPTIONS, "-cp", classes, *words),
         made=((JAR, jar),))

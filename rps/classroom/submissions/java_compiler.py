@@ -1,4 +1,4 @@
-"""Asking Builder.java what a source holds, and having it compiled."""
+"""Parse and compile Java source in a helper process that runs Builder.java."""
 
 import shutil
 from base64 import b64decode, b64encode
@@ -20,11 +20,14 @@ from rps.bots.runner.sandbox import WAY_OUT
 from rps.support.errors import UserError
 from rps.support.text import UNREADABLE
 
-OUR_JAVA = Path(__file__).parent / "java_sources"
-# Optimising at length costs Java more than a usual match repays.
-QUICK_START = ("-XX:TieredStopAtLevel=1", "-Xms16m",
-               "-Dsun.reflect.inflationThreshold=100000")
-SECONDS = 120  # of work, after which a new builder takes over
+JAVA_SOURCES = Path(__file__).parent / "java_sources"
+# These options make the JVM start quickly. A typical match is too short to
+# benefit from full optimisation.
+QUICK_START_OPTIONS = ("-XX:TieredStopAtLevel=1", "-Xms16m",
+                       "-Dsun.reflect.inflationThreshold=100000")
+# The total working time of one Builder.java process. When the time runs out, a
+# new process is started.
+BUILDER_TIMEOUT_SECONDS = 120
 NO_JDK = Fault("missing program", "", "java is not installed, or is not on "
                "the PATH, or is not a JDK of version 11 or later")
 # The compiler's codes for a name that it cannot find.
@@ -39,20 +42,27 @@ class JavaSource(NamedTuple):
 
 
 class BuilderProcess(ProgramProcess):
-    longest_answer = 2**26  # a jar
+    longest_answer = 2**26  # large enough for a whole jar
 
 
-class Builder:
-    """One process for all threads, started when it is first needed."""
+class JavaBuilder:
+    """Sends requests to a Java process that runs Builder.java.
+
+    All threads share the process, which starts when it is first needed.
+    """
 
     def __init__(self, options: RunOptions) -> None:
-        self._options = options._replace(seconds=SECONDS)
+        self._options = options._replace(seconds=BUILDER_TIMEOUT_SECONDS)
         self._running = ExitStack()
         self._lock = Lock()
         self._process: BuilderProcess | None = None
 
     def outline(self, source: JavaSource) -> dict[str, list[str]]:
-        """Return facts by kind, such as "class" and "import"."""
+        """Parse a source file, and return facts about it, grouped by kind.
+
+        For example, the key "class" lists the classes that the file defines,
+        and "import" lists its imports.
+        """
         facts = defaultdict(list)
         for fact in self._ask("outline", [source]).split("\t"):
             kind, _, content = fact.partition(" ")
@@ -61,7 +71,11 @@ class Builder:
 
     def compile(self, sources: Sequence[JavaSource], is_for_lab: bool,
                 private: Collection[str] = ()) -> bytes:
-        """Return a jar, or raise BotFailed, quoting no `private` file."""
+        """Compile the sources and return a jar, or raise BotFailed.
+
+        `private` names files that may be a classmate's. A fault never quotes
+        their code.
+        """
         kind, _, content = self._ask(
             "compile-for-lab" if is_for_lab else "compile", sources
         ).partition(" ")
@@ -94,7 +108,9 @@ class Builder:
             if self._process:
                 try:
                     return self._process.ask(request).decode()
-                except BotFailed:  # perhaps through an earlier source
+                # An earlier request may have caused the failure, so retry once
+                # in a new process.
+                except BotFailed:
                     self.close()
             self._process = self._start()
             return self._process.ask(request).decode()
@@ -104,8 +120,9 @@ class Builder:
         if not java:
             raise BotFailed("", NO_JDK)
         job = ProgramBot(
-            name="", command=(java, *QUICK_START, "Builder.java"),
-            made=(("Builder.java", (OUR_JAVA / "Builder.java").read_bytes()),)
+            name="", command=(java, *QUICK_START_OPTIONS, "Builder.java"),
+            made=(("Builder.java",
+                   (JAVA_SOURCES / "Builder.java").read_bytes()),)
         ).job()
         runner = self._running.enter_context(Runner(self._options))
         process = BuilderProcess("", job, runner)
@@ -114,8 +131,10 @@ class Builder:
             process.ask(b"start\n")
         except BotFailed as failure:
             self.close()
-            if self._options.sandbox:  # outside, a missing JDK raises too
-                with closing(Builder(self._options._replace(
+            # Retry outside the sandbox. If the JDK is missing, the retry
+            # raises BotFailed too. If it works, the sandbox is the cause.
+            if self._options.sandbox:
+                with closing(JavaBuilder(self._options._replace(
                         sandbox=False))) as outside:
                     outside.outline(JavaSource("Empty.java", ""))
                 raise UserError(
@@ -128,7 +147,7 @@ class Builder:
 
 
 def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
-    """Describe the first error that the compiler found."""
+    """Convert an error line from Builder.java into a Fault."""
     path, number, code, message = error.split(" ", 3)
     name, line = unquote(path[1:]), int(number)
     if code in UNKNOWN_CLASS:

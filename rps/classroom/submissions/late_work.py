@@ -1,4 +1,4 @@
-"""A class's late/ folder, in which each entry is one student's late work."""
+"""Add the submissions in a class's late/ folder to the class."""
 
 from pathlib import Path
 
@@ -13,35 +13,35 @@ from rps.classroom.submissions.downloads import entries_of_download
 from rps.classroom.submissions.entry import ClassList, Entry, bare_name
 from rps.classroom.submissions.entry_bots import NOT_A_BOT
 from rps.classroom.submissions.examine import SeparateNote
-from rps.classroom.submissions.student_lookup import Register
+from rps.classroom.submissions.student_lookup import StudentLookup
 from rps.classroom.submissions.workspace import real_name
 from rps.support.errors import UsageError
 from rps.support.text import either
 
 
-def with_late_work(listed: ClassList, options: RunOptions) -> ClassList:
-    """Add the entries of late/, with a note on what became of each."""
-    _refuse_misplaced_work(listed)
-    for folder in folders.late_folders(listed.folder):
-        listed = _with_late_folder(listed, folder, options)
-    return listed
+def with_late_work(listing: ClassList, options: RunOptions) -> ClassList:
+    """Return the class with its late work added, and a note on each entry."""
+    _refuse_misplaced_work(listing)
+    for folder in folders.late_folders(listing.folder):
+        listing = _with_late_folder(listing, folder, options)
+    return listing
 
 
-def _with_late_folder(listed: ClassList, folder: Path,
+def _with_late_folder(listing: ClassList, folder: Path,
                       options: RunOptions) -> ClassList:
-    register = Register(listed)
-    uploads = _uploads_in(folder, listed, register, options)
-    entries, notes = entries_of_download(uploads, listed.workspace)
+    lookup = StudentLookup(listing)
+    uploads = _uploads_in(folder, listing, lookup, options)
+    entries, notes = entries_of_download(uploads, listing.workspace)
     uploaded = {upload.path: upload.student for upload in uploads}
     entries += entries_in(folder, uploaded, options)
 
-    on_time, verdicts = listed, {}
-    for entry in with_files(entries, listed.workspace, options):
+    on_time, verdicts = listing, {}
+    for entry in with_files(entries, listing.workspace, options):
         _refuse_a_whole_download(entry)
         author = uploaded.get(entry.origin) or Student(bare_name(entry.origin))
-        owner = _owner_of(entry.origin, author, register)
+        owner = _owner_of(entry.origin, author, lookup)
         if owner is None:
-            entry = _as_a_newcomer(entry, author, listed)
+            entry = _with_new_student(entry, author, listing)
         else:
             entry = entry._replace(student=owner)
         if entry.student not in on_time.students:
@@ -53,24 +53,27 @@ def _with_late_folder(listed: ClassList, folder: Path,
             verdict = (f"left out, as {owner} has already handed in exactly "
                        "the same")
         else:
-            listed = listed._replace(
-                entries=[*listed.entries, entry._replace(is_late=True)])
-        if owner is None:  # a later entry may have this student's name too
-            register = Register(listed)
-        # A platform's entry is gathered from all of its student's uploads.
+            listing = listing._replace(
+                entries=[*listing.entries, entry._replace(is_late=True)])
+        # Rebuild the lookup, since another late entry may belong to this new
+        # student.
+        if owner is None:
+            lookup = StudentLookup(listing)
+        # One entry combines all of a student's uploads from a platform, so key
+        # its verdict by student rather than by path.
         verdicts[uploaded.get(entry.origin) or entry.origin] = verdict
     for path in folders.entries_of(folder):
         notes.append(SeparateNote(
             f"{folder.name}/{real_name(path.name)}",
             verdicts.get(uploaded.get(path) or path, NOT_A_BOT)))
-    return listed._replace(notes=listed.notes + notes)
+    return listing._replace(notes=listing.notes + notes)
 
 
 def _refuse_a_whole_download(entry: Entry) -> None:
-    """Refuse a late folder or zip that has many students' uploads in it."""
+    """Refuse a folder or zip in late/ that holds several students' uploads."""
     if not folders.is_folder_or_zip(entry.origin):
         return
-    _, platform, uploads = platforms.top_of(entry.path)
+    _, platform, uploads = platforms.locate_class(entry.path)
     if len({upload.student for upload in uploads}) > 1:
         raise UsageError(
             f"{LATE}/{entry.origin.name} is a download from "
@@ -78,26 +81,29 @@ def _refuse_a_whole_download(entry: Entry) -> None:
             f"Put the files that are in it directly into {LATE}/.")
 
 
-def _uploads_in(folder: Path, listed: ClassList, register: Register,
+def _uploads_in(folder: Path, listing: ClassList, lookup: StudentLookup,
                 options: RunOptions) -> list[platforms.Upload]:
-    """Pick out the late entries that still have a platform's names."""
+    """Return the late files whose names are in a platform's format."""
     paths = folders.visible_in(folder)
-    if listed.platform:  # the class's names help to tell where a name ends
-        known = [upload.path for upload in listed.uploads]
-        uploads = platforms.recognise(known + paths, listed.platform)[1]
+    # Parse the on-time file names too. They help to show which part of a file
+    # name is the student's name.
+    if listing.platform:
+        known = [upload.path for upload in listing.uploads]
+        uploads = platforms.recognise(known + paths, listing.platform)[1]
         return [upload for upload in uploads if upload.path in paths]
     if uploads := platforms.recognise(paths, options.platform)[1]:
         return uploads
-    # An ordinary name can look like a platform's, so it must name a student.
+    # An ordinary file name can match a platform's format by accident, so
+    # accept it only if it names a student in the class.
     return [upload for path in paths
             for upload in platforms.recognise([path], options.platform)[1]
-            if register.matches(upload.student)]
+            if lookup.matches(upload.student)]
 
 
 def _owner_of(path: Path, author: Student,
-              register: Register) -> Student | None:
-    """Return the student of the class whose name or id a late entry has."""
-    owners = register.matches(author, file_name=path.name)
+              lookup: StudentLookup) -> Student | None:
+    """Return the student whose name or id matches a late entry, or None."""
+    owners = lookup.matches(author, file_name=path.name)
     if len(owners) > 1:
         raise UsageError(
             f"{path.parent.name}/{real_name(path.name)} could be the late "
@@ -106,30 +112,38 @@ def _owner_of(path: Path, author: Student,
     return owners[0] if owners else None
 
 
-def _as_a_newcomer(entry: Entry, author: Student, listed: ClassList) -> Entry:
-    """Give an entry a new student, with their id if the name is taken."""
-    if author.name in {each.name for each in listed.students}:
+def _with_new_student(entry: Entry, author: Student,
+                      listing: ClassList) -> Entry:
+    """Assign an entry to a student who is not yet in the class.
+
+    If another student has the same name, append the new student's id.
+    """
+    if author.name in {each.name for each in listing.students}:
         author = author._replace(name=f"{author.name}_{author.id}")
         entry = entry._replace(name=author.name)
     return entry._replace(student=author)
 
 
-def _is_a_repeat(entry: Entry, listed: ClassList) -> bool:
-    """Say whether a student sent the same files on time.
+def _is_a_repeat(entry: Entry, listing: ClassList) -> bool:
+    """Return True if the student handed in identical files on time.
 
-    A second download has everybody's work again, and must make nobody late.
+    A second download contains everybody's work again, and those copies must
+    not mark anybody as late.
     """
     return any(digests(each.files) == digests(entry.files)
-               for each in listed.entries if each.student == entry.student)
+               for each in listing.entries if each.student == entry.student)
 
 
-def _refuse_misplaced_work(listed: ClassList) -> None:
-    """Refuse a file that was added to a download under a student's name."""
-    register = Register(listed)
-    for entry in listed.entries:
+def _refuse_misplaced_work(listing: ClassList) -> None:
+    """Refuse a file that the teacher added to a download for a student.
+
+    A file with a student's name is probably late work, which belongs in late/.
+    """
+    lookup = StudentLookup(listing)
+    for entry in listing.entries:
         author = Student(bare_name(entry.origin))
-        if entry.student is None and register.matches(author):
+        if entry.student is None and lookup.matches(author):
             raise UsageError(
                 f"{entry.origin.name} has a student's name. If it is their "
-                f"late work, move it into {listed.path / LATE}. If not, "
+                f"late work, move it into {listing.path / LATE}. If not, "
                 "rename it.")

@@ -1,4 +1,4 @@
-"""The files and folders that some WHOs name, from their names alone."""
+"""Work out which files and folders a user has named, without running them."""
 
 import os
 from collections import defaultdict
@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 from rps.bots import folders
 from rps.catalogue import game_with_key
-from rps.classroom.submissions.entry import is_work
+from rps.classroom.submissions.entry import looks_like_submission
 
 
-class Named(NamedTuple):
-    """A file or a folder, as the user has named it."""
+class NamedPath(NamedTuple):
+    """A file or folder that the user named."""
 
     path: Path
-    wanted: str = ""  # the one bot to take from it
-    left_out: frozenset[Path] = frozenset()  # the entries that a * has missed
-    is_starred: bool = False  # True if the user named all its submissions
+    wanted: str = ""  # the bot that was chosen with FILE:NAME, if any
+    left_out: frozenset[Path] = frozenset()  # submissions the wildcard missed
+    is_wildcard: bool = False  # True if named by a wildcard, as in folder/*
 
     @property
-    def whole(self) -> Path:
+    def absolute(self) -> Path:
         return Path(os.path.abspath(self.path))
 
     @property
@@ -29,71 +29,80 @@ class Named(NamedTuple):
         return self.path.resolve() == Path.cwd().resolve()
 
 
-def paths_of(who: str, game: str) -> list[Named]:
-    """List the files and folders that a WHO names, if it names any."""
+def paths_of(who: str, game: str) -> list[NamedPath]:
+    """Return the files and folders that one command-line argument names.
+
+    The list is empty for a built-in player, a cmd: command, a roshambo bot or
+    a path that does not exist.
+    """
     if who in game_with_key(game).players or who.startswith("cmd:") or (
             who.partition(":")[0] == "roshambo"):
         return []
     text = os.path.expanduser(who)
     if os.path.isfile(text) or os.path.isdir(text):
-        return [Named(Path(text))]
+        return [NamedPath(Path(text))]
     file, _, wanted = text.rpartition(":")
     if os.path.isfile(file):
-        return [Named(Path(file), wanted)]
-    # Windows' shells leave * and ? to the program, and [ is a plain letter.
-    return [Named(Path(path))
+        return [NamedPath(Path(file), wanted)]
+    # Windows shells do not expand * and ?, so expand them here. A [ is escaped
+    # so that it matches literally.
+    return [NamedPath(Path(path))
             for path in sorted(glob(text.replace("[", "[[]")))
             if os.path.isfile(path) or os.path.isdir(path)]
 
 
-def named_paths(whos: Iterable[object], game: str) -> list[Named]:
-    """List each path that some WHOs name, once."""
-    paths: dict[tuple[Path, str], Named] = {}
+def named_paths(whos: Iterable[object], game: str) -> list[NamedPath]:
+    """Return the paths that the arguments name, without duplicates."""
+    paths: dict[tuple[Path, str], NamedPath] = {}
     for who in whos:
         if isinstance(who, (str, os.PathLike)):
             for named in paths_of(os.fspath(who), game):
-                paths.setdefault((named.whole, named.wanted), named)
+                paths.setdefault((named.absolute, named.wanted), named)
     return list(paths.values())
 
 
-def starred_folders(paths: Iterable[Named]) -> list[Named]:
-    """List the folders whose submissions are all among `paths`.
+def wildcard_folders(paths: Iterable[NamedPath]) -> list[NamedPath]:
+    """Return the folders whose submissions are all listed in `paths`.
 
-    That is what a shell makes of folder/* or folder/*.py.
+    This detects a wildcard that the shell has expanded, such as folder/* or
+    folder/*.py.
     """
     by_folder = defaultdict(list)
     for named in paths:
-        by_folder[named.whole.parent].append(named)
-    return [starred for folder, group in by_folder.items()
-            if (starred := _as_starred(folder, group))]
+        by_folder[named.absolute.parent].append(named)
+    return [wildcard for folder, group in by_folder.items()
+            if (wildcard := _as_wildcard(folder, group))]
 
 
-def folder_meant(paths: Sequence[Named]) -> Named | None:
-    """Return the one folder that all of these paths stand for, if any.
+def implied_folder(paths: Sequence[NamedPath]) -> NamedPath | None:
+    """Return the folder if `paths` are a wildcard's expansion, else None.
 
-    The current folder never is one: it is where people keep their own bots.
+    The current folder never counts, because people keep their own bots there.
     """
-    starred = starred_folders(paths)
-    is_one_folder = len({named.whole.parent for named in paths}) == 1
-    if starred and is_one_folder and not starred[0].is_the_current_folder:
-        return starred[0]
+    wildcard = wildcard_folders(paths)
+    is_one_folder = len({named.absolute.parent for named in paths}) == 1
+    if wildcard and is_one_folder and not wildcard[0].is_the_current_folder:
+        return wildcard[0]
     return None
 
 
-def _as_starred(folder: Path, group: list[Named]) -> Named | None:
-    paths = {named.whole for named in group}
+def _as_wildcard(folder: Path, group: list[NamedPath]) -> NamedPath | None:
+    """Return `folder` if a wildcard in it could give `group`, else None."""
+    paths = {named.absolute for named in group}
     if len(paths) < 2 or any(named.wanted for named in group):
         return None
-    work = set(filter(is_work, folders.visible_in(folder)))
-    if not work & paths:
+    submissions = set(filter(looks_like_submission,
+                             folders.visible_in(folder)))
+    if not submissions & paths:
         return None
-    # folder/*.py misses the subfolders and the other endings, but folder/*
-    # misses nothing.
-    left_out = frozenset(work - paths)
-    endings = {path.suffix for path in paths}
+    # folder/* matches every submission, and folder/*.py misses only subfolders
+    # and other extensions. If anything else is missing, the user chose the
+    # paths individually.
+    left_out = frozenset(submissions - paths)
+    extensions = {path.suffix for path in paths}
     if left_out and any(path.is_dir() for path in paths) or any(
-            path.is_file() and path.suffix in endings for path in left_out):
+            path.is_file() and path.suffix in extensions for path in left_out):
         return None
     typed = group[0].path.parent
     is_as_typed = os.path.abspath(typed) == str(folder)
-    return Named(typed if is_as_typed else folder, "", left_out, True)
+    return NamedPath(typed if is_as_typed else folder, "", left_out, True)

@@ -1,4 +1,8 @@
-"""Telling, from the names in a download, whose each file is."""
+"""Work out who submitted each file in a download, from the file names.
+
+A download is the folder or zip of a class's work from a teaching platform:
+Canvas, Blackboard, Moodle or GitHub Classroom.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -24,9 +28,10 @@ from rps.classroom.submissions.workspace import real_name
 CANVAS = (r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
           r"|(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
           r"_(?:(?P<file>{0})_(?P<original>.+)|(?:text|link)\.html)")
-# A group's name may end in a number, so long numbers are tried first.
+# A group's name may end in a number that looks like an id, so the pattern for
+# long ids takes priority.
 CANVAS_IDS = r"[1-9][0-9]{2,}", r"[1-9][0-9]*"
-SUBMITTED_AGAIN = re.compile(
+RESUBMISSION_SUFFIX = re.compile(
     r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
     r"(?=(\.[A-Za-z]\w*)*(\.\w+)?$)")
 BLACKBOARD = re.compile(r"(?P<owner>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})"
@@ -34,23 +39,30 @@ BLACKBOARD = re.compile(r"(?P<owner>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})"
 RECEIPT = re.compile(r"^Name: *(.*?) *\(([^()\n]+)\) *$", re.MULTILINE)
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d*))?_assignsubmission_"
                     r"(?:file|(?P<text>onlinetext))(?:_(?P<original>.*))?")
-LONGEST_RECEIPT = 2**20  # bytes
+MAX_RECEIPT_BYTES = 2**20
 
 
 class Upload(NamedTuple):
-    """A file or a folder of a download, and where it belongs."""
+    """One file or folder in a platform's download, and who submitted it."""
 
     path: Path
     student: Student
-    original: str = ""  # its own name; for a folder of files, none
-    attempt: str = ""  # later ones sort later
-    instead: str = ""  # what it is, if it is no file of the student's
+    original: str = ""  # the student's file name, or "" for a whole folder
+    attempt: str = ""  # a timestamp that sorts in order of submission
+    # What the student sent in place of a file, such as "a text box".
+    sent_instead: str = ""
     is_late: bool = False
 
 
-def top_of(folder: Path, wanted: str = "") -> tuple[Path, str, list[Upload]]:
-    """Return where a class's entries lie, their platform, and its uploads."""
-    top = folder  # or one that unzipping has wrapped them in
+def locate_class(folder: Path,
+                 wanted: str = "") -> tuple[Path, str, list[Upload]]:
+    """Return (folder of submissions, platform, uploads) for a class.
+
+    The platform is "" for an ordinary folder. `wanted` is the platform that
+    the user chose, if any.
+    """
+    # Look inside any wrapper folders that unzipping has added.
+    top = folder
     while len(entries := visible_in(top)) == 1 and entries[0].is_dir() and (
             not (entries[0].is_symlink() or is_late_folder(entries[0])
                  or recognise(entries)[0])):
@@ -65,12 +77,13 @@ def title_of(platform: str) -> str:
 
 def recognise(entries: list[Path],
               wanted: str = "") -> tuple[str, list[Upload]]:
-    """Return the platform that most of these fit, if any, and its uploads.
+    """Return the platform whose naming fits most entries, and its uploads.
 
-    With a platform that is `wanted`, any number will do.
+    Return ("", []) if no platform fits. If the user chose a platform
+    (`wanted`), one matching entry is enough.
     """
-    for name, (_, read) in PLATFORMS.items():
-        uploads = read(entries, bool(wanted)) if wanted in ("", name) else []
+    for name, (_, parse) in PLATFORMS.items():
+        uploads = parse(entries, bool(wanted)) if wanted in ("", name) else []
         fitting = {upload.path for upload in uploads}
         others = [path for path in entries if path not in fitting
                   and path.stem not in (*LAB_CLASSES, SHARED)
@@ -88,15 +101,18 @@ def _matches(pattern: re.Pattern[str],
             if (found := pattern.fullmatch(real_name(path.name)))}
 
 
-def _shared_start(names: list[str]) -> str:
-    """Do what os.path.commonprefix() did, before Python 3.15 deprecated it."""
-    start = min(names, key=len, default="")
-    while not all(name.startswith(start) for name in names):
-        start = start[:-1]
-    return start
+def _common_prefix(names: list[str]) -> str:
+    """Return the longest prefix that all the names share.
+
+    This replaces os.path.commonprefix(), which Python 3.15 deprecates.
+    """
+    prefix = min(names, key=len, default="")
+    while not all(name.startswith(prefix) for name in names):
+        prefix = prefix[:-1]
+    return prefix
 
 
-def _canvas(entries: list[Path], is_sure: bool) -> list[Upload]:
+def _canvas(entries: list[Path], is_forced: bool) -> list[Upload]:
     uploads, names = [], defaultdict(set)
     files = [path for path in entries if not path.is_dir()]
     long, short = (_matches(re.compile(CANVAS.format(ids)), files)
@@ -105,54 +121,68 @@ def _canvas(entries: list[Path], is_sure: bool) -> list[Upload]:
     for path, parts in sorted(found.items(),
                               key=lambda item: int(item[1]["file"] or 0)):
         id_ = parts["id"] or parts["anonymous"]
-        # A group that is named only in emoji is left with no name.
+        # Canvas gives an empty name to a group named only with emoji.
         name = parts["name"] or f"{'group' if parts['id'] else 'anon'}_{id_}"
         names[id_].add(name)
         uploads.append(Upload(
             path, Student(name, id_), parts["original"] or "",
-            instead="" if parts["file"] else "a text box or a link",
+            sent_instead="" if parts["file"] else "a text box or a link",
             is_late=bool(parts["late"] or parts["anonymous_late"])))
-    # Ordinary names can have two numbers in them too, such as a year.
+    # An ordinary file name can also contain two numbers, such as a year. So
+    # check that names are lower case and that each id has only one name, as in
+    # a real Canvas download.
     is_lower_case = all(name == name.lower() or name.startswith("anon_")
                         for each in names.values() for name in each)
     is_canvas = is_lower_case and all(len(each) == 1
                                       for each in names.values())
-    return list(_with_own_names(uploads)) if is_canvas or is_sure else []
+    if is_canvas or is_forced:
+        return list(_with_original_names(uploads))
+    return []
 
 
-def _with_own_names(uploads: list[Upload]) -> Iterator[Upload]:
-    """Undo Canvas's bot-1.py, unless another file could be that bot.py."""
-    def bare(upload: Upload) -> tuple[str, str, Path]:
-        return (upload.student.id, SUBMITTED_AGAIN.sub("", upload.original, 1),
-                upload.path.parent)  # late work lies elsewhere, and is whole
+def _with_original_names(uploads: list[Upload]) -> Iterator[Upload]:
+    """Undo Canvas's renaming of a resubmitted bot.py to bot-1.py.
 
-    claims = Counter(map(bare, uploads))
+    The suffix stays if another of the student's files would get the same name.
+    """
+    def key_of(upload: Upload) -> tuple[str, str, Path]:
+        # The folder is part of the key because late work is a separate,
+        # complete submission, whose names do not clash with the on-time work.
+        return (upload.student.id,
+                RESUBMISSION_SUFFIX.sub("", upload.original, 1),
+                upload.path.parent)
+
+    key_counts = Counter(map(key_of, uploads))
     for upload in uploads:
-        name = bare(upload)[1]
-        is_renamed = name != upload.original and claims[bare(upload)] == 1
-        # The number may be the student's own, so data is kept under both.
+        name = key_of(upload)[1]
+        is_renamed = (name != upload.original
+                      and key_counts[key_of(upload)] == 1)
+        # The student may have chosen the numbered name, so keep a data file
+        # under both names.
         if not (is_renamed and is_source(Path(name))):
             yield upload
         if is_renamed:
             yield upload._replace(original=name)
 
 
-def _blackboard(entries: list[Path], is_sure: bool) -> list[Upload]:
+def _blackboard(entries: list[Path], is_forced: bool) -> list[Upload]:
     found = _matches(BLACKBOARD, entries)
-    # An assignment's name may hold underscores, and so may a user's. A receipt
-    # tells which is which.
-    start = _shared_start([parts["owner"] for parts in found.values()])
-    start, full_names = start[:start.rfind("_") + 1], {}
+    # Both the assignment's name and the user name may contain underscores.
+    # Blackboard's receipt file gives the user name, which shows where to split
+    # them.
+    prefix = _common_prefix([parts["owner"] for parts in found.values()])
+    prefix, full_names = prefix[:prefix.rfind("_") + 1], {}
     for path, parts in found.items():
-        if not parts["original"] and 0 < size_of(path) < LONGEST_RECEIPT:
+        if not parts["original"] and 0 < size_of(path) < MAX_RECEIPT_BYTES:
             receipt = RECEIPT.search(read_source(path))
             if receipt and parts["owner"].endswith(f"_{receipt[2]}"):
-                start = parts["owner"].removesuffix(receipt[2])
+                prefix = parts["owner"].removesuffix(receipt[2])
                 full_names[receipt[2]] = receipt[1]
     uploads = []
     for path, parts in found.items():
         owner = parts["owner"]
-        user = (owner.removeprefix(start) if start and owner.startswith(start)
+        user = (owner.removeprefix(prefix)
+                if prefix and owner.startswith(prefix)
                 else owner.rpartition("_")[2])
         uploads.append(Upload(
             path, Student(user, user, full_name=full_names.get(user, "")),
@@ -161,7 +191,7 @@ def _blackboard(entries: list[Path], is_sure: bool) -> list[Upload]:
     return uploads
 
 
-def _moodle(entries: list[Path], is_sure: bool) -> list[Upload]:
+def _moodle(entries: list[Path], is_forced: bool) -> list[Upload]:
     uploads = []
     for path, parts in _matches(MOODLE, entries).items():
         name = parts["name"]
@@ -170,42 +200,42 @@ def _moodle(entries: list[Path], is_sure: bool) -> list[Upload]:
         uploads.append(Upload(
             path, Student(name, parts["id"] or ""),
             "" if path.is_dir() else parts["original"] or parts[0],
-            instead="a text box" if parts["text"] else ""))
+            sent_instead="a text box" if parts["text"] else ""))
     return uploads
 
 
-def _github_classroom(entries: list[Path], is_sure: bool) -> list[Upload]:
+def _github_classroom(entries: list[Path], is_forced: bool) -> list[Upload]:
     folders = [path for path in entries if path.is_dir() and "-" in path.name]
-    clones = folders if is_sure else [
+    clones = folders if is_forced else [
         each for each in folders if (each / ".git").exists()
-        or (each / ".github").exists()] or _with_one_readme(folders)
-    start = _shared_start([each.name for each in clones]).rpartition("-")[0]
-    if not start or len(clones) < 2 and not is_sure:
+        or (each / ".github").exists()] or _with_same_readme(folders)
+    prefix = _common_prefix([each.name for each in clones]).rpartition("-")[0]
+    if not prefix or len(clones) < 2 and not is_forced:
         return []
     return [Upload(each, Student(user, user)) for each in folders
-            if each.name.startswith(f"{start}-")
-            and (user := real_name(each.name[len(start) + 1:]))]
+            if each.name.startswith(f"{prefix}-")
+            and (user := real_name(each.name[len(prefix) + 1:]))]
 
 
-def _with_one_readme(folders: list[Path]) -> list[Path]:
-    """Return the folders that have the same README, if most of them do."""
+def _with_same_readme(folders: list[Path]) -> list[Path]:
+    """Return the folders that share a README, if they are the majority."""
     readmes = defaultdict(list)
     for folder in folders:
         for file in folder.iterdir():
             if file.stem.lower() == "readme" and file.is_file():
                 readmes[text_hash(file)].append(folder)
-    most = max(readmes.values(), key=len, default=[])
-    return most if len(most) > len(folders) / 2 else []
+    largest = max(readmes.values(), key=len, default=[])
+    return largest if len(largest) > len(folders) / 2 else []
 
 
 def text_hash(file: Path) -> int:
-    """Stand for a file's text, however its lines are ended or indented."""
+    """Hash a file's text, ignoring differences in whitespace."""
     with suppress(OSError):
         return hash(tuple(read_source(file, is_whole=True).split()))
     return hash(file)
 
 
-# By the word for --platform: its title, and what reads its download.
+# Maps each value of --platform to the platform's title and its parser.
 PLATFORMS = {"blackboard": ("Blackboard", _blackboard),
              "moodle": ("Moodle", _moodle), "canvas": ("Canvas", _canvas),
              "github": ("GitHub Classroom", _github_classroom)}

@@ -1,7 +1,8 @@
-"""Telling a folder that is one bot's project from a class.
+"""Decide whether a folder holds one bot's project or a class of students.
 
-A project has one bot, and all its other source is tied to that bot by imports.
-So a folder with two students' bots is a class before any code runs.
+A project has one bot, and all of its other source files are connected to that
+bot by imports. A folder with two students' bots is therefore recognised as a
+class before any code runs.
 """
 
 from collections import defaultdict
@@ -9,26 +10,33 @@ from pathlib import Path
 
 from rps.bots.folders import NODES, has_class_folders, is_python
 from rps.bots.python_host.discovery import Context
-from rps.classroom.submissions.class_folder import Handouts, with_files
+from rps.classroom.submissions.class_folder import (
+    SubmissionBuilder,
+    with_files,
+)
 from rps.classroom.submissions.entry import ClassList, Entry
 from rps.classroom.submissions.examine import Examiner
 from rps.classroom.submissions.imports import SyntaxTrees
 
-# A bot in another language says the first of these, or has the second.
+# A Java or JavaScript bot either prints "ready" or has a makeMove method.
 SIGNS_OF_A_BOT = {"ready", "makeMove"}
-FOR_NODE = {NODES, "package.json"}
+NODE_FILES = {NODES, "package.json"}
 
 
-def as_a_project(listed: ClassList, examiner: Examiner) -> ClassList:
-    """If a folder is one bot's, make it one entry."""
-    if listed.platform or has_class_folders(listed.folder) or (
-            listed.workspace.damaged):  # that file may be a classmate's bot
-        return listed
-    trees = SyntaxTrees(file for entry in listed.entries
+def as_a_project(listing: ClassList, examiner: Examiner) -> ClassList:
+    """If the folder is one bot's project, merge its entries into one.
+
+    Otherwise return the listing unchanged.
+    """
+    # A damaged file could be a classmate's bot, so it rules out a project.
+    if listing.platform or has_class_folders(listing.folder) or (
+            listing.workspace.damaged):
+        return listing
+    trees = SyntaxTrees(file for entry in listing.entries
                         for file in entry.sources)
-    uses = _uses(listed.entries, trees)
-    code = [entry for entry in listed.entries if not entry.is_of_the_lab
-            and not all(map(trees.is_scaffolding, entry.sources))]
+    uses = _uses(listing.entries, trees)
+    code = [entry for entry in listing.entries if not entry.has_only_lab_files
+            and not all(map(trees.is_test_or_packaging, entry.sources))]
     likely = [entry for entry in code if any(
         trees.may_be_a_bot(file) if is_python(file)
         else SIGNS_OF_A_BOT & trees.names_used(file)
@@ -36,61 +44,71 @@ def as_a_project(listed: ClassList, examiner: Examiner) -> ClassList:
     built_on = {name for entry in likely for name in uses[entry.name]}
     heads = [entry for entry in likely if entry.name not in built_on]
     if len(heads) > 1 or not likely:
-        return listed
+        return listing
     head = (heads or likely)[0]
-    parts = _tied_to(head.name, uses)
+    parts = _connected_to(head.name, uses)
     if any(entry.name not in parts for entry in code) or any(
-            _has_a_bot(entry, listed, trees, examiner)
+            _has_a_bot(entry, listing, trees, examiner)
             for entry in code if entry is not head):
-        return listed
-    whole = head._replace(origin=listed.folder, path=listed.folder,
-                          name=str(Path(head.name).parent))
-    # A folder with no source, that the bot never names, may yet be a student.
-    others = [entry for entry in listed.entries
+        return listing
+    project = head._replace(origin=listing.folder, path=listing.folder,
+                            name=str(Path(head.name).parent))
+    # A subfolder that has no source code, and that the bot never mentions, may
+    # belong to a student who handed in no bot.
+    others = [entry for entry in listing.entries
               if entry.name not in parts and not entry.sources]
-    [whole] = with_files([whole], listed.workspace, examiner.options)
-    if others:  # so what it does not name is not its own
-        names = FOR_NODE.union(*(
+    [project] = with_files([project], listing.workspace, examiner.options)
+    # If other students may be present, give the bot only the files that its
+    # code mentions.
+    if others:
+        names = NODE_FILES.union(*(
             {entry.origin.name, entry.origin.stem}.union(
                 *map(trees.names_used, entry.sources))
-            for entry in listed.entries if entry not in others))
-        whole = whole._replace(files=tuple(
-            file for file in whole.files if names.issuperset(
-                file.relative_to(whole.path).parts[:1])))
-    return listed._replace(notes=[], entries=[whole, *others])
+            for entry in listing.entries if entry not in others))
+        project = project._replace(files=tuple(
+            file for file in project.files if names.issuperset(
+                file.relative_to(project.path).parts[:1])))
+    return listing._replace(notes=[], entries=[project, *others])
 
 
 def _uses(entries: list[Entry], trees: SyntaxTrees) -> dict[str, set[str]]:
-    """Name the other entries that each one imports, or has in quotes."""
-    called = defaultdict(set)
+    """Map each entry's name to the other entries it imports or mentions."""
+    by_file_name = defaultdict(set)
     for entry in entries:
         for word in (entry.origin.name, entry.origin.stem):
-            called[word].add(entry.name)
+            by_file_name[word].add(entry.name)
     return {entry.name: {name for file in entry.sources
                          for word in trees.names_used(file)
-                         for name in called.get(word, ())} - {entry.name}
+                         for name in by_file_name.get(word, ())} - {entry.name}
             for entry in entries}
 
 
-def _tied_to(head: str, uses: dict[str, set[str]]) -> set[str]:
-    """Name what the bot uses, and what uses that, at any remove."""
-    tied: set[str] = set()
+def _connected_to(head: str, uses: dict[str, set[str]]) -> set[str]:
+    """Return the entries connected to `head`, directly or indirectly.
+
+    Two entries are connected if either of them uses the other.
+    """
+    connected: set[str] = set()
     more = {head}
     while more:
-        tied |= more
+        connected |= more
         more = {each for name, used in uses.items()
-                if name in tied or used & tied for each in (name, *used)
-                } - tied
-    return tied
+                if name in connected or used & connected
+                for each in (name, *used)} - connected
+    return connected
 
 
-def _has_a_bot(entry: Entry, listed: ClassList, trees: SyntaxTrees,
+def _has_a_bot(entry: Entry, listing: ClassList, trees: SyntaxTrees,
                examiner: Examiner) -> bool:
-    """Run what seems a helper, by itself, lest it be a classmate's bot."""
-    handouts = Handouts(listed, examiner.options)
+    """Return True if an entry that looks like a helper has a bot of its own.
+
+    Such an entry could be a classmate's work, so it is run with only its own
+    files.
+    """
+    builder = SubmissionBuilder(listing, examiner.options)
     built_on = tuple(trees.classes_built_on(
-        file for each in listed.entries for file in each.sources))
+        file for each in listing.entries for file in each.sources))
     return any(examiner.holds_a_bot(
-        file, handouts.submission(entry, file), trees,
+        file, builder.submission(entry, file), trees,
         Context("", True, built_on, is_a_submission=True))
         for file in entry.sources)

@@ -1,4 +1,4 @@
-"""Gathering the entrants and the field, each under a name of its own."""
+"""List the entrants and their opponents, and give each bot a unique name."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -14,37 +14,43 @@ from rps.bots.runner.digests import digests, installation_of
 from rps.bots.runner.run_options import RunOptions
 from rps.classroom.submissions.examine import Found, Note, SeparateNote
 from rps.classroom.submissions.finder import Finder, Who
-from rps.classroom.submissions.unique_names import tell_apart
+from rps.classroom.submissions.unique_names import rename_clashing_bots
 
 
 class Roster(NamedTuple):
-    """Who is ranked, and whom they play if not each other."""
+    """The bots to be ranked, and any separate opponents that they play."""
 
     entrants: list[Bot]
-    field: list[Bot]
+    field: list[Bot]  # the opponents given with --against, if any
     notes: list[Note]
-    has_a_folder: bool  # whether a WHO may have stood for many students
+    has_a_folder: bool  # True if a folder or a zip was named
     bases: Sequence[Bot] = ()  # the entrants' base classes, which do not enter
     is_a_class: bool = False
-    classmates: Collection[Student] = ()  # everybody, if only one is entered
+    classmates: Collection[Student] = ()  # the whole class, with --student
 
     @property
     def bots(self) -> list[Bot]:
         return list(dict.fromkeys(self.entrants + self.field))
 
     def authors(self) -> dict[str, object]:
-        """Say whose each entrant is. If all are one's, each stands alone."""
+        """Map each entrant's name to its student, or else to its own name.
+
+        If all the working bots belong to one student, each bot counts as a
+        separate author, so that they can play each other.
+        """
         authors = {bot.student or bot.name for bot in self.entrants
                    if not bot.fault}
-        return {bot.name: len(authors) > 1 and bot.student or bot.name
-                for bot in self.entrants}
+        has_several = len(authors) > 1
+        return {
+            bot.name: bot.student if has_several and bot.student else bot.name
+            for bot in self.entrants}
 
     def warnings(self) -> list[Note]:
         return [Note(bot.name, warning) for bot in self.bots
                 for warning in bot.warnings]
 
     def identical(self) -> list[str]:
-        """Say whose source is the same as a classmate's, byte for byte."""
+        """Return a notice for each group of students with identical source."""
         students: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for bot in self.entrants:
             if bot.student and bot.submission:
@@ -59,7 +65,10 @@ class Roster(NamedTuple):
                 if files and len(names) > 1]
 
     def who_plays(self) -> list[str]:
-        """Say which class or function plays, wherever a name does not."""
+        """Return lines that say which class or function each bot uses.
+
+        A bot is omitted if its name already says so, as in file:Class.
+        """
         names = defaultdict(list)
         for bot in self.bots:
             if bot.format and not bot.fault and bot.who == bot.path:
@@ -69,7 +78,7 @@ class Roster(NamedTuple):
 
 
 def merged(notes: Iterable[Note]) -> list[str]:
-    """Say each thing once, however many files it is true of."""
+    """Return one line per distinct remark, listing the names it applies to."""
     names = defaultdict(list)
     for note in notes:
         line = note.name if isinstance(note, SeparateNote) else ""
@@ -80,7 +89,10 @@ def merged(notes: Iterable[Note]) -> list[str]:
 
 def gather(whos: Sequence[Who], against: Sequence[Who],
            options: RunOptions) -> Roster:
-    """Find every bot once. With no `whos`, the built-in players enter."""
+    """Find the entrants (`whos`) and their opponents (`against`).
+
+    If `whos` is empty, the built-in players enter.
+    """
     whos = whos or options.game_type.computer_players
     with closing(Finder([*whos, *against], options)) as finder:
         finder.refuse_parts_of_downloads(whos)
@@ -90,7 +102,7 @@ def gather(whos: Sequence[Who], against: Sequence[Who],
 
 def gather_student(whos: Sequence[Who], name: str,
                    options: RunOptions) -> Roster:
-    """Find one student's bots, exactly as gather() would in their class."""
+    """Find one student's bots, exactly as if the whole class were running."""
     with closing(Finder(whos, options)) as finder:
         finder.refuse_parts_of_downloads(whos)
         found, classmates = finder.find_student(whos, name)
@@ -99,7 +111,7 @@ def gather_student(whos: Sequence[Who], name: str,
 
 def _roster(entrants: Found, field: Found) -> Roster:
     installations = cache(installation_of)
-    named = tell_apart(
+    named = rename_clashing_bots(
         replace(bot, installation=installations(*bot.command[:1]))
         for bot in entrants.bots + field.bots)
 

@@ -1,4 +1,4 @@
-"""A bot that is named by itself, and not as one of a class."""
+"""Find the bots in a file or command that is not part of a class."""
 
 import os
 import shlex
@@ -15,32 +15,35 @@ from rps.bots.python_host.discovery import Context
 from rps.bots.runner.bot import Bot, ProgramBot, Student, Submission
 from rps.bots.runner.sandbox import check_hidden
 from rps.classroom.submissions.class_folder import (
-    Handouts,
+    SubmissionBuilder,
     originals_of,
-    within_shared,
+    shared_files,
 )
 from rps.classroom.submissions.entry import ClassList, Entry
 from rps.classroom.submissions.entry_bots import entrant_name
-from rps.classroom.submissions.examine import Examiner, Found, installed
+from rps.classroom.submissions.examine import Examiner, Found, resolve_program
 from rps.classroom.submissions.imports import OWN_RPS, SyntaxTrees
 from rps.support.errors import UsageError
 from rps.support.text import brief
 
-# A folder is copied for every match. These bound its files, and their bytes.
-WHOLE_FOLDER = 2_000, LARGEST_SUBMISSION
-WHAT_IT_NAMES = 20_000, LARGEST_SUBMISSION  # if the whole is too much
-THE_REST = 200, 16 * 2**20
-MOST_NAMED = 3  # in a warning
+# A bot's folder is copied for every match, so its size is limited. Each limit
+# is a pair: (number of files, total bytes).
+FOLDER_LIMITS = 2_000, LARGEST_SUBMISSION
+# If the whole folder is too large, these limits apply to the files that the
+# bot mentions, and to the other files.
+MENTIONED_FILE_LIMITS = 20_000, LARGEST_SUBMISSION
+OTHER_FILE_LIMITS = 200, 16 * 2**20
+MAX_FILES_LISTED = 3  # file names in one warning
 
 
 def find_in_file(path: Path, wanted: str, examiner: Examiner,
-                 rivals: Collection[Path]) -> Found:
+                 entrant_paths: Collection[Path]) -> Found:
     if not is_source(path):
         raise UsageError(f"{path} is not a .py, .ipynb, .java, .js or .zip "
                          "file. To run another kind of program, write "
                          "cmd:COMMAND")
     name = entrant_name(Path(path.name))
-    folder = OwnFolder(Path(os.path.abspath(path)), examiner, rivals)
+    folder = BotFolder(Path(os.path.abspath(path)), examiner, entrant_paths)
     found = examiner.examine(path, name, folder.submission, Context(wanted))
     return found._replace(bots=[
         replace(bot, student=Student(name),
@@ -49,9 +52,13 @@ def find_in_file(path: Path, wanted: str, examiner: Examiner,
             replace(base, student=Student(name)) for base in found.bases])
 
 
-def find_command(who: str, examiner: Examiner, rivals: Collection[Path],
-                 beside: ClassList | None) -> Bot:
-    """Return the bot of a cmd:, which may be named `beside` a class."""
+def find_command(who: str, examiner: Examiner, entrant_paths: Collection[Path],
+                 class_list: ClassList | None) -> Bot:
+    """Return the bot for a cmd:COMMAND argument.
+
+    `class_list` is the class that was named in the same run, if any.
+    `entrant_paths` are the files and folders of all the entrants.
+    """
     try:
         words = shlex.split(who.removeprefix("cmd:"), posix=os.name != "nt")
     except ValueError as error:
@@ -60,23 +67,26 @@ def find_command(who: str, examiner: Examiner, rivals: Collection[Path],
         raise UsageError('cmd: needs a command, as in "cmd:./mybot --fast"')
     if os.name == "nt":
         words = [word.strip('"') for word in words]
-    bot = installed(ProgramBot(name=who, format="line protocol",
-                               command=tuple(words), student=Student(who)))
+    bot = resolve_program(ProgramBot(
+        name=who, format="line protocol", command=tuple(words),
+        student=Student(who)))
     paths = [word for word in words[1:] if _is_a_path(word)]
     installed_in = [*os.get_exec_path(), os.path.dirname(sys.executable)]
     if os.path.dirname(words[0]) not in ("", *installed_in):
         paths.append(words[0])
     if not (paths and isinstance(bot, ProgramBot)):
         return bot
-    # The first path is the bot, which runs from its copy. So does a program
-    # that lies with it. Any other path is the user's own argument.
+    # The first path is the bot, which runs from a temporary copy. The program
+    # also runs from that copy if it is among the bot's files. Any other path
+    # is an ordinary argument, and refers to the original file.
     own = Path(os.path.abspath(paths[0]))
     warnings: tuple[str, ...] = ()
-    if beside and own.is_file():
-        submission = Handouts(beside, examiner.options).submission(
+    if class_list and own.is_file():
+        builder = SubmissionBuilder(class_list, examiner.options)
+        submission = builder.submission(
             Entry(own, who, None, own, (own,)), own)
     else:
-        folder = OwnFolder(own, examiner, rivals)
+        folder = BotFolder(own, examiner, entrant_paths)
         submission, warnings = folder.submission, folder.warnings
     root, given = submission.root, submission.originals.values()
     places = {path: os.path.abspath(path) for path in paths}
@@ -97,14 +107,15 @@ def _is_a_path(word: str) -> bool:
         mark in word for mark in (".", "/", os.sep))
 
 
-class OwnFolder:
-    """Chooses what the bot at `own` is given: the folder that it is in.
+class BotFolder:
+    """Chooses the files to copy for a bot that is not part of a class.
 
-    That is without the other entrants, or `rivals`, unless it imports them.
+    The bot at `own` gets the folder that it is in, without the other entrants'
+    files (`entrant_paths`) unless it imports them.
     """
 
     def __init__(self, own: Path, examiner: Examiner,
-                 rivals: Collection[Path]) -> None:
+                 entrant_paths: Collection[Path]) -> None:
         self._own, self._examiner = own, examiner
         self._is_sandboxed = examiner.options.sandbox
         root = self._root = own if own.is_dir() else own.parent
@@ -115,7 +126,8 @@ class OwnFolder:
         everything = entries_of(root)
         self._used = [each for each in everything if each == own or any(
             file.is_relative_to(each) for file in self._sources)]
-        taken = {up for rival in rivals for up in (rival, *rival.parents)}
+        taken = {path for entrant in entrant_paths
+                 for path in (entrant, *entrant.parents)}
         is_home = Path.home().is_relative_to(root)
         entries = [each for each in everything if each in self._used or not (
             each in taken or is_home and folders.is_hidden(each))]
@@ -125,94 +137,109 @@ class OwnFolder:
         for file in files:
             if is_source(file) and file.stem in sys.stdlib_module_names:
                 self._trees.add(file)
-        if not self._is_sandboxed:  # its helpers may lie one folder up
+        # Outside the sandbox, a bot may also import from its parent folder.
+        if not self._is_sandboxed:
             files += [file for file in self._sources
                       if not file.is_relative_to(root)]
         self.submission = Submission(
             root, own, root, originals_of(
-                [own, *files], within_shared(files, root), root, root),
-            unhidden=self._trees.unhidden(own, [own, *files]),
-            on_own_rps=self._trees.on_own_rps(own), withheld=tuple(
+                [own, *files], shared_files(files, root), root, root),
+            unhidden=self._trees.shadowed_modules(own, [own, *files]),
+            on_own_rps=self._trees.files_using_own_rps(own), withheld=tuple(
                 path.name for path in set(everything) - set(entries)
                 if self._is_sandboxed))
-        names = ", ".join(path.name for path in left_out[:MOST_NAMED])
-        if more := len(left_out[MOST_NAMED:]):
+        names = ", ".join(path.name for path in left_out[:MAX_FILES_LISTED])
+        if more := len(left_out[MAX_FILES_LISTED:]):
             names += f" and {more:,} more"
         self.warnings = ((
             f"its folder is over {LARGEST_SUBMISSION >> 20} MiB or "
-            f"{WHOLE_FOLDER[0]:,} files, so its copy leaves out {names}. To "
+            f"{FOLDER_LIMITS[0]:,} files, so its copy leaves out {names}. To "
             "give it all that it needs, put it in a folder of its own."),
         ) if left_out else ()
 
     def _imported(self) -> list[Path]:
-        """List the bot's file, and each one that it imports, at any remove."""
+        """Return the bot's file and all its direct and indirect imports."""
         files = [self._own] if self._own.is_file() else []
         self._trees.add(self._root / OWN_RPS)
-        for file in files:  # which grows
+        # This loop also visits the imports that it appends to `files`.
+        for file in files:
             self._trees.add(file)
             imported = {*self._trees.imported_by(file, self._root)}
             files += sorted(filter(os.path.isfile, imported - set(files)))
         return [file for file in files
                 if file.is_relative_to(self._root.parent)]
 
-    def _is_named(self, entry: Path) -> bool:
+    def _is_mentioned(self, entry: Path) -> bool:
+        """Return True if the bot uses or mentions this file or folder.
+
+        A folder of installed packages always counts.
+        """
         return entry in self._used or entry.name in folders.PACKAGES or any(
             self._trees.mentions(file, entry) for file in self._sources)
 
     def _for_a_sandbox(self, entries: list[Path], is_home: bool) -> list[Path]:
-        """Leave out what may be a classmate's, or the teacher's."""
+        """Filter out entries that may belong to a classmate or the teacher."""
         sources = [each for each in entries
                    if is_source(each) and each != self._own]
-        for file in sources[:WHOLE_FOLDER[0]]:
+        for file in sources[:FOLDER_LIMITS[0]]:
             self._trees.add(file)
         built_on = tuple(self._trees.classes_built_on(self._sources))
         alone = Submission(self._root, self._own, self._root, originals_of(
-            filter(self._is_named, sources), {}, self._root, self._root))
+            filter(self._is_mentioned, sources), {}, self._root, self._root))
         bots = [file for file in sources if (
             self._examiner.holds_a_bot(file, alone, self._trees, Context(
                 "", True, built_on, is_a_submission=True))
-            if self._is_named(file) else
+            if self._is_mentioned(file) else
             not folders.is_python(file) or self._trees.may_be_a_bot(file))]
 
         def is_data(entry: Path) -> bool:
             return entry.name in folders.PACKAGES or not any(
-                folders.may_hold_a_bot(file,
-                                       entry) or folders.is_wrong_form(file)
-                for file in islice(walk(entry), WHOLE_FOLDER[0]))
+                folders.may_hold_a_bot(file, entry)
+                or folders.is_wrong_form(file)
+                for file in islice(walk(entry), FOLDER_LIMITS[0]))
 
         return [each for each in entries if each not in bots and (
             each in self._used or each.name == SHARED
-            or each in sources and self._is_named(each)
+            or each in sources and self._is_mentioned(each)
             or not (bots or is_home) and is_data(each))]
 
     def _within_limits(self, entries: list[Path]
                        ) -> tuple[list[Path], list[Path]]:
-        """Return the files to copy, and the entries that do not fit."""
-        files, left_out = self._fit([entries], *WHOLE_FOLDER)
+        """Return the files to copy, and the entries that do not fit.
+
+        If the whole folder is too large, copy what the bot mentions, and then
+        the smallest of the other files.
+        """
+        files, left_out = self._fit([entries], *FOLDER_LIMITS)
         if not left_out:
             return files, []
-        named = list(filter(self._is_named, entries))
-        files, _ = self._fit([[each] for each in named], *WHAT_IT_NAMES)
-        others = islice((each for each in entries if each not in named
-                         and os.path.isfile(each)), WHOLE_FOLDER[0])
+        mentioned = list(filter(self._is_mentioned, entries))
+        files, _ = self._fit([[each] for each in mentioned],
+                             *MENTIONED_FILE_LIMITS)
+        others = islice((each for each in entries if each not in mentioned
+                         and os.path.isfile(each)), FOLDER_LIMITS[0])
         files += self._fit([[each] for each in sorted(others, key=size_of)],
-                           *THE_REST)[0]
-        return files, sorted({*entries} - {*files},
-                             key=lambda each: (each not in named, each.name))
+                           *OTHER_FILE_LIMITS)[0]
+        return files, sorted(
+            {*entries} - {*files},
+            key=lambda each: (each not in mentioned, each.name))
 
-    def _fit(self, groups: Iterable[list[Path]], most_files: int,
-             most_bytes: int) -> tuple[list[Path], bool]:
-        """Take each group of entries whole, if there is still room for it."""
+    def _fit(self, groups: Iterable[list[Path]], max_files: int,
+             max_bytes: int) -> tuple[list[Path], bool]:
+        """Take each group of entries that fits entirely within the limits.
+
+        Return the files taken, and True if any group was skipped.
+        """
         taken: list[Path] = []
-        is_short = False
+        has_skipped = False
         for group in groups:
             files = list(islice((file for entry in group for file in walk(
-                entry, not self._is_sandboxed)), most_files + 1))
+                entry, not self._is_sandboxed)), max_files + 1))
             size = sum(map(size_of, files))
-            if len(files) > most_files or size > most_bytes:
-                is_short = True
+            if len(files) > max_files or size > max_bytes:
+                has_skipped = True
             else:
                 taken += files
-                most_files -= len(files)
-                most_bytes -= size
-        return taken, is_short
+                max_files -= len(files)
+                max_bytes -= size
+        return taken, has_skipped

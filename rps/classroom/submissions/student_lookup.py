@@ -1,4 +1,4 @@
-"""Looking up the students of a class by name."""
+"""Look up the students of a class by name or id."""
 
 from collections import defaultdict
 from difflib import get_close_matches
@@ -8,28 +8,34 @@ from rps.classroom.submissions.entry import ClassList, bare_name
 from rps.support.errors import UsageError
 from rps.support.text import brief, either, folded
 
-MOST_SUGGESTIONS = 3
+MAX_SUGGESTIONS = 3
 
 
-class Register:
-    """Knows each student by their name, their full name and their id."""
+class StudentLookup:
+    """Finds a class's students by name, full name or id."""
 
-    def __init__(self, listed: ClassList) -> None:
-        self._path = listed.path
-        self._by_name = {each.name: each for each in listed.students}
-        self._by_id = {each.id: each for each in listed.students if each.id}
+    def __init__(self, listing: ClassList) -> None:
+        self._path = listing.path
+        self._by_name = {each.name: each for each in listing.students}
+        self._by_id = {each.id: each for each in listing.students if each.id}
         self._by_alias = defaultdict(set)
-        for entry in listed.entries:
+        for entry in listing.entries:
             if (student := entry.student) and student.name in self._by_name:
                 aliases = {student.name, student.full_name,
                            bare_name(entry.origin)}
-                if student.id:  # namesakes have had their ids added
+                # Students who share a name have their ids appended, so accept
+                # the name without the id too.
+                if student.id:
                     aliases.add(student.name.removesuffix(f"_{student.id}"))
                 for alias in aliases - {""}:
                     self._by_alias[folded(alias)].add(student)
 
     def matches(self, author: Student, file_name: str = "") -> list[Student]:
-        """List the students who could be `author`. An id decides, if known."""
+        """Return the students who could be `author`.
+
+        If both `author` and the class have ids, only the id is compared.
+        Otherwise an exact name is preferred to a loose match.
+        """
         if author.id and self._by_id:
             exact = self._by_id.get(author.id)
             return [exact] if exact else []
@@ -39,7 +45,10 @@ class Register:
         return sorted(self._by_alias.get(folded(author.name), ()))
 
     def find(self, name: str) -> Student:
-        """Return the student whom a user means, or list the nearest names."""
+        """Return the student with this name or id.
+
+        Raise UsageError, with suggestions, unless exactly one student matches.
+        """
         students = self.matches(Student(name))
         if not students and name in self._by_id:
             students = [self._by_id[name]]
@@ -55,4 +64,4 @@ class Register:
                                 for student in sorted(self._by_alias[alias]))
         raise UsageError(
             f"{self._path} has no student called {brief(name)}. The nearest "
-            f"names are: {', '.join(list(nearest)[:MOST_SUGGESTIONS])}")
+            f"names are: {', '.join(list(nearest)[:MAX_SUGGESTIONS])}")

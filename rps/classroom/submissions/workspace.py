@@ -1,4 +1,4 @@
-"""A temporary folder for unzipping, so the user's own files never change."""
+"""Unpack zips into a temporary folder, so the user's files never change."""
 
 import errno
 import os
@@ -23,37 +23,49 @@ from rps.bots.runner.launch import start_detached
 from rps.classroom.submissions.imports import SyntaxTrees
 from rps.support.errors import UserError
 
-MOST_BYTES = 2**30  # unpacked, for a whole download
-STUDENTS_SHARE = 0.1  # of that, and of MOST_FILES, for one student's zips
-DEEPEST = 3  # zips within zips, below the download itself
-ENCRYPTED, IN_UTF8, MADE_ON_UNIX = 0x1, 0x800, 3  # as a zip says these
-PREFIX = ".rps-"
+MOST_BYTES = 2**30  # the unpacked size of a whole download
+# The fraction of a download's size and file limits that one student may use.
+STUDENT_FRACTION = 0.1
+MAX_ZIP_DEPTH = 3  # levels of nested zips, not counting the download
+# Values from the zip format: two flag bits, and the code for Unix.
+ENCRYPTED, IN_UTF8, MADE_ON_UNIX = 0x1, 0x800, 3
+TEMP_PREFIX = ".rps-"
 TOO_LARGE = f"over the limit of {LARGEST_SUBMISSION >> 20} MiB"
-CLEAN_UP = ("import shutil, sys; sys.stdin.read(); "
-            "shutil.rmtree(sys.argv[1], ignore_errors=True)")
+CLEANUP_SCRIPT = ("import shutil, sys; sys.stdin.read(); "
+                  "shutil.rmtree(sys.argv[1], ignore_errors=True)")
 
-LONGEST_NAME = 255  # bytes, of a file's
-# The characters that make Windows refuse a name, or change it.
-WINDOWS_REFUSES = re.compile(
+MAX_NAME_BYTES = 255  # the limit on the length of a file name
+# Matches the characters that make Windows reject or alter a file name.
+INVALID_ON_WINDOWS = re.compile(
     r'[<>:"|?*\x01-\x1f]|[. ]$|^(?=(con|prn|aux|nul|(com|lpt)\d) *(\.|$)).',
     re.IGNORECASE)
-STAND_INS = 0xF000  # the first of the private characters that replace those
+# A character that Windows rejects is replaced by a private-use Unicode
+# character, found by adding this offset to its code.
+PRIVATE_USE_OFFSET = 0xF000
 
 
-class Unopened(UserError):
-    """Says why an archive stays shut, in words that follow its name."""
+class CannotOpen(UserError):
+    """Raised when a zip or a class's folder cannot be opened.
+
+    The message is written to follow the file's name, as in "is locked with a
+    password".
+    """
 
 
-class Allowance:
-    """How much more may be unpacked."""
+class UnpackQuota:
+    """Tracks how many more files and bytes may be unpacked."""
 
-    def __init__(self, share: float = 1) -> None:
-        self._files, self._bytes = int(MOST_FILES * share), MOST_BYTES * share
+    def __init__(self, fraction: float = 1) -> None:
+        self._files = int(MOST_FILES * fraction)
+        self._bytes = MOST_BYTES * fraction
         self.refusal = (f"past the limit of {self._files:,} files or "
                         f"{self._bytes / 2**20:,.0f} MiB, unpacked")
 
     def take(self, members: list[ZipInfo]) -> bool:
-        """Count these against it, if they fit."""
+        """Deduct the zip members from the quota, and return True if they fit.
+
+        If they do not fit, nothing is deducted.
+        """
         size = sum(each.file_size for each in members
                    if each.file_size <= LARGEST_SUBMISSION)
         if len(members) > self._files or size > self._bytes:
@@ -64,43 +76,52 @@ class Allowance:
 
 
 class Workspace:
-    """Is made when it is first needed, and removed when nothing refers to it.
+    """A temporary folder for unpacking the class at `path`.
 
-    It is for the class at `path`. If other machines must see it, it lies
-    beside that.
+    The folder is created on first use, and removed when this object is garbage
+    collected. On a cluster it is created next to the class, so that the other
+    machines can see it.
     """
 
     def __init__(self, path: Path, is_on_a_cluster: bool) -> None:
         self._class_path, beside = path, os.path.dirname(os.path.abspath(path))
-        self._within = (beside if is_on_a_cluster
-                        and os.access(beside, os.W_OK) else None)
-        self._numbers, self._allowance = count(), Allowance()
-        # Why each of these is only an empty file, or is still a zip:
+        self._parent_folder = (beside if is_on_a_cluster
+                               and os.access(beside, os.W_OK) else None)
+        self._numbers, self._quota = count(), UnpackQuota()
+        # These map a path to the reason why it could not be unpacked. A
+        # damaged file is left empty, and an unopened zip is left as a zip.
         self.damaged: dict[Path, str] = {}
         self.unopened: dict[Path, str] = {}
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        return object, ()  # a worker's copy of a bot does not own the folder
+        # Pickle as a plain object. A bot that is sent to a worker refers to
+        # this workspace, but the worker must not own the folder.
+        return object, ()
 
     @cached_property
     def path(self) -> Path:
-        path = Path(mkdtemp(prefix=PREFIX, dir=self._within)).resolve()
-        # A process of its own removes it, so that even kill -9 leaves nothing.
+        path = Path(mkdtemp(prefix=TEMP_PREFIX,
+                            dir=self._parent_folder)).resolve()
+        # A separate process removes the folder when this process closes the
+        # pipe, so the folder is cleaned up even after kill -9.
         cleaner = start_detached(
-            [sys.executable, "-I", "-S", "-c", CLEAN_UP, str(path)],
+            [sys.executable, "-I", "-S", "-c", CLEANUP_SCRIPT, str(path)],
             stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL, cwd=path.anchor)
         finalize(self, cleaner.communicate)
         return path
 
     def new_folder(self, name: str = "submission") -> Path:
-        """Make an empty folder, with nothing beside it."""
+        """Make an empty folder that is alone in its parent folder."""
         folder = self.path / str(next(self._numbers)) / "class" / name
         folder.mkdir(parents=True)
         return folder
 
     def copy(self, files: Iterable[Path], top: Path, to: Path) -> None:
-        """Copy `files`, which are `top` and what is in it."""
+        """Copy `files` to `to`, keeping their paths relative to `top`.
+
+        A file that cannot be copied is left empty, and recorded in `damaged`.
+        """
         for file in files:
             copy = to / file.relative_to(top)
             self.damaged.pop(copy, None)
@@ -112,89 +133,100 @@ class Workspace:
                 try:
                     folders.copy_files({str(copy): str(file)}, str(to))
                 except OSError as error:
-                    self._leave_empty(copy, _why_not(error))
+                    self._leave_empty(copy, _failure_reason(error))
 
     def unzip(self, archive: Path, into: Path,
-              share: Allowance | None = None) -> None:
-        """Unpack what can be, or raise Unopened if that is nothing."""
+              student_quota: UnpackQuota | None = None) -> None:
+        """Unpack every readable file, or raise CannotOpen if there are none.
+
+        `student_quota` is an extra limit for the zips of one student.
+        """
         try:
             with ZipFile(archive) as zipped:
-                members = _worth_unpacking(zipped.infolist())
-                if share and not share.take([*members.values()]):
-                    raise Unopened(f"is {share.refusal}")
-                if not self._allowance.take([*members.values()]):
-                    # Not Unopened, for this is no one student's doing.
+                members = _members_to_unpack(zipped.infolist())
+                if student_quota and not student_quota.take(
+                        [*members.values()]):
+                    raise CannotOpen(f"is {student_quota.refusal}")
+                if not self._quota.take([*members.values()]):
+                    # The whole class is over the limit, which is not the fault
+                    # of one student. Raise UserError to stop the run.
                     raise UserError(
-                        f"{self._class_path} is {self._allowance.refusal}")
+                        f"{self._class_path} is {self._quota.refusal}")
                 self._extract(zipped, members, into)
         except UserError:
             raise
         except Exception as error:  # noqa: BLE001
-            raise Unopened(_why_not(error)) from None
+            raise CannotOpen(_failure_reason(error)) from None
 
     def open_zips(self, top: Path, follows_links_out: bool) -> Path:
-        """Return a copy of a submission, with a folder for each of its zips.
+        """Return a copy of a submission, with each zip unpacked as a folder.
 
-        One that is only a zip, and cannot be opened, is returned as it is.
+        If the submission is itself a zip that cannot be opened, return `top`.
         """
         if top.is_dir():
             copy = self.new_folder(top.name)
             self.copy(walk(top, follows_links_out), top, copy)
-            self._open_zips_in(copy, Allowance(STUDENTS_SHARE), 1)
+            self._open_zips_in(copy, UnpackQuota(STUDENT_FRACTION), 1)
             return copy
         copy = self.new_folder()
-        is_open = self._open(top, copy, Allowance(STUDENTS_SHARE), 1)
+        is_open = self._open(top, copy, UnpackQuota(STUDENT_FRACTION), 1)
         return copy if is_open else top
 
-    def _open_zips_in(self, folder: Path, share: Allowance,
+    def _open_zips_in(self, folder: Path, student_quota: UnpackQuota,
                       depth: int) -> None:
         for archive in zips_to_open(list(walk(folder)), folder):
             into = archive.with_suffix("")
             while os.path.lexists(into):
                 into = into.with_name(f"{into.name}_")
-            if self._open(archive, into, share, depth):
+            if self._open(archive, into, student_quota, depth):
                 archive.unlink()
 
-    def _open(self, archive: Path, into: Path, share: Allowance,
+    def _open(self, archive: Path, into: Path, student_quota: UnpackQuota,
               depth: int) -> bool:
         try:
-            if depth > DEEPEST:
-                raise Unopened(f"lies more than {DEEPEST} zips deep")
-            self.unzip(archive, into, share)
-        except Unopened as why:
+            if depth > MAX_ZIP_DEPTH:
+                raise CannotOpen(f"lies more than {MAX_ZIP_DEPTH} zips deep")
+            self.unzip(archive, into, student_quota)
+        except CannotOpen as why:
             shutil.rmtree(into, ignore_errors=True)
             self.unopened[archive] = str(why)
             return False
-        self._open_zips_in(into, share, depth + 1)
+        self._open_zips_in(into, student_quota, depth + 1)
         return True
 
     def _extract(self, zipped: ZipFile, members: dict[PurePath, ZipInfo],
                  into: Path) -> None:
         """Write each member as a plain file or folder, and never as a link."""
         into.mkdir(exist_ok=True)
-        troubles = []
+        errors = []
         for name, member in members.items():
             path = into.joinpath(*map(name_on_disk, name.parts))
             try:
                 _write(zipped, member, path)
             except Exception as error:  # noqa: BLE001
-                troubles.append(_why_not(error))
-                self._leave_empty(path, troubles[-1])
+                errors.append(_failure_reason(error))
+                self._leave_empty(path, errors[-1])
         files = sum(not member.is_dir() for member in members.values())
-        if troubles and (len(troubles) >= files or into in self.damaged):
-            raise Unopened(troubles[0])
+        if errors and (len(errors) >= files or into in self.damaged):
+            raise CannotOpen(errors[0])
 
     def _leave_empty(self, path: Path, why: str) -> None:
-        """Keep a file's name, since that says whose it is."""
+        """Record a file as damaged, and create an empty file in its place.
+
+        The file's name is still needed, because it identifies the student.
+        """
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(b"")
-        self.damaged[next(filter(os.path.lexists, (path, *path.parents)))
-                     ] = why
+        nearest_existing = next(filter(os.path.lexists, (path, *path.parents)))
+        self.damaged[nearest_existing] = why
 
 
 def zips_to_open(files: list[Path], top: Path) -> list[Path]:
-    """List a submission's zips, but for any that a bot names as its data."""
+    """Return a submission's zips, except those that its code mentions.
+
+    A zip that the code mentions by name is the bot's data, and stays packed.
+    """
     zips = [file for file in files if is_zip(file) and not any(
         folders.is_hidden(Path(name)) for name in file.relative_to(top).parts)]
     above = {folder for each in zips for folder in each.parents}
@@ -203,29 +235,42 @@ def zips_to_open(files: list[Path], top: Path) -> list[Path]:
     trees = SyntaxTrees(sources)
     named = {(file.parent, name) for file in sources
              for name in trees.quoted[file]}
-    return [each for each in zips
-            if named.isdisjoint((up, each.name) for up in each.parents)]
+    return [each for each in zips if named.isdisjoint(
+        (folder, each.name) for folder in each.parents)]
 
 
 def is_a_temporary_copy(path: str) -> bool:
-    return any(name.startswith(PREFIX) for name in Path(path).parts)
+    return any(name.startswith(TEMP_PREFIX) for name in Path(path).parts)
 
 
 def name_on_disk(name: str) -> str:
-    """Return a name that this system takes. real_name() gives it back."""
-    if len(os.fsencode(name)) > LONGEST_NAME:  # its two ends say the most
+    """Return a version of a file name that this operating system accepts.
+
+    On Windows, forbidden characters are replaced, and real_name() restores
+    them.
+    """
+    # Shorten a long name by keeping its start and its end, which are the most
+    # informative parts.
+    if len(os.fsencode(name)) > MAX_NAME_BYTES:
         name = f"{name[:50]}~{name[-12:]}"
     if sys.platform != "win32":
         return name
-    return WINDOWS_REFUSES.sub(lambda bad: chr(STAND_INS + ord(bad[0])), name)
+    return INVALID_ON_WINDOWS.sub(
+        lambda bad: chr(PRIVATE_USE_OFFSET + ord(bad[0])), name)
 
 
 def real_name(name: str) -> str:
-    return name.translate({STAND_INS + code: code for code in range(128)})
+    """Restore the characters that name_on_disk() replaced for Windows."""
+    return name.translate(
+        {PRIVATE_USE_OFFSET + code: code for code in range(128)})
 
 
-def _worth_unpacking(members: list[ZipInfo]) -> dict[PurePath, ZipInfo]:
-    """Name each member, and leave out those that are some tool's."""
+def _members_to_unpack(members: list[ZipInfo]) -> dict[PurePath, ZipInfo]:
+    """Map paths to zip members, without the files that tools generate.
+
+    An empty folder takes the place of each skipped item, such as .git or a
+    virtual environment.
+    """
     named = {_path_of(member): member for member in members}
     empty_folder = ZipInfo("empty/")
     return {kept: member if kept == name else empty_folder
@@ -234,14 +279,15 @@ def _worth_unpacking(members: list[ZipInfo]) -> dict[PurePath, ZipInfo]:
 
 
 def _path_of(member: ZipInfo) -> PurePosixPath:
-    """Read a member's name. A Mac writes UTF-8, and does not say so."""
+    """Return a zip member's path, refusing any path that contains ".."."""
     name = member.filename
+    # macOS writes names in UTF-8 without setting the zip's UTF-8 flag.
     if member.create_system == MADE_ON_UNIX and not member.flag_bits & IN_UTF8:
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     path = PurePosixPath(normalize("NFC", name).replace("\\", "/").lstrip("/"))
     if ".." in path.parts:
-        raise Unopened("has a path that leads out of it")
+        raise CannotOpen("has a path that leads out of it")
     return path
 
 
@@ -249,21 +295,26 @@ def _write(zipped: ZipFile, member: ZipInfo, path: Path) -> None:
     if member.filename.endswith(("/", "\\")):
         path.mkdir(parents=True, exist_ok=True)
     elif member.flag_bits & ENCRYPTED:
-        raise Unopened("is locked with a password. Zip it again without one")
+        raise CannotOpen("is locked with a password. Zip it again without one")
     elif member.file_size > LARGEST_SUBMISSION:
-        raise Unopened(f"is {TOO_LARGE}")
+        raise CannotOpen(f"is {TOO_LARGE}")
     else:
         path.parent.mkdir(parents=True, exist_ok=True)
         with zipped.open(member) as packed, path.open("wb") as file:
             shutil.copyfileobj(packed, file)
 
 
-def _why_not(error: Exception) -> str:
-    """Say why a file cannot be had. Each codec has errors of its own."""
+def _failure_reason(error: Exception) -> str:
+    """Return the reason for a failed copy or unzip, to follow a file name.
+
+    Any exception is accepted, because each compression method raises different
+    types.
+    """
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        # A full disk is not a student's fault, so stop the whole run.
         raise UserError("there is no room to unpack the submissions: "
-                        f"{error.strerror}")  # which is no student's fault
-    if isinstance(error, Unopened):
+                        f"{error.strerror}")
+    if isinstance(error, CannotOpen):
         return str(error)
     if isinstance(error, NotImplementedError):
         return ("is packed by a method that Python cannot read. Zip it again "

@@ -1,5 +1,6 @@
-// Reads and compiles a whole class's Java in one warm process. It runs none
-// of it, and opens no file: sources and jars travel as Base64, a line each.
+// Parses and compiles the Java of a whole class of students in one long-lived
+// process. It never runs their code and opens no files: sources and jars are
+// sent as Base64, with one line for each request or answer.
 import com.sun.source.tree.*;
 import com.sun.source.util.*;
 import java.io.*;
@@ -16,15 +17,17 @@ class Builder {
     static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
     static final JavaFileManager FILES =
             JAVAC.getStandardFileManager(null, Locale.ROOT, UTF_8);
-    // Joining strings the usual way costs every match a slow start.
+    // Compile string concatenation inline, because the default method slows
+    // down the start of every match.
     static final List<String> OPTIONS = List.of(
             "-proc:none", "-implicit:none", "-nowarn", "-g",
             "-XDstringConcat=inline");
 
-    // A request is a word, and then each file's quoted name and its text.
+    // Each request is a command word, followed by each file's URL-encoded name
+    // and Base64-encoded text.
     public static void main(String[] args) throws IOException {
-        // This is also the trial of a sandbox's JDK, whose generators may need
-        // files of the system's.
+        // Check that random number generators work. In a sandbox, the JDK may
+        // be missing system files that they need.
         new java.security.SecureRandom().nextInt();
         var requests = new BufferedReader(new InputStreamReader(System.in));
         var answers = new PrintStream(System.out, true, UTF_8);
@@ -54,9 +57,11 @@ class Builder {
             return text.toString();
         }
 
-        // A platform renames files, and so do students.
+        // Let a public class be in a file of any name, because both teaching
+        // platforms and students rename files.
         public boolean isNameCompatible(String name, Kind kind) {
-            return !name.contains("-");  // as in module-info
+            // Exclude the special names module-info and package-info.
+            return !name.contains("-");
         }
     }
 
@@ -77,7 +82,7 @@ class Builder {
         return "";
     }
 
-    // Returns facts from the syntax tree, between tabs.
+    // Returns tab-separated facts about the source, such as "class Foo".
     static String outline(Source source) throws IOException {
         var problems = new DiagnosticCollector<JavaFileObject>();
         var unit = task(List.of(source), FILES, problems).parse()
@@ -166,7 +171,8 @@ class Builder {
         try (var zip = new ZipOutputStream(jar)) {
             for (String name : classes.keySet()) {
                 var entry = new ZipEntry(name.replace('.', '/') + ".class");
-                // The same source must give the same bytes, for its version.
+                // Use a fixed timestamp, so that the same source always gives
+                // the same jar. The bot's version is a hash of the jar.
                 entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
                 zip.putNextEntry(entry);
                 classes.get(name).writeTo(zip);
@@ -175,9 +181,11 @@ class Builder {
         return "jar " + Base64.getEncoder().encodeToString(jar.toByteArray());
     }
 
-    // The lab's interface has no seed, and its Move does not know who made it.
-    // So give unseeded chance the match's seed, and have each return of
-    // makeMove note its line. No line moves. The first source is Lab's own.
+    // Rewrites the students' sources for the Java Nim lab. The lab's Player
+    // interface takes no seed, so unseeded random number generators are given
+    // the match's seed. A Move does not record where it was created, so each
+    // return in makeMove is made to record its line. Line numbers do not
+    // change. The first source is Lab.java, which is left alone.
     static void fitToLab(List<Source> sources) throws IOException {
         for (Source source : sources.subList(1, sources.size())) {
             var task = task(List.of(source), FILES, problem -> { });
@@ -270,7 +278,8 @@ class Builder {
             return super.visitMemberSelect(node, isInMakeMove);
         }
 
-        // By its whole name, or by a static import that no method hides.
+        // Returns true if the node calls type.method, either by its qualified
+        // name or through a static import that no method in this file hides.
         boolean calls(MethodInvocationTree node, String type, String method) {
             Tree called = node.getMethodSelect();
             return is(called, type + "." + method)

@@ -1,4 +1,4 @@
-// For a student's own main(). It reads any teacher's Move, through Lab.
+// Lets a student's main() play Nim. Lab reads the moves, so any Move works.
 public class Game {
     private final Player[] players;
     private final int[] rows;
@@ -8,7 +8,7 @@ public class Game {
         rows = new int[] {top, middle, bottom};
     }
 
-    // Returns the winner. An illegal move loses, and so does the last tally.
+    // Returns the winner. Moving illegally or taking the last tally loses.
     public Player playGame(boolean isShown) {
         for (int turn = 0; ; turn = 1 - turn) {
             Move move = players[turn].makeMove(rows[0], rows[1], rows[2]);

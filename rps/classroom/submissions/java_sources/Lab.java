@@ -1,5 +1,6 @@
-// Puts a class with makeMove(top, middle, bottom) behind the line protocol.
-// It starts for every pairing, so it uses little that is slow to load.
+// Lets a class with makeMove(top, middle, bottom) play over the line protocol.
+// This program starts once for every pairing of bots, so it avoids library
+// classes that are slow to load.
 package rps_lab;
 
 import java.io.*;
@@ -15,7 +16,8 @@ public class Lab {
     static final List<String> ROWS = Arrays.asList("TOP", "MIDDLE", "BOTTOM");
     static final int MOST_FRAMES = 6;
 
-    // Bare streams: the usual wrappers cost more than most players do.
+    // Use raw streams, because the usual wrappers take more time than most
+    // players do.
     static final InputStream REQUESTS = new FileInputStream(FileDescriptor.in);
     static final OutputStream ANSWERS = new FileOutputStream(FileDescriptor.out);
     static final PrintStream PRINTS = System.err;
@@ -40,7 +42,8 @@ public class Lab {
         return new SplittableRandom(CHANCE.nextLong());
     }
 
-    // The usual kind only adds a seed to its own entropy.
+    // The default SecureRandom mixes a seed with its own entropy, so its
+    // output does not repeat. SHA1PRNG depends only on the seed.
     public static SecureRandom seeded(SecureRandom unseeded) {
         try {
             SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
@@ -51,8 +54,8 @@ public class Lab {
         }
     }
 
-    // Stands in for the real one, which takes no seed. Before JDK 17, Random
-    // lacks these methods.
+    // Replaces Java's ThreadLocalRandom, which cannot be seeded. The methods
+    // with bounds are defined here because Random lacks them before JDK 17.
     public static class ThreadLocalRandom extends Random {
         public static ThreadLocalRandom current() {
             return seeded(new ThreadLocalRandom());
@@ -71,7 +74,8 @@ public class Lab {
         return CHANCE.nextDouble();
     }
 
-    // A teacher's Move may call its parts anything, so go by their types.
+    // A teacher's Move class may give its fields any names, so the row and the
+    // count are found by their types.
     public static int rowOf(Object move) {
         Enum<?> row = part(move, Enum.class);
         if (row == null) return -1;
@@ -102,7 +106,8 @@ public class Lab {
         return type.cast(valueOf(fields.get(0), move));
     }
 
-    // Of several fields, finds the ones that hold what a new Move is given.
+    // Keeps only the fields that store the arguments of Move's constructor.
+    // They are found by constructing sample moves.
     static void keepThoseGiven(List<Field> fields, Object move) {
         for (Constructor<?> maker : move.getClass().getDeclaredConstructors()) {
             Class<?>[] takes = maker.getParameterTypes();
@@ -143,7 +148,8 @@ public class Lab {
                 + "from", lastReturn);
     }
 
-    // The arguments are the player's class, and the name of its file.
+    // The arguments are the name of the player's class and the name of its
+    // file.
     public static void main(String[] args) {
         ownFile = args[1];
         Thread playing = Thread.currentThread();
@@ -169,11 +175,13 @@ public class Lab {
             fail(thrown instanceof OutOfMemoryError ? "memory" : "exception",
                  thrown.toString(), thrown);
         }
-        Runtime.getRuntime().halt(0);  // whatever threads it has left
+        // Exit even if the player has left threads running.
+        Runtime.getRuntime().halt(0);
     }
 
-    // Gives a match classes of its own, so that no static field outlives it.
-    // Says whether all else is as it was, and another match can follow.
+    // Plays one match with a new class loader, so that static fields do not
+    // carry over between matches. Returns true if the match ended normally and
+    // left the JVM's global state unchanged, so that another match can follow.
     static boolean playMatch(String name) throws Exception {
         System.setOut(PRINTS);
         System.setErr(PRINTS);
@@ -210,7 +218,8 @@ public class Lab {
         constructor.setAccessible(true);
         makeMove.setAccessible(true);
         Object player = null;
-        // Each request is one short line, and is answered before the next.
+        // Each request is one short line, and the next is not sent until this
+        // one is answered, so one read returns exactly one request.
         byte[] line = new byte[4096];
         for (int size; (size = REQUESTS.read(line)) > 0; ) {
             String[] words = new String(line, 0, size - 1, UTF_8).split(" ");
@@ -264,7 +273,9 @@ public class Lab {
         say(row + " " + count);
     }
 
-    // Says "fault", its kind, cause and place, and the author's frames.
+    // Reports a fault and exits. The report is one tab-separated line:
+    // "fault", the kind, the cause, the location, and the player's stack
+    // frames.
     static void fail(String kind, String cause, Throwable at) {
         String place = "";
         StringBuilder frames = new StringBuilder();
@@ -275,7 +286,8 @@ public class Lab {
                     || frame.getClassName().startsWith("rps_lab.")) continue;
             String here =
                     frame.getFileName() + ", line " + frame.getLineNumber();
-            // A teacher's Move may throw, but the student's line is to blame.
+            // Prefer a line in the student's own file, since an exception
+            // thrown in the teacher's Move is caused by the student's call.
             if (place.isEmpty() || !place.startsWith(ownFile + ",")
                     && ownFile.equals(frame.getFileName())) place = here;
             if (shown++ < MOST_FRAMES) {
