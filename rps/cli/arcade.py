@@ -1,4 +1,4 @@
-"""rps arcade: Rock Paper Scissors on a full screen."""
+"""rps arcade: play Rock Paper Scissors in a full-screen interface."""
 
 import gc
 import os
@@ -14,38 +14,41 @@ from rps.support.files import refuse_unless_a_file
 from rps.support.text import one_line
 
 DEFAULT_NAMES = ["Left", "Right"]
-TYPED_GAME = "The typed games work anywhere: run rps, or rps campaign."
+TYPED_GAME_ADVICE = "The typed games work anywhere: run rps, or rps campaign."
 
 
 def run(arguments: list[str]) -> None:
-    """Play until the person quits, and leave the summary on the terminal."""
+    """Run the arcade until the user quits, and then print a summary."""
     options = _parse(arguments)
     require("the arcade", "textual")
     _check_terminal()
-    # Only now, for they need those packages.
+    # The arcade imports Textual, so these imports must follow require().
     from rps.arcade.app import Arcade
     from rps.campaign.ladder import Campaign
     from rps.campaign.match_state import GAME
     from rps.campaign.saved_rounds import SavedRounds
 
-    first = options.opponent
-    if first is not None and first not in GAME.players:
-        from rps.arcade.outside_bot import guest  # slow to load
+    opponent = options.opponent
+    if opponent is not None and opponent not in GAME.players:
+        # Import lazily, to keep start-up fast.
+        from rps.arcade.outside_bot import guest
 
-        first = guest(first, options.time, options.sandbox)
+        opponent = guest(opponent, options.time, options.sandbox)
     people = None
-    if first == "human":
-        one, two = map(one_line,
-                       [*options.name, *DEFAULT_NAMES[len(options.name):]])
-        history, people = SavedRounds(None), (one, two)
+    if opponent == "human":
+        names = [*options.name, *DEFAULT_NAMES[len(options.name):]]
+        name1, name2 = map(one_line, names)
+        history, people = SavedRounds(None), (name1, name2)
     elif options.save is None and not options.no_save:
         history = SavedRounds(str(default_file()), make_folder=True)
     else:
         history = SavedRounds(options.save)
     if options.restart:
         Campaign(history, typed=None).restart()
-    arcade = Arcade(history, first, options.seed, people)
-    gc.freeze()  # or a sweep of all that is loaded holds up the odd key
+    arcade = Arcade(history, opponent, options.seed, people)
+    # Make the garbage collector skip everything loaded so far. Scanning all
+    # those objects would occasionally delay the response to a key press.
+    gc.freeze()
     try:
         arcade.run()
     finally:
@@ -55,13 +58,15 @@ def run(arguments: list[str]) -> None:
 
 
 def _check_terminal() -> None:
-    screen = sys.stderr  # where Textual draws
+    """Raise UserError unless the terminal can display the arcade."""
+    screen = sys.stderr  # Textual draws on standard error.
     if os.getenv("TERM") == "dumb" or not all(
             stream.isatty() for stream in (sys.stdin, sys.stdout, screen)):
-        raise UserError(f"the arcade needs a terminal. {TYPED_GAME}")
+        raise UserError(f"the arcade needs a terminal. {TYPED_GAME_ADVICE}")
     if not screen.encoding.lower().startswith("utf"):
         raise UserError("the arcade needs a terminal that shows UTF-8, and "
-                        f"this one is set to {screen.encoding}. {TYPED_GAME}")
+                        f"this one is set to {screen.encoding}. "
+                        f"{TYPED_GAME_ADVICE}")
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -72,7 +77,7 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add("--name NAME", "what to call each of two people", nargs="+",
                default=[])
     parser.add_restart()
-    parser.add_saving("every round in this CSV file")
+    parser.add_save_options("every round in this CSV file")
     parser.add_bot_options("the same seed and keys give the same matches")
     options = parser.parse_args(arguments)
     if options.name and (options.opponent != "human" or len(options.name) > 2):

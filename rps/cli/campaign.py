@@ -1,4 +1,4 @@
-"""rps campaign: crack six opponents' secret rules, and then the finale."""
+"""rps campaign: work out the secret rules of seven opponents in turn."""
 
 import sys
 from argparse import Namespace
@@ -27,15 +27,15 @@ INTRODUCTION = (
     "quit.")
 
 
-class Skip(Quit):
-    """The person wants another opponent."""
+class SkipOpponent(Quit):
+    """Raised when the user types `next` to move on to another opponent."""
 
 
 def run(arguments: list[str]) -> bool:
-    """Play until the person quits. Say whether the campaign is complete."""
+    """Play the campaign. Return True if it is complete, False on quitting."""
     options = _parse(arguments)
     is_piped = not (sys.stdin.isatty() and sys.stdout.isatty())
-    if options.save or options.no_save or is_piped and not options.restart:
+    if options.save or options.no_save or (is_piped and not options.restart):
         history = SavedRounds(options.save)
     else:
         history = SavedRounds(str(default_file()), make_folder=True)
@@ -49,13 +49,17 @@ def run(arguments: list[str]) -> bool:
 
 
 class TypedCampaign:
-    """Plays one match after another, and only ever adds lines."""
+    """Plays the campaign's matches at a text prompt.
+
+    Unlike the arcade, this prints plain lines and never redraws the screen.
+    """
 
     def __init__(self, campaign: Campaign, options: Namespace) -> None:
         self.campaign, self._options = campaign, options
-        self._status_told = ""
+        self._last_status_shown = ""
 
     def play(self) -> bool:
+        """Return True once every opponent is beaten, or False on quitting."""
         campaign = self.campaign
         if opponent := campaign.unbeaten:
             show(f"{paint('The campaign', BOLD)}\n{INTRODUCTION}")
@@ -63,7 +67,7 @@ class TypedCampaign:
             try:
                 if self._play_match(opponent):
                     opponent = campaign.unbeaten
-            except Skip:
+            except SkipOpponent:
                 opponent = campaign.skip(opponent)
             except Quit:
                 show(f"\nYour run so far:\n{campaign.describe_run()}")
@@ -75,7 +79,7 @@ class TypedCampaign:
         return True
 
     def _play_match(self, opponent: Opponent) -> bool:
-        """Play one match, and say whether the opponent was cracked."""
+        """Play one match, and return True if the user beat the opponent."""
         campaign = self.campaign
         self.match = campaign.new_match(opponent)
         name = self.match.names[1]
@@ -89,9 +93,9 @@ class TypedCampaign:
                                  stack)
             self._add_console(player.game, name)
             while not self.match.is_over:
-                self._tell_of_trouble()
+                self._report_save_problem()
                 if self.match.slip:
-                    show(self.slip())
+                    show(self.prediction_message())
                 self.match = player.play_round(self.match)
         campaign.award(self.match)
         if self.match.is_cracked:
@@ -102,7 +106,8 @@ class TypedCampaign:
                  "Here is another try. If you are stuck, type hint.")
         return self.match.is_cracked
 
-    def slip(self) -> str:
+    def prediction_message(self) -> str:
+        """Return the line in which the opponent predicts the user's move."""
         return paint(f'It lets slip: "I expect {self.match.slip}!"', BOLD)
 
     def _add_console(self, game: Game, name: str) -> None:
@@ -112,19 +117,24 @@ class TypedCampaign:
             game, options=ConsoleOptions(is_coloured=True, run_needed=STREAK),
             prompt=CampaignPrompt(game, self))
 
-    def _tell_of_trouble(self) -> None:
+    def _report_save_problem(self) -> None:
+        """Report a problem with the saved game, unless it was just shown."""
         history = self.campaign.history
-        if history.is_in_trouble and history.status != self._status_told:
-            self._status_told = history.status
+        if history.is_in_trouble and history.status != self._last_status_shown:
+            self._last_status_shown = history.status
             show(history.status)
 
 
 class CampaignPrompt(RoundPrompt):
-    """The usual prompt, with hints, and with no way to learn a secret."""
+    """The move prompt for the campaign.
 
-    def __init__(self, game: Game, typed: TypedCampaign) -> None:
+    It adds the `hint` and `next` commands. Its `why` command refuses to
+    answer, because the answer would reveal the opponent's secret rule.
+    """
+
+    def __init__(self, game: Game, runner: TypedCampaign) -> None:
         super().__init__(game, seat=1)
-        self._typed, self._campaign = typed, typed.campaign
+        self._runner, self._campaign = runner, runner.campaign
         self.commands = {
             "history": "every round of this match",
             "hint": "a clue to this opponent's rule",
@@ -133,7 +143,8 @@ class CampaignPrompt(RoundPrompt):
             "why": "ask your opponent, who will not tell"}
 
     def history(self) -> str:
-        match = self._typed.match
+        """List the rounds. The final opponent's predictions are shown too."""
+        match = self._runner.match
         if not (match.reveals and match.opponent.is_the_last_step):
             return super().history()
         return "\n".join([
@@ -141,10 +152,10 @@ class CampaignPrompt(RoundPrompt):
             *(f"{number:>5}  {each.slip or '-':<13}{each.round_.move1:<10}"
               f"{each.round_.move2:<10}{result(each.round_, 1)}"
               for number, each in enumerate(match.reveals, start=1)),
-            *([self._typed.slip()] if match.slip else [])])
+            *([self._runner.prediction_message()] if match.slip else [])])
 
     def hint(self) -> str:
-        match = self._typed.match
+        match = self._runner.match
         self._campaign.take_hint(match.opponent.name)
         return self._campaign.hints_taken(match)
 
@@ -152,10 +163,10 @@ class CampaignPrompt(RoundPrompt):
         return f"{super().summary()}\n\n{self._campaign.describe_run()}"
 
     def next(self) -> str:
-        opponent = self._typed.match.opponent
+        opponent = self._runner.match.opponent
         if self._campaign.skip(opponent) is opponent:
             return "This is the only opponent left."
-        raise Skip
+        raise SkipOpponent
 
     def why(self) -> str:
         return "That would be telling. Try hint."
@@ -165,7 +176,7 @@ def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps campaign", "Work out each opponent's secret rule. "
                     "Your progress is shared with rps arcade.", "")
     parser.add_restart()
-    parser.add_saving("every round in this CSV file")
+    parser.add_save_options("every round in this CSV file")
     options = parser.parse_args(arguments)
     if options.save and options.no_save:
         parser.error("--save is not allowed with --no-save")

@@ -1,4 +1,4 @@
-"""rps check: try bots out, before they are submitted or ranked."""
+"""rps check: test bots before they are submitted or ranked."""
 
 import json
 from argparse import Namespace
@@ -21,8 +21,8 @@ from rps.classroom.submissions.roster import (
     gather_student,
     merged,
 )
-from rps.cli.options import Parser, describe_bots, positive
-from rps.cli.streams import complain
+from rps.cli.options import Parser, describe_bots, positive_number
+from rps.cli.streams import print_error
 from rps.console.screen import GREEN, RED, YELLOW, paint, show
 from rps.support.errors import UserError
 from rps.support.text import counted, one_line
@@ -38,20 +38,20 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Check every bot, and fail if any does."""
+    """Check every bot, and raise UserError if any of them fails."""
     options = _parse(arguments)
     game = choose_game(options.game).key
-    sandbox = use_sandbox([options.whos], game, options.sandbox)
+    sandbox = use_sandbox([options.bots], game, options.sandbox)
     run_options = RunOptions(game, options.time, sandbox=sandbox,
                              platform=options.platform or "",
                              adapter=whole_path(options.adapter))
     if options.student is None:
-        roster = gather(options.whos, (), run_options)
+        roster = gather(options.bots, (), run_options)
     else:
-        roster = gather_student(options.whos, options.student, run_options)
-    folder = options.out and ResultsFolder(options.out, "check")
-    checkups, bases = _check_all(roster, run_options, options)
-    marks = Marks(checkups, bases, run_options.game_type)
+        roster = gather_student(options.bots, options.student, run_options)
+    folder = ResultsFolder(options.out, "check") if options.out else None
+    checkups, base_checkups = _check_all(roster, run_options, options)
+    marks = Marks(checkups, base_checkups, run_options.game_type)
     faults = [each.fault for each in checkups.values() if each.fault]
     if options.json:
         print(json.dumps([_as_json(*each) for each in checkups.items()],
@@ -68,23 +68,32 @@ def run(arguments: list[str]) -> None:
         folder.keep_what_is_lacking(marks.bots, is_whole_class)
         folder.write(marks.files() if is_whole_class
                      else marks.files_among(roster.classmates, folder.path))
+        # With --json, standard output must contain nothing but the JSON.
+        show_notice = print_error if options.json else show
         for notice in folder.notices:
-            (complain if options.json else show)(one_line(notice))
+            show_notice(one_line(notice))
         if folder.written and not options.json:
             show(one_line(wrote(folder.written)))
     tally = "" if options.json else marks.tally()
     if faults:
+        suffix = f". {tally}" if tally else ""
         raise UserError(f"{len(faults)} of {counted(len(checkups), 'bot')} "
-                        f"failed{tally and f'. {tally}'}")
+                        f"failed{suffix}")
     if tally:
         print(tally)
 
 
 def _check_all(roster: Roster, run_options: RunOptions, options: Namespace
                ) -> tuple[dict[Bot, Checkup], dict[Bot, Checkup]]:
-    """Check and show the entrants. Return their checkups, and the bases'."""
-    # Marking a class needs no advice on the basic players, which is most of
-    # the work. --json promises a result for every bot.
+    """Check each bot, and print its result unless --json was given.
+
+    Return two dictionaries of results: the first for the bots, and the second
+    for their base classes, which can also earn marks.
+    """
+    # Coaching means playing extra matches to give advice on a bot. When
+    # marking students' work, skip it for the basic players (rock, random,
+    # reflect and cycle), where it would take most of the time and is not
+    # needed. With --json, skip nothing, as every bot must have a result.
     coaching = Coaching.ALL
     if roster.is_a_class and not options.json:
         coaching = Coaching.OWN_STRATEGIES
@@ -104,11 +113,12 @@ def _check_all(roster: Roster, run_options: RunOptions, options: Namespace
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps check", "Try bots out, and say what is wrong with "
                     "any that fail.", EPILOG)
-    parser.add("whos WHO", "a bot, or a folder of them", nargs="+")
+    parser.add("bots WHO", "a bot, or a folder of them", nargs="+")
     parser.add("--student NAME", "check only this student of a class, exactly "
                "as they are checked with the others")
     parser.add_game()
-    parser.add("--jobs N", "bots at once (default: one a core)", type=positive)
+    parser.add("--jobs N", "bots at once (default: one a core)",
+               type=positive_number)
     parser.add_bot_options("another seed gives other matches (default: 0)")
     parser.add_class_options()
     parser.add("--out DIR", "write students.csv and feedback/ here, to mark "
@@ -121,6 +131,7 @@ def _parse(arguments: list[str]) -> Namespace:
 
 
 def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
+    """Print a bot's result. With `is_brief`, a pass takes only one line."""
     title = one_line(bot.title)
     fault, findings = checkup.fault, checkup.findings
     warnings = [f"{paint('Warning', YELLOW)}: {one_line(warning)}"
@@ -145,10 +156,12 @@ def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
 
 def _as_json(bot: Bot, checkup: Checkup) -> dict[str, object]:
     fault, findings = checkup.fault, checkup.findings
-    return {"name": bot.name, "student": bot.student and bot.student.name,
+    return {"name": bot.name,
+            "student": bot.student.name if bot.student else None,
             "format": bot.format, "passed": fault is None,
-            "fault": fault and str(fault), "kind": fault and fault.kind,
-            "details": fault and fault.details,
+            "fault": str(fault) if fault else None,
+            "kind": fault.kind if fault else None,
+            "details": fault.details if fault else None,
             "result": findings.headline or None,
             "plays_like": findings.plays_like,
             "backwards": findings.is_backwards,

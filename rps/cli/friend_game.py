@@ -1,4 +1,4 @@
-"""What `rps host` and `rps join` share: the matches, and how each one ends."""
+"""Plays matches over the network, for both `rps host` and `rps join`."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from time import monotonic
 
 from rps.catalogue import GameType, name_for_records
 from rps.cli import opponents
+from rps.cli.friend_players import CommittingBot, CommittingPerson, ProxyPlayer
 from rps.cli.options import Parser, file_to_save
 from rps.cli.play import greet, warn_of_new_moves
 from rps.console.commentary import Console
@@ -23,7 +24,6 @@ from rps.network.messages import HOST, OTHER_SIDE
 from rps.network.protocol import Event, Record, Side, Stop
 from rps.network.session import Session
 from rps.network.terminal import Terminal
-from rps.players import HumanPlayer
 from rps.savefile.resume import ROUNDS_RELEARNED, refuse_if_unwritable
 from rps.savefile.saved_game import SavedGame
 from rps.savefile.saving_game import SavingGame
@@ -31,16 +31,23 @@ from rps.seats import AnyPlayer, give_rulebook, seed_players
 from rps.support.errors import UserError
 from rps.support.text import YOU, counted, one_line
 
-POLL_SECONDS = 0.05  # between looks at the keyboard, while waiting
-NOTICEABLE_SECONDS = 0.3  # a shorter wait is not worth a line
-GIVE_UP_SECONDS = 120  # without a connection, for a side that cannot type quit
-GOODBYE_SECONDS = 2  # for the friend to answer a goodbye
-LAST_RESULT_SECONDS = 10  # for a guest to come back and hear the last round
-REMATCH = "Play again? (y or n)"
+# How often to check the keyboard while waiting for the friend.
+POLL_SECONDS = 0.05
+# How long to wait for the friend before showing a "Waiting for..." message.
+WAITING_MESSAGE_DELAY_SECONDS = 0.3
+# How long to wait for a lost connection when there is nobody at the keyboard
+# to type quit, because a bot is playing or the input is piped.
+GIVE_UP_SECONDS = 120
+# How long to wait for the friend to acknowledge that this side is leaving.
+GOODBYE_SECONDS = 2
+# How long the host waits after a match, so that a disconnected guest can
+# reconnect and receive the result of the last round.
+LAST_RESULT_SECONDS = 10
+REMATCH_QUESTION = "Play again? (y or n)"
 YES, NO = ("y", "yes"), ("n", "no", "quit")
 
 
-def add_own_side(parser: Parser) -> None:
+def add_local_player_options(parser: Parser) -> None:
     parser.add("--name NAME", "what to call you", default="", type=str.strip)
     parser.add("--player WHO", "a bot that plays in your place",
                default="human")
@@ -51,13 +58,17 @@ def add_own_side(parser: Parser) -> None:
 
 
 def name_to_send(options: Namespace) -> str:
+    """Return the local player's name, to be shown to the friend."""
     if options.name or options.player == "human":
         return str(options.name)
     return str(os.path.basename(options.player).removesuffix(".py"))
 
 
-class Visit(ExitStack):
-    """One match after another, until either side has had enough."""
+class MatchSeries(ExitStack):
+    """Plays matches against a friend until either player stops.
+
+    Leaving the `with` block closes the connection, any bot and any saved game.
+    """
 
     def __init__(self, side: Side, options: Namespace) -> None:
         super().__init__()
@@ -72,29 +83,37 @@ class Visit(ExitStack):
         self._was_lost = self._has_given_up = False
 
     def prepare(self, game_type: GameType) -> None:
-        """Find any fault of the bot or the file, before anybody joins in."""
+        """Start the local player's bot, if any, and check the --save file.
+
+        Call this before the match starts, so that problems are found early.
+        """
         self._game_type, options = game_type, self._options
         self._start_bot()
         if options.save:
             self._saved = SavedGame(options.save, game_type.rulebook)
-            self._saved_before = self._saved.read().rounds
+            self._rounds_in_file = self._saved.read().rounds
             refuse_if_unwritable(options.save)
 
-    def wait_until(self, condition: Callable[[], object], waiting: str = "",
-                   if_typed: str = "Please wait, or type quit.") -> None:
-        """Wait for the friend, or raise Quit once there is no use in it."""
-        began = monotonic()
+    def wait_until(self, condition: Callable[[], object], message: str = "",
+                   reply: str = "Please wait, or type quit.") -> None:
+        """Wait until `condition()` is true.
+
+        Show `message` if the wait is noticeable, and `reply` if the user types
+        something. Raise Quit if the user quits or the connection ends for
+        good.
+        """
+        start = monotonic()
         while not self.session.wait_for(condition, POLL_SECONDS):
-            if waiting and monotonic() - began > NOTICEABLE_SECONDS:
-                self.terminal.interject(waiting)
-                waiting = ""
-            self._answer_typing(if_typed)
-            self._give_up_if_due()
+            if message and monotonic() - start > WAITING_MESSAGE_DELAY_SECONDS:
+                self.terminal.interject(message)
+                message = ""
+            self._handle_typed_lines(reply)
+            self._give_up_if_timed_out()
         if not condition():
             raise Quit
 
-    def refuse_offence(self) -> None:
-        """Fail, if the friend's rps has not kept to the protocol."""
+    def raise_if_protocol_broken(self) -> None:
+        """Raise UserError if the friend cheated or broke the protocol."""
         side = self._side
         if side.stop is Stop.FORFEIT:
             raise UserError(
@@ -105,25 +124,26 @@ class Visit(ExitStack):
             raise UserError(f"{self._friend_name()} {side.offence}.")
 
     def play(self) -> None:
-        """Wait until the two sides have met, and play every match."""
+        """Wait for the friend, and then play a match and any rematches."""
         side = self._side
         with suppress(Quit):
             self.wait_until(lambda: side.is_ready)
         if side.records:
             self._play_match(is_first=True)
-            while self._both_want_more():
+            while self._agree_on_rematch():
                 print()
                 self._start_bot()
                 self._play_match(is_first=False)
             self._leave(finish=False)
-        self.refuse_offence()
+        self.raise_if_protocol_broken()
 
     def _start_bot(self) -> None:
-        """Start a new bot for the coming match, if a bot plays."""
+        """If the local player is a bot, restart it for the next match."""
         options, game_type = self._options, self._game_type
         self._bot_process.close()
         if not self._is_a_person:
-            rounds = self._side.terms and self._side.terms.ending.rounds
+            terms = self._side.terms
+            rounds = terms.ending.rounds if terms else None
             self._bot = self._bot_process.enter_context(opponents.one_player(
                 options.player, game_type, options, rounds, 1))
             give_rulebook(game_type.rulebook, self._bot)
@@ -138,10 +158,10 @@ class Visit(ExitStack):
                     not record.match.is_over()):
                 game.play_round()
         except Quit as error:
-            self._exit_if_guest_was_closed(error)
+            self._exit_if_guest_terminal_closed(error)
             self._leave(finish=not self._has_given_up)
         except BaseException as error:
-            self._exit_if_guest_was_closed(error)
+            self._exit_if_guest_terminal_closed(error)
             is_ctrl_c = isinstance(error, KeyboardInterrupt)
             self._leave(finish=is_ctrl_c)
             if is_ctrl_c:
@@ -150,13 +170,19 @@ class Visit(ExitStack):
             raise
         self._announce_ending(game, record)
 
-    def _exit_if_guest_was_closed(self, error: BaseException) -> None:
-        """Send no goodbye for a closed window, so the guest can come back."""
+    def _exit_if_guest_terminal_closed(self, error: BaseException) -> None:
+        """Exit at once if this is the guest and its terminal has closed.
+
+        The host is not told that the guest has left, so the guest can join
+        again and continue the match.
+        """
         if self._side.role == HOST or not self._can_type:
             return
-        if isinstance(error, SystemExit):  # as SIGHUP and SIGTERM raise
+        # The handlers for SIGHUP and SIGTERM raise SystemExit.
+        if isinstance(error, SystemExit):
             raise error
-        if not sys.stdin.isatty():  # input can end before SIGHUP comes
+        # When a terminal closes, its input can end before SIGHUP arrives.
+        if not sys.stdin.isatty():
             sys.exit(1)
 
     def _new_game(self, record: Record) -> SavingGame:
@@ -170,17 +196,17 @@ class Visit(ExitStack):
             self.wait_until(lambda: len(record.rounds) > number,
                             f"Waiting for {game.console.names[2]} to move.",
                             sealed)
-            self._answer_typing(sealed)
+            self._handle_typed_lines(sealed)
             return record.rounds[number].move2
 
-        own: AnyPlayer
+        local: AnyPlayer
         if self._is_a_person:
-            own = CommittingPerson(self._options.name or YOU, commit)
+            local = CommittingPerson(self._options.name or YOU, commit)
         else:
-            own = CommittingBot(self._options.name or self._bot.name,
-                                self._bot, commit)
+            local = CommittingBot(self._options.name or self._bot.name,
+                                  self._bot, commit)
         game: SavingGame = SavingGame(
-            own, StandIn(self._friend_name(), friends_move),
+            local, ProxyPlayer(self._friend_name(), friends_move),
             rulebook=self._game_type.rulebook)
         game.console = Console(game, options=ConsoleOptions(is_coloured=True),
                                prompt=NetworkPrompt(game, self.terminal,
@@ -188,13 +214,17 @@ class Visit(ExitStack):
         return game
 
     def _begin(self, game: SavingGame, record: Record, is_first: bool) -> None:
-        """Greet, and take up any rounds from before this rps was started."""
+        """Show the greeting, start saving, and restore any earlier rounds.
+
+        There are earlier rounds if a guest restarts rps and rejoins a match.
+        """
         greet(game, self._game_type, record.match.ending, is_first)
         if self._saved and is_first:
             self._saved.open(show)
             self.callback(self._saved.close)
             show(one_line(f"Saving every round to {self._saved.name}."))
-            warn_of_new_moves(self._saved, self._saved_before, self._game_type)
+            warn_of_new_moves(self._saved, self._rounds_in_file,
+                              self._game_type)
         game.resume(record.rounds, save=partial(self._save, game))
         if game.rounds:
             show(f"Carrying on after {counted(len(game.rounds), 'round')}.  "
@@ -208,7 +238,11 @@ class Visit(ExitStack):
                             name_for_records(game.console.names[2]))
 
     def _leave(self, finish: bool) -> None:
-        """Say goodbye, and wait a moment for the answer."""
+        """Send a goodbye message, wait briefly for the reply, and disconnect.
+
+        If `finish` is true, a match with no set length is decided by the
+        current score instead of being left unfinished.
+        """
         side = self._side
         self.session.do(partial(side.leave, finish))
         seconds = GOODBYE_SECONDS
@@ -218,12 +252,14 @@ class Visit(ExitStack):
         self.session.hang_up()
 
     def _announce_ending(self, game: SavingGame, record: Record) -> None:
+        """Show the result of the match, or explain why it is unfinished."""
         side, console = self._side, game.console
-        # A round may have been completed while this side was leaving.
+        # A round may have been completed while this side was leaving. Replay
+        # it with the recorded moves, so that it is shown and saved.
         for mine, theirs, _ in record.rounds[len(game.rounds):]:
             names = console.names
-            game.p1 = StandIn(names[1], partial(str, mine))
-            game.p2 = StandIn(names[2], partial(str, theirs))
+            game.p1 = ProxyPlayer(names[1], partial(str, mine))
+            game.p2 = ProxyPlayer(names[2], partial(str, theirs))
             game.play_round()
         if side.stop is Stop.FORFEIT:
             show(f"Score so far: {console.tally(game.score)}")
@@ -256,8 +292,11 @@ class Visit(ExitStack):
             return "the connection was lost, and you left"
         return "you left"
 
-    def _both_want_more(self) -> bool:
-        """Ask for a rematch. A bot always wants one, but only of a person."""
+    def _agree_on_rematch(self) -> bool:
+        """Return True if both players agree to a rematch.
+
+        A bot always agrees to play a person again, but never another bot.
+        """
         side, played = self._side, len(self._side.records)
         if not side.records[-1].match.is_over() or not (
                 self._is_a_person or side.friend_is_a_person):
@@ -281,8 +320,9 @@ class Visit(ExitStack):
         typed = ""
         while ALIASES.get(typed, typed) not in (*YES, *NO):
             try:
-                with self.terminal.asking(f"{REMATCH}> "):
-                    typed = read_line(REMATCH, [], False).strip().lower()
+                with self.terminal.asking(f"{REMATCH_QUESTION}> "):
+                    line = read_line(REMATCH_QUESTION, [], False)
+                    typed = line.strip().lower()
             except UnicodeDecodeError:
                 continue
             except EOFError:
@@ -290,8 +330,11 @@ class Visit(ExitStack):
                 raise Quit from None
         return typed in YES
 
-    def _answer_typing(self, answer: str) -> None:
-        """Act on the lines that a person has typed while waiting."""
+    def _handle_typed_lines(self, reply: str) -> None:
+        """Handle any lines that the user typed while waiting for the friend.
+
+        Raise Quit if the user typed quit, and show `reply` for anything else.
+        """
         if not self._can_type:
             return
         for line in self.terminal.typed_lines():
@@ -299,9 +342,14 @@ class Visit(ExitStack):
             if ALIASES.get(typed, typed) in ("quit", "/quit"):
                 raise Quit
             if typed:
-                self.terminal.interject(answer)
+                self.terminal.interject(reply)
 
-    def _give_up_if_due(self) -> None:
+    def _give_up_if_timed_out(self) -> None:
+        """Raise an exception if the connection has been down for too long.
+
+        There is no time limit if the user can type quit, or if the host is
+        still waiting for the guest to join for the first time.
+        """
         is_first_wait = self._side.role == HOST and not self._side.records
         if not (self._can_type or is_first_wait) and (
                 self.session.seconds_offline() > GIVE_UP_SECONDS):
@@ -311,6 +359,7 @@ class Visit(ExitStack):
             raise Quit
 
     def _friend_name(self) -> str:
+        """Return a name for the friend that differs from the local name."""
         name = self._side.friend_name
         if name in ("", YOU):
             name = "Friend"
@@ -319,7 +368,7 @@ class Visit(ExitStack):
         return name
 
     def _report(self, event: Event) -> None:
-        """Tell the person what has happened. Any thread may call this."""
+        """Tell the user about a network event. Any thread may call this."""
         if event is Event.CLOSED:
             self.terminal.interrupt()
         elif event is Event.LOST:
@@ -336,7 +385,7 @@ class Visit(ExitStack):
 
 
 class NetworkPrompt(RoundPrompt):
-    """The usual prompt, which the friend's news may interrupt."""
+    """A move prompt that can show messages while the user is typing."""
 
     def __init__(self, game: Game, terminal: Terminal, side: Side) -> None:
         super().__init__(game, seat=1)
@@ -353,41 +402,3 @@ class NetworkPrompt(RoundPrompt):
     def _read(self, words: Iterable[str]) -> str:
         with self._terminal.asking(f"{self.label()}> "):
             return super()._read(words)
-
-
-class CommittingPerson(HumanPlayer):
-    """A person, whose every move is first given to `commit`."""
-
-    def __init__(self, name: str, commit: Callable[[str], str]) -> None:
-        super().__init__(name)
-        self._commit = commit
-
-    def move(self) -> str:
-        return self._commit(super().move())
-
-
-class CommittingBot:
-    """A bot, whose every move is first given to `commit`."""
-
-    def __init__(self, name: str, bot: AnyPlayer,
-                 commit: Callable[[str], str]) -> None:
-        self.name, self._bot, self._commit = name, bot, commit
-
-    def move(self) -> str:
-        return self._commit(self._bot.move())
-
-    def learn(self, my_move: str, their_move: str) -> None:
-        self._bot.learn(my_move, their_move)
-
-
-class StandIn:
-    """Plays moves that were chosen elsewhere, as `move` returns them."""
-
-    def __init__(self, name: str, move: Callable[[], str]) -> None:
-        self.name, self._move = name, move
-
-    def move(self) -> str:
-        return self._move()
-
-    def learn(self, my_move: str, their_move: str) -> None:
-        """Do nothing: whoever chose the moves hears the round elsewhere."""

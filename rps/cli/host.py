@@ -6,8 +6,12 @@ from argparse import Namespace
 from ipaddress import ip_address
 
 from rps.catalogue import CUSTOM, choose_game
-from rps.cli.friend_game import Visit, add_own_side, name_to_send
-from rps.cli.options import Parser, whole
+from rps.cli.friend_game import (
+    MatchSeries,
+    add_local_player_options,
+    name_to_send,
+)
+from rps.cli.options import Parser, whole_number
 from rps.console.screen import show
 from rps.match import Ending
 from rps.network.addresses import own_addresses
@@ -16,8 +20,10 @@ from rps.network.protocol import HostSide, Terms
 from rps.support.advice import rps_command
 from rps.support.text import one_line
 
-USUAL_PORT, LAST_PORT = 7877, 65535
-SHOWS_ADDRESSES = {"win32": "ipconfig", "linux": "ip address"}
+DEFAULT_PORT = 7877
+MAX_PORT = 65535
+# The shell command that lists a computer's network addresses, by platform.
+ADDRESS_COMMANDS = {"win32": "ipconfig", "linux": "ip address"}
 EPILOG = """\
 examples:
   rps host --name Ann --best-of 5
@@ -26,7 +32,7 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Show the line for the friend to paste, and play when they have."""
+    """Print the command that the friend must run, and play once they join."""
     options = _parse(arguments)
     game_type = choose_game(options.game)
     terms = Terms(game_type.name,
@@ -34,33 +40,36 @@ def run(arguments: list[str]) -> None:
                   Ending(options.rounds, options.best_of, options.lead))
     side = HostSide(name_to_send(options), options.player == "human", terms,
                     game_type.rulebook)
-    with Visit(side, options) as visit:
-        visit.prepare(game_type)
+    with MatchSeries(side, options) as series:
+        series.prepare(game_type)
         listener = Listener(options.listen.strip("[]"), options.port)
         _show_invitation(listener)
-        listener.start(visit.session, visit.terminal.interject)
-        visit.play()
+        listener.start(series.session, series.terminal.interject)
+        series.play()
 
 
 def _show_invitation(listener: Listener) -> None:
-    """Show a line to join with for each address that is being served."""
+    """Print an `rps join` command for each address that the host is using."""
     bound, port = listener.socket.getsockname()[:2]
     program = "rps" if rps_command() == "rps" else "python3 -m rps"
 
-    def line_for(address: object) -> str:
-        place = f"{address}:{port}"
-        if ":" in str(address):  # zsh takes bare brackets for a pattern
-            place = f'"[{address}]:{port}"'
-        return f"  {program} join {place} {listener.code}"
+    def join_command(address: object) -> str:
+        host_and_port = f"{address}:{port}"
+        if ":" in str(address):
+            # An IPv6 address goes in brackets. The quotes stop zsh from
+            # treating the brackets as a filename pattern.
+            host_and_port = f'"[{address}]:{port}"'
+        return f"  {program} join {host_and_port} {listener.code}"
 
-    # These lines are printed whole, as they are to be copied.
+    # The commands use print() because show() wraps long lines, which would
+    # make them hard to copy.
     if ip_address(bound).is_loopback:
         show("Waiting for a guest on this computer, or in an ssh tunnel. They "
              "type:")
-        print(line_for(bound))
+        print(join_command(bound))
     elif not ip_address(bound).is_unspecified:
         show("Waiting for your friend. Send them this line:")
-        print(line_for(bound))
+        print(join_command(bound))
     elif addresses := [each for each in own_addresses() if each.ip.version == 4
                        or listener.socket.family == socket.AF_INET6]:
         show("Waiting for your friend. Send them the line for a network that "
@@ -68,13 +77,13 @@ def _show_invitation(listener: Listener) -> None:
         for interface, address in addresses:
             if interface:
                 print(f"On {one_line(interface)} (IPv{address.version}):")
-            print(line_for(address))
+            print(join_command(address))
     else:
         show("Waiting for your friend, but rps cannot find this computer's "
              "address. Check that it is on a network, and look the address up "
-             f"with {SHOWS_ADDRESSES.get(sys.platform, 'ifconfig')}. Then put "
-             "it in this line:")
-        print(line_for("ADDRESS"))
+             f"with {ADDRESS_COMMANDS.get(sys.platform, 'ifconfig')}. Then "
+             "put it in this line:")
+        print(join_command("ADDRESS"))
     sys.stdout.flush()
 
 
@@ -84,12 +93,12 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add("--listen ADDRESS", "where to wait (default: at all of this "
                "computer's addresses)", default="")
     parser.add("--port N", "or 0 for any free one (default: %(default)s)",
-               type=whole, default=USUAL_PORT)
+               type=whole_number, default=DEFAULT_PORT)
     parser.add_game(has_nim=False)
     parser.add_endings()
-    add_own_side(parser)
+    add_local_player_options(parser)
     options = parser.parse_args(arguments)
     parser.check_endings(options)
-    if not 0 <= options.port <= LAST_PORT:
-        parser.error(f"a port is from 0 to {LAST_PORT}")
+    if not 0 <= options.port <= MAX_PORT:
+        parser.error(f"a port is from 0 to {MAX_PORT}")
     return options

@@ -17,7 +17,7 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Write one file, unless it exists."""
+    """Write a starter bot to a new file, refusing to overwrite a file."""
     parser = Parser("rps new", "Write a short, working bot for you to "
                     "improve.", EPILOG)
     parser.add("file FILE",
@@ -26,16 +26,17 @@ def run(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     file = Path(options.file)
     game_type = choose_game(options.game)
-    has_its_own = (STARTERS / f"{game_type.name}.py.txt").exists()
-    starter = STARTERS / (f"{game_type.name if has_its_own else 'any'}"
-                          f"{file.suffix}.txt")
+    has_own_starters = (STARTERS / f"{game_type.name}.py.txt").exists()
+    stem = game_type.name if has_own_starters else "any"
+    starter = STARTERS / f"{stem}{file.suffix}.txt"
     if not starter.exists():
         parser.error(f"{file} must end in .py, .java or .js")
     if file.name.lower() == "rps.py":
         parser.error("a file called rps.py would hide this program from "
                      "python -m rps: choose another name")
     create(file, starter.read_bytes())
-    name = options.file  # as it was typed, with any ./
+    # Use the name as the user typed it, because Path drops a leading "./".
+    name = options.file
     check, play = ["check", name], ["--opponent", name]
     if options.game != DEFAULT_GAME:
         check += ["--game", options.game]

@@ -1,11 +1,16 @@
-"""rps nim: a game of Nim."""
+"""rps nim: play a game of Nim."""
 
 from argparse import Namespace
 
 from rps.catalogue import GAMES
 from rps.cli import opponents
-from rps.cli.options import ROWS_LIMIT, Parser, describe_opponents, opening
-from rps.cli.requests import play_on
+from rps.cli.options import (
+    NIM_LIMIT_TEXT,
+    Parser,
+    describe_opponents,
+    nim_rows,
+)
+from rps.cli.requests import run_game_loop
 from rps.console.prompt import seats_of_people
 from rps.console.screen import BOLD, paint, show
 from rps.match import Ending
@@ -24,34 +29,36 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Play games, until no other is asked for."""
+    """Play Nim, and then any further games that the user asks for."""
     parser = Parser("rps nim", "Play Nim. Take tallies from one row; "
                     "whoever takes the last tally loses.", EPILOG)
     parser.add_players(opponent="perfect")
     parser.add("--rows 3,5,7", "the tallies in each row, for up to "
-               + ROWS_LIMIT, type=opening, default=OPENING)
+               + NIM_LIMIT_TEXT, type=nim_rows, default=OPENING)
     parser.add("--second", "let the opponent move first")
     options = parser.parse_game(arguments)
     try:
         options.rows = check_opening(options.rows)
-    except ValueError as why:
-        raise UsageError(f"--rows: {why}") from None
-    play_on(lambda *_: _play(options), GAMES["nim"], options, Ending())
+    except ValueError as error:
+        raise UsageError(f"--rows: {error}") from None
+    run_game_loop(lambda *_: _play(options), GAMES["nim"], options, Ending())
 
 
 def _play(options: Namespace) -> Game:
-    whos = (options.player, options.opponent)
+    specs = (options.player, options.opponent)
     if options.second:
-        whos = (options.opponent, options.player)
-    with opponents.two_players(whos, GAMES["nim"], options) as (p1, p2):
-        if options.second and whos == ("human", "human"):
-            p1, p2 = p2, p1  # their names were given with the player's first
+        specs = (options.opponent, options.player)
+    with opponents.two_players(specs, GAMES["nim"], options) as (p1, p2):
+        if options.second and specs == ("human", "human"):
+            # The first --name was given to p1, but with --second that
+            # person must move second.
+            p1, p2 = p2, p1
         game = Game(p1, p2, options.rows, seed=options.seed)
         game.console = Console(game, options=opponents.console_options(
             game, GAMES["nim"], can_repeat=True))
-        one, two = game.console.names.values()
-        show(f"{paint('Nim', BOLD)}: {one} against {two}. Whoever takes the "
-             "last tally loses.")
+        name1, name2 = game.console.names.values()
+        show(f"{paint('Nim', BOLD)}: {name1} against {name2}. Whoever takes "
+             "the last tally loses.")
         if seats_of_people(game):
             show("Type a row and how many to take (top 2, or 1 2), or hint, "
                  "undo, help or quit.")

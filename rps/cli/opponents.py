@@ -1,4 +1,8 @@
-"""Who plays in a typed game, and whom a person plays next."""
+"""Creates the players named on the command line, and suggests opponents.
+
+A "spec" is the value of --player or --opponent. It is "human", the name of a
+built-in player, or an external bot such as "mybot.py".
+"""
 
 import sys
 from argparse import Namespace
@@ -17,49 +21,56 @@ from rps.support.text import one_line
 
 
 @contextmanager
-def two_players(whos: tuple[str, str], game_type: GameType, options: Namespace,
-                rounds: int | None = None) -> Iterator[tuple[Any, Any]]:
-    """Give the two players, and afterwards stop any that are programs."""
-    with (one_player(whos[0], game_type, options, rounds, 1) as one,
-          one_player(whos[1], game_type, options, rounds, 2) as two):
+def two_players(specs: tuple[str, str], game_type: GameType,
+                options: Namespace, rounds: int | None = None
+                ) -> Iterator[tuple[Any, Any]]:
+    """Yield the two players named by `specs`, and stop any bots on exit."""
+    with (one_player(specs[0], game_type, options, rounds, 1) as p1,
+          one_player(specs[1], game_type, options, rounds, 2) as p2):
         names = iter(options.name)
-        for seat, player in enumerate((one, two), start=1):
-            if whos[seat - 1] == "human" and options.name:
+        for seat, player in enumerate((p1, p2), start=1):
+            if specs[seat - 1] == "human" and options.name:
                 player.name = next(names, f"Player {seat}")
-        yield one, two
+        yield p1, p2
 
 
-def one_player(who: str, game_type: GameType, options: Namespace,
+def one_player(spec: str, game_type: GameType, options: Namespace,
                rounds: int | None, seat: int) -> AbstractContextManager[Any]:
-    if who not in game_type.players:
-        return _external_player(who, game_type, options, rounds, seat)
-    player = game_type.players[who]()
-    if who != "human":
-        player.name = who
+    """Return a context manager that yields the player named by `spec`."""
+    if spec not in game_type.players:
+        return _external_player(spec, game_type, options, rounds, seat)
+    player = game_type.players[spec]()
+    if spec != "human":
+        player.name = spec
     return nullcontext(player)
 
 
-def check_player(who: str, options: Namespace) -> None:
-    """Refuse a player who cannot be found or loaded, whatever the game."""
-    if who in GAMES[DEFAULT_GAME].players:
+def check_player(spec: str, options: Namespace) -> None:
+    """Raise an error if the player named by `spec` cannot be found or loaded.
+
+    This check does not depend on which game will be played.
+    """
+    if spec in GAMES[DEFAULT_GAME].players:
         return
     from rps.bots.faults import BotFailed
     from rps.bots.runner.run_options import RunOptions
     from rps.classroom.submissions.finder import find_one, use_sandbox
 
-    options.sandbox = use_sandbox([[who]], DEFAULT_GAME, options.sandbox)
-    bot = find_one(who, RunOptions(DEFAULT_GAME, options.time,
-                                   sandbox=options.sandbox))
-    # A bot that has a format was loaded, and may only be for another game.
+    options.sandbox = use_sandbox([[spec]], DEFAULT_GAME, options.sandbox)
+    bot = find_one(spec, RunOptions(DEFAULT_GAME, options.time,
+                                    sandbox=options.sandbox))
+    # `bot.format` is set only if the bot was loaded. In that case a fault is
+    # ignored, because the bot may just be written for a different game.
     if bot.fault and not bot.format:
         raise BotFailed(bot.name, bot.fault)
 
 
 @contextmanager
-def _external_player(who: str, game_type: GameType, options: Namespace,
+def _external_player(spec: str, game_type: GameType, options: Namespace,
                      rounds: int | None, seat: int) -> Iterator[Any]:
-    """Run someone else's bot, for the length of a game."""
-    # Only now, so that the built-in players need no classroom.
+    """Start an external bot, yield it as a player, and stop it on exit."""
+    # These imports are here so that games against built-in players work
+    # without the bots and classroom packages.
     from rps.bots.runner.process import Runner
     from rps.bots.runner.run_options import RunOptions
     from rps.classroom.submissions.finder import find_one, use_sandbox
@@ -69,30 +80,35 @@ def _external_player(who: str, game_type: GameType, options: Namespace,
                                   game_type.key, options.sandbox)
     run_options = RunOptions(game_type.key, options.time, debug=options.debug,
                              sandbox=options.sandbox)
-    bot = find_one(who, run_options)
+    bot = find_one(spec, run_options)
     runner = Runner(run_options._replace(rounds=rounds))
     if bot.path and not bot.fault:
-        _aside(f"{bot.name} plays as: {bot.format}.")
+        _print_note(f"{bot.name} plays as: {bot.format}.")
     for warning in bot.warnings:
-        _aside(f"Warning: {warning}")
+        _print_note(f"Warning: {warning}")
     try:
-        with runner, bot.running(runner) as make:
-            player = make(derive_seed(options.seed, seat))
+        with runner, bot.running(runner) as new_player:
+            player = new_player(derive_seed(options.seed, seat))
             player.name = bot.name
             yield player
     finally:
         if runner.has_printed:
-            _aside(f"{bot.name} printed something. To see it, add --debug.")
+            _print_note(f"{bot.name} printed something. To see it, add "
+                        "--debug.")
 
 
-def _aside(text: str) -> None:
+def _print_note(text: str) -> None:
     sys.stdout.flush()
     print(one_line(text), file=sys.stderr)
 
 
 def console_options(game: Any, game_type: GameType,
                     can_repeat: bool) -> ConsoleOptions:
-    """Return what a game has under the command, but not in the REPL."""
+    """Return the console options for a game started from the command line.
+
+    They add colour and extra prompt commands, which a game started from
+    Python does not have.
+    """
     opponents = {}
     if len(seats_of_people(game)) == 1:
         opponents = {name: game_type.players[name].description
@@ -101,20 +117,27 @@ def console_options(game: Any, game_type: GameType,
                 "again": "repeat the last match",
                 "puzzle": "today's puzzle: a new opponent to read",
                 "campaign": "work out the secret rules of seven opponents"}
-    if not game_type.moves:  # Nim has no rounds
+    # Nim, the only game with no list of moves, is not played in rounds, so
+    # "best of N" does not apply to it.
+    if not game_type.moves:
         del requests[BEST_OF]
     return ConsoleOptions(is_coloured=True, requests=requests,
                           can_repeat=can_repeat, opponents=opponents)
 
 
 def harder_opponent(game_type: GameType, options: Namespace) -> str:
-    """Name the next built-in opponent, if a person is playing one."""
+    """Return the name of the built-in opponent that is one step harder.
+
+    Return "" if no person is playing, or if the current opponent is not built
+    in or is already the hardest.
+    """
     if "human" not in (options.player, options.opponent):
         return ""
-    return dict(pairwise(game_type.computer_players)).get(
-        getattr(options, other_side(options)), "")
+    next_harder = dict(pairwise(game_type.computer_players))
+    current = getattr(options, opponent_option(options))
+    return next_harder.get(current, "")
 
 
-def other_side(options: Namespace) -> str:
-    """Name the option that says who plays against the person."""
+def opponent_option(options: Namespace) -> str:
+    """Return the name of the option that holds the person's opponent."""
     return "opponent" if options.player == "human" else "player"

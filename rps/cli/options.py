@@ -12,8 +12,10 @@ from rps.support.advice import rps_command
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted
 
-# Each has a module of its name. For --help: its arguments, and its purpose.
-COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
+# Maps each command to the arguments and purpose that `rps --help` shows. A
+# command with no purpose gets no line from this table; play and nim are listed
+# with the games instead. Each command is implemented in cli/NAME.py.
+COMMANDS = {"play": ("", ""), "nim": ("", ""),
             "arcade": ("", "play full screen, with a key a move"),
             "campaign": ("", "work out each opponent's secret rule"),
             "puzzle": ("[NUMBER]", "read a new opponent, every day"),
@@ -25,12 +27,14 @@ COMMANDS = {"play": ("", ""), "nim": ("", ""),  # listed with the games
             "check": ("WHO", "test a bot, or a folder of them"),
             "tournament": ("", "rank many bots"),
             "replay": ("", "see a tournament's match again")}
-MOST_ROWS, LONGEST_ROW = 20, 1_000
-ROWS_LIMIT = f"{MOST_ROWS} rows of {LONGEST_ROW:,}"
-# By its ending. A file with any other ending may hold the rules of a game.
-OPTION_FOR_A_FILE = {".csv": "--save"} | dict.fromkeys(
+MAX_NIM_ROWS = 20
+MAX_NIM_ROW_SIZE = 1_000
+NIM_LIMIT_TEXT = f"{MAX_NIM_ROWS} rows of {MAX_NIM_ROW_SIZE:,}"
+# The option to suggest when the user gives a file name with no option, by file
+# extension. Any other file may hold a game's rules, so --game is suggested.
+OPTION_FOR_EXTENSION = {".csv": "--save"} | dict.fromkeys(
     [".py", ".ipynb", ".java", ".js", ".mjs", ".cjs", ".zip"], "--opponent")
-OUTSIDE_BOTS = """\
+EXTERNAL_BOTS_HELP = """\
   FILE                  a bot in a .py, .ipynb, .java or .js file
   FILE:NAME             one class or function of a Python file
   FOLDER, FILE.zip      a class's bots, or a platform's download of them
@@ -40,42 +44,58 @@ OUTSIDE_BOTS = """\
 
 
 class Parser(argparse.ArgumentParser):
-    """One command's arguments. A mistake gets two lines, not a screenful."""
+    """Parses a command's arguments.
+
+    A mistake gives a short error message instead of the full usage text.
+    """
 
     def __init__(self, command: str, description: str, epilog: str) -> None:
-        # An abbreviation would break as soon as a flag is added.
+        # Abbreviated options are not allowed, because adding a new option
+        # could make an abbreviation ambiguous and break users' scripts.
         super().__init__(command, description=description, epilog=epilog,
                          formatter_class=argparse.RawDescriptionHelpFormatter,
                          allow_abbrev=False, add_help=False)
-        # A parser loads all that --help needs to vet each argument, which can
-        # take a third of a game's start-up. Its groups do not.
-        self._words = self.add_argument_group("positional arguments")
-        self._flags = self.add_argument_group("options")
-        self._for_bots = self.add_argument_group("options for bots")
-        self._flags.add_argument("-h", "--help", action="help",
-                                 help="show this help message and exit")
+        # Arguments are added to groups, for speed. Adding one directly to the
+        # parser makes argparse import its help-formatting code to check the
+        # argument, which can take a third of the game's start-up time.
+        self._positional_group = self.add_argument_group(
+            "positional arguments")
+        self._option_group = self.add_argument_group("options")
+        self._bot_group = self.add_argument_group("options for bots")
+        self._option_group.add_argument("-h", "--help", action="help",
+                                        help="show this help message and exit")
         self.add("--version", "show the version and exit", action="version",
                  version=f"rps {__version__}")
 
     def add(self, usage: str, purpose: str, is_for_bots: bool = False,
-            **details: Any) -> None:
-        """Add "--option VALUE", or "--switch", or a bare "name VALUE"."""
+            **settings: Any) -> None:
+        """Add an argument, with `purpose` as its help text.
+
+        `usage` is "--option VALUE" for an option, "--switch" for a flag, or
+        "name VALUE" for a positional argument. Extra keyword arguments are
+        passed on to add_argument().
+        """
         name, _, value = usage.partition(" ")
-        usual: Any = {"metavar": value} if value else {"action": "store_true"}
-        group = self._flags if name.startswith("-") else self._words
-        (self._for_bots if is_for_bots else group).add_argument(
-            name, help=purpose, **(usual | details))
+        defaults: Any = ({"metavar": value} if value
+                         else {"action": "store_true"})
+        if is_for_bots:
+            group = self._bot_group
+        elif name.startswith("-"):
+            group = self._option_group
+        else:
+            group = self._positional_group
+        group.add_argument(name, help=purpose, **(defaults | settings))
 
     def error(self, message: str) -> NoReturn:
         command = rps_command(*self.prog.split()[1:], "--help")
         raise UsageError(f"{message[:300]}\nSee: {command}")
 
     def parse_game(self, arguments: list[str]) -> argparse.Namespace:
-        """Parse a game's options, which have no bare words among them."""
-        options, strays = self.parse_known_args(arguments)
-        if strays:
-            self.error(f"unrecognized arguments: {' '.join(strays)[:150]}"
-                       f"{self._did_you_mean(strays)}")
+        """Parse a game's options, and reject any positional arguments."""
+        options, unknown = self.parse_known_args(arguments)
+        if unknown:
+            self.error(f"unrecognized arguments: {' '.join(unknown)[:150]}"
+                       f"{self._did_you_mean(unknown)}")
         people = [options.player, options.opponent].count("human")
         if len(options.name) > people:
             self.error(f"--name has {counted(len(options.name), 'name')}, for "
@@ -85,20 +105,24 @@ class Parser(argparse.ArgumentParser):
             self.error("a name cannot be empty")
         return options
 
-    def _did_you_mean(self, strays: list[str]) -> str:
-        """Return a line of advice on the first stray word, or nothing."""
-        from difflib import get_close_matches  # slow to load
+    def _did_you_mean(self, unknown: list[str]) -> str:
+        """Return a "Did you mean" line for the first unknown argument.
 
-        word = strays[0].partition("=")[0]
+        Return an empty string if there is nothing to suggest.
+        """
+        # Import lazily, to keep start-up fast.
+        from difflib import get_close_matches
+
+        word = unknown[0].partition("=")[0]
         is_a_player = any(word in each.players for each in GAMES.values())
         if is_a_player:
             meant = [*self.prog.split()[1:], "--opponent", word]
         elif os.path.isfile(word):
-            ending = os.path.splitext(word)[1].lower()
+            extension = os.path.splitext(word)[1].lower()
             meant = ["--game", word]
-            if ending in OPTION_FOR_A_FILE:
-                meant = [*self.prog.split()[1:], OPTION_FOR_A_FILE[ending],
-                         word]
+            if extension in OPTION_FOR_EXTENSION:
+                meant = [*self.prog.split()[1:],
+                         OPTION_FOR_EXTENSION[extension], word]
         elif word.startswith("-"):
             return ""
         else:
@@ -106,7 +130,7 @@ class Parser(argparse.ArgumentParser):
         return f"\nDid you mean: {rps_command(*meant)}" if meant else ""
 
     def add_players(self, opponent: str) -> None:
-        """Add the options of a game between two players."""
+        """Add the options that choose and name the two players."""
         self.add("--opponent WHO", f"whom to play (default: {opponent})",
                  default=opponent)
         self.add("--player WHO", "who plays in your place, while you watch",
@@ -119,7 +143,7 @@ class Parser(argparse.ArgumentParser):
                  is_for_bots=True)
 
     def add_class_options(self) -> None:
-        """Add the options of a command that runs a class's bots."""
+        """Add the options for running the bots that students submitted."""
         self.add("--adapter FILE", "a player class that fits each Python file "
                  "to your own assignment's interface")
         self.add("--platform NAME", "where a download is from: %(choices)s "
@@ -127,20 +151,21 @@ class Parser(argparse.ArgumentParser):
                  choices=["canvas", "blackboard", "moodle", "github", "none"])
 
     def add_bot_options(self, purpose_of_seed: str) -> None:
-        """Add the options of any command that may run someone's bot."""
-        self.add("--seed N", purpose_of_seed, type=whole)
+        """Add --seed, --time and --sandbox, for commands that run bots."""
+        self.add("--seed N", purpose_of_seed, type=whole_number)
         self.add("--time SECONDS", "a bot's clock (default: 10 per 1,000 "
-                 "rounds)", is_for_bots=True, type=seconds)
+                 "rounds)", is_for_bots=True, type=positive_seconds)
         self.add("--sandbox", "contain bots (default: those of a folder or a "
                  "zip)", is_for_bots=True,
                  action=argparse.BooleanOptionalAction)
 
     def add_endings(self) -> None:
-        self.add("--rounds N", "end after N rounds", type=positive)
+        """Add the options that decide when a match ends."""
+        self.add("--rounds N", "end after N rounds", type=positive_number)
         self.add("--best-of N", "end when one side has won most of N, which "
-                 "is odd", type=positive)
+                 "is odd", type=positive_number)
         self.add("--lead N", "end when one side is N wins ahead",
-                 type=positive)
+                 type=positive_number)
 
     def check_endings(self, options: argparse.Namespace) -> None:
         endings = options.rounds, options.best_of, options.lead
@@ -151,8 +176,11 @@ class Parser(argparse.ArgumentParser):
         except ValueError as error:
             self.error(str(error))
 
-    def add_saving(self, what: str) -> None:
-        """Add the options of a command that keeps a record by default."""
+    def add_save_options(self, what: str) -> None:
+        """Add --save and --no-save, for a command that saves by default.
+
+        `what` describes the saved data, for the help text.
+        """
         self.add("--save FILE", f"keep {what}, and not in your data folder",
                  type=file_to_save)
         self.add("--no-save", "read and write no file")
@@ -163,27 +191,27 @@ class Parser(argparse.ArgumentParser):
 
     def add_game(self, default: str = DEFAULT_GAME,
                  has_nim: bool = True) -> None:
-        """Add --game, whose value is for choose_game()."""
+        """Add the --game option. Pass its value to `choose_game`."""
         names = [name for name, each in GAMES.items() if has_nim or each.moves]
         self.add("--game GAME", f"{', '.join(names)}, or a file of rules "
                  f"(default: {default})", default=default)
 
 
 def describe_opponents(game: str = DEFAULT_GAME) -> str:
-    """Say, for a player's --help, what can stand for WHO."""
+    """Return the help text that lists a game's possible opponents."""
     return ("WHO is human, a bot's file (see rps check --help), or from easy "
             f"to hard:\n  {', '.join(GAMES[game].computer_players)}\n")
 
 
 def describe_bots() -> str:
-    """Say the same in full, for a command that takes only programs."""
+    """Return the help text that lists every way to name a bot."""
     return ("WHO is a built-in player, from easy to hard, or someone's bot:\n"
             f"  {', '.join(GAMES[DEFAULT_GAME].computer_players)}\n"
-            f"{OUTSIDE_BOTS}")
+            f"{EXTERNAL_BOTS_HELP}")
 
 
-def whole(text: str) -> int:
-    """Read a whole number."""
+def whole_number(text: str) -> int:
+    """Parse an argument as an integer."""
     try:
         return int(text)
     except ValueError:
@@ -191,18 +219,19 @@ def whole(text: str) -> int:
             f"{brief(text)} is not a whole number") from None
 
 
-def positive(text: str) -> int:
-    """Read a whole number, 1 or more."""
-    if whole(text) < 1:
+def positive_number(text: str) -> int:
+    """Parse an argument as an integer that is at least 1."""
+    if whole_number(text) < 1:
         raise argparse.ArgumentTypeError(f"{brief(text)} is less than 1")
-    return whole(text)
+    return whole_number(text)
 
 
-def opening(text: str) -> tuple[int, ...]:
-    """Read a Nim position such as 3,5,7."""
-    rows = tuple(whole(size) for size in text.replace(",", " ").split())
-    if len(rows) > MOST_ROWS or max(rows, default=0) > LONGEST_ROW:
-        raise argparse.ArgumentTypeError(f"the limit is {ROWS_LIMIT} tallies")
+def nim_rows(text: str) -> tuple[int, ...]:
+    """Parse the row sizes of a Nim position, such as "3,5,7"."""
+    rows = tuple(whole_number(size) for size in text.replace(",", " ").split())
+    if len(rows) > MAX_NIM_ROWS or max(rows, default=0) > MAX_NIM_ROW_SIZE:
+        raise argparse.ArgumentTypeError(
+            f"the limit is {NIM_LIMIT_TEXT} tallies")
     return rows
 
 
@@ -212,8 +241,8 @@ def file_to_save(text: str) -> str:
     return text
 
 
-def seconds(text: str) -> float:
-    """Read a length of time."""
+def positive_seconds(text: str) -> float:
+    """Parse an argument as a finite number of seconds greater than 0."""
     with suppress(ValueError):
         if 0 < float(text) < float("inf"):
             return float(text)

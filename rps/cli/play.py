@@ -1,4 +1,4 @@
-"""rps [play]: a game of Rock Paper Scissors, or of a variant."""
+"""rps [play]: play Rock Paper Scissors, or a variant of it."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from rps import catalogue
 from rps.catalogue import CUSTOM, DEFAULT_GAME, GAMES, LEARNER, GameType
 from rps.cli import opponents
 from rps.cli.options import COMMANDS, Parser, describe_opponents
-from rps.cli.requests import play_on
+from rps.cli.requests import run_game_loop
 from rps.console.commentary import Console
 from rps.console.prompt import has_a_person, seats_of_people
 from rps.console.round_prompt import who_beats_whom
@@ -30,53 +30,62 @@ if TYPE_CHECKING:
     from rps.savefile.resume import Saver
     from rps.savefile.saved_game import SavedGame
 
-CLEAR_LEAD = 3  # rounds
-MOST_NAMED = 6  # moves, in a warning
-OPENING_LINES = 6  # at most, from the title to the first prompt
+# A person who leads by this many rounds is offered a harder opponent.
+CLEAR_LEAD_ROUNDS = 3
+MAX_MOVES_IN_WARNING = 6
+# The screen lines to reserve for the title, the instructions and the first
+# prompt, when deciding whether the table of rules also fits.
+MAX_GREETING_LINES = 6
 
 
 def run(arguments: list[str], name: str = DEFAULT_GAME) -> None:
-    """Play games of the type called `name`, until no other is asked for."""
+    """Play the game called `name`, and any more that the user asks for."""
     options = _parse(arguments, GAMES[name])
     game_type = catalogue.choose_game(options.game)
-    play_on(partial(_play, game_type, options), game_type, options,
-            Ending(options.rounds, options.best_of, options.lead))
+    run_game_loop(partial(_play, game_type, options), game_type, options,
+                  Ending(options.rounds, options.best_of, options.lead))
 
 
 def _play(game_type: GameType, options: Namespace, ending: Ending,
           is_first: bool, can_repeat: bool) -> Game:
-    whos, rulebook = (options.player, options.opponent), game_type.rulebook
-    seated = opponents.two_players(whos, game_type, options, ending.rounds)
+    """Play one game, and return it once it has ended."""
+    specs, rulebook = (options.player, options.opponent), game_type.rulebook
+    seated = opponents.two_players(specs, game_type, options, ending.rounds)
     with seated as players, ExitStack() as stack:
         game = TypedGame(*players, seed=options.seed, rulebook=rulebook)
-        shown = opponents.console_options(game, game_type, can_repeat)
-        shown = shown._replace(
-            is_quiet=options.quiet)
+        display = opponents.console_options(game, game_type, can_repeat)
+        display = display._replace(is_quiet=options.quiet)
         greet(game, game_type, ending, is_first,
-              _other_games(game_type, options) if shown.opponents else "")
+              _suggestions(game_type, options) if display.opponents else "")
         if can_repeat and not ending.is_set():
             show("Play on, or type again to repeat the last match, or quit.")
         saved = None
         if options.save is not None:
             saved = _resume(options.save, game, game_type, options)
             stack.callback(saved.close)
-            shown = shown._replace(
+            display = display._replace(
                 is_resumed=bool(game.rounds),
                 has_other_opponents=saved.has_other_opponents)
-        game.console = Console(game, options=shown)
+        game.console = Console(game, options=display)
         if options.explain or options.sealed:
-            _wrap_programs(game, options)  # now, so resuming is not narrated
+            # Wrap the bots after resuming. Otherwise --explain would print an
+            # explanation for each saved round that the bots relearn.
+            _wrap_bots(game, options)
         if sys.stdout.isatty() and not options.quiet:
             game.watchers.append(HarderOpponentOffer(game_type, options))
         game.play_match(Match(game, ending, has_a_person(game),
-                              starts_level=shown.has_other_opponents))
+                              starts_level=display.has_other_opponents))
     if options.quiet and game.rounds:
-        _show_statistics(game, saved, shown.heading)
+        _show_statistics(game, saved, display.heading)
     return game
 
 
 class TypedGame(SavingGame):
-    """A game in which a `sealed` program commits to each move first."""
+    """A game at the text prompt, with support for the --sealed option.
+
+    If `sealed` is set, that bot chooses its move at the start of each round
+    and shows a hash of it, to prove that it has not seen the person's move.
+    """
 
     sealed: "Sealed | None" = None
 
@@ -87,7 +96,10 @@ class TypedGame(SavingGame):
 
 
 class HarderOpponentOffer:
-    """Offers the next opponent, once, to a person who is clearly winning."""
+    """Suggests a harder opponent when the person is clearly winning.
+
+    The game calls this after each round. The suggestion is made only once.
+    """
 
     def __init__(self, game_type: GameType, options: Namespace) -> None:
         self._offer = opponents.harder_opponent(game_type, options)
@@ -97,15 +109,19 @@ class HarderOpponentOffer:
     def __call__(self, game: Game, round_: Round) -> None:
         if round_.winner:
             self._lead += 1 if round_.winner == self._seat else -1
-        if self._offer and self._lead == CLEAR_LEAD:
+        if self._offer and self._lead == CLEAR_LEAD_ROUNDS:
             show(f"  For a harder game, type: opponent {self._offer}")
             self._offer = ""
 
 
 def _resume(path: str, game: SavingGame, game_type: GameType,
             options: Namespace) -> "Saver":
-    """Save `game` at `path`, with a word if that holds another game."""
-    from rps.savefile.resume import Saver  # slow to load
+    """Resume `game` from the file at `path`, and save new rounds there.
+
+    If the file seems to hold a different game, add advice to the error.
+    """
+    # Import lazily, to keep start-up fast.
+    from rps.savefile.resume import Saver
     from rps.savefile.saved_game import SavedGame
     from rps.savefile.table import OtherRules
 
@@ -133,7 +149,10 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
 
 def warn_of_new_moves(file: "SavedGame", rounds: list[Round],
                       game_type: GameType) -> None:
-    """Say so, if a resumed file may be that of a game with fewer moves."""
+    """Warn if `file` may have been saved by a game with fewer kinds of move.
+
+    Once a new kind of move is saved, that game cannot resume the file.
+    """
     played = {move for round_ in set(rounds) for move in round_[:2]}
     new = [move for move in game_type.moves if move not in played]
     if not (played and new) or file.has_had_these_moves():
@@ -146,17 +165,19 @@ def warn_of_new_moves(file: "SavedGame", rounds: list[Round],
                       f"only {command_line('rps', *game_type.words)} can "
                       "resume it. To keep it as it is, quit now."))
     elif game_type.name == CUSTOM:
-        if len(new) > MOST_NAMED:
-            new[MOST_NAMED - 1:] = [f"{len(new) - MOST_NAMED + 1} other moves"]
+        if len(new) > MAX_MOVES_IN_WARNING:
+            listed = MAX_MOVES_IN_WARNING - 1
+            new[listed:] = [f"{len(new) - listed} other moves"]
         show(one_line(f"Warning: so far {path} has no round with "
                       f"{either(new)}. If it was saved under rules with fewer "
                       "moves, those rules cannot resume it once a new move is "
                       "played. To keep it as it is, quit now."))
 
 
-def _wrap_programs(game: TypedGame, options: Namespace) -> None:
-    """Make each program seal its moves, or explain them, or both."""
-    from rps.console.wrappers import Explaining, Sealed  # slow to load
+def _wrap_bots(game: TypedGame, options: Namespace) -> None:
+    """Wrap each bot to apply the --sealed and --explain options."""
+    # Import lazily, to keep start-up fast.
+    from rps.console.wrappers import Explaining, Sealed
 
     players, names = {1: game.p1, 2: game.p2}, game.console.names
     for seat in players.keys() - seats_of_people(game):
@@ -169,11 +190,12 @@ def _wrap_programs(game: TypedGame, options: Namespace) -> None:
 
 
 def _command_for(game: str) -> str:
-    """Return the command that plays a game."""
+    """Return the shell command that plays `game`, such as "rps spock"."""
     return "rps" if game == DEFAULT_GAME else f"rps {game}"
 
 
 def _introduction(game_type: GameType) -> str:
+    """Return the start of the help text, which lists the other commands."""
     commands = {_command_for(name): f"play {each.title}"
                 for name, each in GAMES.items() if each is not game_type}
     commands |= {f"rps {name} {arguments}": purpose
@@ -204,7 +226,7 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
     if game_type.name not in (DEFAULT_GAME, options.game):
         parser.error(f"give either {game_type.name} or --game, and not both")
     try:
-        _check(options)
+        _check_conflicts(options)
     except ValueError as error:
         parser.error(str(error))
     if options.save and not os.path.basename(options.save):
@@ -212,8 +234,8 @@ def _parse(arguments: list[str], game_type: GameType) -> Namespace:
     return options
 
 
-def _check(options: Namespace) -> None:
-    """Refuse options that make no sense together."""
+def _check_conflicts(options: Namespace) -> None:
+    """Raise ValueError if the options conflict with each other."""
     people = [options.player, options.opponent].count("human")
     if options.sealed and people != 1:
         raise ValueError("--sealed is for a person against a program")
@@ -225,9 +247,13 @@ def _check(options: Namespace) -> None:
 
 
 def greet(game: Game, game_type: GameType, ending: Ending, is_first: bool,
-          more: str = "") -> None:
-    """Say who plays, for how long, and the first time what to type."""
-    one, two = game.console.names.values()
+          suggestions: str = "") -> None:
+    """Announce the players and the length of the match.
+
+    Before the first game, also explain what to type, followed by any
+    `suggestions` of other things to try.
+    """
+    name1, name2 = game.console.names.values()
     length = ""
     if ending.rounds:
         length = f", for {counted(ending.rounds, 'round')}"
@@ -235,21 +261,22 @@ def greet(game: Game, game_type: GameType, ending: Ending, is_first: bool,
         length = f", best of {ending.best_of}"
     elif ending.lead:
         length = f", to a lead of {ending.lead}"
-    show(f"{paint(game_type.title, BOLD)}: {one} against {two}{length}.")
+    show(f"{paint(game_type.title, BOLD)}: {name1} against {name2}{length}.")
     if game_type.name == CUSTOM and is_first:
         table = [f"  {line}" for line in who_beats_whom(game.rulebook)]
-        if fits_on_screen(table + [""] * OPENING_LINES):
+        if fits_on_screen(table + [""] * MAX_GREETING_LINES):
             show("\n".join(table))
     if not (has_a_person(game) and is_first):
         return
-    summary, leave, help_ = (as_a_command(word, game.rulebook.moves)
+    summary, quit_, help_ = (as_a_command(word, game.rulebook.moves)
                              for word in ("summary", "quit", "help"))
     show(f"Type {either(game.rulebook.moves)} ({shortcuts(game.rulebook)}), "
-         f"{summary} for the score, or {leave} to stop.")
-    show(f"Type {help_} for more.{more}")
+         f"{summary} for the score, or {quit_} to stop.")
+    show(f"Type {help_} for more.{suggestions}")
 
 
-def _other_games(game_type: GameType, options: Namespace) -> str:
+def _suggestions(game_type: GameType, options: Namespace) -> str:
+    """Return a sentence that suggests other things to play."""
     puzzle, campaign = (as_a_command(word, game_type.moves)
                         for word in ("puzzle", "campaign"))
     opponent = "opponent"
@@ -260,7 +287,8 @@ def _other_games(game_type: GameType, options: Namespace) -> str:
 
 def _show_statistics(game: Game, saved: "Saver | None",
                      heading: str) -> None:
-    from rps.stats.overview import describe_game  # slow to load
+    # Import lazily, to keep start-up fast.
+    from rps.stats.overview import describe_game
 
     name = game.console.names[1]
     show("" if name == YOU else f"\nAs {name} sees it:")

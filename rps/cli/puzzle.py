@@ -1,10 +1,14 @@
-"""rps puzzle: a new opponent to read, every day."""
+"""rps puzzle: work out the secret rule of a new opponent each day.
+
+Before each round the opponent shows a "tell", a gesture that hints at its
+next move.
+"""
 
 import sys
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 
-from rps.cli.options import Parser, positive
+from rps.cli.options import Parser, positive_number
 from rps.console.commentary import Console, reason
 from rps.console.prompt import ConsoleOptions, Quit
 from rps.console.round_prompt import RoundPrompt
@@ -36,17 +40,17 @@ examples:
 
 
 class GiveUp(Quit):
-    """The person wants the answer."""
+    """Raised when the user types `give up` to see the answer."""
 
 
 class PuzzlePrompt(RoundPrompt):
-    """The usual prompt, with the puzzle's own history and hint."""
+    """The move prompt, with the puzzle's `history`, `hint` and `give up`."""
 
     def __init__(self, game: Game, attempt: Try, can_pause: bool,
-                 new_trouble: Callable[[], str]) -> None:
+                 new_file_warning: Callable[[], str]) -> None:
         super().__init__(game, seat=1)
         self._attempt, self._puzzle = attempt, attempt.puzzle
-        self._new_trouble = new_trouble
+        self._new_file_warning = new_file_warning
         self.commands = {
             "history": "what followed each tell so far",
             "hint": "give away one tell; hints are counted",
@@ -57,21 +61,27 @@ class PuzzlePrompt(RoundPrompt):
         self.footnote = self._puzzle.opening
 
     def rules(self) -> str:
-        # A hard puzzle's opening says all that the player may know.
+        # Leave the rules out of a hard puzzle's help, because the player is
+        # meant to know only what the puzzle's introduction says.
         return "" if self._puzzle.is_hard else super().rules()
 
     def history(self) -> str:
-        return "\n".join([*self.evidence(), self.coming_tell()])
+        return "\n".join([*self.evidence(), self.describe_next_tell()])
 
     def evidence(self) -> list[str]:
-        """Lay out the opponent's moves by what may have caused them."""
+        """Return the lines of a table of the opponent's moves so far.
+
+        The moves are grouped by the conditions that could have caused them,
+        such as the gesture that the opponent made before moving.
+        """
         puzzle, rounds = self._puzzle, self._game.rounds
         headings = ["your last", "its last"]
         if puzzle.twist.memory == 2:
             headings = ["you before", "your last", "it before", "its last"]
         lines = []
         for case, seen in puzzle.by_case(rounds).items():
-            if puzzle.is_hard and not seen:  # it has many more cases
+            if puzzle.is_hard and not seen:
+                # A hard puzzle has many cases, so use one line instead of two.
                 lines.append(f"When it {case}: not seen yet")
                 continue
             lines += [f"When it {case}:", _row(headings, "it played") if seen
@@ -86,12 +96,13 @@ class PuzzlePrompt(RoundPrompt):
     def hint(self) -> str:
         self._attempt.take_hint()
         return (f"{self._puzzle.rule(self._attempt.hinted)}\n"
-                f"{self._new_trouble()}{self.coming_tell()}")
+                f"{self._new_file_warning()}{self.describe_next_tell()}")
 
     def give_up(self) -> str:
         raise GiveUp
 
-    def coming_tell(self) -> str:
+    def describe_next_tell(self) -> str:
+        """Describe the gesture that the opponent makes before this round."""
         played = len(self._game.rounds)
         tell = paint(f"It {self._puzzle.tells[played]}.", BOLD)
         return f"\n{tell} (round {played + 1} of {ROUNDS})"
@@ -102,12 +113,12 @@ def _row(cells: list[str], last: str) -> str:
 
 
 def run(arguments: list[str]) -> bool:
-    """Play one puzzle. Say whether it was played to its end."""
+    """Play a puzzle or show statistics. Return False if the user quits."""
     options = _parse(arguments)
     is_piped = not (sys.stdin.isatty() and sys.stdout.isatty())
     if options.save:
         progress = Progress(options.save)
-    elif options.no_save or is_piped and options.number != "stats":
+    elif options.no_save or (is_piped and options.number != "stats"):
         progress = Progress(None)
     else:
         progress = Progress(str(default_file()), make_folder=True)
@@ -117,27 +128,33 @@ def run(arguments: list[str]) -> bool:
              f"{rps_command('puzzle')}")
         return True
     puzzle = Puzzle(options.number or todays_number(), options.hard)
-    return Sitting(puzzle, progress, is_piped and not options.save,
-                   options.save).play()
+    return TypedPuzzle(puzzle, progress, is_piped and not options.save,
+                       options.save).play()
 
 
-class Sitting:
-    """Plays a try. A script's cannot be paused, and runs to the last round."""
+class TypedPuzzle:
+    """Plays one attempt at a puzzle, at the text prompt.
+
+    With `is_a_script`, the attempt cannot be paused, and play continues to the
+    last round even when the puzzle can no longer be solved.
+    """
 
     def __init__(self, puzzle: Puzzle, progress: Progress, is_a_script: bool,
                  save: str | None) -> None:
         self._puzzle, self._is_a_script = puzzle, is_a_script
-        self._words = [*["--hard"] * puzzle.is_hard,
-                       *["--save", save] * bool(save)]
+        self._resume_options = ["--hard"] if puzzle.is_hard else []
+        if save:
+            self._resume_options += ["--save", save]
         self._attempt, self._progress = Try(puzzle, progress), progress
-        self._trouble_told = ""
+        self._last_problem = ""
 
     def play(self) -> bool:
+        """Play the attempt. Return False if the user leaves it unfinished."""
         prompt, game = self._begin()
         attempt, puzzle = self._attempt, self._puzzle
         try:
             while not self._is_over():
-                show(self._new_trouble() + prompt.coming_tell())
+                show(self._new_file_warning() + prompt.describe_next_tell())
                 was_overtaken = attempt.is_overtaken
                 game.play_round()
                 if attempt.is_overtaken and not was_overtaken:
@@ -146,27 +163,28 @@ class Sitting:
             pass
         except KeyboardInterrupt:
             if not self._is_a_script:
-                show(f"\n{self._parting()}")
+                show(f"\n{self._goodbye_message()}")
             raise
         except Quit:
             if not (self._is_a_script and attempt.rounds):
-                show(self._parting())
+                show(self._goodbye_message())
                 return False
         attempt.finish()
         verdict = (paint(f"Solved in {len(attempt.rounds)} rounds!", GREEN)
                    if puzzle.is_solved(attempt.rounds)
                    else "Not solved this time.")
-        show(f"{self._new_trouble()}\n{verdict}\n{puzzle.rule()}")
-        self._share()
+        show(f"{self._new_file_warning()}\n{verdict}\n{puzzle.rule()}")
+        self._show_line_to_share()
         return True
 
     def _begin(self) -> tuple[PuzzlePrompt, Game]:
+        """Set up the game, and show the introduction and any past rounds."""
         puzzle = self._puzzle
         title = ": ".join(filter(None, [puzzle.name.capitalize(),
                                         puzzle.twist.title]))
         if self._attempt.is_finished:
             show(f"You have finished {puzzle.name}.")
-            self._share()
+            self._show_line_to_share()
             self._attempt = self._attempt.again()
             title = f"\n{title}, again for practice"
         attempt = self._attempt
@@ -174,8 +192,9 @@ class Sitting:
                           rulebook=puzzle.rulebook)
         game.resume(attempt.rounds, save=lambda: attempt.add(game.rounds[-1]))
         prompt = PuzzlePrompt(game, attempt, not self._is_a_script,
-                              self._new_trouble)
-        # Piped rounds keep the score, for the scripts that read it.
+                              self._new_file_warning)
+        # On a terminal, each round shows the winning streak. Piped output
+        # shows the score instead, because scripts read the score.
         needed = puzzle.twist.streak if sys.stdout.isatty() else 0
         game.console = Console(game, prompt=prompt, options=ConsoleOptions(
             is_coloured=True, run_needed=needed))
@@ -196,14 +215,17 @@ class Sitting:
             return len(rounds) == ROUNDS or self._puzzle.is_solved(rounds)
         return self._puzzle.is_over(rounds)
 
-    def _new_trouble(self) -> str:
-        """Return a line on any trouble with the record, but only once."""
-        trouble = one_line(self._progress.trouble)
-        is_new = trouble not in ("", self._trouble_told)
-        self._trouble_told = trouble
-        return f"{trouble} You can play on.\n" if is_new else ""
+    def _new_file_warning(self) -> str:
+        """Return a warning if the progress file cannot be read or saved.
 
-    def _parting(self) -> str:
+        Return "" if there is no problem, or if it has already been reported.
+        """
+        problem = one_line(self._progress.trouble)
+        is_new = problem not in ("", self._last_problem)
+        self._last_problem = problem
+        return f"{problem} You can play on.\n" if is_new else ""
+
+    def _goodbye_message(self) -> str:
         attempt = self._attempt
         if attempt.is_practice or not (self._progress.is_kept
                                        and attempt.is_begun):
@@ -211,20 +233,20 @@ class Sitting:
         if not self._progress.is_all_saved():
             return "Goodbye! What could not be saved is lost."
         return "Paused. To carry on, today or later: " + rps_command(
-            "puzzle", self._puzzle.number, *self._words)
+            "puzzle", self._puzzle.number, *self._resume_options)
 
-    def _share(self) -> None:
+    def _show_line_to_share(self) -> None:
         if not self._is_a_script:
             show(self._attempt.afterword())
         show("\nTo share, with no spoiler:")
-        # This is never broken in two, so that it can be copied.
+        # Use print(), because show() may wrap a line that is to be copied.
         print(one_line(self._attempt.line_to_share(has_symbols())))
 
 
 def _number_or_stats(word: str) -> int | str:
     if word.lower() == "hard":
         raise ArgumentTypeError("for the hard puzzle, write --hard")
-    return word if word == "stats" else positive(word)
+    return word if word == "stats" else positive_number(word)
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -234,7 +256,7 @@ def _parse(arguments: list[str]) -> Namespace:
                nargs="?", type=_number_or_stats)
     parser.add("--hard", "the day's second puzzle, with a twist for each day "
                "of the week")
-    parser.add_saving("your first try beside this saved game")
+    parser.add_save_options("your first try beside this saved game")
     options = parser.parse_intermixed_args(arguments)
     if isinstance(options.number, int) and options.number > LAST_NUMBER:
         parser.error(f"the puzzles are numbered from 1 to {LAST_NUMBER:,}")

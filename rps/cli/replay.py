@@ -1,4 +1,4 @@
-"""rps replay: a tournament's match, move by move."""
+"""rps replay: show a match from a tournament, move by move."""
 
 import os
 from pathlib import Path
@@ -23,7 +23,7 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Show one stored match."""
+    """Show the stored match between two bots, and save it if asked to."""
     parser = Parser("rps replay", "Show a tournament's match, round by round, "
                     "and then its statistics.", EPILOG)
     parser.add("results RESULTS", "the tournament's --out folder")
@@ -36,7 +36,9 @@ def run(arguments: list[str]) -> None:
     stored = StoredMatches(options.results)
     recording = stored.recording(options.first, options.second)
     rounds = recording.replay.rounds
-    if options.save is not None:  # before the showing, which a pager may end
+    # Save before showing the match. If the output is piped to a pager, closing
+    # the pager can end this program early.
+    if options.save is not None:
         if rounds is None:
             raise UsageError(f"a game of {stored.game_type.title} cannot be "
                              "saved, so leave out --save")

@@ -1,4 +1,8 @@
-"""Going from one typed game to whatever is asked for at its prompt."""
+"""Starts the next game when the user asks for one at the move prompt.
+
+The requests are `opponent NAME`, `best of N`, `again`, `puzzle` and
+`campaign`.
+"""
 
 import sys
 from argparse import Namespace
@@ -12,59 +16,67 @@ from rps.console.screen import show
 from rps.match import Ending
 from rps.support.advice import rps_command
 
-# Plays one game to an ending. It is also told whether this is the first game,
-# and whether there is a match that `again` could repeat.
-Play = Callable[[Ending, bool, bool], Any]
+# A function that plays one game and returns it. Its arguments are the rule for
+# ending the game, whether this is the first game, and whether there is a match
+# for the `again` command to repeat.
+PlayGame = Callable[[Ending, bool, bool], Any]
 
 
-def play_on(play: Play, game_type: GameType, options: Namespace,
-            ending: Ending) -> None:
-    """Play a game, and then each thing that its prompt is asked for."""
-    other_side = opponents.other_side(options)
+def run_game_loop(play: PlayGame, game_type: GameType, options: Namespace,
+                  ending: Ending) -> None:
+    """Play a game, and then any further games that the user asks for."""
+    opponent_option = opponents.opponent_option(options)
     is_on_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     last_match, is_first = None, True
     while True:
-        if ending.is_set() or not game_type.moves:  # Nim always has an end
-            last_match = getattr(options, other_side), ending
+        # The `again` command can repeat only a game that has a definite end.
+        # Nim, the only game with no list of moves, always has one.
+        if ending.is_set() or not game_type.moves:
+            last_match = getattr(options, opponent_option), ending
         game = play(ending, is_first, last_match is not None)
         command, _, argument = game.console.request().partition(" ")
         if command == "opponent":
-            setattr(options, other_side, argument)
+            setattr(options, opponent_option, argument)
         elif command == "best":
             ending = Ending(best_of=int(argument.removeprefix("of ")))
         elif command == "again" and last_match:
             opponent, ending = last_match
-            setattr(options, other_side, opponent)
+            setattr(options, opponent_option, opponent)
         elif command in ("puzzle", "campaign"):
             print()
-            if not (_play_to_the_end(command) and is_on_a_terminal):
+            if not (_play_puzzle_or_campaign(command) and is_on_a_terminal):
                 return
             ending = Ending()
         elif command or is_first or not (is_on_a_terminal and ending.is_set()):
             break
-        else:  # a match that was started at the prompt returns to it
+        else:
+            # A match that was requested at the prompt has finished, so go
+            # back to an open-ended game.
             ending = Ending()
-        if options.seed is not None:  # the same seed would repeat the moves
+        if options.seed is not None:
+            # Change the seed, or the next game would repeat the same moves.
             options.seed = f"after {options.seed}"
         is_first = False
         print()
     _suggest_more(game, game_type, options)
 
 
-def _play_to_the_end(command: str) -> bool:
-    """Play the puzzle or the campaign. Return False if the person quits."""
-    from rps.cli import campaign, puzzle  # slow to load
+def _play_puzzle_or_campaign(command: str) -> bool:
+    """Play the puzzle or the campaign. Return False if the user quits."""
+    # Import lazily, to keep start-up fast.
+    from rps.cli import campaign, puzzle
 
     return puzzle.run([]) if command == "puzzle" else campaign.run([])
 
 
 def _suggest_more(game: Any, game_type: GameType, options: Namespace) -> None:
-    people, is_watched = seats_of_people(game), sys.stdout.isatty()
+    """Suggest a harder opponent after a win, and other commands to try."""
+    human_seats, is_terminal = seats_of_people(game), sys.stdout.isatty()
     harder = opponents.harder_opponent(game_type, options)
-    if harder and game.winner in people and is_watched:
+    if harder and game.winner in human_seats and is_terminal:
         show(f"Next, try {harder}, which "
              f"{game_type.players[harder].description}:\n  "
              + rps_command(*game_type.words,
-                           f"--{opponents.other_side(options)}", harder))
-    if people and (is_watched or game.console.request() == "quit"):
+                           f"--{opponents.opponent_option(options)}", harder))
+    if human_seats and (is_terminal or game.console.request() == "quit"):
         show(elsewhere())

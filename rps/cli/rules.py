@@ -1,4 +1,4 @@
-"""rps rules: who beats whom in a game, and how to play it best."""
+"""rps rules: show which moves beat which in a game, and the best strategy."""
 
 from itertools import combinations
 from operator import ge, mul
@@ -12,8 +12,8 @@ from rps.rules_file.stored import moves_line
 from rps.solver import best_mix, payoffs
 from rps.support.text import either, width_of
 
-LONGEST_BAR = 30  # columns
-MOST_DRAWS_NAMED = 10
+MAX_BAR_COLUMNS = 30
+MAX_DRAWS_LISTED = 10
 EPILOG = """\
 A file of rules has a way to win on each line, such as: well swallows rock
 It may list its moves first, as in: moves: rock, well, magic wand
@@ -25,7 +25,7 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Solve one game."""
+    """Print a game's rules, and how often to play each move."""
     parser = Parser("rps rules", "Show who beats whom, the mix of moves that "
                     "nobody can beat, and any move\nthat is never worth "
                     "playing.", EPILOG)
@@ -35,36 +35,45 @@ def run(arguments: list[str]) -> None:
     rulebook = game_type.rulebook
     mix = best_mix(rulebook)
     show(paint(game_type.title, BOLD))
-    # This table is a rules file too, so its lines are never broken.
+    # This table is also a valid rules file. It uses print() because show()
+    # would wrap long lines, which would make the file invalid.
     for line in [*moves_line(rulebook), *who_beats_whom(rulebook)]:
         print(f"  {line}")
-    if draws := _draws(rulebook):
+    if draws := _describe_draws(rulebook):
         show(draws)
     show("\nThe best mix, which nobody can beat in the long run:")
-    room = max(map(width_of, mix))
+    name_width = max(map(width_of, mix))
     for move, share in mix.items():
-        bar = "#" * round(LONGEST_BAR * share / max(mix.values()))
-        print(f"  {move}{' ' * (room - width_of(move))} {share:>6.1%} {bar}"
-              .rstrip())
+        bar = "#" * round(MAX_BAR_COLUMNS * share / max(mix.values()))
+        padding = " " * (name_width - width_of(move))
+        print(f"  {move}{padding} {share:>6.1%} {bar}".rstrip())
     print()
-    for line in _useless(rulebook, mix) or ["Every move is worth playing."]:
+    explanations = _explain_unused_moves(rulebook, mix)
+    for line in explanations or ["Every move is worth playing."]:
         show(line)
 
 
-def _draws(rulebook: Rulebook) -> str:
-    """Name the pairs that no rule decides, as one may have been forgotten."""
+def _describe_draws(rulebook: Rulebook) -> str:
+    """Return a sentence listing the pairs of different moves that draw.
+
+    This helps the author of a rules file to notice a forgotten rule.
+    """
     pairs = [f"{one} against {two}"
              for one, two in combinations(rulebook.moves, 2)
              if rulebook.judge(one, two).winner is None]
-    if len(pairs) > MOST_DRAWS_NAMED:
+    if len(pairs) > MAX_DRAWS_LISTED:
         return "Any other pair of moves is a draw."
     if len(pairs) == 1:
         return f"No rule decides {pairs[0]}, so that is a draw."
     return f"No rule decides {either(pairs)}, so those draw." if pairs else ""
 
 
-def _useless(rulebook: Rulebook, mix: dict[str, float]) -> list[str]:
-    """Say why each move that the best mix leaves out is left out."""
+def _explain_unused_moves(rulebook: Rulebook,
+                          mix: dict[str, float]) -> list[str]:
+    """Return a line for each move that should never be played, saying why.
+
+    `mix` gives the probability of each move in the best strategy.
+    """
     rows = dict(zip(rulebook.moves, payoffs(rulebook)))
     lines = []
     for move in (each for each in mix if not mix[each]):

@@ -1,4 +1,4 @@
-"""rps stats: what a saved game shows."""
+"""rps stats: show the statistics of a saved game."""
 
 import os
 
@@ -22,29 +22,30 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Describe one saved game."""
+    """Read a saved game, and print its statistics."""
     parser = Parser("rps stats", "Show a saved game's summary, lead, habits "
                     "and luck. The file is not changed.", EPILOG)
     parser.add("file FILE", "a saved game (default: the arcade's)", nargs="?")
     parser.add("--game GAME", "its file of rules, if it is a game of your own")
     options = parser.parse_args(arguments)
-    named, wanted = options.file, options.game
-    game_type = choose_game(wanted) if wanted else largest_game()
-    file = str(default_file()) if named is None else named
+    given_file, given_game = options.file, options.game
+    game_type = choose_game(given_game) if given_game else largest_game()
+    file = str(default_file()) if given_file is None else given_file
     saved = SavedGame(file, game_type.rulebook)
     try:
         table = saved.read()
     except OtherRules as error:
-        if wanted:
+        if given_game:
             raise
         raise UserError(f"{error}\nFor a game of your own, add --game FILE."
                         ) from None
     if not (table.rounds or saved.path.exists()):
         raise UserError(
-            f"cannot read {file}: there is no such file" if named is not None
+            f"cannot read {file}: there is no such file"
+            if given_file is not None
             else f"the arcade has saved nothing yet, in {file}. Play rps "
             "arcade, or name a saved game: rps stats FILE")
-    if not wanted:
+    if not given_game:
         game_type = game_of(table.rounds) or game_type
     show(f"{one_line(file)}: {counted(len(table.rounds), 'round')} "
          f"of {game_type.title}.")
@@ -54,10 +55,12 @@ def run(arguments: list[str]) -> None:
     if table.torn:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     opponents = table.opponents
-    if os.path.exists(f"{saved.name}.progress"):  # so give no secret away
+    if os.path.exists(f"{saved.name}.progress"):
+        # The file has campaign progress. An opponent's real name gives away
+        # its secret rule, so show an alias until the opponent is beaten.
         from rps.campaign.ladder import aliases
 
-        shown = aliases(Progress(saved.name))
-        opponents = [shown.get(name, name) for name in opponents]
+        alias_for = aliases(Progress(saved.name))
+        opponents = [alias_for.get(name, name) for name in opponents]
     show("\n" + describe_game(table.rounds, opponents,
                               game_type.rulebook, columns()))

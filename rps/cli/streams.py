@@ -1,4 +1,4 @@
-"""Streams that survive any input."""
+"""Makes the standard streams cope with bad encodings and closed pipes."""
 
 import errno
 import io
@@ -11,27 +11,36 @@ from rps.support.text import one_line
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-LONGEST_LINE = 4_000_000  # characters; a longer one is skipped unread
+# A longer line of piped input is discarded, and is read as a blank line.
+MAX_LINE_CHARACTERS = 4_000_000
 
 
 class PipedInput(io.TextIOWrapper):
-    """Piped moves, in UTF-8 or UTF-16, read in bounded memory."""
+    """Reads piped input in UTF-8 or UTF-16, detecting the encoding.
+
+    Very long lines are discarded, to limit the memory used.
+    """
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        # Not sooner than the first line is wanted, because peek() may wait.
+        # Detect the encoding on the first call, when `errors` is not yet
+        # "replace". Doing so earlier could block, as peek() waits for input.
         if self.errors != "replace":
-            from json import detect_encoding  # slow to load
+            # Import lazily, to keep start-up fast.
+            from json import detect_encoding
 
             start = cast(io.BufferedReader, self.buffer).peek()
             self.reconfigure(encoding=detect_encoding(start), errors="replace")
-        line = part = super().readline(LONGEST_LINE)
-        while len(part) == LONGEST_LINE and not part.endswith("\n"):
-            line, part = "\n", super().readline(LONGEST_LINE)
+        line = part = super().readline(MAX_LINE_CHARACTERS)
+        while len(part) == MAX_LINE_CHARACTERS and not part.endswith("\n"):
+            line, part = "\n", super().readline(MAX_LINE_CHARACTERS)
         return line
 
 
 class WindowsPipe(io.FileIO):
-    """Reports a closed pipe as every other system does."""
+    """An output file that raises BrokenPipeError when its pipe is closed.
+
+    Windows reports a closed pipe as EINVAL, unlike other systems.
+    """
 
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
@@ -43,9 +52,9 @@ class WindowsPipe(io.FileIO):
 
 
 def prepare_streams() -> None:
-    """Make sure that no byte in or out can raise an error."""
+    """Prevent errors from closed standard streams and from bad encodings."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # closed by the shell
+        if getattr(sys, name) is None:  # The shell closed this stream.
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     stdout = sys.__stdout__
     if sys.platform == "win32" and stdout and stdout is sys.stdout and (
@@ -62,11 +71,14 @@ def prepare_streams() -> None:
 
 
 def discard_output() -> None:
-    """Keep Python's last flush from failing on a closed pipe."""
+    """Redirect standard output to the null device.
+
+    Python flushes standard output at exit, which would fail on a closed pipe.
+    """
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def complain(message: str) -> None:
-    """Tell the user of a problem, on standard error."""
+def print_error(message: str) -> None:
+    """Print `message` on standard error, with the prefix "rps:"."""
     print("rps:", "\n".join(map(one_line, message.split("\n"))),
           file=sys.stderr)

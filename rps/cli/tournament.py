@@ -1,4 +1,4 @@
-"""rps tournament: rank many bots."""
+"""rps tournament: play bots against each other, and rank them."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -11,8 +11,8 @@ from rps.classroom.results.folder import wrote
 from rps.classroom.results.standings import Standings, aligned
 from rps.classroom.submissions.finder import use_sandbox
 from rps.classroom.tournament_steps import Tournament
-from rps.cli.options import Parser, describe_bots, opening, positive
-from rps.cli.streams import complain
+from rps.cli.options import Parser, describe_bots, nim_rows, positive_number
+from rps.cli.streams import print_error
 from rps.console.screen import show
 from rps.support.errors import UserError, require
 from rps.support.text import one_line
@@ -31,27 +31,27 @@ examples:
 
 
 def run(arguments: list[str]) -> None:
-    """Hold a tournament, and show its standings."""
+    """Run a tournament, and show its standings."""
     options = _parse(arguments)
     settings = checked_settings(options.game, options.rounds, options.rows,
                                 options.matches, options.seed, options.time,
                                 options.adapter, options.platform)
     require("a tournament", "rich", "jinja2")
     settings = settings._replace(sandbox=use_sandbox(
-        [options.whos, options.against], settings.game, options.sandbox))
-    resuming = ("The same command carries on from here." if options.out
-                else "With --out DIR, a tournament can be resumed.")
+        [options.entrants, options.against], settings.game, options.sandbox))
+    advice = ("The same command carries on from here." if options.out
+              else "With --out DIR, a tournament can be resumed.")
     try:
         with ProgressDisplay(options.playoff, bool(options.out)) as display:
             standings = Tournament(
-                options.whos, options.against, settings, display,
+                options.entrants, options.against, settings, display,
                 playoff=options.playoff
             ).play(options.jobs, options.scheduler, options.out)
     except KeyboardInterrupt:
-        complain(f"stopped. {resuming}")
+        print_error(f"stopped. {advice}")
         raise
     except ClusterFailed as failure:
-        raise UserError(f"{failure}. {resuming}") from None
+        raise UserError(f"{failure}. {advice}") from None
     _show(standings)
 
 
@@ -88,23 +88,23 @@ def _show(standings: Standings) -> None:
 def _parse(arguments: list[str]) -> Namespace:
     parser = Parser("rps tournament", "Play every bot against every other, "
                     "and rank them.", EPILOG)
-    parser.add("whos WHO", "the entrants (default: the built-in players)",
+    parser.add("entrants WHO", "the entrants (default: the built-in players)",
                nargs="*", default=[])
     parser.add("--against WHO", "play only this fixed field", nargs="+",
                default=[], action="extend")
     parser.add_game()
     parser.add("--rounds N", "rounds a match (default: 1,000); for Nim, games "
-               "from each opening (default: 100)", type=positive)
+               "from each opening (default: 100)", type=positive_number)
     parser.add("--rows 3,5,7", "a Nim opening; give it again for more",
-               type=opening, action="append")
+               type=nim_rows, action="append")
     parser.add("--matches N", "matches a pairing (default: "
                f"{FEWEST_A_PAIRING}, and more in a small field)",
-               type=positive)
+               type=positive_number)
     parser.add("--playoff", "play on among those who could be first, until "
                f"one is clearly best or they reach the cap: {MOST_GROWTH} "
                f"times --matches, and at least {MOST_GROWTH * FEWEST_MATCHES}")
     parser.add("--jobs N", "matches at once (default: one a core)",
-               type=positive)
+               type=positive_number)
     parser.add_bot_options("repeat a tournament, if its bots take their "
                            "chance from the seed")
     parser.add_class_options()
