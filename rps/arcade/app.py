@@ -1,4 +1,4 @@
-"""Arcade: the keys, and which page is showing."""
+"""The Textual app: its key bindings, and switching between pages."""
 
 import signal
 import sys
@@ -17,7 +17,7 @@ from textual.widget import Widget
 from textual.widgets import ContentSwitcher, OptionList
 
 from rps.arcade.card import Card
-from rps.arcade.controller import Session
+from rps.arcade.controller import Controller
 from rps.arcade.frame import KeyBar, StatusLine, Title
 from rps.arcade.match_view import Board
 from rps.arcade.pages import Ladder, Records
@@ -28,17 +28,24 @@ from rps.rules import MOVES
 from rps.support.advice import rps_command
 from rps.support.text import either
 
-LINGER = 1.2  # seconds for which the last round is shown, before the card
-PATIENCE = 0.04  # seconds, after which a bot is shown to be thinking
-ROOMY_COLUMNS, ROOMY_ROWS = 78, 23  # any fewer, and the layout is compact
-MIDNIGHT_WATCH = 30  # seconds between looks at the date
-SURE_OF_GIVING_UP = "To give up, press g again."
-INTERRUPTED = 130
+# How long the last round of a match is shown before the result card appears.
+LINGER = 1.2
+# How long a bot may think before the screen shows "Waiting for ...".
+THINKING_DELAY_SECONDS = 0.04
+# A terminal with fewer columns or rows than this gets the compact layout.
+MIN_FULL_COLUMNS, MIN_FULL_ROWS = 78, 23
+# The screen is refreshed this often, because the puzzles change at midnight.
+REFRESH_SECONDS = 30
+CONFIRM_GIVE_UP = "To give up, press g again."
+CTRL_C_EXIT_CODE = 130
 
 
 def key(name: str, action: str, label: str = "") -> Binding:
-    """Bind a key, in either case. With no label, the key bar leaves it out."""
-    # With priority, keys are handled as they come, and so in order.
+    """Bind a key in both lower and upper case.
+
+    A binding without a `label` is not shown in the key bar.
+    """
+    # Priority bindings are handled on arrival, which keeps keys in order.
     return Binding(f"{name},{name.upper()}", action, label, priority=True)
 
 
@@ -48,36 +55,51 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            *(key(name, f"choose({seat}, '{move}')", move.capitalize())
              for seat, names in ((1, "asd"), (2, "jkl"))
              for name, move in zip(names, MOVES)),
-           key("r", "again", "Rematch"),  # for two people, whose a is a move
-           # No move's letter follows, so one key too many does no harm.
+           # Two people press r for a rematch, because their a key is a move.
+           key("r", "again", "Rematch"),
+           # The keys below avoid r, p and s, so that typing an extra move
+           # after the last round does nothing.
            key("a", "rematch", "Rematch"), key("n", "next", "Next"),
            key("h", "hint", "Hint"), key("g", "give_up"),
            key("b", "open('board')", "Board"),
            key("c", "open('card')", "Card"), key("c", "copy", "Copy"),
            key("b", "back", "Back"), key("escape", "back")]
-OTHER_KEYS = [key("m", "mind", "Mind"), key("l", "open('ladder')", "Ladder"),
+OTHER_KEYS = [key("m", "toggle_mind", "Mind"),
+              key("l", "open('ladder')", "Ladder"),
               key("t", "open('records')", "Records"), key("q", "quit", "Quit"),
               key("ctrl+c", "interrupt"), key("ctrl+z", "suspend_process"),
-              key("up", "step(-1)"), key("down", "step(1)"),
-              key("left", "shift(-1)"), key("right", "shift(1)"),
+              key("up", "move_vertically(-1)"),
+              key("down", "move_vertically(1)"),
+              key("left", "move_sideways(-1)"),
+              key("right", "move_sideways(1)"),
               key("enter", "enter"),
               *(key(str(number % 10), f"pick({number})")
                 for number in range(1, 11))]
 
 
 @dataclass
-class Changed(Message):
-    """A match has moved on, or else its thread has met a bug."""
+class MatchChanged(Message):
+    """Posted by the match thread after each step of a match.
+
+    `crash` is the unexpected exception that the step raised, if any.
+    """
 
     crash: Exception | None
 
     def can_replace(self, message: Message) -> bool:
-        """Let a burst of rounds be drawn once."""
-        return isinstance(message, Changed) and not self.crash
+        """Return True if this message can be dropped for a later `message`.
+
+        Dropping messages lets a burst of rounds be drawn only once.
+        """
+        return isinstance(message, MatchChanged) and not self.crash
 
 
 class Arcade(App[None], inherit_bindings=False):
-    """Shows a Session, and passes the person's keys on to it."""
+    """The full-screen app.
+
+    It displays the state of a Controller, and forwards key presses to that
+    controller.
+    """
 
     CSS_PATH = "arcade.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [*BUTTONS, *OTHER_KEYS]
@@ -89,19 +111,23 @@ class Arcade(App[None], inherit_bindings=False):
                  seed: int | None = None,
                  people: tuple[str, str] | None = None) -> None:
         super().__init__(ansi_color=True)
-        self.theme = "ansi-dark"  # the terminal's own colours, even if light
-        self.session = Session(history, first, seed,
-                               lambda crash: self.post_message(Changed(crash)),
-                               people)
+        # Despite its name, this theme also suits a light terminal, because it
+        # uses the terminal's own colours.
+        self.theme = "ansi-dark"
+        self.session = Controller(
+            history, first, seed,
+            lambda crash: self.post_message(MatchChanged(crash)), people)
         self._page = "board"
-        self._ended: MatchState | None = None  # the last to get its card
+        # The latest match for which a result card has been scheduled.
+        self._last_ended_match: MatchState | None = None
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
             return super().get_driver_class()
-        from rps.arcade.driver import Terminal  # Windows cannot load it
+        # This module cannot be imported on Windows.
+        from rps.arcade.driver import ArcadeDriver
 
-        return Terminal
+        return ArcadeDriver
 
     def compose(self) -> ComposeResult:
         yield Title()
@@ -117,12 +143,13 @@ class Arcade(App[None], inherit_bindings=False):
         self._update()
         for scroller in self.query(VerticalScroll):
             self.watch(scroller, "show_vertical_scrollbar",
-                       self._mention_scrolling)
-        self.set_interval(MIDNIGHT_WATCH, self._update)
-        # Only then, so that an opponent's homework does not slow the start.
+                       self._update_scroll_hint)
+        self.set_interval(REFRESH_SECONDS, self._update)
+        # An opponent can be slow to set up, so draw the screen first.
         self.call_after_refresh(self.session.start)
         if sys.platform != "win32":
-            # The command's handlers would raise inside whatever task is on.
+            # Replace the command line's signal handlers, which would raise an
+            # exception inside whichever asyncio task happened to be running.
             for number in (signal.SIGTERM, signal.SIGHUP):
                 if callable(signal.getsignal(number)):
                     get_running_loop().add_signal_handler(
@@ -130,13 +157,15 @@ class Arcade(App[None], inherit_bindings=False):
 
     def on_resize(self, event: events.Resize) -> None:
         columns, rows = event.size
-        self.set_class(columns < ROOMY_COLUMNS or rows < ROOMY_ROWS, "compact")
+        is_small = columns < MIN_FULL_COLUMNS or rows < MIN_FULL_ROWS
+        self.set_class(is_small, "compact")
         self.call_after_refresh(self._update)
 
     def on_key(self, event: events.Key) -> None:
-        """Only a key that means nothing here comes this far."""
+        """Tell the user which keys work, when they press an unbound key."""
         if event.is_printable and self.is_running:
-            keys = [each.key[0] for row in self._offered()
+            # The binding for a letter looks like "r,R".
+            keys = [each.key[0] for row in self._key_bar_rows()
                     for each in row if each.key[1] == ","]
             self.query_one(StatusLine).hint = (
                 f"{event.character} does nothing here. Press {either(keys)}.")
@@ -149,34 +178,37 @@ class Arcade(App[None], inherit_bindings=False):
             self, event: OptionList.OptionSelected) -> None:
         self.action_pick(event.option_index + 1)
 
-    def on_changed(self, event: Changed) -> None:
+    def on_match_changed(self, event: MatchChanged) -> None:
         if event.crash:
             raise event.crash
         match = self.session.match
-        if match.is_over and match is not self._ended:
-            self._ended = match
-            self.set_timer(PATIENCE if match.failure else LINGER,
-                           partial(self._bring_card, match))
+        if match.is_over and match is not self._last_ended_match:
+            self._last_ended_match = match
+            delay = (THINKING_DELAY_SECONDS if match.failure
+                     else LINGER)
+            self.set_timer(delay, partial(self._show_card, match))
         self._update()
 
     def check_action(self, action: str,
                      parameters: tuple[object, ...]) -> bool:
+        """Return True if the action is available at the moment."""
         page, session = self._page, self.session
-        is_in_play, is_alone = page in ("board", "card"), not session.people
-        is_after_a_match = is_in_play and not session.wants_moves
+        is_match_page = page in ("board", "card")
+        is_solo = not session.people
+        is_after_a_match = is_match_page and not session.wants_moves
         match [action, *parameters]:
             case ["throw" | "choose", *_]:
-                return (is_in_play and session.wants_moves
-                        and is_alone == (action == "throw"))
+                return (is_match_page and session.wants_moves
+                        and is_solo == (action == "throw"))
             case ["rematch"]:
-                return is_in_play and is_alone
+                return is_match_page and is_solo
             case ["again"]:
-                return is_after_a_match and not is_alone
+                return is_after_a_match and not is_solo
             case ["give_up"]:
-                return is_in_play and session.wants_moves and bool(
+                return is_match_page and session.wants_moves and bool(
                     session.match.attempt)
             case ["hint"]:
-                return is_in_play and session.campaign.has_a_hint(
+                return is_match_page and session.campaign.has_a_hint(
                     session.match)
             case ["next"]:
                 return is_after_a_match and bool(session.next_opponent)
@@ -187,10 +219,10 @@ class Arcade(App[None], inherit_bindings=False):
             case ["open", "card"]:
                 return page == "board" and session.match.is_over
             case ["open", _]:
-                return is_alone
+                return is_solo
             case ["back"]:
-                return not is_in_play
-            case ["mind"]:
+                return not is_match_page
+            case ["toggle_mind"]:
                 return page == "board"
             case ["pick", _]:
                 return page == "ladder"
@@ -199,7 +231,7 @@ class Arcade(App[None], inherit_bindings=False):
     def action_throw(self, move: str) -> None:
         self.query_one(StatusLine).hint = ""
         self.session.throw(move)
-        self.set_timer(PATIENCE, self._update)
+        self.set_timer(THINKING_DELAY_SECONDS, self._update)
 
     def action_choose(self, seat: int, move: str) -> None:
         self.query_one(StatusLine).hint = ""
@@ -212,11 +244,11 @@ class Arcade(App[None], inherit_bindings=False):
 
     def action_give_up(self) -> None:
         status = self.query_one(StatusLine)
-        if status.hint == SURE_OF_GIVING_UP:
+        if status.hint == CONFIRM_GIVE_UP:
             status.hint = ""
             self.session.give_up()
         else:
-            status.hint = SURE_OF_GIVING_UP
+            status.hint = CONFIRM_GIVE_UP
 
     def action_copy(self) -> None:
         if attempt := self.session.match.attempt:
@@ -234,7 +266,8 @@ class Arcade(App[None], inherit_bindings=False):
         self._challenge(self.session.next_opponent)
 
     def action_pick(self, number: int) -> None:
-        numbered = dict(enumerate(self.session.campaign.opponents, start=1))
+        opponents = self.session.campaign.opponents
+        numbered = dict(enumerate(opponents, start=1))
         self._challenge(numbered.get(number))
 
     def action_open(self, page: str) -> None:
@@ -244,24 +277,33 @@ class Arcade(App[None], inherit_bindings=False):
         self._scroller.scroll_home(animate=False, immediate=True)
         self._update()
         match, bar = self.session.match, self.query_one(KeyBar)
-        bar.rows = self._offered()
-        # After a win, Enter goes on. After anything else, it tries again.
-        goes_on = bool(match.is_won and self.session.next_opponent)
-        bar.chosen = {"card": int(goes_on), "records": 0}.get(page, -1)
+        bar.rows = self._key_bar_rows()
+        if page == "card":
+            # Preselect the Next button after a win, and Rematch otherwise.
+            can_advance = match.is_won and self.session.next_opponent
+            bar.selected = 1 if can_advance else 0
+        else:
+            bar.selected = 0 if page == "records" else -1
         if page == "ladder":
             opponents = self.session.campaign.opponents
+            # Yesterday's puzzle may be missing from the list after midnight.
             self.query_one(Ladder).highlighted = (
                 opponents.index(match.opponent) if match.opponent in opponents
-                else 0)  # it was yesterday's puzzle
+                else 0)
 
     async def action_back(self) -> None:
         self.action_open("card" if self.session.match.is_over else "board")
 
-    def action_mind(self) -> None:
-        self.toggle_class("mindless")
+    def action_toggle_mind(self) -> None:
+        self.toggle_class("mind-hidden")
         self._update()
 
-    def action_step(self, step: int) -> None:
+    def action_move_vertically(self, step: int) -> None:
+        """Handle the up and down keys.
+
+        They move through the list of opponents, or scroll the page. On a page
+        that does not scroll, they select a button.
+        """
         scroller = self._scroller
         if isinstance(scroller, Ladder):
             scroller.highlighted = ((scroller.highlighted or 0) + step
@@ -269,24 +311,25 @@ class Arcade(App[None], inherit_bindings=False):
         elif scroller.max_scroll_y:
             scroller.scroll_relative(y=step, animate=False, immediate=True)
         else:
-            self.action_shift(step)
+            self.action_move_sideways(step)
 
-    def action_shift(self, step: int) -> None:
+    def action_move_sideways(self, step: int) -> None:
+        """Select the previous or next button, if a button is selected."""
         bar = self.query_one(KeyBar)
-        if bar.chosen >= 0:
-            bar.chosen = (bar.chosen + step) % len(bar.rows[0])
+        if bar.selected >= 0:
+            bar.selected = (bar.selected + step) % len(bar.rows[0])
 
     async def action_enter(self) -> None:
         bar = self.query_one(KeyBar)
         if self._page == "ladder":
             self.action_pick((self.query_one(Ladder).highlighted or 0) + 1)
-        elif bar.chosen >= 0:
-            await self.run_action(bar.rows[0][bar.chosen].action)
+        elif bar.selected >= 0:
+            await self.run_action(bar.rows[0][bar.selected].action)
         elif self.session.match.is_over:
             self.action_open("card")
 
     def action_interrupt(self) -> None:
-        self.exit(return_code=INTERRUPTED)
+        self.exit(return_code=CTRL_C_EXIT_CODE)
 
     @property
     def _scroller(self) -> Widget:
@@ -302,32 +345,37 @@ class Arcade(App[None], inherit_bindings=False):
             self.session.challenge(opponent)
             self.action_open("board")
 
-    def _bring_card(self, match: MatchState) -> None:
+    def _show_card(self, match: MatchState) -> None:
+        """Show the result of `match`, unless the user has moved on."""
         if (match is self.session.match and self._page == "board"
                 and self.is_running):
             self.action_open("card")
 
     def _update(self) -> None:
-        """Have what is on the screen read the session again."""
-        if not self.is_running:  # a timer may fire as the widgets are removed
+        """Refresh the visible widgets from the controller's current state."""
+        # A timer can fire during shutdown, while widgets are being removed.
+        if not self.is_running:
             return
         page = self.query_one(f"#{self._page}")
         assert isinstance(page, (Board, Card, Ladder, Records))
-        for part in (self.query_one(Title), page, self.query_one(StatusLine)):
-            part.follow(self.session)
-        self._mention_scrolling()
+        widgets = self.query_one(Title), page, self.query_one(StatusLine)
+        for widget in widgets:
+            widget.update_from(self.session)
+        self._update_scroll_hint()
         bar = self.query_one(KeyBar)
-        if bar.rows != (offered := self._offered()):
-            bar.rows, bar.chosen = offered, min(bar.chosen, 0)
+        if bar.rows != (rows := self._key_bar_rows()):
+            bar.rows, bar.selected = rows, min(bar.selected, 0)
 
-    def _mention_scrolling(self) -> None:
+    def _update_scroll_hint(self) -> None:
         if self.is_running:
             self.query_one(StatusLine).can_scroll = (
                 self._page != "ladder" and self._scroller.display
                 and self._scroller.show_vertical_scrollbar)
 
-    def _offered(self) -> list[list[Binding]]:
-        # On the board these two are no buttons, or a late click would hit one.
+    def _key_bar_rows(self) -> list[list[Binding]]:
+        """Return the bindings to show in each of the key bar's two rows."""
+        # Hide Rematch and Next on the board. Otherwise a click meant for a
+        # move could land on one of them just after the match ends.
         hidden = ("rematch", "again", "next") if self._page == "board" else ()
         return [
             [each for each in row if each.description

@@ -1,4 +1,4 @@
-"""The card on which a match ends, and the one on which the campaign does."""
+"""The result card, shown at the end of a match or of the whole campaign."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,15 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from rps.arcade.controller import Session
-from rps.arcade.drawing import GOLD, Part, line, mark, standing, verdict
+from rps.arcade.controller import Controller
+from rps.arcade.drawing import (
+    GOLD,
+    Part,
+    line,
+    mark,
+    overall_result,
+    result_banner,
+)
 from rps.arcade.match_view import ScorePanel
 from rps.campaign.match_state import GAME, STREAK, MatchState
 from rps.catalogue import LEARNER
@@ -23,11 +30,11 @@ from rps.support.text import one_line
 
 HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",
              "draw": "THE MATCH IS A TIE"}
-Sections = dict[str, str]  # text, by its heading
+Sections = dict[str, str]  # Maps each heading on the card to its text.
 
 
 class Card(VerticalScroll, can_focus=False):
-    """Sums up a match that is over."""
+    """The page that summarises a finished match."""
 
     def compose(self) -> ComposeResult:
         yield Static(id="headline")
@@ -35,19 +42,19 @@ class Card(VerticalScroll, can_focus=False):
         yield Static(id="marks")
         yield Static(id="findings")
 
-    def follow(self, session: Session) -> None:
-        match = session.match
+    def update_from(self, controller: Controller) -> None:
+        match = controller.match
         self.set_class(match.is_the_finale or match.is_cracked, "triumph")
-        self.query_one("#headline", Static).update(line(_headline(session)))
+        self.query_one("#headline", Static).update(line(_headline(controller)))
         self.query_one(ScorePanel).show(match)
         self.query_one("#marks", Static).update(
             Content(" ").join(line(mark(round_)) for round_ in match.rounds))
-        sections = (_finale(session) if match.is_the_finale
-                    else _duel(match) if session.people
-                    else _secret(session) if match.is_secret
-                    else _findings(match))
-        if (following := session.next_opponent) and match.is_won:
-            sections["Next"] = session.campaign.introduce(following)
+        sections = (_finale_sections(controller) if match.is_the_finale
+                    else _two_person_sections(match) if controller.people
+                    else _secret_rule_sections(controller) if match.is_secret
+                    else _match_sections(match))
+        if (following := controller.next_opponent) and match.is_won:
+            sections["Next"] = controller.campaign.introduce(following)
         gap = 0 if self.app.has_class("compact") or match.is_the_finale else 1
         table = Table.grid(Column(style="bold"), "", padding=(0, 1, gap, 0))
         for heading, text in sections.items():
@@ -56,12 +63,12 @@ class Card(VerticalScroll, can_focus=False):
         self.query_one("#findings", Static).update(table)
 
 
-def _headline(session: Session) -> Part:
-    match = session.match
+def _headline(controller: Controller) -> Part:
+    match = controller.match
     if match.failure:
         return "  MATCH ENDED EARLY  ", "bold reverse"
     if match.is_the_finale:
-        words = ("YOU BEAT THE LAST OPPONENT" if session.campaign.unbeaten
+        words = ("YOU BEAT THE LAST OPPONENT" if controller.campaign.unbeaten
                  else "CAMPAIGN COMPLETE")
     elif match.is_cracked:
         words = "SOLVED!" if match.opponent.puzzle else "CRACKED!"
@@ -69,11 +76,12 @@ def _headline(session: Session) -> Part:
         return ("  NOT SOLVED  " if match.opponent.puzzle
                 else "  NOT CRACKED YET  "), "bold reverse"
     else:
-        return verdict(match, standing(match.summary), HEADLINES)
+        return result_banner(match, overall_result(match.summary), HEADLINES)
     return f" ★ ★ ★  {words}  ★ ★ ★ ", f"bold reverse {GOLD}"
 
 
-def _findings(match: MatchState) -> Sections:
+def _match_sections(match: MatchState) -> Sections:
+    """Return the sections for an ordinary match against a bot."""
     sections, rounds = {"Cause": "\n".join(match.failure)}, match.rounds
     if rounds:
         wins, losses, draws, best_streak = summary = match.summary
@@ -81,57 +89,65 @@ def _findings(match: MatchState) -> Sections:
             f"Won {wins}, lost {losses}, drew {draws}. Win rate "
             f"{summary.win_percent:.1f}%. Best streak {best_streak}.")
         sections["Luck?"] = describe_luck(wins, losses)
-        # A pattern that wins is good play, and no flaw.
+        # Don't point out a winner's habits: a pattern that wins is not a flaw.
         if wins <= losses and len(rounds) >= FEWEST_ROUNDS:
             sections["Habits"] = "\n".join(habits_in_brief(rounds))
     return sections
 
 
-def _secret(session: Session) -> Sections:
-    match = session.match
+def _secret_rule_sections(controller: Controller) -> Sections:
+    """Return the sections for a puzzle, or an opponent with a secret rule."""
+    match = controller.match
     name = match.opponent.name
     if attempt := match.attempt:
-        return _puzzle(attempt, session.history.progress.facts.get(name, ""))
+        first_score = controller.history.progress.facts.get(name, "")
+        return _puzzle_sections(attempt, first_score)
     if match.is_cracked:
-        earned = session.history.progress.earned(name)
-        return session.campaign.revelation(match) | {
+        earned = controller.history.progress.earned(name)
+        return controller.campaign.revelation(match) | {
             "Earned": f"★ {name}, {earned}."}
-    hints = session.campaign.hints_taken(match)
-    if session.campaign.has_a_hint(match):
+    hints = controller.campaign.hints_taken(match)
+    if controller.campaign.has_a_hint(match):
         hints += " Press h for another." if hints else "Press h for a hint."
     return {"Streak": f"It takes {STREAK} wins in a row. Your best streak was "
             f"{match.summary.best_streak}.", "Hint": hints}
 
 
-def _puzzle(attempt: Try, first_score: str) -> Sections:
+def _puzzle_sections(attempt: Try, first_score: str) -> Sections:
     return {"Its rule": attempt.puzzle.rule(),
             "First score": one_line(first_score), "Par": attempt.afterword(),
             "To share": attempt.line_to_share(has_emoji_font())}
 
 
-def _finale(session: Session) -> Sections:
-    return {"Your run": session.campaign.describe_run("★", "○"),
-            **session.campaign.revelation(session.match),
+def _finale_sections(controller: Controller) -> Sections:
+    return {"Your run": controller.campaign.describe_run("★", "○"),
+            **controller.campaign.revelation(controller.match),
             "From now": "It keeps a straight face, and studies all that you "
             "have played."}
 
 
-def _duel(match: MatchState) -> Sections:
+def _two_person_sections(match: MatchState) -> Sections:
+    """Return the sections for a match between two people."""
     swapped = [Round(two, one, None) for one, two, _ in match.rounds]
-    calls = _calls(match.rounds), _calls(swapped)
-    easier = ("Neither was easier to predict" if calls[0] == calls[1] else
-              f"{match.names[calls[1] > calls[0]]} was easier to predict")
+    name1, name2 = match.names
+    predicted1 = _count_predicted_moves(match.rounds)
+    predicted2 = _count_predicted_moves(swapped)
+    if predicted1 == predicted2:
+        easier = "Neither"
+    else:
+        easier = name1 if predicted1 > predicted2 else name2
     return {"Luck?": describe_luck(*match.summary[:2]),
-            "Readable?": f"{easier}. A program that watched would have called "
-            f"{calls[0]} moves of {match.names[0]}'s, and {calls[1]} of "
-            f"{match.names[1]}'s."}
+            "Readable?": f"{easier} was easier to predict. A program that "
+            f"watched would have called {predicted1} moves of {name1}'s, and "
+            f"{predicted2} of {name2}'s."}
 
 
-def _calls(rounds: Sequence[Round]) -> int:
-    """Count the moves of player 1's that a new adaptive player foresees."""
-    watcher, right = GAME.players[LEARNER](), 0
+def _count_predicted_moves(rounds: Sequence[Round]) -> int:
+    """Count how many of player 1's moves a new adaptive player predicts."""
+    predictor, correct = GAME.players[LEARNER](), 0
     for number, (move, other, _) in enumerate(rounds):
-        forecast = watcher.forecast()
-        right += number > 0 and max(forecast, key=forecast.get) == move
-        watcher.learn(other, move)
-    return right
+        forecast = predictor.forecast()
+        if number > 0 and max(forecast, key=forecast.get) == move:
+            correct += 1
+        predictor.learn(other, move)
+    return correct

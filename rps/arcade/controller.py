@@ -1,4 +1,4 @@
-"""One visit to the arcade, from its first match to its summary."""
+"""Controller: plays the arcade's matches on a background thread."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -16,49 +16,59 @@ from rps.summary import summarize
 from rps.support.errors import UserError
 from rps.support.text import one_line
 
-GRACE = 1.0  # seconds for a bot to answer the last keys, once it is left
+# How long a bot has to answer the queued moves after the user leaves a match.
+GRACE = 1.0
 
 
-class Hand(Player):
-    """A person's seat."""
+class KeyPressPlayer(Player):
+    """Stands in for a person, and plays the move of the key they pressed."""
 
-    showing = "rock"
+    next_move = "rock"
 
     def move(self) -> str:
-        return self.showing
+        return self.next_move
 
 
-class Session:
-    """Starts against `first`: a guest, a name, or None to carry on.
+class Controller:
+    """Runs the matches of one arcade session, from launch to exit.
 
-    Or else it is for the two `people`, and keeps no record.
+    `first` is the first opponent: an outside bot's Opponent, the name of a
+    built-in player, or None to continue the campaign. If `people` gives two
+    names, those two people play each other instead, and nothing is saved.
 
-    Each step of a match is done in order on one other thread, so no bot holds
-    up a key. That thread then calls `tell`, with any bug that it has met.
+    The steps of a match run in order on one background thread, so a slow bot
+    never blocks the keyboard. After each step, that thread calls
+    `on_change(None)`. If the step raised an unexpected exception, the thread
+    first passes that exception to `on_change`.
     """
 
     def __init__(self, history: SavedRounds, first: Opponent | str | None,
                  seed: int | None,
-                 tell: Callable[[Exception | None], object],
+                 on_change: Callable[[Exception | None], object],
                  people: tuple[str, str] | None = None) -> None:
-        self.history, self._seed, self._tell = history, seed, tell
+        self.history, self._seed, self._on_change = history, seed, on_change
         self.people, self.campaign = people, Campaign(history, first)
-        self._hands = Hand(), Hand()
-        self.chosen: dict[int, str] = {}  # by seat, until both people have
+        self._humans = KeyPressPlayer(), KeyPressPlayer()
+        # With two people, holds each seat's move until both have chosen.
+        self.chosen_moves: dict[int, str] = {}
         if people:
-            first = Opponent(people[1], "", lambda seed, rounds: nullcontext(
-                self._hands[1]), is_a_person=True)
+            first = Opponent(
+                people[1], "",
+                lambda seed, rounds: nullcontext(self._humans[1]),
+                is_a_person=True)
         elif isinstance(first, Opponent):
             self.campaign.guests.append(first)
         else:
-            named = {each.name: each for each in self.campaign.built_in}
-            first = (named.get(first or "") or self.campaign.unbeaten
+            by_name = {each.name: each for each in self.campaign.built_in}
+            first = (by_name.get(first or "") or self.campaign.unbeaten
                      or self.campaign.ladder[-1])
         self._matches = [self._new_match(first)]
-        self.thrown: list[str] = []  # in this match, and perhaps yet to play
-        self._thread = ThreadPoolExecutor(1)
-        self._seat = ExitStack()  # keeps the opponent running
-        self._cut_short: set[int] = set()  # the numbers of those matches
+        # The user's moves in this match, including any that are still queued.
+        self.submitted_moves: list[str] = []
+        self._executor = ThreadPoolExecutor(1)
+        self._opponent_stack = ExitStack()  # Keeps the opponent running.
+        # The indexes of the matches in which a slow bot was killed.
+        self._killed_matches: set[int] = set()
 
     @property
     def match(self) -> MatchState:
@@ -66,34 +76,44 @@ class Session:
 
     @property
     def wants_moves(self) -> bool:
-        return len(self.thrown) < self.match.length and not self.match.is_over
+        return (len(self.submitted_moves) < self.match.length
+                and not self.match.is_over)
 
     @property
     def next_opponent(self) -> Opponent | None:
         return self.campaign.after(self.match.opponent)
 
     def start(self) -> None:
-        """Have the opponent take its seat, unless it has."""
-        self._later(self._start)
+        """Start the opponent in the background, unless it has started."""
+        self._queue_step(self._start)
 
     def choose(self, seat: int, move: str) -> None:
-        """Take one of two people's moves. It stays hidden until the other."""
-        self.chosen.setdefault(seat, move)
-        if len(self.chosen) == 2:
-            self.throw(self.chosen.pop(1), self.chosen.pop(2))
+        """Record one person's move, and play the round once both have chosen.
+
+        The first move stays hidden until the second is chosen.
+        """
+        self.chosen_moves.setdefault(seat, move)
+        if len(self.chosen_moves) == 2:
+            self.throw(self.chosen_moves.pop(1), self.chosen_moves.pop(2))
 
     def throw(self, move: str, other: str = "") -> None:
-        """Take the person's next move, and return at once."""
-        self.thrown.append(move)
-        self._later(lambda match: self._play(self._start(match), move, other))
+        """Queue a round with the user's `move`, and return without waiting.
+
+        `other` is the second person's move, if two people are playing.
+        """
+        self.submitted_moves.append(move)
+        self._queue_step(
+            lambda match: self._play(self._start(match), move, other))
 
     def challenge(self, opponent: Opponent) -> None:
-        """Leave the match in play, and start another."""
-        self._leave()
-        if opponent.puzzle:  # its try must have the moves that were thrown
-            self._thread.submit(lambda: None).result()
+        """Leave the current match, and start a match against `opponent`."""
+        self._leave_match()
+        if opponent.puzzle:
+            # A puzzle resumes from its saved moves, so wait until every queued
+            # move has been played and saved.
+            self._executor.submit(lambda: None).result()
         self._matches.append(match := self._new_match(opponent))
-        self.thrown = []
+        self.submitted_moves = []
         self.start()
         if match.attempt:
             for round_ in list(match.attempt.rounds):
@@ -106,17 +126,17 @@ class Session:
             return match
 
         if self.match.attempt:
-            self._later(step)
+            self._queue_step(step)
         else:
             self.campaign.take_hint(self.match.opponent.name)
 
     def give_up(self) -> None:
-        self._later(lambda match: match._replace(is_given_up=True))
+        self._queue_step(lambda match: match._replace(is_given_up=True))
 
     def close(self) -> str:
-        """Finish playing and saving, and return the summary."""
-        self._leave()
-        self._thread.shutdown()
+        """Finish playing and saving, and return a summary of the session."""
+        self._leave_match()
+        self._executor.shutdown()
         rounds = [each for match in self._matches for each in match.rounds]
         if self.people:
             wins, losses, *_ = summarize(rounds, seat=1)
@@ -133,7 +153,7 @@ class Session:
         failures = dict.fromkeys("\n".join(match.failure)
                                  for number, match in enumerate(self._matches)
                                  if match.failure
-                                 and number not in self._cut_short)
+                                 and number not in self._killed_matches)
         return "\n\n".join([*played, *failures, self.history.close()])
 
     def _new_match(self, opponent: Opponent) -> MatchState:
@@ -141,11 +161,13 @@ class Session:
             return MatchState(opponent, self.people, is_secret=False)
         return self.campaign.new_match(opponent)
 
-    def _later(self, step: Callable[[MatchState], MatchState]) -> None:
-        self._thread.submit(self._take_step, len(self._matches) - 1, step)
+    def _queue_step(self, step: Callable[[MatchState], MatchState]) -> None:
+        """Queue `step` to run on the current match in the background."""
+        self._executor.submit(self._run_step, len(self._matches) - 1, step)
 
-    def _take_step(self, number: int,
-                   step: Callable[[MatchState], MatchState]) -> None:
+    def _run_step(self, number: int,
+                  step: Callable[[MatchState], MatchState]) -> None:
+        """Apply `step` to match `number`, and store the resulting state."""
         match = self._matches[number]
         try:
             if not match.is_over:
@@ -154,35 +176,48 @@ class Session:
                     self.campaign.award(match)
                 self._matches[number] = match
                 if match.is_over:
-                    self._seat.close()
+                    self._opponent_stack.close()
         except UserError as error:
             cause = tuple(map(one_line, str(error).split("\n")))
             self._matches[number] = match._replace(failure=cause)
-        except Exception as crash:  # noqa: BLE001  # the screen raises it
-            self._tell(crash)
-        self._tell(None)
+        except Exception as crash:  # noqa: BLE001
+            # The app raises this exception again on the main thread.
+            self._on_change(crash)
+        self._on_change(None)
 
     def _start(self, match: MatchState) -> MatchState:
         if not match.is_ready:
-            self._player = MatchPlayer(self.campaign, match, self._hands[0],
-                                       self._seed, self._seat)
+            self._player = MatchPlayer(self.campaign, match, self._humans[0],
+                                       self._seed, self._opponent_stack)
         return match._replace(is_ready=True)
 
     def _play(self, match: MatchState, move: str, other: str) -> MatchState:
-        self._hands[0].showing, self._hands[1].showing = move, other
+        self._humans[0].next_move = move
+        self._humans[1].next_move = other
         return self._player.play_round(match)
 
-    def _leave(self) -> None:
-        """Let the moves already thrown be played, but not by a slow bot."""
-        left = self._thread.submit(self._seat.close)
-        watchdog = Thread(target=self._end_if_slow,
-                          args=[len(self._matches) - 1, left])
+    def _leave_match(self) -> None:
+        """Close the opponent once the queued moves have been played.
+
+        A bot that takes too long over those moves is killed.
+        """
+        closed = self._executor.submit(self._opponent_stack.close)
+        watchdog = Thread(target=self._kill_bot_if_slow,
+                          args=[len(self._matches) - 1, closed])
         watchdog.start()
-        self._thread.submit(watchdog.join)  # so that it ends no later bot
+        # Make the next match wait for the watchdog to finish, so that the
+        # watchdog cannot kill that match's bot.
+        self._executor.submit(watchdog.join)
 
-    def _end_if_slow(self, number: int, left: Future[None]) -> None:
-        while not wait([left], GRACE).done:
-            from rps.bots.runner.launch import launcher  # slow to load
+    def _kill_bot_if_slow(self, number: int, closed: Future[None]) -> None:
+        """Kill the bot of match `number` if it is slow to finish its moves.
 
-            self._cut_short.add(number)
+        The `closed` future completes when the bot has finished and been
+        closed.
+        """
+        while not wait([closed], GRACE).done:
+            # Imported here because it is slow to load.
+            from rps.bots.runner.launch import launcher
+
+            self._killed_matches.add(number)
             launcher.close()

@@ -1,4 +1,7 @@
-"""What every page is drawn with. Content never reads text as markup."""
+"""Helpers for drawing text and charts on every page.
+
+They build Textual Content objects, so text is never interpreted as markup.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -12,15 +15,18 @@ from rps.rules import Round
 from rps.stats.overview import running_lead, sampled
 from rps.summary import Summary, result
 
-# The terminal's own colours, which suit its background, light or dark.
+# ANSI colours come from the terminal's palette, so they suit its background.
 YOURS, THEIRS = "ansi_cyan", "ansi_magenta"
 GOOD, BAD, GOLD, FAINT = "ansi_green", "ansi_red", "ansi_yellow", "dim"
 COLOURS = {"win": GOOD, "loss": BAD, "draw": ""}
-MARKS = {"win": "▲", "loss": "▼", "draw": "="}  # never colour alone
-WIDE = 60  # columns, from which a bar has room for its long form
-RISING = " ▁▂▃▄▅▆▇█"  # by eighths
+# Each result has a symbol, so that colour is never the only way to tell.
+MARKS = {"win": "▲", "loss": "▼", "draw": "="}
+# The title and key bar use their long forms in at least this many columns.
+MIN_WIDE_COLUMNS = 60
+BLOCKS_BY_HEIGHT = " ▁▂▃▄▅▆▇█"  # Indexed by height, in eighths of a cell.
 
-Part = Content | str | tuple[str, str]  # the last is text and its style
+# A piece of a line. The tuple form is (text, style).
+Part = Content | str | tuple[str, str]
 
 
 def line(*parts: Part) -> Content:
@@ -32,7 +38,7 @@ def stack(lines: Iterable[Part]) -> Content:
 
 
 def fitted(part: Part, width: int) -> Content:
-    """Pad or cut to exactly `width` columns."""
+    """Pad or truncate `part` to exactly `width` columns."""
     return line(part).truncate(max(1, width), ellipsis=True, pad=True)
 
 
@@ -43,12 +49,15 @@ def centred(part: Part, width: int) -> Content:
 
 
 def spread(left: Part, right: Part, width: int) -> Content:
-    """Put one part at each end of a line. The left gives way."""
+    """Left-align `left` and right-align `right` on one line.
+
+    If there is not room for both, `left` is truncated.
+    """
     return fitted(left, width - line(right).cell_length) + line(right)
 
 
 def clickable(content: Content, key: str) -> Content:
-    """Make a click on `content` do what `key` does."""
+    """Make a click on `content` act like a press of `key`."""
     return content.stylize(Style.from_meta({"key": key}))
 
 
@@ -57,8 +66,8 @@ def bar(share: float, width: int, style: str) -> Content:
     return line(("▆" * filled, style), ("▁" * (width - filled), FAINT))
 
 
-def standing(summary: Summary) -> str:
-    """Return "win", "loss" or "draw", by who has won more rounds."""
+def overall_result(summary: Summary) -> str:
+    """Return "win", "loss" or "draw", by comparing total wins and losses."""
     if summary.wins == summary.losses:
         return "draw"
     return "win" if summary.wins > summary.losses else "loss"
@@ -71,7 +80,10 @@ def mark(round_: Round) -> Part:
 
 def match_chart(rounds: Sequence[Round], length: int, width: int,
                 height: int) -> Content:
-    """Chart the lead in a match, along a line of each round's result."""
+    """Draw a bar chart of player 1's lead in a match of `length` rounds.
+
+    The axis has a symbol for each round's result.
+    """
     step = max(1, width // length)
     thickness = max(1, step - 1)
     marks = [*map(mark, rounds), *[("·", FAINT)] * (length - len(rounds))]
@@ -84,13 +96,16 @@ def match_chart(rounds: Sequence[Round], length: int, width: int,
 
 
 def long_chart(rounds: Sequence[Round], width: int, height: int) -> Content:
-    """Chart the lead over any number of rounds."""
+    """Draw a bar chart of player 1's lead, sampled to fit `width` columns."""
     return stack(_chart(sampled(running_lead(rounds), width),
                         line(("─" * width, FAINT)), height))
 
 
 def _chart(leads: Sequence[int], axis: Content, height: int) -> list[Content]:
-    """Draw a column for each lead, above or below the axis."""
+    """Return the lines of a bar chart that has one column for each lead.
+
+    Positive leads rise above the axis, and negative leads hang below it.
+    """
     rows = height - 1
     if rows < 2:
         return [axis]
@@ -99,34 +114,47 @@ def _chart(leads: Sequence[int], axis: Content, height: int) -> list[Content]:
     below = rows - above
     scale = 8 * min(1, above / top, below / bottom)
     eighths = [round(lead * scale) for lead in leads]
-    return [*(_row(_rising(each - 8 * row) for each in eighths)
+    return [*(_row(_cell_above_axis(each - 8 * row) for each in eighths)
               for row in reversed(range(above))),
             axis,
-            *(_row(_hanging(-each - 8 * row) for each in eighths)
+            *(_row(_cell_below_axis(-each - 8 * row) for each in eighths)
               for row in range(below))]
 
 
 def _row(cells: Iterable[tuple[str, str]]) -> Content:
-    """Join cells, with one span for each run of a style: that is quicker."""
+    """Join (text, style) cells into a line.
+
+    Neighbouring cells of the same style share one span, which is quicker to
+    draw.
+    """
     return line(*(("".join(text for text, _ in run), style)
                   for style, run in groupby(cells, key=itemgetter(1))))
 
 
-def _rising(eighths: int) -> tuple[str, str]:
-    return RISING[min(max(eighths, 0), 8)], GOOD
+def _cell_above_axis(eighths: int) -> tuple[str, str]:
+    """Return one cell of a rising bar. `eighths` is how full the cell is."""
+    return BLOCKS_BY_HEIGHT[min(max(eighths, 0), 8)], GOOD
 
 
-def _hanging(eighths: int) -> tuple[str, str]:
-    if 0 < eighths < 8:  # no characters hang so, but rising ones can reverse
-        return RISING[8 - eighths], f"reverse {BAD}"
+def _cell_below_axis(eighths: int) -> tuple[str, str]:
+    """Return one cell of a falling bar. `eighths` is how full the cell is."""
+    if 0 < eighths < 8:
+        # There is no full set of block characters that fill from the top, so
+        # draw the empty part of the cell in reverse video.
+        return BLOCKS_BY_HEIGHT[8 - eighths], f"reverse {BAD}"
     return "█" if eighths > 0 else " ", BAD
 
 
-def verdict(match: MatchState, outcome: str, words: dict[str, str]) -> Part:
-    """Give the `words` for an outcome, or say which of two people has won."""
+def result_banner(match: MatchState, outcome: str,
+                  words: dict[str, str]) -> Part:
+    """Return a coloured banner that announces `outcome`.
+
+    The text is `words[outcome]`, except that a win or loss between two people
+    names the winner.
+    """
     if match.opponent.is_a_person and outcome != "draw":
         colour = YOURS if outcome == "win" else THEIRS
-        return (f" {match.names[outcome == 'loss']} WINS ",
-                f"bold reverse {colour}")
+        winner = match.names[0] if outcome == "win" else match.names[1]
+        return f" {winner} WINS ", f"bold reverse {colour}"
     return (f" {MARKS[outcome]} {words[outcome]} ",
             f"bold reverse {COLOURS[outcome]}")

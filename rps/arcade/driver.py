@@ -1,4 +1,4 @@
-"""Textual's driver for Linux and macOS, made to survive its terminal."""
+"""A Textual driver for Linux and macOS that copes with a closed terminal."""
 
 import io
 import os
@@ -12,8 +12,11 @@ from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 
-class Screen(io.TextIOWrapper):
-    """An error would kill the writing thread, and so block the arcade."""
+class ErrorIgnoringWriter(io.TextIOWrapper):
+    """A text stream that ignores write errors.
+
+    An error would kill Textual's writer thread, and the app would then hang.
+    """
 
     def write(self, text: str) -> int:
         with suppress(OSError):
@@ -25,13 +28,13 @@ class Screen(io.TextIOWrapper):
             super().flush()
 
 
-class Terminal(LinuxDriver):
-    """Takes any byte for a key, and exits when the terminal closes."""
+class ArcadeDriver(LinuxDriver):
+    """Accepts input that is not UTF-8, and exits when the terminal closes."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._file = Screen(io.BufferedWriter(io.FileIO(2, "w", False)),
-                            "utf-8", "replace")
+        self._file = ErrorIgnoringWriter(
+            io.BufferedWriter(io.FileIO(2, "w", False)), "utf-8", "replace")
 
     def run_input_thread(self) -> None:
         parser = XTermParser()
@@ -41,12 +44,14 @@ class Terminal(LinuxDriver):
                 if select([self.fileno], [], [], 0.1)[0]:
                     if not (data := os.read(self.fileno, 4096)):
                         raise EOFError
-                    text = decode(data)  # none, for a part of a character
+                    # The text is empty if only part of a character arrived.
+                    text = decode(data)
                     for event in parser.feed(text) if text else ():
                         self.process_message(event)
                 for event in parser.tick():
                     self.process_message(event)
             return
-        for stream in (1, 2):  # the terminal has closed
+        # The terminal has closed. Discard any further output, and exit.
+        for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         self._app.call_later(self._app.exit, None, 128 + signal.SIGHUP)

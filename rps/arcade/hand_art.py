@@ -1,10 +1,13 @@
-"""Each hand in two sizes, drawn two dots to a character."""
+"""Pixel art for each move's hand, in two sizes.
+
+Each character on the screen shows two pixels, one above the other.
+"""
 
 from functools import cache
 
 from rps.rules import MOVES
 
-# Rock, paper and scissors, side by side, as the left player shows them.
+# Each sheet has the left player's rock, paper and scissors, side by side.
 LARGE = """
 .....................  .....................  .....................
 ........######.......  ........####.........  ................####.
@@ -36,7 +39,7 @@ BLOCKS = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 @cache
 def hand(move: str, sheet: str) -> list[str]:
-    """Return the lines of one hand from the sheet LARGE or SMALL."""
+    """Return the lines that draw `move`, from the LARGE or SMALL `sheet`."""
     dots = [line.split()[MOVES.index(move)]
             for line in sheet.strip().splitlines()]
     return ["".join(BLOCKS[top + bottom] for top, bottom in zip(upper, lower))

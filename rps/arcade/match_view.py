@@ -1,4 +1,4 @@
-"""The match in play: the score, the hands, the lead and the bot's mind."""
+"""The page for a match in progress, and the widgets on that page."""
 
 from itertools import groupby
 
@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Digits, Label, Static
 
 from rps.arcade import drawing
-from rps.arcade.controller import Session
+from rps.arcade.controller import Controller
 from rps.arcade.drawing import FAINT, THEIRS, YOURS, Part, line, stack
 from rps.arcade.hand_art import LARGE, SMALL, hand
 from rps.campaign.match_state import MatchState, Reveal
@@ -23,38 +23,43 @@ from rps.support.text import counted
 
 VERDICTS = {"win": "YOU WIN", "loss": "YOU LOSE", "draw": "DRAW"}
 PLURALS = {"win": "wins", "loss": "losses"}
-SHAKES, SHAKE_SECONDS = 4, 0.06  # up, down, up and down
-LATEST_OF_A_TELL = 4  # rounds, so that all three tells fit the panel
+# Before a round is revealed, the fists move up, down, up and down.
+SHAKE_FRAMES, SHAKE_SECONDS = 4, 0.06
+# A puzzle's rounds are listed in groups, such as "When it blinks". This limit
+# lets three groups fit in the side panel.
+MAX_ROUNDS_PER_CASE = 4
 
 
 class Board(Container):
-    """The page of a match in play."""
+    """Shows the score, both hands, a chart and the opponent's reasoning."""
 
     def compose(self) -> ComposeResult:
         yield Container(ScorePanel(), Stage(), Chart(), id="table")
         yield VerticalScroll(ForecastBars(), Static(id="thoughts"), id="mind",
                              can_focus=False)
 
-    def follow(self, session: Session) -> None:
-        match, stage = session.match, self.query_one(Stage)
+    def update_from(self, controller: Controller) -> None:
+        match, stage = controller.match, self.query_one(Stage)
         self.query_one(ScorePanel).show(match)
         self.query_one(Chart).match = match
-        waiting = () if match.is_over else session.thrown[len(match.reveals):]
-        stage.waiting = next(iter(waiting), "")
-        stage.match, stage.ready = match, set(session.chosen)
-        is_open = not (match.is_secret or session.people)
-        self.query_one(ForecastBars).reveals = match.reveals if is_open else ()
+        queued = controller.submitted_moves[len(match.reveals):]
+        stage.pending_move = queued[0] if queued and not match.is_over else ""
+        stage.match, stage.ready_seats = match, set(controller.chosen_moves)
+        shows_mind = not (match.is_secret or controller.people)
+        self.query_one(ForecastBars).reveals = (
+            match.reveals if shows_mind else ())
         self.query_one("#thoughts", Static).update(
-            _thoughts(match) if is_open else _evidence(session))
+            _thoughts(match) if shows_mind else _rounds_so_far(controller))
         mind = self.query_one("#mind")
-        mind.border_title = Content(f"Mind of {match.names[1]}" if is_open
-                                    else "So far")
-        if not (is_open or match.opponent.puzzle):  # the latest round is last
+        mind.border_title = Content(
+            f"Mind of {match.names[1]}" if shows_mind else "So far")
+        if not (shows_mind or match.opponent.puzzle):
+            # Keep the latest round in view at the bottom of the list.
             mind.scroll_end(animate=False)
 
 
 class ScorePanel(Horizontal):
-    """Each side's wins: in large digits, or on one line if room is short."""
+    """Shows each side's wins in large digits, or on one line if compact."""
 
     def compose(self) -> ComposeResult:
         yield Label(classes="yours")
@@ -77,82 +82,98 @@ class ScorePanel(Horizontal):
 
 
 class Stage(Widget):
-    """Both hands, and the result."""
+    """Shows both players' hands, and the result of the latest round."""
 
     match: reactive[MatchState | None] = reactive(None)
-    waiting = reactive("")  # a move that the opponent has yet to answer
-    ready: reactive[set[int]] = reactive(set)  # of two people, who has chosen
-    shakes = reactive(0)  # that are left, before the hands show
+    # The user's move, while the opponent is still choosing a reply.
+    pending_move = reactive("")
+    # When two people play, the seats of those who have chosen a move.
+    ready_seats: reactive[set[int]] = reactive(set)
+    # The number of animation frames left before the moves are revealed.
+    frames_left = reactive(0)
 
     def on_mount(self) -> None:
-        self._shaker = self.set_interval(SHAKE_SECONDS, self._shake,
-                                         pause=True)
+        self._shake_timer = self.set_interval(
+            SHAKE_SECONDS, self._shake, pause=True)
 
     def watch_match(self, old: MatchState | None,
                     match: MatchState | None) -> None:
         if old and match and old.reveals != match.reveals:
-            # Only for one round, with none behind it: no key ever waits.
-            is_calm = (len(match.reveals) == len(old.reveals) + 1
-                       and not (self.waiting or self.shakes))
-            self.shakes = SHAKES if is_calm else 0
-            self._shaker.reset()
+            # Animate only a single new round with no other round under way, so
+            # that the animation never delays someone who types quickly.
+            should_animate = (len(match.reveals) == len(old.reveals) + 1
+                              and not (self.pending_move or self.frames_left))
+            self.frames_left = SHAKE_FRAMES if should_animate else 0
+            self._shake_timer.reset()
 
     def _shake(self) -> None:
-        self.shakes = max(0, self.shakes - 1)
-        if not self.shakes:
-            self._shaker.pause()
+        self.frames_left = max(0, self.frames_left - 1)
+        if not self.frames_left:
+            self._shake_timer.pause()
 
     def render(self) -> Content:
         if not (match := self.match):
             return line()
         yours = theirs = ""
-        is_duel = match.opponent.is_a_person
-        if is_duel and (self.ready or not match.reveals):
-            is_roomy = self.size.width > len("".join(match.names)) + 30
+        has_two_people = match.opponent.is_a_person
+        if has_two_people and (self.ready_seats or not match.reveals):
+            is_wide = self.size.width > len("".join(match.names)) + 30
+            done_text = " has chosen" if is_wide else ""
+            waiting_text = " is choosing" if is_wide else ""
             words = Content("   ").join(
-                line((f"✓ {name}", "bold"), " has chosen" * is_roomy)
-                if seat in self.ready
-                else line(f"… {name}", " is choosing" * is_roomy)
+                line((f"✓ {name}", "bold"), done_text)
+                if seat in self.ready_seats
+                else line(f"… {name}", waiting_text)
                 for seat, name in enumerate(match.names, start=1))
-        elif self.waiting and not is_duel:
-            yours = self.waiting
+        elif self.pending_move and not has_two_people:
+            yours = self.pending_move
             words = line((f"Waiting for {match.names[1]}…", "italic"))
         elif match.reveals:
             yours, theirs, _ = last = match.reveals[-1].round_
             outcome = result(last, 1)
-            words = line(drawing.verdict(match, outcome, VERDICTS),
+            words = line(drawing.result_banner(match, outcome, VERDICTS),
                          f" {reason(last, CLASSIC)}")
         elif match.failure:
             words = line(f"{match.names[1]} could not play")
         else:
             words = line(("Your move: press r, p or s", "bold"))
         width, height = self.size
-        rows = [one + two for one, two in zip(self._side(yours, YOURS, 1),
-                                              self._side(theirs, THEIRS, -1))]
-        goal = ([drawing.centred(_goal(match), width)] if match.is_secret
+        left = self._draw_hand(yours, YOURS, mirrored=False)
+        right = self._draw_hand(theirs, THEIRS, mirrored=True)
+        rows = [one + two for one, two in zip(left, right)]
+        goal = ([drawing.centred(_goal_line(match), width)] if match.is_secret
                 else [])
         return stack([*goal, *rows[:max(0, height - 1 - len(goal))],
                       drawing.centred(words, width)])
 
-    def _side(self, move: str, colour: str, facing: int) -> list[Content]:
-        """Draw one hand over its name. With no move yet, it is a faint fist.
+    def _draw_hand(self, move: str, colour: str,
+                   mirrored: bool) -> list[Content]:
+        """Draw one player's hand, with the name of the move beneath it.
 
-        A `facing` of -1 mirrors it all, so the name is written backwards.
+        If `move` is empty, the hand is a faint fist.
         """
         width, height = self.size
         half = width // 2
-        rows = hand("rock" if self.shakes else move or "rock",
+        rows = hand("rock" if self.frames_left else move or "rock",
                     LARGE if width >= 46 and height >= 8 else SMALL)
-        if self.shakes % 2:
+        if self.frames_left % 2:
             rows = [*rows[1:], ""]
-        name = "" if self.shakes else move or "?"
-        rows = [*rows, name[::facing].center(len(rows[0]))]
-        return [line((f"{row}  ".rjust(half)[-half:][::facing],
-                      colour if move else FAINT)) for row in rows]
+        name = "" if self.frames_left else move or "?"
+        if mirrored:
+            # Reverse the name in advance, so that mirroring restores it.
+            name = name[::-1]
+        rows = [*rows, name.center(len(rows[0]))]
+        rows = [f"{row}  ".rjust(half)[-half:] for row in rows]
+        if mirrored:
+            rows = [row[::-1] for row in rows]
+        return [line((row, colour if move else FAINT)) for row in rows]
 
 
 class Chart(Widget):
-    """The lead after each round, under the lead and the streak now."""
+    """Charts the lead after each round.
+
+    The border's title gives the current lead and streak.
+    """
 
     match: reactive[MatchState | None] = reactive(None)
 
@@ -161,15 +182,15 @@ class Chart(Widget):
         results = [result(round_, 1) for round_ in reversed(rounds)]
         lead = results.count("win") - results.count("loss")
         last, run = next(groupby(results), ("draw", []))
-        run_of = (("No streak", FAINT) if last == "draw" else (
+        streak_label = (("No streak", FAINT) if last == "draw" else (
             f"Streak: {counted(len(list(run)), last, PLURALS[last])}",
             drawing.COLOURS[last]))
-        self.border_title = line(
-            (f"Lead {lead:+}" if lead else "Level", "bold"), " · ", run_of)
+        lead_label = f"Lead {lead:+}" if lead else "Level"
+        self.border_title = line((lead_label, "bold"), " · ", streak_label)
         if match and match.opponent.is_a_person:
+            leader = match.names[1] if lead < 0 else match.names[0]
             self.border_title = line(
-                f"{match.names[lead < 0]} leads by {abs(lead)}" if lead
-                else "Level")
+                f"{leader} leads by {abs(lead)}" if lead else "Level")
 
     def render(self) -> Content:
         if not (match := self.match):
@@ -178,7 +199,10 @@ class Chart(Widget):
 
 
 class ForecastBars(Widget):
-    """What the opponent expected of the last round. Never the coming one."""
+    """Shows the opponent's forecast of the user's move in the last round.
+
+    The forecast for the next round is never shown.
+    """
 
     reveals: reactive[tuple[Reveal, ...]] = reactive(())
 
@@ -195,25 +219,28 @@ class ForecastBars(Widget):
             moves = [each.round_.move2 for each in self.reveals]
             shares = {move: moves.count(move) / len(moves) for move in MOVES}
             title, played = "No forecast. Its moves", round_.move2
-        calls = self._calls()
-        tally = f"Called {sum(calls)} of {len(calls)}" if calls else ""
+        results = self._prediction_results()
+        tally = f"Called {sum(results)} of {len(results)}" if results else ""
         if height <= 2:
             return stack([
                 drawing.spread((title, f"bold {THEIRS}"), f"{tally} ", width),
-                line(*(_share(move[0], shares[move], move == played,
-                              width // 3 - 1) + " " for move in MOVES))])
+                line(*(_percentage_bar(move[0], shares[move], move == played,
+                                       width // 3 - 1) + " "
+                       for move in MOVES))])
         return stack([
             (title, "bold"),
-            *(_share(f"{move:<8}", shares[move], move == played, width)
+            *(_percentage_bar(f"{move:<8}", shares[move], move == played,
+                              width)
               for move in MOVES), "",
-            (f"{tally} this match", "bold") if calls else "No call yet",
-            line(*(("●", THEIRS) if call else ("○", FAINT)
-                   for call in calls))])
+            (f"{tally} this match", "bold") if results else "No call yet",
+            line(*(("●", THEIRS) if was_right else ("○", FAINT)
+                   for was_right in results))])
 
-    def _calls(self) -> list[bool]:
-        """Say, of each call, whether it was right. An even forecast is none.
+    def _prediction_results(self) -> list[bool]:
+        """Return whether each of the opponent's predictions was correct.
 
-        A player that has no forecast calls a move by playing what beats it.
+        A forecast that rates all moves equally is skipped. An opponent that
+        makes no forecast counts as correct in each round that it won.
         """
         return [max(forecast, key=forecast.__getitem__) == round_.move1
                 if forecast else round_.winner == 2
@@ -222,7 +249,10 @@ class ForecastBars(Widget):
 
 
 def _thoughts(match: MatchState) -> Content:
-    """Give the opponent's own words on the last round."""
+    """Return the opponent's explanation of its last move.
+
+    Before the first round, return a description of the opponent instead.
+    """
     if not match.reveals:
         return line(f"It {match.opponent.description}.\n",
                     ("After each round, see here what it was thinking."
@@ -232,14 +262,14 @@ def _thoughts(match: MatchState) -> Content:
                 else (f"{match.names[1]} gives no reason.", FAINT))
 
 
-def _evidence(session: Session) -> Content:
-    """Lay out what the person has seen, and no more than that."""
-    match = session.match
-    today, rounds = match.opponent.puzzle, match.rounds
-    hints = session.campaign.hints_taken(match) if match.is_secret else ""
+def _rounds_so_far(controller: Controller) -> Content:
+    """List the rounds and hints so far, without revealing any secret rule."""
+    match = controller.match
+    puzzle, rounds = match.opponent.puzzle, match.rounds
+    hints = controller.campaign.hints_taken(match) if match.is_secret else ""
     lines: list[Part] = [(hints, "italic")] if hints else []
-    if today and rounds:
-        lines += _by_case(today, rounds)
+    if puzzle and rounds:
+        lines += _rounds_by_case(puzzle, rounds)
     elif rounds and match.opponent.is_the_last_step:
         lines.append(("     Said You      It", FAINT))
         lines += [line(f"{number:>2} ", drawing.mark(round_),
@@ -252,46 +282,58 @@ def _evidence(session: Session) -> Content:
         lines += [line(f"{number:>2} ", drawing.mark(round_),
                        f" {round_.move1:<9}{round_.move2}")
                   for number, round_ in enumerate(rounds, start=1)]
-    elif match.is_secret and not today:
-        lines.append(f"{session.campaign.opening(match.opponent)}\n\n"
+    elif match.is_secret and not puzzle:
+        lines.append(f"{controller.campaign.opening(match.opponent)}\n\n"
                      "Each round will be listed here.")
-    if today:  # which stays at hand, under the evidence
-        lines += [""] * bool(lines) + [today.opening.replace("  - ", "• "),
-                                       "To give up, press g."]
+    if puzzle:
+        # Keep the puzzle's instructions available beneath the rounds.
+        if lines:
+            lines.append("")
+        lines += [puzzle.opening.replace("  - ", "• "), "To give up, press g."]
     return stack(lines)
 
 
-def _by_case(puzzle: Puzzle, rounds: list[Round]) -> list[Part]:
-    """Show the latest rounds of each case, with the coming one first."""
-    def before(moves: list[str]) -> str:
+def _rounds_by_case(puzzle: Puzzle, rounds: list[Round]) -> list[Part]:
+    """List a puzzle's latest rounds, grouped by case.
+
+    A case is a condition that the puzzle's rule can depend on, such as the
+    opponent blinking. The cases that apply to the next round come first.
+    """
+    def format_moves(moves: list[str]) -> str:
         if len(moves) == 1:
             return f"{moves[0]:<9}"
         return f"{' then '.join(move[0] for move in moves):<9}"
 
-    coming = [] if puzzle.is_over(rounds) else puzzle.cases(rounds)
+    next_cases = [] if puzzle.is_over(rounds) else puzzle.cases(rounds)
     by_case = puzzle.by_case(rounds)
     lines: list[Part] = [("You had  It had   Then it", FAINT)]
-    for case in sorted(by_case, key=lambda case: case not in coming):
+    for case in sorted(by_case, key=lambda case: case not in next_cases):
         lines.append((f"When it {case}", "bold"))
-        lines += [before(yours) + before(its) + move
-                  for yours, its, move in by_case[case][-LATEST_OF_A_TELL:]]
+        latest = by_case[case][-MAX_ROUNDS_PER_CASE:]
+        lines += [format_moves(yours) + format_moves(its) + move
+                  for yours, its, move in latest]
     return lines
 
 
-def _goal(match: MatchState) -> Content:
-    """Show the streak so far, after a puzzle's coming tell."""
-    wins, today = streak(match.rounds), match.opponent.puzzle
+def _goal_line(match: MatchState) -> Content:
+    """Return the line above the hands, which ends with the winning streak.
+
+    The line starts with a clue to the opponent's next move if there is a clue,
+    and with the goal of the match otherwise.
+    """
+    wins, puzzle = streak(match.rounds), match.opponent.puzzle
     words = f"Win {match.streak_needed} in a row"
-    if today and not match.is_over:
-        words = (f"{'It' if today.is_hard else 'Now it'} "
-                 f"{today.tells[len(match.rounds)]}.")
+    if puzzle and not match.is_over:
+        words = (f"{'It' if puzzle.is_hard else 'Now it'} "
+                 f"{puzzle.tells[len(match.rounds)]}.")
     elif match.slip and not match.is_over:
         words = f"“I expect {match.slip}!”"
     return line((words, "bold"), "  ", ("● " * wins, drawing.GOOD),
                 ("○ " * (match.streak_needed - wins), FAINT))
 
 
-def _share(label: str, share: float, was_played: bool, width: int) -> Content:
+def _percentage_bar(label: str, share: float, was_played: bool,
+                    width: int) -> Content:
     words = line(f"{'▸' if was_played else ' '}{label}{share:>5.0%} ")
     return words.stylize("bold" if was_played else "") + drawing.bar(
         share, width - words.cell_length, THEIRS)

@@ -1,4 +1,4 @@
-"""Someone else's bot, as an opponent in the arcade."""
+"""Loads someone else's bot as an opponent in the arcade."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,15 +14,19 @@ from rps.support.text import one_line
 
 def guest(who: str, seconds: float | None = None,
           sandbox: bool | None = None) -> Opponent:
-    """Find someone else's bot, or refuse with the cause."""
+    """Return an Opponent that runs the bot named by `who`, such as a path.
+
+    `seconds` is the bot's time limit. Raise UserError if the bot cannot be
+    found.
+    """
     options = RunOptions(GAME.name, seconds,
                          sandbox=use_sandbox([[who]], GAME.name, sandbox))
     bot = find_one(who, options)
 
     @contextmanager
     def seated(seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        with (Runner(options._replace(rounds=rounds)) as seat,
-              bot.running(seat) as new_player):
+        with (Runner(options._replace(rounds=rounds)) as runner,
+              bot.running(runner) as new_player):
             yield new_player(seed)
 
     return Opponent(one_line(name_for_records(bot.name)),

@@ -1,4 +1,4 @@
-"""The ladder, and the person's records."""
+"""The Ladder page, which lists the opponents, and the Records page."""
 
 from textwrap import wrap
 
@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from rps.arcade import drawing
-from rps.arcade.controller import Session
+from rps.arcade.controller import Controller
 from rps.arcade.drawing import BAD, FAINT, GOLD, GOOD, THEIRS, fitted, line
 from rps.puzzle.record import describe_puzzles
 from rps.rules import Round
@@ -22,59 +22,67 @@ from rps.stats.overview import UNNAMED, records
 from rps.summary import Summary, summarize
 from rps.support.text import counted, one_line
 
-RECENT = 100  # the most rounds that a trend sets against those before
-# In columns: of the ladder, its frame, and where each opponent's rule goes.
-WIDEST, BORDERS, RULE_COLUMN, NARROWEST_RULE = 100, 5, 39, 20
+MAX_TREND_ROUNDS = 100  # The most rounds that count as recent in the trend.
+# The layout of the Ladder page, measured in columns.
+MAX_LADDER_WIDTH = 100
+BORDERS_WIDTH = 5
+RULE_COLUMN = 39  # Where the description of each opponent's rule starts.
+MIN_RULE_WIDTH = 20
 
 
 class Ladder(OptionList, can_focus=False):
-    """Lists the opponents, each with its key and what has been earned."""
+    """Lists the opponents, with the key for each and the user's results."""
 
     BORDER_TITLE = "Press a number, or ↑ ↓ and Enter"
 
-    def follow(self, session: Session) -> None:
-        history, campaign = session.history, session.campaign
+    def update_from(self, controller: Controller) -> None:
+        history, campaign = controller.history, controller.campaign
         highlighted = self.highlighted
         against = records(history.rounds, history.opponents)
         rows: list[Content | None] = []
-        room = min(self.app.size.width, WIDEST) - BORDERS - RULE_COLUMN
+        width = min(self.app.size.width, MAX_LADDER_WIDTH)
+        room = width - BORDERS_WIDTH - RULE_COLUMN
         for number, opponent in enumerate(campaign.opponents, start=1):
             name, rule = opponent.name, campaign.describe(opponent)
+            # Look up the victory over this opponent, or a puzzle's score.
             prize = (history.progress.earned(name)
-                     or history.progress.facts.get(name))  # a puzzle's score
+                     or history.progress.facts.get(name))
             paused = len(history.progress.series(f"{name} round"))
             shown = campaign.shown_name(name)
-            if (puzzle := opponent.puzzle) and puzzle.is_hard:  # to fit
+            if (puzzle := opponent.puzzle) and puzzle.is_hard:
+                # A hard puzzle's full name is too long for the column.
                 shown = f"hard {puzzle.number}"
             row = line(
                 (f" {number % 10 if number <= 10 else ' '} ", "reverse"), " ",
                 fitted((shown, f"bold {THEIRS}"), 12),
                 fitted((f"★ {one_line(prize)}", GOLD) if prize
                        else f"paused after round {paused}" if paused
-                       else _form(against.get(name)), 23))
+                       else _wins_and_losses(against.get(name)), 23))
             style = FAINT if campaign.is_secret(name) else ""
-            if room >= NARROWEST_RULE:
+            if room >= MIN_RULE_WIDTH:
                 row += line((f"\n{' ' * RULE_COLUMN}".join(wrap(rule, room)),
                              style))
-            elif not style:  # it goes underneath
+            elif not style:
+                # In a narrow terminal, a known rule goes beneath the name.
                 row += line(*(f"\n    {part}" for part in wrap(
-                    rule, max(NARROWEST_RULE, room + RULE_COLUMN - 2))))
+                    rule, max(MIN_RULE_WIDTH, room + RULE_COLUMN - 2))))
             rows.append(row)
-        rows.insert(len(campaign.ladder), None)  # a line, under the campaign
+        # None draws a separator line, here below the campaign's opponents.
+        rows.insert(len(campaign.ladder), None)
         self.clear_options().add_options(rows)
         self.highlighted = highlighted
 
 
-def _form(record: Summary | None) -> Content:
+def _wins_and_losses(record: Summary | None) -> Content:
     if record is None:
         return line(("not played", FAINT))
-    outcome = drawing.standing(record)
+    outcome = drawing.overall_result(record)
     return line((drawing.MARKS[outcome], drawing.COLOURS[outcome]),
                 f" {record.wins}–{record.losses}")
 
 
 class Records(VerticalScroll, can_focus=False):
-    """Shows all that the person has played: by opponent, and over time."""
+    """Shows the user's results against each opponent, and over time."""
 
     BORDER_TITLE = "Your records, in rounds"
 
@@ -84,16 +92,17 @@ class Records(VerticalScroll, can_focus=False):
         yield LongChart()
         yield Static(id="puzzles")
 
-    def follow(self, session: Session) -> None:
-        rounds = session.history.rounds[:]  # a match may be adding to them
-        against = records(rounds, session.history.opponents)
+    def update_from(self, controller: Controller) -> None:
+        # Copy the list, because the match thread may be appending to it.
+        rounds = controller.history.rounds[:]
+        against = records(rounds, controller.history.opponents)
         table = Table.grid(
             Column(no_wrap=True, max_width=16),
             *(Column(justify="right", no_wrap=True) for _ in range(4)),
             Column(ratio=1), padding=(0, 1), expand=True)
         table.add_row("Opponent", "Won", "Lost", "Drew", "Rate", style="bold")
         for name, record in [*against.items(), ("All", summarize(rounds, 1))]:
-            shown = one_line(session.campaign.shown_name(name)) or UNNAMED
+            shown = one_line(controller.campaign.shown_name(name)) or UNNAMED
             table.add_row(Text(shown),
                           *(f"{count:,}" for count in record[:3]),
                           f"{record.win_percent:.1f}%",
@@ -104,13 +113,13 @@ class Records(VerticalScroll, can_focus=False):
         self.query_one("#trend", Static).update(_trend(rounds))
         self.query_one(LongChart).rounds = rounds
         puzzles = self.query_one("#puzzles", Static)
-        puzzles.update(line(words := describe_puzzles(
-            session.history.progress)))
+        words = describe_puzzles(controller.history.progress)
+        puzzles.update(line(words))
         puzzles.display = bool(words)
 
 
 class LongChart(Widget):
-    """The lead over every round played."""
+    """Charts the user's lead over all the rounds that they have played."""
 
     rounds: reactive[list[Round]] = reactive(list)
 
@@ -121,11 +130,15 @@ class LongChart(Widget):
 
 
 def _trend(rounds: list[Round]) -> Content:
-    """Set the latest rounds' win rate against as many before them."""
+    """Describe the user's recent win rate, best streak and overall lead.
+
+    The win rate of the latest rounds is compared with that of the same number
+    of rounds before them.
+    """
     if not rounds:
         return line()
     trend = line(f"shows after {2 * FEWEST_ROUNDS} rounds")
-    if (span := min(RECENT, len(rounds) // 2)) >= FEWEST_ROUNDS:
+    if (span := min(MAX_TREND_ROUNDS, len(rounds) // 2)) >= FEWEST_ROUNDS:
         before = summarize(rounds[-2 * span:-span], seat=1).win_percent
         now = summarize(rounds[-span:], seat=1).win_percent
         arrow = (("▲ ", GOOD) if now > before else ("▼ ", BAD) if now < before
