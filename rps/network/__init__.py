@@ -1,12 +1,12 @@
 """A game with a friend on another computer. Read protocol.py first.
 
-protocol.py    the rules of the exchange, with no sockets and no threads
-messages.py    what the two sides can say to each other
-session.py     runs the protocol over one connection after another
-connecting.py     how the host lets the guest in, and nobody else
-connection.py        one connection, whose every line is signed with the code
-addresses.py   this computer's addresses
-terminal.py    the keyboard and the screen, while the friend acts at any time
+protocol.py     the protocol as a state machine, with no sockets or threads
+messages.py     the types of message, and how they are parsed
+session.py      runs the protocol on threads, across reconnections
+connecting.py   accepts and makes connections, and checks the join code
+connection.py   one TCP connection, on which every message is signed
+addresses.py    finds this computer's IP addresses
+terminal.py     shows the friend's actions while the user is typing
 
 docs/friend.md describes the protocol.
 """

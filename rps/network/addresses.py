@@ -1,4 +1,4 @@
-"""This computer's addresses, found without contacting any other."""
+"""Finds this computer's IP addresses, without contacting another computer."""
 
 import ctypes
 import socket
@@ -6,28 +6,29 @@ import sys
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
-IS_UP = 0x1  # IFF_UP, among an interface's flags
-# Where the address lies in a struct sockaddr, by its family.
+IFF_UP = 0x1  # The flag that marks a network interface as up.
+# For each address family, the bytes of a struct sockaddr that hold the IP.
 ADDRESS_BYTES: dict[int, slice] = {socket.AF_INET: slice(4, 8),
                                    socket.AF_INET6: slice(8, 24)}
 
 
 class Address(NamedTuple):
-    interface: str  # empty on Windows
+    interface: str  # The network interface's name. Empty on Windows.
     ip: IPv4Address | IPv6Address
 
 
 class InterfaceEntry(ctypes.Structure):
-    """The start of C's struct ifaddrs, which is alike on Linux and macOS."""
+    """The first fields of C's struct ifaddrs, the same on Linux and macOS."""
 
     _fields_ = (("next", ctypes.c_void_p), ("name", ctypes.c_char_p),
                 ("flags", ctypes.c_uint), ("address", ctypes.c_void_p))
 
 
 def own_addresses() -> list[Address]:
-    """List those that another computer might reach, with IPv4 first."""
+    """List the addresses that another computer might reach, IPv4 first."""
     try:
-        found = _on_windows() if sys.platform == "win32" else _on_unix()
+        found = (_windows_addresses() if sys.platform == "win32"
+                 else _unix_addresses())
     except (OSError, AttributeError):
         return []
     usable = [each for each in dict.fromkeys(found)
@@ -36,31 +37,33 @@ def own_addresses() -> list[Address]:
     return sorted(usable, key=lambda each: each.ip.version)
 
 
-def _on_windows() -> list[Address]:
-    # Windows answers for its own name from its own list of addresses.
-    return [Address("", ip_address(place[0]))
-            for *_, place in socket.getaddrinfo(socket.gethostname(), None)]
+def _windows_addresses() -> list[Address]:
+    # Windows resolves its own host name locally, without a DNS query.
+    return [Address("", ip_address(sockaddr[0]))
+            for *_, sockaddr in socket.getaddrinfo(socket.gethostname(), None)]
 
 
-def _on_unix() -> list[Address]:
+def _unix_addresses() -> list[Address]:
     libc, first = ctypes.CDLL(None), ctypes.c_void_p()
     if libc.getifaddrs(ctypes.byref(first)):
         return []
     found, pointer = [], first.value
     while pointer:
         entry = InterfaceEntry.from_address(pointer)
-        if entry.address and entry.flags & IS_UP and (
-                place := ADDRESS_BYTES.get(_family_at(entry.address))):
-            found.append(Address(
-                entry.name.decode(errors="replace"), ip_address(
-                    ctypes.string_at(entry.address, place.stop)[place])))
+        if entry.address and entry.flags & IFF_UP and (
+                ip_bytes := ADDRESS_BYTES.get(_family_at(entry.address))):
+            sockaddr = ctypes.string_at(entry.address, ip_bytes.stop)
+            found.append(Address(entry.name.decode(errors="replace"),
+                                 ip_address(sockaddr[ip_bytes])))
         pointer = entry.next
     libc.freeifaddrs(first)
     return found
 
 
 def _family_at(sockaddr: int) -> int:
+    """Return the address family of the struct at pointer `sockaddr`."""
     start = ctypes.string_at(sockaddr, 2)
     if sys.platform == "linux":
         return int.from_bytes(start, sys.byteorder)
-    return start[1]  # macOS and the BSDs put the struct's length first
+    # On macOS and the BSDs, the first byte is the struct's length.
+    return start[1]

@@ -1,4 +1,7 @@
-"""Making a connection, at first and after each loss, with the friend alone."""
+"""Connects the host and the guest, and reconnects them after a drop.
+
+The host uses a Listener, and the guest uses a Connector.
+"""
 
 import errno
 import socket
@@ -14,9 +17,9 @@ from rps.network.connection import (
     VERSION,
     BadSignature,
     CodeRefused,
+    Connection,
     NotRps,
-    OtherVersion,
-    Wire,
+    VersionMismatch,
     new_code,
 )
 from rps.network.messages import GUEST, HOST, ProtocolError
@@ -26,18 +29,23 @@ from rps.support.errors import UserError
 from rps.support.text import one_line
 
 CONNECT_SECONDS, RETRY_SECONDS = 10, 0.1
-FIRST_TRIES = 5  # if the connection keeps being cut before the first hello
-NOTICE_SECONDS = 30  # between two notices of one kind, to the host
-MOST_STRANGERS = 100  # connected at once; the earliest then makes room
-EVERYWHERE = ("", "::")  # these listen at every address, IPv4 and IPv6
+# How many times the guest tries to join, if the connection keeps dropping
+# before the host has said hello.
+MAX_JOIN_ATTEMPTS = 5
+# The host is told about each kind of failed join at most once in this time.
+NOTICE_INTERVAL_SECONDS = 30
+# The limit on unauthenticated connections. Beyond it, the oldest is dropped.
+MAX_PENDING_CONNECTIONS = 100
+# These addresses mean "listen on every address, both IPv4 and IPv6".
+WILDCARD_ADDRESSES = ("", "::")
 
 
-class Busy(ConnectionError):
-    """Another rps is connected to the host."""
+class HostBusy(ConnectionError):
+    """The host already has a different guest connected."""
 
 
 class Listener:
-    """Waits at an `address`, and lets in whoever has the `code`."""
+    """Listens for connections, and admits a guest who has the join code."""
 
     def __init__(self, address: str, port: int) -> None:
         self.code = new_code()
@@ -51,80 +59,95 @@ class Listener:
                 f"cannot listen at {address or 'this computer'}, port {port} "
                 f"({_cause(error)}). Try another --listen or --port.")
             ) from None
-        self._strangers: deque[Wire] = deque()
-        self._last_notices: dict[type, float] = {}
+        self._pending: deque[Connection] = deque()
+        self._last_notice_times: dict[type, float] = {}
 
     def start(self, session: Session, notify: Callable[[str], object]) -> None:
-        """Serve the friend on other threads, and `notify` of failed tries."""
+        """Accept and serve connections on background threads.
+
+        `notify` is called with a message for the user when someone tries to
+        join with a wrong code or protocol version.
+        """
         self._session, self._notify = session, notify
         Thread(target=self._keep_accepting, daemon=True).start()
 
     def _keep_accepting(self) -> None:
         while not self._session.side.is_closed:
             try:
-                connection, (caller, *_) = self.socket.accept()
-            except OSError:  # such as a caller who has already gone
+                sock, (client_ip, *_) = self.socket.accept()
+            except OSError:  # For example, the client has already gone.
                 sleep(RETRY_SECONDS)
                 continue
-            self._strangers.append(wire := Wire(connection, HOST))
-            if len(self._strangers) > MOST_STRANGERS:
+            connection = Connection(sock, HOST)
+            self._pending.append(connection)
+            if len(self._pending) > MAX_PENDING_CONNECTIONS:
                 with suppress(IndexError):
-                    self._strangers.popleft().hang_up()
+                    self._pending.popleft().hang_up()
+            client_ip = client_ip.removeprefix("::ffff:")
             Thread(target=self._admit, daemon=True,
-                   args=[wire, caller.removeprefix("::ffff:")]).start()
+                   args=[connection, client_ip]).start()
 
-    def _admit(self, wire: Wire, caller: str) -> None:
+    def _admit(self, connection: Connection, client_ip: str) -> None:
+        """Authenticate a new connection, and serve it until it ends."""
         try:
-            wire.greet(self.code)
-            guest_id = _read_hello(wire)
-            self._strangers.remove(wire)
-            if self._session.claim(wire, guest_id):
-                self._session.serve(wire)
+            connection.handshake(self.code)
+            guest_id = _read_hello(connection)
+            self._pending.remove(connection)
+            if self._session.claim(connection, guest_id):
+                self._session.serve(connection)
             else:
-                wire.write({"type": "busy"})
+                connection.write({"type": "busy"})
         except BadSignature as error:
-            self._tell_of(error, f"Someone at {caller} tried a wrong code.")
-            wire.refuse_code()
-        except OtherVersion as error:
-            self._tell_of(error, (
-                f"Someone at {caller} tried to join with version {error} of "
-                f"the protocol. This rps has version {VERSION}."))
+            self._notify_throttled(
+                error, f"Someone at {client_ip} tried a wrong code.")
+            connection.refuse_code()
+        except VersionMismatch as error:
+            self._notify_throttled(error, (
+                f"Someone at {client_ip} tried to join with version {error} "
+                f"of the protocol. This rps has version {VERSION}."))
         except (OSError, ValueError):
             pass
         finally:
-            wire.close()
+            connection.close()
 
-    def _tell_of(self, error: Exception, notice: str) -> None:
-        last = self._last_notices.get(type(error), -inf)
-        if monotonic() - last > NOTICE_SECONDS:
-            self._last_notices[type(error)] = monotonic()
+    def _notify_throttled(self, error: Exception, notice: str) -> None:
+        """Show `notice`, unless this type of error was reported recently."""
+        last = self._last_notice_times.get(type(error), -inf)
+        if monotonic() - last > NOTICE_INTERVAL_SECONDS:
+            self._last_notice_times[type(error)] = monotonic()
             self._notify(notice)
 
 
 class Connector:
-    """Connects to the one address that was typed."""
+    """Connects the guest to the host at the address that the user typed."""
 
     def __init__(self, name: str, port: int, code: str) -> None:
         self._name, self._port, self._code = name, port, code
 
     def start(self, session: Session, notify: Callable[[str], object]) -> None:
-        """Connect, or refuse. Then keep connected, on another thread."""
-        self._session = session
-        wire = self._first_connection(notify)
-        Thread(target=self._keep_connected, args=[wire], daemon=True).start()
+        """Connect to the host, or raise UserError.
 
-    def _first_connection(self, notify: Callable[[str], object]) -> Wire:
-        place = one_line(f"{self._name}, port {self._port}")
-        # That is time enough for the host to notice that a guest has gone.
+        A background thread then serves the connection, and reconnects whenever
+        it drops.
+        """
+        self._session = session
+        connection = self._first_connection(notify)
+        Thread(target=self._keep_connected, args=[connection],
+               daemon=True).start()
+
+    def _first_connection(self, notify: Callable[[str], object]) -> Connection:
+        address = one_line(f"{self._name}, port {self._port}")
+        # If the host is busy, keep trying for long enough that the host can
+        # notice that its previous guest has gone.
         deadline = monotonic() + 1.5 * connection_module.SILENCE_SECONDS
-        cuts, notice = 0, "The host still has a guest. Waiting for a place."
-        while cuts < FIRST_TRIES and monotonic() < deadline:
+        drops, was_busy = 0, False
+        while drops < MAX_JOIN_ATTEMPTS and monotonic() < deadline:
             try:
-                return self._connect(self._dial_or_refuse(place))
+                return self._connect(self._open_socket_or_fail(address))
             except NotRps:
-                raise UserError(f"what answers at {place} is not rps host. "
+                raise UserError(f"what answers at {address} is not rps host. "
                                 "Check the address.") from None
-            except OtherVersion as other:
+            except VersionMismatch as other:
                 raise UserError(
                     f"the host speaks version {other} of the protocol, and "
                     f"this rps version {VERSION}. Upgrade the older one."
@@ -133,71 +156,72 @@ class Connector:
                 raise UserError("the host has refused that code. Check it "
                                 "against the line that your friend was shown."
                                 ) from None
-            except Busy:
-                if notice:
-                    notify(notice)
-                notice = ""
+            except HostBusy:
+                if not was_busy:
+                    notify("The host still has a guest. Waiting for a place.")
+                was_busy = True
             except (OSError, ProtocolError):
-                cuts += 1
+                drops += 1
             sleep(RETRY_SECONDS)
-        if not notice:
+        if was_busy:
             raise UserError("someone else has joined with that code, and is "
                             "still playing.")
-        raise UserError(f"the connection to {place} was cut before rps host "
+        raise UserError(f"the connection to {address} was cut before rps host "
                         "answered. Check the address, and try again.")
 
-    def _keep_connected(self, wire: Wire) -> None:
+    def _keep_connected(self, connection: Connection) -> None:
         session = self._session
-        session.serve(wire)
+        session.serve(connection)
         while not session.side.is_closed:
             try:
-                session.serve(self._connect(self._dial()))
-            except (CodeRefused, OtherVersion):  # a new host has that port
+                session.serve(self._connect(self._open_socket()))
+            except (CodeRefused, VersionMismatch):
+                # A different host process has taken over the port.
                 session.do(lambda: session.side.abandon(Stop.LOST))
             except (OSError, ProtocolError):
                 pass
             sleep(RETRY_SECONDS)
 
-    def _dial_or_refuse(self, place: str) -> socket.socket:
+    def _open_socket_or_fail(self, address: str) -> socket.socket:
         try:
-            return self._dial()
+            return self._open_socket()
         except (OSError, UnicodeError) as error:
             raise UserError(
-                f"cannot reach {place} ({_cause(error)}). Check the address, "
-                "that your friend's rps host is waiting, and their firewall."
-            ) from None
+                f"cannot reach {address} ({_cause(error)}). Check the "
+                "address, that your friend's rps host is waiting, and their "
+                "firewall.") from None
 
-    def _dial(self) -> socket.socket:
+    def _open_socket(self) -> socket.socket:
         return socket.create_connection((self._name, self._port),
                                         CONNECT_SECONDS)
 
-    def _connect(self, connection: socket.socket) -> Wire:
-        wire = Wire(connection, GUEST)
+    def _connect(self, sock: socket.socket) -> Connection:
+        connection = Connection(sock, GUEST)
         try:
-            wire.greet(self._code)
-            wire.write({"type": "hello", "id": self._session.side.id})
-            host_id = _read_hello(wire)
+            connection.handshake(self._code)
+            connection.write({"type": "hello", "id": self._session.side.id})
+            host_id = _read_hello(connection)
         except BaseException:
-            wire.close()
+            connection.close()
             raise
-        self._session.claim(wire, host_id)
-        return wire
+        self._session.claim(connection, host_id)
+        return connection
 
 
 def _listen(address: str, port: int) -> socket.socket:
-    if address in EVERYWHERE and socket.has_dualstack_ipv6():
+    if address in WILDCARD_ADDRESSES and socket.has_dualstack_ipv6():
         return socket.create_server(("", port), family=socket.AF_INET6,
                                     dualstack_ipv6=True)
-    family, _, _, _, place = socket.getaddrinfo(
+    family, _, _, _, sockaddr = socket.getaddrinfo(
         address or "0.0.0.0", port, type=socket.SOCK_STREAM)[0]
-    return socket.create_server(place, family=family)
+    return socket.create_server(sockaddr, family=family)
 
 
-def _read_hello(wire: Wire) -> str:
-    """Return the other side's id."""
-    hello = wire.read()
+def _read_hello(connection: Connection) -> str:
+    """Read the other side's "hello" message, and return the id in it."""
+    hello = connection.read()
     if hello["type"] == "busy":
-        raise Busy
+        raise HostBusy
     if hello["type"] != "hello":
         raise ProtocolError("no hello")
     return str(hello["id"])

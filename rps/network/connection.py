@@ -1,4 +1,4 @@
-"""One connection: a greeting each way, and then signed lines of JSON."""
+"""One TCP connection: a handshake, followed by signed lines of JSON."""
 
 import hmac
 import json
@@ -12,39 +12,46 @@ from rps.console.commitment import new_nonce
 from rps.network.messages import GUEST, HOST, OTHER_SIDE, Message, parse
 
 VERSION = 2
-LONGEST_LINE = 4096  # bytes
-SILENCE_SECONDS = 15.0  # after this, a connection counts as lost
+MAX_LINE_BYTES = 4096
+SILENCE_SECONDS = 15.0  # A connection that is silent this long is lost.
 GREETING = re.compile(rb"rps ([0-9]{1,9}) (.*)\n")
-WRONG_CODE = b"wrong code\n"  # unsigned, as the two sides share no key
-# The letters i, l, o and u are left out, because people misread them. Sixteen
-# characters make 80 bits.
+# This reply is unsigned, because sides with different codes share no key.
+WRONG_CODE = b"wrong code\n"
+# Join codes omit the letters i, l, o and u, because people misread them. A
+# code of 16 characters has 80 bits of randomness.
 ALPHABET, CODE_LENGTH = "0123456789abcdefghjkmnpqrstvwxyz", 16
 
 
 class NotRps(ConnectionError):
-    """The other side is some other program."""
+    """The program at the other end is not rps."""
 
 
-class OtherVersion(ConnectionError):
-    """The other side speaks another version of the protocol."""
+class VersionMismatch(ConnectionError):
+    """The other side uses a different version of the protocol."""
 
 
 class BadSignature(ConnectionError):
-    """A line is not signed with this side's code."""
+    """A received line was not signed with this side's join code."""
 
 
 class CodeRefused(ConnectionError):
-    """The host has said that the guest's code is wrong."""
+    """The host replied that the guest's join code is wrong."""
 
 
 def new_code() -> str:
+    """Return a random join code, such as k7m2-9xq4-d3fa-0wte."""
     letters = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
     return "-".join(re.findall("....", letters))
 
 
 def plain_code(typed: str) -> str:
-    """Return a code's letters, as they were meant, or raise ValueError."""
-    # Chat programs change dashes and spaces, and people copy a full stop too.
+    """Return a typed join code in canonical form, or raise ValueError.
+
+    The result is in lower case, with no punctuation. The letters o, i and l
+    are read as the digits that they resemble.
+    """
+    # Keep only letters and digits. Chat programs alter dashes and spaces, and
+    # people sometimes copy a full stop along with the code.
     letters = "".join(each for each in typed.lower()
                       if category(each)[0] in "LN")
     code = letters.translate(str.maketrans("oil", "011"))
@@ -53,46 +60,54 @@ def plain_code(typed: str) -> str:
     return code
 
 
-class Wire:
-    """Raises OSError for a lost connection, or a line that is not signed."""
+class Connection:
+    """Sends and receives signed messages over a socket.
 
-    def __init__(self, connection: socket.socket, side: str) -> None:
-        self._socket, self._side = connection, side
-        self._lines = connection.makefile("rb")
-        self._written = self._read = 0  # messages
+    `side` is this end's role, HOST or GUEST. The methods raise OSError if the
+    connection is lost or a line has a bad signature.
+    """
 
-    def greet(self, code: str) -> None:
-        """Agree on a key that is for this connection alone."""
+    def __init__(self, sock: socket.socket, side: str) -> None:
+        self._socket, self._side = sock, side
+        self._reader = sock.makefile("rb")
+        self._sent_count = self._received_count = 0
+
+    def handshake(self, code: str) -> None:
+        """Exchange greetings, and derive a signing key for this connection.
+
+        The key depends on the join `code` and on a nonce from each side.
+        """
         self._socket.settimeout(SILENCE_SECONDS)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         mine = f"rps {VERSION} {new_nonce()}\n".encode()
         if self._side == GUEST:
             self._socket.sendall(mine)
-        theirs = GREETING.fullmatch(self._line())
+        theirs = GREETING.fullmatch(self._read_line())
         if not theirs:
             raise NotRps
         if self._side == HOST:
             self._socket.sendall(mine)
         if int(theirs[1]) != VERSION:
-            raise OtherVersion(int(theirs[1]))
+            raise VersionMismatch(int(theirs[1]))
         both = mine + theirs[0] if self._side == GUEST else theirs[0] + mine
         self._key = hmac.digest(plain_code(code).encode(), both, "sha256")
 
     def write(self, message: Message) -> None:
         text = json.dumps(message).encode()
-        tag = self._tag(self._side, self._written, text)
-        self._written += 1
-        self._socket.sendall(b"%s %s\n" % (tag, text))
+        signature = self._sign(self._side, self._sent_count, text)
+        self._sent_count += 1
+        self._socket.sendall(b"%s %s\n" % (signature, text))
 
     def read(self) -> Message:
-        line = self._line()
+        line = self._read_line()
         if line == WRONG_CODE:
             raise CodeRefused
-        tag, _, text = line[:-1].partition(b" ")
-        if not hmac.compare_digest(tag, self._tag(OTHER_SIDE[self._side],
-                                                  self._read, text)):
+        signature, _, text = line[:-1].partition(b" ")
+        sender = OTHER_SIDE[self._side]
+        expected = self._sign(sender, self._received_count, text)
+        if not hmac.compare_digest(signature, expected):
             raise BadSignature
-        self._read += 1
+        self._received_count += 1
         return parse(text)
 
     def refuse_code(self) -> None:
@@ -100,21 +115,25 @@ class Wire:
             self._socket.sendall(WRONG_CODE)
 
     def hang_up(self) -> None:
-        """End the connection, which wakes the thread that is reading it."""
+        """Shut down the socket, which wakes any thread that is reading it."""
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
-        self._lines.close()
+        self._reader.close()
         self._socket.close()
 
-    def _tag(self, side: str, number: int, text: bytes) -> bytes:
-        """Sign a message, so that it cannot be repeated or sent back."""
+    def _sign(self, side: str, number: int, text: bytes) -> bytes:
+        """Return the signature for a message.
+
+        The signature covers the sender and the message's sequence number, so
+        that a message cannot be replayed or reflected back to its sender.
+        """
         return hmac.digest(self._key, f"{side} {number} ".encode() + text,
                            "sha256").hex().encode()
 
-    def _line(self) -> bytes:
-        line = self._lines.readline(LONGEST_LINE)
+    def _read_line(self) -> bytes:
+        line = self._reader.readline(MAX_LINE_BYTES)
         if not line.endswith(b"\n"):
             raise ConnectionError("the connection has ended")
         return line

@@ -1,11 +1,11 @@
-"""The messages of the protocol, and reading one safely."""
+"""The types of message in the protocol, and a safe parser for them."""
 
 import json
 from typing import Any
 
 HOST, GUEST = "host", "guest"
 OTHER_SIDE = {HOST: GUEST, GUEST: HOST}
-# The fields of each type of message. Any others are ignored.
+# The required fields of each type of message. Extra fields are ignored.
 FIELDS: dict[str, dict[str, type]] = {
     "hello": {"id": str},
     "busy": {},
@@ -31,16 +31,16 @@ Message = dict[str, Any]
 
 
 class ProtocolError(ValueError):
-    """Someone who has the code has sent what the protocol does not allow."""
+    """The other side has the right join code, but broke the protocol."""
 
 
 def parse(text: bytes) -> Message:
-    """Read a message as plain data, or raise ProtocolError."""
+    """Parse and validate a JSON message, or raise ProtocolError."""
     try:
         data = json.loads(text.decode())
         fields = FIELDS[data["type"]]
         message = {name: data[name] for name in ("type", *fields)}
-        # JSON can spell half of a character, which nothing can encode.
+        # Reject lone surrogates, which JSON allows but UTF-8 cannot encode.
         json.dumps(message, ensure_ascii=False).encode()
         if all(type(message[name]) is kind for name, kind in fields.items()):
             return message

@@ -1,11 +1,13 @@
 """The protocol as a state machine, with no sockets, threads or clocks.
 
-Each method takes one thing that has happened, and returns the messages to send
-and the events to report.
+Each public method that changes a Side handles one occurrence, such as a
+received message, and returns the messages to send and the events to report.
 
-In a round, each side sends a seal, which is a hash of its move. The guest then
-opens its move. The host records the round, and only then opens its own. So the
-host's record is never behind, and a guest who returns is sent what it lacks.
+In each round, both sides first send a "seal", which is a hash of their move
+and a random nonce. The guest then "opens" its seal by revealing the move and
+the nonce. The host records the round before it reveals its own move. The
+host's record is therefore always up to date, and the host can send a
+reconnecting guest any rounds that the guest missed.
 """
 
 import re
@@ -25,24 +27,24 @@ from rps.rules import CLASSIC, Round, Rulebook
 from rps.rules_file.stored import LARGEST_FILE
 from rps.support.text import brief, one_line
 
-LONGEST_NAME = 40  # characters
+MAX_NAME_LENGTH = 40
 
 
 class Event(Enum):
-    JOINED = auto()  # both sides are up to date, at first or after a loss
-    LOST = auto()  # the connection has gone, and may come back
+    JOINED = auto()  # The two sides are in sync, after joining or rejoining.
+    LOST = auto()  # The connection has dropped, but may come back.
     FRIEND_MOVED = auto()
-    CLOSED = auto()  # nothing more can happen
+    CLOSED = auto()  # This side has stopped for good.
 
 
 class Stop(Enum):
-    """Why play has stopped, as far as one side knows."""
+    """The reason that play stopped, as far as this side knows."""
 
     I_LEFT = auto()
     FRIEND_LEFT = auto()
-    LOST = auto()  # the guest cannot get back in
-    VIOLATION = auto()  # the friend has broken the protocol
-    FORFEIT = auto()  # the friend has opened a false move
+    LOST = auto()  # The guest is unable to rejoin.
+    VIOLATION = auto()  # The friend broke the protocol.
+    FORFEIT = auto()  # The friend revealed an illegal or altered move.
 
 
 class Reaction(NamedTuple):
@@ -51,14 +53,16 @@ class Reaction(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """What the host has chosen to play."""
+    """The game and the kind of match that the host has chosen."""
 
     game: str
-    rules: str  # empty, if the game has a name
+    rules: str  # The rules of a custom game. Empty for a built-in game.
     ending: Ending
 
 
 class Opening(NamedTuple):
+    """A move, and the nonce that was hashed with it to make its seal."""
+
     move: str
     nonce: str
 
@@ -81,87 +85,101 @@ class Record:
 
 
 class Side:
-    """What the host and the guest have in common."""
+    """The protocol state and logic that the host and the guest share."""
 
     role: str
 
     def __init__(self, name: str, is_a_person: bool) -> None:
         self.id = new_nonce()
         self.terms: Terms | None = None
-        self.records: list[Record] = []  # one for each match
+        self.records: list[Record] = []  # One record for each match.
         self.friend_name, self.friend_is_a_person = "", False
-        self.is_ready = False  # True while connected and up to date
+        self.is_ready = False  # True while connected and in sync.
         self.is_closed = False
         self.stop: Stop | None = None
-        self.offence = ""  # what the friend did, for a violation or a forfeit
-        self.has_shown_move = False  # in a round that is not yet recorded
-        self.their_seal = ""  # for the round under way
+        # What the friend did wrong, if play stopped for VIOLATION or FORFEIT.
+        self.offence = ""
+        # True if this side has revealed its move in a round not yet recorded.
+        self.has_shown_move = False
+        self.their_seal = ""  # The hash of the friend's move in this round.
         self._introduction = {"id": self.id, "person": is_a_person,
-                              "name": one_line(name)[:LONGEST_NAME]}
+                              "name": one_line(name)[:MAX_NAME_LENGTH]}
         self._host_id, self._rulebook = self.id, CLASSIC
-        self._opening: Opening | None = None  # for the round under way
+        # This side's move and nonce for the current round, once chosen.
+        self._opening: Opening | None = None
         self._wants_rematch = False
-        # Whether each side's goodbye finishes a match that has no set end.
-        self._my_bye: bool | None = None
-        self._their_bye: bool | None = None
-        self._has_heard_done = False
+        # The `finish` flag of each side's "bye" message, or None until that
+        # side says goodbye. See leave() for the flag's meaning.
+        self._my_finish: bool | None = None
+        self._their_finish: bool | None = None
+        self._has_received_done = False
         self._reaction = Reaction([], [])
 
     def is_finished(self) -> bool:
-        """Say whether the latest match has a result."""
+        """Return True if the latest match has a final result.
+
+        A match with no set end is finished once both sides agree to finish it.
+        It stays unfinished if this side has revealed a move in a round that
+        was never recorded.
+        """
         match = self.records[-1].match
-        has_agreed = self._has_heard_done and self._my_bye and self._their_bye
+        has_agreed = (self._has_received_done and self._my_finish
+                      and self._their_finish)
         return match.is_over() or bool(has_agreed and not (
             match.ending.is_set() or self.has_shown_move))
 
     def connect(self) -> Reaction:
-        """Start on a new connection."""
-        return self._react()
+        """Handle the start of a new connection."""
+        return self._take_reaction()
 
     def disconnect(self) -> Reaction:
         was_ready, self.is_ready = self.is_ready, False
-        if self._their_bye is not None:
+        if self._their_finish is not None:
             self._close(Stop.FRIEND_LEFT)
         elif was_ready and not self.stop:
             self._reaction.events.append(Event.LOST)
-        return self._react()
+        return self._take_reaction()
 
     def receive(self, message: Message) -> Reaction:
-        """Act on a message, or raise ProtocolError if it is out of turn."""
+        """Handle a message, or raise ProtocolError if it is out of turn."""
         kind = message["type"]
         if not self.is_closed:
-            if kind not in self._expected():
+            if kind not in self._expected_types():
                 raise ProtocolError(f"{kind} out of turn")
             getattr(self, f"_on_{kind}")(message)
-        return self._react()
+        return self._take_reaction()
 
     def play(self, move: str) -> Reaction:
-        """Commit to a move for the round under way."""
+        """Commit to a move for the current round, by sending its hash."""
         if not (self.stop or self._opening):
             self._opening = Opening(move, new_nonce())
             self._send_seal()
-        return self._react()
+        return self._take_reaction()
 
     def offer_rematch(self) -> Reaction:
         self._wants_rematch = True
-        self._pursue_rematch()
-        return self._react()
+        self._advance_rematch()
+        return self._take_reaction()
 
     def leave(self, finish: bool) -> Reaction:
-        """Say goodbye. With `finish`, an open match ends by its score."""
+        """Tell the other side that this side is leaving.
+
+        If `finish` is true, a match with no set end is decided by the current
+        score instead of being left unfinished.
+        """
         if not self.stop:
-            self.stop, self._my_bye = Stop.I_LEFT, finish
+            self.stop, self._my_finish = Stop.I_LEFT, finish
             self._send_if_ready("bye", finish=finish)
-        return self._react()
+        return self._take_reaction()
 
     def abandon(self, why: Stop, offence: str = "") -> Reaction:
-        """Stop at once, with no goodbye."""
+        """Stop immediately, without telling the other side."""
         self._close(why, offence)
-        return self._react()
+        return self._take_reaction()
 
-    def _expected(self) -> set[str]:
+    def _expected_types(self) -> set[str]:
         """Return the types of message that the friend may send now."""
-        if self._their_bye is not None:
+        if self._their_finish is not None:
             return {"done"}
         if self.their_seal or self.records[-1].match.is_over():
             return {"bye"}
@@ -174,54 +192,61 @@ class Side:
         self._reaction.events.append(Event.FRIEND_MOVED)
 
     def _on_bye(self, message: Message) -> None:
-        self._their_bye = message["finish"]
+        self._their_finish = message["finish"]
         if not self.stop:
-            self.stop, self._my_bye = Stop.FRIEND_LEFT, True
+            self.stop, self._my_finish = Stop.FRIEND_LEFT, True
             self._send("bye", finish=True)
-        # Each side's "done" shows that it heard the other's goodbye in time,
-        # and comes after its last word on any round.
+        # "done" confirms that the friend's goodbye arrived in time. This side
+        # sends no messages about any round after "done".
         self._send("done")
 
     def _on_done(self, message: Message) -> None:
-        self._has_heard_done = True
+        self._has_received_done = True
         self._close(Stop.FRIEND_LEFT)
 
     def _become_ready(self) -> None:
-        """Send again whatever a lost connection may have swallowed."""
+        """Start or resume play, and resend unanswered messages."""
         self.is_ready = True
         self._reaction.events.append(Event.JOINED)
-        if self._my_bye is not None:
-            self._send("bye", finish=self._my_bye)
+        if self._my_finish is not None:
+            self._send("bye", finish=self._my_finish)
         else:
             self._send_seal()
-            self._pursue_rematch()
+            self._advance_rematch()
 
     def _send_seal(self) -> None:
         if self._opening:
             self._send_if_ready("seal",
-                                hash=self._seal(self.role, self._opening))
+                                hash=self._make_seal(self.role, self._opening))
 
-    def _pursue_rematch(self) -> None:
+    def _advance_rematch(self) -> None:
+        """Take this side's next step towards a rematch, if one is wanted."""
         raise NotImplementedError
 
-    def _seal(self, role: str, opening: Opening) -> str:
-        """Bind a move to its host, its match, its round and its side."""
+    def _make_seal(self, role: str, opening: Opening) -> str:
+        """Hash a move and nonce with the host's id, match, round and `role`.
+
+        Including those values stops a seal from being reused elsewhere.
+        """
         return seal(self._host_id, len(self.records),
                     len(self.records[-1].rounds) + 1, role, *opening)
 
-    def _is_honest(self, theirs: Opening, their_seal: str) -> bool:
-        """Check the friend's opening. A false one forfeits the match."""
+    def _verify_opening(self, theirs: Opening, their_seal: str) -> bool:
+        """Return True if the friend's move is legal and matches their seal.
+
+        Otherwise the friend forfeits the match, and this side closes.
+        """
         if theirs.move not in self._rulebook.moves:
             offence = f"opened {brief(theirs.move)}, which is not a move"
         elif not re.fullmatch("[0-9a-f]{32}", theirs.nonce) or (
-                their_seal != self._seal(OTHER_SIDE[self.role], theirs)):
+                their_seal != self._make_seal(OTHER_SIDE[self.role], theirs)):
             offence = f"opened {theirs.move}, which is not what was sealed"
         else:
             return True
         self._close(Stop.FORFEIT, offence)
         return False
 
-    def _record(self, mine: str, theirs: str) -> None:
+    def _record_round(self, mine: str, theirs: str) -> None:
         self.records[-1].add(self._rulebook.judge(mine, theirs))
         self._opening, self.their_seal, self.has_shown_move = None, "", False
 
@@ -230,9 +255,9 @@ class Side:
         self.records.append(Record(self.terms.ending, has_a_person))
         self._wants_rematch = False
 
-    def _meet(self, introduction: Message) -> None:
-        name = one_line(introduction["name"].strip()[:LONGEST_NAME])
-        # A guest who pastes the line again may leave out their name.
+    def _store_friend_details(self, introduction: Message) -> None:
+        name = one_line(introduction["name"].strip()[:MAX_NAME_LENGTH])
+        # A guest who reruns `rps join` may omit --name, so keep the old name.
         self.friend_name = name or self.friend_name
         self.friend_is_a_person = introduction["person"]
 
@@ -250,13 +275,13 @@ class Side:
         if self.is_ready:
             self._send(kind, **fields)
 
-    def _react(self) -> Reaction:
+    def _take_reaction(self) -> Reaction:
         reaction, self._reaction = self._reaction, Reaction([], [])
         return reaction
 
 
 class HostSide(Side):
-    """Offers the `terms`, and keeps the record."""
+    """The host, which offers the `terms` and keeps the official record."""
 
     role = HOST
     terms: Terms
@@ -265,20 +290,22 @@ class HostSide(Side):
                  rulebook: Rulebook) -> None:
         super().__init__(name, is_a_person)
         self.terms, self._rulebook = terms, rulebook
-        self._guest_ids: list[str] = []  # one for each start of their rps
+        # The id of each guest process that has joined, oldest first.
+        self._guest_ids: list[str] = []
         self._guest_wants_rematch = False
-        self._last_nonce = ""  # of the last round that was recorded
+        self._last_nonce = ""  # The host's nonce in the last recorded round.
 
     def connect(self) -> Reaction:
-        # A guest whose rps was restarted has forgotten its move. It has seen
-        # nothing of the host's, so it may choose again.
+        # Discard the guest's seal, because a restarted guest has forgotten its
+        # move. Letting the guest choose again is safe, because the host's move
+        # has not been revealed.
         self.their_seal, self._guest_wants_rematch = "", False
         return super().connect()
 
-    def _expected(self) -> set[str]:
+    def _expected_types(self) -> set[str]:
         if not self.is_ready:
             return {"ask", "join"}
-        expected = super()._expected()
+        expected = super()._expected_types()
         if "bye" in expected and self.records[-1].match.is_over():
             expected.add("again")
         if "bye" in expected and self.their_seal and self._opening:
@@ -303,7 +330,7 @@ class HostSide(Side):
             raise ProtocolError("a count of rounds that were never played")
         if message["id"] not in self._guest_ids:
             self._guest_ids.append(message["id"])
-            self._meet(message)
+            self._store_friend_details(message)
         if not self.records:
             self._start_match(self._has_a_person())
         if matches:
@@ -317,16 +344,16 @@ class HostSide(Side):
     def _on_open(self, message: Message) -> None:
         assert self._opening
         theirs = Opening(message["move"], message["nonce"])
-        if self._is_honest(theirs, self.their_seal):
+        if self._verify_opening(theirs, self.their_seal):
             mine, self._last_nonce = self._opening
-            self._record(mine, theirs.move)
+            self._record_round(mine, theirs.move)
             self._send_results(self.records[-1].rounds[-1:])
 
     def _on_again(self, message: Message) -> None:
         self._guest_wants_rematch = True
-        self._pursue_rematch()
+        self._advance_rematch()
 
-    def _pursue_rematch(self) -> None:
+    def _advance_rematch(self) -> None:
         if self._wants_rematch and self._guest_wants_rematch and not self.stop:
             self._guest_wants_rematch = False
             self._start_match(self._has_a_person())
@@ -336,14 +363,15 @@ class HostSide(Side):
         return bool(self._introduction["person"]) or self.friend_is_a_person
 
     def _send_results(self, rounds: list[Round]) -> None:
-        # A guest can be waiting to check only the last round's seal.
+        # Every result carries the latest nonce. Older nonces are not needed,
+        # because the guest can only be waiting to verify the last round.
         for mine, theirs, _ in rounds:
             self._send("result", host=mine, guest=theirs,
                        nonce=self._last_nonce)
 
 
 class GuestSide(Side):
-    """Hears the `terms`, and joins once accept() is called."""
+    """The guest, which receives the host's terms and joins on accept()."""
 
     role = GUEST
 
@@ -351,8 +379,10 @@ class GuestSide(Side):
         super().__init__(name, is_a_person)
         self._rules = bytearray()
         self._has_accepted = self._is_connected = False
-        self._has_played = False  # until then, the host's record is trusted
-        self._seal_answered = ""  # the host's, when this side opened its move
+        # Until this process plays a move, it trusts the host's past results.
+        self._has_played = False
+        # The host's seal at the time that the guest revealed its move.
+        self._binding_host_seal = ""
 
     def connect(self) -> Reaction:
         self._is_connected, self.their_seal = True, ""
@@ -368,20 +398,20 @@ class GuestSide(Side):
         return super().disconnect()
 
     def accept(self, rulebook: Rulebook) -> Reaction:
-        """Agree to the terms, whose game has this `rulebook`."""
+        """Agree to the host's terms, and join the game using `rulebook`."""
         self._rulebook, self._has_accepted = rulebook, True
         if self._is_connected:
             self._send_join()
-        return self._react()
+        return self._take_reaction()
 
     def play(self, move: str) -> Reaction:
         self._has_played = True
         return super().play(move)
 
-    def _expected(self) -> set[str]:
+    def _expected_types(self) -> set[str]:
         if not self._has_accepted:
             return {"rule", "offer"} if self.terms is None else set()
-        expected = (super()._expected() if self.is_ready
+        expected = (super()._expected_types() if self.is_ready
                     else {"ready", "replaced"})
         is_catching_up = not (self.is_ready or self._has_played)
         if not self.records:
@@ -404,7 +434,7 @@ class GuestSide(Side):
             ending.check()
         except ValueError as why:
             raise ProtocolError(f"an impossible ending ({why})") from None
-        self._meet(message)
+        self._store_friend_details(message)
         self._host_id = message["id"]
         self.terms = Terms(message["game"], self._rules.decode(), ending)
 
@@ -419,19 +449,20 @@ class GuestSide(Side):
 
     def _on_seal(self, message: Message) -> None:
         super()._on_seal(message)
-        self._open_if_due()
+        self._open_if_both_sealed()
 
     def _on_result(self, message: Message) -> None:
         mine, theirs = message["guest"], message["host"]
-        if self._opening is None:  # a round from before this rps was started
+        if self._opening is None:
+            # This round was played before this process started.
             if not {mine, theirs} <= set(self._rulebook.moves):
                 raise ProtocolError("a record with a move that is not one")
         elif mine != self._opening.move:
             raise ProtocolError("a result for a move that was not played")
-        elif not self._is_honest(Opening(theirs, message["nonce"]),
-                                 self._seal_answered):
+        elif not self._verify_opening(Opening(theirs, message["nonce"]),
+                                      self._binding_host_seal):
             return
-        self._record(mine, theirs)
+        self._record_round(mine, theirs)
 
     def _send_join(self) -> None:
         rounds = len(self.records[-1].rounds) if self.records else 0
@@ -440,17 +471,19 @@ class GuestSide(Side):
 
     def _send_seal(self) -> None:
         super()._send_seal()
-        self._open_if_due()
+        self._open_if_both_sealed()
 
-    def _open_if_due(self) -> None:
+    def _open_if_both_sealed(self) -> None:
+        """Reveal the guest's move, once both sides have sent their hashes."""
         if self.is_ready and self._opening and self.their_seal and (
                 not self.stop):
-            # Once the host may have seen this move, its first seal stands.
+            # Hold the host to its first seal. After a reconnection, the host
+            # may already know this move, and must not get to choose again.
             if not self.has_shown_move:
-                self._seal_answered = self.their_seal
+                self._binding_host_seal = self.their_seal
             self.has_shown_move = True
             self._send("open", **self._opening._asdict())
 
-    def _pursue_rematch(self) -> None:
+    def _advance_rematch(self) -> None:
         if self._wants_rematch and not self.stop:
             self._send_if_ready("again")

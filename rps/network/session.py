@@ -1,14 +1,14 @@
-"""Running one side of the protocol over one connection after another.
+"""Runs one side of the protocol, across any number of reconnections.
 
-Other threads read the connection and ping it, so the protocol goes on whatever
-the person or the bot on the main thread is doing.
+Background threads read from the connection and send pings. The protocol
+therefore keeps running while the main thread waits for a person or a bot.
 """
 
 from collections.abc import Callable
 from threading import Condition, Thread
 from time import monotonic, sleep
 
-from rps.network.connection import Wire
+from rps.network.connection import Connection
 from rps.network.messages import HOST, ProtocolError
 from rps.network.protocol import Event, Reaction, Side, Stop
 
@@ -16,18 +16,25 @@ PING_SECONDS = 3.0
 
 
 class Session:
-    """Owns a `side`, and calls `report` with each event, on any thread."""
+    """Connects a protocol `side` to the network, and makes it thread-safe.
+
+    `report` is called with each Event, and may be called on any thread.
+    """
 
     def __init__(self, side: Side, report: Callable[[Event], object]) -> None:
         self.side, self._report = side, report
-        self._changed = Condition()  # its lock guards the side and the wire
-        self._wire: Wire | None = None
-        self._friend_id = ""  # of whoever is on the wire
+        # This condition's lock guards `side` and `_connection`.
+        self._changed = Condition()
+        self._connection: Connection | None = None
+        self._friend_id = ""  # The id of the connected process.
         self._last_ready = monotonic()
         Thread(target=self._keep_pinging, daemon=True).start()
 
     def do(self, step: Callable[[], Reaction]) -> None:
-        """Call one of the side's methods, and carry out its reaction."""
+        """Run `step`, then send its messages and report its events.
+
+        `step` calls a method of the Side, and runs with the lock held.
+        """
         with self._changed:
             if self.side.is_ready:
                 self._last_ready = monotonic()
@@ -40,7 +47,10 @@ class Session:
 
     def wait_for(self, condition: Callable[[], object],
                  seconds: float) -> bool:
-        """Wait until a condition holds or the side is closed. Say if so."""
+        """Wait up to `seconds` for `condition` to hold or the side to close.
+
+        Return False if the wait timed out.
+        """
         with self._changed:
             return bool(self._changed.wait_for(
                 lambda: condition() or self.side.is_closed, seconds))
@@ -48,31 +58,38 @@ class Session:
     def seconds_offline(self) -> float:
         return 0 if self.side.is_ready else monotonic() - self._last_ready
 
-    def claim(self, wire: Wire, friend_id: str) -> bool:
-        """Make a new connection the current one, unless another rps has it.
+    def claim(self, connection: Connection, friend_id: str) -> bool:
+        """Make `connection` the current connection, and return True.
 
-        The same rps may come back before its old connection is seen to fail.
+        Return False if a process with a different id is already connected. The
+        same process may reconnect before its old connection is seen to fail,
+        so in that case the old connection is replaced.
         """
         with self._changed:
-            if self._wire and friend_id != self._friend_id:
+            if self._connection and friend_id != self._friend_id:
                 return False
-            while self._wire:
-                self._wire.hang_up()
-                self._changed.wait()  # for its reader to release it
-            self._wire, self._friend_id = wire, friend_id
+            while self._connection:
+                self._connection.hang_up()
+                # Wait for the reading thread to release the old connection.
+                self._changed.wait()
+            self._connection, self._friend_id = connection, friend_id
             if self.side.role == HOST:
                 self._write({"type": "hello", "id": self.side.id})
             for message in self.side.connect().messages:
                 self._write(message)
             return True
 
-    def serve(self, wire: Wire) -> None:
-        """Read a claimed connection until it is lost, or the side closes."""
+    def serve(self, connection: Connection) -> None:
+        """Handle incoming messages until the connection or the side closes.
+
+        The caller must first pass the connection to claim().
+        """
         try:
             while not self.side.is_closed:
-                self._receive(wire)
+                self._receive(connection)
         except ProtocolError as error:
-            # A guest who has not joined cannot end the host's match.
+            # An error from a guest who has not yet joined must not end the
+            # host's match.
             if self.side.is_ready or self.side.role != HOST:
                 offence = f"sent {error}"
                 self.do(lambda: self.side.abandon(Stop.VIOLATION, offence))
@@ -83,19 +100,19 @@ class Session:
 
     def hang_up(self) -> None:
         self.do(lambda: self.side.abandon(Stop.I_LEFT))
-        if wire := self._wire:
-            wire.hang_up()
+        if connection := self._connection:
+            connection.hang_up()
 
-    def _receive(self, wire: Wire) -> None:
-        message = wire.read()
+    def _receive(self, connection: Connection) -> None:
+        message = connection.read()
         if message["type"] != "ping":
             self.do(lambda: self.side.receive(message))
 
     def _release(self) -> Reaction:
-        assert self._wire
-        self._wire.hang_up()
-        self._wire.close()
-        self._wire = None
+        assert self._connection
+        self._connection.hang_up()
+        self._connection.close()
+        self._connection = None
         return self.side.disconnect()
 
     def _keep_pinging(self) -> None:
@@ -105,8 +122,9 @@ class Session:
                 self._write({"type": "ping"})
 
     def _write(self, message: dict[str, object]) -> None:
-        if self._wire:
+        if self._connection:
             try:
-                self._wire.write(message)
-            except OSError:  # the protocol makes up for it on reconnecting
-                self._wire.hang_up()
+                self._connection.write(message)
+            except OSError:
+                # The protocol resends anything needed after reconnecting.
+                self._connection.hang_up()

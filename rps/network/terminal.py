@@ -1,4 +1,4 @@
-"""The keyboard and the screen, while the friend may act at any time."""
+"""Terminal input and output that the friend's actions can interrupt."""
 
 import os
 import signal
@@ -12,21 +12,24 @@ from time import sleep
 from rps.console.prompt import Quit
 from rps.console.screen import is_a_modern_terminal, show
 
-CTRL_Z = "\x1a"  # the end of input, on Windows
+CTRL_Z = "\x1a"  # The key that ends input on Windows.
 
 
 class Interrupted(Quit):
-    """The game has ended while a person was being asked for a line."""
+    """The game ended while the user was being prompted for input."""
 
 
 class Terminal:
-    """Any thread may call interject() and interrupt()."""
+    """Lets other threads print messages or cancel a prompt for input.
+
+    Any thread may call interject() and interrupt().
+    """
 
     def __init__(self) -> None:
-        self._prompt = ""  # if one is showing
+        self._prompt = ""  # The prompt on the screen, or empty if none.
         self._is_over = False
-        self._screen = Lock()
-        self._keys = ""  # the start of a line, on Windows
+        self._print_lock = Lock()
+        self._partial_line = ""  # Used only on Windows.
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._stop_asking)
 
@@ -36,6 +39,7 @@ class Terminal:
 
     @contextmanager
     def asking(self, prompt: str) -> Iterator[None]:
+        """Mark `prompt` as showing for the duration of the `with` block."""
         try:
             self._prompt = prompt
             if self._is_over and sys.stdin.isatty():
@@ -45,9 +49,10 @@ class Terminal:
             self._prompt = ""
 
     def interject(self, news: str) -> None:
-        """Say something now, and put back any line that is being typed."""
-        # A closed pipe must not end the thread that reads the connection.
-        with self._screen, suppress(OSError):
+        """Print `news` at once, then redraw any prompt and half-typed line."""
+        # Ignore output errors, such as a closed pipe, which would otherwise
+        # kill the thread that reads from the network.
+        with self._print_lock, suppress(OSError):
             prompt = self._prompt
             if prompt:
                 print(end="\r\x1b[K" if is_a_modern_terminal() else "\n")
@@ -57,9 +62,10 @@ class Terminal:
             sys.stdout.flush()
 
     def interrupt(self) -> None:
-        """Stop asking a person, now and from now on."""
+        """Cancel the current prompt, and any later prompt at a terminal."""
         self._is_over = True
-        if sys.platform == "win32":  # nothing there can interrupt input()
+        if sys.platform == "win32":
+            # On Windows, input() cannot be interrupted from another thread.
             if self._prompt:
                 self.interject("The game is over. Type quit.")
             return
@@ -68,9 +74,10 @@ class Terminal:
             sleep(0.1)
 
     def typed_lines(self) -> list[str]:
-        """Take the lines that were typed with no prompt. This never waits.
+        """Return any lines typed while no prompt was showing. Never block.
 
-        The end of input raises Quit. Piped lines are left for the prompt.
+        Raise Quit at the end of input. Piped input is left unread, for the
+        next prompt to use.
         """
         if not sys.stdin.isatty():
             return []
@@ -83,9 +90,9 @@ class Terminal:
                     raise Quit
                 if key == "\r":
                     print()
-                self._keys = (self._keys[:-1] if key == "\b"
-                              else self._keys + key)
-            *lines, self._keys = self._keys.split("\r")
+                self._partial_line = (self._partial_line[:-1] if key == "\b"
+                                      else self._partial_line + key)
+            *lines, self._partial_line = self._partial_line.split("\r")
             return lines
         typed = b""
         while select([sys.stdin], [], [], 0)[0]:
@@ -95,6 +102,7 @@ class Terminal:
         return typed.decode(errors="replace").splitlines()
 
     def _stop_asking(self, *_: object) -> None:
+        """Handle SIGUSR1 by breaking out of the current prompt, if any."""
         if self._prompt:
             self._prompt = ""
             raise Interrupted
@@ -103,5 +111,5 @@ class Terminal:
 def _line_so_far() -> str:
     readline = sys.modules.get("readline")
     typed: str = readline.get_line_buffer() if readline else ""
-    # Until a key is pressed, libedit still has the previous line.
+    # With libedit, the buffer holds the previous line until a key is pressed.
     return "" if typed.endswith("\n") else typed
