@@ -7,8 +7,14 @@
 
 See help(Player) to write a bot, and help(Game) to run one.
 
-Read game.py first, then players.py and rules.py. The rest is for a person:
-board.py draws the rows, lessons.py teaches, and commentary.py speaks and asks.
+Read game.py first, then players.py and rules.py.
+
+game.py         Game, which lets two players take turns
+players.py      Player, and the built-in players
+rules.py        positions, legal moves and the winning strategy
+board.py        draws the rows, and parses typed moves
+lessons.py      gives hints, and explains which move lost a game
+commentary.py   prints the commentary, and answers commands at the prompt
 """
 
 from rps.nim.game import Game

@@ -1,17 +1,21 @@
-"""Nim as a person sees it: the drawing, the rows' names, typed moves."""
+"""Draws a Nim position, names its rows, and parses typed moves."""
 
 import re
 
 from rps.nim.rules import Move, Rows
 
 ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
-MOST_DRAWN = 40  # tallies in a row, so that it fits 80 columns
+# Only this many tallies of a row are drawn, so that it fits in 80 columns.
+MAX_TALLIES_DRAWN = 40
 TYPED_MOVE = re.compile(r"(?:row )?([^ ,]+)(?: ?, ?| |(?<=[a-z])(?=\d))"
                         r"([^ ,]+)")
 
 
 def row_words(rows: Rows) -> dict[str, int]:
-    """Return the words that a person may use for a row."""
+    """Return the row index for each word that a person may use for a row.
+
+    The word "middle" is included only if the number of rows is odd.
+    """
     words = {"top": 0, "bottom": len(rows) - 1}
     if len(rows) % 2:
         words["middle"] = len(rows) // 2
@@ -19,13 +23,16 @@ def row_words(rows: Rows) -> dict[str, int]:
 
 
 def row_name(rows: Rows, row: int) -> str:
-    """Return "the top row", or "row 4" where there are many."""
+    """Name a row for a sentence, such as "the top row" or "row 4".
+
+    Rows are named by number unless there are two or three of them.
+    """
     names = ROW_NAMES.get(len(rows))
     return f"the {names[row]} row" if names else f"row {row + 1}"
 
 
 def row_label(rows: Rows, row: int) -> str:
-    """Return a row as it is typed: "top", or "4" where there are many."""
+    """Return what a person types for a row, such as "top" or "4"."""
     names = ROW_NAMES.get(len(rows))
     return names[row] if names else str(row + 1)
 
@@ -36,13 +43,13 @@ def as_typed(rows: Rows, move: Move) -> str:
 
 
 def draw(rows: Rows) -> str:
-    """Draw the rows, numbered from 1, with their tallies in fives."""
+    """Draw the rows, numbered from 1, with the tallies in groups of five."""
     names = ROW_NAMES.get(len(rows))
     digits = len(str(max(rows)))
     lines = []
     for row, size in enumerate(rows):
         label = f" {names[row]:<6}" if names else ""
-        drawn = min(size, MOST_DRAWN)
+        drawn = min(size, MAX_TALLIES_DRAWN)
         marks = "||||| " * (drawn // 5) + "|" * (drawn % 5)
         more = "..." if size > drawn else ""
         lines.append(f"{row + 1:>3}{label}  ({size:>{digits}})  {marks}{more}")
@@ -50,7 +57,10 @@ def draw(rows: Rows) -> str:
 
 
 def parse_move(rows: Rows, text: str) -> Move:
-    """Read "top 2", "1 2" or "1,2", or explain what is wrong with it."""
+    """Parse a typed move, such as "top 2", "1 2" or "1,2".
+
+    Raise ValueError, with a message for the user, if the move is not legal.
+    """
     typed = TYPED_MOVE.fullmatch(" ".join(text.split())[:200])
     if not typed:
         raise ValueError("That is not a move.")

@@ -1,4 +1,4 @@
-"""What a game of Nim says, and what a person can ask of it."""
+"""Nim's commentary, and the commands that a person can type at its prompt."""
 
 from collections.abc import Mapping
 from typing import Protocol
@@ -20,8 +20,8 @@ from rps.summary import OTHER_SEAT
 from rps.support.text import counted, does
 
 
-class NimGame(Protocol):
-    """What the console needs to know about a game of Nim."""
+class NimGameView(Protocol):
+    """The parts of a Nim game that the console and the prompt use."""
 
     opening: Rows
     rows: Rows
@@ -37,18 +37,18 @@ class NimGame(Protocol):
 
 
 class Undo(Exception):
-    """A person wants their last move, and the reply to it, taken back."""
+    """Raised when a person asks to undo their last move and the reply."""
 
 
 class NimPrompt(Prompt):
-    """The prompt of the person in one `seat` of a `game`."""
+    """The prompt for the person who plays in `seat` (1 or 2) of `game`."""
 
     commands: Mapping[str, str] = {"summary": "how the game stands",
                                    "hint": "a winning move, and why it wins",
                                    "history": "every move so far",
                                    "undo": "take back your last move"}
 
-    def __init__(self, game: NimGame, seat: int, output: Output,
+    def __init__(self, game: NimGameView, seat: int, output: Output,
                  options: ConsoleOptions) -> None:
         super().__init__(output, options)
         self._game, self._seat = game, seat
@@ -87,23 +87,29 @@ class NimPrompt(Prompt):
 
 
 class Console(BaseConsole):
-    """Shows a `game` of Nim, and asks its people for their moves."""
+    """Shows a game of Nim, and provides the prompts for human players."""
 
-    _game: NimGame
+    _game: NimGameView
 
-    def __init__(self, game: NimGame, output: Output = print,
+    def __init__(self, game: NimGameView, output: Output = print,
                  options: ConsoleOptions = PLAIN) -> None:
         super().__init__(game, output, options)
         self.prompts = {seat: NimPrompt(game, seat, output, options)
                         for seat in (1, 2)}
 
     def prepare_prompt(self, player: object, seat: int) -> None:
-        """Give a person this game's prompt: they may be in others too."""
+        """Give this game's prompt to `player`, if it is a human player.
+
+        The prompt is set before every move, because the same player object may
+        also be playing in other games.
+        """
         if isinstance(player, UsesKeyboard):
             player.move_prompt = self.prompts[seat]
 
     def show_board(self, rows: Rows) -> None:
-        if self._output is not None:  # drawing is most of a turn's work
+        # Don't draw the board in a silent game: drawing is the slowest part of
+        # a turn.
+        if self._output is not None:
             self.say(f"\n{draw(rows)}")
 
     def announce_move(self, seat: int, move: Move) -> None:

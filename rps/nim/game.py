@@ -1,4 +1,4 @@
-"""Game: lets two players take turns, and keeps the record."""
+"""Game: lets two Nim players take turns, and records their moves."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -14,12 +14,13 @@ from rps.support.text import brief
 
 __all__ = ["Game"]
 
-# These remember nothing. Any other bot might, and cannot be told to forget.
-ALLOW_UNDO = (Player, RandomPlayer, PerfectPlayer)
+# Undo is allowed only against these players, which keep no memory of the game.
+# Another bot might remember a move, and could not be told to forget it.
+MEMORYLESS_PLAYERS = (Player, RandomPlayer, PerfectPlayer)
 
 
-class AnyPlayer(Protocol):
-    """A game needs only this method, whatever the base class."""
+class AnyNimPlayer(Protocol):
+    """Any object with this move() method can play, whatever its class."""
 
     def move(self, rows: Rows, /) -> object: ...
 
@@ -28,7 +29,8 @@ class Game:
     """A game of Nim from the position `rows`, in which `p1` moves first.
 
     The same `seed` gives the same game. `output` is called with each piece
-    of commentary; None is silent. `moves` is the record of every Move.
+    of commentary; pass None for a silent game. The `moves` attribute lists
+    every Move played so far.
 
     >>> from rps.nim import PerfectPlayer, Player
     >>> game = Game(PerfectPlayer(), Player(), output=None)
@@ -38,7 +40,7 @@ class Game:
     <Game: rows (2, 5, 7), Player to move>
     """
 
-    def __init__(self, p1: AnyPlayer, p2: AnyPlayer,
+    def __init__(self, p1: AnyNimPlayer, p2: AnyNimPlayer,
                  rows: Iterable[int] = OPENING, *, seed: int | None = None,
                  output: Output = print) -> None:
         check_players(p1, p2, "move")
@@ -49,28 +51,30 @@ class Game:
         self.console = Console(self, output)
 
     def __repr__(self) -> str:
-        name = self.console.names[self._turn]
+        name = self.console.names[self._seat_to_move]
         state = "won" if self.winner else "to move"
         return f"<Game: rows {self.rows}, {name} {state}>"
 
     @property
     def winner(self) -> int | None:
-        """1 or 2 once the last tally is taken, and None until then."""
-        return None if any(self.rows) else self._turn
+        """The winning player, 1 or 2, or None until the game is over."""
+        return None if any(self.rows) else self._seat_to_move
 
     def allows_undo(self) -> bool:
-        """Say whether a person may take a move back."""
-        return type(self.p1) in ALLOW_UNDO or type(self.p2) in ALLOW_UNDO
+        """Return True if a person may take back a move in this game."""
+        return (type(self.p1) in MEMORYLESS_PLAYERS
+                or type(self.p2) in MEMORYLESS_PLAYERS)
 
     def play_turn(self) -> Move:
         """Let the next player move, and return the move."""
         if self.winner:
             raise ValueError("the game is over: make a new Game to play again")
-        seat = self._turn
+        seat = self._seat_to_move
         while True:
             self.console.show_board(self.rows)
+            player = self.p1 if seat == 1 else self.p2
             try:
-                move = self._ask(self.p1 if seat == 1 else self.p2, seat)
+                move = self._ask_for_move(player, seat)
                 break
             except Undo:
                 self._take_back()
@@ -85,7 +89,7 @@ class Game:
             while not self.winner:
                 self.play_turn()
         except Quit:
-            pass  # the result says that the game is unfinished
+            pass  # announce_result() below reports an unfinished game.
         except KeyboardInterrupt:
             self.console.say("")
             self.console.announce_result(self.winner)
@@ -93,16 +97,17 @@ class Game:
         self.console.announce_result(self.winner)
 
     @property
-    def _turn(self) -> int:
+    def _seat_to_move(self) -> int:
         return len(self.moves) % 2 + 1
 
     def _take_back(self) -> None:
-        """Undo a move of each player's, so the turn stays where it is."""
+        """Undo both players' last moves, so the same player is to move."""
         del self.moves[-2:]
         self.rows = reduce(after, self.moves, self.opening)
         self.console.say("Your move and the reply are taken back.")
 
-    def _ask(self, player: AnyPlayer, seat: int) -> Move:
+    def _ask_for_move(self, player: AnyNimPlayer, seat: int) -> Move:
+        """Return the player's move, or raise ValueError if it is illegal."""
         self.console.prepare_prompt(player, seat)
         answer = player.move(self.rows)
         try:

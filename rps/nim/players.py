@@ -1,4 +1,4 @@
-"""Player, and the Nim strategies built on it."""
+"""The Player base class for Nim, and the built-in players."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,15 +12,16 @@ __all__ = ["HumanPlayer", "PerfectPlayer", "Player", "RandomPlayer"]
 
 
 class Player:
-    """The base of every Nim player. It takes one from the first row it can.
+    """The base class for Nim players.
 
-    To write a bot, override move():
+    By default it takes one tally from the first row that is not empty. To
+    write a bot, override move():
 
     >>> class GreedyPlayer(Player):
     ...     def move(self, rows):
     ...         return Move(rows.index(max(rows)), max(rows))
 
-    Take random choices from self.rng, so that a seed repeats the game.
+    Use self.rng for random choices, so the same seed gives the same game.
     """
 
     def __init__(self, name: str | None = None) -> None:
@@ -30,28 +31,31 @@ class Player:
 
     @cached_property
     def name(self) -> str:
-        """What a game calls this player; by default, its class's name."""
+        """The name shown in a game. The default is the name of the class."""
         return type(self).__name__
 
     @cached_property
     def rng(self) -> Random:
-        """This player's own random generator, which a game's seed sets."""
+        """This player's random number generator, seeded by the game's seed."""
         return Random()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
     def move(self, rows: Rows) -> Move | Sequence[int]:
-        """Return Move(row, count), or a pair, to take from rows[row]."""
+        """Return Move(row, count), to take `count` tallies from rows[row].
+
+        A plain (row, count) pair is also accepted.
+        """
         return Move(next(row for row, size in enumerate(rows) if size), 1)
 
 
 class RandomPlayer(Player):
-    """Plays any legal move, all equally often."""
+    """Plays a random legal move, with every move equally likely."""
 
     def move(self, rows: Rows) -> Move:
-        # Each tally stands for one move, so pick a tally. A list of
-        # legal_moves() would not fit in memory, if the rows are huge.
+        # There is exactly one legal move per tally, so pick a random tally.
+        # With huge rows, the list from legal_moves() would not fit in memory.
         row, tally = 0, self.rng.randrange(sum(rows))
         while tally >= rows[row]:
             row, tally = row + 1, tally - rows[row]
@@ -59,14 +63,14 @@ class RandomPlayer(Player):
 
 
 class PerfectPlayer(Player):
-    """Wins every position that can be won, and drags out the others."""
+    """Wins whenever a win is possible, and otherwise prolongs the game."""
 
     def move(self, rows: Rows) -> Move:
         return best_move(tuple(rows))
 
 
 class HumanPlayer(Player, UsesKeyboard):
-    """Asks a person at the keyboard."""
+    """Asks a person to type each move."""
 
     name = "You"
 

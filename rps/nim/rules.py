@@ -1,4 +1,7 @@
-"""Positions, moves, and how to win. A position is the tallies in each row."""
+"""Nim's positions, legal moves and winning strategy.
+
+A position is a tuple that gives the number of tallies in each row.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -15,10 +18,11 @@ OPENING = (3, 5, 7)
 
 
 class Move(NamedTuple):
-    """Take `count` tallies from rows[row]. The first row is 0."""
+    """A move that takes `count` tallies from rows[row]. Rows count from 0."""
 
     row: int
-    count: int  # type: ignore[assignment]  # hides tuple.count
+    # This field hides the tuple.count() method, which mypy objects to.
+    count: int  # type: ignore[assignment]
 
 
 def legal_moves(rows: Sequence[int]) -> list[Move]:
@@ -32,16 +36,16 @@ def legal_moves(rows: Sequence[int]) -> list[Move]:
 
 
 def after(rows: Rows, move: Move) -> Rows:
-    """Return the position that a legal move leaves."""
+    """Return the position after a legal `move` is played."""
     row, count = move
     return (*rows[:row], rows[row] - count, *rows[row + 1:])
 
 
 def check_move(rows: Rows, value: object) -> Move:
-    """Return a program's answer as a Move, or say why it is illegal."""
+    """Return a bot's answer as a Move, or raise ValueError if illegal."""
     if not isinstance(value, (tuple, list)) or len(value) != 2:
         raise ValueError("a move is a pair, (row, count)")
-    row, count = map(_whole, value)
+    row, count = map(_to_int, value)
     if not 0 <= row < len(rows):
         raise ValueError(f"the rows are numbered 0 to {len(rows) - 1}")
     if count < 1:
@@ -53,8 +57,8 @@ def check_move(rows: Rows, value: object) -> Move:
 
 
 def check_opening(rows: Iterable[int]) -> Rows:
-    """Return `rows` as a position, or say why no game can start from it."""
-    opening = tuple(map(_whole, rows))
+    """Validate a starting position, and return it as a tuple."""
+    opening = tuple(map(_to_int, rows))
     if any(size < 0 for size in opening):
         raise ValueError("a row cannot have a negative number of tallies")
     if not any(opening):
@@ -62,25 +66,28 @@ def check_opening(rows: Iterable[int]) -> Rows:
     return opening
 
 
-def _whole(value: Any) -> int:
-    # index() accepts numpy's integers, and refuses 2.0.
+def _to_int(value: Any) -> int:
+    # Using __index__ accepts NumPy integers, but rejects floats such as 2.0.
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise ValueError(f"{brief(value)} is not an int")
     return index(value)
 
 
 def winning_moves(rows: Rows) -> list[Move]:
-    """List the moves that leave the opponent lost: at most one a row.
+    """List the moves that force a win. Each row has at most one.
 
-    By Bouton's theorem (1901), those leave rows whose sizes XOR to zero. At
-    the end, when no row has more than one tally, they leave an odd number.
+    By Bouton's theorem (1901), a winning move leaves row sizes that XOR to
+    zero. The exception is a move that leaves no row with more than one tally:
+    that move must leave an odd number of tallies.
     """
     total = reduce(xor, rows, 0)
     long_rows = sum(size > 1 for size in rows)
     moves = []
     for row, size in enumerate(rows):
-        keep = size ^ total  # makes the XOR zero
-        if long_rows - (size > 1) == 0:  # all other rows are single or empty
+        keep = size ^ total  # Keeping this many makes the rows XOR to zero.
+        other_long_rows = long_rows - 1 if size > 1 else long_rows
+        if other_long_rows == 0:
+            # Every other row has 0 or 1 tallies, so leave an odd total.
             keep = 1 - keep
         if keep < size:
             moves.append(Move(row, size - keep))
@@ -88,12 +95,16 @@ def winning_moves(rows: Rows) -> list[Move]:
 
 
 def best_move(rows: Rows) -> Move:
-    """Win if possible, and otherwise give the most room for error."""
+    """Return a winning move if there is one.
+
+    Otherwise, return the move that gives the opponent the most ways to go
+    wrong.
+    """
     winning = winning_moves(rows)
     if winning:
         return winning[0]
-    # Taking one tally leaves the most moves to choose from. Take it where
-    # the fewest of those win, and of equals from the longest row.
+    # Taking one tally leaves the opponent the most moves. Choose the row that
+    # leaves the fewest winning replies, and break ties by the longest row.
     stalls = [Move(row, 1) for row, size in enumerate(rows) if size]
     return min(stalls, key=lambda move: (
         len(winning_moves(after(rows, move))), -rows[move.row]))
