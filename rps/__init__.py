@@ -1,4 +1,4 @@
-"""Rock Paper Scissors: two players feed moves into a Game.
+"""Rock Paper Scissors: a Game asks two players for their moves.
 
 >>> game = Game(CyclePlayer(), RockPlayer(), output=None)
 >>> game.play_game(rounds=2)
@@ -7,11 +7,26 @@
 
 See help(Player) to write a bot, help(Game) to run one, and help(Rulebook) to
 invent a game. AdaptivePlayer is the hardest opponent. Other games are in
-rps.spock and rps.nim, and rps.tournament ranks many bots. save_game() keeps a
-game, and print_stats() shows its habits.
+rps.spock and rps.nim, and rps.tournament ranks many bots. save_game() writes a
+game to a file, and print_stats() shows a game's statistics.
 
-The game itself is four files. Read game.py first, then players.py, rules.py
-and summary.py.
+The game itself is four files. Read game.py first, then the other three.
+
+game.py         Game, which plays the rounds and keeps the score
+players.py      Player, and the five basic players
+rules.py        the moves, and which move beats which
+summary.py      a player's wins, losses, draws and best streak
+
+The other files build on those four, or help them.
+
+match.py        a match's score, and when the match is over
+seats.py        checking, seeding and naming a game's two players
+strategies.py   three more opponents, which are simple enough to copy
+spock.py        Rock Paper Scissors Lizard Spock
+solver.py       finding the best strategy for any set of rules
+catalogue.py    the table of games and their built-in players
+records.py      save_game() and print_stats()
+tournament.py   run_tournament()
 """
 
 from rps import _startup  # noqa: F401
@@ -34,7 +49,7 @@ __all__ = ["MOVES", "AdaptivePlayer", "CyclePlayer", "FrequencyPlayer", "Game",
            "print_stats", "save_game"]
 __version__ = "3.0.0"
 
-# These are loaded on first use, so that a game starts at once.
+# These names are imported on first use, so that a game starts quickly.
 _LAZY_MODULES = {
     "AdaptivePlayer": "rps.adaptive",
     "FrequencyPlayer": "rps.strategies",

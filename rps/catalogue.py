@@ -1,6 +1,7 @@
-"""The one table of games, and of their built-in players.
+"""The table of games and their built-in players.
 
-Classes are named as text, so that a game loads only the ones that play.
+Player classes are named by strings, so that a game imports only the players
+that it uses.
 """
 
 import os
@@ -17,13 +18,13 @@ from rps.support.text import brief
 
 
 def load(dotted_name: str) -> Any:
-    """Import a class, such as "rps.nim.RandomPlayer"."""
+    """Import and return a class, given a name such as "rps.nim.Player"."""
     module, _, name = dotted_name.rpartition(".")
     return getattr(import_module(module), name)
 
 
 class BuiltIn(NamedTuple):
-    """A player that comes with rps. Call it to make one."""
+    """A kind of player that comes with rps. Calling it creates a player."""
 
     class_name: str
     description: str
@@ -32,14 +33,17 @@ class BuiltIn(NamedTuple):
         return load(self.class_name)()
 
 
-# A game as it is stored and sent: its name, or else the text of its rules.
+# The string that identifies a game when it is stored or sent to another
+# process: a built-in game's name, or the text of a custom game's rules.
 GameKey = str
 
 
 class GameType:
-    """A game that rps can play. Its `players` go from easy to hard.
+    """A game that rps can play, with its rules and its built-in players.
 
-    Nim has no `rulebook`. `argument` is what follows --game.
+    `players` is ordered from easy to hard. Nim is created with None as its
+    `rulebook`. The `argument` attribute is the value of --game that selects
+    this game.
     """
 
     def __init__(self, name: str, title: str, rulebook: Rulebook | None,
@@ -54,7 +58,7 @@ class GameType:
 
     @property
     def words(self) -> list[str]:
-        """What follows `rps`, to play it."""
+        """The command-line arguments that make `rps` play this game."""
         if self.name == CUSTOM:
             return ["--game", self.argument]
         return [] if self.name == DEFAULT_GAME else [self.name]
@@ -68,9 +72,11 @@ class GameType:
 
 
 DEFAULT_GAME = "rps"
-CUSTOM, RULES_FILE = "custom", "rules.txt"  # for a game that has no name
-LEARNER = "adaptive"  # the opponent that is worth telling of earlier rounds
-MOST_IN_A_TITLE = 6  # moves
+CUSTOM = "custom"  # the name of every game that is not built in
+RULES_FILE = "rules.txt"  # the default value of --game for a custom game
+# The name of the opponent that benefits from being shown earlier games.
+LEARNER = "adaptive"
+MAX_MOVES_IN_TITLE = 6
 
 PLAYERS = {
     "rock": BuiltIn("rps.RockPlayer", "always plays rock"),
@@ -91,7 +97,8 @@ PLAYERS_OF_ANY_GAME = PLAYERS | {
     "cycle": BuiltIn("rps.CyclePlayer",
                      "goes through the moves, and round again")}
 
-# A name is a command, a value of --game and a word of the line protocol.
+# Each game's name is also a command and a value of --game, and is sent to bots
+# to tell them which game they are playing.
 GAMES = {each.name: each for each in [
     GameType("rps", "Rock Paper Scissors", CLASSIC, PLAYERS),
     GameType("nim", "Nim", None, {
@@ -112,50 +119,61 @@ def choose_game(wanted: object) -> GameType:
     from rps.rules_file.stored import stored_text
 
     if isinstance(wanted, Rulebook):
-        return next((each for each in GAMES.values() if each.moves
-                     and each.rulebook is wanted), None) or _custom(
-                         wanted, stored_text(wanted))
+        for game_type in GAMES.values():
+            if game_type.moves and game_type.rulebook is wanted:
+                return game_type
+        return _custom_game(wanted, stored_text(wanted))
     if not (isinstance(wanted, (str, os.PathLike))
             and os.path.exists(os.path.expanduser(wanted))):
         raise UsageError(f"the game is {', '.join(GAMES)} or a file of rules, "
                          f"and there is no file {brief(wanted, 200)}")
     rulebook = load_rulebook(wanted)
-    game_type = _custom(rulebook, stored_text(rulebook))
+    game_type = _custom_game(rulebook, stored_text(rulebook))
     game_type.argument = os.fspath(wanted)
     return game_type
 
 
 @lru_cache(8)
 def game_with_key(key: GameKey) -> GameType:
-    """Return a game that was stored or sent. No file is opened for it."""
+    """Return the game for a built-in name, or for the text of some rules.
+
+    Unlike choose_game(), this never treats its argument as a file to open.
+    """
     if key in GAMES:
         return GAMES[key]
     from rps.rules_file.stored import read_stored  # slow to load
 
-    return _custom(read_stored(key), key)
+    return _custom_game(read_stored(key), key)
 
 
-def _custom(rulebook: Rulebook, text: str) -> GameType:
+def _custom_game(rulebook: Rulebook, text: str) -> GameType:
     moves = rulebook.moves
     title = (" ".join(move[0].upper() + move[1:] for move in moves)
-             if len(moves) <= MOST_IN_A_TITLE
+             if len(moves) <= MAX_MOVES_IN_TITLE
              else f"A game of {len(moves)} moves")
     return GameType(CUSTOM, title, rulebook, PLAYERS_OF_ANY_GAME, text)
 
 
 def name_for_records(name: str) -> str:
-    """Keep a bot or a person called rock from passing for the built-in one."""
+    """Return the name under which to save a bot's or a person's rounds.
+
+    If a built-in player has the same name, " (guest)" is added, so that the
+    two cannot be confused.
+    """
     is_taken = any(name.strip() in each.players for each in GAMES.values())
     return f"{name} (guest)" if is_taken else name
 
 
 def largest_game() -> GameType:
-    """Return the named game with the most moves, which reads the others'."""
+    """Return the built-in game that has the most moves.
+
+    Its rules can also be used to read the saved games of the smaller games.
+    """
     return max(GAMES.values(), key=lambda each: len(each.moves))
 
 
 def game_of(rounds: Iterable[Round]) -> GameType | None:
-    """Return the smallest named game that could have had these rounds."""
+    """Return the smallest built-in game that fits these rounds, or None."""
     played = set(rounds)
     moves = {move for round_ in played for move in round_[:2]}
     return min((each for each in GAMES.values()

@@ -1,4 +1,4 @@
-"""Game: asks two players for moves, judges them and keeps the score."""
+"""The Game class, which asks two players for moves and keeps the score."""
 
 from collections.abc import Callable
 
@@ -23,9 +23,11 @@ class Game:
     """A game between players `p1` and `p2`.
 
     The same `seed` gives the same game. `output` is called with each piece
-    of commentary; None or False is silent. A `rulebook` makes it another game.
-    `rounds` is the record of every Round, and each function in `watchers` is
-    called with the game and each new round.
+    of commentary; pass None or False for a silent game. Pass a `rulebook` to
+    play by different rules.
+
+    `rounds` lists every Round played so far. After each round, every function
+    in `watchers` is called with the game and that round.
 
     >>> from rps import CyclePlayer, RockPlayer
     >>> game = Game(CyclePlayer(), RockPlayer(), output=None)
@@ -36,7 +38,7 @@ class Game:
     <Game: CyclePlayer 1, RockPlayer 0, rounds played: 2>
     """
 
-    rulebook = CLASSIC  # rock, paper and scissors
+    rulebook = CLASSIC  # the default rules: rock, paper and scissors
 
     def __init__(self, p1: AnyPlayer, p2: AnyPlayer, *,
                  seed: int | None = None, output: Output = print,
@@ -48,12 +50,12 @@ class Game:
         give_rulebook(self.rulebook, p1, p2)
         self.p1 = p1
         self.p2 = p2
-        self.wins = {1: 0, 2: 0}  # the points of p1, and of p2
+        self.wins = {1: 0, 2: 0}  # the rounds won by p1 and by p2
         self.rounds: list[Round] = []
         self.watchers: list[Callable[[Game, Round], object]] = []
-        self.match: Match | None = None  # the one that is being played
+        self.match: Match | None = None  # the match in progress, if any
         self.winner: int | None = None  # 1 or 2, once play_game() has ended
-        # The console does all the printing, and all the asking.
+        # The console prints the commentary and asks people for their moves.
         self.console = Console(self, output)
 
     def __repr__(self) -> str:
@@ -62,14 +64,15 @@ class Game:
 
     @property
     def score(self) -> tuple[int, int]:
-        """The rounds won by p1, and by p2."""
+        """The number of rounds won by p1, and the number won by p2."""
         return self.wins[1], self.wins[2]
 
     def play_round(self) -> Round:
         """Play one round, and return it."""
-        # A match between two programs gets ready only once, as it starts.
+        # A match between two bots skips this step to save time, because
+        # play_match() has already prepared them.
         if self.match is None or self.match.has_a_person:
-            self._get_ready()
+            self._prepare_players()
         move1 = self.p1.move()
         move2 = self.p2.move()
         try:
@@ -80,26 +83,26 @@ class Game:
         if round_.winner is not None:
             self.wins[round_.winner] += 1
         self.show_round(round_)
-        for watch in self.watchers:
-            watch(self, round_)
+        for watcher in self.watchers:
+            watcher(self, round_)
         self.p1.learn(move1, move2)
         self.p2.learn(move2, move1)
         return round_
 
     def play_game(self, rounds: int | None = None, best_of: int | None = None,
                   lead: int | None = None) -> None:
-        """Play a match, counted from now, and announce its result.
+        """Play a match, starting from now, and announce its result.
 
-        It ends after `rounds`, when a player has won most of `best_of` (draws
-        don't count), or when one is `lead` wins ahead. With none of these the
-        game carries on until a person quits, or for three rounds if no person
-        plays.
+        Give at most one argument. The match ends after `rounds` rounds, or
+        when a player has won more than half of `best_of` rounds (draws don't
+        count), or when a player is `lead` wins ahead. With no argument, it
+        goes on until a person quits, or for three rounds between two bots.
         """
         ending = Ending(rounds, best_of, lead)
         self.play_match(Match(self, ending, has_a_person(self)))
 
     def play_match(self, match: Match) -> None:
-        """Play rounds until `match` is over, or a person leaves."""
+        """Play rounds until `match` is over, or a person quits."""
         give_rulebook(self.rulebook, self.p1, self.p2)
         self.match = match
         try:
@@ -108,7 +111,8 @@ class Game:
         except Quit:
             self.console.announce_quit(match)
         except KeyboardInterrupt:
-            # Ctrl-C may have come between recording a round and scoring it.
+            # Count the wins again, because Ctrl-C may have come after a round
+            # was recorded but before its point was added.
             self.wins = count_wins(self.rounds)
             self.console.say("")
             self._finish(match)
@@ -118,20 +122,24 @@ class Game:
         self._finish(match)
 
     def show_round(self, round_: Round) -> None:
-        """Give the commentary on a round that has just been recorded."""
+        """Show the commentary on a round that has just been recorded."""
         if self.console.shows_rounds:
             self.console.announce_round(round_, self.match)
 
     def summary(self, seat: int = 1) -> Summary:
-        """Return the totals so far, as p1 sees them, or with seat 2 as p2."""
+        """Return p1's totals so far, or p2's totals if `seat` is 2."""
         return summarize(self.rounds, seat)
 
     def print_summary(self, seat: int = 1) -> None:
         """Show the summary, even in a game that is otherwise silent."""
         self.console.print_summary(seat)
 
-    def _get_ready(self) -> None:
-        """Prepare the players, who may be new or back from another game."""
+    def _prepare_players(self) -> None:
+        """Give the players this game's rules and prompts.
+
+        Since the last round, a player may have been replaced, or may have
+        played in another game.
+        """
         give_rulebook(self.rulebook, self.p1, self.p2)
         self.console.prepare_prompts()
 

@@ -8,13 +8,14 @@ from rps.rules import Round
 from rps.support.text import brief
 
 DEFAULT_ROUNDS = 3
-# Two programs may never settle a best-of or a lead. They stop after this many
-# rounds, or after ten times the wins needed if that is more.
+# Two bots might play a best-of or lead match for ever without either winning.
+# Such a match stops after this many rounds, or after ten rounds for each win
+# that is needed, whichever is more.
 STALEMATE_ROUNDS = 10_000
 
 
 class Ending(NamedTuple):
-    """How a match ends. With none of the three, it has no set end."""
+    """How a match ends. If every field is None, the match is open-ended."""
 
     rounds: int | None = None
     best_of: int | None = None
@@ -24,7 +25,7 @@ class Ending(NamedTuple):
         return any(self)
 
     def check(self) -> None:
-        """Raise ValueError if this ending makes no sense."""
+        """Raise ValueError if this ending is invalid."""
         given = [number for number in self if number is not None]
         if len(given) > 1:
             raise ValueError("give only one of rounds, best_of and lead")
@@ -37,24 +38,27 @@ class Ending(NamedTuple):
                 f"a best-of must be odd, and {self.best_of} is even")
 
     def wins_needed(self) -> int:
-        """Return the fewest wins that settle a best-of or a lead, or 0."""
+        """Return the fewest wins that can decide a best-of or lead match.
+
+        Return 0 for any other kind of match.
+        """
         if self.best_of:
             return self.best_of // 2 + 1
         return self.lead or 0
 
-    def most_rounds(self, has_a_person: bool) -> float:
+    def max_rounds(self, has_a_person: bool) -> float:
         """Return the number of rounds after which the match must stop."""
         if self.rounds:
             return self.rounds
-        if has_a_person:  # a person can always quit
+        if has_a_person:  # No limit is needed, because a person can quit.
             return inf
         if self.wins_needed():
             return max(STALEMATE_ROUNDS, 10 * self.wins_needed())
         return DEFAULT_ROUNDS
 
 
-class Scored(Protocol):
-    """What a match needs to know about a game."""
+class ScoredGame(Protocol):
+    """The parts of a Game that a Match uses."""
 
     rounds: list[Round]
 
@@ -63,13 +67,13 @@ class Scored(Protocol):
 
 
 class Match:
-    """The rounds that `game` plays from now until the `ending`.
+    """The rounds that `game` plays from now until `ending` is reached.
 
-    A match with a set end starts from 0 to 0. Any other carries on from the
-    game's score, unless `starts_level` is true.
+    A match with a fixed ending starts with a score of 0-0. An open-ended match
+    continues from the game's score, unless `starts_level` is true.
     """
 
-    def __init__(self, game: Scored, ending: Ending, has_a_person: bool,
+    def __init__(self, game: ScoredGame, ending: Ending, has_a_person: bool,
                  starts_level: bool = False) -> None:
         ending.check()
         self.ending = ending
@@ -77,7 +81,7 @@ class Match:
         self._game = game
         self._wins_needed = ending.wins_needed()
         self._earlier_rounds = len(game.rounds)
-        self._last_round = len(game.rounds) + ending.most_rounds(has_a_person)
+        self._last_round = len(game.rounds) + ending.max_rounds(has_a_person)
         self._earlier_score = (0, 0)
         if ending.is_set() or starts_level:
             self._earlier_score = game.score
@@ -96,14 +100,14 @@ class Match:
         return self._wins_needed > 0 and self._is_won()
 
     def winner(self) -> int | None:
-        """Return who is ahead: 1, 2, or None for neither."""
+        """Return the player who is ahead, 1 or 2, or None for a tie."""
         one, two = self.score()
         if one == two:
             return None
         return 1 if one > two else 2
 
     def is_a_stalemate(self) -> bool:
-        """Say whether a best-of or a lead has run out of rounds."""
+        """Return True if a best-of or lead match ran out of rounds."""
         return self._wins_needed > 0 and self.is_over() and not self._is_won()
 
     def _is_won(self) -> bool:
@@ -114,7 +118,7 @@ class Match:
 
 
 def streak(rounds: Sequence[Round]) -> int:
-    """Count player 1's latest wins in a row."""
+    """Return the length of player 1's current winning streak."""
     wins = 0
     while wins < len(rounds) and rounds[-1 - wins].winner == 1:
         wins += 1

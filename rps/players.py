@@ -1,4 +1,4 @@
-"""Player, and the five classic strategies built on it."""
+"""The Player base class, and the five basic players."""
 
 from functools import cached_property
 from random import Random
@@ -12,37 +12,38 @@ __all__ = ["CyclePlayer", "HumanPlayer", "Player", "RandomPlayer",
 
 
 class Player:
-    """The base of every player. By itself, it always plays rock.
+    """The base class of every player. A plain Player always plays rock.
 
-    To write a bot, override move(), and learn() if it needs a memory:
+    To write a bot, override move(). If the bot needs to remember earlier
+    rounds, override learn() too.
 
     >>> class PaperPlayer(Player):
     ...     def move(self):
     ...         return "paper"
 
-    Take a move's random choices from self.rng, so that a seed repeats the
-    game. Add an explain() that returns a sentence on the last move, and `why`
-    shows it.
+    Make random choices with self.rng, so that the same seed gives the same
+    game. You can also add an explain() method that returns a sentence about
+    the bot's last move. The `why` command shows that sentence.
     """
 
-    rulebook = CLASSIC  # a Game sets this to its own
+    rulebook = CLASSIC  # A Game replaces this with the game's rules.
 
     def __init__(self, name: str | None = None) -> None:
         super().__init__()
         if name is not None:
             self.name = name
 
-    # A cached_property is worked out on first use. So these two work even if
-    # a subclass does not call super().__init__().
+    # A cached_property is computed on first use, so `name` and `rng` work even
+    # if a subclass does not call super().__init__().
 
     @cached_property
     def name(self) -> str:
-        """What a game calls this player; by default, its class's name."""
+        """The name shown for this player. The default is the class name."""
         return type(self).__name__
 
     @cached_property
     def rng(self) -> Random:
-        """This player's own random generator, which a game's seed sets."""
+        """This player's random number generator, which a Game can seed."""
         return Random()
 
     def __repr__(self) -> str:
@@ -53,7 +54,7 @@ class Player:
         return self.rulebook.moves[0]
 
     def learn(self, my_move: str, their_move: str) -> None:
-        """Hear both moves of the round that has just been played."""
+        """Receive both moves of the round that has just been played."""
 
 
 class RockPlayer(Player):
@@ -68,7 +69,7 @@ class RockPlayer(Player):
 
 
 class RandomPlayer(Player):
-    """Plays at random, so in the classic game nobody beats it for long."""
+    """Plays at random. In the classic game, no strategy can exploit that."""
 
     def move(self) -> str:
         return self.rng.choice(self.rulebook.moves)
@@ -78,14 +79,15 @@ class RandomPlayer(Player):
 
 
 class ReflectPlayer(Player):
-    """Plays its opponent's last move, and at random at first."""
+    """Copies its opponent's last move. Its first move is random."""
 
     _their_last = ""
 
     def move(self) -> str:
         if self._their_last in self.rulebook.moves:
             return self._their_last
-        return self.rng.choice(self.rulebook.moves)  # nothing to copy yet
+        # There is no move to copy yet.
+        return self.rng.choice(self.rulebook.moves)
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._their_last = their_move
@@ -101,7 +103,7 @@ class CyclePlayer(Player):
 
     def move(self) -> str:
         rulebook = self.rulebook
-        # If my last move was not one of this game's, start from the first.
+        # Play the first move if `_my_last` is not a move in this game.
         return rulebook.next_move.get(self._my_last, rulebook.moves[0])
 
     def learn(self, my_move: str, their_move: str) -> None:
@@ -112,13 +114,14 @@ class CyclePlayer(Player):
 
 
 class HumanPlayer(Player, UsesKeyboard):
-    """Asks a person at the keyboard, until they type a move."""
+    """Asks a person for a move, and asks again until the move is valid."""
 
     name = "You"
 
     def move(self) -> str:
         while True:
-            # Like input(), but it also answers summary, help and quit.
+            # ask_for_move() is like input(), but it also handles commands such
+            # as summary, help and quit.
             typed = ask_for_move(self, self.rulebook)
             move = move_meant(typed, self.rulebook)
             if move is not None:

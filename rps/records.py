@@ -1,7 +1,7 @@
-"""Keeping a Game that was played in Python, and seeing what it shows.
+"""Saving a Game that was played from Python, and printing its statistics.
 
-Each function imports what it needs, as every bot that says
-`from rps import *` loads this file.
+Every bot that uses `from rps import *` loads this file. To keep that quick,
+the slow imports are inside the functions.
 """
 
 import os
@@ -10,10 +10,10 @@ from rps.game import Game
 
 
 def save_game(game: Game, path: str | os.PathLike[str]) -> None:
-    """Write the rounds so far as a new saved game, from p1's side.
+    """Write the rounds so far to a new file, from p1's point of view.
 
-    `rps stats` reads the file, and `rps --save` carries on from it. If the
-    file exists already or cannot be written, this raises ValueError.
+    `rps stats` can read the file, and `rps --save` can resume the game. Raise
+    ValueError if the file already exists or cannot be written.
     """
     from pathlib import Path
 
@@ -24,7 +24,7 @@ def save_game(game: Game, path: str | os.PathLike[str]) -> None:
 
 
 def print_stats(game: Game) -> None:
-    """Show p1's summary, lead and habits, as `rps stats` does."""
+    """Print the statistics that `rps stats` shows, for p1 in this game."""
     from rps.console.screen import columns, show
     from rps.stats.overview import describe_game
 

@@ -1,4 +1,7 @@
-"""What every game does to seat two players: check, seed and name them."""
+"""Checking, seeding and naming the two players of any game.
+
+A player's seat is its number in the game: 1 for p1, or 2 for p2.
+"""
 
 from contextlib import suppress
 from random import Random
@@ -9,7 +12,7 @@ from rps.support.text import YOU, brief, either, one_line
 
 
 class AnyPlayer(Protocol):
-    """A Game needs only these two methods, whatever the base class."""
+    """Any object with these two methods can play. It need not be a Player."""
 
     def move(self) -> str: ...
 
@@ -17,7 +20,7 @@ class AnyPlayer(Protocol):
 
 
 class AnyGame(Protocol):
-    """What a console needs to know about a Game."""
+    """The parts of a Game that the console uses."""
 
     p1: AnyPlayer
     p2: AnyPlayer
@@ -29,7 +32,10 @@ class AnyGame(Protocol):
 
 
 def check_players(p1: object, p2: object, *methods: str) -> None:
-    """Explain the usual mistakes before they can spoil a game."""
+    """Raise a helpful error for common mistakes in setting up the players.
+
+    `methods` names the methods that each player must have.
+    """
     for player in (p1, p2):
         if isinstance(player, type):
             raise TypeError(f"{player.__name__} is a class, but a game needs "
@@ -46,7 +52,10 @@ def check_players(p1: object, p2: object, *methods: str) -> None:
 
 
 def _check_spelling(player_class: type, method: str) -> None:
-    """Refuse a Move() or a mvoe(), which would leave move() inherited."""
+    """Raise TypeError if the class misspells `method`, as in Move or mvoe.
+
+    Without this check, the game would silently call the inherited method.
+    """
     for cls in player_class.__mro__:
         if method in vars(cls):
             return
@@ -57,16 +66,18 @@ def _check_spelling(player_class: type, method: str) -> None:
 
 
 def give_rulebook(rulebook: Rulebook, *players: object) -> None:
-    """Have each player follow these rules."""
+    """Set each player's `rulebook` attribute."""
     if not isinstance(rulebook, Rulebook):
         raise TypeError("write rulebook=Rulebook({...})")
     for player in players:
-        own = getattr(player, "rulebook", None)
-        # A player that is no Player is told only about an unusual game, and
-        # keeps any attribute of its own that has this name.
-        if isinstance(own, Rulebook) or (own is None
-                                         and rulebook is not CLASSIC):
-            with suppress(AttributeError):  # a class with __slots__
+        current = getattr(player, "rulebook", None)
+        # A player that does not subclass Player may have no rulebook. Add one
+        # only if the game is not the classic game. If the player uses this
+        # attribute for something else, leave the attribute alone.
+        if isinstance(current, Rulebook) or (current is None
+                                             and rulebook is not CLASSIC):
+            # A class with __slots__ may not allow the attribute.
+            with suppress(AttributeError):
                 object.__setattr__(player, "rulebook", rulebook)
 
 
@@ -85,7 +96,7 @@ def refuse_illegal_move(game: AnyGame, move1: object,
 
 
 def advice_on(move: object, moves: tuple[str, ...]) -> str:
-    """Say what to change in a move() that has returned `move`."""
+    """Return advice for a bot's author, after move() returned a bad `move`."""
     advice = "move() must return " + either(f'"{each}"' for each in moves)
     if move is None:
         return f"{advice}. Does every path end in a return?"
@@ -96,16 +107,17 @@ def advice_on(move: object, moves: tuple[str, ...]) -> str:
 
 
 def seed_players(p1: object, p2: object, seed: int | str | None) -> None:
-    """Give each seat its own repeatable stream of random numbers."""
+    """Seed each player's `rng` differently, unless `seed` is None."""
     for seat, player in enumerate((p1, p2), start=1):
         rng = getattr(player, "rng", None)
         if seed is not None and isinstance(rng, Random):
-            # Random hashes a text seed, so the two streams are unrelated.
+            # Random hashes a string seed, so these similar strings still give
+            # the two players unrelated random numbers.
             rng.seed(f"game {seed}, seat {seat}")
 
 
 def name_players(p1: object, p2: object) -> dict[int, str]:
-    """Return, by seat, two names that are safe to print, and differ."""
+    """Return {1: p1's name, 2: p2's name}, made distinct and safe to print."""
     one, two = _name(p1), _name(p2)
     if one != two:
         return {1: one, 2: two}

@@ -1,12 +1,15 @@
-"""The mix of moves that nobody can beat in the long run.
+"""Finding the mix of moves that no opponent can beat in the long run.
 
-Against that mix, each move's *shortfall* is what it loses a round. None may be
-negative, and a move is in the mix only if it has none. So we want shares and
-shortfalls whose products are all zero.
+A move's *share* is the fraction of rounds in which the mix plays it. A move's
+*shortfall* is its average loss per round when it is played against the mix.
+The mix is unbeatable if no shortfall is negative, and then every move that the
+mix uses has a shortfall of zero. The goal is therefore to make
+share * shortfall zero for every move.
 
-Newton's method shrinks those products together, while keeping each one above
-zero. Where several mixes are unbeatable, it ends in their midst. So a move
-that it leaves out is in none of them.
+This is an interior-point method: Newton steps shrink all those products
+together, while every share and shortfall stays above zero. If several mixes
+are unbeatable, the method ends in the middle of them. A move is therefore left
+out of the result only if no unbeatable mix uses it.
 """
 
 from operator import mul
@@ -15,13 +18,15 @@ from rps.rules import Rulebook
 
 __all__ = ["best_mix"]
 
-NEAR_ENOUGH = 1e-13  # for the mean of the products
-SHRINK = 0.05  # the part of the products that a step aims to leave
-MOST_STEPS = 100  # about fifteen are needed
+# The search stops when the mean of share * shortfall is below this value.
+TOLERANCE = 1e-13
+# Each step aims to multiply the mean of share * shortfall by this factor.
+SHRINK_FACTOR = 0.05
+MAX_STEPS = 100  # About fifteen steps are usually enough.
 
 
 def best_mix(rulebook: Rulebook) -> dict[str, float]:
-    """Return the share of the rounds in which to play each move.
+    """Return the probability of each move in an unbeatable strategy.
 
     >>> best_mix(Rulebook({("ace", "king"): "takes"}))
     {'ace': 1.0, 'king': 0.0}
@@ -31,8 +36,8 @@ def best_mix(rulebook: Rulebook) -> dict[str, float]:
     shares = [1 / size] * size
     if not is_balanced(rulebook):
         shortfalls = [1 - sum(row) / size for row in table]
-        for _ in range(MOST_STEPS):
-            if sum(map(mul, shares, shortfalls)) / size < NEAR_ENOUGH:
+        for _ in range(MAX_STEPS):
+            if sum(map(mul, shares, shortfalls)) / size < TOLERANCE:
                 break
             shares, shortfalls = _step(table, shares, shortfalls)
         shares = [share if share > shortfall else 0.0
@@ -42,36 +47,60 @@ def best_mix(rulebook: Rulebook) -> dict[str, float]:
 
 
 def is_balanced(rulebook: Rulebook) -> bool:
-    """Say whether even chances are unbeatable."""
+    """Return True if playing every move equally often is unbeatable."""
     return not any(map(sum, payoffs(rulebook)))
 
 
 def payoffs(rulebook: Rulebook) -> list[list[int]]:
-    """Return each move's row: 1, 0 or -1 against each move."""
-    return [[rulebook.beats(one, two) - rulebook.beats(two, one)
-             for two in rulebook.moves] for one in rulebook.moves]
+    """Return the payoff matrix, with a row and a column for each move.
+
+    An entry is 1 if the row's move beats the column's move, -1 if it loses,
+    and 0 for a draw.
+    """
+    return [[_payoff(rulebook, one, two) for two in rulebook.moves]
+            for one in rulebook.moves]
+
+
+def _payoff(rulebook: Rulebook, one: str, two: str) -> int:
+    if rulebook.beats(one, two):
+        return 1
+    return -1 if rulebook.beats(two, one) else 0
 
 
 def _step(table: list[list[int]], shares: list[float],
           shortfalls: list[float]) -> tuple[list[float], list[float]]:
-    """Take one step. The last unknown is a bonus that every move is given."""
+    """Take one Newton step, and return the new shares and shortfalls.
+
+    The equations solve for the change in each share, and for one extra
+    unknown: an offset that is added to every move's shortfall.
+    """
     size = len(table)
-    aim = SHRINK * sum(map(mul, shares, shortfalls)) / size
-    equations = [[-float(payoff) for payoff in row] + [1, aim / share - short]
-                 for row, share, short in zip(table, shares, shortfalls)]
+    target = SHRINK_FACTOR * sum(map(mul, shares, shortfalls)) / size
+    equations = [
+        [-float(payoff) for payoff in row] + [1, target / share - shortfall]
+        for row, share, shortfall in zip(table, shares, shortfalls)]
     for move in range(size):
         equations[move][move] = shortfalls[move] / shares[move]
-    *changes, bonus = _solve([*equations, [1.0] * size + [0, 0]])
-    falls = [bonus - sum(map(mul, row, changes)) for row in table]
-    # Stop short of where any of them would reach zero.
+    # The changes must add up to 0, so that the shares still add up to 1.
+    equations.append([1.0] * size + [0, 0])
+    *share_changes, offset = _solve(equations)
+    shortfall_changes = [offset - sum(map(mul, row, share_changes))
+                         for row in table]
+    # Shorten the step if it would take any share or shortfall down to zero.
     length = min([1, *(-0.98 * value / change for value, change in zip(
-        shares + shortfalls, changes + falls) if change < 0)])
-    return ([each + length * change for each, change in zip(shares, changes)],
-            [each + length * fall for each, fall in zip(shortfalls, falls)])
+        shares + shortfalls, share_changes + shortfall_changes)
+        if change < 0)])
+    return ([share + length * change
+             for share, change in zip(shares, share_changes)],
+            [shortfall + length * change
+             for shortfall, change in zip(shortfalls, shortfall_changes)])
 
 
 def _solve(equations: list[list[float]]) -> list[float]:
-    """Solve linear equations by elimination. Each ends with its total."""
+    """Solve linear equations by Gaussian elimination.
+
+    Each equation is a list of coefficients, followed by its right-hand side.
+    """
     if not equations:
         return []
     pivot = max(equations, key=lambda row: abs(row[0]))

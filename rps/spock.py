@@ -26,26 +26,27 @@ MOVES = RULEBOOK.moves
 
 
 def beats(one: str, two: str) -> bool:
-    """Say whether move `one` beats move `two`."""
+    """Return True if move `one` beats move `two`."""
     return RULEBOOK.beats(one, two)
 
 
 class Game(game.Game):
-    """A game of five moves. In all else it is an rps.Game."""
+    """An rps.Game that is played with the five moves."""
 
     rulebook = RULEBOOK
 
 
-# A game gives each player its rulebook. These have it outside a game too.
+# A Game gives its rulebook to each player. These subclasses set the rulebook
+# themselves, so that they also use the five moves outside a game.
 
 class RandomPlayer(players.RandomPlayer):
-    """Plays any of the five at random."""
+    """Plays any of the five moves at random."""
 
     rulebook = RULEBOOK
 
 
 class ReflectPlayer(players.ReflectPlayer):
-    """Plays its opponent's last move, and any of the five at first."""
+    """Copies its opponent's last move. Its first move is random."""
 
     rulebook = RULEBOOK
 
@@ -57,6 +58,6 @@ class CyclePlayer(players.CyclePlayer):
 
 
 class HumanPlayer(players.HumanPlayer):
-    """Asks a person at the keyboard for one of the five."""
+    """Asks a person at the keyboard for one of the five moves."""
 
     rulebook = RULEBOOK

@@ -1,6 +1,7 @@
-"""Three opponents that a person can beat by thinking, and a learner can copy.
+"""Three opponents that a person can outwit, and that a student can copy.
 
-Each class runs by itself, below these imports and `from rps import *`.
+To copy a class into your own file, you need only that class, this file's
+standard library imports, and `from rps import *`.
 
 >>> player = MarkovPlayer()
 >>> for their_move in ["rock", "paper", "rock", "paper"]:
@@ -18,12 +19,14 @@ __all__ = ["FrequencyPlayer", "MarkovPlayer", "WinStayPlayer"]
 
 
 class FrequencyPlayer(Player):
-    """Beats its opponent's commonest move."""
+    """Plays the move that beats its opponent's most frequent move."""
 
     _their_last = ""
 
-    @cached_property  # made on first use, so it needs no __init__
+    # A cached_property is created on first use, so no __init__ is needed.
+    @cached_property
     def _seen(self) -> Counter[str]:
+        """How many times the opponent has played each move."""
         return Counter()
 
     def move(self) -> str:
@@ -35,7 +38,9 @@ class FrequencyPlayer(Player):
         self._their_last = their_move
 
     def explain(self) -> str:
-        seen = self._seen - Counter([self._their_last])  # as it was then
+        # Leave out the opponent's last move, which was not yet known when
+        # this player chose the move that it is explaining.
+        seen = self._seen - Counter([self._their_last])
         tied = self._commonest(seen)
         if len(tied) == len(self.rulebook.moves):
             return "I saw no favourite move of yours, so I played at random."
@@ -54,16 +59,20 @@ class FrequencyPlayer(Player):
 
 
 class WinStayPlayer(Player):
-    """Beats its opponent's last move, with the same move if that just did."""
+    """Plays a move that beats its opponent's last move.
 
-    _last = ("", "")  # my move, and theirs
+    After a win, it repeats the move that won.
+    """
+
+    _last = ("", "")  # (my move, the opponent's move)
     _before_last = ("", "")
 
     def move(self) -> str:
         mine, theirs = self._last
-        if theirs not in self.rulebook.moves:  # no round of this game yet
+        if theirs not in self.rulebook.moves:
+            # No round of this game has been played yet.
             return self.rng.choice(self.rulebook.moves)
-        return self._after(mine, theirs)
+        return self._move_after(mine, theirs)
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._before_last = self._last
@@ -74,36 +83,43 @@ class WinStayPlayer(Player):
         if theirs not in self.rulebook.moves:
             return "I had nothing to go on, so I played at random."
         return (f"I expected {theirs} again, so I played "
-                f"{self._after(mine, theirs)}.")
+                f"{self._move_after(mine, theirs)}.")
 
-    def _after(self, mine: str, theirs: str) -> str:
+    def _move_after(self, mine: str, theirs: str) -> str:
         if self.rulebook.beats(mine, theirs):
             return mine
         return self.rulebook.answer_to(theirs)
 
 
 class MarkovPlayer(Player):
-    """Beats the move that most often followed its opponent's last move."""
+    """Predicts its opponent's next move, and plays the move that beats it.
+
+    The prediction is whatever the opponent has most often played after the
+    move that they have just played.
+    """
 
     _their_last = ""
     _before_last = ""
 
-    @cached_property  # made on first use, so it needs no __init__
-    def _after(self) -> defaultdict[str, Counter[str]]:
+    # A cached_property is created on first use, so no __init__ is needed.
+    @cached_property
+    def _seen_after(self) -> defaultdict[str, Counter[str]]:
+        """For each move, counts of what the opponent played next."""
         return defaultdict(Counter)
 
     def move(self) -> str:
-        seen = self._after[self._their_last]
+        seen = self._seen_after[self._their_last]
         expected = self.rng.choice(self._commonest(seen))
         return self.rulebook.answer_to(expected)
 
     def learn(self, my_move: str, their_move: str) -> None:
-        self._after[self._their_last][their_move] += 1
+        self._seen_after[self._their_last][their_move] += 1
         self._before_last = self._their_last
         self._their_last = their_move
 
     def explain(self) -> str:
-        seen = self._after[self._before_last] - Counter([self._their_last])
+        seen = (self._seen_after[self._before_last]
+                - Counter([self._their_last]))
         tied, last = self._commonest(seen), self._before_last
         if len(tied) == len(self.rulebook.moves):
             return "I saw no pattern to go by, so I played at random."

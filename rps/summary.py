@@ -1,4 +1,4 @@
-"""A record of rounds, as one of its players sees it."""
+"""Totalling a game's rounds from one player's point of view."""
 
 from math import floor
 from typing import NamedTuple
@@ -20,12 +20,13 @@ class Summary(NamedTuple):
 
     @property
     def win_percent(self) -> float:
-        """Wins over all rounds, to one decimal, with halves rounded up."""
+        """The percentage of rounds won, to one decimal place."""
         played = self.wins + self.losses + self.draws
         if not played:
             return 0.0
         tenths = 1000 * self.wins / played
-        return floor(tenths + 0.5) / 10  # round() would turn 6.25 into 6.2
+        # Round halves up. The built-in round() would turn 6.25 into 6.2.
+        return floor(tenths + 0.5) / 10
 
     def __str__(self) -> str:
         return (f"Wins:        {self.wins}\n"
@@ -36,20 +37,20 @@ class Summary(NamedTuple):
 
 
 def result(round_: Round, seat: int) -> str:
-    """Return "win", "loss" or "draw", for the player in `seat`, 1 or 2."""
+    """Return "win", "loss" or "draw" for the player in `seat` (1 or 2)."""
     if round_.winner is None:
         return "draw"
     return "win" if round_.winner == seat else "loss"
 
 
 def count_wins(rounds: list[Round]) -> dict[int, int]:
-    """Return how many of the rounds each seat, 1 and 2, has won."""
+    """Return {1: rounds won by player 1, 2: rounds won by player 2}."""
     winners = [round_.winner for round_ in rounds]
     return {1: winners.count(1), 2: winners.count(2)}
 
 
 def summarize(rounds: list[Round], seat: int) -> Summary:
-    """Total the rounds for the player in `seat`."""
+    """Return the totals for the player in `seat` (1 or 2)."""
     if seat not in (1, 2):
         raise ValueError("a seat is 1, for p1, or 2, for p2")
     results = [result(round_, seat) for round_ in rounds]

@@ -1,4 +1,4 @@
-"""Tournaments of any of the games, from Python.
+"""Running a tournament of any game from Python.
 
 >>> standings = run_tournament(["rock", "reflect"], matches=2, seed=1)
 >>> [row.name for row in standings.rows]
@@ -18,7 +18,7 @@ from rps.rules import Rulebook
 
 __all__ = ["Standing", "run_tournament"]
 
-Game = str | os.PathLike[str] | Rulebook  # a name, a file, or the rules
+Game = str | os.PathLike[str] | Rulebook  # a name, rules file or Rulebook
 
 
 def run_tournament(
@@ -31,25 +31,27 @@ def run_tournament(
         scheduler: str | None = None, playoff: bool = False,
         adapter: str | os.PathLike[str] | None = None,
         sandbox: bool | None = None, platform: str | None = None) -> Standings:
-    """Do what `rps tournament` does; each keyword is one of its options.
+    """Run a tournament, as `rps tournament` does, and return the standings.
 
-    An entrant is a Player class, or anything that the command takes: a
-    built-in name, a file, a folder. `rows` is a list of Nim openings. With
-    `sandbox=None`, the sandbox is used if there is a folder or a zip.
+    Each keyword argument matches an option of that command. An entrant is a
+    Player class, a built-in player's name, a file or a folder. `rows` is a
+    list of starting positions for Nim. With `sandbox=None`, the sandbox is
+    used if any entrant or opponent is given as a folder or a zip file.
 
-    A class plays in this process, one match at a time. A request that cannot
-    be met raises ValueError; a bot that fails is listed in the Standings.
+    A Player class plays in this process, one match at a time. Raise ValueError
+    if the tournament cannot be run as requested. A bot that fails raises no
+    error, and is listed in the standings with its fault.
     """
-    whos, field = _listed(entrants), _listed(against)
+    players, opponents = _as_list(entrants), _as_list(against)
     settings = checked_settings(game, rounds, rows, matches, seed, time,
                                 adapter, platform)
     settings = settings._replace(sandbox=use_sandbox(
-        [whos, field], settings.game, sandbox))
-    tournament = Tournament(whos, field, settings, playoff=playoff)
+        [players, opponents], settings.game, sandbox))
+    tournament = Tournament(players, opponents, settings, playoff=playoff)
     return tournament.play(jobs, scheduler, out)
 
 
-def _listed(whos: Who | Iterable[Who]) -> list[Who]:
-    if isinstance(whos, str) or not isinstance(whos, Iterable):
-        return [whos]
-    return list(whos)
+def _as_list(entrants: Who | Iterable[Who]) -> list[Who]:
+    if isinstance(entrants, str) or not isinstance(entrants, Iterable):
+        return [entrants]
+    return list(entrants)
