@@ -1,9 +1,9 @@
-"""Small helpers that know nothing of any game. Read errors.py first.
+"""Small helpers that don't depend on any game. Read errors.py first.
 
-errors.py    errors that are the user's to fix, and so need no traceback
-text.py      other people's text, made safe to show
-files.py     writing a file without losing what it held
-seeds.py     deriving one seed from another
-advice.py    commands to suggest, which work in the user's own shell
-windows.py   the calls that Python's library lacks on Windows
+errors.py    errors that the user can fix, which are shown without a traceback
+text.py      making untrusted text safe to show, and wording messages
+files.py     writing and locking files without losing their contents
+seeds.py     deriving one random seed from another
+advice.py    building suggested commands that work in the user's shell
+windows.py   Windows system calls that the standard library lacks
 """

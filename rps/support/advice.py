@@ -1,16 +1,20 @@
-"""Commands to suggest, which work as typed in this shell and this folder."""
+"""Building commands to suggest to the user.
+
+Each command works exactly as shown, in the user's shell and current folder.
+"""
 
 import os
 import re
 import sys
 
-# What installs an extra's packages, for a copy of rps that is no clone.
+# The package that each optional extra needs. It is installed by this name when
+# rps is not running from a clone of its repository.
 EXTRAS = {"cluster": "dask[distributed]", "roshambo": "open_spiel"}
 
 
 def command_line(*words: object) -> str:
-    """Join words, quoting any that a shell would split or expand."""
-    if sys.platform == "win32":  # cmd.exe knows only double quotes
+    """Join words into a shell command, quoting them where necessary."""
+    if sys.platform == "win32":  # cmd.exe accepts only double quotes.
         return " ".join(word if re.fullmatch(r"[\w\\/.:=+~-]+", word)
                         else f'"{word}"' for word in map(str, words))
     import shlex  # slow to load
@@ -19,24 +23,30 @@ def command_line(*words: object) -> str:
 
 
 def rps_command(*words: object) -> str:
-    """Return a command that starts rps in the way that it was just started.
+    """Return a command that runs rps with `words` as its arguments.
 
-    No one way always works: a clone has no `rps`, and beside a learner's own
-    rps.py, `python -m rps` starts that.
+    The command starts rps the same way as the user did, because no single way
+    works everywhere. A clone has no `rps` command, and `python -m rps` runs
+    the wrong program in a folder where a student has written an rps.py.
     """
     if uvx := _uvx_words():
         return command_line(*uvx, "rps", *words)
     script = sys.argv[0]
     if os.path.basename(script) == "__main__.py":
-        return command_line(_as_typed(sys.executable), "-m", "rps", *words)
+        return command_line(_short_name(sys.executable), "-m", "rps", *words)
     if os.path.isdir(script):
-        return command_line(_as_typed(sys.executable), script, *words)
-    is_ours = os.path.basename(script) in ("rps", "rps.exe")
-    return command_line(_as_typed(script) if is_ours else "rps", *words)
+        return command_line(_short_name(sys.executable), script, *words)
+    is_rps_script = os.path.basename(script) in ("rps", "rps.exe")
+    program = _short_name(script) if is_rps_script else "rps"
+    return command_line(program, *words)
 
 
 def how_to_install(packages: tuple[str, ...], extra: str) -> str:
-    """Return the line that adds packages to the Python that is running."""
+    """Return a shell command that installs `packages` for this Python.
+
+    `extra` is the optional extra of rps that provides them, or "" if they are
+    ordinary dependencies.
+    """
     import sysconfig  # slow to load
 
     if extra and (uvx := _uvx_words(extra)):
@@ -47,11 +57,12 @@ def how_to_install(packages: tuple[str, ...], extra: str) -> str:
     elif extra:
         packages = (EXTRAS[extra],)
     quoted = " ".join(f'"{each}"' for each in packages)
-    if _is_made_by_uv():  # such an environment has no pip
+    if _is_made_by_uv():  # An environment made by uv has no pip.
         return (f"uv pip install --python {command_line(sys.executable)} "
                 f"{quoted}")
-    python = command_line(_as_typed(sys.executable))
-    # Debian's and Homebrew's own Pythons let pip install nothing.
+    python = command_line(_short_name(sys.executable))
+    # Debian's and Homebrew's Pythons don't allow pip to install packages, so
+    # the user must create a virtual environment first.
     if sys.prefix == sys.base_prefix and os.path.exists(os.path.join(
             sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED")):
         python += " -m venv .venv && . .venv/bin/activate && python"
@@ -67,14 +78,17 @@ def _is_made_by_uv() -> bool:
 
 
 def _uvx_words(new_extra: str = "") -> list[str]:
-    """Return the words that make uvx run this rps, or none if it did not.
+    """Return the start of a uvx command that runs this copy of rps.
 
-    uvx keeps its environments in uv's cache, where nothing may be installed.
+    Return [] if rps was not started by uvx. Packages must not be installed in
+    a uvx environment, which is part of uv's cache. The command therefore uses
+    --with to ask for `new_extra` and for any extras that are already present.
     """
     cache_tag = os.path.join(sys.prefix, "..", "..", "CACHEDIR.TAG")
     if not (os.path.exists(cache_tag) and _is_made_by_uv()):
         return []
-    import json  # these two are slow to load
+    # These modules are slow to load.
+    import json
     from importlib.metadata import distributions
 
     installed = {each.name.replace("-", "_"): each for each in distributions()}
@@ -95,11 +109,13 @@ def _uvx_words(new_extra: str = "") -> list[str]:
     return words
 
 
-def _as_typed(program: str) -> str:
-    """Shorten a program's path to its name, if that name leads to it."""
+def _short_name(program: str) -> str:
+    """Return the program's bare name if PATH finds it, or else its path."""
     from shutil import which  # slow to load
 
-    if "UV" in os.environ:  # uv has added to PATH for this run alone
+    if "UV" in os.environ:
+        # uv extends PATH only for this run, so the bare name may not work in
+        # the user's shell.
         return program
     folder, name = os.path.split(os.path.abspath(program))
     name = name.removesuffix(".exe")

@@ -1,4 +1,4 @@
-"""Errors that are the user's to mend, so they need no traceback."""
+"""Errors that the user can fix, which are shown without a traceback."""
 
 import os
 import sys
@@ -8,26 +8,26 @@ from rps.support.advice import how_to_install
 
 
 class UserError(ValueError):
-    """The work cannot be done. The message names the cause."""
+    """rps cannot do what the user asked. The message explains why."""
 
     exit_status = 1
 
 
 class UsageError(UserError):
-    """The request itself is wrong."""
+    """The user gave an invalid option or argument."""
 
     exit_status = 2
 
 
 def require(feature: str, *modules: str, extra: str = "") -> None:
-    """Refuse a feature whose packages are missing, with the install line."""
+    """Raise UserError, with an install command, if any module is missing."""
     if not all(find_spec(module) for module in modules):
         raise UserError(f"{feature} needs packages that are missing. Run: "
                         f"{how_to_install(modules, extra)}")
 
 
 def unwritable(path: str | os.PathLike[str], error: OSError) -> UserError:
-    """Return the refusal for a file that the system would not write."""
+    """Return a UserError that explains why `path` could not be written."""
     cause = error.strerror
     if isinstance(error, FileNotFoundError):
         cause = f"the folder {os.path.dirname(path)} does not exist"

@@ -1,4 +1,4 @@
-"""Writing and locking files, so that nothing in them is lost."""
+"""Writing and locking files without losing their contents."""
 
 import json
 import os
@@ -17,40 +17,44 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-HELD_TRIES, HELD_PAUSE = 40, 0.025  # seconds
+MAX_RETRIES = 40
+RETRY_DELAY_SECONDS = 0.025
 
 
 class AppendOnlyFile:
-    """Opens or creates `path`, and locks it until `held` closes.
+    """A file that is opened for appending, and locked until `stack` closes.
 
-    Where there are no locks, as on some network drives, `warning` says so.
+    The file is created if necessary. If it cannot be locked, as on some
+    network drives, the `warning` attribute holds a message for the user.
     """
 
-    def __init__(self, path: Path, held: ExitStack) -> None:
+    def __init__(self, path: Path, stack: ExitStack) -> None:
         try:
             refuse_unless_a_file(path)
-            self._file = held.enter_context(FileIO(path, "a+"))
-            why = lock(self._file, path, held)
+            self._file = stack.enter_context(FileIO(path, "a+"))
+            lock_problem = lock(self._file, path, stack)
         except BlockingIOError:
             raise UserError(
                 f"{path} is in use by another tournament") from None
         except OSError as error:
             raise unwritable(path, error) from None
-        self.warning = why and (f"{path} cannot be locked ({why}), so use it "
-                                "in one tournament at a time.")
+        self.warning = ""
+        if lock_problem:
+            self.warning = (f"{path} cannot be locked ({lock_problem}), so "
+                            "use it in one tournament at a time.")
         self.path, self.size = path, path.stat().st_size
 
     def append_json(self, entry: object) -> None:
         self._append(json.dumps(entry).encode() + b"\n")
 
     def end_line(self) -> None:
-        """End a last line that a crash has cut off."""
+        """Add a newline if a crash has left the last line unfinished."""
         self._file.seek(-1, os.SEEK_END)
         if self._file.read() != b"\n":
             self._append(b"\n")
 
     def _append(self, entry: bytes) -> None:
-        """Add `entry`, or refuse and leave the file as it was."""
+        """Append `entry`. If the write fails, undo it and raise UserError."""
         self._check_unchanged()
         try:
             written = 0
@@ -61,10 +65,12 @@ class AppendOnlyFile:
                 self._file.truncate(self.size)
             raise unwritable(self.path, error) from None
         self.size += len(entry)
-        self._check_unchanged()  # a copy put in its place has not grown
+        # Check again, in case another program has replaced the file with a
+        # copy. The write went to the original, so the copy is too short.
+        self._check_unchanged()
 
     def cut(self, size: int) -> None:
-        """Drop all but the first `size` bytes."""
+        """Truncate the file to `size` bytes."""
         self.size = self._file.truncate(size)
 
     def _check_unchanged(self) -> None:
@@ -73,15 +79,17 @@ class AppendOnlyFile:
                 f"another program has changed or moved {self.path}")
 
 
-def lock(file: FileIO, path: Path, held: ExitStack) -> str:
-    """Lock a file until `held` closes it, or return why there are no locks.
+def lock(file: FileIO, path: Path, stack: ExitStack) -> str:
+    """Lock `file` until it is closed by `stack`.
 
-    If it is locked already, raise BlockingIOError. The system lifts a lock
-    when its holder dies, so none is ever stale.
+    Return "" on success, or the reason if locking is not available. Raise
+    BlockingIOError if the file is already locked. The operating system
+    releases a lock when its process dies, so a lock is never stale.
     """
     try:
-        if sys.platform == "win32":  # whose own locks would shut out readers
-            _raise_flag(path, held)
+        if sys.platform == "win32":
+            # A Windows file lock would stop other programs reading the file.
+            _lock_with_event(path, stack)
         else:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -93,33 +101,43 @@ def lock(file: FileIO, path: Path, held: ExitStack) -> str:
 
 @contextmanager
 def taking_turns(path: Path) -> Iterator[None]:
-    """Wait until no other rps is at work on `path`, if that can be known."""
-    with ExitStack() as held:
+    """Stop other rps processes from working on `path` during a `with` block.
+
+    Wait if another process holds the lock. If locking is not available, run
+    the block without a lock.
+    """
+    with ExitStack() as stack:
         with suppress(OSError):
             if sys.platform == "win32":
                 while True:
                     with suppress(BlockingIOError):
-                        _raise_flag(path, held)
+                        _lock_with_event(path, stack)
                         break
                     sleep(0.01)
-            else:  # its folder, since the file may be replaced meanwhile
+            else:
+                # Lock the folder, because the file itself may be replaced
+                # while the lock is held.
                 folder = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
-                held.callback(os.close, folder)
+                stack.callback(os.close, folder)
                 fcntl.flock(folder, fcntl.LOCK_EX)
         yield
 
 
 if sys.platform == "win32":
-    def _raise_flag(path: Path, held: ExitStack) -> None:
-        flag = Flag(os.path.normcase(os.path.realpath(path)))
-        if not flag.is_new:
-            flag.close()
+    def _lock_with_event(path: Path, stack: ExitStack) -> None:
+        """Lock `path` by creating a Windows event that is named after it.
+
+        Raise BlockingIOError if the event already exists.
+        """
+        event = Flag(os.path.normcase(os.path.realpath(path)))
+        if not event.is_new:
+            event.close()
             raise BlockingIOError
-        held.callback(flag.close)
+        stack.callback(event.close)
 
 
 def create(path: Path, data: bytes) -> None:
-    """Write a new file whole, or refuse. One that exists is left as it is."""
+    """Write a new file. Raise UserError if it exists or cannot be written."""
     try:
         file = path.open("xb")
     except FileExistsError:
@@ -131,18 +149,23 @@ def create(path: Path, data: bytes) -> None:
         with file:
             file.write(data)
     except OSError as error:
-        path.unlink()  # a part would pass for the whole
+        # A partly written file could be mistaken for a complete file.
+        path.unlink()
         raise unwritable(path, error) from None
 
 
-def patiently(change: Callable[..., object], *arguments: object) -> None:
-    """Rename or remove a file, which a virus scanner may hold for a moment."""
-    for _ in range(HELD_TRIES):
+def patiently(operation: Callable[..., object], *arguments: object) -> None:
+    """Call `operation(*arguments)`, retrying if it raises PermissionError.
+
+    Use this to rename or remove a file, because a virus scanner may have the
+    file locked for a moment.
+    """
+    for _ in range(MAX_RETRIES):
         with suppress(PermissionError):
-            change(*arguments)
+            operation(*arguments)
             return
-        sleep(HELD_PAUSE)
-    change(*arguments)
+        sleep(RETRY_DELAY_SECONDS)
+    operation(*arguments)
 
 
 def remove(path: Path) -> None:
@@ -151,7 +174,7 @@ def remove(path: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Write a file whole, or leave the old one."""
+    """Write a file atomically: if writing fails, the old file is kept."""
     draft = path.with_name(f".{path.name}.part")
     try:
         draft.write_bytes(content)
@@ -161,10 +184,11 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def size_at(path: Path) -> int | None:
-    """Say how long the file with this name is, if there is one.
+    """Return the size of the file at `path`, or None if that cannot be read.
 
-    That shows whether it is still the one being written. Its inode would not:
-    some shares give another each time.
+    Callers compare sizes to check that a file they are writing has not been
+    replaced. Comparing inode numbers would not work, because some network
+    drives report a different number each time.
     """
     try:
         return path.stat().st_size
@@ -173,14 +197,17 @@ def size_at(path: Path) -> int | None:
 
 
 def unused_name(path: Path, word: str) -> Path:
-    """Return such a name as game-WORD-1.csv, which no file has yet."""
+    """Return an unused path, such as game-WORD-1.csv for game.csv."""
     names = (path.with_stem(f"{path.stem}-{word}-{number}")
              for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
 def refuse_unless_a_file(path: Path) -> None:
-    """Refuse what is there, but could not be opened, or never would."""
+    """Raise UserError if `path` exists but is not a regular file.
+
+    Opening a folder would fail, and opening a pipe could block for ever.
+    """
     if path.exists() and not path.is_file():
         kind = "a folder" if path.is_dir() else "a device or a pipe"
         raise UserError(f"{path} is {kind}, not a file")

@@ -1,11 +1,15 @@
-"""Deriving one seed from another."""
+"""Deriving one random seed from another."""
 
 from hashlib import sha256
 from secrets import randbits
 
 
 def derive_seed(seed: int | None, *purpose: object) -> int:
-    """Return a 31-bit seed that gives away no other."""
+    """Hash `seed` and `purpose` into a new 31-bit seed.
+
+    The result does not reveal `seed`, or any other seed derived from it. If
+    `seed` is None, the result is random.
+    """
     if seed is None:
         return randbits(31)
     digest = sha256(ascii((seed, *purpose)).encode()).digest()

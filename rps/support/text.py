@@ -1,17 +1,18 @@
-"""Other people's text made safe to show, and small points of English."""
+"""Making untrusted text safe to show, and helpers for wording messages."""
 
 import re
 from collections.abc import Iterable
 
 YOU = "You"
-UNREADABLE = "\N{REPLACEMENT CHARACTER}"  # what decode() gives for a bad byte
-# These are invisible, but are parts of some emoji, and of Persian words.
+# decode() puts this character in place of any byte that it cannot decode.
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"
+# These characters are invisible, but some emoji and Persian words need them.
 JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
-USUAL_COLUMNS = 80  # of a terminal
+USUAL_COLUMNS = 80  # the default width of a terminal
 
 
 def one_line(text: str) -> str:
-    r"""Spell out whatever a terminal would obey rather than show.
+    r"""Escape newlines, terminal codes and other unprintable characters.
 
     >>> print(one_line("café\x1b[2J\n"))
     café\x1b[2J\n
@@ -21,7 +22,7 @@ def one_line(text: str) -> str:
 
 
 def escape_formula(text: str) -> str:
-    """Keep a spreadsheet from taking text for a formula."""
+    """Escape `text` so that a spreadsheet will not run it as a formula."""
     text = one_line(text)
     return f"'{text}" if is_a_formula(text) else text
 
@@ -36,40 +37,45 @@ def is_a_formula(text: str) -> bool:
 
 
 def brief(value: object, limit: int = 60) -> str:
-    """Return repr(value), cut short enough for a message."""
+    """Return repr(value), shortened to fit in a message."""
     text = repr(value)
     return one_line(text if len(text) <= limit else text[:limit] + "...")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """Return "1 round" or "2,000 rounds"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Return a number with its noun, such as "1 round" or "2,000 rounds"."""
+    if number != 1:
+        noun = plural or noun + "s"
+    return f"{number:,} {noun}"
 
 
 def either(words: Iterable[str]) -> str:
-    """Return "rock, paper or scissors"."""
+    """Join words as alternatives, such as "rock, paper or scissors"."""
     *others, last = words
     return f"{', '.join(others)} or {last}" if others else last
 
 
 def does(name: str, verb: str) -> str:
-    """Make a verb agree with its player: "You win", but "cycle wins"."""
+    """Return a name with a verb that agrees: "You win" or "cycle wins"."""
     return f"{name} {verb}" if name == YOU else f"{name} {verb}s"
 
 
 def width_of(text: str) -> int:
-    """Count the columns that `text` takes: none for colour, two for kanji."""
+    """Return the width of `text` in terminal columns.
+
+    Colour codes take no columns, and wide characters such as kanji take two.
+    """
     if "\x1b" in text:
         text = re.sub(r"\x1b\[\d+m", "", text)
     if text.isascii():
         return len(text)
     from unicodedata import east_asian_width  # seldom needed
 
-    return sum(1 + (east_asian_width(each) in "WF") for each in text)
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)
 
 
 def folded(name: str) -> str:
-    """Return a name as it is compared: in any letter case or Unicode form."""
+    """Normalise the case and Unicode form of a name, for comparing names."""
     if name.isascii():
         return name.lower()
     from unicodedata import normalize  # seldom needed
@@ -78,7 +84,11 @@ def folded(name: str) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8 or UTF-16. An older code page loses only its accents."""
+    """Decode UTF-8 or UTF-16 text, replacing any invalid bytes.
+
+    Text in an older encoding, such as Latin-1, loses only its accented
+    letters.
+    """
     from json import detect_encoding  # slow to load
 
     return data.decode(detect_encoding(data), "replace")

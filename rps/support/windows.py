@@ -1,4 +1,4 @@
-"""What rps needs of Windows, and Python's own library does not offer."""
+"""Windows system calls that rps needs and the standard library lacks."""
 
 import ctypes
 import sys
@@ -9,19 +9,24 @@ assert sys.platform == "win32"
 
 KERNEL = ctypes.WinDLL("kernel32", use_last_error=True)
 
-# Windows' own names.
+# These constants have the same names as in the Windows API.
 CREATE_SUSPENDED = 0x4
 ERROR_ALREADY_EXISTS = 183
 INFINITE = DWORD(0xFFFFFFFF)
 PROCESS_ALL_ACCESS = 0x1FFFFF
 JOB_OBJECT_EXTENDED_LIMIT_INFORMATION = 9
 JOB_OBJECT_LIMIT_PROCESS_MEMORY = 0x100
-JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION = 0x400  # and show no dialogue
+# This flag stops Windows from showing a dialogue box when a process crashes.
+JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION = 0x400
 JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
 
 
 class Flag:
-    """Shared by all who give one `name`, and gone once they close or die."""
+    """A Windows event, shared by every process that uses the same `name`.
+
+    Windows deletes the event once all those processes have closed it or
+    exited. `is_new` is True if the event did not already exist.
+    """
 
     def __init__(self, name: str) -> None:
         digest = sha256(ascii(name).encode()).hexdigest()
@@ -41,26 +46,31 @@ class Flag:
 
 
 class BasicLimits(ctypes.Structure):
+    """The Windows structure JOBOBJECT_BASIC_LIMIT_INFORMATION."""
+
     _fields_ = (("times", LARGE_INTEGER * 2), ("flags", DWORD),
                 ("working_set", ctypes.c_size_t * 2), ("processes", DWORD),
                 ("affinity", ctypes.c_size_t), ("classes", DWORD * 2))
 
 
-class Limits(ctypes.Structure):
+class ExtendedLimits(ctypes.Structure):
+    """The Windows structure JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
+
     _fields_ = (("basic", BasicLimits), ("io_counts", LARGE_INTEGER * 6),
                 ("process_memory", ctypes.c_size_t),
                 ("other_memory", ctypes.c_size_t * 3))
 
 
 class JobObject:
-    """Holds a process and all that it starts, each within `memory` bytes.
+    """A Windows job, which groups a process with every process it starts.
 
-    Windows ends them when this is closed, even by the death of its owner.
+    Each process may use up to `max_memory_bytes`. Windows kills them all when
+    the job is closed, or when the process that created the job dies.
     """
 
-    def __init__(self, memory: int) -> None:
+    def __init__(self, max_memory_bytes: int) -> None:
         self._handle = HANDLE(_checked(KERNEL.CreateJobObjectW(None, None)))
-        limits = Limits(process_memory=memory)
+        limits = ExtendedLimits(process_memory=max_memory_bytes)
         limits.basic.flags = (JOB_OBJECT_LIMIT_PROCESS_MEMORY
                               | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
                               | JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
@@ -69,7 +79,10 @@ class JobObject:
             ctypes.byref(limits), ctypes.sizeof(limits)))
 
     def release_into(self, pid: int) -> None:
-        """Let a suspended process run: in this job, unless that is refused."""
+        """Add a suspended process to this job, and resume the process.
+
+        The process is resumed even if Windows refuses to add it to the job.
+        """
         process = HANDLE(_checked(
             KERNEL.OpenProcess(PROCESS_ALL_ACCESS, False, pid)))
         KERNEL.AssignProcessToJobObject(self._handle, process)
