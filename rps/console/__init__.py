@@ -1,9 +1,12 @@
-"""The typed game's input and output. Read prompt.py first.
+"""Input and output for games played by typing. Read prompt.py first.
 
-prompt.py       asks for a move, and answers summary, quit and other commands
-commentary.py   Console, which says all that a game says
-spellings.py    what may be typed for a move
-why.py          asks a player to explain its move
-wrappers.py     the players behind --explain and --sealed, with commitment.py
-keyboard.py     reads one line, and screen.py shows one
+prompt.py         asks for a move, and handles commands such as help and quit
+round_prompt.py   adds the summary, history, habits and why commands
+commentary.py     Console, which announces each round and the result
+spellings.py      the ways in which a move may be typed
+why.py            asks a bot to explain its last move
+wrappers.py       wraps a bot, for the --explain and --sealed options
+commitment.py     hashes a move, to prove later that it was not changed
+keyboard.py       reads a line of input
+screen.py         prints text, with word wrapping and colour
 """

@@ -1,12 +1,12 @@
-"""Everything that a game says."""
+"""A game's commentary: its rounds, scores, summaries and result."""
 
 import sys
 from collections.abc import Mapping
 from typing import Any
 
 from rps.console.prompt import (
-    LEAVING,
     PLAIN,
+    QUIT_REQUESTS,
     ConsoleOptions,
     Prompt,
     UsesKeyboard,
@@ -30,16 +30,18 @@ from rps.seats import AnyGame, name_players
 from rps.summary import summarize
 from rps.support.text import YOU, does, width_of
 
-SHORTEST_STREAK = 3  # that is worth a mention
-# Terminals differ on how wide the scissors are, so they get a spare space.
+MIN_STREAK = 3  # the shortest winning streak that is announced
+# The scissors symbol is followed by a space, because some terminals draw it
+# wider than others.
 SYMBOLS = {"rock": "✊", "paper": "✋", "scissors": "✌\ufe0f ", "lizard": "🦎",
            "spock": "🖖"}
 
 
 class BaseConsole:
-    """What the console of any `game` does."""
+    """The base class for the console of every game, including Nim."""
 
-    prompts: Mapping[int, Prompt]  # for each seat, in case a person takes it
+    # The prompts for players 1 and 2, which are used if they are people.
+    prompts: Mapping[int, Prompt]
 
     def __init__(self, game: Any, output: Output,
                  options: ConsoleOptions) -> None:
@@ -50,11 +52,11 @@ class BaseConsole:
 
     @property
     def names(self) -> dict[int, str]:
-        """The players' names, by seat."""
+        """The players' names, keyed by player number (1 or 2)."""
         return name_players(self._game.p1, self._game.p2)
 
     def request(self) -> str:
-        """Return the command with which a person has left the game, if any."""
+        """Return the command that a person used to end the game, if any."""
         return next((prompt.request for prompt in self.prompts.values()
                      if prompt.request), "")
 
@@ -72,15 +74,17 @@ class BaseConsole:
         if winner is None:
             return paint(verdict, YELLOW)
         people = seats_of_people(self._game)
-        if len(people) != 1:  # there is no one side to take
+        if len(people) != 1:
+            # Green and red mean good and bad news for the person playing, so
+            # they are used only when exactly one person is playing.
             return paint(verdict, BOLD)
         return paint(verdict, GREEN if winner in people else RED)
 
 
 class Console(BaseConsole):
-    """Shows a `game`, and asks its people for their moves.
+    """Shows a game's commentary, and asks human players for their moves.
 
-    A `prompt` replaces player 1's usual one.
+    If `prompt` is given, it replaces player 1's default prompt.
     """
 
     _game: AnyGame
@@ -94,10 +98,14 @@ class Console(BaseConsole):
                         2: RoundPrompt(game, 2, output, options)}
         self.shows_rounds = self._output is not None and not options.is_quiet
         self._last_winner: int | None = None
-        self._streak = 0  # how many rounds in a row have had that winner
+        self._streak = 0  # consecutive rounds with the same result
 
     def prepare_prompts(self) -> None:
-        """Give each person this game's prompt: they may be in others too."""
+        """Give each human player this game's prompt, before a round.
+
+        This is repeated every round, because the same player object may also
+        be playing in another game.
+        """
         if isinstance(self._game.p1, UsesKeyboard):
             self.prompts[1].start_round()
             self._game.p1.move_prompt = self.prompts[1]
@@ -106,7 +114,10 @@ class Console(BaseConsole):
             self._game.p2.move_prompt = self.prompts[2]
 
     def announce_round(self, round_: Round, match: Match | None) -> None:
-        """Show a round, with the score of the match, or else of the game."""
+        """Show a round's moves, its winner and the score.
+
+        The score is the match's, or the whole game's if `match` is None.
+        """
         game, names = self._game, self.names
         number = len(game.rounds)
         one, two, winner = round_
@@ -115,23 +126,23 @@ class Console(BaseConsole):
             self.say(f"Round {number}: {names[1]} {SYMBOLS[one]} "
                      f"vs {SYMBOLS[two]} {names[2]}")
         else:
-            self._say_in_halves(
+            self._say_wrapped(
                 f"Round {number}: {does(names[1], 'play')} {one},",
                 f" {does(names[2], 'play')} {two}.")
         verdict = does(names[winner], "win") if winner else "Draw"
         outcome = (f"  {self._coloured(verdict, winner)}: "
                    f"{reason(round_, game.rulebook)}.")
         if needed := self._options.run_needed:
-            self._say_in_halves(outcome, f"  Wins in a row: "
-                                f"{streak(game.rounds)} of {needed}")
+            self._say_wrapped(outcome, f"  Wins in a row: "
+                              f"{streak(game.rounds)} of {needed}")
             return
         score = match.score() if match else game.score
-        self._say_in_halves(outcome, f"  Score: {self._labelled_tally(score)}")
+        self._say_wrapped(outcome, f"  Score: {self._labelled_tally(score)}")
         if self._is_on_terminal():
             self._announce_streak(winner)
 
     def announce_quit(self, match: Match) -> None:
-        if not self._game.rounds or self._was_passed_over(match):
+        if not self._game.rounds or self._was_skipped(match):
             return
         for seat in seats_of_people(self._game) or [1]:
             if seat == 2 or not self._options.is_quiet:
@@ -140,7 +151,7 @@ class Console(BaseConsole):
             self.say("The match was left early, so its score so far decides.")
 
     def announce_result(self, match: Match) -> None:
-        if self._was_passed_over(match):
+        if self._was_skipped(match):
             return
         if not self._game.rounds:
             self.say("Goodbye!")
@@ -160,15 +171,20 @@ class Console(BaseConsole):
         tell(self._output, self._summary(seat))
 
     def tally(self, score: tuple[int, int], opponent: str = "") -> str:
-        """Return "You 1, cycle 2", but "Player 1: 1, Player 2: 2"."""
+        """Format a score with the players' names, as in "You 1, cycle 2".
+
+        A name that ends in a digit gets a colon, as in "Player 1: 3". If
+        `opponent` is given, it replaces player 2's name.
+        """
         one, two = self.names.values()
         return ", ".join(
             f"{name}: {wins}" if name[-1:].isdigit() else f"{name} {wins}"
             for name, wins in zip((one, opponent or two), score))
 
-    def _was_passed_over(self, match: Match) -> bool:
-        """Say whether another game was asked for, before any round."""
-        return not (match.rounds_played() or self.request() in ("", *LEAVING))
+    def _was_skipped(self, match: Match) -> bool:
+        """Return True if the player switched games before playing a round."""
+        return (not match.rounds_played()
+                and self.request() not in ("", *QUIT_REQUESTS))
 
     def _labelled_tally(self, score: tuple[int, int]) -> str:
         if self._options.is_resumed and score != self._game.score:
@@ -194,8 +210,8 @@ class Console(BaseConsole):
     def _is_on_terminal(self) -> bool:
         return self._output is print and sys.stdout.isatty()
 
-    def _say_in_halves(self, start: str, end: str) -> None:
-        """Say one line, or two if the terminal is too narrow for it."""
+    def _say_wrapped(self, start: str, end: str) -> None:
+        """Show `start + end`, on two lines if the terminal is too narrow."""
         if self._is_on_terminal() and width_of(start + end) > columns():
             end = f"\n  {end.lstrip()}"
         self.say(start + end)
@@ -203,14 +219,14 @@ class Console(BaseConsole):
     def _announce_streak(self, winner: int | None) -> None:
         self._streak = self._streak + 1 if winner == self._last_winner else 1
         self._last_winner = winner
-        if winner and self._streak >= SHORTEST_STREAK:
+        if winner and self._streak >= MIN_STREAK:
             name = self.names[winner]
             self.say(f"  Streak: {self._streak} in a row for "
                      f"{'you' if name == YOU else name}.")
 
 
 def reason(round_: Round, rulebook: Rulebook) -> str:
-    """Say why a round was won, such as "paper covers rock"."""
+    """Return the reason for a round's result, such as "paper covers rock"."""
     one, two, winner = round_
     if winner is None:
         return f"{one} against {two}"

@@ -1,9 +1,15 @@
-"""Committing to a move by its hash, for --sealed and for a friend's game."""
+"""Committing to a move by showing its hash before revealing the move.
+
+The --sealed option and network games use this to prove that a player did not
+change their move after seeing the opponent's move.
+"""
 
 import hashlib
 import secrets
 
-NONCE_BYTES = 16  # too many to try, so the hash hides which move it is
+# A random nonce is hashed with each move. It is too long to guess, so nobody
+# can find the move by hashing every possibility.
+NONCE_BYTES = 16
 
 
 def new_nonce() -> str:
@@ -11,5 +17,5 @@ def new_nonce() -> str:
 
 
 def seal(*words: object) -> str:
-    """Hash some words, of which the last two are a move and a nonce."""
+    """Return the hash of `words`, which should end with a move and a nonce."""
     return hashlib.sha256(" ".join(map(str, words)).encode()).hexdigest()

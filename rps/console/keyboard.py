@@ -1,35 +1,47 @@
-"""Reading one line: typed with Tab to complete it, hidden, or piped."""
+"""Reading a line of input, with Tab completion or with the typing hidden."""
 
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-LOCAL_MODES = 3  # their place in termios's list
+# The index of the local mode flags in the list from termios.tcgetattr().
+LOCAL_MODES_INDEX = 3
 
 
 def read_line(label: str, words: Sequence[str], is_secret: bool) -> str:
-    """Ask for a line, as input() does. Tab completes `words`."""
+    """Prompt with `label`, and return the line that is typed.
+
+    The Tab key completes any of `words`. If `is_secret` is true, the typing is
+    hidden instead.
+    """
     if is_secret:
         from getpass import getpass  # slow to load
 
         hidden = f"{label} (hidden)> "
-        if getpass.__module__ != "getpass":  # a notebook's own masked box
+        if getpass.__module__ != "getpass":
+            # A notebook has replaced getpass() with a password box, which
+            # works without a terminal.
             return getpass(hidden)
         if sys.stdin.isatty():
-            with _still_hidden_after_fg(hidden):
+            with _hide_again_on_resume(hidden):
                 return getpass(hidden)
     if not sys.stdin.isatty():
         line = input(f"{label}> ")
-        print()  # nobody pressed Enter to end the prompt's line
+        # Piped input is not echoed, so the prompt's line needs a newline.
+        print()
         return line
-    with _completing(words):
+    with _tab_completion(words):
         return input(f"{label}> ")
 
 
 @contextmanager
-def _still_hidden_after_fg(prompt: str) -> Iterator[None]:
-    """After Ctrl-Z and fg, the shell has turned the echo back on."""
+def _hide_again_on_resume(prompt: str) -> Iterator[None]:
+    """Keep the typing hidden if the game is suspended and then resumed.
+
+    After Ctrl-Z and `fg`, the shell leaves the terminal's echo turned on. This
+    turns the echo off again, and repeats the prompt.
+    """
     import signal
     import threading
 
@@ -41,7 +53,7 @@ def _still_hidden_after_fg(prompt: str) -> Iterator[None]:
 
     def hide(*_: object) -> None:
         modes = termios.tcgetattr(sys.stdin)
-        modes[LOCAL_MODES] &= ~termios.ECHO
+        modes[LOCAL_MODES_INDEX] &= ~termios.ECHO
         termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
         print(prompt, end="", flush=True)
 
@@ -53,11 +65,14 @@ def _still_hidden_after_fg(prompt: str) -> Iterator[None]:
 
 
 @contextmanager
-def _completing(words: Sequence[str]) -> Iterator[None]:
-    """Let Tab complete `words`, then give the REPL its completer back."""
+def _tab_completion(words: Sequence[str]) -> Iterator[None]:
+    """Make Tab complete `words` during a `with` block.
+
+    The previous completer is restored afterwards, for Python's REPL.
+    """
     try:
         import readline
-    except ImportError:  # Windows has none
+    except ImportError:  # Windows has no readline module.
         yield
         return
 
@@ -66,17 +81,19 @@ def _completing(words: Sequence[str]) -> Iterator[None]:
                    if word.lower().startswith(start.lower())]
         return matches[index] if index < len(matches) else None
 
-    libedit = "libedit" in (readline.__doc__ or "")  # as on macOS
+    # On macOS, readline may really be libedit, which binds keys differently.
+    libedit = "libedit" in (readline.__doc__ or "")
     readline.parse_and_bind(
         "bind ^I rl_complete" if libedit else "tab: complete")
-    # From Python 3.13 the REPL replaces input() with a method of its own line
-    # editor, which has its own completer.
+    # From Python 3.13, the REPL replaces input() with a method of its line
+    # editor. In that case, set the editor's completer instead of readline's.
     editor = getattr(input, "__self__", None)
     completer: Any = editor if hasattr(editor, "set_completer") else readline
     previous = completer.get_completer()
     delimiters = completer.get_completer_delims()
     completer.set_completer(complete)
-    completer.set_completer_delims("")  # a move may have a hyphen in it
+    # Treat the whole line as one word, because a move may contain a hyphen.
+    completer.set_completer_delims("")
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""Asking a person for a move, and answering their commands."""
+"""Asking a person for a move, and handling the commands that they type."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ from rps.console.screen import Output, show, tell
 from rps.console.spellings import (
     as_a_command,
     how_to_move,
-    moves_beginning,
+    moves_starting_with,
     spelling,
 )
 from rps.rules import Rulebook
@@ -20,32 +20,46 @@ from rps.support.text import YOU, either, folded
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help",
            "score": "summary", "stats": "summary", "opponents": "opponent"}
-END = "\n"  # which is no line, and so no move
-END_OF_INPUT = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
-LEAVING = ("quit", END_OF_INPUT)  # the requests that start no other game
+# input() never returns a newline, so this cannot be mistaken for a typed line.
+END_OF_INPUT = "\n"
+END_OF_INPUT_KEYS = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
+# The ways of leaving a game that do not start another game.
+QUIT_REQUESTS = ("quit", END_OF_INPUT_KEYS)
+# If a person types one of these words, the prompt tells them how to quit.
 FAREWELLS = ("stop", "bye", "goodbye", "end", "leave")
 BEST_OF = "best of N"
 
 
 class Quit(EOFError):
-    """A person has left the game, or their input has ended."""
+    """Raised when a person leaves the game, or their input ends."""
 
 
 class ConsoleOptions(NamedTuple):
-    """What a command adds to a game's console. The REPL has none of these."""
+    """Console settings that the rps command line chooses.
+
+    A Game that is created from Python uses the defaults.
+    """
 
     is_coloured: bool = False
-    requests: Mapping[str, str] = {}  # commands that leave for another game
-    can_repeat: bool = False  # whether there is a match for `again` to repeat
-    opponents: Mapping[str, str] = {}  # whom `opponent` offers, described
-    run_needed: int = 0  # wins in a row; if set, shown in place of the score
-    is_quiet: bool = False  # no rounds are shown, and no summary for player 1
-    is_resumed: bool = False  # whether the first rounds are a saved game's
-    has_other_opponents: bool = False  # in those rounds
+    # The commands that end this game and start another, with their help text.
+    requests: Mapping[str, str] = {}
+    # True if there is an earlier match for the `again` command to repeat.
+    can_repeat: bool = False
+    # The opponents that the `opponent` command offers, with descriptions.
+    opponents: Mapping[str, str] = {}
+    # The number of wins in a row that the player needs. If this is not 0, the
+    # current streak is shown instead of the score.
+    run_needed: int = 0
+    # True to hide the rounds, and player 1's summary on quitting.
+    is_quiet: bool = False
+    # True if the game's first rounds were loaded from a saved game.
+    is_resumed: bool = False
+    # True if any of the loaded rounds were played against other opponents.
+    has_other_opponents: bool = False
 
     @property
     def heading(self) -> str:
-        """The line that goes above any totals."""
+        """The line shown above the totals if they include saved rounds."""
         if self.is_resumed:
             return "In the whole file, with its earlier games:\n"
         return ""
@@ -55,18 +69,18 @@ PLAIN = ConsoleOptions()
 
 
 class Prompt:
-    """Where one person types."""
+    """Asks one person for a move, and handles any commands that they type."""
 
-    commands: Mapping[str, str] = {}  # each command's purpose, for help
-    footnote = ""  # what help says last
-    request = ""  # the command with which the person has left the game
+    commands: Mapping[str, str] = {}  # extra commands, with their help text
+    footnote = ""  # the text at the end of the help
+    request = ""  # the command that the person used to end the game, if any
 
     def __init__(self, output: Output = print,
                  options: ConsoleOptions = PLAIN) -> None:
         self._output, self._options = output, options
 
     def name(self) -> str:
-        """Return what the game calls this person."""
+        """Return the name that the game shows for this person."""
         return YOU
 
     def label(self) -> str:
@@ -74,26 +88,29 @@ class Prompt:
         return "Your move" if name == YOU else f"{name}, your move"
 
     def is_secret(self) -> bool:
-        """Say whether to hide what is typed."""
+        """Return True if the person's typing should be hidden."""
         return False
 
     def rules(self) -> str:
-        """Return what help says first."""
+        """Return the game's rules, which are shown at the top of the help."""
         return ""
 
     def input(self, words: Iterable[str], how: str) -> str:
-        """Return the first line that is not a command, or raise Quit.
+        """Read lines and run commands, until a line is not a command.
 
-        Tab completes `words`, and `how` tells `help` what a move looks like.
+        Return that line, or raise Quit if the person leaves the game. `words`
+        are the moves that Tab completes. `how` is a sentence for the help,
+        which explains how to type a move.
         """
         while True:
             typed = self._read(words)
             if spelling(typed) in map(spelling, words):
                 return typed
-            # With a slash, a command is never taken for a move of its name.
+            # A command may start with a slash, in case a move has the same
+            # name as the command.
             typed = ALIASES.get(typed, typed.removeprefix("/"))
-            if typed in ("quit", END):
-                self.request = "quit" if typed == "quit" else END_OF_INPUT
+            if typed in ("quit", END_OF_INPUT):
+                self.request = "quit" if typed == "quit" else END_OF_INPUT_KEYS
                 raise Quit("the player has quit; play_game() expects that, "
                            "and a loop of your own can catch EOFError")
             command, _, name = typed.partition(" ")
@@ -101,53 +118,59 @@ class Prompt:
                 self._change_opponent(name.strip())
             elif BEST_OF in self._options.requests and (
                     best_of := re.fullmatch(r"best[ -]?of *(.*)", typed)):
-                self._ask_for_best_of(best_of[1])
+                self._request_best_of(best_of[1])
             elif typed in self._options.requests:
-                self._ask_for(typed)
+                self._request_game(typed)
             elif typed == "help":
                 show(self._help(how, words))
-            elif typed in self.commands:  # each is a method, as in RoundPrompt
+            elif typed in self.commands:
+                # A subclass defines a method for each of its extra commands.
                 tell(self._output, getattr(self, typed.replace(" ", "_"))())
             else:
                 return typed
 
     def refuse(self, why: str, typed: str, words: Iterable[str],
                how: str) -> None:
-        """Say why a line is no move, and what to type instead."""
+        """Reject a typed line: show the message `why`, and then a suggestion.
+
+        `words` are the moves. `how` is general advice on typing a move, which
+        is shown if there is no more specific suggestion.
+        """
         from difflib import get_close_matches  # slow to load, seldom needed
 
         moves, words = words, self._with_commands(words)
-        close = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
+        similar = get_close_matches(typed[:20], words, n=1, cutoff=0.7)
         first = typed.partition(" ")[0]
         name = typed.replace("=", " ").rpartition(" ")[2]
-        fitting = moves_beginning(typed, moves)
-        if fitting and not self.is_secret():
-            how = f"Did you mean {either(fitting)}?"
+        matching_moves = moves_starting_with(typed, moves)
+        if matching_moves and not self.is_secret():
+            how = f"Did you mean {either(matching_moves)}?"
         elif typed in FAREWELLS:
             how = f"To end the game, type {as_a_command('quit', moves)}."
         elif first in ("puzzle", "campaign") and first in words:
             how = (f"Here, type {first} alone. For its options, quit, and "
                    f"run: {rps_command(first, '--help')}")
-        elif name in self._options.opponents:  # such as "--opponent cycle"
+        elif name in self._options.opponents:
+            # The person typed something like "--opponent cycle".
             how = f"To play against {name}, type: opponent {name}"
-        # A guess at a hidden move would give it away.
-        elif close and not (self.is_secret() or typed in words
-                            or " " in typed):
-            how = f"Did you mean {close[0]}?"
+        # Never correct hidden typing, because that would reveal the move.
+        elif similar and not (self.is_secret() or typed in words
+                              or " " in typed):
+            how = f"Did you mean {similar[0]}?"
         else:
             how = f"{how.removesuffix('.')}, or {as_a_command('help', moves)}."
         show(f"{why} {how}")
 
-    def _ask_for(self, request: str) -> None:
+    def _request_game(self, request: str) -> None:
         if request == "again" and not self._options.can_repeat:
             show("There is no match to repeat yet. Try: best of 3")
             return
         self.request = request
         raise Quit
 
-    def _ask_for_best_of(self, number: str) -> None:
+    def _request_best_of(self, number: str) -> None:
         if re.fullmatch("[0-9]{0,8}[13579]", number):
-            self._ask_for(f"best of {number}")
+            self._request_game(f"best of {number}")
         show("A best-of needs an odd number, as in: best of 3")
 
     def _change_opponent(self, name: str) -> None:
@@ -158,50 +181,59 @@ class Prompt:
         if name == "human":
             show("For two people, quit, and start with --opponent human.")
             return
+        heading = "From easy to hard:"
+        if name:
+            heading = f"There is no such opponent. {heading}"
         show("\n".join([
-            "There is no such opponent. " * bool(name) + "From easy to hard:",
-            *(f"  {each:<11}{does}" for each, does in opponents.items()),
+            heading,
+            *(f"  {opponent:<11}{description}"
+              for opponent, description in opponents.items()),
             "To end this game and start another, type: opponent NAME"]))
 
     def _offered_commands(self) -> dict[str, str]:
         return dict(self.commands)
 
-    def _purposes(self, moves: Iterable[str] = ()) -> dict[str, str]:
-        purposes = self._offered_commands()
+    def _command_help(self, moves: Iterable[str] = ()) -> dict[str, str]:
+        """Return every available command, with its help text."""
+        commands = self._offered_commands()
         if self._options.opponents:
-            purposes["opponent"] = "list them, or play one: opponent NAME"
-        purposes |= self._options.requests
-        others = [word for word in ("q", "exit")
-                  if word not in map(folded, moves)]
-        return purposes | {
-            "help": "show this list",
-            "quit": f"end the game (also {either([*others, END_OF_INPUT])})"}
+            commands["opponent"] = "list them, or play one: opponent NAME"
+        commands |= self._options.requests
+        quit_aliases = [word for word in ("q", "exit")
+                        if word not in map(folded, moves)]
+        other_ways = either([*quit_aliases, END_OF_INPUT_KEYS])
+        return commands | {"help": "show this list",
+                           "quit": f"end the game (also {other_ways})"}
 
     def _with_commands(self, words: Iterable[str]) -> list[str]:
         return [*words, *(command.removesuffix(" N")
-                          for command in self._purposes())]
+                          for command in self._command_help())]
 
     def _help(self, how: str, moves: Iterable[str]) -> str:
         lines = [f"  {as_a_command(word, moves):<11}{purpose}"
-                 for word, purpose in self._purposes(moves).items()]
+                 for word, purpose in self._command_help(moves).items()]
         return "\n".join(filter(None, [
             self.rules(), how, "These cost no move:", *lines,
             self.footnote]))
 
     def _read(self, words: Iterable[str]) -> str:
-        """Read a line, and tidy it. The end of input reads as END."""
+        """Return the next line, stripped and lower-cased, or END_OF_INPUT."""
         try:
             line = read_line(self.label(), self._with_commands(words),
                              self.is_secret())
         except UnicodeDecodeError:
             return ""
-        except Quit:  # from elsewhere, such as a friend's leaving
+        except Quit:
+            # Other code can raise Quit during the read, for example when the
+            # opponent in a network game leaves.
             print()
             raise
         except EOFError:
             print()
-            return END
-        if not line.isascii():  # such as the full-width letters of Japanese
+            return END_OF_INPUT
+        if not line.isascii():
+            # Convert characters such as the full-width letters of a Japanese
+            # keyboard to their ordinary forms.
             from unicodedata import normalize  # seldom needed
 
             line = normalize("NFKC", line).lstrip("\N{BYTE ORDER MARK}")
@@ -211,34 +243,36 @@ class Prompt:
 class UsesKeyboard:
     """A base class of every game's HumanPlayer."""
 
-    # Before each move, a game's console swaps in a prompt with more commands.
+    # Before each move, the game's console replaces this basic prompt with a
+    # prompt that has more commands.
     move_prompt = Prompt()
 
 
 def ask_for_move(person: UsesKeyboard, rulebook: Rulebook) -> str:
-    """Return the next line that a person types, other than a command."""
+    """Return the next line that the person types that is not a command."""
     return person.move_prompt.input(rulebook.moves, how_to_move(rulebook))
 
 
 def refuse_move(person: UsesKeyboard, typed: str, rulebook: Rulebook) -> None:
-    """Say that a line is not a move, and what to type instead."""
+    """Tell the person that `typed` is not a move, and what to type instead."""
     person.move_prompt.refuse("That is not a move.", typed, rulebook.moves,
                               how_to_move(rulebook))
 
 
 def elsewhere() -> str:
+    """Return a sentence that suggests the puzzle, campaign and arcade."""
     command = rps_command()
     return (f"Also try {command} puzzle, which is new every day, {command} "
             f"campaign, or {command} arcade.")
 
 
 def is_human(player_class: type) -> bool:
-    """Say whether a class is some game's HumanPlayer."""
+    """Return True if the class is the HumanPlayer of any game."""
     return issubclass(player_class, UsesKeyboard)
 
 
 def seats_of_people(game: Any) -> list[int]:
-    """List the seats, 1 or 2, of any game that have a person in them."""
+    """Return the player numbers (1 or 2) of the game's human players."""
     return [seat for seat, player in ((1, game.p1), (2, game.p2))
             if isinstance(player, UsesKeyboard)]
 

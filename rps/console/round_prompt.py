@@ -1,20 +1,25 @@
-"""The prompt of a game of rounds, with its summary, history and habits."""
+"""The prompt for games that are played in rounds, such as the classic game.
+
+It adds the summary, history, habits and why commands to the basic Prompt.
+"""
 
 from collections.abc import Mapping
 
 from rps.console.prompt import PLAIN, ConsoleOptions, Prompt, seats_of_people
 from rps.console.screen import Output, columns
-from rps.console.why import Why
+from rps.console.why import ExplanationCache
 from rps.rules import CLASSIC, Rulebook
 from rps.seats import AnyGame, name_players
 from rps.summary import OTHER_SEAT, result, summarize
 from rps.support.text import YOU
 
-MOST_SENTENCES = 12  # of rules, before help puts them more briefly
+# If a game has more rules than this, the help shows one line for each move
+# instead of one sentence for each rule.
+MAX_RULE_SENTENCES = 12
 
 
 class RoundPrompt(Prompt):
-    """The prompt of the person in one `seat` of a `game`."""
+    """The prompt for one person in `game`: player 1 or 2, given by `seat`."""
 
     commands: Mapping[str, str] = {
         "summary": "your wins, losses, draws and best streak",
@@ -26,7 +31,7 @@ class RoundPrompt(Prompt):
                  options: ConsoleOptions = PLAIN) -> None:
         super().__init__(output, options)
         self._game, self._seat = game, seat
-        self._reasons: Why | None = None
+        self._explanations: ExplanationCache | None = None
 
     def name(self) -> str:
         return name_players(self._game.p1, self._game.p2)[self._seat]
@@ -38,8 +43,8 @@ class RoundPrompt(Prompt):
         return _rules_for_help(self._game.rulebook)
 
     def start_round(self) -> None:
-        """Call this before either player is asked for a move."""
-        self._opponents_reasons().take_note(len(self._game.rounds))
+        """Update the `why` command. Call this before either player moves."""
+        self._opponent_explanations().start_round(len(self._game.rounds))
 
     def summary(self) -> str:
         totals = (f"{self._options.heading}"
@@ -51,13 +56,13 @@ class RoundPrompt(Prompt):
     def history(self) -> str:
         if not self._game.rounds:
             return "No rounds have been played yet."
-        room = 2 + max(map(len, [*self._game.rulebook.moves, "Opponent"]))
-        lines = [f"Round  {'You':<{room}}{'Opponent':<{room}}Result"]
+        width = 2 + max(map(len, [*self._game.rulebook.moves, "Opponent"]))
+        lines = [f"Round  {'You':<{width}}{'Opponent':<{width}}Result"]
         for number, round_ in enumerate(self._game.rounds, start=1):
             mine, theirs = round_.move1, round_.move2
             if self._seat == 2:
                 mine, theirs = theirs, mine
-            lines.append(f"{number:>5}  {mine:<{room}}{theirs:<{room}}"
+            lines.append(f"{number:>5}  {mine:<{width}}{theirs:<{width}}"
                          f"{result(round_, self._seat)}")
         return "\n".join(lines)
 
@@ -70,28 +75,31 @@ class RoundPrompt(Prompt):
     def why(self) -> str:
         if self._has_two_people():
             return "Your opponent is a person: ask them."
-        return self._opponents_reasons().latest()
+        return self._opponent_explanations().latest()
 
     def _offered_commands(self) -> dict[str, str]:
         commands = super()._offered_commands()
         if not self._game.rulebook.has_rules_of(CLASSIC):
-            commands.pop("habits", None)  # it knows only the classic game
+            # The habits command can analyse only the classic game.
+            commands.pop("habits", None)
         return commands
 
     def _has_two_people(self) -> bool:
         return len(seats_of_people(self._game)) == 2
 
-    def _opponents_reasons(self) -> Why:
+    def _opponent_explanations(self) -> ExplanationCache:
         game = self._game
         opponent = game.p2 if self._seat == 1 else game.p1
-        if self._reasons is None or self._reasons.bot is not opponent:
+        if self._explanations is None or (
+                self._explanations.bot is not opponent):
             name = name_players(game.p1, game.p2)[OTHER_SEAT[self._seat]]
-            self._reasons = Why(opponent, name, moves_first=self._seat == 2)
-        return self._reasons
+            self._explanations = ExplanationCache(
+                opponent, name, moves_first=self._seat == 2)
+        return self._explanations
 
 
 def who_beats_whom(rulebook: Rulebook) -> list[str]:
-    """Return a line for each move."""
+    """Return a line for each move, such as "rock beats scissors, lizard"."""
     lines = []
     for move in rulebook.moves:
         beaten = [each for each in rulebook.moves
@@ -101,7 +109,7 @@ def who_beats_whom(rulebook: Rulebook) -> list[str]:
 
 
 def _rules_for_help(rulebook: Rulebook) -> str:
-    if len(rulebook.wins) > MOST_SENTENCES:
+    if len(rulebook.wins) > MAX_RULE_SENTENCES:
         return "\n".join(who_beats_whom(rulebook))
     return " ".join(f"{winner[0].upper()}{winner[1:]} {verb} {loser}."
                     for (winner, loser), verb in sorted(

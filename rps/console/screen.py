@@ -1,4 +1,4 @@
-"""Text that fits a terminal, in colour. A pipe gets it as it is."""
+"""Printing text: wrapped and coloured on a terminal, but plain in a pipe."""
 
 import io
 import os
@@ -8,56 +8,61 @@ from collections.abc import Callable
 
 from rps.support.text import USUAL_COLUMNS, width_of
 
-USUAL_LINES = 24  # of a terminal
-BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33
+DEFAULT_LINES = 24  # the default height of a terminal
+BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33  # ANSI escape codes
 
-# Where a game's commentary goes: to a function such as print, or with None or
-# False nowhere. True means print.
+# The destination of a game's commentary: a function to call with the text,
+# True to print the text, or None or False to discard it.
 Output = Callable[[str], object] | bool | None
 
 
 def columns() -> int:
-    """Return the terminal's width, or the usual one if there is none."""
+    """Return the terminal's width, or a default if there is no terminal."""
     from shutil import get_terminal_size  # slow to load
 
     return get_terminal_size().columns or USUAL_COLUMNS
 
 
 def fits_on_screen(lines: list[str]) -> bool:
-    """Say whether these lines can all be seen at once."""
+    """Return True if the lines fit on the terminal without scrolling."""
     from shutil import get_terminal_size  # slow to load
 
-    room = columns()
-    height = sum(1 + _wrapped(line, room).count("\n") for line in lines)
-    return height <= (get_terminal_size().lines or USUAL_LINES)
+    width = columns()
+    height = sum(1 + _wrapped(line, width).count("\n") for line in lines)
+    return height <= (get_terminal_size().lines or DEFAULT_LINES)
 
 
 def show(text: str) -> None:
-    """Print `text`; on a terminal, with long lines broken between words."""
+    """Print `text`. On a terminal, wrap long lines between words."""
     if sys.stdout.isatty():
-        room = columns()
-        text = "\n".join(_wrapped(line, room) for line in text.split("\n"))
+        width = columns()
+        text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
     print(text)
 
 
 def tell(output: Output, text: str) -> None:
-    """Show what was asked for, even in a silent game."""
+    """Pass `text` to `output` if that is a function, and otherwise print it.
+
+    The text is printed even in a silent game, where `output` is None or False.
+    """
     if callable(output) and output is not print:
         output(text)
     else:
         show(text)
 
 
-def _wrapped(line: str, room: int) -> str:
-    if width_of(line) <= room:
+def _wrapped(line: str, width: int) -> str:
+    if width_of(line) <= width:
         return line
-    # Hang under the second column of a list, or else a little way in.
+    # If the line starts with a list number or a short label, align the
+    # continuation lines with the text after it. Otherwise indent them by two.
     label = re.match(r" *(\d+\. |\S{1,8}  +)", line)
     indent = len(line) - len(line.lstrip())
     margin = " " * (label.end() if label else indent + 2)
     lines = [""]
-    for word in re.findall(r" *[^ ]+", line):  # each with the gap before it
-        if lines[-1] and width_of(lines[-1] + word) > room:
+    # Each word includes the spaces before it.
+    for word in re.findall(r" *[^ ]+", line):
+        if lines[-1] and width_of(lines[-1] + word) > width:
             lines.append(margin + word.lstrip())
         else:
             lines[-1] += word
@@ -65,9 +70,10 @@ def _wrapped(line: str, room: int) -> str:
 
 
 def is_a_modern_terminal() -> bool:
-    """Say whether standard output is a terminal that obeys codes."""
-    # Of Windows' consoles, only Windows Terminal obeys them unasked. IDLE
-    # claims to be a terminal, but its output is no real file.
+    """Return True if stdout is a terminal that supports ANSI codes."""
+    # On Windows, only Windows Terminal supports ANSI codes by default. IDLE
+    # claims to be a terminal, but is ruled out because its stdout is not a
+    # real file.
     return ((os.name != "nt" or "WT_SESSION" in os.environ)
             and isinstance(sys.stdout, io.TextIOWrapper)
             and sys.stdout.isatty() and os.getenv("TERM") != "dumb")
@@ -78,15 +84,16 @@ def has_colour() -> bool:
 
 
 def has_symbols() -> bool:
-    """Say whether standard output can show emoji, such as a hand."""
+    """Return True if stdout can show emoji, such as the hand symbols."""
     return (is_a_modern_terminal() and has_emoji_font()
             and sys.stdout.encoding.lower().startswith("utf"))
 
 
 def has_emoji_font() -> bool:
-    return os.getenv("TERM") != "linux"  # Linux's own console has none
+    # The Linux text console has no emoji font.
+    return os.getenv("TERM") != "linux"
 
 
 def paint(text: str, colour: int) -> str:
-    """Colour `text`, if the terminal wants it."""
+    """Return `text` in `colour`, or unchanged if colour is unavailable."""
     return f"\x1b[{colour}m{text}\x1b[0m" if has_colour() else text

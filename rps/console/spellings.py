@@ -1,4 +1,4 @@
-"""What a person may type for a move."""
+"""The ways to type a move: its name, the start of its name, or a letter."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -6,18 +6,22 @@ from functools import lru_cache
 from rps.rules import MOVES, Rulebook
 from rps.support.text import either, folded
 
-# The letters of the classic game and of Lizard-Spock, where s is scissors.
+# The one-letter shortcuts for the classic game and for Lizard-Spock. Spock is
+# "k", because "s" means scissors.
 LETTERS = {"r": "rock", "p": "paper", "s": "scissors", "l": "lizard",
            "k": "spock"}
 
 
 def spelling(name: str) -> str:
-    """Return a move as it is compared: in any case, with hyphens or spaces."""
+    """Normalise a move for comparison: lower case, with hyphens for spaces."""
     return "-".join(folded(name).split())
 
 
 def letters_of(rulebook: Rulebook) -> dict[str, str]:
-    """Return the move for each letter, if it is a game that has letters."""
+    """Map each one-letter shortcut to its move.
+
+    Return {} unless the moves are those of the classic game or Lizard-Spock.
+    """
     if set(rulebook.moves) not in (set(MOVES), set(LETTERS.values())):
         return {}
     return {letter: move for move in rulebook.moves
@@ -26,37 +30,43 @@ def letters_of(rulebook: Rulebook) -> dict[str, str]:
 
 @lru_cache(8)
 def names_of(rulebook: Rulebook) -> dict[str, str]:
-    """Return the move for each spelling, and for each of those letters."""
+    """Map each normalised move name and one-letter shortcut to its move."""
     return letters_of(rulebook) | {spelling(move): move
                                    for move in rulebook.moves}
 
 
-def moves_beginning(typed: str, moves: Iterable[str]) -> list[str]:
+def moves_starting_with(typed: str, moves: Iterable[str]) -> list[str]:
     return [move for move in moves
             if typed and spelling(move).startswith(spelling(typed))]
 
 
 def move_meant(typed: str, rulebook: Rulebook) -> str | None:
-    """Return the move with this name, or the only one that begins so."""
-    fitting = moves_beginning(typed, rulebook.moves)
-    return names_of(rulebook).get(spelling(typed),
-                                  fitting[0] if len(fitting) == 1 else None)
+    """Return the move that `typed` stands for, or None.
+
+    `typed` may be a move's name, its one-letter shortcut, or a prefix that
+    matches only one move.
+    """
+    matches = moves_starting_with(typed, rulebook.moves)
+    only_match = matches[0] if len(matches) == 1 else None
+    return names_of(rulebook).get(spelling(typed), only_match)
 
 
 def as_a_command(word: str, moves: Iterable[str]) -> str:
-    """Spell a command, with a slash if a move has its name."""
+    """Return the command `word`, with a slash if it is also a move's name."""
     return f"/{word}" if word in map(folded, moves) else word
 
 
 def shortcuts(rulebook: Rulebook) -> str:
-    """Return such words as "r, p, s"."""
+    """Describe the short ways to type the moves, such as "r, p, s"."""
     initials = dict.fromkeys(move[0].lower() for move in rulebook.moves)
     letters = letters_of(rulebook) or initials
-    if len(letters) < len(rulebook.moves) or "q" in letters:  # which quits
+    # Single letters don't work if two moves share an initial, or if an initial
+    # is "q", which means quit.
+    if len(letters) < len(rulebook.moves) or "q" in letters:
         return "just the start of one"
     return ", ".join(letters)
 
 
 def how_to_move(rulebook: Rulebook) -> str:
-    """Tell a person what to type."""
+    """Return a sentence that tells a person how to type a move."""
     return f"Type {either(rulebook.moves)} (or {shortcuts(rulebook)})."

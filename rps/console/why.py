@@ -1,4 +1,4 @@
-"""Asking a player why it moved, without learning its next move."""
+"""Asking a bot to explain its last move, without revealing its next move."""
 
 import random
 from collections.abc import Iterator
@@ -6,73 +6,93 @@ from contextlib import contextmanager
 
 from rps.support.text import brief, one_line
 
-MOST_LINES, LONGEST_LINE = 10, 400
+# Limits on how much of an explanation is shown.
+MAX_LINES = 10
+MAX_LINE_CHARS = 400
 
 
-class Why:
-    """The reasons of a `bot` called `name`, for the `why` command.
+class ExplanationCache:
+    """Holds a bot's explanation of its last move, for the `why` command.
 
-    A bot's explain() may do anything, so it waits until the person asks. But
-    it may describe the latest move(), and a bot that `moves_first` does so
-    before they can ask. That bot's answer is noted between rounds, and kept.
+    A bot's explain() may have side effects, so normally it is called only when
+    the person asks. However, a bot that `moves_first` has already chosen its
+    next move by then, and explain() could reveal that move. Such a bot is
+    asked between rounds instead, and its answer is cached.
     """
 
     def __init__(self, bot: object, name: str, moves_first: bool) -> None:
         self.bot, self._name, self._moves_first = bot, name, moves_first
-        self._noted_after: int | None = None  # rounds
+        # How many rounds had been played at the last call to start_round().
+        self._rounds_played: int | None = None
         self._answer = f"{name} has not played a round of this game yet."
 
-    def take_note(self, played: int) -> None:
-        """Call this before either player is asked for a move."""
-        # Not at first, for resumed rounds were not this bot's. And not twice:
-        # a round that was abandoned may have its move() waiting.
-        if self._noted_after not in (None, played):
+    def start_round(self, rounds_played: int) -> None:
+        """Discard the old explanation. Call this before either player moves.
+
+        A bot that moves first is asked for its new explanation straight away.
+        """
+        # Skip the first call, because any earlier rounds came from a saved
+        # game and were not played by this bot. Also skip a repeated call for
+        # the same round, because the bot may already have chosen its move.
+        if self._rounds_played not in (None, rounds_played):
             self._answer = ""
             if self._moves_first:
                 self.latest()
-        self._noted_after = played
+        self._rounds_played = rounds_played
 
     def latest(self) -> str:
-        """Return the reason for the last round. The bot is asked only once."""
+        """Return the bot's explanation, asking at most once per round."""
         if not self._answer:
-            self._answer = (reason_of(self.bot, self._name)
-                            or no_reason(self._name))
+            self._answer = (labelled_explanation(self.bot, self._name)
+                            or no_explanation_message(self._name))
         return self._answer
 
 
 def explanation(player: object) -> list[str]:
-    """Return the lines of a player's explain(), safe to show; or none."""
+    """Call the player's explain(), and return its lines, made safe to print.
+
+    Return [] if the player has no explanation.
+    """
     try:
         explain = getattr(player, "explain", None)
         if not callable(explain) or _explains_another_strategy(player):
             return []
-        with _random_state_kept(player):
+        with _preserve_random_state(player):
             answer = explain()
             text = "" if answer is None else str(answer)
-    except (Exception, SystemExit) as error:  # noqa: BLE001  # play goes on
+    except (Exception, SystemExit) as error:  # noqa: BLE001
+        # A broken explain() must not stop the game.
         text = f"Its explain() failed: {brief(error, 200)}"
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    return [one_line(line[:LONGEST_LINE]) for line in lines[:MOST_LINES]]
+    return [one_line(line[:MAX_LINE_CHARS]) for line in lines[:MAX_LINES]]
 
 
-def reason_of(player: object, name: str) -> str:
-    """Return a player's explanation under its name, or "" if it has none."""
+def labelled_explanation(player: object, name: str) -> str:
+    """Return the player's explanation, prefixed with `name`.
+
+    Return "" if the player has no explanation.
+    """
     lines = explanation(player)
     return f"  {name}: " + "\n  ".join(lines) if lines else ""
 
 
-def no_reason(name: str) -> str:
+def no_explanation_message(name: str) -> str:
     return (f"{name} gives no reason. A Python bot can, with an explain() "
             "method.")
 
 
 @contextmanager
-def _random_state_kept(player: object) -> Iterator[None]:
-    """Undo any random draws, so that a seed gives the same moves."""
+def _preserve_random_state(player: object) -> Iterator[None]:
+    """Restore the random number generators at the end of a `with` block.
+
+    Otherwise an explain() that uses randomness would change the later moves of
+    a seeded game.
+    """
     rng = getattr(player, "rng", None)
     restorers = [(random.setstate, random.getstate())]
+    # A SystemRandom has no state to restore.
     if isinstance(rng, random.Random) and not isinstance(
-            rng, random.SystemRandom):  # which has no state
+            rng, random.SystemRandom):
         restorers.append((rng.setstate, rng.getstate()))
     try:
         yield
@@ -82,7 +102,11 @@ def _random_state_kept(player: object) -> Iterator[None]:
 
 
 def _explains_another_strategy(player: object) -> bool:
-    """Say whether a learner's move() has inherited a built-in's explain()."""
+    """Return True if the player has a custom move() but a built-in explain().
+
+    The inherited explain() would describe a strategy that the player does not
+    use.
+    """
     def is_built_in(method: str) -> bool:
         module = getattr(getattr(player, method, None), "__module__", None)
         return str(module).startswith("rps.")

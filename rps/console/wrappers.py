@@ -1,16 +1,25 @@
-"""Players that take a program's seat, and show more of what it does."""
+"""Players that wrap a bot, for the --explain and --sealed options."""
 
 from rps.console.commitment import new_nonce, seal
 from rps.console.screen import show
-from rps.console.why import explanation, no_reason, reason_of
+from rps.console.why import (
+    explanation,
+    labelled_explanation,
+    no_explanation_message,
+)
 from rps.rules import Round
 from rps.seats import AnyPlayer
 
 
-class Wrapper:
-    """Plays, learns and explains as `player` does, asking once a round."""
+class PlayerWrapper:
+    """Forwards move(), learn() and explain() to the wrapped `player`.
 
-    _reason: str | None = ""  # None, from a round's end until it is asked for
+    The explanation is cached, so the player is asked at most once per round.
+    """
+
+    # The cached explanation, or None if the player has not yet been asked
+    # about the last round.
+    _explanation: str | None = ""
 
     def __init__(self, player: AnyPlayer, name: str) -> None:
         self._player, self.name = player, name
@@ -20,44 +29,52 @@ class Wrapper:
 
     def learn(self, my_move: str, their_move: str) -> None:
         self._player.learn(my_move, their_move)
-        self._reason = None
+        self._explanation = None
 
     def explain(self) -> str:
-        if self._reason is None:
-            self._reason = "\n".join(explanation(self._player))
-        return self._reason
+        if self._explanation is None:
+            self._explanation = "\n".join(explanation(self._player))
+        return self._explanation
 
 
-class Explaining(Wrapper):
-    """Gives its reason after each round, before it has a next move."""
+class Explaining(PlayerWrapper):
+    """Shows the bot's explanation after each round, before its next move."""
 
     def __init__(self, player: AnyPlayer, name: str) -> None:
         super().__init__(player, name)
-        self._apology = f"  {no_reason(name)}"  # said once at most
+        # This is shown if the bot has no explanation for its first round.
+        self._notice = f"  {no_explanation_message(name)}"
 
     def learn(self, my_move: str, their_move: str) -> None:
         super().learn(my_move, their_move)
-        if text := reason_of(self, self.name) or self._apology:
+        if text := labelled_explanation(self, self.name) or self._notice:
             show(text)
-        self._apology = ""
+        self._notice = ""
 
 
-class Sealed(Wrapper):
-    """Commits to each move by its hash, before the person chooses theirs."""
+class Sealed(PlayerWrapper):
+    """Shows a hash of the bot's move before the person chooses a move.
+
+    The hashed text is revealed after the round, so that the person can check
+    that the bot did not cheat.
+    """
 
     _move = _contents = ""
 
     def seal(self) -> None:
         """Choose the next move, and show only its hash."""
-        self.explain()  # now, or `why` could give the sealed move away
+        # Cache the last round's explanation before choosing the next move.
+        # Otherwise the `why` command could reveal the sealed move.
+        self.explain()
         self._move = self._player.move()
         self._contents = f"{self._move} {new_nonce()}"
-        # Never broken into lines, so that it can be copied whole.
+        # Use print(), because show() could wrap the line and make it harder to
+        # copy.
         print("Sealed:", seal(self._contents))
 
     def move(self) -> str:
         return self._move
 
     def open(self, game: object, round_: Round) -> None:
-        """Watch the game, and show what was sealed once it is played."""
+        """Reveal the hashed text. The game calls this after each round."""
         show(f"Opened: {self._contents}")
