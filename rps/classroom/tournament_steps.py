@@ -1,4 +1,4 @@
-"""A tournament from start to finish."""
+"""The steps of a tournament, from finding the bots to writing the grades."""
 
 import os
 from collections import Counter
@@ -37,13 +37,18 @@ from rps.rules_file.stored import read_stored
 from rps.support.advice import command_line
 from rps.support.errors import UserError
 
-LARGEST_BATCH = 10  # matches, which an interruption can lose
+# A batch's results are stored together, so an interruption can lose this many.
+MAX_BATCH_MATCHES = 10
 NO_SANDBOX = ("The bots ran with no sandbox, so with the same access to files "
               "as you.")
 
 
 class Tournament:
-    """Who enters, against whom, and with what settings."""
+    """Runs a tournament.
+
+    `whos` names the entrants. If `against` names any bots, the entrants play
+    those bots instead of each other.
+    """
 
     def __init__(self, whos: Sequence[Who], against: Sequence[Who],
                  settings: Settings, listener: ProgressListener | None = None,
@@ -51,7 +56,8 @@ class Tournament:
         self._whos, self._against = whos, against
         self._settings = settings
         self._listener = listener or ProgressListener()
-        # Not one of the settings, so a finished folder can be given one.
+        # The playoff is not a stored setting, so it can be added to a
+        # tournament that has already finished.
         self._has_playoff = playoff
         self._played = 0
         self._journal: JournalWriter | None = None
@@ -59,7 +65,11 @@ class Tournament:
 
     def play(self, jobs: int | None, scheduler: str | None,
              out: str | os.PathLike[str] | None) -> Standings:
-        """Find the bots, play what is not stored in `out`, and rank them."""
+        """Play the tournament, and return the standings.
+
+        `out` is the results folder, if any. Matches that are already stored
+        there are not played again.
+        """
         if jobs is not None:
             check_count("jobs", jobs, MOST_JOBS)
         self._is_on_a_cluster = bool(scheduler)
@@ -77,7 +87,8 @@ class Tournament:
             self._begin()
             self._play_all()
             self._replay_what_changed()
-            # Grades with no scores must not replace the last run's.
+            # If too many bots have now failed, stop before the last run's
+            # grades are replaced by empty ones.
             _check_enough(self._schedule)
             standings = Standings(self._schedule, self._roster, self._settings,
                                   self._playoff)
@@ -86,11 +97,12 @@ class Tournament:
                     bot.path or bot.command for bot in self._roster.bots):
                 standings.notices.append(NO_SANDBOX)
             if folder:
-                standings.checkups = self._checked()
+                standings.checkups = self._check_bots()
                 grades = grade(standings, self._roster.entrants)
                 folder.keep_what_is_lacking(
                     {each.student: each.bots for each in grades})
-                folder.write(publications(standings, grades, self._as_typed()))
+                folder.write(publications(standings, grades,
+                                          self._entrant_arguments()))
                 standings.notices += folder.notices
                 standings.files = folder.written
         return standings
@@ -105,8 +117,8 @@ class Tournament:
         self._schedule.results = self._versions.sound(known)
         self._checkups: dict[str, Checkup] = {}
 
-    def _checked(self) -> dict[str, Checkup]:
-        """Try out each bot that somebody has submitted, once."""
+    def _check_bots(self) -> dict[str, Checkup]:
+        """Check each bot that is not built in. The results are cached."""
         if not self._checkups:
             bots = [bot for bot in self._roster.bots
                     if bot.student or bot.path]
@@ -115,26 +127,32 @@ class Tournament:
                 coaching=Coaching.NONE)))
         return self._checkups
 
-    def _usual_matches(self) -> int:
-        """Count only bots that work, so that a broken one changes no score."""
-        broken = {name for name, each in self._checked().items() if each.fault}
+    def _default_matches(self) -> int:
+        """Return the default number of matches for each pair of bots.
+
+        Broken bots are not counted, so that they cannot affect anyone's score.
+        """
+        broken = {name for name, each in self._check_bots().items()
+                  if each.fault}
         authors = self._roster.authors()
         return usual_matches(len({
             authors.get(bot.name, bot.name) for bot in self._roster.bots
             if bot.name not in broken}))
 
     def _begin(self) -> None:
-        """Make the settings final, and take up what is stored."""
+        """Fill in the remaining settings, and load any stored matches."""
         journal, seed = self._journal, self._settings.seed
         stored = journal.settings if journal else {}
         game = self._settings.game
         if _are_the_same_rules(str(stored.get("game")), game):
-            game = stored["game"]  # its order of the moves sways the players
+            # Use the stored rules, because the order of the moves affects how
+            # some players play.
+            game = stored["game"]
         if seed is None:
             seed = stored.get("seed", randbelow(10**9))
         self._schedule.matches = matches = (
             self._settings.matches or stored.get("matches")
-            or self._usual_matches())
+            or self._default_matches())
         self._settings = self._settings._replace(
             game=game, seed=seed, matches=matches,
             against=tuple(sorted(bot.name for bot in self._roster.field)))
@@ -151,14 +169,14 @@ class Tournament:
 
     def _play_all(self) -> None:
         schedule, game_type = self._schedule, self._settings.game_type
-        self._complete(is_playoff=False)
+        self._play_remaining(is_playoff=False)
         while self._playoff and (stage := self._playoff.next_stage(
                 Scoreboard(schedule, self._roster, game_type).finalists,
                 schedule.dropouts)):
             schedule.extend(stage)
-            self._complete(is_playoff=True)
+            self._play_remaining(is_playoff=True)
 
-    def _complete(self, is_playoff: bool) -> None:
+    def _play_remaining(self, is_playoff: bool) -> None:
         schedule = self._schedule
         while not schedule.is_complete():
             left = Counter(match.key[:2] for match in schedule.unplayed())
@@ -166,8 +184,8 @@ class Tournament:
                             len(schedule.working_pairs()), is_playoff,
                             self._pool.capacity)
             self._listener.advance(status)
-            # Smaller batches, if whole ones would leave a worker idle.
-            size = min(LARGEST_BATCH, ceil(status.left / status.at_once))
+            # Make the batches smaller if full ones would leave a worker idle.
+            size = min(MAX_BATCH_MATCHES, ceil(status.left / status.at_once))
             batches = schedule.batches(size, self._settings.run_options)
             for match, result in play_matches(self._pool, batches,
                                               self._settings):
@@ -177,32 +195,33 @@ class Tournament:
                 self._played += 1
                 status = status._replace(
                     played=self._played,
-                    left=status.left - _strike(left, match, result))
+                    left=status.left - _count_off(left, match, result))
                 self._listener.advance(status)
 
     def _replay_what_changed(self) -> None:
-        """Keep two versions of a bot from sharing one score."""
-        edited = self._changed()
+        """Replay the matches of any bot that was edited during the run."""
+        edited = self._changed_bots()
         if not edited:
             return
         self._gather(self._schedule.results)
         if self._journal:
             self._journal.mark_outdated(self._schedule.results)
         self._play_all()
-        restless = self._changed()
+        still_changing = self._changed_bots()
         self._notices += [
             f"{name} changed during the run, so its matches were replayed."
-            for name in sorted(edited - restless)]
+            for name in sorted(edited - still_changing)]
         self._roster.notes.extend(
             Note(name, "its files kept changing as it played, so its score "
-                 "may mix several versions") for name in sorted(restless))
+                 "may mix several versions")
+            for name in sorted(still_changing))
 
-    def _changed(self) -> set[str]:
+    def _changed_bots(self) -> set[str]:
         now = VersionCheck(self._roster.bots, self._settings).versions
         return {name for name in now
                 if now[name] != self._versions.versions[name]}
 
-    def _as_typed(self) -> str:
+    def _entrant_arguments(self) -> str:
         words = list(self._whos)
         if self._against:
             words += ["--against", *self._against]
@@ -212,22 +231,25 @@ class Tournament:
 
 
 def _are_the_same_rules(one: GameKey, two: GameKey) -> bool:
-    """Compare two stored games, whatever their order and their verbs."""
+    """Return True if two games' rules differ only in order or in verbs."""
     try:
         return read_stored(one).has_rules_of(read_stored(two))
-    except ValueError:  # a game that has a name
+    except ValueError:  # A built-in game is stored by name, not by its rules.
         return False
 
 
-def _strike(left: Counter[tuple[str, str]], match: PlannedMatch,
-            result: MatchResult) -> int:
-    """Count off a match, or all those of a bot that fails. Say how many."""
+def _count_off(left: Counter[tuple[str, str]], match: PlannedMatch,
+               result: MatchResult) -> int:
+    """Remove a match from `left`, and return how many were removed.
+
+    If a bot failed, all of its remaining matches are removed.
+    """
     if result.fault:
         return sum(map(left.pop, [pair for pair in left
                                   if result.culprit in pair]))
-    struck = min(1, left[match.key[:2]])
-    left[match.key[:2]] -= struck
-    return struck
+    counted = min(1, left[match.key[:2]])
+    left[match.key[:2]] -= counted
+    return counted
 
 
 def _check_enough(schedule: Schedule) -> None:

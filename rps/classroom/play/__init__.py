@@ -1,9 +1,11 @@
 """Playing a tournament's matches. Read bot_match.py first.
 
-settings.py   what was asked for
-schedule.py   who plays whom, and which bots are out
-scores.py     scores and their intervals, in which each student counts once
-playoff.py    more matches for the leaders
-workers.py    hands matches to local processes, or to those of cluster.py
-progress_display.py   how far it has come
+bot_match.py          plays the matches between two bots
+settings.py           the options that decide a tournament's results
+schedule.py           which matches to play, and which bots have failed
+scores.py             scores, confidence intervals and ranks
+playoff.py            chooses extra matches for the leading bots
+workers.py            runs matches in local worker processes
+cluster.py            runs matches on a Dask cluster
+progress_display.py   shows progress, and estimates the time left
 """

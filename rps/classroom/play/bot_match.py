@@ -1,4 +1,4 @@
-"""One match: two bots and a seed in, a result out."""
+"""Playing the matches between two bots."""
 
 import os
 from collections.abc import Sequence
@@ -13,13 +13,14 @@ from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
 from rps.support.seeds import derive_seed
 
-Key = tuple[str, str, int]
+Key = tuple[str, str, int]  # the two bots' names, and the match's number
 
-_WARM: dict[object, Runner] = {}  # in a worker: the last pairing's first bot
+# In a worker process, the runner that the last pairing left open for reuse.
+_WARM: dict[object, Runner] = {}
 
 
 class PlannedMatch(NamedTuple):
-    """The `number`th meeting of two bots."""
+    """A match to be played. A pair's matches are numbered from 1."""
 
     one: Bot
     two: Bot
@@ -31,27 +32,32 @@ class PlannedMatch(NamedTuple):
 
 
 class MatchResult(NamedTuple):
-    """The first bot's totals, or else whose fault ended the match."""
+    """The first bot's totals in a match, or the fault that ended it."""
 
-    versions: tuple[str, ...]  # each is empty, if it cannot be known
-    time: float | None  # as --time was
+    # A hash of each bot's files, or "" if its version is unknown.
+    versions: tuple[str, ...]
+    # The value of --time when the match was played.
+    time: float | None
     totals: Totals = Totals(0, 0, 0)
     culprit: str = ""
     fault: Fault | None = None
-    may_vary: bool = True  # unless neither bot drew on chance
-    moves: str = ""  # only on the way to their file
+    # False if neither bot used randomness.
+    may_vary: bool = True
+    # The moves as text. They are dropped once they have been stored.
+    moves: str = ""
 
 
 def is_worth_replaying(number: int, fault: Fault | None) -> bool:
-    """Say whether a match's moves are kept."""
+    """Return True if a match's moves are stored for `rps replay`."""
     return number == 1 or fault is not None
 
 
 def play_pairing(matches: Sequence[PlannedMatch], settings: Settings,
-                 plays_on: bool = False) -> list[MatchResult]:
-    """Play some matches of the same two bots, up to the first fault.
+                 keep_warm: bool = False) -> list[MatchResult]:
+    """Play matches between the same two bots, stopping at the first fault.
 
-    A process that `plays_on` keeps the first bot warm, as it is often next.
+    With `keep_warm`, the first bot's runner is left open afterwards, because
+    this worker's next pairing is likely to have the same first bot.
     """
     bots = matches[0][:2]
     for bot in bots:
@@ -61,20 +67,21 @@ def play_pairing(matches: Sequence[PlannedMatch], settings: Settings,
     options = settings.run_options._replace(rounds=settings.rounds,
                                             is_scored=True)
     versions = [bot.version(options) for bot in bots]
-    first, results = (bots[0].name, versions[0], settings), []
-    runners = _WARM.pop(first, None) or Runner(options), Runner(options)
-    with ExitStack() as ending, runners[1]:
-        ending.enter_context(runners[0])
+    warm_key, results = (bots[0].name, versions[0], settings), []
+    runners = _WARM.pop(warm_key, None) or Runner(options), Runner(options)
+    with ExitStack() as cleanup, runners[1]:
+        cleanup.enter_context(runners[0])
         while _WARM:
             _WARM.popitem()[1].close()
         for match in matches:
             results.append(_play(match, settings, versions, *runners))
             if results[-1].fault:
                 break
-        if plays_on and not results[-1].fault:
-            _WARM[first] = runners[0]
-            ending.pop_all()
-    now = [bot.version(options) for bot in bots]  # one may have been edited
+        if keep_warm and not results[-1].fault:
+            _WARM[warm_key] = runners[0]
+            cleanup.pop_all()
+    # If a bot was edited during these matches, its version is unknown.
+    now = [bot.version(options) for bot in bots]
     return [result._replace(versions=tuple(
         then if then == still else ""
         for then, still in zip(result.versions, now))) for result in results]
@@ -82,10 +89,11 @@ def play_pairing(matches: Sequence[PlannedMatch], settings: Settings,
 
 def _play(match: PlannedMatch, settings: Settings, versions: list[str],
           first: Runner, second: Runner) -> MatchResult:
-    """Play a match. Its seeds depend on nothing outside it."""
+    """Play one match, whose seeds do not depend on any other match."""
     one, two, number = match
-    # Hashed in full for each bot: one that knew a 31-bit seed of the match
-    # could work out its opponent's.
+    # Derive each bot's seed from all these values. If both came from one
+    # 31-bit match seed, a bot could find that seed by brute force, and work
+    # out its opponent's seed.
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []

@@ -1,4 +1,4 @@
-"""A Dask cluster, with the same methods as Workers."""
+"""Running matches on a Dask cluster, with the same methods as Workers."""
 
 import gc
 import logging
@@ -12,25 +12,29 @@ from rps.support.errors import UserError, require
 
 NOISY_LOGS = ("distributed", "distributed.client", "asyncio",
               "tornado.application")
-PATIENCE = 10  # seconds to wait for the scheduler, and for its first worker
-PATIENCE_MID_RUN = 30  # seconds to wait for a worker, once the last has gone
-FETCHING_TIME = 5  # seconds, before looking whether any worker is left
+# How long to wait for the scheduler, and then for its first worker.
+CONNECT_SECONDS = 10
+# How long to wait for a new worker after the last worker has gone.
+WORKER_WAIT_SECONDS = 30
+# How long to wait for a result before checking that any worker is left.
+FETCH_SECONDS = 5
 
 
 class ClusterFailed(UserError):
-    """The cluster cannot do the work, or no longer can."""
+    """The cluster could not be reached, or stopped working."""
 
 
 class Cluster:
     """Runs functions on the workers of the scheduler at `address`."""
 
-    def __init__(self, address: str, tell: Callable[[str], object]) -> None:
+    def __init__(self, address: str, notify: Callable[[str], object]) -> None:
         require("--scheduler", "distributed", extra="cluster")
         import distributed
 
         self._dask: Any = distributed
-        self._address, self._tell = address, tell
-        # Dask logs a traceback for each failure that is explained here.
+        self._address, self._notify = address, notify
+        # Silence Dask's logs. They would print a traceback for each failure
+        # that this class already explains.
         self._log_levels = {log: log.level for log in map(
             logging.getLogger, NOISY_LOGS)}
         for log in self._log_levels:
@@ -45,10 +49,11 @@ class Cluster:
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any
                ) -> Future[Any]:
-        """Start function(*arguments), which must be picklable."""
+        """Start function(*arguments). Both must be picklable."""
         future: Future[Any] = Future()
         try:
-            # Dask would merge tasks that look alike, unless they are impure.
+            # Without pure=False, Dask would merge tasks that have the same
+            # arguments.
             self._tasks[future] = self._client.submit(function, *arguments,
                                                       pure=False)
         except Exception:  # noqa: BLE001
@@ -56,73 +61,84 @@ class Cluster:
         return future
 
     def first_done(self, futures: Collection[Future[Any]]) -> Future[Any]:
-        """Wait for one of `futures`, for as long as anyone is working."""
-        deserted_since = None
+        """Wait for one of `futures` to finish, and return that future.
+
+        Raise ClusterFailed if the cluster has had no workers for too long.
+        """
+        no_workers_since = None
         while not (future := self._fetch(futures)):
-            if self._threads():
-                deserted_since = None
-            elif deserted_since is None:
-                deserted_since = monotonic()
-                self._tell("The cluster's last worker has gone. Waiting "
-                           f"{PATIENCE_MID_RUN} s for another.")
-            elif monotonic() - deserted_since > PATIENCE_MID_RUN:
+            if self._count_threads():
+                no_workers_since = None
+            elif no_workers_since is None:
+                no_workers_since = monotonic()
+                self._notify("The cluster's last worker has gone. Waiting "
+                             f"{WORKER_WAIT_SECONDS} s for another.")
+            elif monotonic() - no_workers_since > WORKER_WAIT_SECONDS:
                 raise self._failure("it has no workers left")
         return future
 
     def _fetch(self, futures: Collection[Future[Any]]) -> Future[Any] | None:
-        """Fetch a result, if one is soon to be had.
+        """Return a finished future, or None if none finishes in a few seconds.
 
-        If a worker dies holding one, Dask works it out again. Its own executor
-        would report an error.
+        If a worker dies while it holds a result, Dask computes the result
+        again. Dask's executor interface is not used, because it would report
+        an error in that case.
         """
         owners = {self._tasks[future]: future for future in futures}
         try:
             with self._client.as_current():
                 [task, *_], _ = self._dask.wait([*owners], 1, FIRST_COMPLETED)
-            owners[task].set_result(task.result(FETCHING_TIME))
+            owners[task].set_result(task.result(FETCH_SECONDS))
         except self._dask.TimeoutError:
             return None
         except UserError:
             raise
         except Exception as error:  # noqa: BLE001
-            self._threads()  # which says so, if the scheduler is the cause
+            # This call raises a clearer error if the scheduler has gone.
+            self._count_threads()
             raise self._failure(repr(error)) from None
         del self._tasks[owners[task]]
         return owners[task]
 
     def close(self) -> None:
-        """Cancel what is unfinished, and leave the cluster running."""
+        """Cancel any unfinished tasks, and disconnect from the cluster."""
         if self._client:
-            with suppress(Exception):  # its scheduler may have gone
+            # Closing fails if the scheduler has already gone.
+            with suppress(Exception):
                 self._client.close(timeout=2)
         self._client = None
         self._tasks.clear()
-        gc.collect()  # while quiet: an abandoned task complains as it goes
+        # Abandoned tasks log errors when they are garbage collected, so
+        # collect them while the logs are still silenced.
+        gc.collect()
         for log, level in self._log_levels.items():
             log.setLevel(level)
 
     def _connect(self) -> None:
         try:
-            # A Client that is given nonsense takes long to give up.
+            # Check the address first, because Client is slow to reject a bad
+            # address.
             self._dask.comm.addressing.resolve_address(self._address)
             if self._address.startswith(("tls:", "wss:")) and not (
                     self._dask.Security().get_connection_args("client")[
                         "ssl_context"]):
                 raise ValueError("Dask has no TLS certificates. Set them in "
                                  "its distributed.comm.tls configuration")
-            self._client = self._dask.Client(self._address, timeout=PATIENCE,
-                                             set_as_default=False)
+            self._client = self._dask.Client(
+                self._address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, AssertionError) as error:
             raise self._failure(error) from None
         try:
-            self._client.wait_for_workers(1, timeout=PATIENCE)
+            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except (self._dask.TimeoutError, OSError):
             raise self._failure("it has no workers") from None
-        # One match in hand for each thread hides the network's delay.
-        self.capacity = 2 * self._threads()
+        # Keep a second match queued for each thread, so that no thread waits
+        # for the network.
+        self.capacity = 2 * self._count_threads()
 
-    def _threads(self) -> int:
-        with suppress(Exception):  # Dask has many ways to say it
+    def _count_threads(self) -> int:
+        # Dask raises many types of exception for a lost scheduler.
+        with suppress(Exception):
             return sum(self._client.nthreads().values())
         raise self._failure("its scheduler has gone")
 

@@ -1,8 +1,9 @@
-"""Finding the winner: more matches for those who could still be first.
+"""Finding the winner, by giving more matches to bots that could be first.
 
-Looking again and again gives luck many chances to crown somebody, and one
-bot's good luck is often its rival's bad luck. So the intervals here are wider
-than those of the standings. tests/benchmarks/playoff.py measures the effect.
+A playoff checks for a winner after every stage, and each check is another
+chance to pick a winner by luck. Also, one bot's good luck is often its rival's
+bad luck. The playoff therefore uses wider intervals than the standings do.
+tests/benchmarks/playoff.py measures how often it is wrong.
 """
 
 from collections.abc import Collection
@@ -11,48 +12,59 @@ from typing import NamedTuple
 from rps.classroom.play.schedule import Stage
 from rps.classroom.play.scores import Scores, interval, mean_score, ranks
 
-FEWEST_MATCHES = 10  # in a pairing, before a tie is accepted
-MOST_GROWTH = 8  # three doublings
-CAUTION = 1.4
+# Each pair plays at least this many matches before a tie is accepted.
+FEWEST_MATCHES = 10
+# A playoff multiplies the number of matches by at most this much.
+MOST_GROWTH = 8
+MARGIN_FACTOR = 1.4  # how much wider the margin for noise is in a playoff
 
 
 class Verdict(NamedTuple):
-    """The winner, or all who tie."""
+    """The playoff's winner, or all the bots that tie for first."""
 
     leaders: list[str]
-    matches: int  # the fewest in any pairing of theirs that chance could sway
-    is_dead_heat: bool  # whether their scores are equal, and have never varied
+    # The fewest matches that a leader has played against any opponent,
+    # ignoring pairs that use no randomness.
+    matches: int
+    # True if the leaders' scores are equal and have never varied.
+    is_dead_heat: bool
 
 
 class Playoff:
-    """Follows `matches` a pairing, whose scores lie within `bounds`."""
+    """Chooses the playoff's matches, and names its winner.
+
+    `matches` is the number that each pair of bots played before the playoff.
+    `bounds` gives the lowest and highest possible scores.
+    """
 
     def __init__(self, matches: int, bounds: tuple[float, float]) -> None:
         self.cap = MOST_GROWTH * max(matches, FEWEST_MATCHES)
         self._matches, self._bounds = matches, bounds
 
     def next_stage(self, scores: Scores, out: Collection[str] = ()) -> Stage:
-        """Return what must be played next: nothing, once there is a verdict.
+        """Return how many matches each pair must reach, or {} to stop.
 
-        Everybody is considered afresh, so a contender can come back. Those who
-        are `out` keep their scores, but play no more.
+        Every bot is considered again at each stage, so a bot that had fallen
+        behind can become a contender again. The bots in `out` have failed:
+        they keep their scores, but play no more matches.
         """
         contenders, matches, is_dead_heat = self.verdict(scores, out)
         if len(contenders) < 2 or is_dead_heat and matches >= FEWEST_MATCHES:
             return {}
         matches = (FEWEST_MATCHES if matches < FEWEST_MATCHES
                    else min(2 * matches, self.cap))
-        # A score is a mean over all opponents, so every one is played again.
+        # A score is a mean over all opponents, so a contender must play more
+        # matches against every opponent.
         return {(name, opponent): matches for name in contenders
                 for opponent, series in scores[name].items()
                 if opponent not in out and not series.is_certain
                 and len(series.scores) < matches}
 
     def verdict(self, scores: Scores, out: Collection[str] = ()) -> Verdict:
-        """Name those who could still be first."""
+        """Return the bots that could still be first, except those in `out`."""
         records = {name: list(each.values()) for name, each in scores.items()
                    if name not in out}
-        places = ranks([interval(record, self._bounds, CAUTION)
+        places = ranks([interval(record, self._bounds, MARGIN_FACTOR)
                         for record in records.values()])
         leaders = [name for name, place in zip(records, places) if place == 1]
         theirs = [series for name in leaders

@@ -1,4 +1,4 @@
-"""How far a tournament has come, and how long it will take."""
+"""Showing a tournament's progress, and estimating the time left."""
 
 import sys
 from contextlib import suppress
@@ -10,23 +10,28 @@ from warnings import warn
 from rps.classroom.play.settings import Settings
 from rps.support.text import counted
 
-SHORTEST_SAMPLE = 3  # seconds of play, so that starting up counts for little
-SHORT_RUN = 60  # seconds, which are no surprise to anyone
-BEARABLE_RUN = 600  # seconds, which the advice aims at
+# Wait this long before estimating, so that start-up time has little effect.
+MIN_SAMPLE_SECONDS = 3
+# No estimate is printed if less time than this is left.
+SHORT_RUN_SECONDS = 60
+# The suggested --matches aims to make the run last about this long.
+TARGET_RUN_SECONDS = 600
 SECONDS_BETWEEN_LINES = 60
 
 
 class Status(NamedTuple):
-    """How far this run has come. Stored matches are no part of it."""
+    """The progress of this run, not counting matches from earlier runs."""
 
     played: int
-    left: int  # as far as is known: a playoff adds a stage at a time
+    # The matches still to play. A playoff may add more later.
+    left: int
     pairings: int
     is_playoff: bool
-    at_once: int  # the matches that are played side by side
+    # The number of matches that are played in parallel.
+    at_once: int
 
     def seconds_left(self, elapsed: float) -> float:
-        """Return 0 until the matches that began together have all ended."""
+        """Estimate the seconds left, or return 0 if it is too early to say."""
         is_known = self.played >= self.at_once
         return self.left * elapsed / self.played if is_known else 0
 
@@ -41,21 +46,24 @@ class Status(NamedTuple):
 
 
 class ProgressListener:
-    """Hears how a tournament is getting on. This one only warns."""
+    """Receives a tournament's progress reports.
+
+    This base class ignores the progress, and turns messages into warnings.
+    """
 
     def begin(self, settings: Settings, stored: int) -> None:
-        """The settings are final, and `stored` matches were played before."""
+        """Called before play. Earlier runs have played `stored` matches."""
 
     def advance(self, status: Status) -> None:
-        """Matches are about to start, or one has ended."""
+        """Called before a group of matches starts, and after each match."""
 
     def tell(self, news: str) -> None:
-        """Something has happened that should not wait for the end."""
+        """Called with a message that the user should see at once."""
         warn(news, stacklevel=2)
 
 
 def duration(seconds: float) -> str:
-    """Return such words as "40 seconds" or "2.5 hours"."""
+    """Format a length of time, such as "40 seconds" or "2.5 hours"."""
     if seconds < 90:
         return counted(max(1, round(seconds)), "second")
     if seconds < 90 * 60:
@@ -64,10 +72,11 @@ def duration(seconds: float) -> str:
 
 
 class ProgressDisplay(ProgressListener):
-    """Shows a bar on a terminal, and elsewhere a plain line each minute."""
+    """Shows a progress bar, or a line each minute if not on a terminal."""
 
     def __init__(self, has_playoff: bool, has_folder: bool) -> None:
-        from rich import console, progress  # which only a command needs
+        # Imported here, so that run_tournament() works without Rich.
+        from rich import console, progress
 
         self._has_playoff, self._has_folder = has_playoff, has_folder
         self._is_terminal = sys.stderr.isatty()
@@ -81,7 +90,8 @@ class ProgressDisplay(ProgressListener):
         self._status: Status | None = None
         self._has_estimated = False
         self._ended = Event()
-        # A thread, because one match may take longer than a minute.
+        # Report from a thread, because one match may take longer than a
+        # minute.
         self._reporter = Thread(target=self._report_regularly, daemon=True)
 
     def __enter__(self) -> "ProgressDisplay":  # noqa: PYI034
@@ -109,7 +119,8 @@ class ProgressDisplay(ProgressListener):
         if self._is_terminal:
             self._bar.console.out(news, highlight=False)
         else:
-            with suppress(OSError):  # a log that is full stops no tournament
+            # A full disk or a closed pipe must not stop the tournament.
+            with suppress(OSError):
                 print(news, file=sys.stderr, flush=True)
 
     def advance(self, status: Status) -> None:
@@ -119,22 +130,24 @@ class ProgressDisplay(ProgressListener):
             description="Playoff" if status.is_playoff else "Matches",
             total=status.played + status.left)
         elapsed = monotonic() - self._began
-        if not self._has_estimated and elapsed >= SHORTEST_SAMPLE and (
-                status.seconds_left(elapsed) > SHORT_RUN):
+        if not self._has_estimated and elapsed >= MIN_SAMPLE_SECONDS and (
+                status.seconds_left(elapsed) > SHORT_RUN_SECONDS):
             self._has_estimated = True
             advice = "" if status.is_playoff else self._advice(status, elapsed)
             self.tell(status.describe(elapsed) + advice)
 
     def _advice(self, status: Status, elapsed: float) -> str:
-        """Name a --matches that would be quicker than carrying on, if any."""
-        each, advice = status.pairings * elapsed / status.played, ""
-        fewer = max(1, min(self._matches // 3, int(BEARABLE_RUN / each)))
+        """Suggest a smaller --matches, if a restart would finish sooner."""
+        # The time that it takes for every pair to play one match.
+        seconds = status.pairings * elapsed / status.played
+        fewer = min(self._matches // 3, int(TARGET_RUN_SECONDS / seconds))
+        fewer, advice = max(1, fewer), ""
         if fewer < self._matches and (
-                fewer * each < status.seconds_left(elapsed)):
+                fewer * seconds < status.seconds_left(elapsed)):
             where = ", in a new --out folder" if self._has_folder else ""
             advice = (
                 f" --matches {fewer} would take about "
-                f"{duration(fewer * each)}, with wider intervals{where}.")
+                f"{duration(fewer * seconds)}, with wider intervals{where}.")
         if self._has_playoff:
             advice += " The playoff comes on top of that."
         return advice

@@ -1,9 +1,9 @@
-"""Who plays whom, and which bots are out.
+"""Deciding which matches to play, and which bots to disqualify.
 
-Matches finish in any order, and a working bot may trip over a broken one.
-Neither may show in the standings. So a bot is ruled out only by reading known
-results in the schedule's own order, and a fault that a broken opponent may
-have provoked is not held against it.
+Matches finish in an unpredictable order, and a working bot can fail because
+its opponent is broken. Neither of these may affect the standings. So a bot is
+disqualified only after the results have been read in the schedule's fixed
+order. A fault that a broken opponent may have caused does not count.
 """
 
 from collections.abc import Iterator
@@ -16,13 +16,15 @@ from rps.classroom.play.bot_match import Key, MatchResult, PlannedMatch
 from rps.classroom.submissions.roster import Roster
 
 Pairing = tuple[Bot, Bot]
-Stage = dict[tuple[str, str], int]  # the matches that pairings must reach
+# A stage of a playoff: the number of matches that each pair must reach.
+Stage = dict[tuple[str, str], int]
 
 
 def pairings(roster: Roster) -> list[Pairing]:
-    """Pair everyone, or entrants with a field, whatever order they came in.
+    """Return the pairs of bots that play each other, in a fixed order.
 
-    A student's own bots do not meet.
+    Each entrant plays the bots that were named with --against, or every other
+    entrant if there are none. Two bots by the same student are never paired.
     """
     def order(bot: Bot) -> tuple[str, str]:
         return bot.seed_name, bot.name
@@ -37,34 +39,45 @@ def pairings(roster: Roster) -> list[Pairing]:
 
 
 class Schedule:
-    """Every match among the bots that work, and the `results` so far."""
+    """Lists a tournament's matches, and holds the results so far."""
 
     def __init__(self, pairs: list[Pairing], matches: int) -> None:
         self.pairs, self.matches = pairs, matches
         self.results: dict[Key, MatchResult] = {}
         self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
                        if bot.fault}
-        self.lengths: Stage = {}  # of the pairings that a playoff extends
-        self.dropouts: dict[str, Fault] = {}  # that first failed in those
-        self._suspects: dict[str, tuple[Fault, str]] = {}  # and the opponent
+        # The number of matches for each pair that the playoff has extended.
+        self.lengths: Stage = {}
+        # The bots that failed for the first time in the playoff.
+        self.dropouts: dict[str, Fault] = {}
+        # The bots that have failed, but are not yet disqualified. Each has its
+        # fault and the name of its opponent in that match.
+        self._suspects: dict[str, tuple[Fault, str]] = {}
 
     def length(self, one: Bot, two: Bot) -> int:
-        """Count the matches of a pairing. A dropout's are as they began."""
+        """Return the number of matches that two bots must play.
+
+        If either bot failed in the playoff, their playoff matches don't count.
+        """
         if one.name in self.dropouts or two.name in self.dropouts:
             return self.matches
         return self.lengths.get((one.name, two.name), self.matches)
 
     def extend(self, stage: Stage) -> None:
-        """Give some pairings more matches."""
+        """Raise the number of matches for the pairs in `stage`."""
         for (one, two), matches in stage.items():
             self.lengths[one, two] = self.lengths[two, one] = matches
 
     def is_complete(self) -> bool:
-        """Rule out whom the results allow, and say if nothing is missing."""
+        """Return True if no match is left to play.
+
+        As a side effect, this disqualifies the bots that have failed.
+        """
         while next(self.unplayed(), None) is None:
             if not self._suspects:
                 return True
-            # The last suspect is always ruled out, so this loop ends.
+            # Each pass disqualifies at least the last suspect, so this loop
+            # ends.
             ruled_out = self.dropouts if self.lengths else self.faults
             for name, (fault, other) in self._suspects.items():
                 if (not fault.provoked or other == name
@@ -73,7 +86,7 @@ class Schedule:
         return False
 
     def unplayed(self) -> Iterator[PlannedMatch]:
-        """Go through the schedule once, leaving out any bot that fails."""
+        """Yield each match that has no result, skipping failed bots."""
         self._suspects = {}
         for match in self._in_order():
             if any(bot.name in self._suspects or bot.name in self.faults
@@ -86,9 +99,10 @@ class Schedule:
 
     def batches(self, size: int,
                 options: RunOptions) -> Iterator[list[PlannedMatch]]:
-        """Give what is unplayed, up to `size` of one pairing at a time.
+        """Yield the unplayed matches, in lists for one pair of bots.
 
-        Only bots that are slow to start play several matches in a row.
+        A list has up to `size` matches if either bot is slow to start, so that
+        they can share a process. Otherwise it has one match.
         """
         given: set[Key] = set()
         for first in self.unplayed():
@@ -114,7 +128,7 @@ class Schedule:
                                       (result.fault, other.name))
 
     def working_pairs(self) -> list[Pairing]:
-        """Return the pairings in which neither bot is ruled out."""
+        """Return the pairs in which neither bot is disqualified."""
         return [(one, two) for one, two in self.pairs
                 if one.name not in self.faults and two.name not in self.faults]
 

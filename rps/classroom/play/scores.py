@@ -1,7 +1,7 @@
-"""From results to scores, their 95% intervals, and the ranks that follow.
+"""Calculating scores, their 95% confidence intervals, and ranks.
 
-An interval is taken over matches. The rounds of a match are far from
-independent, but its seed makes each match so.
+An interval treats each match as one sample. The rounds within a match depend
+on each other, but matches are independent, because each has its own seed.
 """
 
 from bisect import bisect_right
@@ -19,20 +19,23 @@ from rps.classroom.submissions.roster import Roster
 
 Interval = tuple[float, float]
 
-# Student's t at 97.5%, for the few degrees of freedom where the series fails.
+# The 97.5th percentile of Student's t, by degrees of freedom. The series in
+# _t() is too inaccurate for these small values.
 SMALL_T = {1: 12.706, 2: 4.303, 3: 3.182}
-NORMAL = 1.959964
-TAIL = 0.025  # the chance of missing the true score, on each side
+NORMAL_QUANTILE = 1.959964
+# The probability that the true score is above the interval, or below it.
+TAIL_PROBABILITY = 0.025
 
 
 class Series(NamedTuple):
     """A bot's score in each match against one opponent."""
 
     scores: Sequence[float]
-    is_certain: bool = False  # whether every match must end alike
+    # True if neither bot used randomness, so every match is the same.
+    is_certain: bool = False
 
 
-Scores = dict[str, dict[str, Series]]  # by entrant and opponent
+Scores = dict[str, dict[str, Series]]  # keyed by entrant, then by opponent
 
 
 def mean_score(record: Sequence[Series]) -> float:
@@ -40,16 +43,24 @@ def mean_score(record: Sequence[Series]) -> float:
 
 
 def interval(record: Sequence[Series], bounds: Interval,
-             caution: float = 1) -> Interval:
-    """Bound a mean score. `caution` widens the margin for noise."""
+             margin_factor: float = 1) -> Interval:
+    """Return the 95% interval for a bot's mean score.
+
+    `record` has the bot's scores against each opponent. `bounds` gives the
+    lowest and highest possible scores. The part of the margin that comes from
+    the variation between matches is multiplied by `margin_factor`.
+    """
     centre, (worst, best) = mean_score(record), bounds
     samples = [series.scores for series in record if not series.is_certain]
     if not samples:
         return centre, centre
-    noise = caution * _noise(samples) / len(record)
-    # Matches that end alike show no noise, and prove little. An outcome that
-    # comes this often could well have stayed away, and it could be anything.
-    unseen = 1 - TAIL ** (1 / (len(samples) * min(map(len, samples))))
+    noise = margin_factor * _noise(samples) / len(record)
+    # A few matches with equal scores show no variation, but may have missed a
+    # rare outcome. `unseen` is the highest probability that such an outcome
+    # could plausibly have. Widen the interval as if that outcome were the best
+    # or the worst possible score.
+    matches = len(samples) * min(map(len, samples))
+    unseen = 1 - TAIL_PROBABILITY ** (1 / matches)
     weight = unseen * len(samples) / len(record)
     means = list(map(fmean, samples))
     return (max(worst, centre - noise - weight * (max(means) - worst)),
@@ -57,18 +68,19 @@ def interval(record: Sequence[Series], bounds: Interval,
 
 
 def ranks(intervals: Sequence[Interval]) -> list[int]:
-    """Rank each entrant 1 plus the number whose intervals lie above its."""
+    """Give each interval a rank: 1 plus the number entirely above it."""
     lows = sorted(low for low, _ in intervals)
     return [1 + len(lows) - bisect_right(lows, high + 1e-9)
             for _, high in intervals]
 
 
 def _noise(samples: list[Sequence[float]]) -> float:
-    """Return Welch's margin for the sum of the samples' means."""
+    """Return the margin of Welch's t interval for the sum of the means."""
     parts = [(variance(scores) / len(scores), len(scores) - 1)
              for scores in samples if len(scores) > 1]
-    # One match cannot show its own noise. The spread across such pairings
-    # includes that noise, so it errs on the wide side.
+    # A single match has no variance to measure. Use the variance across all
+    # the opponents that were played only once. That overestimates the noise,
+    # so the interval is on the safe side.
     singles = [scores[0] for scores in samples if len(scores) == 1]
     if len(singles) > 1:
         parts.append((variance(singles) * len(singles), len(singles) - 1))
@@ -80,21 +92,25 @@ def _noise(samples: list[Sequence[float]]) -> float:
 
 
 def _t(freedom: float) -> float:
+    """Return the 97.5th percentile of Student's t distribution."""
     whole = int(freedom + 1e-9)
     if whole in SMALL_T:
         return SMALL_T[whole]
-    z = NORMAL  # the Cornish-Fisher series
+    # Approximate the percentile with the Cornish-Fisher series.
+    z = NORMAL_QUANTILE
     return (z + (z**3 + z) / (4 * freedom)
             + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
             + (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * freedom**3))
 
 
 class Scoreboard:
-    """Reads a schedule that is complete.
+    """Collects each entrant's scores from a completed schedule.
 
-    `everyone` is each entrant against each author, from the matches that every
-    pairing plays. That chooses each author's best bot. The `finalists` are
-    those, against each other and the field, with any matches of a playoff.
+    `everyone` has every entrant's scores against each other student, without
+    the playoff. Those scores decide which of a student's bots is the best.
+
+    `finalists` has the scores that decide the grades. It leaves out every bot
+    that is not its student's best, and includes the playoff.
     """
 
     def __init__(self, schedule: Schedule, roster: Roster,
@@ -106,17 +122,17 @@ class Scoreboard:
         self.everyone = {name: self._by_author(record, schedule.matches)
                          for name, record in self.scores.items()}
         best: dict[object, str] = {}
-        # Of two bots that do equally well, the later one is the last word.
+        # If two of a student's bots tie, choose the late one.
         late = {bot.name for bot in roster.entrants if bot.is_late}
         for name in sorted(self.everyone, key=lambda name: (
                 -round(mean_score(self.everyone[name]), 9), name not in late,
                 name)):
             best.setdefault(self._authors[name], name)
-        drafts = self.scores.keys() - best.values()
+        not_best = self.scores.keys() - best.values()
         self.finalists = {
             name: {other: record[other] for other in record
-                   if other not in drafts}
-            for name, record in self.scores.items() if name not in drafts}
+                   if other not in not_best}
+            for name, record in self.scores.items() if name not in not_best}
 
     def _read(self, schedule: Schedule, roster: Roster) -> None:
         opponents = {bot.name for bot in roster.field or roster.entrants}
@@ -136,7 +152,7 @@ class Scoreboard:
 
     def _by_author(self, record: dict[str, Series],
                    matches: int) -> list[Series]:
-        """Average over each author's bots, match by match."""
+        """Merge the scores against each student's bots into one Series."""
         groups = defaultdict(list)
         for name, series in record.items():
             groups[self._authors.get(name, name)].append(series)

@@ -1,4 +1,4 @@
-"""All that decides a tournament's results, apart from who enters."""
+"""The options that decide a tournament's results."""
 
 import os
 from collections.abc import Iterable
@@ -14,23 +14,28 @@ from rps.support.advice import command_line
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted, either
 
-# By default. A bot's interval goes by its matches in all, and with these a gap
-# of 15 points shows. tests/benchmarks/intervals.py measures that.
+# By default, each pair plays at least 10 matches, and each bot at least 150 in
+# all. That is enough to separate bots whose scores are 15 points apart, as
+# tests/benchmarks/intervals.py measures.
 FEWEST_A_PAIRING, FEWEST_A_BOT = 10, 150
 MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
 
 
 class Settings(NamedTuple):
-    """Each field is named after its option."""
+    """A tournament's settings. Most fields are named after an option."""
 
     game: GameKey
-    rounds: int  # in Nim, the games from each opening
+    # For Nim, this is the number of games from each starting position.
+    rounds: int
     rows: tuple[Position, ...]
-    matches: int  # 0 until the field is known, or a journal is read
-    seed: int | None  # None until one is drawn, or read from a journal
+    # This is 0 until a default is chosen or read from stored results.
+    matches: int
+    # This is None until a seed is generated or read from stored results.
+    seed: int | None
     time: float | None
     against: tuple[str, ...] = ()
-    # These are not stored: they go into a bot's version or name, or advice.
+    # The remaining fields are not stored with the results. They affect only a
+    # bot's version or name, or the commands that rps suggests.
     adapter: str = ""
     sandbox: bool = False
     platform: str = ""
@@ -46,13 +51,13 @@ class Settings(NamedTuple):
                           sandbox=self.sandbox, platform=self.platform)
 
     def describe(self) -> str:
-        """Say what each pairing plays."""
+        """Describe the matches that each pair of bots plays."""
         length = self.game_type.describe_match(self.rounds, self.rows)
         return (f"{counted(self.matches, 'match', 'matches')} of {length} a "
                 f"pairing, seed {self.seed}")
 
     def options(self) -> str:
-        """Return the options that repeat this tournament."""
+        """Return the command-line options that repeat this tournament."""
         words = ["--game", self.game_as_typed, "--rounds", self.rounds,
                  "--matches", self.matches, "--seed", self.seed]
         for rows in self.rows:
@@ -72,7 +77,7 @@ def checked_settings(game: object, rounds: int | None,
                      seed: int | None, time: float | None,
                      adapter: str | os.PathLike[str] | None = None,
                      platform: str | None = None) -> Settings:
-    """Check what was asked for, and fill in the rest."""
+    """Validate the user's options, and fill in the defaults."""
     chosen = choose_game(game)
     if platform not in (None, *PLATFORMS, "none"):
         raise UsageError(f"the platform is {either([*PLATFORMS, 'none'])}, "
@@ -92,12 +97,15 @@ def checked_settings(game: object, rounds: int | None,
 
 
 def usual_matches(sides: int) -> int:
-    """Choose the matches a pairing, for so many students and other bots."""
+    """Return the default number of matches for each pair of bots.
+
+    `sides` is the number of students, plus any bots that have no student.
+    """
     return max(FEWEST_A_PAIRING, ceil(FEWEST_A_BOT / max(1, sides - 1)))
 
 
 def check_count(name: str, count: int, most: int) -> None:
-    """Refuse anything but a whole number from 1 to `most`."""
+    """Raise UsageError unless `count` is an integer from 1 to `most`."""
     if type(count) is not int or not 1 <= count <= most:
         raise UsageError(f"{name} must be a whole number from 1 to {most:,}, "
                          f"not {brief(count)}")

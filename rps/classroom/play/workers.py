@@ -1,7 +1,7 @@
-"""Handing work out to processes, which stop the moment that rps does.
+"""Running functions in worker processes, which exit as soon as rps does.
 
-ProcessPoolExecutor would run the user's script again in each worker, and its
-workers outlive a parent that is killed.
+ProcessPoolExecutor is not used, because it would run the user's script again
+in each worker, and its workers keep running if their parent is killed.
 """
 
 import os
@@ -45,14 +45,15 @@ class Workers:
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self._threads = ThreadPoolExecutor(capacity)  # one waits on each
+        # Each busy worker has a thread that waits for its answer.
+        self._threads = ThreadPoolExecutor(capacity)
         self._started: list[subprocess.Popen[bytes]] = []
         self._idle: SimpleQueue[Any] = SimpleQueue()
         self._futures: set[Future[Any]] = set()
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any
                ) -> Future[Any]:
-        """Start function(*arguments), which must be picklable."""
+        """Start function(*arguments). Both must be picklable."""
         self._futures = {each for each in self._futures if not each.done()}
         if len(self._started) <= min(len(self._futures), self.capacity - 1):
             self._start_worker()
@@ -64,14 +65,14 @@ class Workers:
         return next(as_completed(started))
 
     def close(self) -> None:
-        """Stop every worker, busy or not."""
+        """Stop every worker, even if it is busy."""
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._started:
             with suppress(OSError):
                 worker.stdin.close()  # type: ignore[union-attr]
         self._threads.shutdown()
         for worker in self._started:
-            with worker:  # closes its pipes, and waits
+            with worker:  # Closes the pipes, and waits for the worker to exit.
                 pass
 
     def _start_worker(self) -> None:
@@ -79,12 +80,13 @@ class Workers:
             launch.python_running(__name__),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if sys.platform == "linux":
-            # A worker and its bots take turns, and waking a process on
-            # another core costs more than a round does. The offset spreads
-            # out tournaments that run side by side.
-            turn = (os.getpid() + len(self._started)) % len(cores())
+            # Keep a worker and its bots on one core. They only ever run one at
+            # a time, and waking a process on another core takes longer than a
+            # round does. Adding the process id spreads simultaneous
+            # tournaments over different cores.
+            index = (os.getpid() + len(self._started)) % len(cores())
             with suppress(OSError):
-                os.sched_setaffinity(worker.pid, [cores()[turn]])
+                os.sched_setaffinity(worker.pid, [cores()[index]])
         self._started.append(worker)
         self._idle.put(worker)
 
@@ -104,7 +106,11 @@ class Workers:
 
 
 def main() -> None:
-    """Be a worker. The work is in a thread, so the end of input is seen."""
+    """Run a worker process, until its parent closes its standard input.
+
+    The work is done on another thread, so that the main thread notices the end
+    of input at once.
+    """
     requests: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_work, args=[requests], daemon=True).start()
     with suppress(EOFError, pickle.UnpicklingError):
@@ -130,15 +136,15 @@ def _work(requests: SimpleQueue[Any]) -> None:
 def play_matches(pool: Workers | Cluster,
                  batches: Iterable[list[PlannedMatch]], settings: Settings
                  ) -> Iterator[tuple[PlannedMatch, MatchResult]]:
-    """Give each match with its result, in the order that they end."""
+    """Play the batches, and yield each match and result as it ends."""
     started: dict[Future[list[MatchResult]], list[PlannedMatch]] = {}
 
     def next_to_end() -> Iterator[tuple[PlannedMatch, MatchResult]]:
         future = pool.first_done(started)
         return zip(started.pop(future), future.result())
 
-    # A batch is drawn only when there is room for it, so that it can be
-    # skipped if one of its bots has failed meanwhile.
+    # Take the next batch only when a worker is free, so that the batch can be
+    # skipped if one of its bots has failed in the meantime.
     for batch in batches:
         if not any(isinstance(bot, ClassBot) for bot in batch[0][:2]):
             started[pool.submit(play_pairing, batch, settings,
@@ -154,9 +160,9 @@ def play_matches(pool: Workers | Cluster,
 def check_bots(pool: Workers | Cluster, bots: Sequence[Bot],
                options: RunOptions, seed: int = 0,
                coaching: Coaching = Coaching.ALL) -> Iterator[Checkup]:
-    """Try each bot out, and give the results in order."""
+    """Check each bot, and yield the results in the order of `bots`."""
     def batch_of(bot: Bot) -> object:
-        # A sandbox is slow to start, so the bots of one file share it.
+        # A sandbox is slow to start, so the bots in one file share a sandbox.
         if options.sandbox and isinstance(bot, HostedBot) and bot.path:
             return bot.path
         return bot

@@ -130,7 +130,7 @@ def test_a_result_that_dies_with_its_worker_is_worked_out_again(cluster):
 
 
 def test_the_wait_for_a_worker_ends(cluster, monkeypatch):
-    monkeypatch.setattr("rps.classroom.play.cluster.PATIENCE_MID_RUN", 0)
+    monkeypatch.setattr("rps.classroom.play.cluster.WORKER_WAIT_SECONDS", 0)
     told = []
     with closing(Cluster(cluster.scheduler_address, told.append)) as pool:
         cluster.scale(0)

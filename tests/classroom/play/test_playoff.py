@@ -91,7 +91,7 @@ def test_perfect_nim_players_tie_without_playing_to_the_cap():
 
 
 def test_rank_1_is_the_verdict_even_where_the_intervals_part(monkeypatch):
-    monkeypatch.setattr(playoff, "CAUTION", 1000)
+    monkeypatch.setattr(playoff, "MARGIN_FACTOR", 1000)
     standings = run_tournament(["markov", "cycle"], rounds=30, seed=9,
                                playoff=True)
     assert standings.rows[0].low > standings.rows[1].high
