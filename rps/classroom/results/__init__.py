@@ -1,8 +1,13 @@
-"""What a tournament or a check reports. Read standings.py first.
+"""The results of a tournament or a check. Read standings.py first.
 
-standings.py   the ranking of bots, and grades.py the ranking of students
-marks.py       who has which of the four basic players, after a check
-folder.py      the results folder, with gradebook.py, feedback.py and report.py
-journal.py     the stored matches and moves, which stored_matches.py looks up
-version_check.py     whether a stored match still counts
+standings.py        ranks the bots
+grades.py           ranks the students by their best bots
+marks.py            marks the four basic players, after a check
+folder.py           writes the results folder, keeping the teacher's edits
+gradebook.py        writes students.csv, and reads the last run's copy
+feedback.py         writes the feedback for each student
+report.py           writes report.html
+journal.py          stores the matches and their moves
+stored_matches.py   looks up a stored match, for `rps replay`
+version_check.py    decides whether a stored match can be reused
 """

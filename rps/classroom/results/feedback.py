@@ -1,4 +1,4 @@
-"""A text for each student, which shows no classmate's code."""
+"""Writing each student's feedback, which never shows a classmate's code."""
 
 import re
 from collections import Counter
@@ -16,11 +16,13 @@ from rps.support.advice import command_line
 from rps.support.text import counted, folded, one_line
 
 FOLDER = "feedback"
-LONGEST_STEM = 50  # characters, of up to 4 bytes each
+# A character can take 4 bytes, and a file name is limited to 255 bytes.
+MAX_STEM_CHARS = 50
 WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
-# By the kind of fault. The cause of any other kind says what to do.
-CURES = {
+# The advice for each kind of fault. The other kinds need none, because their
+# messages already say what to do.
+ADVICE_FOR_FAULT = {
     "exception": "Mend the line that is named above.",
     "illegal move": "Make every path through your code give a legal move.",
     "syntax error": "Mend the line that is named, and run the file once.",
@@ -34,9 +36,10 @@ CURES = {
 
 def feedback_files(texts: Mapping[Student, Iterable[str]],
                    classmates: Iterable[Student] = ()) -> dict[str, bytes]:
-    """Return each student's lines as a file, by its path in the results.
+    """Return the contents of each student's feedback file, keyed by path.
 
-    No file gets a name that one of the `classmates` would have.
+    `texts` has the lines for each student. `classmates` are other students
+    whose file names must not be reused.
     """
     everybody = list(dict.fromkeys([*texts, *classmates]))
     return {name: "".join(f"{one_line(line)}\n" for line in (
@@ -58,12 +61,17 @@ def feedback_names(students: Sequence[Student]) -> list[str]:
 
 
 def file_stems(students: Sequence[Student]) -> list[str]:
-    """Name a file for each, so that any system takes them, and as distinct."""
+    """Return a file name, without its extension, for each student.
+
+    The names are valid and distinct on every operating system.
+    """
     def stem_of(name: str) -> str:
-        # A combining mark, as in Hindi, is a part of a letter.
+        # Keep letters, digits and combining marks, which are parts of letters
+        # in scripts such as Hindi's.
         kept = "".join(each if category(each)[0] in "LMN" or each in "-_"
                        else " " for each in normalize("NFKC", name))
-        return "_".join(kept.split()).strip("_-")[:LONGEST_STEM] or "student"
+        stem = "_".join(kept.split()).strip("_-")
+        return stem[:MAX_STEM_CHARS] or "student"
 
     stems = [stem_of(student.name) for student in students]
     uses = Counter(map(folded, stems))
@@ -130,13 +138,15 @@ def _result(row: Standing, standings: Standings) -> Iterator[str]:
 def fault_lines(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
     yield f"  Fault: {fault}"
     yield from (f"    {line}" for line in fault.detail_lines())
-    cure = CURES.get(fault.kind, "Put right what is described above.")
-    if OTHER_INTERFACE in fault.cause:  # so it may need no cure
+    advice = ADVICE_FOR_FAULT.get(fault.kind,
+                                  "Put right what is described above.")
+    # The bot may be correct, but written for a different interface.
+    if OTHER_INTERFACE in fault.cause:
         return
     if fault.missing:
         yield ("  If that is a package, your code may well be right. Your "
                "teacher has been told.")
         return
     file = Path(bot.path).name if is_source(Path(bot.path)) else "FILE"
-    yield (f"  Cure: {cure} Then try it with: "
+    yield (f"  Cure: {advice} Then try it with: "
            + command_line("rps", "check", file, "--game", game))

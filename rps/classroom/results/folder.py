@@ -1,4 +1,4 @@
-"""The files that a teacher reads. Nothing that they have changed is lost."""
+"""Writing the results folder, without ever losing a teacher's edits."""
 
 import csv
 import io
@@ -35,7 +35,11 @@ REPORT, STANDINGS = "report.html", "standings.csv"
 
 
 class ResultsFolder:
-    """Claims `path`, which must be new, empty, or the same command's."""
+    """The folder that --out names.
+
+    The folder must be new, empty, or last written by the same `command`, which
+    is "tournament" or "check".
+    """
 
     def __init__(self, path: str | os.PathLike[str],
                  command: str = "tournament") -> None:
@@ -65,7 +69,11 @@ class ResultsFolder:
 
     def keep_what_is_lacking(self, bots: Mapping[Student, Iterable[Bot]],
                              is_whole_class: bool = True) -> None:
-        """Set the last grades aside, if this run lacks some of that work."""
+        """Arrange to keep the last run's grades if any work is now missing.
+
+        `bots` has each student's bots in this run. If `is_whole_class` is
+        false, the other students are expected to be missing.
+        """
         students = dict(zip(feedback_names([*bots]), bots))
         gone, late_work = [], []
         for row in last_graded(self.path):
@@ -74,7 +82,9 @@ class ResultsFolder:
             student = unescape_formula(row.student)
             if not (theirs or is_whole_class):
                 continue
-            if not theirs:  # whose feedback stays, unless a namesake has come
+            # Mark this student's feedback to be kept, in case a new student
+            # has the same name.
+            if not theirs:
                 gone.append(student)
                 self._to_keep.update(feedback_names([Student(student)]))
             elif row.is_late and not any(
@@ -82,49 +92,56 @@ class ResultsFolder:
                     for each in theirs.values() for bot in bots[each]):
                 late_work.append(f"the late work of {student}")
                 self._to_keep.update(theirs)
-        if lacking := gone + late_work:
+        if missing := gone + late_work:
             self._to_keep.add(GRADES)
             self.notices.append(
-                f"This run lacks {', '.join(lacking)}, which an earlier run "
+                f"This run lacks {', '.join(missing)}, which an earlier run "
                 "graded. The earlier grades and feedback are kept.")
 
     def write(self, files: dict[str, bytes]) -> None:
-        """Put `files` in place of the last run's; note any trouble."""
+        """Replace the last run's files, and add any problems to `notices`."""
         digests: dict[str, str] = {}
-        with suppress(OSError, ValueError, TypeError):  # so none is trusted
+        # If the hashes cannot be read, every existing file counts as edited.
+        with suppress(OSError, ValueError, TypeError):
             digests.update(json.loads((self.path / DIGESTS).read_bytes()))
         for name in (GRADES, AS_WRITTEN, REPORT):
             if name in digests and name not in files:
-                self._withdraw(name, digests[name])
+                self._remove_outdated(name, digests[name])
         for name, content in files.items():
             path = self.path / name
             try:
-                self._keep_if_due(name, {digests.get(name), _digest(content)})
+                self._back_up_if_needed(
+                    name, {digests.get(name), _digest(content)})
                 _replace(path, content)
             except OSError as error:
                 self._write_beside(path, content, error)
             else:
                 digests[name] = _digest(content)
-                self.written += [path] * (name != AS_WRITTEN)
+                if name != AS_WRITTEN:
+                    self.written.append(path)
         with suppress(OSError):
             _replace(self.path / DIGESTS, json.dumps(digests).encode())
 
-    def _withdraw(self, name: str, as_written: str) -> None:
-        """Remove a file of the last run's, which would now mislead."""
+    def _remove_outdated(self, name: str, digest: str) -> None:
+        """Remove a file that the last run wrote, and this run does not."""
         path = self.path / name
         try:
-            self._keep_if_due(name, {as_written})
+            self._back_up_if_needed(name, {digest})
             remove(path)
         except OSError as error:
             self.notices.append(f"{path} is OUT OF DATE: it cannot be removed "
                                 f"({error.strerror}).")
 
-    def _keep_if_due(self, name: str, ours: set[str | None]) -> None:
-        """Give a file another name, if it is edited or is to be kept."""
+    def _back_up_if_needed(self, name: str,
+                           known_digests: set[str | None]) -> None:
+        """Rename a file if it has been edited, or is marked to be kept.
+
+        The file counts as edited if its hash is not in `known_digests`.
+        """
         path = self.path / name
         if name == AS_WRITTEN or not path.exists():
             return
-        is_edited = _digest(path.read_bytes()) not in ours
+        is_edited = _digest(path.read_bytes()) not in known_digests
         if is_edited or name in self._to_keep:
             patiently(path.rename, kept := unused_name(path, "kept"))
             self.notices.append(
@@ -133,13 +150,13 @@ class ResultsFolder:
                 else f"The earlier {path} is now {kept.name}.")
 
     def _write_beside(self, path: Path, content: bytes, why: OSError) -> None:
-        trouble = (f"{path} is OUT OF DATE: it cannot be written "
-                   f"({why.strerror}). Is it open in another program?")
+        notice = (f"{path} is OUT OF DATE: it cannot be written "
+                  f"({why.strerror}). Is it open in another program?")
         with suppress(OSError):
-            _replace(spare := unused_name(path, "new"), content)
-            trouble += f" The new one is {spare.name}."
-            self.written.append(spare)
-        self.notices.append(trouble)
+            _replace(new_path := unused_name(path, "new"), content)
+            notice += f" The new one is {new_path.name}."
+            self.written.append(new_path)
+        self.notices.append(notice)
 
 
 def _digest(content: bytes) -> str:
@@ -152,8 +169,12 @@ def _replace(path: Path, content: bytes) -> None:
 
 
 def wrote(files: list[Path]) -> str:
-    """Name each file, but only count those in the feedback folder."""
-    top = min((file.parent for file in files), key=lambda up: len(up.parts))
+    """Return a line that lists the files that were written.
+
+    Files in a subfolder are counted instead of listed.
+    """
+    top = min((file.parent for file in files),
+              key=lambda folder: len(folder.parts))
     within = Counter(file.parent for file in files if file.parent != top)
     return "Wrote " + ", ".join([
         *(str(file) for file in files if file.parent == top),
@@ -163,7 +184,10 @@ def wrote(files: list[Path]) -> str:
 
 def publications(standings: Standings, grades: Sequence[Grade],
                  whos: str) -> dict[str, bytes]:
-    """Return each file by name. `whos` are the words for the entrants."""
+    """Return the contents of each results file, keyed by its name.
+
+    `whos` is the part of the command line that names the entrants.
+    """
     files = {STANDINGS: _csv(_entrant_rows(standings))}
     game_type = standings.settings.game_type
     if game_type.name == CUSTOM:
@@ -192,5 +216,5 @@ def _entrant_rows(standings: Standings) -> Iterator[Row]:
 def _csv(rows: Iterable[Row]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
+    # Excel reads a CSV file as UTF-8 only if the file has a byte-order mark.
     return text.getvalue().encode("utf-8-sig")

@@ -1,4 +1,4 @@
-"""students.csv: writing it, and reading back whom the last run graded."""
+"""Writing students.csv, and reading the rows that the last run wrote."""
 
 import csv
 from collections.abc import Collection, Iterator, Sequence
@@ -13,47 +13,64 @@ from rps.support.errors import UserError
 from rps.support.text import escape_formula, unescape_formula
 
 GRADES = "students.csv"
-AS_WRITTEN = ".students.csv"  # a copy, which no spreadsheet has saved over
+# An unedited copy of students.csv, which a spreadsheet will not overwrite.
+AS_WRITTEN = ".students.csv"
 FULL_NAME = "full_name"  # a column that only some classes have
 
 Row = Sequence[object]
 
 
 class Graded(NamedTuple):
-    """A student's row, with its text as the file has it."""
+    """A student's row in the last run's students.csv.
+
+    The text is as the file has it, with any spreadsheet formulas escaped.
+    """
 
     student: str
     id: str
     is_late: bool
-    bot: str  # empty after a check, which marks all of a student's
+    # Empty if `rps check` wrote the row, because it marks all of a student's
+    # bots.
+    bot: str
 
     def is_of(self, student: Student) -> bool:
-        if self.id:  # a name changes when a namesake turns up
+        # Prefer the id, because a student's name is lengthened if a classmate
+        # with the same name joins.
+        if self.id:
             return self.id == escape_formula(student.id)
         return self.student == escape_formula(student.name)
 
 
 def student_rows(grades: Sequence[Grade]) -> Iterator[Row]:
     has_full_names = any(each.student.full_name for each in grades)
-    yield ["student", "id", "late", "bot", "rank", "score", "fault",
-           *["passed"] * bool(grades[0].checkup),
-           *["full_name"] * has_full_names]
+    header = ["student", "id", "late", "bot", "rank", "score", "fault"]
+    if grades[0].checkup:
+        header.append("passed")
+    if has_full_names:
+        header.append(FULL_NAME)
+    yield header
     for student, bots, best, fault, checkup in grades:
-        passed = [yes_or_no(checkup.fault is None)] if checkup else []
-        yield [escape_formula(student.name), escape_formula(student.id),
+        row = [escape_formula(student.name), escape_formula(student.id),
                yes_or_no(bots[0].is_late), escape_formula(best.name),
-               best.rank, decimal(best.score, 2), escape_formula(fault),
-               *passed, *[escape_formula(student.full_name)] * has_full_names]
+               best.rank, decimal(best.score, 2), escape_formula(fault)]
+        if checkup:
+            row.append(yes_or_no(checkup.fault is None))
+        if has_full_names:
+            row.append(escape_formula(student.full_name))
+        yield row
 
 
 def last_graded(folder: Path) -> list[Graded]:
-    """Say whom the last run graded."""
+    """Return a row for each student that the last run graded."""
     return list(map(_graded, _last_rows(folder)))
 
 
 def with_other_rows(rows: Sequence[Row], students: Collection[Student],
                     folder: Path) -> list[Row]:
-    """Add the last run's rows for everybody but these `students`."""
+    """Return `rows`, merged with the last run's rows for other students.
+
+    `rows` starts with a header, and has the new rows for `students`.
+    """
     header, *body = (list(map(str, row)) for row in rows)
     others = [row for row in _last_rows(folder)
               if not any(map(_graded(row).is_of, students))]
@@ -69,7 +86,10 @@ def with_other_rows(rows: Sequence[Row], students: Collection[Student],
 
 
 def _last_rows(folder: Path) -> list[dict[str, str]]:
-    """Read the rows of the last run. Release 2.0 kept no copy of them."""
+    """Return the rows of students.csv as the last run wrote them.
+
+    The unedited copy is read if it exists. Release 2.0 did not write a copy.
+    """
     for name in (AS_WRITTEN, GRADES):
         with (suppress(OSError, csv.Error),
               open(folder / name, encoding="utf-8-sig", errors="replace",

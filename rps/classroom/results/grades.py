@@ -10,27 +10,36 @@ from rps.classroom.results.standings import Standing, Standings
 
 
 class Grade(NamedTuple):
-    """How a student has done."""
+    """One student's result in a tournament."""
 
     student: Student
-    bots: list[Bot]  # the best first
-    best: Standing  # that one's line, with its rank among students
-    fault: str  # of that one, or else of any other
-    checkup: Checkup | None = None  # of that one, if the game has a pass mark
+    bots: list[Bot]  # the student's bots, with the best first
+    # The best bot's standing, with its rank among the students.
+    best: Standing
+    # The best bot's fault. If it has none, the faults of the other bots.
+    fault: str
+    # The best bot's check, in a game such as Nim that has a pass mark.
+    checkup: Checkup | None = None
 
 
 def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
-    """Rank the students by their best bots; those with none come last."""
-    # A playoff's leader comes before an unproven bot with a higher score.
+    """Rank the students by their best bots.
+
+    Students who have no working bot come last.
+    """
+    # A bot that led the playoff comes before any other, even one with a higher
+    # score.
     lines = {row.name: row for row in sorted(
         standings.ranked, key=lambda row: not standings.led_the_playoff(row))}
     for row in standings.rows:
         lines.setdefault(row.name, row)
     places = {name: place for place, name in enumerate(lines)}
     students = defaultdict(list)
-    # Of a student's broken bots, a late one is the last word.
+    # Put each student's working bots first, in order of rank. Among the broken
+    # bots, put late work first.
     for bot in sorted(entrants, key=lambda bot: (
-            bot.name in standings.faults and 1 + (not bot.is_late),
+            bot.name in standings.faults,
+            bot.name in standings.faults and not bot.is_late,
             places.get(bot.name, len(places)))):
         if bot.student:
             students[bot.student].append(bot)

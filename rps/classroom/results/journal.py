@@ -1,4 +1,4 @@
-"""The two files of JSON lines, matches.jsonl and moves.jsonl."""
+"""Reading and writing a tournament's matches.jsonl and moves.jsonl."""
 
 import json
 import zlib
@@ -20,23 +20,28 @@ from rps.support.files import AppendOnlyFile
 from rps.support.text import brief
 
 MOVES = "moves.jsonl"
-FORMAT = 1  # of both
-STORED = ("game", "rounds", "rows", "matches", "seed", "time", "against")
-LARGEST_JOURNAL = 2**33  # bytes: some forty million matches
+FORMAT = 1  # the version of both files
+STORED_SETTINGS = ("game", "rounds", "rows", "matches", "seed", "time",
+                   "against")
+MAX_JOURNAL_BYTES = 2**33  # about forty million matches
 
 Results = dict[Key, MatchResult]
 
 
-def read_lines(path: Path, take: Callable[[Any], object],
+def read_lines(path: Path, handle: Callable[[Any], object],
                skip_damaged: bool = False) -> int:
-    """Give each line's JSON to `take`. Return the size of the whole lines."""
+    """Call `handle` with each line's JSON, and return the bytes read.
+
+    A last line that a crash has cut short is ignored, and is not counted. With
+    `skip_damaged`, a line that is not valid JSON is skipped wherever it is.
+    """
     size = 0
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             is_ours = size or JOURNAL_START.startswith(
                 line[:len(JOURNAL_START)])
             if is_ours and not (skip_damaged or line.endswith(b"\n")):
-                break  # a crash has cut it off
+                break  # A crash has cut the last line short.
             size += len(line)
             try:
                 entry = json.loads(line)
@@ -44,7 +49,7 @@ def read_lines(path: Path, take: Callable[[Any], object],
                     raise UserError(
                         f"{path} has format {entry['format']}, from a newer "
                         f"rps; this one reads format {FORMAT}")
-                take(entry)
+                handle(entry)
             except UserError:
                 raise
             except (ValueError, LookupError, TypeError, RecursionError) as why:
@@ -58,18 +63,20 @@ def read_lines(path: Path, take: Callable[[Any], object],
 
 
 class Journal:
-    """matches.jsonl: the settings, and then a line as each match ends."""
+    """Reads matches.jsonl, which has the settings and then the matches."""
 
     def __init__(self, path: Path) -> None:
-        if path.stat().st_size > LARGEST_JOURNAL:
-            raise UserError(f"{path} is over {LARGEST_JOURNAL >> 30} GiB")
+        if path.stat().st_size > MAX_JOURNAL_BYTES:
+            raise UserError(f"{path} is over {MAX_JOURNAL_BYTES >> 30} GiB")
         self.settings: dict[str, Any] = {}
-        self.results: Results = {}  # by the last line of each
+        # If a match has several lines, the last one is kept.
+        self.results: Results = {}
         self._size = read_lines(path, self._read)
 
     def _read(self, entry: Any) -> None:
         if not self.settings:
-            self.settings = {name: entry["settings"][name] for name in STORED}
+            self.settings = {name: entry["settings"][name]
+                             for name in STORED_SETTINGS}
             _expect(type(self.settings["matches"]) is int
                     and 1 <= self.settings["matches"] <= MOST_MATCHES)
             _expect(isinstance(self.settings["seed"], int)
@@ -97,23 +104,26 @@ class Journal:
 
 
 class JournalWriter(Journal):
-    """Locks the two files in `folder` until `held` closes, and adds to them.
+    """Appends to matches.jsonl and moves.jsonl in `folder`.
 
-    moves.jsonl is never read here, so its size does not slow a tournament.
+    Both files stay locked until `stack` closes. The contents of moves.jsonl
+    are not loaded, so a large file does not slow the tournament down.
     """
 
-    def __init__(self, folder: Path, held: ExitStack) -> None:
-        self._folder, self._held = folder, held
-        self._file = AppendOnlyFile(folder / JOURNAL, held)
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self._folder, self._stack = folder, stack
+        self._file = AppendOnlyFile(folder / JOURNAL, stack)
         self.warning = self._file.warning
         super().__init__(folder / JOURNAL)
 
     def begin(self, settings: Settings) -> None:
-        """Store the settings, or check that they suit the stored matches."""
+        """Store the settings, or check that they match the stored settings."""
         wanted = json.loads(json.dumps({name: getattr(settings, name)
-                                        for name in STORED}))
+                                        for name in STORED_SETTINGS}))
         stored = dict(self.settings)
-        if stored:  # more time spoils no result, but less might
+        # Allow --time to be raised but not lowered. A match that finished
+        # within the old limit might not finish within a shorter one.
+        if stored:
             times = {stored["time"],
                      *(each.time for each in self.results.values())}
             stored["time"] = max(
@@ -138,7 +148,7 @@ class JournalWriter(Journal):
         self._open_moves()
 
     def add(self, key: Key, result: MatchResult) -> None:
-        """Store a match that has just ended. Its moves go first."""
+        """Store a finished match. Its moves are written before its result."""
         *players, number = key
         entry: dict[str, object] = {"players": players, "match": number,
                                     "versions": result.versions}
@@ -151,7 +161,10 @@ class JournalWriter(Journal):
         else:
             fault = result.fault._asdict()
             if fault.pop("missing"):
-                return  # so it is played again: a package may be there by then
+                # Don't store a fault that a missing package caused. The match
+                # is then played again next time, when the package may be
+                # installed.
+                return
             entry |= {"culprit": result.culprit, "fault": fault}
         if not result.may_vary:
             entry["certain"] = True
@@ -160,14 +173,17 @@ class JournalWriter(Journal):
         self._file.append_json(entry)
         self.results[key] = result._replace(moves="")
 
-    def mark_outdated(self, sound: Results) -> None:
-        """List what no longer counts, though it may never be replayed."""
+    def mark_outdated(self, valid: Results) -> None:
+        """Record that every stored match not in `valid` is out of date.
+
+        This stops `rps replay` from showing such a match.
+        """
         self._moves.append_json({"format": FORMAT, "outdated": [
             key for key, result in self.results.items()
-            if key not in sound and is_worth_replaying(key[2], result.fault)]})
+            if key not in valid and is_worth_replaying(key[2], result.fault)]})
 
     def _open_moves(self) -> None:
-        self._moves = file = AppendOnlyFile(self._folder / MOVES, self._held)
+        self._moves = file = AppendOnlyFile(self._folder / MOVES, self._stack)
         if not is_a_journal(file.path):
             raise UserError(f"{file.path} is not what a tournament writes. "
                             "Move it, or choose another folder.")
@@ -177,8 +193,8 @@ class JournalWriter(Journal):
             file.end_line()
 
 
-def _expect(sound: bool) -> None:
-    if not sound:
+def _expect(valid: bool) -> None:
+    if not valid:
         raise ValueError("a damaged line")
 
 

@@ -1,7 +1,7 @@
-"""Marking the usual assignment, from what a check has seen.
+"""Marking the usual assignment, from the results of `rps check`.
 
-That asks for a rock, a random, a reflect and a cycle player. In Nim, it asks
-for a bot that plays legally.
+The assignment asks for four basic players: rock, random, reflect and cycle.
+For Nim, it asks for a bot that makes only legal moves.
 """
 
 from collections import defaultdict
@@ -22,7 +22,7 @@ PASSED = "passed"
 
 def bases_worth_checking(bases: Iterable[Bot],
                          entrants: Iterable[Bot]) -> list[Bot]:
-    """Leave out the base classes that could not earn any mark."""
+    """Return the base classes that might earn their student a mark."""
     claims = {(bot.student, intended_player(bot.class_name))
               for bot in entrants}
     return [base for base in bases
@@ -31,16 +31,18 @@ def bases_worth_checking(bases: Iterable[Bot],
 
 
 class Marks:
-    """Who has which player.
+    """Works out which of the four basic players each student has written.
 
-    A class that is named as one of the four can earn only that mark. A base
-    class can earn a mark that no class is named for, and cannot fail.
+    A class that is named after a basic player can earn only that player's
+    mark. A base class can earn a mark if the student has no class named after
+    that player. A base class is never reported as broken.
     """
 
     def __init__(self, checkups: Mapping[Bot, Checkup],
                  bases: Mapping[Bot, Checkup], game_type: BotGame) -> None:
         self._game_type = game_type
-        # Bases go first, since an heir that is stuck plays like them too.
+        # List the base classes first, so that they are preferred. A subclass
+        # that fails to override move() plays just like its base class.
         claims = {(bot.student, intended_player(bot.class_name))
                   for bot in checkups}
         self._checkups = {
@@ -55,25 +57,30 @@ class Marks:
                         for student, bots in self.bots.items()}
 
     def tally(self) -> str:
-        """Count who has all four, if that seems to be the assignment."""
+        """Return a sentence that counts the students with all four players.
+
+        Return "" if nobody has even two, because the assignment is then
+        probably a different one.
+        """
         if all(len(each) < 2 for each in self._earned.values()):
             return ""
         whole = [each for each in self._earned.values()
                  if len(each) == len(BASIC_PLAYERS)]
         backwards = sum(self._checkups[each["cycle"]].findings.is_backwards
                         for each in whole)
-        return (f"{len(whole)} of {counted(len(self.bots), 'student')} "
-                f"{'has' if len(whole) == 1 else 'have'} all four players"
-                + f", {backwards} with a cycle that goes backwards"
-                * bool(backwards) + ".")
+        sentence = (f"{len(whole)} of {counted(len(self.bots), 'student')} "
+                    f"{'has' if len(whole) == 1 else 'have'} all four players")
+        if backwards:
+            sentence += f", {backwards} with a cycle that goes backwards"
+        return f"{sentence}."
 
     def files(self) -> dict[str, bytes]:
-        """Return students.csv and the feedback, by their paths."""
+        """Return the contents of students.csv and the feedback, by path."""
         return gradebook_files(self._rows()) | self._feedback()
 
     def files_among(self, classmates: Collection[Student],
                     folder: Path) -> dict[str, bytes]:
-        """Do the same, but keep the marks that `folder` has for classmates."""
+        """Like files(), but keep the classmates' marks from `folder`."""
         rows = with_other_rows(list(self._rows()), self.bots, folder)
         return gradebook_files(rows) | self._feedback(classmates)
 
@@ -83,7 +90,7 @@ class Marks:
                                for student in self.bots}, classmates)
 
     def _earned_by(self, bots: list[Bot]) -> dict[str, Bot]:
-        """Name the bot that earns each mark."""
+        """Map each mark that these bots earn to the bot that earns it."""
         earned: dict[str, Bot] = {}
         for bot in sorted(bots, key=lambda bot: (
                 self._checkups[bot].findings.is_backwards, bot.is_late,
@@ -105,25 +112,27 @@ class Marks:
     def _rows(self) -> Iterator[Row]:
         columns = [PASSED] if self._game_type.pass_mark else BASIC_PLAYERS
         has_full_names = any(student.full_name for student in self.bots)
-        yield ["student", "id", "late", *columns, "fault",
-               *["full_name"] * has_full_names]
+        header = ["student", "id", "late", *columns, "fault"]
+        yield [*header, "full_name"] if has_full_names else header
         for student in sorted(self.bots, key=lambda it: it.name.casefold()):
             bots, earned = self.bots[student], self._earned[student]
             marks = [yes_or_no(mark in earned) if mark == PASSED
                      else self._label(earned.get(mark)) for mark in columns]
             faults = [f"{bot.name}: {fault}" for bot in bots
                       if (fault := self._checkups[bot].fault)]
-            yield list(map(escape_formula, [
-                student.name, student.id,
-                yes_or_no(any(bot.is_late for bot in earned.values() or bots)),
-                *marks, "; ".join(faults),
-                *[student.full_name] * has_full_names]))
+            is_late = any(bot.is_late for bot in earned.values() or bots)
+            row = [student.name, student.id, yes_or_no(is_late), *marks,
+                   "; ".join(faults)]
+            if has_full_names:
+                row.append(student.full_name)
+            yield list(map(escape_formula, row))
 
     def _label(self, bot: Bot | None) -> str:
         if bot is None:
             return ""
-        return bot.short_name + " (backwards)" * (
-            self._checkups[bot].findings.is_backwards)
+        if self._checkups[bot].findings.is_backwards:
+            return f"{bot.short_name} (backwards)"
+        return bot.short_name
 
     def _verdict(self, student: Student, player: str) -> str:
         if bot := self._earned[student].get(player):

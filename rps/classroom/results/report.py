@@ -1,4 +1,4 @@
-"""report.html: one page for a class, which needs no other file."""
+"""Writing report.html, a self-contained page of a tournament's results."""
 
 import re
 from collections.abc import Sequence
@@ -10,12 +10,17 @@ from rps.classroom.results.grades import Grade
 from rps.classroom.results.standings import Standings, best_of, decimal
 from rps.support.text import counted, one_line
 
-LARGEST_HEAT_MAP = 150  # entrants a side; beyond that, the best are shown
-SHADES = 5  # for winning, and as many for losing
+# If there are more bots than this, the heat map shows only the best.
+MAX_HEAT_MAP_BOTS = 150
+# The number of shades for a winning score, and also for a losing score.
+SHADES = 5
 
 
 def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
-    """Return the page. `whos` are the words for the entrants."""
+    """Return the page's HTML.
+
+    `whos` is the part of the command line that names the entrants.
+    """
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     environment = Environment(
@@ -28,27 +33,29 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
     left = floor(min(ends + [even - 1]) / 10) * 10
     right = ceil(max(ends + [even + 1]) / 10) * 10
 
-    def along(score: float) -> str:
+    def axis_position(score: float) -> str:
         return f"{100 * (score - left) / (right - left):.2f}%"
 
     def shade(score: float) -> str:
-        # By the square root, since most real margins are small.
+        # Use the square root, so that small margins are still visible.
         depth = int(SHADES * (abs(score - even) / (best - even)) ** 0.5 + 0.2)
         return f"{'w' if score > even else 'l'}{depth}"
 
-    environment.filters.update(text=one_line, decimal=decimal, along=along,
-                               shade=shade, counted=counted, pieces=_pieces)
+    environment.filters.update(
+        text=one_line, decimal=decimal, axis_position=axis_position,
+        shade=shade, counted=counted, pieces=_pieces)
     ranked = [row.name for row in standings.ranked]
-    drafts = [row.name for row in standings.everyone if row.name not in ranked]
+    not_counted = [row.name for row in standings.everyone
+                   if row.name not in ranked]
     field = [name for name in standings.settings.against
-             if name not in standings.faults and name not in drafts]
-    # A number stands for each bot wherever its name may have to be hidden.
-    names = dict.fromkeys([*ranked, *drafts, *standings.faults, *field])
+             if name not in standings.faults and name not in not_counted]
+    # Number the bots, so that the page can show numbers when names are hidden.
+    names = dict.fromkeys([*ranked, *not_counted, *standings.faults, *field])
     return environment.get_template("report.html").render(
         standings=standings, settings=standings.settings, whos=whos,
         version=__version__, left=left, right=right, even=even,
-        worst=worst, best=best, shades=SHADES, most=LARGEST_HEAT_MAP,
-        opponents=field or ranked, drafts=drafts,
+        worst=worst, best=best, shades=SHADES, most=MAX_HEAT_MAP_BOTS,
+        opponents=field or ranked, not_counted=not_counted,
         findings={name: sentences for name in names
                   if name in standings.checkups
                   and (sentences := standings.checkups[name].sentences())},
@@ -61,13 +68,13 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
 
 
 def _pieces(name: str) -> list[str]:
-    """Split a name where a line may break: after a separator."""
+    """Split a name after each separator, where a line may break."""
     return re.split(r"(?<=[/_:])(?=[^/_:])", one_line(name))
 
 
 def _index(standings: Standings,
            grades: Sequence[Grade]) -> list[tuple[str, str]]:
-    """List each entrant's label and name, from A to Z by student."""
+    """Return (label, bot name) for each entrant, sorted by student."""
     labels = {row.name: row.name for row in standings.rows}
     for student, bots, *_ in grades:
         labels |= {bot.name: f"{student}: {bot.name}" for bot in bots

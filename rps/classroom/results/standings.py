@@ -1,4 +1,4 @@
-"""From results to a ranking."""
+"""Ranking the bots in a tournament, and formatting the standings."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -24,15 +24,17 @@ from rps.classroom.submissions.roster import Roster, merged
 from rps.support.text import counted, one_line, width_of
 
 HEADINGS = ("Rank", "Name", "Score", "95% interval", "Wins", "Losses", "Draws")
-EVERYONE = ("Every entrant. This table chooses each student's best bot, and "
-            "is not the grade. Each classmate weighs the same.")
-FINALISTS = "The grade: each student's best bot, with the others left out."
+EVERYONE_TITLE = ("Every entrant. This table chooses each student's best bot, "
+                  "and is not the grade. Each classmate weighs the same.")
+FINALISTS_TITLE = ("The grade: each student's best bot, with the others left "
+                   "out.")
 
 
 class Standing(NamedTuple):
-    """One entrant's line. A bot that failed has only `name` and `fault`.
+    """One entrant's row in the standings.
 
-    One that failed only in the playoff has a `fault` as well as its score.
+    A bot that failed has only `name` and `fault`. A bot that failed only in
+    the playoff has a score as well as a `fault`.
     """
 
     rank: int | None
@@ -47,10 +49,12 @@ class Standing(NamedTuple):
 
 
 class Standings:
-    """A tournament's `rows`, best first, and then the bots that failed.
+    """The results of a tournament. Printing this shows the table.
 
-    `ranked` is the grade: it leaves out all but each student's best bot.
-    `seed` repeats the tournament. The repr is the table.
+    `rows` has a Standing for each entrant, from best to worst, followed by the
+    bots that failed. `ranked` is the ranking that decides the grades, which
+    has only each student's best bot. Pass `seed` to another tournament to
+    repeat this one.
     """
 
     def __init__(self, schedule: Schedule, roster: Roster,
@@ -58,11 +62,15 @@ class Standings:
         self.settings, self.seed = settings, settings.seed
         self.notes = merged(roster.notes + roster.warnings())
         self.who_plays = roster.who_plays()
-        self.notices: list[str] = []  # about this run, not its results
+        # Messages about this particular run, such as which matches were
+        # reused.
+        self.notices: list[str] = []
         self.files: list[Path] = []
-        self.checkups: dict[str, Checkup] = {}  # by bot, if there is a folder
+        # Each bot's check, which is filled in only if there is a results
+        # folder.
+        self.checkups: dict[str, Checkup] = {}
         self._students = {bot.student for bot in roster.entrants} - {None}
-        self._has_drafts = 1 < len(self._students) < sum(
+        self._has_extra_bots = 1 < len(self._students) < sum(
             bool(bot.student) for bot in roster.entrants)
         self.faults = dict(sorted(schedule.faults.items()))
         self.dropouts = dict(sorted(schedule.dropouts.items()))
@@ -71,7 +79,7 @@ class Standings:
         board = Scoreboard(schedule, roster, settings.game_type)
         self.playoff = (playoff.verdict(board.finalists, self.dropouts)
                         if playoff else None)
-        # Each one's score against each other.
+        # versus[name][other] is one bot's mean score against another.
         self.versus = {name: {other: fmean(series.scores)
                               for other, series in record.items()}
                        for name, record in (board.scores
@@ -99,18 +107,18 @@ class Standings:
             *map(one_line, self.notes + self.notices)])
 
     def rank(self, rows: list[Any]) -> list[Standing]:
-        """Put some of the working entrants in order, and rank just them."""
+        """Sort these rows, and rank them among themselves."""
         return _in_order(rows, self.playoff.leaders if self.playoff else ())
 
     def led_the_playoff(self, row: Standing) -> bool:
         return self.playoff is not None and row.name in self.playoff.leaders
 
     def leaders(self) -> list[Standing]:
-        """Return the winner, or all who tie."""
+        """Return the winner's row, or the rows of all who tie for first."""
         return best_of(self.ranked)
 
     def grounds(self) -> str:
-        """Say how sure it is that the leaders lead."""
+        """Return a sentence that says how certain the first place is."""
         leaders = self.leaders()
         is_alone = len(leaders) == 1
         if is_alone and len(self._contenders()) > 1:
@@ -122,14 +130,14 @@ class Standings:
                     "harder for one winner.")
         played = f"{self.playoff.matches:,} matches a pairing"
         if is_alone:
-            among = " of those still in the running" * bool(self.dropouts)
+            among = " of those still in the running" if self.dropouts else ""
             return f"It is clearly best{among}, after {played}."
         if self.playoff.is_dead_heat:
             return f"Their scores are equal, and never varied in {played}."
         return f"They are too close to separate at the cap of {played}."
 
     def _contenders(self) -> list[str]:
-        """Name those whom nobody clearly beats."""
+        """Name the bots that no other bot is clearly better than."""
         if self.playoff:
             return self.playoff.leaders
         return [row.name for row, place in zip(self.ranked,
@@ -148,17 +156,18 @@ class Standings:
         field = self.settings.against
         versus = f" against a field of {len(field)}" if field else ""
         who = (f"{len(self._students)} students, {len(self.rows)} bots"
-               if self._has_drafts else counted(len(self.rows), "entrant"))
+               if self._has_extra_bots else counted(len(self.rows), "entrant"))
         return f"{self.settings.game_type.title}: {who}{versus}"
 
     def tables(self) -> list[tuple[list[str], list[Standing]]]:
         """Return each ranking, with a title if there is more than one."""
         if self.everyone is self.ranked:
             return [([], self.ranked)]
-        return [([FINALISTS], self.ranked), ([EVERYONE], self.everyone)]
+        return [([FINALISTS_TITLE], self.ranked),
+                ([EVERYONE_TITLE], self.everyone)]
 
     def table(self, rows: list[Standing]) -> list[Sequence[str]]:
-        """Return a ranking as text, headings first."""
+        """Return the cells of a ranking as text, with the headings first."""
         sharing = Counter(row.rank for row in rows)
         table = [HEADINGS, *(
             (f"{row.rank}{'=' if sharing[row.rank] > 1 else ' '}",
@@ -203,7 +212,7 @@ class Standings:
 
 
 def best_of(rows: Iterable[Standing]) -> list[Standing]:
-    """Return those with the best rank, of all who have not failed."""
+    """Return the rows that have the best rank, ignoring bots that failed."""
     running = [row for row in rows if row.rank and not row.fault]
     best = min((row.rank or 0 for row in running), default=None)
     return [row for row in running if row.rank == best]
@@ -215,7 +224,10 @@ def _places(rows: Iterable[Any]) -> list[int]:
 
 def _in_order(rows: list[Any], leaders: Collection[str] = ()
               ) -> list[Standing]:
-    """Sort by score, and rank. A playoff's `leaders` share the best rank."""
+    """Sort the rows by score, and fill in their ranks.
+
+    `leaders` names the bots that led the playoff, which share the best rank.
+    """
     def score_of(row: Any) -> float:
         return float(round(row.score, 9))
 
@@ -226,19 +238,23 @@ def _in_order(rows: list[Any], leaders: Collection[str] = ()
     ranked, rank = [], 1
     for _, equals in groupby(rows, score_of):
         level = list(equals)
-        # A wide interval must not give a lower score the better rank.
+        # Never rank a bot above a bot with a higher score. That could
+        # otherwise happen when the lower score has a wider interval.
         rank = max(rank, *(places[row.name] for row in level))
         ranked += [row._replace(rank=rank) for row in level]
     return ranked
 
 
 def decimal(number: float | None, places: int = 1) -> str:
-    """Show a score, and never as -0.0."""
+    """Format a score, showing -0.0 as 0.0 and None as an empty string."""
     return "" if number is None else f"{round(number, places) + 0:.{places}f}"
 
 
 def aligned(table: Sequence[Sequence[str]]) -> list[str]:
-    """Line up a table, with its names to the left and never cut."""
+    """Return a table as lines of text, padded so that the columns line up.
+
+    The second column, which has the names, is aligned to the left.
+    """
     widths = [max(map(width_of, column)) for column in zip(*table)]
     return ["  ".join(cell + " " * (widths[1] - width_of(cell)) if place == 1
                       else cell.rjust(widths[place])

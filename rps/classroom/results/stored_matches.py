@@ -1,4 +1,4 @@
-"""Looking up one pairing in a results folder, which is only read."""
+"""Looking up a match in a results folder, without changing the folder."""
 
 import os
 import zlib
@@ -17,12 +17,12 @@ from rps.classroom.results.journal import MOVES, Journal, Results, read_lines
 from rps.support.errors import UsageError, UserError
 from rps.support.text import brief, escape_formula, folded, one_line
 
-NAMES_SUGGESTED = 5
-LONGEST_MOVES = 2**26  # bytes of one match, once unpacked
+MAX_SUGGESTIONS = 5
+MAX_MATCH_BYTES = 2**26  # the size of one match's moves, decompressed
 
 
 class Recording(NamedTuple):
-    """A stored match, as the first of `names` saw it."""
+    """A stored match, from the point of view of the first bot in `names`."""
 
     names: tuple[str, str]
     number: int
@@ -31,7 +31,7 @@ class Recording(NamedTuple):
 
 
 class StoredMatches:
-    """The matches stored in `folder`, even while more are being played."""
+    """Reads the matches in `folder`, even while a tournament is running."""
 
     def __init__(self, folder: str) -> None:
         self._folder = Path(os.path.expanduser(folder))
@@ -51,8 +51,12 @@ class StoredMatches:
                             ) from None
 
     def recording(self, first: str, second: str) -> Recording:
-        """Find two bots' earliest fault, or else their first match."""
-        names = self._known(first), self._known(second)
+        """Return the match to show for two bots or students.
+
+        That is their earliest match that ended in a fault. If they have none,
+        it is their first match.
+        """
+        names = self._find_bot_name(first), self._find_bot_name(second)
         pairing = " and ".join(map(one_line, names))
         results = {key: result for key, result in self._results.items()
                    if key[:2] in (names, names[::-1])
@@ -85,14 +89,18 @@ class StoredMatches:
         return Recording(names, key[2], result, replay)
 
     def _failures_of(self, names: tuple[str, str]) -> str:
-        """Name, a line each, the pairings in which these bots failed."""
+        """Return a line about each of these bots that has failed."""
         lines = {result.culprit: f"\n{result.culprit} failed when {one} "
                  f"played {two}." for (one, two, _), result
                  in self._results.items() if result.culprit in names}
         return "".join(lines.values())
 
-    def _known(self, typed: str) -> str:
-        """Take a student's name, or a bot's, as it is or as it is shown."""
+    def _find_bot_name(self, typed: str) -> str:
+        """Return the stored name of the bot that the user means.
+
+        `typed` can be a student's name, or a bot's name as it is stored or as
+        it is printed. Raise UsageError if it matches no bot.
+        """
         names = {name for key in self._results for name in key[:2]}
         rows = last_graded(self._folder)
         as_written = escape_formula(typed)
@@ -107,22 +115,25 @@ class StoredMatches:
         shown = {one_line(name): name for name in sorted(names)}
         if typed in shown:
             return shown[typed]
-        # A file's name, or a folder's, will do for its only bot.
+        # Accept the name of a file or folder that contains only one bot.
         stem = typed.removesuffix(".py")
         theirs = [name for name in names if name == stem
                   or name.startswith((f"{stem}/", f"{stem}:", f"{stem}."))]
         if len(theirs) == 1:
             return theirs[0]
         nearest = [name for name in shown if typed.lower() in name.lower()]
-        nearest += get_close_matches(typed, shown, NAMES_SUGGESTED, cutoff=0)
+        nearest += get_close_matches(typed, shown, MAX_SUGGESTIONS, cutoff=0)
         raise UsageError(
             f"no bot called {brief(typed)} has played a match there. One that "
             "could not start has none. The nearest names are: "
-            + ", ".join(list(dict.fromkeys(nearest))[:NAMES_SUGGESTED]))
+            + ", ".join(list(dict.fromkeys(nearest))[:MAX_SUGGESTIONS]))
 
 
 def _read_moves(path: Path, results: Results) -> dict[Key, str]:
-    """Return the packed moves, or "", of each result that still counts."""
+    """Return the compressed moves of each match that is not out of date.
+
+    The value is "" if the file does not have that match's moves.
+    """
     packed = dict.fromkeys(results, "")
     outdated: set[Key] = set()
 
@@ -145,10 +156,10 @@ def _read_moves(path: Path, results: Results) -> dict[Key, str]:
 
 
 def _unpack(packed: str) -> str:
-    """Return the text of one match, or raise ValueError."""
+    """Decode and decompress one match's moves, or raise ValueError."""
     unpacker = zlib.decompressobj()
     with suppress(zlib.error):
-        text = unpacker.decompress(b64decode(packed), LONGEST_MOVES)
+        text = unpacker.decompress(b64decode(packed), MAX_MATCH_BYTES)
         if unpacker.eof:
             return text.decode()
     raise ValueError("they are damaged, cut off or too long")

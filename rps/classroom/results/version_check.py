@@ -1,4 +1,4 @@
-"""Which stored results belong to the bots as they are now."""
+"""Deciding which stored matches can be reused with the current bots."""
 
 from collections.abc import Iterable
 
@@ -8,11 +8,14 @@ from rps.classroom.play.settings import Settings
 from rps.classroom.results.journal import Results
 from rps.support.text import counted
 
-MOST_NAMED = 10
+MAX_BOTS_LISTED = 10
 
 
 class VersionCheck:
-    """Judges results by the files of `bots`, as they are at this moment."""
+    """Compares stored results with the current versions of `bots`.
+
+    The versions are read once, when this object is created.
+    """
 
     def __init__(self, bots: Iterable[Bot], settings: Settings) -> None:
         self._time = settings.time
@@ -20,38 +23,38 @@ class VersionCheck:
                          for bot in bots if not bot.fault}
 
     def sound(self, results: Results) -> Results:
-        """Return those that need not be played again."""
+        """Return the results that do not need to be played again."""
         return {key: result for key, result in results.items()
-                if self._is_due(key) and not self._changed(key, result)
+                if self._is_needed(key) and not self._changed_bots(key, result)
                 and not (result.fault and result.fault.kind == "timeout"
                          and result.time != self._time)}
 
     def explain(self, results: Results) -> list[str]:
-        """Say what is reused, and what must be played again, and why."""
+        """Return messages that say which matches are reused or replayed."""
         sound = self.sound(results)
-        stale = {key: self._changed(key, result)
+        stale = {key: self._changed_bots(key, result)
                  for key, result in results.items()
-                 if self._is_due(key) and key not in sound}
+                 if self._is_needed(key) and key not in sound}
         notices = [f"Reused {_matches(len(sound))}."] if results else []
         if changed := list(filter(None, stale.values())):
             names = sorted(set().union(*changed))
             notices.append(
                 f"{_matches(len(changed))} could not be trusted, and had to "
-                f"be replayed, for {', '.join(names[:MOST_NAMED])}"
-                f"{' and others' if names[MOST_NAMED:] else ''}. That happens "
-                "when a bot's files change, or it reads beyond them. It also "
-                "follows any change of rps, a package, the sandbox or "
-                "--adapter.")
+                f"be replayed, for {', '.join(names[:MAX_BOTS_LISTED])}"
+                f"{' and others' if names[MAX_BOTS_LISTED:] else ''}. "
+                "That happens when a bot's files change, or it reads beyond "
+                "them. It also follows any change of rps, a package, the "
+                "sandbox or --adapter.")
         if timeouts := len(stale) - len(changed):
             notices.append(f"{counted(timeouts, 'timeout')} had to be "
                            "replayed, with the longer --time.")
         return notices
 
-    def _changed(self, key: Key, result: MatchResult) -> list[str]:
+    def _changed_bots(self, key: Key, result: MatchResult) -> list[str]:
         return [name for name, version in zip(key[:2], result.versions)
                 if version != self.versions[name]]
 
-    def _is_due(self, key: Key) -> bool:
+    def _is_needed(self, key: Key) -> bool:
         return key[0] in self.versions and key[1] in self.versions
 
 
