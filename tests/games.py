@@ -62,7 +62,7 @@ class Reader(Player):
 
     def move(self):
         self.twin.rulebook = self.rulebook
-        return self.rulebook.answer_to(self.twin._mind.advice
+        return self.rulebook.answer_to(self.twin._model.advice
                                        or self.rulebook.moves[0])
 
     def learn(self, my_move, their_move):

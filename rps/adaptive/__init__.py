@@ -1,6 +1,17 @@
 """An opponent that learns your patterns. Read player.py first.
 
-docs/adaptive.md explains the method, and what each file does in it.
+docs/adaptive.md explains the method.
+
+player.py        AdaptivePlayer, and the limit on how much it can lose
+classic.py       the model for the classic game, built from the files below
+general.py       the model for any other game
+arrows.py        moves and forecasts as complex numbers
+history.py       the recent rounds, and counting patterns in them
+predictors.py    simple guesses at the next move, which are called clues
+mixers.py        combines many clues into one forecast
+people.py        a small neural network, trained on real people's games
+forecaster.py    runs the mixers, and takes a vote among their forecasts
+explanation.py   puts the reason for a move into words
 """
 
 from rps.adaptive.player import AdaptivePlayer

@@ -1,14 +1,14 @@
-"""Moves as numbers, and as arrows.
+"""Representing moves and forecasts as complex numbers, called arrows.
 
 Rock, paper and scissors are 0, 1 and 2, so move + 1 (mod 3) beats move. Each
-is also an arrow: a complex number of length 1, a third of a turn from the
-other two. Arrows do two jobs that would otherwise take tables:
+move also has an arrow: a complex number of length 1, a third of a turn from
+the other two. A forecast is a weighted average of those arrows.
 
-* Adding them counts. A sum points at the commonest move, and is short when
-  the moves are evenly mixed.
-* Multiplying turns them. ARROWS[1] * guess means "whatever beats the guess",
-  so one complex weight says both how far to trust a guess and how to
-  second-guess it. Multiplying by a conjugate turns the other way.
+* Adding arrows counts moves. The sum points towards the most common move, and
+  is short if the moves are evenly mixed.
+* Multiplying rotates an arrow. ARROWS[1] * guess is the move that beats the
+  guess. So one complex weight can weight both how much to trust a guess, and
+  which move really tends to follow it.
 """
 
 from cmath import rect
@@ -24,24 +24,25 @@ def payoff(move: int, other: int) -> int:
 
 
 def leanings(arrow: complex) -> list[float]:
-    """Return how far `arrow` reaches toward rock, paper and scissors."""
+    """Return the components of `arrow` along the three moves' arrows."""
     return [(arrow / move).real for move in ARROWS]
 
 
 def chances(forecast: complex) -> list[float]:
-    """Return the mix of rock, paper and scissors that averages `forecast`.
+    """Convert a forecast to the probabilities of rock, paper and scissors.
 
     >>> [round(chance, 2) for chance in chances(0.4 * ARROWS[1])]
     [0.2, 0.6, 0.2]
     """
-    # A bold forecast can reach beyond any mix, to a share below zero.
+    # A very confident forecast can give a negative probability, so clip it to
+    # zero.
     parts = [max(1 + 2 * lean, 0) for lean in leanings(forecast)]
     whole = sum(parts)
     return [part / whole for part in parts]
 
 
 def likeliest(forecast: complex) -> int:
-    """Return the move that `forecast` points nearest to."""
+    """Return the move that `forecast` considers most likely."""
     lean = leanings(forecast)
     return lean.index(max(lean))
 
@@ -58,12 +59,13 @@ def best_reply(forecast: complex) -> int:
 
 
 def softmax(scores: Sequence[float]) -> list[float]:
-    """Share out a say of 1, giving e times as much for each point of score."""
-    best = max(scores)  # subtracted so that exp() cannot overflow
-    says = [exp(score - best) for score in scores]
-    whole = sum(says)
-    return [say / whole for say in says]
+    """Turn scores into weights that add up to 1, proportional to e**score."""
+    # Subtract the highest score, so that exp() cannot overflow.
+    best = max(scores)
+    weights = [exp(score - best) for score in scores]
+    whole = sum(weights)
+    return [weight / whole for weight in weights]
 
 
-def average(arrows: Sequence[complex], says: Sequence[float]) -> complex:
-    return sum(arrow * say for arrow, say in zip(arrows, says))
+def average(arrows: Sequence[complex], weights: Sequence[float]) -> complex:
+    return sum(arrow * weight for arrow, weight in zip(arrows, weights))

@@ -1,4 +1,4 @@
-"""The mind for three moves in a circle, as in the classic game."""
+"""The model for a game of three moves that beat each other in a circle."""
 
 import re
 
@@ -10,7 +10,10 @@ from rps.rules import MOVES, Rulebook
 
 
 def circle_of(rulebook: Rulebook) -> tuple[str, ...]:
-    """Order three moves so that each beats the one before, if they do."""
+    """Return the three moves, ordered so that each beats the one before.
+
+    Return () if the game does not have exactly three moves in such a circle.
+    """
     first = rulebook.moves[0]
     second = rulebook.answer_to(first)
     circle = (first, second, rulebook.answer_to(second))
@@ -19,7 +22,10 @@ def circle_of(rulebook: Rulebook) -> tuple[str, ...]:
 
 
 class CircleMind:
-    """Thinks of its three `moves` as rock, paper and scissors."""
+    """Forecasts a game whose three `moves` work like rock, paper, scissors.
+
+    After each call to learn(), `advice` is the move to play next.
+    """
 
     advice: str | None = None
 

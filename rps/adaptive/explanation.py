@@ -1,15 +1,19 @@
-"""Why the player made its last move, in a sentence or two."""
-
+"""Explaining the adaptive player's last move, in a sentence or two."""
 
 from rps.adaptive.arrows import chances, likeliest
 from rps.adaptive.forecaster import Forecast
 from rps.rules import MOVES
 
-NO_IDEA = 0.365  # a best guess below this is hardly better than a third
+# A probability below this is hardly better than one in three.
+MIN_CONFIDENCE = 0.365
 
 
 def explanation(move: str, forecast: Forecast | None, advised: bool) -> str:
-    """Explain a move, which followed a `forecast` or else was random."""
+    """Return the reason for playing `move`.
+
+    `advised` is true if the move was chosen from `forecast`, and false if it
+    was chosen at random.
+    """
     if forecast is None:
         return f"I had nothing to go on, so I played {move} at random."
     chance, expected = chances(forecast.arrow), likeliest(forecast.arrow)
@@ -17,7 +21,7 @@ def explanation(move: str, forecast: Forecast | None, advised: bool) -> str:
     if not advised:
         return (f"{start}, but my guesses had been losing, so I played {move} "
                 "at random.")
-    if chance[expected] < NO_IDEA:
+    if chance[expected] < MIN_CONFIDENCE:
         return f"I had no real idea, so I played {move} on a faint hunch."
     winner, feared = MOVES[expected - 2], expected - 1
     if move == winner:

@@ -1,4 +1,9 @@
-"""From rounds to clues, from clues to four forecasts, and then a vote."""
+"""Forecasting the opponent's next move in the classic game.
+
+The predictors make many simple guesses, called clues. Four mixers each combine
+some clues into a forecast, and those four forecasts are then averaged, with
+more weight for the ones that have been winning.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,53 +21,62 @@ from rps.adaptive.mixers import Blend, Leader
 from rps.adaptive.people import People, Weights
 from rps.adaptive.predictors import every_predictor
 
-# What lies behind a clue: a pattern that can be counted, or else some words.
+# The reason for a clue: either a pattern whose occurrences can be counted, or
+# a fixed phrase.
 Reason = Pattern | str
-PEOPLE = "what most people do after moves like yours"
-ANSWERS = "how you seem to react to my moves"
-HINTS = "many faint hints"
+PEOPLE_REASON = "what most people do after moves like yours"
+REACTION_REASON = "how you seem to react to my moves"
+VAGUE_REASON = "many faint hints"
 
 
 class Ballot(NamedTuple):
-    """One voter's forecast, and how each of its clues pulled."""
+    """One mixer's forecast, and how much each clue contributed to it."""
 
     arrow: complex
-    pulls: dict[int, complex]  # by the clue's place in `reasons`
+    # Each clue's part of the forecast, keyed by its index in `reasons`.
+    contributions: dict[int, complex]
     reasons: Sequence[Reason]
-    otherwise: str  # the reason to give when the counts prove nothing
+    # The reason to give if no pattern has occurred often enough to quote.
+    fallback_reason: str
 
 
 class Forecast(NamedTuple):
-    """The outcome of a vote, with all that is needed to explain it."""
+    """The combined forecast, with the details needed to explain it."""
 
     arrow: complex
-    history: History  # the opponent's
+    history: History  # the rounds, from the opponent's side
     ballots: list[Ballot]
-    says: list[float]
+    vote_weights: list[float]
 
     def reason_for(self, move: int) -> Reason:
-        """Find what pulled toward `move`, in the ballot that pulled most."""
-        pushes = [say * leanings(ballot.arrow)[move]
-                  for ballot, say in zip(self.ballots, self.says)]
-        ballot = self.ballots[pushes.index(max(pushes))]
-        ranked = sorted(((leanings(pull)[move], ballot.reasons[place])
-                         for place, pull in ballot.pulls.items()),
+        """Return the main reason for expecting the opponent to play `move`.
+
+        The reason comes from the mixer that gave `move` the most support.
+        """
+        support = [weight * leanings(ballot.arrow)[move]
+                   for ballot, weight in zip(self.ballots, self.vote_weights)]
+        ballot = self.ballots[support.index(max(support))]
+        ranked = sorted(((leanings(part)[move], ballot.reasons[index])
+                         for index, part in ballot.contributions.items()),
                         key=lambda pair: -pair[0])
         heaviest, main = ranked[0]
         for weight, reason in ranked:
-            # Clues often come close, saying one thing in several ways.
+            # Several clues often describe the same pattern, so accept any that
+            # has at least half the top weight.
             if (weight > max(0, heaviest / 2) and isinstance(reason, Pattern)
                     and reason.backs(self.history, move)):
                 return reason
-        return main if isinstance(main, str) else ballot.otherwise
+        return main if isinstance(main, str) else ballot.fallback_reason
 
 
 class Voter:
-    """A mixer, and what following it would have won."""
+    """Wraps a mixer, and tracks how much its forecasts would have won."""
 
     def __init__(self, mixer: Leader | Blend, reasons: Sequence[Reason],
-                 otherwise: str = HINTS, head_start: float = 0) -> None:
-        self.mixer, self.reasons, self.otherwise = mixer, reasons, otherwise
+                 fallback_reason: str = VAGUE_REASON,
+                 head_start: float = 0) -> None:
+        self.mixer, self.reasons = mixer, reasons
+        self.fallback_reason = fallback_reason
         self.forecast = 0j
         self.short_run, self.long_run = 0.0, head_start
 
@@ -73,8 +87,8 @@ class Voter:
         self.forecast = self.mixer.update(ARROWS[move], clues)
 
     def ballot(self) -> Ballot:
-        return Ballot(self.forecast, self.mixer.pulls, self.reasons,
-                      self.otherwise)
+        return Ballot(self.forecast, self.mixer.contributions, self.reasons,
+                      self.fallback_reason)
 
     def score(self) -> float:
         return 0.24 * self.short_run + 0.11 * self.long_run
@@ -86,29 +100,30 @@ class Forecaster:
     def __init__(self, weights: Weights) -> None:
         self.theirs: History = {}
         self.ours: History = {}
-        # Predictors of our own moves show what an opponent who studies us is
-        # about to conclude. The rival is one such opponent.
+        # Also predict our own moves, to see what an opponent who studies us
+        # will expect. `rival` simulates such an opponent.
         self.of_them, self.of_us = every_predictor(), every_predictor()
-        self.rival = Leader(len(self.of_us), memory=0.9, keenness=2)
+        self.rival = Leader(len(self.of_us), memory=0.9, sharpness=2)
         reasons: list[Reason] = [each.pattern for each in self.of_them]
-        reasons += [ANSWERS] * (len(self.of_us) + 1)
+        reasons += [REACTION_REASON] * (len(self.of_us) + 1)
         size = len(reasons)
-        self.generalists = [
-            Voter(Leader(size, memory=0.92, keenness=1.3), reasons),
-            Voter(Leader(size, memory=0.998, keenness=1.4), reasons),
-            Voter(Blend([0j] * size, caution=4, doubt=3), reasons),
+        self.general_voters = [
+            Voter(Leader(size, memory=0.92, sharpness=1.3), reasons),
+            Voter(Leader(size, memory=0.998, sharpness=1.4), reasons),
+            Voter(Blend([0j] * size, prior_strength=4, min_merit=3), reasons),
         ]
-        # Until the others have learned something, assume a person. Its clues
-        # come ready weighed, so the blend only adjusts them to this one.
+        # Start by assuming that the opponent is a typical person. The trained
+        # network has already weighted these clues, so the Blend starts with
+        # weights of 1 and only adjusts them.
         self.people = People(weights)
         reasons = [each.pattern for each in self.people.habits.of_them]
-        reasons += [ANSWERS, PEOPLE]
-        self.psychologist = Voter(
-            Blend([1] * len(reasons), caution=10, doubt=0), reasons,
-            otherwise=PEOPLE, head_start=40)
+        reasons += [REACTION_REASON, PEOPLE_REASON]
+        self.people_voter = Voter(
+            Blend([1] * len(reasons), prior_strength=10, min_merit=0),
+            reasons, fallback_reason=PEOPLE_REASON, head_start=40)
 
     def update(self, our_move: int, their_move: int) -> Forecast:
-        """Take in a round, and return the forecast for the next."""
+        """Record a round, and return the forecast for the next round."""
         theirs, ours = self.theirs, self.ours
         record(theirs, their_move, our_move)
         record(ours, our_move, their_move)
@@ -118,11 +133,11 @@ class Forecaster:
         rivals_move = best_reply(self.rival.update(ARROWS[our_move], about_us))
         clues = [*about_them, *about_us, 0.8 * ARROWS[rivals_move]]
 
-        for voter in self.generalists:
+        for voter in self.general_voters:
             voter.update(their_move, clues)
-        self.psychologist.update(their_move, self.people.clues(theirs, ours))
-        voters = [*self.generalists, self.psychologist]
-        says = softmax([voter.score() for voter in voters])
-        return Forecast(average([voter.forecast for voter in voters], says),
-                        dict(theirs), [voter.ballot() for voter in voters],
-                        says)
+        self.people_voter.update(their_move, self.people.clues(theirs, ours))
+        voters = [*self.general_voters, self.people_voter]
+        vote_weights = softmax([voter.score() for voter in voters])
+        arrow = average([voter.forecast for voter in voters], vote_weights)
+        return Forecast(arrow, dict(theirs),
+                        [voter.ballot() for voter in voters], vote_weights)

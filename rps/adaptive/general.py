@@ -1,4 +1,9 @@
-"""The mind for any game: many counts, a few plans from each, and a vote."""
+"""The model for a game with any rules.
+
+Many predictors each guess the next move from the recent rounds. Each guess
+gives a few plans, and the plans vote, with more weight for those that have
+been winning.
+"""
 
 from collections import deque
 from collections.abc import Sequence
@@ -11,116 +16,150 @@ from rps.adaptive.arrows import softmax
 from rps.rules import Rulebook
 from rps.solver import payoffs
 
-TRACKS = ("own", "other", "both")  # whose moves a predictor goes by
-MEMORIES = (1.0, 0.7)  # what is left of a count, each time it is added to
-LONGEST_COUNTED, LONGEST_ECHO, ROUNDS_KEPT = 3, 20, 1000  # rounds
-MOST_CELLS = 20_000  # in a Counts, of which those used longest ago make room
-BLUFFS = 3  # beat it, beat the answer to that, and again
-# A judge gives each plan a say that grows with what it has won lately. Each
-# has a memory and a keenness, and the judges are judged in the same way.
-JUDGES = [(0.9, 1.0), (0.98, 0.5), (0.999, 0.2)]
-JUDGE_OF_JUDGES = (0.995, 0.2)
-FAINT = 1e-4  # a say too small to be worth adding up
-STUDYING = "how you seem to react to my moves"
+# The moves that a predictor looks at: the predicted player's own moves, the
+# other player's moves, or both.
+TRACKS = ("own", "other", "both")
+# Older counts are multiplied by this factor whenever a count is added.
+MEMORIES = (1.0, 0.7)
+MAX_CONTEXT_ROUNDS = 3
+MAX_MATCH_ROUNDS = 20
+ROUNDS_KEPT = 1000
+# The size limit for one ContextCounts. When it is full, the least recently
+# used context is dropped.
+MAX_CELLS = 20_000
+# The levels of second-guessing: beat the predicted move, beat the opponent's
+# answer to that, and so on.
+GUESS_DEPTH = 3
+# The (memory, sharpness) of each Weigher that weighs the plans. One more
+# Weigher then weighs their results.
+WEIGHERS = [(0.9, 1.0), (0.98, 0.5), (0.999, 0.2)]
+TOP_WEIGHER = (0.995, 0.2)
+# A plan with less weight than this is ignored, to save time.
+MIN_WEIGHT = 1e-4
+REACTION_REASON = "how you seem to react to my moves"
 
-Tally = dict[int, float]  # by the number of a move
+MoveCounts = dict[int, float]  # keyed by the move's index
 
 
-class Counts:
-    """What has followed each run of `length` signs."""
+class ContextCounts:
+    """Counts the moves that have followed each context.
+
+    Each round is encoded as one character, called a symbol. A context is the
+    last `length` symbols.
+    """
 
     def __init__(self, length: int, memory: float, size: int) -> None:
         self.length, self._memory = length, memory
-        self._room = MOST_CELLS // size**2 + size
-        self._after: dict[str, Tally] = {}
-        self._run = ""
+        self._max_contexts = MAX_CELLS // size**2 + size
+        self._after: dict[str, MoveCounts] = {}
+        self._context = ""
 
-    def update(self, move: int, sign: str) -> Tally:
-        """Count `move`, and return what has followed the run up to `sign`."""
+    def update(self, move: int, symbol: str) -> MoveCounts:
+        """Count `move` in the old context, and add `symbol` to the context.
+
+        Return the counts of the moves that have followed the new context.
+        """
         tally = {each: times * self._memory for each, times
-                 in self._after.pop(self._run, {}).items()}
+                 in self._after.pop(self._context, {}).items()}
         tally[move] = tally.get(move, 0) + 1
-        self._after[self._run] = tally
-        if len(self._after) > self._room:
+        self._after[self._context] = tally
+        if len(self._after) > self._max_contexts:
             del self._after[next(iter(self._after))]
-        self._run = (self._run + sign)[-self.length:] if self.length else ""
-        return self._after.get(self._run, {})
+        if self.length:
+            self._context = (self._context + symbol)[-self.length:]
+        return self._after.get(self._context, {})
 
 
-class Echo:
-    """What followed the longest earlier run of signs that is like this one."""
+class LongestMatch:
+    """Predicts the move that followed the longest match for recent rounds.
 
-    length = LONGEST_ECHO
+    Each round is encoded as one character, called a symbol.
+    """
+
+    length = MAX_MATCH_ROUNDS
 
     def __init__(self) -> None:
-        self._signs, self._matched = "", 0
+        self._symbols, self._matched = "", 0
         self._moves: deque[int] = deque(maxlen=ROUNDS_KEPT)
 
-    def update(self, move: int, sign: str) -> Tally:
-        self._signs = signs = (self._signs + sign)[-ROUNDS_KEPT:]
+    def update(self, move: int, symbol: str) -> MoveCounts:
+        self._symbols = symbols = (self._symbols + symbol)[-ROUNDS_KEPT:]
         self._moves.append(move)
-        for length in range(min(self._matched + 1, LONGEST_ECHO), 0, -1):
-            if (found := signs.rfind(signs[-length:], 0, -1)) >= 0:
+        for length in range(min(self._matched + 1, MAX_MATCH_ROUNDS), 0, -1):
+            if (found := symbols.rfind(symbols[-length:], 0, -1)) >= 0:
                 self._matched = length
                 return {self._moves[found + length]: 1}
         self._matched = 0
         return {}
 
 
-class Predictor(NamedTuple):
+class MovePredictor(NamedTuple):
     side: int  # 1 if it predicts the opponent, and 0 if it predicts us
     track: str
-    record: Counts | Echo
-    reactions: Counts  # what the opponent did, when this predicted the same
+    record: ContextCounts | LongestMatch
+    # What the opponent really played after each of this predictor's guesses.
+    reactions: ContextCounts
 
 
-class Judge:
-    """Shares out a say of 1 among advisers, by what each has won lately."""
+class Weigher:
+    """Gives each of several choices a weight, by its recent winnings.
 
-    def __init__(self, memory: float, keenness: float) -> None:
-        self._memory, self._keenness = memory, keenness
+    Each round, old winnings are multiplied by `memory`. A higher `sharpness`
+    gives more of the weight to the best choices.
+    """
+
+    def __init__(self, memory: float, sharpness: float) -> None:
+        self._memory, self._sharpness = memory, sharpness
         self._scores: list[float] = []
 
-    def hear(self, gains: Sequence[float]) -> None:
+    def record(self, gains: Sequence[float]) -> None:
         self._scores = [self._memory * score + gain for score, gain
                         in zip_longest(self._scores, gains, fillvalue=0)]
 
-    def says(self, advice: Sequence[object]) -> list[float]:
-        """An adviser that has no advice this round has no say."""
+    def weights(self, advice: Sequence[object]) -> list[float]:
+        """Return weights that add up to 1, with 0 for a missing choice."""
         scores = self._scores or [0] * len(advice)
-        return softmax([self._keenness * score if each else -inf
+        return softmax([self._sharpness * score if each else -inf
                         for score, each in zip(scores, advice)])
 
 
 class Plan(NamedTuple):
-    expected: Tally  # the chances of the opponent's moves
+    expected: MoveCounts  # the probabilities of the opponent's moves
     move: int
     reason: str
 
 
 class GeneralMind:
-    """Advises a move, from the rounds so far."""
+    """Forecasts the opponent's moves in a game with any rules.
+
+    After each call to learn(), `advice` is the move to play next.
+    """
 
     advice: str | None = None
 
     def __init__(self, rulebook: Rulebook) -> None:
         self._moves, table = rulebook.moves, payoffs(rulebook)
-        self._against = list(zip(*table))  # each move's payoff against one
+        # _against[other][move] is the payoff of `move` against `other`.
+        self._against = list(zip(*table))
         size = len(table)
-        # Who expects a move may play any of those that do best against it.
+        # An opponent who expects a move could play any of the best replies to
+        # it, so treat those replies as equally likely.
         self._answers = [_shares({move: 1 for move in range(size)
                                   if column[move] == max(column)})
                          for column in self._against]
         self._counters = [self._best_against(each) for each in self._answers]
-        self._predictors = [Predictor(side, track, record, Counts(1, 1, size))
-                            for side in (1, 0) for track in TRACKS
-                            for record in _records(track, size)]
+        self._predictors = [
+            MovePredictor(side, track, record, ContextCounts(1, 1, size))
+            for side in (1, 0) for track in TRACKS
+            for record in _records(track, size)]
         self._plans: list[Plan | None] = []
-        self._judges = [Judge(*each) for each in JUDGES]
-        self._chief = Judge(*JUDGE_OF_JUDGES)
-        self._verdicts: list[int] = []  # each judge's move
-        self._votes: Tally = {}  # for what the opponent will play
-        self._accuracy = 0.0  # beyond chance
+        self._weighers = [Weigher(*each) for each in WEIGHERS]
+        self._top_weigher = Weigher(*TOP_WEIGHER)
+        self._weigher_moves: list[int] = []  # the move that each chose
+        self._votes: MoveCounts = {}  # the forecast of the next move
+        # How accurate the forecasts have been: 0 for guessing, and 1 for
+        # perfect.
+        self._accuracy = 0.0
         self._chosen: Plan | None = None
         self._last_chosen: Plan | None = None
 
@@ -152,16 +191,19 @@ class GeneralMind:
     def _score_plans(self, their_move: int) -> None:
         gains = self._against[their_move]
         won = [gains[plan.move] if plan else 0 for plan in self._plans]
-        for judge in self._judges:
-            judge.hear(won)
-        self._chief.hear([gains[move] for move in self._verdicts])
+        for weigher in self._weighers:
+            weigher.record(won)
+        self._top_weigher.record([gains[move] for move in self._weigher_moves])
         chance = 1 / len(self._moves)
         hit = (self._votes.get(their_move, 0) - chance) / (1 - chance)
         self._accuracy += 0.1 * (hit - self._accuracy)
 
-    def _plans_from(self, predictor: Predictor,
+    def _plans_from(self, predictor: MovePredictor,
                     played: tuple[int, int]) -> list[Plan | None]:
-        """Tell a predictor of a round, and make plans from its answer."""
+        """Update a predictor with a round, and return its plans.
+
+        The list always has the same length, with None for any missing plan.
+        """
         side, track, record, reactions = predictor
         own, other = played[side], played[1 - side]
         tally = record.update(own, chr(
@@ -171,20 +213,22 @@ class GeneralMind:
         reaction = reactions.update(
             played[1], chr(0 if likeliest is None else 1 + likeliest))
         if likeliest is None:
-            return [None] * (BLUFFS + 1)
+            return [None] * (GUESS_DEPTH + 1)
         plans: list[Plan | None] = []
-        move = likeliest  # of ours, which they may expect
+        # If this predictor guesses our own move, the opponent may expect that
+        # move.
+        move = likeliest
         if side:
             move = self._best_against(tally)
             plans.append(Plan(_shares(tally), move,
                               _reason(track, record.length)))
-        while len(plans) < BLUFFS:
+        while len(plans) < GUESS_DEPTH:
             expected, move = self._answers[move], self._counters[move]
-            plans.append(Plan(expected, move, STUDYING))
+            plans.append(Plan(expected, move, REACTION_REASON))
         return [*plans, Plan(_shares(reaction), self._best_against(
-            reaction), STUDYING) if reaction else None]
+            reaction), REACTION_REASON) if reaction else None]
 
-    def _best_against(self, tally: Tally) -> int:
+    def _best_against(self, tally: MoveCounts) -> int:
         gains = [0.0] * len(self._moves)
         for move, times in tally.items():
             gains = list(map(add, gains, map(float(times).__mul__,
@@ -192,42 +236,43 @@ class GeneralMind:
         return gains.index(max(gains))
 
     def _vote(self) -> Plan | None:
-        """Return the best move against the forecast, and the main reason."""
+        """Combine the plans into one, or return None if there are none."""
         if not any(self._plans):
             return None
-        says = [judge.says(self._plans) for judge in self._judges]
-        self._verdicts = [self._best_against(self._forecast_by(each))
-                          for each in says]
-        weights = self._chief.says(says)
-        mixed = [sum(map(mul, weights, each)) for each in zip(*says)]
+        by_weigher = [each.weights(self._plans) for each in self._weighers]
+        self._weigher_moves = [self._best_against(self._forecast_by(each))
+                               for each in by_weigher]
+        top_weights = self._top_weigher.weights(by_weigher)
+        mixed = [sum(map(mul, top_weights, each)) for each in zip(*by_weigher)]
         self._votes = self._forecast_by(mixed)
         expected = _likeliest(self._votes)
-        _, reason = max((say * plan.expected.get(expected, 0), plan.reason)
-                        for say, plan in zip(mixed, self._plans) if plan)
+        _, reason = max((weight * plan.expected.get(expected, 0), plan.reason)
+                        for weight, plan in zip(mixed, self._plans) if plan)
         return Plan(self._votes, self._best_against(self._votes), reason)
 
-    def _forecast_by(self, says: list[float]) -> Tally:
-        votes: Tally = {}
-        for say, plan in zip(says, self._plans):
-            if plan and say > FAINT:
+    def _forecast_by(self, weights: list[float]) -> MoveCounts:
+        votes: MoveCounts = {}
+        for weight, plan in zip(weights, self._plans):
+            if plan and weight > MIN_WEIGHT:
                 for move, chance in plan.expected.items():
-                    votes[move] = votes.get(move, 0) + say * chance
+                    votes[move] = votes.get(move, 0) + weight * chance
         return votes
 
 
-def _records(track: str, size: int) -> list[Counts | Echo]:
-    # With a run of no signs, every track would count the same.
-    lengths = range(track != "own", LONGEST_COUNTED + 1)
-    return [Echo(), *(Counts(length, memory, size) for length in lengths
-                      for memory in MEMORIES)]
+def _records(track: str, size: int) -> list[ContextCounts | LongestMatch]:
+    # An empty context gives the same counts on every track, so only one track
+    # needs it.
+    lengths = range(0 if track == "own" else 1, MAX_CONTEXT_ROUNDS + 1)
+    return [LongestMatch(), *(ContextCounts(length, memory, size)
+                              for length in lengths for memory in MEMORIES)]
 
 
-def _shares(tally: Tally) -> Tally:
+def _shares(tally: MoveCounts) -> MoveCounts:
     total = sum(tally.values())
     return {move: times / total for move, times in tally.items()}
 
 
-def _likeliest(tally: Tally) -> int:
+def _likeliest(tally: MoveCounts) -> int:
     return max(tally, key=tally.__getitem__)
 
 
@@ -235,5 +280,5 @@ def _reason(track: str, length: int) -> str:
     if not length:
         return "your favourite moves"
     run = {"own": "move{} of yours", "other": "move{} of mine",
-           "both": "round{}"}[track].format("s" * (length > 1))
+           "both": "round{}"}[track].format("s" if length > 1 else "")
     return f"what you played before, after the same {run}"

@@ -1,4 +1,4 @@
-"""The latest rounds from one player's side, and the patterns in them."""
+"""The recent rounds from one player's side, and the patterns in them."""
 
 from typing import NamedTuple
 
@@ -6,13 +6,16 @@ from rps.rules import MOVES
 from rps.stats.binomial import surprise
 
 ROUNDS_KEPT = 1000
-WORTH_CITING = 2.3  # the surprise of a count that luck gives one time in ten
+# A count is quoted only if luck would produce it less than one time in ten.
+# This is -log(0.1).
+MIN_SURPRISE = 2.3
 
-# Each telling, or track, has a name and one byte a round.
+# A history has several named tracks, each with one byte per round. See
+# record() for the tracks.
 History = dict[str, bytes]
 
 RESULTS = ("a draw", "a win", "a loss")
-# What a step of 0, 1 or 2 from each origin is called.
+# The words for a step of 0, 1 or 2 from each origin.
 STEPS = {
     "nothing": ("play rock", "play paper", "play scissors"),
     "own": ("repeat your move, so {last} again",
@@ -42,10 +45,14 @@ def record(history: History, own: int, other: int) -> None:
 
 
 class Pattern(NamedTuple):
-    """What a player does after the last `length` rounds of `track`.
+    """Describes which rounds to count, to see what a player tends to do.
 
-    Moves are counted as steps on from the last entry in the track `origin`,
-    over the latest `span` rounds.
+    The rounds that count are those whose previous `length` entries in `track`
+    match the latest ones. Only the last `span` rounds are searched.
+
+    Each move is measured relative to the previous entry in the track `origin`.
+    For example, with the origin "own", paper after rock counts as the same
+    step as scissors after paper.
     """
 
     track: str = "nothing"
@@ -54,34 +61,36 @@ class Pattern(NamedTuple):
     span: int = ROUNDS_KEPT
 
     def occasions(self, history: History, move: int) -> tuple[int, int]:
-        """Count how often the like of `move` came at a moment like this.
+        """Return (times, occasions) for the step that would give `move` now.
 
-        Return that, and the number of such moments.
+        `occasions` is the number of earlier rounds that fit this pattern, and
+        `times` is how many of them had that step.
         """
         moves, track = history["own"], history[self.track]
         origins, now = history[self.origin], len(moves)
         moment = self._moment(history)
-        # A step needs a move to start from, and so does a shift.
-        first = max(self.length + (self.track == "shift"),
-                    self.origin != "nothing", now - self.span)
+        # Skip the first rounds, which have too few rounds before them to match
+        # the pattern or to measure a step.
+        first = max(self.length + 1 if self.track == "shift" else self.length,
+                    0 if self.origin == "nothing" else 1, now - self.span)
         steps = [(moves[then] - origins[then - 1]) % 3
                  for then in range(first, now)
                  if track[then - self.length:then] == moment]
         return steps.count((move - origins[-1]) % 3), len(steps)
 
     def backs(self, history: History, move: int) -> bool:
-        """Say whether there is a count worth citing that speaks for `move`."""
+        """Return True if this pattern predicts `move` more often than luck."""
         return self.origin in STEPS and surprise(
-            *self.occasions(history, move), 1 / 3) > WORTH_CITING
+            *self.occasions(history, move), 1 / 3) > MIN_SURPRISE
 
     def describe(self, history: History, move: int) -> str:
-        """Put the count into words, for the player who made the moves."""
+        """Return a sentence that tells the player about their pattern."""
         last = history[self.origin][-1]
         step = STEPS[self.origin][(move - last) % 3].format(last=MOVES[last],
                                                             move=MOVES[move])
         times, moments = self.occasions(history, move)
         count = f"{times} of {moments} times"
-        # Older rounds than those that are kept may have been forgotten.
+        # Mention the span if older rounds were left out of the count.
         if self.span <= len(history["own"]):
             count += f" in the last {self.span:,} rounds"
         return f"{self._when(history)} tend to {step} ({count})."

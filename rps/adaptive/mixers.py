@@ -1,11 +1,14 @@
-"""Two ways to turn many clues into one forecast.
+"""Two ways to combine many clues into one forecast.
 
-Both learn a complex weight for each clue. Its length is how far to trust the
-clue, and its angle is how to second-guess it. Nearly all of the player's time
-goes on the two loops here, so they leave out clues without merit early.
+A clue is a guess at the next move, as a complex number (see arrows.py). Both
+mixers learn a complex weight for each clue. The weight's length is how much to
+trust the clue, and its angle rotates the guess to the move that usually comes.
 
-A clue times its weight is its pull on the forecast. Each mixer keeps the
-latest pulls, by the clue's place in the list, so that they can be explained.
+A clue times its weight is its contribution to the forecast. Each mixer keeps
+the latest contributions, so that the forecast can be explained.
+
+The two loops here take nearly all of the adaptive player's time, so they skip
+weak clues as early as they can.
 """
 
 from collections.abc import Sequence
@@ -14,12 +17,14 @@ from rps.adaptive.arrows import ARROWS, average, leanings, softmax
 
 
 class Evidence:
-    """One clue's record. Its weight is about agreement / exposure.
+    """How well one clue has predicted the opponent's moves.
 
-    `agreement` sums the turns from the clue to the move that came: they pile
-    up if the clue is any use, and cancel if not. `exposure` sums how boldly
-    the clue spoke. |agreement|**2 / exposure is the clue's merit, which is
-    about 1 by luck alone.
+    `agreement` is the sum of the rotations from the clue to the actual move.
+    They add up if the clue is useful, and cancel out if it is not. `exposure`
+    is the sum of the clue's squared lengths.
+
+    The clue's best weight is roughly agreement / exposure. Its merit is
+    |agreement|**2 / exposure, which is about 1 for a useless clue.
     """
 
     def __init__(self, agreement: complex = 0j) -> None:
@@ -29,80 +34,90 @@ class Evidence:
 
 
 class Leader:
-    """Follows the clues with the most merit lately, each judged alone.
+    """A mixer that follows the clues that have done best recently.
 
-    It is quick to spot one good clue, but cannot combine two. The more
-    `keenness`, the more it favours the very best over the runners-up.
+    It judges each clue separately, so it finds one good clue quickly, but
+    cannot combine two partly useful clues. A higher `sharpness` gives more of
+    the weight to the very best clue.
     """
 
-    CAUTION = 1.5  # extra exposure, so that one lucky guess does not lead
+    # This is added to each exposure, so that one lucky guess cannot put a clue
+    # in the lead.
+    PRIOR_STRENGTH = 1.5
 
-    def __init__(self, size: int, memory: float, keenness: float) -> None:
-        self.memory, self.keenness = memory, keenness
+    def __init__(self, size: int, memory: float, sharpness: float) -> None:
+        self.memory, self.sharpness = memory, sharpness
         self.records = [Evidence() for _ in range(size)]
-        self.pulls: dict[int, complex] = {}
+        self.contributions: dict[int, complex] = {}
 
     def update(self, move: complex, clues: list[complex]) -> complex:
-        """Learn that `move` followed the last clues; forecast from these."""
-        memory, caution = self.memory, self.CAUTION
+        """Learn from the opponent's `move`, and forecast from new `clues`."""
+        memory, prior_strength = self.memory, self.PRIOR_STRENGTH
         guesses, scores = {}, []
-        for place, record in enumerate(self.records):
-            turn = move * record.clue.conjugate()
-            boldness = abs(turn)
-            record.agreement = record.agreement * memory + turn
-            record.exposure = record.exposure * memory + boldness * boldness
-            record.clue = clue = clues[place]
+        for index, record in enumerate(self.records):
+            rotation = move * record.clue.conjugate()
+            strength = abs(rotation)
+            record.agreement = record.agreement * memory + rotation
+            record.exposure = record.exposure * memory + strength * strength
+            record.clue = clue = clues[index]
 
-            exposure, size = record.exposure + caution, abs(record.agreement)
+            exposure = record.exposure + prior_strength
+            size = abs(record.agreement)
             merit = size * size / exposure
             if merit > 1.0:
-                guesses[place] = clue * record.agreement / exposure
-                scores.append(merit * self.keenness)
-        says = softmax([*scores, 0.0])  # the last is for making no guess
-        self.pulls = {place: guesses[place] * say
-                      for place, say in zip(guesses, says)}
-        return sum(self.pulls.values())
+                guesses[index] = clue * record.agreement / exposure
+                scores.append(merit * self.sharpness)
+        # The extra score of 0 gives some weight to making no guess at all.
+        shares = softmax([*scores, 0.0])
+        self.contributions = {index: guesses[index] * share
+                              for index, share in zip(guesses, shares)}
+        return sum(self.contributions.values())
 
 
 class Blend:
-    """Adds clues up, each weighted by what it knows that the rest do not.
+    """A mixer that adds the clues up, using online logistic regression.
 
-    This is online logistic regression. It starts from `weights`, and the more
-    `caution`, the more slowly it leaves them. A clue is muted until its merit
-    passes `doubt`, or the noise of many useless clues would drown the rest.
+    It starts from `weights`, and a higher `prior_strength` makes them change
+    more slowly. A clue is ignored until its merit is above `min_merit`,
+    because otherwise the many useless clues would add too much noise.
     """
 
     MEMORY = 0.9994
 
-    def __init__(self, weights: Sequence[complex], caution: float,
-                 doubt: float) -> None:
-        self.caution, self.doubt = caution, doubt
-        self.records = [Evidence(weight * caution) for weight in weights]
+    def __init__(self, weights: Sequence[complex], prior_strength: float,
+                 min_merit: float) -> None:
+        self.prior_strength, self.min_merit = prior_strength, min_merit
+        self.records = [Evidence(weight * prior_strength)
+                        for weight in weights]
         self.forecast = 0j
-        self.pulls: dict[int, complex] = {}
+        self.contributions: dict[int, complex] = {}
 
     def update(self, move: complex, clues: list[complex]) -> complex:
-        """Learn that `move` followed the last clues; forecast from these."""
-        memory, caution, doubt = self.MEMORY, self.caution, self.doubt
-        surprise = move - self.forecast
+        """Learn from the opponent's `move`, and forecast from new `clues`."""
+        memory, min_merit = self.MEMORY, self.min_merit
+        prior_strength = self.prior_strength
+        error = move - self.forecast
         uncertainty = 0.8 * (1 - abs(self.forecast) ** 2)
-        self.pulls = {}
-        for place, record in enumerate(self.records):
-            boldness = abs(record.clue)
-            exposed = uncertainty * boldness * boldness
-            turn = surprise * record.clue.conjugate()
-            if record.weight:  # it also earns its own part of the forecast
-                turn += record.weight * exposed
-            record.agreement = record.agreement * memory + turn
+        self.contributions = {}
+        for index, record in enumerate(self.records):
+            strength = abs(record.clue)
+            exposed = uncertainty * strength * strength
+            rotation = error * record.clue.conjugate()
+            # The error excludes what this clue already predicted, so add that
+            # part back.
+            if record.weight:
+                rotation += record.weight * exposed
+            record.agreement = record.agreement * memory + rotation
             record.exposure = record.exposure * memory + exposed
-            record.clue, record.weight = clues[place], 0j
+            record.clue, record.weight = clues[index], 0j
 
-            exposure, size = record.exposure + caution, abs(record.agreement)
+            exposure = record.exposure + prior_strength
+            size = abs(record.agreement)
             merit = size * size / exposure
-            if merit > doubt:
-                belief = 1.0 - doubt / merit
+            if merit > min_merit:
+                belief = 1.0 - min_merit / merit
                 record.weight = record.agreement * (belief / exposure)
-                self.pulls[place] = record.weight * record.clue
-        total = sum(self.pulls.values())
+                self.contributions[index] = record.weight * record.clue
+        total = sum(self.contributions.values())
         self.forecast = average(ARROWS, softmax(leanings(total)))
         return self.forecast

@@ -1,8 +1,9 @@
-"""What people tend to do, for the rounds before we know this person.
+"""A model of typical people, which helps in the first rounds of a game.
 
-people.json is fitted, by tests/benchmarks/fit_people.py, to games collected by
-Erik Brockbank and Edward Vul, "Repeated rock, paper, scissors play reveals
-limits in adaptive sequential behavior", Cognitive Psychology 151 (2024), CC0.
+tests/benchmarks/fit_people.py trains the weights in people.json. The games
+were collected by Erik Brockbank and Edward Vul, "Repeated rock, paper,
+scissors play reveals limits in adaptive sequential behavior", Cognitive
+Psychology 151 (2024), CC0.
 """
 
 import os
@@ -13,23 +14,24 @@ from typing import TypedDict
 from rps.adaptive.history import History
 from rps.adaptive.predictors import FAST, FOREVER, Echo, Predictor, Tally
 
-Matrix = list[list[float]]  # each row ends with a constant to add
+Matrix = list[list[float]]  # the last entry of each row is its bias
 
-# Not pathlib, whose import would delay the first prompt.
+# This uses os.path, because importing pathlib would slow down start-up.
 WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "people.json")
 
 
 class Weights(TypedDict):
-    """What the network was taught. Each gate has a row for each unit."""
+    """The trained weights of the network."""
 
-    # For each symbol that can be heard: what it adds to the gates' rows.
+    # For each possible input, the values that it adds to the gates.
     symbols: Matrix
-    gates: Matrix  # the rows that recall, then that keep, then that propose
+    # The rows of the reset gate, then the update gate, then the new values.
+    gates: Matrix
     outputs: Matrix
 
 
 class Layer:
-    """Adds up some values several times, with a row of weights each time."""
+    """A linear layer, which multiplies its inputs by a matrix of weights."""
 
     def __init__(self, matrix: Matrix) -> None:
         self.rows = [(tuple(row), hypot(*row) ** 2) for row in matrix]
@@ -37,17 +39,18 @@ class Layer:
     def sums(self, values: list[float]) -> list[float]:
         point = (*values, 1.0)
         square = hypot(*point) ** 2
-        # This is sum(a * b for a, b in zip(row, point)), by the law of
-        # cosines, which is several times faster because dist() loops in C.
+        # This computes each row's dot product with `point`, using the law of
+        # cosines. It is several times faster than sum(), because dist() loops
+        # in C.
         return [(row_square + square - dist(row, point) ** 2) / 2
                 for row, row_square in self.rows]
 
 
 class Network:
-    """Hears one symbol a round, and answers with a list of numbers.
+    """A small recurrent neural network: a gated recurrent unit, or GRU.
 
-    It is a small recurrent neural network: a gated recurrent unit, or GRU. Its
-    whole memory is a short list of numbers, partly overwritten each round.
+    Its input is one number for each round, which encodes both moves. Its
+    memory is `units`, a short list that is partly overwritten each round.
     """
 
     def __init__(self, weights: Weights) -> None:
@@ -57,45 +60,48 @@ class Network:
         self.units = [0.0] * (len(weights["gates"]) // 3)
 
     def update(self, symbol: int) -> list[float]:
-        heard, known = self.symbols[symbol], self.gates.sums(self.units)
+        from_input = self.symbols[symbol]
+        from_state = self.gates.sums(self.units)
         size = len(self.units)
         for unit, old in enumerate(self.units):
             second, third = unit + size, unit + 2 * size
-            recall = sigmoid(heard[unit] + known[unit])
-            keep = sigmoid(heard[second] + known[second])
-            proposal = tanh(heard[third] + recall * known[third])
-            self.units[unit] = keep * old + (1 - keep) * proposal
+            reset = sigmoid(from_input[unit] + from_state[unit])
+            update = sigmoid(from_input[second] + from_state[second])
+            proposal = tanh(from_input[third] + reset * from_state[third])
+            self.units[unit] = update * old + (1 - update) * proposal
         return self.outputs.sums(self.units)
 
 
 def sigmoid(number: float) -> float:
-    """Squash any number into a share, between 0 and 1."""
+    """Map any number to a value between 0 and 1."""
     return 0.5 + 0.5 * tanh(0.5 * number)
 
 
 class Habits:
-    """The few clues that tell most about a person's next move."""
+    """The few predictors that work best on people."""
 
     def __init__(self) -> None:
         self.of_them: list[Predictor] = [
-            Tally(FAST, "result", origin="own"),  # meet a result as before
-            Tally(FAST, "shift", origin="own"),  # chain shifts as before
-            Tally(FOREVER, "own", 2),  # repeat runs of three moves
-            Tally(FOREVER, "both", 2),  # follow two rounds as before
-            Echo("own", 20),  # repeat longer runs
+            Tally(FAST, "result", origin="own"),  # reactions to a result
+            Tally(FAST, "shift", origin="own"),  # sequences of switches
+            Tally(FOREVER, "own", 2),  # runs of three moves
+            Tally(FOREVER, "both", 2),  # reactions to two rounds
+            Echo("own", 20),  # longer runs of moves
         ]
-        self.of_us = Tally(FAST, origin="own")  # answer our recent shifts
+        # The person may be reacting to how our own moves have been changing.
+        self.of_us = Tally(FAST, origin="own")
 
     def clues(self, theirs: History, ours: History) -> list[complex]:
-        # The last clue is always 1, so its weight is a guess in itself.
+        # The last clue is the constant 1, which lets the network make a guess
+        # directly through its weight.
         return [*(predictor.update(theirs) for predictor in self.of_them),
                 self.of_us.update(ours), 1]
 
 
 class People:
-    """Weighs each habit as it would deserve for people in general.
+    """Weights each of the Habits by how well it predicts typical people.
 
-    A network follows the game, and gives new weights after every round.
+    A trained network follows the game, and sets new weights every round.
     """
 
     def __init__(self, weights: Weights) -> None:
@@ -111,7 +117,8 @@ class People:
 
 @cache
 def fitted_weights() -> Weights:
-    import json  # here, because the first prompt does not need it
+    # Import lazily, to keep start-up fast.
+    import json
 
     with open(WEIGHTS_FILE, "rb") as file:
         weights: Weights = json.load(file)

@@ -1,4 +1,4 @@
-"""AdaptivePlayer: beat the forecast move, for as long as that pays."""
+"""AdaptivePlayer, which forecasts its opponent's move and beats it."""
 
 from functools import cached_property, lru_cache
 
@@ -11,17 +11,20 @@ from rps.solver import best_mix
 
 __all__ = ["AdaptivePlayer"]
 
-# For StopLoss, which notices when someone is reading the forecast.
-STAKE = 14.0  # the credit to begin with
-INCOME = 0.005  # a round, so that no alarm lasts for ever
-CEILING = 40.0  # winnings above this are banked, and cannot be lost again
-RESERVE = 5.0  # the last of the credit, risked only on advice in good form
+# The settings of StopLoss, all measured in wins.
+STAKE = 14.0
+# A little credit is added each round, so that random play eventually ends.
+INCOME = 0.005
+CEILING = 40.0  # Winnings beyond this cannot be risked again.
+# The last of the credit is risked only if the forecasts have been winning.
+RESERVE = 5.0
 
-_safe_mix = lru_cache(8)(best_mix)  # which is slow, in a game of many moves
+# Finding the best mix is slow in a game with many moves.
+_safe_mix = lru_cache(8)(best_mix)
 
 
 class AdaptivePlayer(Player):
-    """Learns its opponent's patterns, and plays at random if it is read.
+    """Learns its opponent's patterns, but plays at random if it is losing.
 
     >>> player = AdaptivePlayer()
     >>> for _ in range(5):
@@ -30,16 +33,17 @@ class AdaptivePlayer(Player):
     'paper'
     """
 
-    # These only feed explain(): a move, and whether it was advised.
-    _pending: tuple[str, bool] | None = None  # for the round under way
-    _explained: tuple[str, bool] | None = None  # for the last, if we played it
+    # For explain(), these hold a move and whether it came from the forecast.
+    # `_pending` is for the current round, and `_explained` is for the last.
+    _pending: tuple[str, bool] | None = None
+    _explained: tuple[str, bool] | None = None
     _has_learned = False
 
     def move(self) -> str:
-        advice = self._mind.advice
+        advice = self._model.advice
         if advice is not None and self._stop_loss.allows():
             self._pending = advice, True
-        elif isinstance(self._mind, CircleMind):
+        elif isinstance(self._model, CircleMind):
             self._pending = self.rng.choice(self.rulebook.moves), False
         else:
             mix = _safe_mix(self.rulebook)
@@ -48,43 +52,45 @@ class AdaptivePlayer(Player):
 
     def learn(self, my_move: str, their_move: str) -> None:
         pending, self._pending = self._pending, None
-        # Somebody else may have chosen what was played.
+        # This player may not have chosen `my_move`, for example when it is
+        # learning from a saved game.
         self._explained = (pending if pending and pending[0] == my_move
                            else None)
-        # So judge the advice, and not my_move.
-        if (advice := self._mind.advice) is not None:
+        # Score the move that the model advised, whether or not it was played.
+        if (advice := self._model.advice) is not None:
             self._stop_loss.settle(self.rulebook.beats(advice, their_move)
                                    - self.rulebook.beats(their_move, advice))
-        self._mind.learn(my_move, their_move)
+        self._model.learn(my_move, their_move)
         self._has_learned = True
 
     def forecast(self) -> dict[str, float]:
-        """Return the chance of each move being the opponent's next."""
-        return self._mind.forecast()
+        """Return the probability of each move being the opponent's next."""
+        return self._model.forecast()
 
     def explain(self) -> str:
-        """Tell the opponent why we moved as we did in the last round."""
+        """Return the reason for this player's move in the last round."""
         if not self._has_learned:
             return "I have not moved yet. Play a round, and ask me again."
         if self._explained is None:
             return ("I did not choose the last move: I was only told of that "
                     "round.")
-        return self._mind.explain(*self._explained)
+        return self._model.explain(*self._explained)
 
     @property
-    def _mind(self) -> CircleMind | GeneralMind:
-        """The one for the game that it is now playing."""
+    def _model(self) -> CircleMind | GeneralMind:
+        """The model for the current rules, which is created on first use."""
         rulebook = self.rulebook
-        if rulebook not in self._minds:
+        if rulebook not in self._models:
             circle = circle_of(rulebook)
-            self._minds[rulebook] = (CircleMind(circle, fitted_weights())
-                                     if circle else GeneralMind(rulebook))
-        return self._minds[rulebook]
+            self._models[rulebook] = (CircleMind(circle, fitted_weights())
+                                      if circle else GeneralMind(rulebook))
+        return self._models[rulebook]
 
-    # Made on first use, so that a subclass need not call super().__init__().
+    # These are created on first use, so that a subclass does not have to call
+    # super().__init__().
 
     @cached_property
-    def _minds(self) -> dict[Rulebook, CircleMind | GeneralMind]:
+    def _models(self) -> dict[Rulebook, CircleMind | GeneralMind]:
         return {}
 
     @cached_property
@@ -93,26 +99,30 @@ class AdaptivePlayer(Player):
 
 
 class StopLoss:
-    """Makes the advice pay for its losses out of a small credit.
+    """Limits how much the player can lose by following its forecasts.
 
-    Without credit we play the best mix, which on average loses to nobody.
-    So no opponent can expect to win more than the stake, the income and one
-    last round, not even one that has read this file.
+    Each loss uses up credit, and each win restores it. Without credit, the
+    player chooses at random in a way that no opponent can exploit. So even an
+    opponent who knows this code can expect to win only the starting credit,
+    the credit added each round, and one more round.
     """
 
     def __init__(self) -> None:
         self.credit = STAKE
-        self.form = 0.0  # what the advice won lately, followed or not
+        # What the advised moves have won recently, even if they were not
+        # played.
+        self.recent_gain = 0.0
 
     def allows(self) -> bool:
-        """Say whether to follow the advice this round."""
-        # Form can be faked, by losing to advice that we are not following.
-        # It may therefore unlock credit, but never adds to it.
-        return self.credit > 0 and self.credit + self.form > RESERVE
+        """Return True if the player may follow its forecast this round."""
+        # An opponent could inflate `recent_gain` by losing to advice that is
+        # not being followed. So it can unlock the reserve, but is never added
+        # to the credit.
+        return self.credit > 0 and self.credit + self.recent_gain > RESERVE
 
     def settle(self, gain: int) -> None:
-        """Record that this round's advice won (1), drew (0) or lost (-1)."""
+        """Record whether the advised move won (1), drew (0) or lost (-1)."""
         if self.allows():
             self.credit += gain
         self.credit = min(self.credit + INCOME, CEILING)
-        self.form = 0.9 * self.form + gain
+        self.recent_gain = 0.9 * self.recent_gain + gain

@@ -1,8 +1,9 @@
-"""Many cheap guesses at a player's next move.
+"""Many simple guesses at a player's next move.
 
-Each predictor returns a clue: an arrow toward the move that it expects, from
-length 0 (no idea) to 1 (sure). None has to be good. The mixers find out which
-are, against this opponent.
+Each predictor returns a clue: a complex number that points towards the move
+that it expects (see arrows.py). The clue's length runs from 0 for no idea to 1
+for certain. A predictor does not have to be good, because the mixers find out
+which ones work against this opponent.
 """
 
 from typing import Protocol
@@ -10,29 +11,34 @@ from typing import Protocol
 from rps.adaptive.arrows import ARROWS
 from rps.adaptive.history import History, Pattern
 
-# Memories: the share of a tally that survives each time it is added to.
+# Values for a Tally's `memory`. The old count is multiplied by the memory
+# whenever a new move is counted.
 FOREVER, SLOW, FAST = 1.0, 0.93, 0.72
 
 
 class Predictor(Protocol):
-    pattern: Pattern  # what a person would count, to see what it sees
+    # The pattern to count when this predictor's guess is explained.
+    pattern: Pattern
 
     def update(self, history: History) -> complex:
-        """Take in the round just added to `history`, and guess the next."""
+        """Learn from the last round in `history`, and guess the next."""
 
 
 class Tally:
-    """Counts what the player did after the last `length` rounds of `track`.
+    """Expects whatever the player has usually done in the same situation.
 
-    Moves are counted as steps on from the last entry in the track `origin`.
-    From "own", for instance, rock then paper counts as paper then scissors.
+    The situation is the last `length` entries of `track` in the history. Each
+    move is measured relative to the previous entry in the track `origin`. For
+    example, with the origin "own", paper after rock counts as the same step as
+    scissors after paper.
     """
 
     def __init__(self, memory: float, track: str = "nothing", length: int = 1,
                  origin: str = "nothing") -> None:
         self.memory = memory
         self.track, self.length, self.origin = track, length, origin
-        self.pattern = Pattern(track, length * (track != "nothing"), origin)
+        self.pattern = Pattern(track, 0 if track == "nothing" else length,
+                               origin)
         self.tallies: dict[bytes, complex] = {}
         self.context = b""
         self.tally = 0j
@@ -45,12 +51,13 @@ class Tally:
         self.context = history[self.track][-self.length:]
         self.start = ARROWS[history[self.origin][-1]]
         self.tally = tally = self.tallies.get(self.context, 0j)
-        # One sighting makes a clue of length 0.45, and ten that agree, 0.9.
+        # One observation gives a clue of length 0.45, and ten that agree give
+        # 0.9.
         return self.start * tally / (abs(tally) + 1.2)
 
 
 class Window:
-    """Expects the player's commonest move of the last `length` rounds."""
+    """Expects the player's most common move in the last `length` rounds."""
 
     def __init__(self, length: int) -> None:
         self.length = length
@@ -63,20 +70,21 @@ class Window:
 
 
 class Echo:
-    """Expects the player to do what followed the last time it was like this.
+    """Expects the player to repeat what they did after the same rounds.
 
-    That is the latest of the longest matches, of up to `limit` rounds, for
-    the end of `track`.
+    It finds the longest earlier run that matches the end of `track`, up to
+    `limit` rounds. If several runs are equally long, it uses the latest.
     """
 
     def __init__(self, track: str, limit: int) -> None:
         self.track, self.limit = track, limit
         self.length = 0
-        self.pattern = Pattern(track, min(limit, 4))  # short enough to tell
+        # Explain at most four rounds, so that the sentence stays readable.
+        self.pattern = Pattern(track, min(limit, 4))
 
     def update(self, history: History) -> complex:
         track = history[self.track]
-        # A match can be at most one round longer than the one before it.
+        # This round's match can be at most one entry longer than last round's.
         self.length = min(self.length + 1, self.limit)
         while self.length:
             found = track.rfind(track[-self.length:], 0, -1)

@@ -98,12 +98,12 @@ class MindReader(Copy):
     """Beats the advice, whether or not the alarm has gone off."""
 
     def move(self) -> str:
-        return BEATEN_BY[self.twin._mind.advice or "rock"]
+        return BEATEN_BY[self.twin._model.advice or "rock"]
 
 
 class Baiter(Copy):
     """Beats the advice when it is followed, and flatters it when it is not."""
 
     def move(self) -> str:
-        winner = BEATEN_BY[self.twin._mind.advice or "rock"]
+        winner = BEATEN_BY[self.twin._model.advice or "rock"]
         return winner if self.twin._stop_loss.allows() else BEATEN_BY[winner]

@@ -64,7 +64,7 @@ def against_the_43(matches):
 
     def play(name, seed):
         player, bot = AdaptivePlayer(), pyspiel.make_roshambo_bot(1, name)
-        player._minds[CLASSIC] = GeneralMind(CLASSIC)
+        player._models[CLASSIC] = GeneralMind(CLASSIC)
         player.rng.seed(seed)
         state = rules.new_initial_state()
         while not state.is_terminal():

@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
 def replay(person: Person, weights: Weights, seed: int) -> list[Outcome]:
     player = AdaptivePlayer()
     player.rng.seed(seed)
-    player._minds[CLASSIC] = CircleMind(MOVES, weights)
+    player._models[CLASSIC] = CircleMind(MOVES, weights)
     outcomes = []
     for bot, move in person.rounds:
         forecast = player.forecast()
