@@ -1,8 +1,8 @@
-"""What a list of rounds shows. Read overview.py first.
+"""Statistics about a list of rounds. Read overview.py first.
 
-overview.py       the summary, the chart of the lead, and the records
-habits.py         a player's habits, in words
-known_habits.py   the habits that are looked for
-evidence.py       telling a habit from luck
-binomial.py           whether a score could be luck
+overview.py       the summary, the chart of the lead, and the table of results
+habits.py         describes a player's habits in words
+known_habits.py   the habits that are searched for
+evidence.py       decides which habits are unlikely to be luck
+binomial.py       tests whether a count or a score could be luck
 """

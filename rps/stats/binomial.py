@@ -1,17 +1,18 @@
-"""Whether a count could be luck, by exact binomial tests."""
+"""Exact binomial tests of whether a count could be luck."""
 
 from math import exp, lgamma, log
 
 from rps.support.text import counted
 
-USUAL_LUCK = 0.05  # what luck does more often than this is put down to luck
-RAREST_NAMED = 1_000_000
+# A result with at least this probability is treated as possible luck.
+SIGNIFICANCE_LEVEL = 0.05
+MAX_ODDS_SHOWN = 1_000_000
 
 
 def chance_of_luck(wins: int, losses: int) -> float:
-    """Return how often luck alone gives either side a lead this large.
+    """Return the probability that luck gives either side a lead this large.
 
-    This is the two-sided sign test. Draws say nothing of who is better.
+    This is the two-sided sign test. It ignores draws.
 
     >>> round(chance_of_luck(8, 2), 4)
     0.1094
@@ -20,12 +21,12 @@ def chance_of_luck(wins: int, losses: int) -> float:
 
 
 def could_be_luck(wins: int, losses: int) -> bool:
-    """Say whether a score is too close to show who is better."""
-    return chance_of_luck(wins, losses) >= USUAL_LUCK
+    """Return True if a score is too close to show who is better."""
+    return chance_of_luck(wins, losses) >= SIGNIFICANCE_LEVEL
 
 
 def describe_luck(wins: int, losses: int) -> str:
-    """Say, in a sentence or two, whether a score could be luck."""
+    """Return a sentence that says whether a score could be luck."""
     score = f"{counted(wins, 'win')} to {counted(losses, 'loss', 'losses')}"
     chance = chance_of_luck(wins, losses)
     if chance > 0.5:
@@ -33,19 +34,28 @@ def describe_luck(wins: int, losses: int) -> str:
     if could_be_luck(wins, losses):
         return (f"{score} could be luck: {chance:.0%} of games between equal "
                 "players are at least that one-sided.")
-    often = ("less than 1 game in a million" if chance * RAREST_NAMED < 1 else
-             f"only about 1 game in {float(f'{1 / chance:.2g}'):,.0f}")
+    if chance * MAX_ODDS_SHOWN < 1:
+        often = "less than 1 game in a million"
+    else:
+        odds = float(f"{1 / chance:.2g}")  # two significant figures
+        often = f"only about 1 game in {odds:,.0f}"
     return (f"{score} is unlikely to be luck: between equal players, {often} "
             "is that one-sided.")
 
 
 def surprise(hits: int, tries: int, chance: float) -> float:
-    """Return -log of the probability of `hits` or more by luck alone."""
+    """Return -log(p), where p is the probability of at least `hits`.
+
+    Each of the `tries` succeeds with probability `chance`. Return 0 if `hits`
+    is no more than the expected number.
+    """
     if hits <= tries * chance:
         return 0.0
     exactly = (lgamma(tries + 1) - lgamma(hits + 1) - lgamma(tries - hits + 1)
                + hits * log(chance) + (tries - hits) * log(1 - chance))
-    term = or_more = 1.0  # relative to exactly `hits`, so nothing underflows
+    # Each term is relative to the probability of exactly `hits`, which avoids
+    # underflow.
+    term = or_more = 1.0
     for more in range(hits, tries):
         term *= (tries - more) / (more + 1) * chance / (1 - chance)
         or_more += term

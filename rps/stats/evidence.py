@@ -1,4 +1,4 @@
-"""Telling a habit from luck."""
+"""Deciding which of a player's apparent habits are unlikely to be luck."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,12 +10,12 @@ from rps.rules import MOVES
 from rps.stats.binomial import surprise
 from rps.stats.known_habits import HABITS, LONGEST_PATTERN, Habit, Situation
 
-MOST_HABITS = 3
-# The share of random players who may be told of a habit. Every habit in the
-# catalogue is a chance to be wrong, so they divide it (Bonferroni).
-FALSE_ALARMS = 0.05
-ENOUGH_SURPRISE = log(len(HABITS) / FALSE_ALARMS)
-# Of two habits that fit about equally well, the simpler is named.
+MAX_HABITS = 3
+# The fraction of random players who may wrongly be told that they have a
+# habit. It is divided among all the habits tested (Bonferroni's correction).
+FALSE_ALARM_RATE = 0.05
+MIN_SURPRISE = log(len(HABITS) / FALSE_ALARM_RATE)
+# A simpler habit is preferred if its score is within this much of the best.
 SIMPLER_MARGIN = 1.2
 
 Played = Counter[tuple[Situation, int]]
@@ -23,7 +23,7 @@ Expected = dict[Situation, list[float]]  # the probability of each move
 
 
 class Finding(NamedTuple):
-    """A habit, kept on `kept` of its `chances` occasions."""
+    """A habit, which the player followed `kept` times out of `chances`."""
 
     habit: Habit
     kept: int
@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 
 def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
-    """Return the strongest habits in `mine`, no two saying the same."""
+    """Return the strongest habits in the moves `mine`, without overlaps."""
     played = _tally(mine, theirs)
     expected = {situation: [1 / 3] * 3 for situation, _ in played}
     found: list[Finding] = []
@@ -42,9 +42,9 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
         return surprise(finding.kept, finding.chances, chance)
 
     candidates = [_count(habit, played) for habit in HABITS]
-    while len(found) < MOST_HABITS:
+    while len(found) < MAX_HABITS:
         scores = {finding: score for finding in candidates
-                  if (score := score_of(finding)) >= ENOUGH_SURPRISE}
+                  if (score := score_of(finding)) >= MIN_SURPRISE}
         if not scores:
             break
         candidates = list(scores)
@@ -52,14 +52,15 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
                     >= max(scores.values()) - SIMPLER_MARGIN)
         found.append(best)
         candidates.remove(best)
-        # The next habit must surprise someone who knows this one.
+        # Allow for this habit, so that the next one found is not just the same
+        # habit in different words.
         _expect(best, _chance(best, played, expected), expected)
     return found
 
 
 def likeliest_habit(mine: Sequence[str],
                     theirs: Sequence[str]) -> Finding | None:
-    """Return the habit that luck explains least well, however weak."""
+    """Return the habit that is least likely to be luck, even if it is weak."""
     played = _tally(mine, theirs)
     findings = [_count(habit, played) for habit in HABITS]
     scores = {finding: score for finding in findings if (score := surprise(
@@ -73,7 +74,7 @@ def _tally(mine: Sequence[str], theirs: Sequence[str]) -> Played:
     their_last = chain([None], map(MOVES.index, theirs))
     earlier = [chain([None] * ago, my)
                for ago in range(LONGEST_PATTERN, 0, -1)]
-    # Counted as plain tuples first, which is far quicker for a long game.
+    # Count plain tuples first, which is much faster for a long game.
     rows = Counter(zip(my, their_last, *earlier))
     return Counter({
         (Situation(tuple(each for each in past if each is not None), last),
@@ -85,12 +86,16 @@ def _count(habit: Habit, played: Played) -> Finding:
     for (situation, move), times in played.items():
         if allowed := habit.allows(situation):
             chances += times
-            kept += times * (move in allowed)
+            if move in allowed:
+                kept += times
     return Finding(habit, kept, chances)
 
 
 def _chance(finding: Finding, played: Played, expected: Expected) -> float:
-    """Return how often a habit should be kept, going by `expected`."""
+    """Return the probability of following a habit, given `expected`.
+
+    `expected` has the probability of each move in each situation.
+    """
     kept = sum(times * expected[situation][move]
                for (situation, _), times in played.items()
                for move in finding.habit.allows(situation))
@@ -98,7 +103,11 @@ def _chance(finding: Finding, played: Played, expected: Expected) -> float:
 
 
 def _expect(finding: Finding, chance: float, expected: Expected) -> None:
-    """Raise the odds of a habit's moves from `chance` to what was seen."""
+    """Adjust the probabilities in `expected` to account for a habit.
+
+    The habit's moves are raised from the probability `chance` to the rate at
+    which they were really played.
+    """
     habit, kept, chances = finding
     boost = (kept + 0.5) / (chances - kept + 0.5) * (1 - chance) / chance
     for situation, weights in expected.items():

@@ -1,4 +1,4 @@
-"""What is predictable in a record of rounds, in plain words."""
+"""Describing in words how a player is predictable."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,9 @@ from rps.summary import OTHER_SEAT
 from rps.support.text import USUAL_COLUMNS, counted
 
 FEWEST_ROUNDS = 10
-LONGEST_BAR, BAR_LABEL = 40, 16  # columns
-# A habit's strength runs from 0, as chance would have it, to 1, always kept.
+MAX_BAR_COLUMNS, LABEL_COLUMNS = 40, 16
+# A habit's strength is 0 if it is followed only as often as luck would give,
+# and 1 if it is always followed.
 SLIGHT, STRONG = 0.2, 0.5
 NO_HABIT = "No habit found: none of the usual ones stands out."
 
@@ -18,9 +19,9 @@ NO_HABIT = "No habit found: none of the usual ones stands out."
 def describe_habits(rounds: Sequence[Round], seat: int,
                     rulebook: Rulebook = CLASSIC,
                     width: int = USUAL_COLUMNS) -> str:
-    """Show the move mix, habits and luck of the player in `seat`.
+    """Describe how often a player uses each move, and any habits.
 
-    The bars fit in `width` columns.
+    `seat` is 1 or 2, for player 1 or 2. The bar chart fits in `width` columns.
     """
     if len(rounds) < FEWEST_ROUNDS and rulebook.has_rules_of(CLASSIC):
         return (f"Too few rounds to tell: {len(rounds)} played, and it takes "
@@ -40,7 +41,7 @@ def describe_habits(rounds: Sequence[Round], seat: int,
 
 
 def habits_in_brief(rounds: Sequence[Round]) -> list[str]:
-    """Give each of player 1's habits as one sentence, with its count."""
+    """Return one sentence for each of player 1's habits."""
     findings = find_habits([round_.move1 for round_ in rounds],
                            [round_.move2 for round_ in rounds])
     return [f"{_claim(finding)}: {finding.kept} of {finding.chances} times."
@@ -52,7 +53,7 @@ def _mix(mine: list[str], moves: Sequence[str], width: int) -> list[str]:
     room = max(9, *(len(move) + 1 for move in moves))
     for move in moves:
         share = mine.count(move) / len(mine)
-        bar = "#" * round(share * min(LONGEST_BAR, width - BAR_LABEL))
+        bar = "#" * round(share * min(MAX_BAR_COLUMNS, width - LABEL_COLUMNS))
         lines.append(f"  {move:<{room}}{share:>4.0%} {bar}".rstrip())
     return lines
 
@@ -75,7 +76,7 @@ def _habits(mine: list[str], theirs: list[str], is_beaten: bool) -> list[str]:
 
 
 def _claim(finding: Finding) -> str:
-    """Name a habit, in words no stronger than it is."""
+    """Describe a habit, in milder words if the habit is weak."""
     habit, kept, chances = finding
     seen, by_chance = kept / chances, habit.in_three / 3
     strength = (seen - by_chance) / (1 - by_chance)
@@ -91,7 +92,7 @@ def _evidence(finding: Finding) -> str:
 
 
 def how_often(finding: Finding) -> str:
-    """Set a habit's count against what luck would give."""
+    """Return a phrase that compares a habit's count with pure luck."""
     habit, kept, chances = finding
     return (f"{kept:,} of {chances:,} times, where luck would give about "
             f"{chances * habit.in_three / 3:,.0f}")

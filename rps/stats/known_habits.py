@@ -1,7 +1,7 @@
-"""The habits that are looked for.
+"""The list of habits that are searched for.
 
-Moves are numbers here: 0 rock, 1 paper, 2 scissors. So move + 1 beats move,
-and move + 2 loses to it, counting round in threes.
+Moves are numbers here: 0 for rock, 1 for paper and 2 for scissors. Modulo 3,
+move + 1 beats move, and move + 2 loses to it.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,45 +13,52 @@ LONGEST_PATTERN = 6
 
 
 class Situation(NamedTuple):
-    """What a person has just seen."""
+    """The recent rounds, as a person sees them before choosing a move."""
 
-    mine: tuple[int, ...]  # their latest moves, the last of them last
-    theirs: int | None  # the opponent's last; None in the first round
+    mine: tuple[int, ...]  # the person's recent moves, oldest first
+    theirs: int | None  # the opponent's last move, or None in round 1
 
     @property
     def result(self) -> str | None:
-        """How the last round went for the person."""
+        """The last round's result for the person, or None in round 1."""
         if self.theirs is None:
             return None
         return RESULTS[(self.mine[-1] - self.theirs) % 3]
 
 
-Pointer = Callable[[Situation], int | None]
+MoveRule = Callable[[Situation], int | None]
 
 
 class Habit(NamedTuple):
     """A move that a person plays, or avoids, in certain situations."""
 
-    claim: str
-    reply: str
-    points_to: Pointer  # that move, or None where the habit does not apply
+    claim: str  # the sentence that describes the habit
+    reply: str  # how an opponent could exploit it
+    # Returns the move that is played or avoided, or None if the habit does not
+    # apply.
+    move_for: MoveRule
     avoids: bool = False
-    modest_claim: str = ""  # for when it is weak, if `claim` would overstate
+    # A milder sentence, which is used if the habit is weak.
+    modest_claim: str = ""
 
     @property
     def in_three(self) -> int:
-        """How many of the three moves keep the habit."""
+        """How many of the three moves count as following this habit."""
         return 2 if self.avoids else 1
 
     def allows(self, situation: Situation) -> set[int]:
-        """Return the moves that keep the habit; none if it does not apply."""
-        move = self.points_to(situation)
+        """Return the moves that follow this habit in `situation`.
+
+        The set is empty if the habit does not apply there.
+        """
+        move = self.move_for(situation)
         if move is None:
             return set()
         return {0, 1, 2} - {move % 3} if self.avoids else {move % 3}
 
 
-# Each is indexed by a step: 0 the same move, 1 what beats it, 2 what it beats.
+# These phrases are indexed by the step from an earlier move: 0 for the same
+# move, 1 for the move that beats it, and 2 for the move that it beats.
 FROM_MINE = ("repeat your last move",
              "switch to what beats your last move, as from rock to paper",
              "switch to what your last move beats, as from rock to scissors")
@@ -64,27 +71,28 @@ REPLY_TO_MINE = ("copy your last move", "play what beats your last move",
                  "play what your last move beats")
 REPLY_TO_THEIRS = ("repeat its last move", "play what beats its own last move",
                    "play what its own last move beats")
-RESULTS = ("draw", "win", "loss")  # by the step from their move to mine
+# Indexed by (my move - their move) % 3.
+RESULTS = ("draw", "win", "loss")
 
 
-def _fixed(move: int, result: str | None = None) -> Pointer:
+def _fixed(move: int, result: str | None = None) -> MoveRule:
     return lambda seen: move if not result or seen.result == result else None
 
 
-def _following(last: int, move: int) -> Pointer:
+def _following(last: int, move: int) -> MoveRule:
     return lambda seen: move if seen.mine[-1:] == (last,) else None
 
 
-def _from_theirs(step: int) -> Pointer:
+def _from_theirs(step: int) -> MoveRule:
     return lambda seen: None if seen.theirs is None else seen.theirs + step
 
 
-def _from_mine(step: int, result: str | None = None) -> Pointer:
+def _from_mine(step: int, result: str | None = None) -> MoveRule:
     return lambda seen: (seen.mine[-1] + step if seen.mine and (
         not result or seen.result == result) else None)
 
 
-def _earlier(rounds: int) -> Pointer:
+def _earlier(rounds: int) -> MoveRule:
     return lambda seen: (seen.mine[-rounds] if len(seen.mine) >= rounds
                          else None)
 
@@ -105,10 +113,10 @@ def _onward(seen: Situation) -> int | None:
 
 
 def _catalogue() -> Iterator[Habit]:
-    """List the habits, simplest first.
+    """Yield every habit, with the simplest first.
 
-    The reply to a move is one step on. The reply to its absence is two steps
-    on: the move that only it can beat.
+    To beat someone who plays a move, play move + 1. To beat someone who avoids
+    a move, play move + 2, which loses only to the avoided move.
     """
     for move, name in enumerate(MOVES):
         yield Habit(f"Your favourite move is {name}",

@@ -1,4 +1,4 @@
-"""All that a record of rounds shows, as text."""
+"""The text that `rps stats` shows for a list of rounds."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,24 +10,25 @@ from rps.stats.habits import FEWEST_ROUNDS, describe_habits
 from rps.summary import Summary, summarize
 from rps.support.text import USUAL_COLUMNS, counted, one_line, width_of
 
-CHART_HEIGHT, CHART_WIDTH = 8, 60  # the most, in rows of bars and columns
+MAX_CHART_ROWS, MAX_CHART_COLUMNS = 8, 60
 UNNAMED = "(not named)"
 
 
 def describe_game(rounds: list[Round], opponents: Sequence[str] = (),
                   rulebook: Rulebook = CLASSIC,
                   width: int = USUAL_COLUMNS) -> str:
-    """Give player 1's summary, lead, habits and luck, in `width` columns.
+    """Return player 1's summary, chart and habits, as text.
 
-    `opponents` names who played each round, if that is known. Sentences are
-    left whole, for show() to fit to the screen.
+    `opponents` has the opponent's name for each round, if that is known. The
+    charts fit in `width` columns. Sentences are not wrapped, because show()
+    does that.
     """
     if not rounds:
         return "No rounds have been played yet."
     summary = summarize(rounds, seat=1)
     parts = [str(summary), lead_chart(rounds, width),
              describe_habits(rounds, 1, rulebook, width)]
-    if len(rounds) < FEWEST_ROUNDS:  # too few for habits
+    if len(rounds) < FEWEST_ROUNDS:
         parts[-1] = describe_luck(summary.wins, summary.losses)
     if any(opponents):
         parts.append(describe_records(rounds, opponents))
@@ -35,7 +36,7 @@ def describe_game(rounds: list[Round], opponents: Sequence[str] = (),
 
 
 def running_lead(rounds: Sequence[Round]) -> list[int]:
-    """Return player 1's wins less losses, after each round."""
+    """Return player 1's wins minus losses, after each round."""
     step = {1: 1, 2: -1, None: 0}
     return list(accumulate(step[round_.winner] for round_ in rounds))
 
@@ -47,12 +48,12 @@ def sampled(leads: Sequence[int], count: int) -> list[int]:
 
 
 def lead_chart(rounds: Sequence[Round], width: int) -> str:
-    """Draw player 1's lead over time, as bars above or below a level line."""
+    """Draw a bar chart of player 1's lead over time."""
     leads = running_lead(rounds)
-    margin = len(f"{len(rounds):+,}")  # room for any lead
-    count = max(1, min(len(leads), CHART_WIDTH, width - margin - 2))
+    margin = len(f"{len(rounds):+,}")  # the width of the largest possible lead
+    count = max(1, min(len(leads), MAX_CHART_COLUMNS, width - margin - 2))
     top, bottom = max(chain([0], leads)), min(chain([0], leads))
-    per_row = max(1, (top - bottom) / CHART_HEIGHT)
+    per_row = max(1, (top - bottom) / MAX_CHART_ROWS)
     heights = [round(lead / per_row) for lead in sampled(leads, count)]
     highest, lowest = max(0, *heights), min(0, *heights)
     labels = {highest: f"{top:+,}", lowest: f"{bottom:+,}", 0: "0"}
@@ -66,7 +67,7 @@ def lead_chart(rounds: Sequence[Round], width: int) -> str:
 
 def records(rounds: Sequence[Round],
             opponents: Sequence[str]) -> dict[str, Summary]:
-    """Return player 1's totals against each opponent, in order of meeting."""
+    """Return player 1's totals against each opponent."""
     against = defaultdict(list)
     for opponent, round_ in zip(opponents, rounds):
         against[opponent].append(round_)
@@ -75,10 +76,11 @@ def records(rounds: Sequence[Round],
 
 
 def describe_records(rounds: Sequence[Round], opponents: Sequence[str]) -> str:
-    """Set out those totals as a table."""
+    """Return a table of player 1's totals against each opponent."""
     rows = [(one_line(opponent) or UNNAMED, summary)
             for opponent, summary in records(rounds, opponents).items()]
-    # A long name moves its own numbers along, and no others.
+    # Limit the name column's width, so that one long name does not widen every
+    # row.
     room = min(max([len("Opponent"), *(width_of(name) for name, _ in rows)]),
                18)
     lines = [f"{'Opponent':<{room}}  Wins Losses  Draws"]

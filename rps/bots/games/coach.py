@@ -136,7 +136,7 @@ class Exploiter(RandomPlayer):
         self._habit, self._seen = habit, Situation((), None)
 
     def move(self) -> str:
-        expected = self._habit.points_to(self._seen)
+        expected = self._habit.move_for(self._seen)
         if expected is None:
             return super().move()
         return MOVES[(expected + 1 + self._habit.avoids) % 3]
