@@ -1,4 +1,4 @@
-"""The puzzle for a number: its rule, its signs, and its par."""
+"""Building the puzzle for a number, and working out its par."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,14 +14,16 @@ from rps.players import Player
 from rps.puzzle.twists import HARD, USUAL, Rule
 from rps.rules import Round
 
-ROUNDS = 30  # within which to win enough in a row
+ROUNDS = 30  # the most rounds that a try can last
 FIRST_DAY = date(2026, 1, 1)
 LAST_NUMBER = 1_000_000
-FEWEST_OPENINGS = 25  # for par: the first three moves of 3, or two of 5
+# Par is based on at least this many openings. That covers the first three
+# moves in a game of three moves, or the first two in a game of five.
+MIN_OPENINGS = 25
 
 
 class Sighting(NamedTuple):
-    """A move of the opponent's, and each side's moves just before it."""
+    """One of the opponent's moves, with both players' moves before it."""
 
     yours: list[str]
     its: list[str]
@@ -29,41 +31,47 @@ class Sighting(NamedTuple):
 
 
 class Puzzle:
-    """The puzzle with this `number`. Its methods take the rounds so far."""
+    """The puzzle with this `number`.
+
+    A puzzle does not store any rounds. Its methods are given the rounds that
+    have been played so far.
+    """
 
     def __init__(self, number: int, is_hard: bool = False) -> None:
         self.number, self.is_hard = number, is_hard
-        self.name = f"{'hard ' * is_hard}puzzle {number}"
+        self.name = f"hard puzzle {number}" if is_hard else f"puzzle {number}"
         self.day = FIRST_DAY + timedelta(number - 1)
         self.twist = HARD[self.day.weekday()] if is_hard else USUAL
         self.every_rule = list(self.twist.rules())
         for attempt in count():
-            self._draw(sha256(f"rps {self.name} {attempt}".encode()).digest())
-            # It is drawn again if it falls to a few moves, repeated blindly.
+            seed = f"rps {self.name} {attempt}"
+            self._choose_secret(sha256(seed.encode()).digest())
+            # Choose another secret if blindly repeating a few moves would
+            # solve this one.
             moves = self.rulebook.moves
             patterns = [*product(moves, repeat=3), *permutations(moves, 2)]
             if not any(map(self.falls_to, patterns)):
                 break
 
-    def _draw(self, chance: bytes) -> None:
-        self.secret = self.every_rule[int.from_bytes(chance, "big")
+    def _choose_secret(self, random_bytes: bytes) -> None:
+        self.secret = self.every_rule[int.from_bytes(random_bytes, "big")
                                       % len(self.every_rule)]
         self.rulebook = self.secret.rulebook
         self.signs = [[group[byte // 3**place % len(group)]
                        for place, group in enumerate(self.twist.signs)]
-                      for byte in chance[:ROUNDS]]
+                      for byte in random_bytes[:ROUNDS]]
         self.tells = list(map(" and ".join, self.signs))
 
     @property
     def opening(self) -> str:
-        """All that there is to know of it, but its secret."""
+        """The instructions that are shown before the first round."""
         past = "the earlier" if self.is_hard else "both last"
         return (f"{self.twist.opening}\nWin {self.twist.streak} in a row "
                 f"within {ROUNDS} rounds. Before round 1, {past} moves count "
                 f"as {self.secret.circle[0]}.")
 
     def cases(self, rounds: Sequence[Round]) -> list[str]:
-        """List what holds in the coming round."""
+        """Return the conditions in the next round, such as "grins"."""
         return self.twist.cases(self.signs[len(rounds)], rounds)
 
     def move(self, rounds: Sequence[Round]) -> str:
@@ -79,7 +87,7 @@ class Puzzle:
         return is_settled(rounds, self.twist.streak, ROUNDS)
 
     def falls_to(self, pattern: Sequence[str]) -> bool:
-        """Say whether repeating some moves solves it."""
+        """Return True if repeating `pattern` solves this puzzle."""
         rounds: list[Round] = []
         for move in islice(cycle(pattern), ROUNDS):
             rounds.append(self.round_after(rounds, move))
@@ -88,16 +96,17 @@ class Puzzle:
         return False
 
     def rule(self, cases: Iterable[str] | None = None) -> str:
-        """Put the meanings of some cases, or of them all, into words."""
+        """Describe what the opponent plays in each of `cases`, or in all."""
         meanings, circle, _ = self.secret
         return "\n".join(
             f"When it {case}, it plays {meanings[case].words(circle)}."
             for case in (meanings if cases is None else cases))
 
     def by_case(self, rounds: Sequence[Round]) -> dict[str, list[Sighting]]:
-        """Sort the rounds under every case that any rule has.
+        """Group the rounds by their conditions, such as "grins".
 
-        Neither the cases nor their order depend on the secret.
+        Every condition of every possible rule is included, in a fixed order,
+        so that the result does not give away the secret rule.
         """
         seen: dict[str, list[Sighting]] = {case: [] for case in self._cases}
         memory, first = self.twist.memory, self.secret.circle[0]
@@ -117,24 +126,29 @@ class Puzzle:
 
     @cached_property
     def perfect_play(self) -> list[Round]:
-        """The rounds of one who plays what wins by most of the rules left."""
-        return self._reason_on([], self.every_rule)
+        """The rounds that a player with perfect logic would play.
+
+        That player always chooses the move that wins under the most rules that
+        are still possible.
+        """
+        return self._play_perfectly([], self.every_rule)
 
     @cached_property
     def par(self) -> int:
-        """The rounds that a perfect reasoner needs, as a median.
+        """The median number of rounds that a player with perfect logic needs.
 
-        Its first moves can only be guesses, so every opening is tried.
+        The first few moves can only be guesses, so the median is taken over
+        every possible opening.
         """
         moves = self.rulebook.moves
         runs: list[tuple[list[Round], list[Rule]]] = [([], self.every_rule)]
-        while len(runs) < FEWEST_OPENINGS:
+        while len(runs) < MIN_OPENINGS:
             runs = [self._after(rounds, rules, move)
                     for rounds, rules in runs for move in moves]
-        return median_high(len(self._reason_on(*run)) for run in runs)
+        return median_high(len(self._play_perfectly(*run)) for run in runs)
 
-    def _reason_on(self, rounds: list[Round], rules: list[Rule]
-                   ) -> list[Round]:
+    def _play_perfectly(self, rounds: list[Round],
+                        rules: list[Rule]) -> list[Round]:
         while not self.is_over(rounds):
             cases = self.cases(rounds)
             wins: Counter[str] = Counter()
@@ -149,14 +163,14 @@ class Puzzle:
 
     def _after(self, rounds: list[Round], rules: list[Rule],
                move: str) -> tuple[list[Round], list[Rule]]:
-        """Play a move. Return the rounds, and the rules that still fit."""
+        """Play `move`, and return the rounds and the rules that still fit."""
         cases, round_ = self.cases(rounds), self.round_after(rounds, move)
         return [*rounds, round_], [rule for rule in rules
                                    if fits(rule, cases, rounds, round_)]
 
 
 class PuzzlePlayer(Player):
-    """Plays a puzzle, from seat 2."""
+    """The opponent in a puzzle. It must be player 2."""
 
     name = "the stranger"
 
@@ -175,13 +189,16 @@ class PuzzlePlayer(Player):
 
 def fits(rule: Rule, cases: Sequence[str], before: Sequence[Round],
          round_: Round) -> bool:
-    """Say whether a rule would have given this round."""
+    """Return True if `rule` predicts the opponent's move and the result."""
     return round_ == rule.rulebook.judge(round_.move1,
                                          rule.move(cases, before))
 
 
 def is_settled(rounds: Sequence[Round], needed: int, length: int) -> bool:
-    """Say whether enough wins in a row have come, or no longer can."""
+    """Return True if `needed` wins in a row are achieved or impossible.
+
+    `length` is the maximum number of rounds in the match.
+    """
     wins = streak(rounds)
     return wins >= needed or wins + length - len(rounds) < needed
 

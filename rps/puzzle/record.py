@@ -1,4 +1,4 @@
-"""A person's tries at the puzzles. Only the first at each one is kept."""
+"""The player's tries at puzzles. Only the first try at each is saved."""
 
 import re
 from collections import Counter
@@ -17,10 +17,11 @@ from rps.support.text import counted
 
 OVERTAKEN = ("Another window has played on in this puzzle, so this one is now "
              "practice.")
-# The fact of a try's score, or of its first move.
+# Matches the name of a progress fact which shows that a puzzle was tried: its
+# score, or its first move.
 TRIED = re.compile(r"(?P<name>(?P<hard>hard )?puzzle (?P<number>[0-9]{1,7}))"
                    r"( round 1)?")
-BAND, LONGEST_BAR = 5, 20  # rounds to a bar of the chart, and its columns
+ROUNDS_PER_BAR, MAX_BAR_COLUMNS = 5, 20
 RECENT_DAYS = 7
 LETTERS = {"win": "W", "loss": "L", "draw": "D"}
 SQUARES = {"win": "\N{LARGE GREEN SQUARE}", "loss": "\N{LARGE RED SQUARE}",
@@ -28,9 +29,10 @@ SQUARES = {"win": "\N{LARGE GREEN SQUARE}", "loss": "\N{LARGE RED SQUARE}",
 
 
 class Try:
-    """Takes up the first try at a puzzle, wherever that was left.
+    """One try at a puzzle.
 
-    If that is finished, `again()` gives one for practice.
+    By default, this loads the player's first try from `progress`, so that it
+    can be resumed. If that try is finished, again() returns a practice try.
     """
 
     def __init__(self, puzzle: Puzzle, progress: Progress,
@@ -38,9 +40,10 @@ class Try:
         self.puzzle, self.is_practice = puzzle, is_practice
         self._progress, self._begun = progress, daily.today()
         self.rounds: list[Round] = []
-        self.hinted: list[str] = []  # the cases that have been given away
+        # The conditions, such as "grins", whose meanings hints have revealed.
+        self.hinted: list[str] = []
         self.is_overtaken = False
-        self._score = ""  # once it is finished
+        self._score = ""  # empty until the try is finished
         if is_practice:
             return
         with progress.up_to_date():
@@ -51,7 +54,9 @@ class Try:
                 self.rounds.append(puzzle.round_after(self.rounds, move))
             self.hinted = [case for case in hints
                            if case in puzzle.secret.meanings]
-        if puzzle.is_over(self.rounds):  # a kill may have come before this
+        # rps may have been killed after the last round, but before saving the
+        # score.
+        if puzzle.is_over(self.rounds):
             self.finish()
 
     def again(self) -> "Try":
@@ -70,7 +75,7 @@ class Try:
         return len(self.hinted) < len(self.puzzle.secret.meanings)
 
     def line_to_share(self, has_symbols: bool = False) -> str:
-        """Return the score and each round's result, with no spoiler."""
+        """Return a line with the score and results, but not the moves."""
         name = f"rps puzzle {self.puzzle.number}"
         if self.puzzle.is_hard:
             name += " --hard"
@@ -83,31 +88,34 @@ class Try:
 
     def add(self, round_: Round) -> None:
         self.rounds.append(round_)
-        self._keep(f" round {len(self.rounds)}", round_.move1)
+        self._save(f" round {len(self.rounds)}", round_.move1)
 
     def take_hint(self) -> None:
-        """Give away the coming case, or else another that is still secret."""
+        """Reveal what one more sign means, starting with the current sign."""
         secret = self.puzzle.secret
         coming = secret.case_in(self.puzzle.cases(self.rounds))
         for case in (coming, *secret.meanings):
             if case not in self.hinted:
                 self.hinted.append(case)
-                self._keep(f" hint {len(self.hinted)}", case)
+                self._save(f" hint {len(self.hinted)}", case)
                 return
 
     def finish(self) -> None:
-        """End it, solved or not."""
+        """End the try and save its score, whether or not it was solved."""
         if not self._score:
             is_solved = self.puzzle.is_solved(self.rounds)
             hints = len(self.hinted)
-            self._score = (f"{len(self.rounds) if is_solved else 'X'}/{ROUNDS}"
-                           + f" with {counted(hints, 'hint')}" * bool(hints))
-            self._keep("", self._score)
-            if is_solved:  # par is too slow to work out for every past puzzle
-                self._keep(" par", str(self.puzzle.par))
+            self._score = f"{len(self.rounds) if is_solved else 'X'}/{ROUNDS}"
+            if hints:
+                self._score += f" with {counted(hints, 'hint')}"
+            self._save("", self._score)
+            # Save the par, because it is too slow to recompute for every past
+            # puzzle.
+            if is_solved:
+                self._save(" par", str(self.puzzle.par))
 
     def afterword(self) -> str:
-        """Give the par, and the streak of days if this puzzle is in it."""
+        """Return the par, and the player's streak of days, as text."""
         words = f"Par is {self.puzzle.par} rounds."
         is_recent = abs(self.puzzle.number - daily.todays_number()) <= 1
         if self._progress.is_kept and is_recent:
@@ -116,7 +124,7 @@ class Try:
                 words += f" Your streak is {counted(now, 'day')}."
         return words
 
-    def _keep(self, part: str, value: str) -> None:
+    def _save(self, part: str, value: str) -> None:
         if self.is_practice:
             return
         name = self.puzzle.name
@@ -136,38 +144,43 @@ class Try:
 
 
 class History:
-    """Every first try at the usual puzzles, or else at the hard ones."""
+    """The player's first tries at the usual puzzles, or at the hard ones."""
 
     def __init__(self, progress: Progress, is_hard: bool) -> None:
-        facts = dict(progress.facts)  # another thread may be adding to them
+        # Copy the facts, because another thread may be adding to them.
+        facts = dict(progress.facts)
         names = {int(tried["number"]): tried["name"]
                  for tried in map(TRIED.fullmatch, facts)
                  if tried and bool(tried["hard"]) == is_hard
                  and int(tried["number"]) <= LAST_NUMBER}
         self.played = len(names)
+        # The unfinished puzzles, in the order in which they were begun.
         self.paused = [number for number, name in names.items()
-                       if name not in facts]  # as they were begun
+                       if name not in facts]
         self._facts, self._names, self._is_hard = facts, names, is_hard
         self._scores = {number: facts[name].partition("/")[0]
                         for number, name in names.items() if name in facts}
         self.solved = {number: int(score)
                        for number, score in self._scores.items()
                        if score.isdecimal()}
-        self._on_the_day = set()
+        self._streak_days = set()
         for number, name in names.items():
-            # A friend in an earlier time zone may share tomorrow's number.
+            # Starting a day early also counts, because a friend in another
+            # time zone may have shared tomorrow's puzzle.
             day, day_before = ((FIRST_DAY + timedelta(number - 1 - early)
                                 ).isoformat() for early in (0, 1))
-            # Release 2.0 kept no date, but offered only the day's own puzzle.
+            # Release 2.0 saved no date, but it offered only the current day's
+            # puzzle.
             if facts.get(f"{name} begun", day) in (day, day_before):
-                self._on_the_day.add(number)
+                self._streak_days.add(number)
 
     def streaks(self) -> tuple[int, int]:
-        """Return the present streak of days, and the best."""
-        days = self._on_the_day
+        """Return the current streak and the best streak, in days."""
+        days = self._streak_days
         runs = {last: next(back for back in count() if last - back not in days)
                 for last in days if last + 1 not in days}
-        # Today's may be still to come, and a journey may have undone a day.
+        # A streak is current if it ends yesterday, today or tomorrow. Today's
+        # puzzle may not be played yet, and travel can move the date back.
         return (max((run for last, run in runs.items()
                      if abs(last - daily.todays_number()) <= 1), default=0),
                 max(runs.values(), default=0))
@@ -179,12 +192,16 @@ class History:
         if self.solved:
             yield self._averages()
         yield self._recent()
-        bands = Counter(max(1, (score - 1) // BAND)
+        bands = Counter(max(1, (score - 1) // ROUNDS_PER_BAR)
                         for score in self.solved.values())
-        rows = {f"{BAND * band + (band > 1)}-{BAND * band + BAND}": bands[band]
-                for band in range(1, ROUNDS // BAND)}
+        rows = {}
+        for band in range(1, ROUNDS // ROUNDS_PER_BAR):
+            start = ROUNDS_PER_BAR * band
+            # The first bar also includes the lowest possible score.
+            lowest = start if band == 1 else start + 1
+            rows[f"{lowest}-{start + ROUNDS_PER_BAR}"] = bands[band]
         rows["X"] = len(self._scores) - len(self.solved)
-        scale = LONGEST_BAR / max(LONGEST_BAR, *rows.values())
+        scale = MAX_BAR_COLUMNS / max(MAX_BAR_COLUMNS, *rows.values())
         for label, tries in rows.items():
             bar = "#" * ceil(tries * scale)
             yield f"{label:>7} {tries:>3} {bar}".rstrip()
@@ -204,7 +221,7 @@ class History:
         return Puzzle(number, self._is_hard).par
 
     def _recent(self) -> str:
-        """Say which of the last few days' puzzles are done."""
+        """Return a line that lists the last week's puzzles by their state."""
         today = daily.todays_number()
         groups: dict[str, list[str]] = {"done": [], "paused": [], "to do": []}
         for number in range(max(1, today - RECENT_DAYS + 1), today + 1):
@@ -217,7 +234,7 @@ class History:
 
 
 def describe_puzzles(progress: Progress) -> str:
-    """Show the tries at each kind of puzzle that has had any."""
+    """Return the statistics for each kind of puzzle that has been tried."""
     return "\n\n".join(
         "\n".join([title, *history.lines()])
         for title, is_hard in (("Puzzles", False), ("Hard puzzles", True))

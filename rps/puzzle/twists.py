@@ -1,7 +1,8 @@
-"""The kinds of puzzle. Each lists its signs, and every rule that it can have.
+"""The kinds of puzzle, with their signs and all their possible rules.
 
-A rule gives a meaning to some *cases*, such as "grins". In any round, just one
-of a rule's cases holds, and its meaning is the opponent's move.
+A *case* is a condition such as "grins". A rule gives a meaning to each of
+several cases. In any round, exactly one of those cases holds, and its meaning
+decides the opponent's move.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,8 @@ from rps.rules import CLASSIC, MOVES, Round, Rulebook
 
 TELLS = ("grins", "blinks", "taps the table")
 FACES, HANDS = ("grins", "blinks", "frowns"), ("taps", "waves", "shrugs")
-FIVE = ("rock", "paper", "scissors", "spock", "lizard")  # each beats the last
+# Lizard-Spock's moves, ordered so that each beats the one before it.
+FIVE = ("rock", "paper", "scissors", "spock", "lizard")
 ELEMENTS = ("mist", "thorn", "ember")
 STEPS = {3: ("the same as", "what beats", "what loses to"),
          5: ("the same as", "one on from", "two on from", "two back from",
@@ -21,14 +23,21 @@ STEPS = {3: ("the same as", "what beats", "what loses to"),
 
 
 class Meaning(NamedTuple):
-    """A move, as steps round a circle from its start, or from a past move."""
+    """Says which move the opponent plays.
+
+    The moves are arranged in a circle, and the move is `steps` places after a
+    starting point. If `whose` is "your" or "its own", the starting point is
+    that player's move from `ago` rounds ago. If `whose` is empty, it is the
+    first move in the circle.
+    """
 
     whose: str
     steps: int
-    ago: int = 1  # rounds
+    ago: int = 1
 
     def move(self, circle: Sequence[str], rounds: Sequence[Round]) -> str:
-        start = 0  # which is also what any move before round 1 counts as
+        # A move from before round 1 counts as the first move in the circle.
+        start = 0
         if self.whose and len(rounds) >= self.ago:
             past = rounds[-self.ago]
             start = circle.index(past.move1 if self.whose == "your"
@@ -43,9 +52,12 @@ class Meaning(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """One puzzle's secret. In its `circle`, each move beats the one before."""
+    """A puzzle's secret rule, which maps each case to its meaning.
 
-    meanings: dict[str, Meaning]  # by case
+    `circle` lists the moves so that each one beats the one before it.
+    """
+
+    meanings: dict[str, Meaning]
     circle: tuple[str, ...] = MOVES
     rulebook: Rulebook = CLASSIC
 
@@ -61,7 +73,10 @@ def _each_sign(signs: Sequence[str], rounds: Sequence[Round]) -> list[str]:
 
 
 class Twist(NamedTuple):
-    """A kind of puzzle. Before each round, it shows one sign of each group."""
+    """A kind of puzzle.
+
+    Before each round, the opponent shows one sign from each group in `signs`.
+    """
 
     title: str
     opening: str
@@ -78,9 +93,9 @@ def _meanings(size: int = 3) -> list[Meaning]:
             for steps in range(size)]
 
 
-def _dealt(cases: Sequence[str], meanings: Sequence[Meaning] = ()
-           ) -> Iterator[Rule]:
-    """Give each case a meaning that no other has, in every way."""
+def _all_assignments(cases: Sequence[str],
+                     meanings: Sequence[Meaning] = ()) -> Iterator[Rule]:
+    """Yield a rule for every way of giving the cases different meanings."""
     for chosen in permutations(meanings or _meanings(), len(cases)):
         yield Rule(dict(zip(cases, chosen)))
 
@@ -94,31 +109,33 @@ def _two_halves() -> Iterator[Rule]:
 
 
 def _decoy() -> Iterator[Rule]:
-    yield from _dealt(FACES)
-    yield from _dealt(HANDS)
+    yield from _all_assignments(FACES)
+    yield from _all_assignments(HANDS)
 
 
 def _long_memory() -> Iterator[Rule]:
     earlier = [each._replace(ago=2) for each in _meanings() if each.whose]
-    return (rule for rule in _dealt(TELLS, [*_meanings(), *earlier])
+    return (rule for rule in _all_assignments(TELLS, [*_meanings(), *earlier])
             if any(each.ago == 2 for each in rule.meanings.values()))
 
 
 def _elements() -> Iterator[Rule]:
     first, second, third = ELEMENTS
     for circle in (ELEMENTS, (first, third, second)):
-        # In one order for both, so that a list of the moves tells nothing.
+        # List the moves in the same order for both circles, so that the order
+        # does not reveal which move beats which.
         rulebook = Rulebook({(move, circle[circle.index(move) - 1]): "beats"
                              for move in ELEMENTS})
-        for rule in _dealt(TELLS):
+        for rule in _all_assignments(TELLS):
             yield Rule(rule.meanings, circle, rulebook)
 
 
 def _five_moves() -> Iterator[Rule]:
-    # A rulebook's moves are in the order of its winners: here, the circle's.
+    # Sort the rules by winner, so that rulebook.moves is in the circle's
+    # order.
     rulebook = Rulebook(dict(sorted(spock.RULEBOOK.wins.items(),
                                     key=lambda win: FIVE.index(win[0][0]))))
-    for rule in _dealt(TELLS, _meanings(len(FIVE))):
+    for rule in _all_assignments(TELLS, _meanings(len(FIVE))):
         yield Rule(rule.meanings, FIVE, rulebook)
 
 
@@ -132,7 +149,8 @@ def _place(number: int, length: int) -> str:
 
 def _routines() -> Iterator[Rule]:
     for length in (2, 3, 4):
-        yield from _dealt([_place(step, length) for step in range(length)])
+        yield from _all_assignments([_place(step, length)
+                                     for step in range(length)])
 
 
 MEANINGS = """\
@@ -147,9 +165,9 @@ TWO_SIGNS = ("Before each round, its face grins, blinks or frowns, and its "
 USUAL = Twist("", f"""\
 {THREE_TELLS}. Each of those tells gives its move away, and means one of \
 these all day:
-{MEANINGS}""", [TELLS], lambda: _dealt(TELLS), streak=5)
+{MEANINGS}""", [TELLS], lambda: _all_assignments(TELLS), streak=5)
 
-# From Monday to Sunday.
+# The hard puzzle for each day, from Monday to Sunday.
 HARD = [
     Twist("Two halves", f"""\
 {TWO_SIGNS} Each is half of its move, and no two mean the same.
@@ -184,8 +202,8 @@ means a different one of these:
 Before each round, your opponent grins or blinks. Each has one meaning just \
 after you have won a round, and another the rest of the time. All four differ:
 {MEANINGS}""", [TELLS[:2]],
-          lambda: _dealt([_mood(sign, has_lost) for sign in TELLS[:2]
-                          for has_lost in (False, True)]),
+          lambda: _all_assignments([_mood(sign, has_lost) for sign in TELLS[:2]
+                                    for has_lost in (False, True)]),
           lambda signs, rounds: [_mood(
               signs[0], bool(rounds) and rounds[-1].winner == 1)]),
     Twist("A straight face", f"""\
