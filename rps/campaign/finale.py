@@ -1,16 +1,20 @@
-"""The campaign's last opponent, which says what it expects, and bluffs."""
+"""The campaign's last opponent, which announces its guesses and bluffs."""
 
 from rps.adaptive import AdaptivePlayer
 
-SURE = 0.7  # how likely a move must seem, which luck alone seldom achieves
+# The forecast probability at which a move is announced. Random play seldom
+# makes a forecast this confident.
+MIN_CONFIDENCE = 0.7
 RULE = ("When you beat an honest slip, its next one is a bluff: it plays the "
         "very move that it names. It never bluffs twice in a row.")
 
 
 class Bluffer(AdaptivePlayer):
-    """Lets `slip` which move it expects, once it is sure or has just lost.
+    """An adaptive player that sometimes announces which move it expects.
 
-    An honest slip is followed by the move that beats it. See RULE for a bluff.
+    The announced move is in `slip`. The player announces a move when it is
+    confident, or when it lost after its last announcement. Normally it then
+    plays the move that beats the announced move. RULE says when it bluffs.
     """
 
     slip = ""
@@ -25,8 +29,10 @@ class Bluffer(AdaptivePlayer):
 
     def learn(self, my_move: str, their_move: str) -> None:
         super().learn(my_move, their_move)
-        was_read = bool(self.slip) and self.rulebook.beats(their_move, my_move)
-        self._is_bluffing = was_read and not self._is_bluffing
+        was_beaten = (bool(self.slip)
+                      and self.rulebook.beats(their_move, my_move))
+        self._is_bluffing = was_beaten and not self._is_bluffing
         chances = self.forecast()
         expected = max(chances, key=chances.__getitem__)
-        self.slip = expected if was_read or chances[expected] >= SURE else ""
+        is_confident = chances[expected] >= MIN_CONFIDENCE
+        self.slip = expected if was_beaten or is_confident else ""

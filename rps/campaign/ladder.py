@@ -1,4 +1,4 @@
-"""The campaign: its opponents, their secrets, and what beating them earns."""
+"""The campaign's opponents, their hints, and the player's progress."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -22,13 +22,13 @@ from rps.support.text import YOU, counted, one_line
 
 
 class Secret(NamedTuple):
-    """What stands for an opponent, until it is cracked."""
+    """The false name and the hints for an opponent with a secret rule."""
 
     alias: str
     hints: tuple[str, str]
 
 
-# In order of how hard a person finds them.
+# The opponents with secret rules, from the easiest to the hardest.
 SECRETS = {
     "rock": Secret("Badger", (
         "Look down the list of its moves.", "It never changes its move.")),
@@ -62,12 +62,16 @@ FINALE_OPENING = (
 
 
 class Campaign:
-    """How far the person has come. They know the name that they `typed`."""
+    """Tracks the player's progress through the campaign.
+
+    `typed` is the opponent that the player named on the command line, if any.
+    That opponent is shown under its real name.
+    """
 
     def __init__(self, history: SavedRounds, typed: object) -> None:
         self.history, self._progress = history, history.progress
         self._typed = typed
-        self._hints: Counter[str] = Counter()  # how many, by opponent
+        self._hints: Counter[str] = Counter()  # hints taken, by opponent
         self.ladder = [built_in(name, history) for name in [*SECRETS, LEARNER]]
         self.built_in = [*self.ladder, built_in("random", history)]
         self.guests: list[Opponent] = []
@@ -75,12 +79,12 @@ class Campaign:
 
     @property
     def opponents(self) -> list[Opponent]:
-        """Everybody on the ladder. The puzzles change at midnight."""
+        """Every opponent that can be chosen, including today's puzzles."""
         return [*self.built_in, self._todays(is_hard=False),
                 *self.guests, self._todays(is_hard=True), *self._paused()]
 
     def _paused(self) -> list[Opponent]:
-        """Return the latest unfinished puzzle of each kind, of another day."""
+        """Return the latest unfinished puzzle of each kind, except today's."""
         return [self._puzzle_for(number, is_hard) for is_hard in (False, True)
                 for number in [
                     each for each in History(self._progress, is_hard).paused
@@ -91,11 +95,11 @@ class Campaign:
 
     @property
     def unbeaten(self) -> Opponent | None:
-        """The first step that is still to be won."""
+        """The first opponent that has not been cracked, or None."""
         return self._first_unbeaten(self.ladder)
 
     def skip(self, opponent: Opponent) -> Opponent:
-        """Return the following step still to be won, going round the end."""
+        """Return the next opponent that is not cracked, wrapping around."""
         place = self.ladder.index(opponent)
         others = [*self.ladder[place + 1:], *self.ladder[:place]]
         return self._first_unbeaten(others) or opponent
@@ -105,7 +109,11 @@ class Campaign:
                      if not self._progress.earned(each.name)), None)
 
     def after(self, opponent: Opponent) -> Opponent | None:
-        """Return the first other step to be won, or else today's puzzle."""
+        """Return the opponent to offer after a match against `opponent`.
+
+        That is the first other opponent that is not cracked, or today's puzzle
+        if there is none. Return None if there is nothing else to offer.
+        """
         others = [each for each in self.ladder if each is not opponent]
         following = self._first_unbeaten(others) or self._todays(is_hard=False)
         is_the_end = opponent.is_a_person or following is opponent
@@ -126,11 +134,11 @@ class Campaign:
                           attempt=attempt)
 
     def opening(self, opponent: Opponent) -> str:
-        """Say what it takes to beat an opponent whose rule is secret."""
+        """Return the instructions for an opponent whose rule is secret."""
         return FINALE_OPENING if opponent.is_the_last_step else OPENING
 
     def revelation(self, match: MatchState) -> dict[str, str]:
-        """Tell the secret of a cracked opponent, under some headings."""
+        """Return {heading: text} to reveal a cracked opponent's secret."""
         name, description, *_ = match.opponent
         if match.is_the_finale:
             from rps.campaign.finale import RULE  # slow to load
@@ -141,7 +149,10 @@ class Campaign:
                 "Its rule": f"It {description}."}
 
     def describe_run(self, won: str = " ", not_won: str = " ") -> str:
-        """Return a line for each step, which starts with one of two marks."""
+        """Return a line for each opponent, saying whether it is cracked.
+
+        Each line starts with the symbol `won` or `not_won`.
+        """
         lines = []
         for name, *_ in self.ladder:
             earned = one_line(self._progress.earned(name))
@@ -154,7 +165,10 @@ class Campaign:
         return name in HINTS and not self._progress.earned(name)
 
     def shown_name(self, name: str) -> str:
-        """Hide a name that gives a rule away, unless the person knows it."""
+        """Return the opponent's false name, or its real name if it is known.
+
+        A real name such as "cycle" would give away the secret rule.
+        """
         is_known = not self.is_secret(name) or name in (self._typed,
                                                         LEARNER) or (
             name in self.history.opponents
@@ -162,7 +176,7 @@ class Campaign:
         return name if is_known else SECRETS[name].alias
 
     def introduce(self, opponent: Opponent) -> str:
-        """Say how it plays, unless that is its secret."""
+        """Return a sentence about the opponent that reveals no secret."""
         return f"{self.shown_name(opponent.name)} {self.describe(opponent)}."
 
     def describe(self, opponent: Opponent) -> str:
@@ -188,10 +202,12 @@ class Campaign:
         return " ".join(HINTS[name][:self._hints[name]])
 
     def keep(self, match: MatchState, round_: Round, number: int) -> None:
-        """Add a round to the records, if it tells how the person plays."""
+        """Save a round, unless it was played between two people."""
         name = match.opponent.name
         if match.attempt:
-            if number > len(match.attempt.rounds):  # or else it is resuming
+            # A round that is being replayed to resume the try is already
+            # saved.
+            if number > len(match.attempt.rounds):
                 match.attempt.add(round_)
         elif not match.opponent.is_a_person:
             if match.names[1] != name:
@@ -211,6 +227,6 @@ class Campaign:
 
 
 def aliases(progress: Progress) -> dict[str, str]:
-    """Give the false name of each opponent that is known by no other."""
+    """Map real to false names, for opponents known only by a false name."""
     return {name: secret.alias for name, secret in SECRETS.items()
             if f"met {name}" in progress.facts and not progress.earned(name)}

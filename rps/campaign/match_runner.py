@@ -1,4 +1,4 @@
-"""Playing one match of the campaign, whichever front end shows it."""
+"""Playing one campaign match, for either the typed game or the arcade."""
 
 from contextlib import ExitStack
 
@@ -11,16 +11,17 @@ from rps.support.seeds import derive_seed
 
 
 class MatchPlayer:
-    """Seats a `person` against a match's opponent, who runs within `stack`.
+    """Plays a match between `person` and the match's opponent.
 
-    Each round is kept before it is shown. The `game` is silent, until it is
-    given another console.
+    The opponent keeps running until `stack` closes. Each round is saved before
+    it is shown. `game` prints nothing, unless it is given another console.
     """
 
     def __init__(self, campaign: Campaign, match: MatchState,
                  person: AnyPlayer, seed: int | None,
                  stack: ExitStack) -> None:
-        # The rounds so far are part of the seed, so that no match repeats.
+        # Mix in the number of rounds played so far, so that each match gets
+        # different random moves.
         seed = derive_seed(seed, len(campaign.history.rounds))
         opponent: AnyPlayer
         if match.is_secret and match.opponent.is_the_last_step:
@@ -34,9 +35,9 @@ class MatchPlayer:
                                                    len(game.rounds)))
 
     def play_round(self, match: MatchState) -> MatchState:
-        """Return the match as it is after one more round."""
+        """Play one round, and return the new state of the match."""
         opponent = self.game.p2
-        # After the round, the forecast would be for the move after this one.
+        # Get the forecast now. After the round, it would be for the next move.
         forecast = getattr(opponent, "forecast", lambda: None)()
         reveal = Reveal(self.game.play_round(), forecast,
                         " ".join(explanation(opponent)), match.slip)

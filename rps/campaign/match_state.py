@@ -1,4 +1,4 @@
-"""One match of the campaign: whom it is against, and when it is over."""
+"""The state of one campaign match, and the kinds of opponent."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -17,12 +17,17 @@ from rps.summary import Summary, summarize
 
 GAME = GAMES[DEFAULT_GAME]
 
-ROUNDS = 15  # over in a minute, yet enough for a plain habit to show
+# A match of this length takes a minute, but is long enough to show a habit.
+ROUNDS = 15
 STREAK = 5  # the wins in a row that crack an opponent
 
 
 class Opponent(NamedTuple):
-    """`seated(seed, rounds)` gives its player, for the length of a match."""
+    """An opponent that can be chosen in the campaign or the arcade.
+
+    `seated(seed, rounds)` returns a context manager, which provides the player
+    for one match.
+    """
 
     name: str
     description: str
@@ -40,26 +45,26 @@ class Opponent(NamedTuple):
 
 
 class Reveal(NamedTuple):
-    """A round that is over, and what the opponent had thought before it."""
+    """A finished round, and what the opponent was thinking before it."""
 
     round_: Round
     forecast: dict[str, float] | None
     reason: str
-    slip: str = ""  # what the last opponent had said that it expected
+    slip: str = ""  # the move that the final opponent said it expected
 
 
 class MatchState(NamedTuple):
-    """A match at one moment. It never changes, so any thread can read it."""
+    """A snapshot of a match. It is immutable, so any thread can read it."""
 
     opponent: Opponent
-    names: tuple[str, str]  # as they are shown
-    is_secret: bool  # whether the opponent's rule is still to be cracked
+    names: tuple[str, str]  # the two players' names, as displayed
+    is_secret: bool  # True until the opponent's rule has been cracked
     reveals: tuple[Reveal, ...] = ()
-    is_ready: bool = False  # whether the opponent has taken its seat
-    failure: tuple[str, ...] = ()  # why it could not go on
-    attempt: Try | None = None  # at a puzzle
+    is_ready: bool = False  # True once the opponent has started
+    failure: tuple[str, ...] = ()  # the error message, if the opponent failed
+    attempt: Try | None = None  # the player's try, if this is a puzzle
     is_given_up: bool = False
-    slip: str = ""  # what the last opponent has said that it expects
+    slip: str = ""  # the move that the final opponent says it expects next
 
     @property
     def rounds(self) -> list[Round]:
@@ -120,18 +125,21 @@ def puzzle_of_the_day(number: int, is_hard: bool) -> Opponent:
 
 
 class Learner:
-    """One player for every match, who first hears the rounds it missed."""
+    """Keeps one adaptive player for all the matches of a session.
+
+    Before each match, the player learns from any saved rounds that it missed.
+    """
 
     def __init__(self, history: SavedRounds) -> None:
         self._history = history
         self._player: AnyPlayer | None = None
-        self._heard = 0
+        self._rounds_learned = 0
 
     @contextmanager
     def seated(self, seed: int, rounds: int) -> Iterator[AnyPlayer]:
         self._player = player = self._player or GAME.players[LEARNER]()
-        missed = self._history.rounds[self._heard:]
+        missed = self._history.rounds[self._rounds_learned:]
         for yours, its, _ in missed[-ROUNDS_RELEARNED:]:
             player.learn(its, yours)
         yield player
-        self._heard = len(self._history.rounds)
+        self._rounds_learned = len(self._history.rounds)

@@ -1,4 +1,4 @@
-"""What the campaign keeps: every round played, and what has been earned."""
+"""The campaign's saved rounds and progress."""
 
 import os
 import re
@@ -13,37 +13,40 @@ from rps.support.text import one_line
 
 
 class SavedRounds:
-    """Keeps rounds in the file at `path`; with None, only until the end.
+    """Loads and saves rounds in the file at `path`.
 
-    Trouble with the file never stops play. It shows in `status`.
+    If `path` is None, the rounds are kept only in memory. A problem with the
+    file never stops play, and is reported through `status`.
     """
 
     def __init__(self, path: str | None, make_folder: bool = False) -> None:
         self.rounds: list[Round] = []
-        self.opponents: list[str] = []  # who played each
+        self.opponents: list[str] = []  # the opponent's name in each round
         self._path = path
-        self._news: list[str] = []
+        self._messages: list[str] = []
         self._file: SavedGame | None = None
-        self._is_spoilt = False
+        self._is_unreadable = False
         self.progress = Progress(path)
         if path is None:
-            self._news.append("Not saving these rounds.")
+            self._messages.append("Not saving these rounds.")
             return
         if make_folder:
-            with suppress(OSError):  # opening the file will say so
+            # Any error here is reported later, when the file is opened.
+            with suppress(OSError):
                 os.makedirs(os.path.dirname(path), exist_ok=True)
         self._open(SavedGame(path, CLASSIC, (*COLUMNS, OPPONENT, DATE)))
 
     @property
     def status(self) -> str:
-        """Where the rounds are going, or the latest news of the file."""
+        """A line that says where rounds are saved, or what has gone wrong."""
         return _shown(self.progress.trouble or (
-            self._news[-1] if self._news else f"Saving to {self._path}"))
+            self._messages[-1] if self._messages
+            else f"Saving to {self._path}"))
 
     @property
     def is_in_trouble(self) -> bool:
-        """Whether rounds should be reaching a file, and are not."""
-        if self._is_spoilt or self.progress.trouble:
+        """True if saving was requested, but there is a problem with it."""
+        if self._is_unreadable or self.progress.trouble:
             return True
         return not self._file.is_saving if self._file else bool(self._path)
 
@@ -54,18 +57,18 @@ class SavedRounds:
         self.rounds.append(round_)
 
     def close(self) -> str:
-        """Add this visit's rounds to the file, and return all the news."""
+        """Add this session's rounds to the file, and return any messages."""
         if self._file and self._file.close():
-            self._news.append(f"Saved in {self._path}")
-        news = filter(None, [*self._news, self.progress.trouble])
-        return "\n".join(map(_shown, news))
+            self._messages.append(f"Saved in {self._path}")
+        messages = filter(None, [*self._messages, self.progress.trouble])
+        return "\n".join(map(_shown, messages))
 
     def _open(self, file: SavedGame) -> None:
-        say = self._news.append
+        say = self._messages.append
         try:
             table = file.read()
         except UserError as trouble:
-            self._is_spoilt = True
+            self._is_unreadable = True
             say(f"Your records cannot be read: {trouble}. New rounds will "
                 "wait until it is mended.")
         else:
@@ -80,7 +83,7 @@ class SavedRounds:
             say(f"Not saving: {trouble}.")
 
 
-def _shown(news: str) -> str:
-    """Write ~ for the home folder, so that most news fits on one line."""
+def _shown(message: str) -> str:
+    """Shorten the home folder to ~, so that most messages fit on a line."""
     home = re.escape(os.path.expanduser("~") + os.sep)
-    return one_line(re.sub(f"(?<= ){home}", lambda _: f"~{os.sep}", news))
+    return one_line(re.sub(f"(?<= ){home}", lambda _: f"~{os.sep}", message))
