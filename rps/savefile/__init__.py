@@ -1,11 +1,14 @@
-"""Keeping a game in a CSV file, and resuming it. Read saved_game.py first.
+"""Saving a game in a CSV file, and resuming it. Read saved_game.py first.
 
-saved_game.py       SavedGame: the CSV, and the side files that feed it
-side_files.py       where those wait, and whether one has been added
-old_side_files.py   takes in the side files of earlier releases
-table.py            the rows of a CSV, as a spreadsheet may have left them
-resume.py           joins a SavedGame to a SavingGame
-saving_game.py      SavingGame, which saves each round before it is shown
-progress.py         what the arcade and the puzzles remember
-data_folder.py      the user's own folder for rps
+While a game runs, its rounds go to a "side file" in the user's data folder.
+They are added to the CSV when the game ends.
+
+saved_game.py       SavedGame, which reads the CSV and adds rounds to it
+side_files.py       names the side files, and tracks which have been added
+old_side_files.py   imports the side files that earlier releases left
+table.py            parses a CSV, even if a spreadsheet has changed its layout
+resume.py           resumes a game from a SavedGame, and saves its new rounds
+saving_game.py      SavingGame, which saves each round before showing it
+progress.py         the progress file of the campaign and the puzzles
+data_folder.py      finds the user's data folder
 """

@@ -1,4 +1,4 @@
-"""The user's own folder for rps, which stays on this computer."""
+"""Finding the folder in which rps keeps a user's data on this computer."""
 
 import os
 import sys
@@ -8,22 +8,24 @@ ARCADE_FILE = "arcade.csv"
 
 
 def data_folder() -> Path:
-    """Return the folder. It need not exist yet."""
-    if sys.platform == "win32":  # APPDATA would roam between computers
-        variable, usual = "LOCALAPPDATA", "~/AppData/Local"
+    """Return the path of the data folder, which may not exist yet."""
+    # APPDATA is not used, because Windows may sync it between computers.
+    if sys.platform == "win32":
+        variable, default = "LOCALAPPDATA", "~/AppData/Local"
     elif sys.platform == "darwin":
-        variable, usual = "", "~/Library/Application Support"
+        variable, default = "", "~/Library/Application Support"
     else:
-        variable, usual = "XDG_DATA_HOME", "~/.local/share"
+        variable, default = "XDG_DATA_HOME", "~/.local/share"
     chosen = _path_in(variable)
     if not os.path.isabs(chosen):
-        chosen = os.path.expanduser(usual)
+        chosen = os.path.expanduser(default)
     return Path(chosen, "rps")
 
 
 def default_file() -> Path:
-    """Return where the arcade keeps its rounds. It need not exist yet."""
-    # Earlier releases obeyed this variable on a Mac, and when it was relative.
+    """Return the path of the arcade's saved game, which may not exist yet."""
+    # Earlier releases used XDG_DATA_HOME on macOS too, and even if it was a
+    # relative path. Keep using any records that they saved there.
     if sys.platform != "win32" and (chosen := _path_in("XDG_DATA_HOME")):
         earlier = Path(chosen, "rps", ARCADE_FILE)
         if os.path.exists(earlier) or os.path.exists(f"{earlier}.progress"):

@@ -1,9 +1,9 @@
-"""Taking in the side files that releases 2.0 and 3.0 left beside a CSV.
+"""Importing the side files that releases 2.0 and 3.0 left beside a CSV.
 
-A copy of the folder can bring such a file back, so each one that is taken in
-leaves a marker in the data folder: a digest of the CSV at that time, and which
-rows were taken. Those rows are taken again only for a CSV with that digest,
-which must lack them.
+Syncing or copying the folder can bring back a file that was already imported.
+Each import therefore leaves a marker in the data folder, which records the
+rows taken and a hash of the CSV at that time. The same rows are imported again
+only if the CSV has that hash, because it then cannot contain them.
 """
 
 import re
@@ -22,37 +22,41 @@ from rps.savefile.side_files import (
 )
 from rps.support.files import remove, write_whole
 
-# What follows the CSV's name. A sync tool may have added to the middle.
+# Matches the rest of an old side file's name, after the CSV's name. A sync
+# tool may have inserted text such as "conflicted copy".
 ENDING = re.compile(r"\.([0-9]+)-([0-9]{1,10})(?![0-9]).*"
                     r"\.(rounds|adding|draft|original|moved)", re.DOTALL)
-SETTLED = "none"  # in the marker of a file that the older rps had added
+# This goes in a marker's name if the old side file had no rows to import.
+NO_ROWS = "none"
 
-Read = Callable[[Path], bytes]  # refuses a file that is unreadable or too big
+# A function that reads a file, and raises UserError if it is too large.
+Read = Callable[[Path], bytes]
 
 
 class OldRows(NamedTuple):
-    """Rows `start` to `end` of an old `file`, which the CSV lacks."""
+    """Rows `start` to `end` of an old side file, not yet in the CSV."""
 
     file: Path
     start: int
     end: int
     data: bytes  # the header, and those rows
-    side: SideFile  # their new name
+    side: SideFile  # the new side file to move them to
 
 
 def old_side_files(csv: Path, csv_data: bytes, read: Read) -> list[OldRows]:
-    """List the rows of old side files that the CSV lacks."""
+    """Return the rows in old side files that are not yet in the CSV."""
     return [rows for side, files in _groups(csv).items()
             if (rows := _rows_to_add(side, files, csv_data, read))]
 
 
 def take_in(csv: Path, csv_data: bytes, read: Read,
             say: Callable[[str], object]) -> None:
-    """Move those rows into the data folder, and remove the old files."""
+    """Move old side files' rows to the data folder, and delete the files."""
     for side, files in _groups(csv).items():
-        if any(map(is_locked, files)):  # an older rps is still playing
+        # Skip the files of a game that an older release is still playing.
+        if any(map(is_locked, files)):
             continue
-        state = SETTLED
+        state = NO_ROWS
         if rows := _rows_to_add(side, files, csv_data, read):
             write_whole(rows.side.path, rows.data)
             state = f"{digest(csv_data)}-{rows.start}-{rows.end}"
@@ -61,7 +65,8 @@ def take_in(csv: Path, csv_data: bytes, read: Read,
                     f"{rows.start} were added to a file of that name before, "
                     "and are not added again.")
         (side_folder() / f"{side.time}-{side.pid}.{state}.taken").touch()
-        with suppress(OSError):  # the marker makes any that stay harmless
+        # A file that cannot be deleted is harmless, because of the marker.
+        with suppress(OSError):
             for each in files:
                 remove(each)
 
@@ -81,8 +86,8 @@ def _groups(csv: Path) -> dict[SideFile, list[Path]]:
 def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
                  read: Read) -> OldRows | None:
     endings = {file.suffix for file in files}
-    # An .adding file with no draft was added. A later file has the rounds of
-    # one that is marked as .moved.
+    # An .adding file with no .draft file was already added to the CSV. A
+    # .moved marker means that the rounds were copied to a later side file.
     if ".moved" in endings or ".adding" in endings and ".draft" not in endings:
         return None
     file = max((each for each in files
@@ -91,22 +96,26 @@ def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
     start = _rows_taken(side, csv_data)
     if file is None or start is None:
         return None
-    # A line with no end was never shown.
+    # Drop an unfinished last line. Its round was never shown to the user.
     lines = [line + b"\n" for line in read(file).split(b"\n")[:-1]]
     header, rows = lines[:1], lines[1:]
-    # The earlier rows may still be waiting, under the side file's own name.
+    # The earlier rows may still be waiting in a side file with this time, so
+    # give the new rows a later time.
     return OldRows(file, start, len(rows), b"".join(header + rows[start:]),
                    side._replace(time=side.time + start))
 
 
 def _rows_taken(side: SideFile, csv_data: bytes) -> int | None:
-    """Count the rows not to be taken again, or return None if that is all."""
+    """Return how many of an old file's rows were already imported.
+
+    Return None if the whole file must be skipped.
+    """
     states = [marker.suffixes[-2][1:] for marker in side_folder().glob(
         f"{side.time}-{side.pid}.*.taken")]
-    taken = [state.split("-") for state in states if state != SETTLED]
+    taken = [state.split("-") for state in states if state != NO_ROWS]
     if starts := [int(start) for csv_digest, start, _ in taken
                   if csv_digest == digest(csv_data)]:
         return min(starts)
-    if SETTLED in states:
+    if NO_ROWS in states:
         return None
     return max((int(end) for _, _, end in taken), default=0)

@@ -1,4 +1,4 @@
-"""What has been earned in the arcade and the puzzles, kept beside a CSV."""
+"""The progress file, which records the campaign and the puzzles."""
 
 import json
 import os
@@ -11,15 +11,18 @@ from threading import RLock
 from rps.support.files import refuse_unless_a_file, taking_turns
 
 FORMAT = 1
-LARGEST_FILE = 2**26  # bytes: two puzzles a day for fifty years
+MAX_FILE_BYTES = 2**26  # enough for two puzzles a day for fifty years
 
 
 class Progress:
-    """Facts that are kept beside the saved game at `path`, if there is one.
+    """A dictionary of facts, saved in a file beside the saved game at `path`.
 
-    A fact is about an opponent, such as "met rock" or "beat rock", or about a
-    puzzle. Only its first value counts. Any `trouble` with the file is noted,
-    and what could not be written is tried again with the next fact.
+    A fact is a name such as "beat rock" or "puzzle 12", with a text value.
+    Once a fact is set, its value never changes. If `path` is None, nothing is
+    saved.
+
+    Errors with the file are described in `trouble` instead of being raised. A
+    fact that could not be written is retried when the next fact is added.
     """
 
     def __init__(self, path: str | None, make_folder: bool = False) -> None:
@@ -28,32 +31,33 @@ class Progress:
         self.facts: dict[str, str] = {}
         self.trouble = ""
         self._unwritten: dict[str, str] = {}
-        self._stamp: object = None  # of the file, when it was last seen
-        self._one_thread = RLock()
+        # The file's size and modification time, when it was last read.
+        self._stamp: object = None
+        self._lock = RLock()
         self._read()
 
     @contextmanager
     def up_to_date(self) -> Iterator[None]:
-        """Read what other windows have added, and keep them out meanwhile."""
-        with self._one_thread, (taking_turns(self._path) if self.is_kept
-                                else nullcontext()):
+        """Lock the file, and read any facts that other processes added."""
+        with self._lock, (taking_turns(self._path) if self.is_kept
+                          else nullcontext()):
             self._read()
             yield
 
     def refresh(self) -> None:
-        """Read what other windows have added."""
-        with self._one_thread:
+        """Read any facts that other rps processes have added."""
+        with self._lock:
             self._read()
 
     def add(self, fact: str, value: str = "") -> None:
-        with self._one_thread:
+        with self._lock:
             if fact not in self.facts:
                 self.facts[fact] = self._unwritten[fact] = value
                 self._write()
 
     def is_all_saved(self) -> bool:
-        """Try once more to write what is unwritten, and say if all is kept."""
-        with self._one_thread:
+        """Retry any failed writes, and return True if every fact is saved."""
+        with self._lock:
             if self._unwritten:
                 self._write()
             return self.is_kept and not self._unwritten
@@ -64,14 +68,17 @@ class Progress:
         return list(map(str, takewhile(bool, values)))
 
     def earned(self, name: str) -> str:
-        """Say how an opponent was beaten since the last restart, if it was."""
+        """Describe the win over an opponent, or return "" if there is none.
+
+        Wins from before the campaign's last restart don't count.
+        """
         return self.facts.get(self._victory_over(name), "")
 
     def add_victory(self, name: str, how: str) -> None:
         self.add(self._victory_over(name), how)
 
     def restart(self, rounds_so_far: int) -> None:
-        """Begin the campaign again. No fact is removed."""
+        """Restart the campaign, by adding a fact that marks the restart."""
         with self.up_to_date():
             self.add(f"restart {len(self.series('restart')) + 1}",
                      str(rounds_so_far))
@@ -96,14 +103,14 @@ class Progress:
         try:
             refuse_unless_a_file(self._path)
             with self._path.open("rb") as file:
-                lines = file.readlines(LARGEST_FILE)
+                lines = file.readlines(MAX_FILE_BYTES)
         except (OSError, ValueError) as error:
             why = getattr(error, "strerror", "it is not a file")
             self.trouble = f"Cannot read {self._path}: {why}."
             return
         stored: dict[str, str] = {}
         for line in lines:
-            # A line may be torn.
+            # Skip any line that a crash has cut short.
             with suppress(ValueError, LookupError, TypeError, RecursionError):
                 entry = json.loads(line)
                 stored.setdefault(str(entry["fact"]), str(entry["value"]))
@@ -112,7 +119,8 @@ class Progress:
     def _write(self) -> None:
         if not self.is_kept:
             return
-        # Each begins a line, so as to get past any torn one.
+        # Put the newline before each entry, in case a crash left the last line
+        # unfinished.
         text = "".join("\n" + json.dumps({
             "format": FORMAT, "fact": fact, "value": value})
             for fact, value in self._unwritten.items())

@@ -1,4 +1,4 @@
-"""Resuming a Game from a saved game, and saving each round that follows."""
+"""Resuming a Game from a saved game, and saving its new rounds."""
 
 import os
 
@@ -10,11 +10,12 @@ from rps.seats import seed_players
 from rps.support.errors import UserError, unwritable
 from rps.support.text import counted, one_line
 
-ROUNDS_RELEARNED = 1_000  # the latest, which players hear again on resuming
+# When a game is resumed, the players learn from this many of its last rounds.
+ROUNDS_RELEARNED = 1_000
 
 
 def refuse_if_unwritable(name: str) -> None:
-    """Refuse a saved game that could take no rounds."""
+    """Raise UserError if rounds could not be saved to the file `name`."""
     name = os.path.expanduser(name)
     folder = os.path.dirname(os.path.realpath(name))
     if not os.path.isdir(folder):
@@ -26,9 +27,9 @@ def refuse_if_unwritable(name: str) -> None:
 
 
 class Saver:
-    """Gives a new `game` the rounds in a file, and saves those that follow.
+    """Loads the rounds at `path` into a new `game`, and saves its new rounds.
 
-    They are saved as played against `opponent`.
+    `opponent` is the name to save with each new round.
     """
 
     def __init__(self, path: str, game: SavingGame, opponent: str,
@@ -47,30 +48,33 @@ class Saver:
 
     @property
     def has_other_opponents(self) -> bool:
-        """Whether any resumed round may have been against someone else."""
+        """True if any saved round may have been against another opponent."""
         return bool(self._before.rounds) and (
             set(self.opponents) != {self._opponent})
 
     @property
     def opponents(self) -> list[str]:
-        """Who played each of the game's rounds, if the file has a column."""
+        """The opponent's name in each round, or [] if the file has none."""
         if OPPONENT not in self._before.layout.columns:
             return []
         new = len(self._game.rounds) - len(self._before.rounds)
         return self._before.opponents + [self._opponent] * new
 
     def close(self) -> None:
-        self._save()  # Ctrl-C may have come between a round and its saving
+        # Ctrl-C may have interrupted the game before its last round was saved.
+        self._save()
         self.file.close()
 
     def _save(self) -> None:
-        heard = len(self._before.rounds) + self.file.added
-        for round_ in self._game.rounds[heard:]:
+        saved = len(self._before.rounds) + self.file.added
+        for round_ in self._game.rounds[saved:]:
             self.file.add(round_, self._opponent)
 
     def _remind_players(self, seed: int | None) -> None:
         game = self._game
-        if seed is not None:  # the same seed would repeat the same moves
+        # Change the seed, or each resumed game would start with the same
+        # moves.
+        if seed is not None:
             seed_players(game.p1, game.p2, f"{seed} after {len(game.rounds)}")
         for move1, move2, _ in game.rounds[-ROUNDS_RELEARNED:]:
             game.p1.learn(move1, move2)

@@ -1,8 +1,8 @@
-"""A saved game, to which every round is added exactly once.
+"""Reading a saved game, and adding each new round to it exactly once.
 
-While a game runs, its rounds go to a side file of its own. They are added to
-the CSV when the game ends, or at the next start after a crash. No spreadsheet
-can have opened them before that, so any edit to the CSV is simply kept.
+While a game runs, its rounds are written to a separate "side file". They are
+added to the CSV when the game ends, or at the next start after a crash. The
+user can therefore edit the CSV during a game without losing any rounds.
 """
 
 import csv
@@ -48,29 +48,35 @@ from rps.support.files import (
 )
 from rps.support.text import brief, counted, one_line
 
-LARGEST_FILE = 64 * 2**20  # bytes: over three million rounds
+MAX_FILE_BYTES = 64 * 2**20  # over three million rounds
 SIDE_LAYOUT = Layout((*COLUMNS, OPPONENT, DATE))
 SIDE_HEADER = f"{','.join(SIDE_LAYOUT.columns)}\n".encode()
-# What LibreOffice and Office put beside a file that they have open.
-OPEN_MARKS = (".~lock.{}#", "~${}")
+# The lock files that LibreOffice and Microsoft Office create for an open file.
+LOCK_FILE_PATTERNS = (".~lock.{}#", "~${}")
 
 
 class SavedGame:
-    """The CSV called `name`. If it is new, it is given `columns`."""
+    """The saved game in the CSV file `name`.
+
+    If the file does not exist yet, it is created with these `columns`.
+    """
 
     def __init__(self, name: str, rulebook: Rulebook,
                  columns: Sequence[str] = COLUMNS) -> None:
         self.name = os.path.expanduser(name)
-        self.path = Path(os.path.realpath(self.name))  # so a link stays one
+        # Resolve symbolic links, so that replacing the file does not replace a
+        # link.
+        self.path = Path(os.path.realpath(self.name))
         self.is_saving = False
-        self.added = 0  # rounds, by this game
-        self.waiting = 0  # rounds that read() found in side files
+        self.added = 0  # the number of rounds that this game has added
+        self.waiting = 0  # how many rounds read() found in side files
         self._rulebook, self._columns = rulebook, columns
-        self._parse = lru_cache(1)(read_table)  # as a long file is slow
-        self._held = ExitStack()
+        # Cache the last result, because parsing a long file is slow.
+        self._parse = lru_cache(1)(read_table)
+        self._stack = ExitStack()
 
     def read(self) -> Table:
-        """Return the CSV's rounds, and then those of its side files."""
+        """Return the CSV's rounds, followed by any that are in side files."""
         with self._locked():
             data, table = self._read_csv()
             rounds, opponents = table.rounds[:], table.opponents[:]
@@ -88,13 +94,21 @@ class SavedGame:
         return table._replace(rounds=rounds, opponents=opponents)
 
     def has_had_these_moves(self) -> bool:
-        """Say whether this computer has saved a game of these moves here."""
+        """Return True if this computer has saved these rules' moves here.
+
+        This is used to avoid repeating the warning about new moves.
+        """
         return os.path.exists(self._moves_marker())
 
     def open(self, say: Callable[[str], object]) -> None:
-        """Get ready to add rounds, or refuse. Any news will go to `say`."""
-        self._tell = say
-        self._log = bytearray(SIDE_HEADER)  # all that the side file is to hold
+        """Prepare to add rounds, or raise UserError.
+
+        Any message for the user is passed to `say`, now or later.
+        """
+        self._notify = say
+        # The side file's full contents, kept so that a failed write can be
+        # retried.
+        self._log = bytearray(SIDE_HEADER)
         if not self.path.parent.is_dir():
             raise unwritable(self.name, FileNotFoundError())
         check_side_folder()
@@ -106,14 +120,14 @@ class SavedGame:
                     f"waiting for {self.name}, and "
                     f"{'is' if added == 1 else 'are'} now added to "
                     f"{'a new' if is_new else 'the'} file of that name.")
-            self._tell_of_files_that_have_gone()
+            self._report_missing_files()
             self._stamp = _stamp_of(self.path)
             self._side = new_side_file(self.path)
             try:
                 why_unlocked = self._open_side_file()
-                self._catch_up()
+                self._flush_log()
             except OSError as error:
-                self._held.close()
+                self._stack.close()
                 raise _no_side_folder(error) from None
         if why_unlocked:
             self._say(f"{self.name} cannot be locked ({why_unlocked}), so "
@@ -121,7 +135,7 @@ class SavedGame:
         self.is_saving = True
 
     def add(self, round_: Round, opponent: str) -> None:
-        """Write a round to the side file. Trouble does not stop the game."""
+        """Write a round to the side file, and report any failure."""
         today = (datetime.now().astimezone().date().isoformat()
                  if DATE in self._columns else "")
         self._log += _side_row(round_, opponent, today)
@@ -132,13 +146,13 @@ class SavedGame:
                 self._moves_marker().touch()
 
     def close(self) -> bool:
-        """Add this game's rounds to the CSV. Say whether all are there."""
+        """Add this game's rounds to the CSV. Return True if all are added."""
         self._write_log()
         written = max(size_at(self._side.path) or 0, len(SIDE_HEADER))
         if unsaved := self._log.count(b"\n", written):
             self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
         with self._locked():
-            self._held.close()
+            self._stack.close()
             stamp = _stamp_of(self.path)
             if stamp is None:
                 self._leave_waiting()
@@ -152,38 +166,42 @@ class SavedGame:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """Keep every other rps from the side files, and from the CSV."""
+        """Lock the CSV and all side files against other rps processes."""
         with taking_turns(side_folder() / "all"), taking_turns(self.path):
             yield
 
-    def _say(self, news: str) -> None:
-        self._tell(one_line(news))
+    def _say(self, message: str) -> None:
+        self._notify(one_line(message))
 
     def _moves_marker(self) -> Path:
         moves = digest(ascii(sorted(self._rulebook.moves)).encode())
         return side_folder() / f"{key_of(self.path)}.{moves}.moves"
 
     def _open_side_file(self) -> str:
-        """Open it at its start. Say why it has no lock, if it has none."""
+        """Open and lock the side file, ready to write from its start.
+
+        Return "", or the reason why the file could not be locked.
+        """
         make_side_folder()
         self._side.create()
         file = self._side.path.open("rb+", 0)
-        self._held.close()
-        self._file = self._held.enter_context(file)
-        return lock(self._file, self._side.path, self._held)
+        self._stack.close()
+        self._file = self._stack.enter_context(file)
+        return lock(self._file, self._side.path, self._stack)
 
-    def _catch_up(self) -> None:
+    def _flush_log(self) -> None:
         while (written := self._file.tell()) < len(self._log):
             self._file.write(self._log[written:written + 2**16])
 
     def _write_log(self) -> None:
         try:
-            if len(self._log) > LARGEST_FILE:
-                raise OSError(0, f"the limit is {LARGEST_FILE >> 20} MiB")
-            self._catch_up()
-            if size_at(self._side.path) != len(self._log):  # it was removed
+            if len(self._log) > MAX_FILE_BYTES:
+                raise OSError(0, f"the limit is {MAX_FILE_BYTES >> 20} MiB")
+            self._flush_log()
+            # If someone has removed or replaced the side file, write it again.
+            if size_at(self._side.path) != len(self._log):
                 self._open_side_file()
-                self._catch_up()
+                self._flush_log()
                 self._file.truncate()
         except OSError as error:
             if self.is_saving:
@@ -197,45 +215,46 @@ class SavedGame:
             self.is_saving = True
 
     def _leave_waiting(self) -> None:
-        """Say where the rounds are, now that the CSV has gone."""
+        """Tell the user where the rounds are, because the CSV is missing."""
         if self.added:
-            self._say(_has_gone(self._side))
+            self._say(_missing_file_message(self._side))
         else:
             with suppress(OSError):
                 self._side.clear_up(is_added=True)
 
-    def _tell_of_files_that_have_gone(self) -> None:
-        """Mention other games' rounds, as their file may have been moved."""
+    def _report_missing_files(self) -> None:
+        """Tell the user about rounds that are waiting for a missing CSV."""
         for side in labelled_side_files():
             has_rounds = (size_at(side.path) or 0) > len(SIDE_HEADER)
             if has_rounds and not (os.path.exists(side.csv)
                                    or is_locked(side.path)):
-                self._say(_has_gone(side))
+                self._say(_missing_file_message(side))
 
     def _add_side_files(self) -> tuple[int, bool]:
-        """Add those of every game that has ended.
+        """Add the side files of all the finished games to the CSV.
 
-        Return the number of rounds added, and whether none is left waiting.
+        Return the number of rounds added, and True if no rounds are left
+        waiting.
         """
         added = 0
         try:
             take_in(self.path, self._csv_data(), _read, self._say)
-            for side in self._ended():
+            for side in self._finished_side_files():
                 side.clear_up(side.is_added(self._csv_data()))
-            for side in self._ended():
+            for side in self._finished_side_files():
                 added += self._add(side)
-            self._mend()
+            self._prepare_csv()
         except (OSError, UserError) as error:
             why = (unwritable(self.name, error) if isinstance(error, OSError)
                    else error)
             if waiting := ", ".join(os.path.realpath(each.path)
-                                    for each in self._ended()):
+                                    for each in self._finished_side_files()):
                 self._say(f"The rounds wait in {waiting}, and the next game "
                           f"will add them: {why}.")
                 return added, False
         return added, True
 
-    def _ended(self) -> list[SideFile]:
+    def _finished_side_files(self) -> list[SideFile]:
         return [side for side in side_files(self.path)
                 if not is_locked(side.path)]
 
@@ -246,15 +265,20 @@ class SavedGame:
             try:
                 self._rewrite(side, csv.DictReader(lines))
             except (OSError, UserError):
-                if self.path.exists():  # or else its drive may have gone
+                # If the CSV is missing, its drive may be unplugged, so leave
+                # the markers for next time.
+                if self.path.exists():
                     side.clear_up(side.is_added(self._csv_data()))
                 raise
         side.clear_up(is_added=True)
         return len(table.rounds)
 
     def _rewrite(self, side: SideFile, rows: Iterable[dict[str, str]]) -> None:
-        """Add rows in such a way that a kill leaves the CSV whole."""
-        self._mend()
+        """Add rows to the CSV in a way that is safe if rps is killed.
+
+        The new contents are written to a draft, which then replaces the CSV.
+        """
+        self._prepare_csv()
         data, table = self._read_csv()
         more = table.missing + table.layout.encode(rows)
         _check_size(self.name, len(data) + len(more))
@@ -262,29 +286,38 @@ class SavedGame:
         with suppress(OSError):
             side.draft.chmod(self.path.stat().st_mode | stat.S_IWUSR)
         _append(side.draft, data + more)
-        with suppress(OSError):  # some drives have no hard links
+        # Some drives don't support hard links.
+        with suppress(OSError):
             os.link(self.path, side.original)
         side.mark_as_adding(data, data + more)
         if self.path.read_bytes() != data:
             raise UserError(f"another program is saving {self.name}")
         patiently(side.draft.replace, self.path)
-        # The very same file goes back, with its owner and its other names.
+        # Append the rows to the original file too, and put it back. That keeps
+        # the file's owner and any other hard links to it.
         with suppress(OSError):
             if side.original.exists():
                 _append(side.original, more)
                 patiently(side.original.replace, self.path)
 
-    def _mend(self) -> None:
-        """Give a new CSV its header, and drop a line that was cut off."""
+    def _prepare_csv(self) -> None:
+        """Check that the CSV can be written, and make it ready for new rows.
+
+        A new file is given its header. A last line that a crash cut short is
+        removed.
+        """
         data, table = self._read_csv()
         if data and not self.path.stat().st_mode & stat.S_IWUSR:
             raise UserError(f"{self.name} is read-only")
-        # A spreadsheet may forbid nothing, and later save over the new rows.
-        for mark in (each.format(self.path.name) for each in OPEN_MARKS):
-            if self.path.with_name(mark).exists():
+        # A spreadsheet program may not lock the file itself, and would later
+        # save its own copy over the new rows.
+        for pattern in LOCK_FILE_PATTERNS:
+            lock_file = pattern.format(self.path.name)
+            if self.path.with_name(lock_file).exists():
                 raise UserError(f"{self.name} is open in a spreadsheet. If "
-                                f"that has crashed, delete {mark}")
-        with self.path.open("ab") as file:  # which Excel may forbid
+                                f"that has crashed, delete {lock_file}")
+        # On Windows, this fails if Excel has the file open.
+        with self.path.open("ab") as file:
             if table.size < len(data):
                 file.truncate(table.size)
                 self._say(f"The last line of {self.name} was cut off, and is "
@@ -303,7 +336,7 @@ class SavedGame:
             raise bad.in_file(self.name) from None
 
     def _parse_side(self, file: Path, data: bytes) -> tuple[list[str], Table]:
-        # A line with no end was never shown.
+        # Drop an unfinished last line. Its round was never shown to the user.
         data = b"".join(data.rpartition(b"\n")[:2])
         try:
             return (data.decode(errors="replace").splitlines(),
@@ -313,7 +346,7 @@ class SavedGame:
 
 
 def check_side_folder() -> None:
-    """Make the folder for side files, or refuse if it cannot be written."""
+    """Create the folder for side files, or raise UserError if unwritable."""
     try:
         make_side_folder()
         if not os.access(side_folder(), os.W_OK):
@@ -327,14 +360,14 @@ def _no_side_folder(error: OSError) -> UserError:
                      f"a game ends: {error.strerror}")
 
 
-def _has_gone(side: SideFile) -> str:
+def _missing_file_message(side: SideFile) -> str:
     return (f"{side.csv} has gone. The rounds wait in "
             f"{os.path.realpath(side.path)}. Once the file is back, the next "
             "game with it will add them.")
 
 
 def _stamp_of(path: Path) -> tuple[int, int] | None:
-    """Return what differs once a file is changed, or None if it has gone."""
+    """Return a file's size and modification time, or None if it is missing."""
     try:
         status = path.stat()
     except OSError:
@@ -365,12 +398,12 @@ def _read(name: str | Path) -> bytes:
 
 
 def _check_size(name: str | Path, size: int) -> None:
-    if size > LARGEST_FILE:
+    if size > MAX_FILE_BYTES:
         raise UserError(f"{name} does not fit the limit of a saved game, "
-                        f"{LARGEST_FILE >> 20} MiB")
+                        f"{MAX_FILE_BYTES >> 20} MiB")
 
 
 def write_saved_game(path: Path, rounds: Iterable[Round]) -> None:
-    """Write a whole new saved game, or refuse and leave nothing."""
+    """Write the rounds to a new file, or raise UserError and write nothing."""
     create(path, f"{','.join(COLUMNS)}\n".encode()
            + Layout().encode(map(row_of, rounds)))

@@ -1,4 +1,4 @@
-"""A Game that carries on from stored rounds, and stores each new round."""
+"""A Game that continues from saved rounds, and saves each new round."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from rps.summary import count_wins
 
 
 class SavingGame(Game):
-    """Until resume() is called, this is an ordinary Game."""
+    """A Game that starts to save its rounds once resume() has been called."""
 
     _save: Callable[[], object] | None = None
 
@@ -19,7 +19,8 @@ class SavingGame(Game):
         self._save = save
 
     def show_round(self, round_: Round) -> None:
-        # Saving comes first, so that a round that was shown cannot be lost.
+        # Save first, so that a crash cannot lose a round that the user has
+        # seen.
         if self._save is not None:
             self._save()
         super().show_round(round_)

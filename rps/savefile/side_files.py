@@ -1,7 +1,8 @@
-"""The side files, in which a game's rounds wait to be added to its CSV.
+"""The side files, which hold a game's rounds until they are added to its CSV.
 
-They are in the user's data folder, so no copy or sync of the CSV's folder can
-bring one back after it was added. Each name has a key for the CSV's real path.
+Side files are kept in the user's data folder, not beside the CSV. Copying or
+syncing the CSV's folder therefore cannot bring back a side file whose rounds
+were already added. Each name starts with a hash of the CSV's real path.
 """
 
 import os
@@ -35,7 +36,7 @@ def digest(data: bytes) -> str:
 
 
 def comparable(name: str | Path) -> str:
-    """Return a path as it is compared, whatever its Unicode form."""
+    """Normalise a path's Unicode form and case, for comparing paths."""
     return os.path.normcase(normalize("NFC", os.fspath(name)))
 
 
@@ -44,7 +45,7 @@ def key_of(csv: Path) -> str:
 
 
 def is_locked(file: Path) -> bool:
-    """Say whether a running game has this file."""
+    """Return True if a running game has locked this file."""
     with ExitStack() as held:
         try:
             lock(held.enter_context(file.open("rb+", 0)), file, held)
@@ -54,11 +55,14 @@ def is_locked(file: Path) -> bool:
 
 
 class SideFile(NamedTuple):
-    """One game's rounds, for a `csv`. These sort as they were begun.
+    """The side file of one game that is saved to `csv`.
 
-    To add them, rps writes the new CSV as a `draft` beside the old one, leaves
-    a marker, and renames the draft over the CSV. After a kill, the marker
-    shows that this was begun, and is_added() finds out how far it went.
+    To add its rounds, rps writes the new CSV as a `draft` beside the old one,
+    creates a marker file, and renames the draft over the CSV. If rps is killed
+    part of the way through, is_added() uses the marker to find out whether the
+    rename happened.
+
+    Side files sort in the order in which their games began.
     """
 
     time: int
@@ -75,33 +79,40 @@ class SideFile(NamedTuple):
 
     @property
     def original(self) -> Path:
-        """A second name for the old CSV, while the draft takes its place."""
+        """A hard link that keeps the old CSV while the draft replaces it."""
         return self._beside_the_csv("original")
 
     def create(self) -> None:
-        """Create it empty, with a label that holds the CSV's path."""
+        """Create the empty side file, and a label file with the CSV's path."""
         self.path.touch()
-        with suppress(OSError):  # the rounds matter more than the label
+        # Saving can go on without the label, so ignore a failure to write it.
+        with suppress(OSError):
             self.path.with_suffix(LABEL).write_bytes(bytes(self.csv))
 
     def mark_as_adding(self, before: bytes, after: bytes) -> None:
-        """Note the CSV's content, in a name: a full disk may allow no more."""
+        """Create a marker with hashes of the CSV's old and new contents.
+
+        The hashes go in the name of an empty file, because a full disk may
+        have no room for any contents.
+        """
         state = f"{digest(before)}-{len(after)}-{digest(after)}"
         (side_folder() / f"{self._stem}.{state}{ADDING}").touch()
 
     def is_added(self, csv_data: bytes) -> bool:
-        """Say whether the CSV, which now holds this, has these rounds."""
+        """Return True if these rounds are already in the CSV's `csv_data`."""
         for marker in self._markers():
             before, size, after = marker.suffixes[-2][1:].split("-")
             if digest(csv_data[:int(size)]) == after:
                 return True
             if csv_data and digest(csv_data) != before:
-                # It has been edited since. Only the rename removes the draft.
+                # The CSV has been edited since the marker was made, so its
+                # hash proves nothing. But the draft is gone only if it was
+                # renamed over the CSV.
                 return not self.draft.exists()
         return not self.path.exists()
 
     def clear_up(self, is_added: bool) -> None:
-        """Remove what adding it has left, however far that went."""
+        """Remove the temporary files, and the side file if it was added."""
         if is_added:
             remove(self.path.with_suffix(LABEL))
             remove(self.path)
@@ -133,7 +144,7 @@ def side_files(csv: Path) -> list[SideFile]:
 
 
 def labelled_side_files() -> list[SideFile]:
-    """List the side files of every CSV that a label names."""
+    """List the side files of all CSVs, using the paths in the label files."""
     csvs = set()
     for label in side_folder().glob(f"*{LABEL}"):
         with suppress(OSError):
@@ -142,7 +153,10 @@ def labelled_side_files() -> list[SideFile]:
 
 
 def new_side_file(csv: Path) -> SideFile:
-    """Name one that comes after all the others, whatever the clock did."""
+    """Return a new side file that sorts after the CSV's other side files.
+
+    This holds even if the computer's clock has been put back.
+    """
     seconds, microseconds = divmod(time_ns() // 1000, 10**6)
     now = int(f"{strftime('%Y%m%d%H%M%S', gmtime(seconds))}{microseconds:06}")
     time = max([now, *(side.time + 1 for side in side_files(csv))])

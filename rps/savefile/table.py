@@ -1,6 +1,7 @@
-"""Reading a saved game as a spreadsheet or a person may have left it.
+"""Parsing a saved game, which a spreadsheet or a person may have edited.
 
-New rows follow its own layout, so the user's titles, columns and notes stay.
+New rows are written in the file's existing layout, so that the user's titles,
+columns and notes are kept.
 """
 
 import codecs
@@ -27,31 +28,32 @@ from rps.support.text import (
 )
 
 COLUMNS = ("player_move", "opponent_move", "result")
-OPPONENT, DATE = "opponent", "date"  # a file may have these too
+OPPONENT, DATE = "opponent", "date"  # optional extra columns
 DELIMITERS = ",;\t"
-MOST_TITLE_LINES = 100
+MAX_HEADER_LINE = 100
 RESULTS = {word: words[0] for words in (
     ("win", "w", "won"), ("loss", "l", "lose", "lost"),
     ("draw", "d", "drew", "drawn", "tie", "tied")) for word in words}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-# csv's strict mode would notice an open quote too, but would also refuse such
-# cells as "good" game, which saved games may hold.
-END = "\ud800"  # in no decoded file; a quote left open swallows it
+# This extra line is parsed after the file, to detect an unclosed quote, which
+# pulls it into a cell. No decoded file can contain this character. The csv
+# module's strict mode is not used, because it rejects cells like: "good" game
+END_MARKER = "\ud800"
 
 
 class BadLine(UserError):
-    """Says which line cannot be read, and why."""
+    """A line of a saved game cannot be read. The message gives its number."""
 
     def in_file(self, name: object) -> "BadLine":
         return type(self)(f"{name}, {self}")
 
 
 class OtherRules(BadLine):
-    """A row that another game might have."""
+    """A row is invalid in this game, but might be valid under other rules."""
 
 
 class Layout(NamedTuple):
-    """How one file writes its rows."""
+    """The columns, delimiter, line ending and encoding of a CSV file."""
 
     columns: Sequence[str] = COLUMNS
     delimiter: str = ","
@@ -59,23 +61,25 @@ class Layout(NamedTuple):
     encoding: str = "utf-8"
 
     def encode(self, rows: Iterable[dict[str, str]]) -> bytes:
-        """Return these rows, with whichever of their cells the file has."""
+        """Return the rows as bytes, with only this file's columns."""
         text = io.StringIO()
         plain, quoted = (csv.DictWriter(
             text, self.columns, extrasaction="ignore", quoting=quoting,
             delimiter=self.delimiter, lineterminator=self.newline)
             for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL))
         for row in rows:
-            # Any delimiter, as a spreadsheet goes by its locale, not the file.
+            # Quote a row that contains any common delimiter, because a
+            # spreadsheet picks the delimiter from its locale rather than from
+            # the file.
             needs_quotes = any(mark in cell for mark in DELIMITERS
                                for cell in row.values())
             (quoted if needs_quotes else plain).writerow(row)
         return text.getvalue().encode(self.encoding)
 
 
-def row_of(round_: Round, opponent: str = "", date: str = "") -> dict[str,
-                                                                      str]:
-    """Return a round's cells, by their columns."""
+def row_of(round_: Round, opponent: str = "",
+           date: str = "") -> dict[str, str]:
+    """Return a round's cells, keyed by column name."""
     cells = dict(zip(COLUMNS, (escape_formula(round_.move1),
                                escape_formula(round_.move2),
                                result(round_, 1))))
@@ -83,37 +87,42 @@ def row_of(round_: Round, opponent: str = "", date: str = "") -> dict[str,
 
 
 class Table(NamedTuple):
-    """A file's rounds, and what it needs before more can be added."""
+    """A parsed saved game, and the repairs that it needs before a new row."""
 
     layout: Layout
     rounds: list[Round]
-    opponents: list[str]  # one a round; "" where the file does not say
-    size: int  # the bytes to keep
-    torn: str  # the cut-off line that follows them, if any
+    opponents: list[str]  # a name for each round, or "" if there is none
+    size: int  # the number of bytes of the file to keep
+    torn: str  # a last line that a crash cut short, if any
     missing: bytes  # a header or a final newline to add
 
 
 def read_table(data: bytes, rulebook: Rulebook,
                columns: Sequence[str] = COLUMNS) -> Table:
-    """Read a saved game, or raise BadLine. An empty one gets `columns`."""
-    # New rows need an encoding that does not write the file's mark again.
+    """Parse a saved game, or raise BadLine.
+
+    If `data` is empty, the result has a new layout with these `columns`.
+    """
+    # Choose an encoding that will not write another byte-order mark before the
+    # new rows.
     order = "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
     found = json.detect_encoding(data)
     encoding = {"utf-8-sig": "utf-8", "utf-16": found + order}.get(found,
                                                                    found)
-    unit = len(" ".encode(encoding))  # the bytes in a plain character
+    unit = len(" ".encode(encoding))  # bytes per ASCII character
     size = len(data) - len(data) % unit
     padded = data[:size].decode(encoding, "replace").lstrip("\ufeff")
-    if padded.isspace() or _is_a_torn_header(padded):
+    if padded.isspace() or _is_a_partial_header(padded):
         torn = "" if padded.isspace() else padded
         return Table(Layout(columns, encoding=encoding), [], [],
                      size - unit * len(torn), torn,
                      f"{','.join(columns)}\n".encode(encoding))
-    text = padded.rstrip("\0")  # a power cut can leave a run of zeros
+    # A power cut can leave zero bytes at the end of a file.
+    text = padded.rstrip("\0")
     size -= unit * (len(padded) - len(text))
     header_line, layout = _find_header(text, encoding)
     last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1:]
-    torn = last_line if _is_torn(last_line, layout, rulebook) else ""
+    torn = last_line if _is_cut_short(last_line, layout, rulebook) else ""
     missing = layout.newline if last_line and not torn else ""
     rounds, opponents = _read_rows(text.removesuffix(torn) + missing,
                                    header_line, layout, rulebook)
@@ -121,8 +130,8 @@ def read_table(data: bytes, rulebook: Rulebook,
                  missing.encode(encoding))
 
 
-def _is_a_torn_header(text: str) -> bool:
-    """Say whether `text` starts a header, and stops before it can be one."""
+def _is_a_partial_header(text: str) -> bool:
+    """Return True if `text` is the start of a header that was cut short."""
     return ",".join(COLUMNS).startswith(text) and not text.endswith(
         COLUMNS[1:])
 
@@ -132,8 +141,8 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
-    nearest = 1  # the line that looks most like a header
-    for number, line in enumerate(islice(_lines(text), MOST_TITLE_LINES), 1):
+    nearest = 1  # the line that is most like a header, for the error
+    for number, line in enumerate(islice(_lines(text), MAX_HEADER_LINE), 1):
         for delimiter in DELIMITERS:
             try:
                 cells = next(csv.reader([line], delimiter=delimiter,
@@ -155,8 +164,8 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
                   "header with the columns player_move and opponent_move")
 
 
-def _is_torn(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
-    """Say whether an unended line is no round, but the start of a row."""
+def _is_cut_short(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
+    """Return True if a last line with no newline is only part of a row."""
     start = last_line.lower().replace('"', "")
     if not start.strip(layout.delimiter) or not last_line.isascii():
         return False
@@ -175,8 +184,9 @@ def _read_rows(text: str, header_line: int, layout: Layout,
     """Return the rounds below the header, and the opponent in each."""
     places = [layout.columns.index(name) for name in COLUMNS
               if name in layout.columns]
-    reader = csv.reader(chain(islice(_lines(text), header_line, None), [END]),
-                        delimiter=layout.delimiter, skipinitialspace=True)
+    lines = chain(islice(_lines(text), header_line, None), [END_MARKER])
+    reader = csv.reader(lines, delimiter=layout.delimiter,
+                        skipinitialspace=True)
     named = (layout.columns.index(OPPONENT) if OPPONENT in layout.columns
              else sys.maxsize)
     rounds: list[Round] = []
@@ -184,7 +194,7 @@ def _read_rows(text: str, header_line: int, layout: Layout,
     line = header_line + 1
     try:
         for cells in reader:
-            if cells == [END]:
+            if cells == [END_MARKER]:
                 return rounds, opponents
             spans_lines = header_line + reader.line_num > line
             if spans_lines and _swallows_a_row(cells, layout, rulebook):
@@ -207,21 +217,26 @@ def _read_rows(text: str, header_line: int, layout: Layout,
 
 def _swallows_a_row(cells: list[str], layout: Layout,
                     rulebook: Rulebook) -> bool:
-    """Tell a note of several lines from a quote that was left open."""
+    """Return True if an unclosed quote has pulled later rows into a cell.
+
+    A cell with several lines is fine if it is just a long note.
+    """
     inner = (line.lower().split(layout.delimiter) for cell in cells
              for line in cell.splitlines()[1:])
-    return cells[-1].endswith(END) or any(
+    return cells[-1].endswith(END_MARKER) or any(
         sum(spelling(word) in names_of(rulebook) for word in words) >= 2
         for words in inner)
 
 
-@lru_cache(maxsize=1000)  # a long file says the same few things again
+# A long file has only a few different rows, so cache the results.
+@lru_cache(maxsize=1000)
 def _read_round(rulebook: Rulebook, mine: str, theirs: str,
                 outcome: str = "") -> Round | None:
     """Return a row's round, or None for an empty row or a second header."""
     for cell in (mine, theirs):
         _check_encoding(cell, rulebook)
-    # In Windows-1252, a no-break space is a byte that cannot be read.
+    # A no-break space in Windows-1252 is not valid UTF-8, so treat unreadable
+    # bytes as spaces.
     mine, theirs, outcome = (cell.replace(UNREADABLE, " ").strip()
                              for cell in (mine, theirs, outcome))
     if not (mine or theirs or outcome) or (
@@ -240,7 +255,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
 
 
 def _check_encoding(cell: str, rulebook: Rulebook) -> None:
-    """Refuse a move whose accents were saved in an older encoding."""
+    """Raise ValueError if a move's accents were saved in an old encoding."""
     has_accents = not "".join(rulebook.moves).isascii()
     if UNREADABLE in (cell if has_accents else cell.strip(f" {UNREADABLE}")):
         raise ValueError(
@@ -257,7 +272,7 @@ def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
 
 
 def _column_name(cell: str) -> str:
-    """Return "player_move" for "Player Move", "player-move", "PlayerMove"."""
+    """Normalise a heading, such as "Player Move" to "player_move"."""
     bare = _letters_of(cell)
     return next((name for name in COLUMNS if _letters_of(name) == bare), bare)
 

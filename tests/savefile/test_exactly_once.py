@@ -284,7 +284,7 @@ def test_an_old_side_file_that_returns_longer_gives_only_its_new_rounds():
 def test_an_old_side_file_past_the_limit_is_refused(monkeypatch):
     write("game.csv", HEADER)
     waiting("game.csv.1-4.rounds", "a")
-    monkeypatch.setattr(saved_game, "LARGEST_FILE", len(HEADER))
+    monkeypatch.setattr(saved_game, "MAX_FILE_BYTES", len(HEADER))
     with pytest.raises(ValueError, match="rounds does not fit the limit"):
         readable()
 
@@ -340,7 +340,7 @@ def test_rounds_wait_until_the_file_can_take_them(trouble, monkeypatch):
         elif trouble == "read-only":
             path.chmod(0o444)
         else:
-            patch.setattr(saved_game, "LARGEST_FILE", len(text))
+            patch.setattr(saved_game, "MAX_FILE_BYTES", len(text))
         before = path.read_bytes()
         assert not game.close() and path.read_bytes() == before
     [line], [side] = said[:1], sides()
