@@ -1,6 +1,6 @@
-"""A game as text, such as "well swallows rock". Read reader.py first.
+"""Reading and writing a game's rules as text. Read reader.py first.
 
-reader.py     a rules file: what its moves are, and whether it makes a game
-sentence.py   one line of that file: its winner, its verbs and its losers
-stored.py     the plain form in which rps stores a game, and sends it
+reader.py     reads a rules file, and works out which words are its moves
+sentence.py   parses one line, such as "well swallows rock and scissors"
+stored.py     the strict format in which rps stores and sends rules
 """

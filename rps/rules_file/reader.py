@@ -1,7 +1,7 @@
-"""Reading a rules file, and refusing any that might mean another game.
+"""Reading a rules file, and refusing a file that could be misread.
 
-A file's moves are on its `moves:` line. Without one, they are the words that
-start or end a rule, and each of them must both win and lose.
+The moves are listed on the file's `moves:` line. If it has none, the moves are
+the words that start or end a rule, and each must both win and lose.
 """
 
 import os
@@ -34,17 +34,18 @@ from rps.support.errors import UserError
 from rps.support.files import refuse_unless_a_file
 from rps.support.text import UNREADABLE, brief, decode, folded, one_line
 
-# What surrounds a rule that is written as a sentence, or as an item of a list.
-TRIMMINGS = re.compile(r"^([-*\N{BULLET}]|\d+[.)])\s|[.,;!]{1,3}$")
+# Matches a bullet or a number before a rule, or punctuation after it.
+BULLET_OR_FULL_STOP = re.compile(r"^([-*\N{BULLET}]|\d+[.)])\s|[.,;!]{1,3}$")
 DECLARATION = re.compile(r"moves\s*:", re.IGNORECASE)
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad\0\x1a"))
-MOST_LISTED = 8  # odd words, or the lines of one, in a refusal
+# An error message lists at most this many words, and this many lines for each.
+MAX_LISTED = 8
 
-Lines = dict[int, list[str]]  # the words of each rule, by its line's number
+Lines = dict[int, list[str]]  # each rule's words, keyed by line number
 
 
 def load_rulebook(path: str | os.PathLike[str]) -> Rulebook:
-    """Read a rules file. A ValueError names the line that is wrong."""
+    """Read a rules file, or raise a ValueError that names the bad line."""
     name, file = one_line(os.fspath(path)), Path(os.path.expanduser(path))
     refuse_unless_a_file(file)
     try:
@@ -84,7 +85,7 @@ def read_rules(text: str) -> Rulebook:
     for sentence in sentences:
         sentence.check_wording()
     if not declared:
-        _refuse_odd_words(sentences, moves.names)
+        _refuse_doubtful_moves(sentences, moves.names)
     rules = [rule for sentence in sentences for rule in sentence.rules()]
     rulebook = rulebook_of(rules)
     _refuse_doubts(sentences, rulebook)
@@ -95,13 +96,14 @@ def read_rules(text: str) -> Rulebook:
         raise ValueError(
             f"line {declared_on}: no rule has {', '.join(unused)}. Give each "
             "move a rule, or take it off this line")
-    # A game's moves are in the order of its winners.
+    # Sort the rules by winner, so that the game's moves are in the declared
+    # order.
     return rulebook_of(sorted(rules,
                               key=lambda rule: declared.index(rule.winner)))
 
 
 def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Yield each line that has more than a comment, without its trimmings."""
+    """Yield (line number, text) for each line, without comments or bullets."""
     plain = normalize("NFC", text.translate(INVISIBLE))
     for number, whole in enumerate(re.split(r"\r\n|\r|\n", plain), start=1):
         line = " ".join(whole.partition("#")[0].split())
@@ -111,12 +113,12 @@ def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         if one_line(line) != line:
             raise ValueError(f"line {number}: {brief(line)} has a control "
                              "character, which cannot be read. Take it out")
-        if line := TRIMMINGS.sub("", line).strip():
+        if line := BULLET_OR_FULL_STOP.sub("", line).strip():
             yield number, line
 
 
 def _declared_moves(text: str, number: int) -> list[str]:
-    """Read the list on a moves: line. Hyphens join the words of a move."""
+    """Parse a moves: line. A move of several words is joined with hyphens."""
     phrases: list[list[str]] = [[]]
     for word in split_words(text):
         if folded(word) in (*SEPARATORS, "or"):
@@ -136,7 +138,7 @@ def _declared_moves(text: str, number: int) -> list[str]:
 
 
 def _words_at_the_ends(lines: Lines) -> list[str]:
-    """List the words that start or end a rule, each in one spelling."""
+    """Return the distinct words that start or end a rule, ignoring case."""
     seen = set()
     for number, words in lines.items():
         if len(words) < 3:
@@ -146,8 +148,8 @@ def _words_at_the_ends(lines: Lines) -> list[str]:
             _check_length(word, number)
             seen.add(folded(word))
         check_move_count(len(seen), number)
-    # A first word may have a capital only because it begins a sentence, so
-    # the spelling that ends a rule or a clause is preferred.
+    # A line's first word may be capitalised only because it starts a sentence,
+    # so prefer the spelling from the end of a rule or a clause.
     spellings: dict[str, str] = {}
     for word in [*(words[-1] for words in lines.values()),
                  *(word for words in lines.values()
@@ -165,8 +167,12 @@ def _check_length(move: str, number: int) -> None:
                          f"may have {LONGEST_MOVE} characters")
 
 
-def _refuse_odd_words(sentences: list[Sentence], moves: list[str]) -> None:
-    """Refuse a word that never wins or never loses, as it may be no move."""
+def _refuse_doubtful_moves(sentences: list[Sentence],
+                           moves: list[str]) -> None:
+    """Raise ValueError if a word never wins or never loses.
+
+    Such a word is probably a typo or a stray word, and not a real move.
+    """
     wins, losses = defaultdict(list), defaultdict(list)
     for sentence in sentences:
         wins[sentence.words[0].move].append(sentence)
@@ -184,8 +190,8 @@ def _refuse_odd_words(sentences: list[Sentence], moves: list[str]) -> None:
     words = sorted(odd, key=lambda word: (odd[word][0].number, not wins[word]))
     report = [(f"line {odd[words[0]][0].number}: a move must both win and "
                "lose, so these words may not be moves:")]
-    for word in words[:MOST_LISTED]:
-        numbers = [str(each.number) for each in odd[word][:MOST_LISTED]]
+    for word in words[:MAX_LISTED]:
+        numbers = [str(each.number) for each in odd[word][:MAX_LISTED]]
         near = near_spelling(word, moves)
         report.append(
             f"  {word} never {'loses' if wins[word] else 'wins'} "
@@ -201,21 +207,25 @@ def _refuse_odd_words(sentences: list[Sentence], moves: list[str]) -> None:
 
 def _likely_moves(sentences: list[Sentence],
                   odd: dict[str, list[Sentence]]) -> list[str]:
-    """Suggest the moves, for the user to correct. No game is made of these."""
+    """Guess the moves, to suggest a moves: line in an error message.
+
+    `odd` has the words that never win or never lose, with their sentences.
+    """
     uses = Counter(word.move for sentence in sentences
                    for word in sentence.words if word.move)
     neighbours = Counter((one.move, two.move) for sentence in sentences
                          for one, two in pairwise(sentence.words))
 
-    def is_spare(word: str, sentence: Sentence) -> bool:
+    def is_probably_not_a_move(word: str, sentence: Sentence) -> bool:
         others = {each.move for each in sentence.words} - {"", word}
         is_a_title = all(uses[each] == 1 for each in (word, *others))
         return len(others) > 1 or is_a_title
 
     likely = {move: move for move in uses if folded(move) not in ARTICLES}
     for word, used_in in odd.items():
-        if uses[word] == len(used_in) and all(is_spare(word, sentence)
-                                              for sentence in used_in):
+        if uses[word] == len(used_in) and all(
+                is_probably_not_a_move(word, sentence)
+                for sentence in used_in):
             likely.pop(word, None)
     for (one, two), count in neighbours.items():
         if {one, two} <= likely.keys() and count == uses[one] == uses[two]:

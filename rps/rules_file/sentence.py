@@ -1,7 +1,8 @@
-"""One line of a rules file: a winner, and then a clause for each loser.
+"""Parsing one line of a rules file.
 
-"Tide drowns ember, soaks sand & fern" has three clauses. Whatever could be
-read in two ways raises ValueError.
+A line has a winner, followed by one clause for each loser. For example, "Tide
+drowns ember, soaks sand & fern" has three clauses. A line that could be read
+in two ways raises ValueError.
 """
 
 import re
@@ -23,11 +24,14 @@ ARTICLES = {"a", "an", "the"}
 PARTICLES = {"apart", "away", "back", "down", "in", "off", "out", "over", "up"}
 PREPOSITIONS = {"around", "at", "for", "from", "in", "into", "of", "off", "on",
                 "onto", "out", "over", "through", "to", "under"}
-ALIKE = 0.75  # how similar a near spelling is: rock and rcok just qualify
-MOST_WORDS_CHECKED = 20  # in a line, for a near spelling
+# How similar a word must be to a move to count as a possible typo. "rock" and
+# "rcok" just qualify.
+MIN_SIMILARITY = 0.75
+# At most this many words in a line are checked for typos.
+MAX_WORDS_CHECKED = 20
 
-# English that does not say that the first move wins. Each pattern is searched
-# for in the words of a line, where every move is replaced by MOVE.
+# Patterns for wording in which the first move is not the winner. Before they
+# are searched for, each move in the line is replaced by the word MOVE.
 NOT_WINNING_WORDS = (
     # The loser comes first.
     r"\S*[<\u2190\u2264]\S*",
@@ -37,10 +41,10 @@ NOT_WINNING_WORDS = (
     r"(dies?|falls?|succumbs?|surrenders?|yields?) to",
     r"((is|are|gets?)|(?!MOVE)\S*[^s\s]) by( \S+){0,5} MOVE",
     r"MOVE( \S+){0,5} MOVE wins?$",
-    # It is a draw, or says nothing of who wins.
+    # The line describes a draw, or does not say who wins.
     "=+", ">=", "MOVE (vs|versus)", "(ties?|equals?) MOVE", "equal to",
     r"(ties?|tied|draws?|drew) (with|against)", "same as",
-    # It says what does not happen.
+    # The line says that something does not happen.
     r"(not|\S+n['\u2019]t|never|cannot) (beats?|defeats?|wins?|MOVE)",
     r"(except|but|apart from|other than)( for)?( the)? MOVE$",
 )
@@ -53,7 +57,10 @@ WRITE_A_RULE = ("Write the winner, a verb and the loser, as in: well swallows "
 
 
 class Word(NamedTuple):
-    """A word or a symbol, or else all the words of one `move`."""
+    """A word or symbol in a line. A move of several words is one Word.
+
+    `move` is the name of the move, or "" if this is not a move.
+    """
 
     text: str
     move: str = ""
@@ -64,7 +71,10 @@ class Word(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """A line that is clear only if other lines decide all of `pairs`."""
+    """An ambiguity in a line, which other lines may settle.
+
+    `error` is raised unless some rule says who wins each of the `pairs`.
+    """
 
     pairs: list[tuple[str, str]]
     error: ValueError
@@ -78,10 +88,11 @@ def split_words(line: str) -> list[str]:
 
 def near_spelling(word: str, moves: Iterable[str]) -> str | None:
     """Return the move that `word` may be a misspelling of."""
-    # Such names as move1 and move2 are alike on purpose.
+    # Names that differ only in digits, such as move1 and move2, are not typos.
     others = {folded(move): move for move in moves
               if re.sub(r"\d", "", move) != re.sub(r"\d", "", word)}
-    near = get_close_matches(folded(word[:LONGEST_MOVE]), others, 1, ALIKE)
+    near = get_close_matches(folded(word[:LONGEST_MOVE]), others, 1,
+                             MIN_SIMILARITY)
     return others[near[0]] if near else None
 
 
@@ -91,8 +102,8 @@ class Moves:
     def __init__(self, names: Iterable[str]) -> None:
         self.names = list(names)
         self._by_spelling = {folded(name): name for name in self.names}
-        self._most_words = 1 + max((name.count("-") for name in self.names),
-                                   default=0)
+        self._max_words = 1 + max((name.count("-") for name in self.names),
+                                  default=0)
 
     def mark(self, words: Sequence[str]) -> Iterator[Word]:
         start = 0
@@ -102,7 +113,7 @@ class Moves:
             start += length
 
     def _longest_at(self, words: Sequence[str], start: int) -> tuple[int, str]:
-        for length in range(min(self._most_words, len(words) - start), 0, -1):
+        for length in range(min(self._max_words, len(words) - start), 0, -1):
             spelling = folded("-".join(words[start:start + length]))
             for each in (spelling, spelling.strip(PUNCTUATION)):
                 if each in self._by_spelling:
@@ -111,7 +122,7 @@ class Moves:
 
 
 class Sentence:
-    """The `words` of the line with this `number`."""
+    """Parses the `words` on line `number` of a rules file."""
 
     def __init__(self, number: int, words: list[str], moves: Moves) -> None:
         self.number, self._moves = number, moves
@@ -123,7 +134,7 @@ class Sentence:
         return ValueError(f"line {self.number}: {brief(self._text)} {why}")
 
     def check_wording(self) -> None:
-        """Refuse a draw, a loser that comes first, and points."""
+        """Raise ValueError for a draw, points, or a loser named first."""
         outline = " ".join("MOVE" if word.move else word.plain
                            for word in self.words)
         if NOT_A_WIN.search(re.sub(r"\b-\b", " ", outline)):
@@ -139,17 +150,18 @@ class Sentence:
                           "Take the points out")
 
     def losers_at_a_glance(self) -> list[str]:
-        """List the moves, after the first word, that end a clause."""
+        """Return the moves that end a clause, without a full parse."""
         words = [*self.words[1:], Word(",")]
         return [word.move for word, after in pairwise(words)
                 if word.move and _is_separator(after)]
 
     def rules(self) -> list[WayToWin]:
-        """Return a way to win for each loser, and note any `doubts`."""
+        """Return a rule for each loser, and add any ambiguity to `doubts`."""
         places = [place for place, word in enumerate(self.words) if word.move]
         if places and [word.plain for word in self.words[places[0] + 1:]] == [
                 "beats", "nothing"] and len(places) == 1:
-            return []  # as `rps rules` says of a move that never wins
+            # `rps rules` prints "MOVE beats nothing", so accept that line.
+            return []
         if len(places) < 2:
             raise self._unknown_move(self.words, "does not name two moves")
         before, (winner, *rest) = (self.words[:places[0]],
@@ -158,7 +170,7 @@ class Sentence:
                                       and before[-1].plain in ("and", "&")):
             raise self._two_winners()
         clauses = _clauses(rest)
-        self._set_aside_a_remark(winner.move, clauses)
+        self._drop_trailing_remark(winner.move, clauses)
         rules, verb = [], ""
         for _, clause in clauses:
             own_verb, loser = self._read_clause(winner.move, clause,
@@ -168,14 +180,14 @@ class Sentence:
             rules.append(WayToWin(self.number, winner.move, verb, loser))
         return rules
 
-    def _set_aside_a_remark(self, winner: str,
-                            clauses: list[tuple[str, list[Word]]]) -> None:
-        """Drop a last clause with no move, as in "..., as it always has"."""
+    def _drop_trailing_remark(self, winner: str,
+                              clauses: list[tuple[str, list[Word]]]) -> None:
+        """Drop a last clause with no move, such as ", as it always has"."""
         separator, words = clauses[-1]
         if separator in COMMAS and len(words) > 1 and not any(
                 word.move for word in words):
             clauses.pop()
-            # Its last word could be a misspelt loser.
+            # The remark's last word could really be a misspelt loser.
             self.doubts.append(Doubt(
                 [(winner, move) for move in self._moves.names
                  if move != winner], self._no_loser(words)))
@@ -190,7 +202,7 @@ class Sentence:
         has_verb = any(word.plain not in ARTICLES for word in before)
         if not has_verb and (len(places) > 1 or len(after) > 1):
             raise self._two_rules()
-        for word in after[:MOST_WORDS_CHECKED]:
+        for word in after[:MAX_WORDS_CHECKED]:
             if near := near_spelling(word.plain, self._moves.names):
                 raise self.error(f"may have another loser. Is {word.text} "
                                  f"meant to be {near}, after a comma?")
@@ -202,16 +214,22 @@ class Sentence:
                                      is_alone and len(places) == 2)
         verb = [word.text for word in words[:places[-1]]] if has_verb else []
         if verb and len(after) == 1 and after[0].plain in PARTICLES:
-            # "water puts fire out" is told as "water puts out fire".
+            # Move a particle into the verb: "water puts fire out" is shown as
+            # "water puts out fire".
             verb = [word for word in verb if folded(word) not in ARTICLES]
             verb.append(after[0].plain)
         text = " ".join(verb)
-        return "beats" if ARROW.fullmatch(text) else text, (
-            words[places[-1]].move)
+        loser = words[places[-1]].move
+        return ("beats" if ARROW.fullmatch(text) else text), loser
 
     def _check_move_in_verb(self, winner: str, inner: str, link: list[Word],
                             is_the_only_one: bool) -> None:
-        """Allow "cup holds water for tree", unless water may be a loser."""
+        """Raise ValueError if a move inside a verb could be another loser.
+
+        In "cup holds water for tree", `inner` is "water" and `link` is
+        ["for"]. That line is clear, because only a preposition joins the two
+        moves.
+        """
         linking = {word.plain for word in link} - ARTICLES
         if linking and linking <= PREPOSITIONS:
             return
@@ -239,7 +257,7 @@ class Sentence:
         return self._unknown_move(words, f"has no move in {brief(text)}")
 
     def _unknown_move(self, words: list[Word], why: str) -> ValueError:
-        for word in words[:MOST_WORDS_CHECKED]:
+        for word in words[:MAX_WORDS_CHECKED]:
             if not word.move and (
                     near := near_spelling(word.text, self._moves.names)):
                 return self.error(f"{why}. Is {word.text} meant to be {near}?")
@@ -253,19 +271,19 @@ def _is_separator(word: Word) -> bool:
 
 
 def _clauses(words: list[Word]) -> list[tuple[str, list[Word]]]:
-    """Split what follows the winner. Give each clause with its separator."""
+    """Split the words after the winner into (separator, clause) pairs."""
     clauses: list[tuple[str, list[Word]]] = [("", [])]
     for place, word in enumerate(words):
         if not _is_separator(word) or _joins_two_verbs(words, place):
             clauses[-1][1].append(word)
         elif clauses[-1][1]:
             clauses.append((word.plain, []))
-        else:  # ", and" is one separator
+        else:  # Treat ", and" as one separator.
             clauses[-1] = word.plain, []
     return [clause for clause in clauses if clause[1]]
 
 
 def _joins_two_verbs(words: list[Word], place: int) -> bool:
-    """Say whether this is the "and" of "crushes and grinds scissors"."""
+    """Return True for the "and" in "crushes and grinds scissors"."""
     return (place == 1 and len(words) > 3 and words[1].text not in COMMAS
             and not (words[0].move or words[2].move))

@@ -1,6 +1,7 @@
-"""A game as rps stores and sends it: "WINNER VERB LOSER" on each line.
+"""The strict format in which rps stores a game's rules, or sends them.
 
-Each move is one word, so nothing in this form can be read in two ways.
+Each line is "WINNER VERB LOSER". A move is always one word, so a line can
+never be read in two ways.
 """
 
 import json
@@ -14,8 +15,8 @@ from rps.support.errors import UserError
 from rps.support.text import brief, folded, one_line
 
 MOST_MOVES = 101
-LONGEST_MOVE, LONGEST_VERB = 40, 100  # characters
-LARGEST_FILE = 2**21  # bytes
+LONGEST_MOVE, LONGEST_VERB = 40, 100
+LARGEST_FILE = 2**21
 
 
 class WayToWin(NamedTuple):
@@ -26,7 +27,7 @@ class WayToWin(NamedTuple):
 
 
 def rulebook_of(rules: Iterable[WayToWin]) -> Rulebook:
-    """Make a game, or raise a ValueError that names the line at fault."""
+    """Make a Rulebook, or raise a ValueError that names the bad line."""
     known: dict[tuple[str, str], WayToWin] = {}
     moves: set[str] = set()
     for rule in rules:
@@ -57,7 +58,7 @@ def check_move_count(count: int, line: int) -> None:
 
 
 def read_stored(text: str) -> Rulebook:
-    """Read what stored_text() has written, or raise ValueError."""
+    """Parse the output of stored_text(), or raise ValueError."""
     rules = []
     for number, line in enumerate(text.splitlines(), start=1):
         words = line.split()
@@ -69,7 +70,7 @@ def read_stored(text: str) -> Rulebook:
 
 
 def stored_text(rulebook: Rulebook) -> str:
-    """Write a game out, or refuse if it would not read back the same."""
+    """Return the rules as text, or raise UserError if they cannot be sent."""
     text = "".join(f"{winner} {verb} {loser}\n"
                    for (winner, loser), verb in rulebook.wins.items())
     moves = rulebook.moves
@@ -84,20 +85,21 @@ def stored_text(rulebook: Rulebook) -> str:
 
 
 def moves_line(rulebook: Rulebook) -> list[str]:
-    """Return the line that declares the moves, if a rules file needs one."""
+    """Return [a moves: line] if a rules file would need one, and [] if not."""
     winners, losers = map(set, zip(*rulebook.wins))
     return [] if winners == losers else [f"moves: {', '.join(rulebook.moves)}"]
 
 
 def file_text(rulebook: Rulebook) -> str:
-    """Write a game as a rules file, for a tournament's results."""
+    """Return the rules as a rules file, for a tournament's results folder."""
     return "\n".join([*moves_line(rulebook), stored_text(rulebook)])
 
 
 def tournaments_own(file: Path, text: str) -> Rulebook | None:
-    """Return the game of a results folder, if `file` is its unedited copy.
+    """Return the rules if `file` is a tournament's unedited rules.txt.
 
-    Release 3.0 stored games that a rules file can no longer have as they are.
+    Otherwise return None. Such a file skips the usual checks, because release
+    3.0 wrote it without a moves: line even if a move never wins or loses.
     """
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         journal = file.with_name("matches.jsonl")
