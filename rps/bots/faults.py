@@ -1,4 +1,4 @@
-"""Every way a bot can fail has a name, a place and a cause."""
+"""Describing how and where a bot has failed."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -19,31 +19,34 @@ NOT_INSTALLED = ("If that is your own file, submit it too. If it is a "
 
 
 class Fault(NamedTuple):
-    """What went wrong with a bot, in words for its author."""
+    """What went wrong with a bot, described for the bot's author."""
 
     kind: str  # such as "timeout" or "illegal move"
     where: str
     cause: str
-    details: str = ""  # the author's own frames, and the last prints
-    provoked: bool = False  # whether an opponent could have brought it on
-    missing: Sequence[str] = ()  # imports, which may be installed by next time
+    # The traceback through the bot's own files, and its last printed output.
+    details: str = ""
+    # True if something that the opponent did could have caused the fault.
+    provoked: bool = False
+    # The modules that the bot could not import.
+    missing: Sequence[str] = ()
 
     def __str__(self) -> str:
-        where = self.where and f" ({self.where})"
+        where = f" ({self.where})" if self.where else ""
         return one_line(f"{self.kind}{where}: {self.cause}")
 
     def noting(self, note: str) -> "Fault":
-        """Add a sentence to the cause."""
+        """Return a copy of this fault, with a sentence added to its cause."""
         return self._replace(cause=f"{self.cause.rstrip('.')}. {note}")
 
     def detail_lines(self) -> list[str]:
-        """Return the details, safe to show."""
+        """Return the lines of the details, escaped for display."""
         return [one_line(line.expandtabs(4))
                 for line in self.details.splitlines()]
 
 
 def missing_packages(faults: Iterable[Fault]) -> str:
-    """Tell a teacher, once, of all that the bots could not import."""
+    """Return one message for the teacher that lists every failed import."""
     absent: set[str] = set()
     unseen: set[str] = set()
     for fault in faults:
@@ -57,7 +60,7 @@ def missing_packages(faults: Iterable[Fault]) -> str:
 
 
 class BotFailed(UserError):
-    """Ends a match, because the bot called `name` cannot go on."""
+    """Raised to end a match, because the bot called `name` has failed."""
 
     def __init__(self, name: str, fault: Fault) -> None:
         super().__init__("\n    ".join(
@@ -66,11 +69,14 @@ class BotFailed(UserError):
 
 
 class Moment:
-    """How far a bot has come in a match, for its clock and its faults."""
+    """Tracks a bot's progress in a match, to say when a fault happened."""
 
-    round = 0  # or the positions that it has faced; 0 until it has started
+    # The current round, or 0 before the bot has started. In Nim, this counts
+    # the positions that the bot has been given.
+    round = 0
     position: tuple[int, ...] = ()
-    has_learned = False  # whether it has heard a move of its opponent's
+    # True once the bot has been told one of its opponent's moves.
+    has_learned = False
 
     def start(self) -> None:
         self.round = max(self.round, 1)
@@ -81,7 +87,7 @@ class Moment:
 
     def fault(self, kind: str, cause: str, place: str = "",
               details: str = "") -> Fault:
-        """Describe a fault that happens now, at `place` in the source."""
+        """Return a Fault for this round. `place` is the file and line."""
         if self.position:
             when = f"position {self.position}"
         else:

@@ -1,4 +1,4 @@
-"""A submission's files: which to skip, which are source, and copying them."""
+"""Listing and copying a bot's files, and skipping what tools leave behind."""
 
 import os
 import re
@@ -12,26 +12,33 @@ from typing import Any
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 JOURNAL = "matches.jsonl"
 JOURNAL_START = b'{"format": '
-DIGESTS = ".written.json"  # of each result as it was written, to notice edits
+# This file has a hash of each results file, to detect the teacher's edits.
+DIGESTS = ".written.json"
 
-# What tools leave lying about, in any folder.
+# Files and folders that editors and other tools create, which are always
+# skipped.
 CLUTTER = re.compile(
     r"\.(git|hg|svn|idea|gradle|tox|DS_Store|ipynb_checkpoints|\w+_cache"
     r"|rps-.*|_.*)|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-# What Python, or --out, has put in a folder that has its mark.
-ENVIRONMENT = re.compile(r"bin|[Ii]nclude|[Ll]ib|lib64|share|Scripts|etc"
-                         r"|pyvenv\.cfg|\.gitignore|CACHEDIR\.TAG")
-MARKS = {"conda-meta": re.compile(".*"), "pyvenv.cfg": ENVIRONMENT,
-         "bin/activate": ENVIRONMENT, "Scripts/activate": ENVIRONMENT}
+# The generated files in a virtual environment. If a folder contains one of the
+# markers below, the files that match that marker's pattern are skipped.
+VENV_FILES = re.compile(r"bin|[Ii]nclude|[Ll]ib|lib64|share|Scripts|etc"
+                        r"|pyvenv\.cfg|\.gitignore|CACHEDIR\.TAG")
+ENVIRONMENT_MARKERS = {
+    "conda-meta": re.compile(".*"), "pyvenv.cfg": VENV_FILES,
+    "bin/activate": VENV_FILES, "Scripts/activate": VENV_FILES}
+# The files that rps writes in a results folder.
 RESULTS = re.compile(r"(matches|moves)\.jsonl|\.written\.json|feedback"
                      r"|\.students\.csv"
                      r"|(standings|students|report)(-\w+-\d+)?\.(csv|html)")
 
 PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
+# Extensions of submissions that cannot be run. The last two catch names such
+# as bot.py.txt.
 WRONG_FORMS = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar",
                ".class", ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs",
-               ".ts", ".py", ".java"}  # the last two as in bot.py.txt
-MOST_FILES = 100_000  # in a class
+               ".ts", ".py", ".java"}
+MOST_FILES = 100_000  # the limit for a whole class
 SHARED = "shared"  # the teacher's folder, whose files every bot is given
 LATE = "late"  # the class's folder of late work
 NODES = "node_modules"
@@ -39,9 +46,13 @@ PACKAGES = (NODES, "site-packages")
 
 
 def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
-    """Match what is a tool's, in a virtual environment or in results."""
-    for mark, owned in MARKS.items():
-        if os.path.exists(folder / mark):
+    """Recognise a virtual environment or a tournament's results folder.
+
+    Return a pattern that matches the generated files in the folder, or None if
+    it is an ordinary folder.
+    """
+    for marker, owned in ENVIRONMENT_MARKERS.items():
+        if os.path.exists(folder / marker):
             return owned
     has_results = os.path.exists(folder / DIGESTS) or is_a_journal(
         folder / JOURNAL)
@@ -49,41 +60,45 @@ def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
 
 
 def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:
-    """Yield each of a zip's paths, or else what stands for it, if a tool's.
+    """Yield a zip's paths, with a placeholder for each generated file.
 
-    That is the folder that the tool has worked in, or the mark that it left.
+    The placeholder for a file such as __pycache__/x.pyc is the folder in which
+    the tool worked. Markers such as .git and pyvenv.cfg are kept, so that the
+    folder can still be recognised.
     """
-    owners: dict[tuple[str, ...], re.Pattern[str]] = {}  # by folder
+    owners: dict[tuple[str, ...], re.Pattern[str]] = {}  # keyed by folder
     with_javascript: set[tuple[str, ...]] = set()
     for path in paths:
         for depth in range(len(path.parts)):
-            if mark := _mark_at(path.parts, depth):
-                owners[path.parts[:depth]] = MARKS[mark]
+            if marker := _marker_at(path.parts, depth):
+                owners[path.parts[:depth]] = ENVIRONMENT_MARKERS[marker]
         if path.suffix.lower() in JAVASCRIPT and NODES not in path.parts:
-            with_javascript.update(up.parts for up in path.parents)
+            with_javascript.update(parent.parts for parent in path.parents)
     for path in paths:
         for depth, name in enumerate(path.parts):
             folder = path.parts[:depth]
-            # A bot in JavaScript brings its packages, and so may shared/.
-            is_spare = name == NODES and not (folder in with_javascript
-                                              or SHARED in folder)
-            if is_spare or CLUTTER.fullmatch(name) or owners.get(
+            # Keep node_modules only beside JavaScript files, or inside
+            # shared/.
+            is_unneeded = name == NODES and not (folder in with_javascript
+                                                 or SHARED in folder)
+            if is_unneeded or CLUTTER.fullmatch(name) or owners.get(
                     folder, CLUTTER).fullmatch(name):
-                # A .git tells of GitHub Classroom.
-                mark = name if name == ".git" else _mark_at(path.parts, depth)
-                yield type(path)(*folder, mark)
+                # Keep .git, because it identifies a GitHub Classroom download.
+                marker = (name if name == ".git"
+                          else _marker_at(path.parts, depth))
+                yield type(path)(*folder, marker)
                 break
         else:
             yield path
 
 
-def _mark_at(parts: tuple[str, ...], depth: int) -> str:
-    marks = parts[depth], "/".join(parts[depth:depth + 2])
-    return next((mark for mark in marks if mark in MARKS), "")
+def _marker_at(parts: tuple[str, ...], depth: int) -> str:
+    names = parts[depth], "/".join(parts[depth:depth + 2])
+    return next((name for name in names if name in ENVIRONMENT_MARKERS), "")
 
 
 def is_a_journal(path: Path) -> bool:
-    """Say whether a file begins as those of a tournament do."""
+    """Return True if a file starts like a tournament's .jsonl files."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -92,20 +107,23 @@ def is_a_journal(path: Path) -> bool:
 
 
 def entries_of(folder: Path) -> list[Path]:
-    """List a folder, less what tools have left in it."""
+    """List a folder's contents, without clutter or generated files."""
     _, subfolders, files = next(os.walk(folder), ("", [], []))
     return [folder / name for name in _kept(folder, subfolders + files)]
 
 
 def walk(top: Path, follows_links_out: bool = True) -> Iterator[Path]:
-    """Yield `top`, and every file and folder in it that is not a tool's."""
+    """Yield `top` and everything in it, except clutter and generated files."""
     home, followed = Path(os.path.realpath(top.parent), top.name), set()
 
     def may_enter(path: Path) -> bool:
         if not os.path.islink(path):
-            return os.path.isdir(path) or os.path.isfile(path)  # not a pipe
+            # Skip pipes and devices, which could block when they are read.
+            return os.path.isdir(path) or os.path.isfile(path)
         target = Path(os.path.realpath(path))
-        if os.path.isdir(target):  # links may run in a circle
+        # Follow each link to a folder only once, because links can form a
+        # loop.
+        if os.path.isdir(target):
             if target in followed or home.is_relative_to(target):
                 return False
             followed.add(target)
@@ -127,33 +145,39 @@ def walk(top: Path, follows_links_out: bool = True) -> Iterator[Path]:
 
 
 def copy_files(originals: dict[str, str], to: str) -> None:
-    """Copy files, or make empty folders, under the names that they have."""
+    """Copy files into the folder `to`.
+
+    `originals` maps each new relative path to the file to copy. If that is a
+    folder, an empty folder is created.
+    """
     for name, original in originals.items():
         copy = os.path.join(to, name)
         is_folder = os.path.isdir(original)
         os.makedirs(copy if is_folder else os.path.dirname(copy),
                     exist_ok=True)
-        # If a bot needs a file that cannot be read, its fault will say so.
+        # Skip an unreadable file. If the bot needs it, the bot's fault will
+        # say so.
         if not is_folder and os.access(original, os.R_OK):
             shutil.copyfile(original, copy)
             os.chmod(copy, os.stat(original).st_mode & 0o777 | 0o600)
 
 
 def make_copy(copy: str, job: dict[str, Any]) -> str:
-    """Fill a new folder with a job's files, and return its working folder."""
+    """Copy a bot's files into `copy`, and return its working folder."""
     folder = os.path.normpath(os.path.join(copy, job["folder"]))
     os.makedirs(folder, exist_ok=True)
     copy_files(job["originals"], copy)
     for name, content in job["made"].items():
         path = os.path.join(folder, name)
-        with suppress(OSError):  # a notebook may give an impossible name
+        # A notebook's %%writefile cell may give a name that is not valid.
+        with suppress(OSError):
             os.makedirs(os.path.dirname(path), exist_ok=True)
             Path(path).write_bytes(a2b_base64(content))
     return folder
 
 
 def stamp_of(path: str) -> tuple[int, ...]:
-    """Return what differs after any change to a file."""
+    """Return a file's size and timestamps, which change if it is edited."""
     try:
         status = os.stat(path)
     except OSError:
@@ -194,7 +218,7 @@ def is_folder_or_zip(path: Path) -> bool:
 
 
 def is_wrong_form(path: Path) -> bool:
-    """Say whether a file was surely meant as a submission, but cannot play."""
+    """Return True for a submission that rps cannot run, such as bot.rar."""
     return not is_source(path) and not WRONG_FORMS.isdisjoint(
         map(str.lower, path.suffixes))
 
@@ -204,7 +228,11 @@ def is_hidden(path: Path) -> bool:
 
 
 def may_hold_a_bot(file: Path, entry: Path) -> bool:
-    """Say whether a file of `entry` is source, and is not tucked away."""
+    """Return True if `file` is a source file that could be a student's bot.
+
+    `entry` is the submission. Files in its hidden folders or in installed
+    packages don't count.
+    """
     return is_source(file) and not os.path.isdir(file) and (
         entry.name not in PACKAGES and not any(
             is_hidden(Path(name)) for name in file.relative_to(entry).parts))
@@ -223,12 +251,12 @@ def late_folders(top: Path) -> list[Path]:
 
 
 def has_class_folders(top: Path) -> bool:
-    """Say whether a folder has shared/ or late/, which only a class has."""
+    """Return True if `top` has shared/ or late/, which marks it as a class."""
     return (top / SHARED).exists() or bool(late_folders(top))
 
 
 def unwrapped(folder: Path) -> Path:
-    """Look past the folders that unzipping has wrapped a class in."""
+    """Return the class's folder, inside any extra folders from unzipping."""
     while len(entries := visible_in(folder)) == 1 and (
             not (entries[0].is_symlink() or is_late_folder(entries[0]))):
         inside = visible_in(entries[0])

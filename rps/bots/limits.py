@@ -1,4 +1,4 @@
-"""The surroundings that every outside bot gets."""
+"""The resource limits and environment variables of a bot's process."""
 
 import os
 import signal
@@ -9,50 +9,64 @@ from glob import glob
 if sys.platform != "win32":
     import resource
 
-MEMORY = 2**30  # bytes, for each process
+MEMORY = 2**30  # for each process
 OVER_MEMORY = f"it needs more than the {MEMORY >> 30} GiB that a bot may use"
-LARGEST_SUBMISSION = 2**28  # bytes
-LARGEST_WRITE = 2**28  # bytes, for each file
+LARGEST_SUBMISSION = 2**28
+LARGEST_WRITE = 2**28  # for each file that a bot writes
 MOST_TASKS = 128  # processes and threads, in a sandbox
 TOO_MANY_TASKS = (f"it started more than {MOST_TASKS} processes and threads, "
                   "which is the sandbox's limit")
 NEW_TASK = ("_thread.start_", "os.fork", "os.posix_spawn", "subprocess.Popen")
 IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
                   "own files, no network, and few processes.")
-SANDBOX_COPY = "/tmp/rps-sandbox"  # in a /tmp of the sandbox's own
-SMALL_READ = 256  # bytes: a buffer that Python has ready to hand
+# Where a bot's files are copied, in the sandbox's private /tmp.
+SANDBOX_COPY = "/tmp/rps-sandbox"
+# Python allocates a buffer of this size quickly, from its pool of small
+# objects.
+SMALL_READ = 256
 
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
-    # Each thread of numpy's libraries reserves memory, and takes a core.
+    # Keep numpy's libraries to one thread, because each thread reserves memory
+    # and uses a core.
     "MKL_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    # Java sizes its heap by the machine, not by the cap.
+    # By default, Java sizes its heap from the machine's memory, ignoring the
+    # limit.
     "JAVA_TOOL_OPTIONS": "-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData",
 }
 
 
 def scratch_environment(copy: str, folder: str) -> dict[str, str]:
-    """Return the variables of a bot that works in `folder`, in its `copy`."""
+    """Return the variables that keep a bot's temporary files in `copy`.
+
+    `folder` is the bot's working folder.
+    """
     return {"PWD": folder, "TEMP": copy, "TMP": copy, "TMPDIR": copy}
 
 
 def confine() -> None:
-    """Cap this process, and any it starts, where the system allows it."""
-    if sys.platform == "win32":  # where its job object does that
+    """Limit the memory and file size of this process and its children."""
+    # On Windows, the process's job object limits its memory instead.
+    if sys.platform == "win32":
         return
-    # RLIMIT_AS would also count what Java and Node reserve and never use.
+    # Limit RLIMIT_DATA, because RLIMIT_AS would also count the address space
+    # that Java and Node reserve but never use.
     for limit, size in ((resource.RLIMIT_DATA, MEMORY),
                         (resource.RLIMIT_FSIZE, LARGEST_WRITE),
                         (resource.RLIMIT_CORE, 0)):
-        with suppress(ValueError, OSError):  # already lower, or refused
+        # This fails if the limit is already lower, or is not supported.
+        with suppress(ValueError, OSError):
             resource.setrlimit(limit, (size, size))
 
 
 def cap_tasks_of_root() -> None:
-    """Refuse a task too many, as Linux does for any other user's sandbox."""
+    """Enforce the limit on processes and threads when running as root.
+
+    Linux enforces this limit for every user except root.
+    """
     def audit(event: str, arguments: object) -> None:
         if event.startswith(NEW_TASK) and len(
                 glob("/proc/[0-9]*/task/*")) > MOST_TASKS:
@@ -63,9 +77,10 @@ def cap_tasks_of_root() -> None:
 
 
 def kill_group(leader: int) -> None:
-    """Kill a process that leads a session, and all that it has started."""
+    """Kill the process `leader`, and the rest of its process group."""
     if sys.platform != "win32":
-        # A process that has only just been forked is not in its group yet.
+        # Kill the process directly too, because it may not have created its
+        # group yet.
         for kill in (os.kill, os.killpg):
             with suppress(ProcessLookupError, PermissionError):
                 kill(leader, signal.SIGKILL)
@@ -73,7 +88,8 @@ def kill_group(leader: int) -> None:
 
 def children_of(pid: int) -> set[int]:
     children: set[int] = set()
-    with suppress(OSError):  # a kernel may be built without these files
+    # Some kernels don't provide these files.
+    with suppress(OSError):
         for task in os.listdir(f"/proc/{pid}/task"):
             with open(f"/proc/{pid}/task/{task}/children", "rb", 0) as file:
                 children.update(map(int, file.read().split()))

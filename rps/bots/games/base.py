@@ -1,4 +1,4 @@
-"""What the games share."""
+"""The types that are shared by Nim and the games of hands."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -7,17 +7,20 @@ from typing import Any, NamedTuple
 
 from rps.rules import Round
 
-MOST_ROUNDS_KEPT = 10_000  # of a match, for its replay; in Nim, games
+# How many of a match's rounds, or games of Nim, are stored for replaying.
+MOST_ROUNDS_KEPT = 10_000
 
-Position = tuple[int, ...]  # what a player is shown; empty, if nothing
-# Gives one bot's player for a new game. The arguments say which game that is,
-# and so decide its seed.
+# The position that a player is given: the rows in Nim, and () in other games.
+Position = tuple[int, ...]
+# Creates a bot's player for a new game. The arguments identify the game, and
+# are used to derive the player's seed.
 NewPlayer = Callable[..., Any]
-RunBot = Callable[[], AbstractContextManager[NewPlayer]]  # for one match
+# Starts a bot, and keeps it running for one match.
+RunBot = Callable[[], AbstractContextManager[NewPlayer]]
 
 
 class Totals(NamedTuple):
-    """One side of a match."""
+    """One bot's wins, losses and draws in a match."""
 
     wins: int
     losses: int
@@ -28,32 +31,33 @@ class Totals(NamedTuple):
 
 
 class Replay(NamedTuple):
-    """A match told again, from one side."""
+    """A stored match, described from one bot's point of view."""
 
     lines: list[str]
     rounds: list[Round] | None = None  # None if the game has no rounds
 
 
 class Findings(NamedTuple):
-    """What a check has to say of a bot that works."""
+    """What `rps check` has found out about a working bot."""
 
     headline: str = ""  # follows the bot's name, as in "beats ..."
     table: Sequence[str] = ()
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()
     plays_like: str | None = None  # the built-in player that it behaves as
-    is_backwards: bool = False  # if that is cycle
+    is_backwards: bool = False  # True if it cycles in reverse order
 
     @property
     def likeness(self) -> str:
-        """Such words as "plays like rock", or none."""
-        backwards = ", backwards" * self.is_backwards
-        return f"plays like {self.plays_like}{backwards}" * bool(
-            self.plays_like)
+        """A phrase such as "plays like rock", or "" if there is no match."""
+        if not self.plays_like:
+            return ""
+        backwards = ", backwards" if self.is_backwards else ""
+        return f"plays like {self.plays_like}{backwards}"
 
 
 class Coaching(Enum):
-    """Which bots a check also plays against everybody, and advises."""
+    """Which bots `rps check` plays against every opponent, to give advice."""
 
     NONE = "none"
     OWN_STRATEGIES = "all but the four basic players, and attempts at them"
@@ -61,18 +65,20 @@ class Coaching(Enum):
 
 
 class Trial(NamedTuple):
-    """One bot, about to be checked."""
+    """A bot to be checked, and the options for checking it."""
 
     run_bot: RunBot
-    used_chance: Callable[[], bool]  # whether it did, in its latest match
+    # Returns True if the bot used randomness in its last match.
+    used_chance: Callable[[], bool]
     seed: int
     coaching: Coaching
-    class_name: str = ""  # if the bot is a Python class
-    row_names: Sequence[str] = ()  # if its author does not number Nim's rows
+    class_name: str = ""  # empty unless the bot is a Python class
+    # The names of Nim's rows, if the bot uses names instead of numbers.
+    row_names: Sequence[str] = ()
 
 
 class Script:
-    """Makes the moves that it is given, so that a replay is a real game."""
+    """A player that makes a fixed list of moves, to replay a stored game."""
 
     def __init__(self, name: str, moves: Iterable[Any]) -> None:
         self.name, self._moves = name, iter(moves)
@@ -81,4 +87,4 @@ class Script:
         return next(self._moves)
 
     def learn(self, my_move: str, their_move: str) -> None:
-        """Nothing can change a script."""
+        """Do nothing, because the moves are fixed."""

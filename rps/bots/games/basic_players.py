@@ -1,4 +1,4 @@
-"""Which of the four basic players a bot behaves as, and what looks amiss."""
+"""Recognising a rock, random, reflect or cycle player from its moves."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,7 +10,8 @@ from rps.rules import Round
 from rps.support.text import either
 
 BASIC_PLAYERS = ("rock", "random", "reflect", "cycle")
-# The class names that mean each one, in lower case and with only letters.
+# Patterns for each player's class name, once it is reduced to lower-case
+# letters.
 NAMES = {"rock": "rock", "random": "random(i[sz]ed)?",
          "reflect": "reflect(ing|ion|ive|or)?", "cycle": "cycl(e|er|ic|ing)"}
 NAME_FORM = "(player|bot)?(all|always|only)?{}(player|bot|strategy)?"
@@ -23,7 +24,7 @@ MOVES_SHOWN = 6
 
 
 def intended_player(class_name: str) -> str | None:
-    """Return the basic player that a class is named as, if it is just that.
+    """Return the basic player that a class is named after, or None.
 
     >>> intended_player("AllRockPlayer"), intended_player("BeatRock")
     ('rock', None)
@@ -36,7 +37,7 @@ def intended_player(class_name: str) -> str | None:
 
 
 def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
-    """Judge player 1 by its moves alone, which must fit in every game."""
+    """Find which basic player, if any, fits player 1's moves in every game."""
     own = [tuple(round_.move1 for round_ in game) for game in games]
     size = len(moves)
     rock = "rock" if "rock" in moves else moves[0]
@@ -51,18 +52,22 @@ def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
             now == moves[moves.index(last) - 1] for played in own
             for last, now in pairwise(played[:size])))
     is_fixed = len(set(own)) == 1
-    if is_fixed and len(set(own[0])) == size and _is_even(games[:1], moves):
+    if is_fixed and len(set(own[0])) == size and (
+            _looks_random(games[:1], moves)):
         return Findings(warnings=[(
             "its moves look random, but are the same in every game. Does it "
             "set a seed of its own?")])
-    if not is_fixed and _is_even(games, moves):
+    if not is_fixed and _looks_random(games, moves):
         return Findings(plays_like="random")
     return Findings(warnings=_warnings(games, moves))
 
 
 def unlike_its_name(intended: str, findings: Findings,
                     games: list[list[Round]], moves: tuple[str, ...]) -> str:
-    """Say what a bot does, when that is not what it is named for."""
+    """Return a warning that a bot does not play as its name suggests.
+
+    `intended` is the basic player that the bot's class is named after.
+    """
     used = Counter(round_.move1 for game in games for round_ in game)
     unused = [move for move in moves if move not in used]
     if len(used) == 1:
@@ -107,8 +112,12 @@ def _warnings(games: list[list[Round]], moves: tuple[str, ...]) -> list[str]:
     return [f"it never plays {either(unused)}."] if unused else []
 
 
-def _is_even(games: list[list[Round]], moves: tuple[str, ...]) -> bool:
-    """Say whether no clue makes one move likelier, by chi-squared tests."""
+def _looks_random(games: list[list[Round]], moves: tuple[str, ...]) -> bool:
+    """Return True if player 1's moves pass chi-squared tests for randomness.
+
+    The moves must be evenly spread overall, against each opponent, and after
+    each combination of recent moves.
+    """
     seen: dict[str, dict[object, Counter[str]]] = defaultdict(
         lambda: defaultdict(Counter))
     for number, game in enumerate(games):
@@ -119,10 +128,10 @@ def _is_even(games: list[list[Round]], moves: tuple[str, ...]) -> bool:
                 seen[clue][value][now.move1] += 1
     for counts in seen.values():
         freedom = len(counts) * (len(moves) - 1)
-        misfit = sum((each[move] * len(moves) - each.total()) ** 2
-                     / (len(moves) * each.total())
-                     for each in counts.values() for move in moves)
-        # True chance goes over this less than once in 10,000 times.
-        if misfit > freedom + 6 * sqrt(2 * freedom) + 6:
+        chi_squared = sum((each[move] * len(moves) - each.total()) ** 2
+                          / (len(moves) * each.total())
+                          for each in counts.values() for move in moves)
+        # Truly random moves exceed this limit less than once in 10,000 times.
+        if chi_squared > freedom + 6 * sqrt(2 * freedom) + 6:
             return False
     return True

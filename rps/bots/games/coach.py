@@ -1,4 +1,4 @@
-"""Trying out a bot that shows a hand, and saying how it can be beaten."""
+"""Checking a bot in a game of hands, and finding how it can be beaten."""
 
 from rps.bots.games.base import Coaching, Findings, Trial
 from rps.bots.games.basic_players import (
@@ -19,21 +19,25 @@ from rps.stats.habits import how_often
 from rps.stats.known_habits import LONGEST_PATTERN, Habit, Situation
 from rps.summary import Summary, summarize
 
-BLIND_OPPONENT = "random"  # whose moves tell a bot nothing, and never vary
-# These show what a bot plays like. The first varies its moves, the second
-# never does, and the third beats any bot that has a simple habit.
+# This opponent ignores the bot's moves, so the same seed always gives it the
+# same moves.
+BLIND_OPPONENT = "random"
+# The opponents that are used to identify a bot's strategy. The first varies
+# its moves, the second never does, and the third beats any simple habit.
 REVEALING_OPPONENTS = ("random", "rock", "markov")
-# A bot that takes only its first move by chance repeats it one time in three.
+# If only a bot's first move is random, another seed gives the same game one
+# time in three. So several short games are tried as well.
 OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
 
 
 class Coach:
-    """Plays a bot against built-in players, for `rounds` each."""
+    """Plays a bot against the built-in players, for `rounds` rounds each."""
 
     def __init__(self, game_type: GameType, trial: Trial, rounds: int) -> None:
         self._game_type, self._trial, self._rounds = game_type, trial, rounds
         self._games: dict[str, list[Round]] = {}  # by opponent
-        self._exact: set[str] = set()  # the opponents in games with no chance
+        # The opponents whose games involved no randomness on either side.
+        self._exact: set[str] = set()
 
     def findings(self) -> Findings:
         games = [self._game_against(name) for name in REVEALING_OPPONENTS]
@@ -50,14 +54,14 @@ class Coach:
         return self._coached(findings, is_stuck(games))
 
     def _coached(self, findings: Findings, is_stuck: bool) -> Findings:
-        """Add the score against each built-in player, and some advice."""
+        """Return `findings` with a table of scores and some advice added."""
         summaries = {name: summarize(self._game_against(name), seat=1)
                      for name in self._game_type.computer_players}
         real = {name: each for name, each in summaries.items()
                 if not self._is_luck(name, each)}
         beaten = sum(each.wins > each.losses for each in real.values())
-        feared = [name for name, each in real.items()
-                  if each.wins < each.losses]
+        lost_to = [name for name, each in real.items()
+                   if each.wins < each.losses]
         return findings._replace(
             headline=f"beats {beaten} of the {len(summaries)} built-in "
             "players",
@@ -65,21 +69,22 @@ class Coach:
                    *(_row(name, each, name not in {*real, *self._exact})
                      for name, each in summaries.items())],
             remarks=[] if is_stuck else [
-                *self._habit([BLIND_OPPONENT, *feared]),
-                *self._lack_of_chance()])
+                *self._habit([BLIND_OPPONENT, *lost_to]),
+                *self._lack_of_randomness()])
 
     def _is_luck(self, opponent: str, summary: Summary) -> bool:
-        # In a balanced game nothing can beat pure chance, or lose to it.
+        # In a balanced game, any lead over a random player must be luck.
         return could_be_luck(summary.wins, summary.losses) or (
             opponent == BLIND_OPPONENT
             and is_balanced(self._game_type.rulebook))
 
     def _game_against(self, name: str) -> list[Round]:
-        """Return the rounds against a built-in player, playing them once."""
+        """Play a built-in player, and return the rounds. They are cached."""
         if name not in self._games:
             opponent = self._game_type.players[name]()
             self._games[name] = self._play(opponent, name, self._rounds)
-            # A generator that was never drawn on is as the seed left it.
+            # If the opponent used no randomness, its generator is in the same
+            # state as a newly seeded one.
             unused = Player()
             seed_players(None, unused, self._trial.seed)
             if not self._trial.used_chance() and (
@@ -96,7 +101,11 @@ class Coach:
         return game.rounds
 
     def _habit(self, opponents: list[str]) -> list[str]:
-        """Name a habit. Advise on it only if that works: many bots adapt."""
+        """Return a remark about one of the bot's habits, or [] if it has none.
+
+        Advice on beating the habit is tested first, and is included only if it
+        works, because many bots adapt.
+        """
         seen = []
         for name in opponents if self._game_type.has_classic_rules else ():
             mine, theirs, _ = zip(*self._games[name])
@@ -113,9 +122,10 @@ class Coach:
                              f"rounds to {losses:,}.")]
         return seen[:1]
 
-    def _lack_of_chance(self) -> list[str]:
-        """See if other seeds change anything, against the very same moves."""
-        # Some bots turn to chance only when they are losing.
+    def _lack_of_randomness(self) -> list[str]:
+        """Return a remark if other seeds give the same moves, or [] if not."""
+        # Include the hardest opponent, because some bots play at random only
+        # when they are losing.
         hardest = self._game_type.computer_players[-1]
         trials = [(BLIND_OPPONENT, self._rounds), (hardest, self._rounds),
                   *[(BLIND_OPPONENT, OPENING_ROUNDS)] * OPENINGS_TRIED]
@@ -129,7 +139,7 @@ class Coach:
 
 
 class Exploiter(RandomPlayer):
-    """Does what is advised against a habit, wherever that applies."""
+    """Exploits one habit when it applies, and otherwise plays at random."""
 
     def __init__(self, habit: Habit) -> None:
         super().__init__()
@@ -139,7 +149,10 @@ class Exploiter(RandomPlayer):
         expected = self._habit.move_for(self._seen)
         if expected is None:
             return super().move()
-        return MOVES[(expected + 1 + self._habit.avoids) % 3]
+        # Beat a move that they favour. If they avoid a move, play the move
+        # that only the avoided move can beat.
+        step = 2 if self._habit.avoids else 1
+        return MOVES[(expected + step) % 3]
 
     def learn(self, my_move: str, their_move: str) -> None:
         latest = (*self._seen.mine, MOVES.index(their_move))

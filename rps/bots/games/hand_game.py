@@ -1,4 +1,4 @@
-"""Games in which both players show a hand at once, by any Rulebook."""
+"""Games of hands, in which both players choose a move at the same time."""
 
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
@@ -16,7 +16,9 @@ from rps.support.errors import UsageError
 from rps.support.text import counted, either, folded
 
 USUAL_ROUNDS = 1_000
-FIRST_LETTER = 0x100  # of a game that has no letters of its own
+# In a game with no one-letter shortcuts, moves are stored as the characters
+# from this code point onwards.
+FIRST_LETTER = 0x100
 
 
 def enum_word(value: object, words: Collection[str]) -> object:
@@ -29,19 +31,20 @@ def enum_word(value: object, words: Collection[str]) -> object:
 
 
 class HandGame(GameType):
-    """Rock Paper Scissors or a variant, with all that bots need to play it."""
+    """Runs bots in Rock Paper Scissors, or in a variant of it."""
 
-    unit = "net wins per 100 rounds"  # what a score is
-    bounds = (-100, 100)  # the worst score, and the best
+    unit = "net wins per 100 rounds"  # the unit of a score
+    bounds = (-100, 100)  # the lowest and highest possible scores
     has_draws = True
     default_rounds = USUAL_ROUNDS
     first_position = ()
     move_usage = "def move(self)"  # how a Python bot defines move()
-    pass_mark = ""  # what a bot must do in its check, if that is a grade
+    # The test that a bot must pass for its grade, or "" if the game has none.
+    pass_mark = ""
 
     @property
     def bot_needs(self) -> str:
-        """What a Python file must hold."""
+        """The forms that a Python bot can take, for an error message."""
         if self.has_classic_rules:
             return (
                 "a class with move(), move(my_history, their_history), "
@@ -50,13 +53,16 @@ class HandGame(GameType):
                 "have only three moves, so they do not apply")
 
     def start_line(self, seed: int, rounds: int | None) -> str:
-        """Begin a match. Any game but the classic one has its rules first."""
+        """Return the protocol lines that start a match.
+
+        For any game except the classic one, the rules are sent first.
+        """
         wins = () if self.name == DEFAULT_GAME else self.rulebook.wins
         return ("".join(f"beats {winner} {loser}\n" for winner, loser in wins)
                 + f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n")
 
     def check_move(self, value: object, position: Position) -> str:
-        """Return a Python bot's value as a move, or raise ValueError."""
+        """Convert a Python bot's answer to a move, or raise ValueError."""
         word = enum_word(value, self._named)
         name = folded(word.strip()) if isinstance(word, str) else ""
         if name not in self._named:
@@ -80,14 +86,14 @@ class HandGame(GameType):
 
     @cached_property
     def _by_letter(self) -> dict[str, str]:
-        """The letter that stands for each move, in a stored match."""
+        """Maps the letters that are used in stored matches to their moves."""
         return letters_of(self.rulebook) or {
             chr(FIRST_LETTER + place): move
             for place, move in enumerate(sorted(self.moves))}
 
     def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
                 ) -> tuple[int, tuple[Position, ...]]:
-        """Return a match's length and openings, from what was asked for."""
+        """Check a match's options, and return (rounds, Nim positions)."""
         if rows is not None:
             raise UsageError("rows are for Nim: choose that game, with "
                              "--game nim")
@@ -98,10 +104,10 @@ class HandGame(GameType):
 
     def play_match(self, one: NewPlayer, two: NewPlayer, rounds: int,
                    rows: Sequence[Position], games: list[Any]) -> Totals:
-        """Play a tournament's match, and return the first bot's totals.
+        """Play a tournament match, and return the first bot's totals.
 
-        Each game's own record goes into `games` before its first move. So
-        recording costs nothing a move, and a fault loses none of it.
+        The game's list of rounds is appended to `games` before play starts, so
+        that the caller has the rounds even if a bot fails.
         """
         game = Game(one(), two(), output=None, rulebook=self.rulebook)
         games.append(game.rounds)
@@ -110,13 +116,16 @@ class HandGame(GameType):
         return Totals(wins, losses, rounds - wins - losses)
 
     def write_games(self, games: list[Any]) -> str:
-        """Return those `games` as text: two letters a round, such as "rp"."""
+        """Encode the games as text, with two letters a round, such as "rp"."""
         letter = {move: letter for letter, move in self._by_letter.items()}
         return "".join([letter[one] + letter[two] for rounds in games
                         for one, two, _ in rounds[:base.MOST_ROUNDS_KEPT]])
 
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
-        """Tell that text from the side of `seat`, or raise ValueError."""
+        """Replay the text from write_games(), or raise ValueError.
+
+        The match is shown from the point of view of the bot in `seat`.
+        """
         if len(moves) % 2 or not set(moves) <= set(self._by_letter):
             raise ValueError("these are not rounds")
         played = [self._by_letter[letter] for letter in moves]
@@ -136,7 +145,8 @@ class HandGame(GameType):
         return 100 * (totals.wins - totals.losses) / sum(totals)
 
     def check(self, trial: base.Trial) -> base.Findings:
-        """Try one bot out."""
-        from rps.bots.games.coach import Coach  # which no match needs
+        """Test one bot, for `rps check`."""
+        # Import lazily, because a bot's own process never needs this.
+        from rps.bots.games.coach import Coach
 
         return Coach(self, trial, USUAL_ROUNDS).findings()

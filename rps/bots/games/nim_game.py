@@ -1,4 +1,4 @@
-"""Nim, as bots play it."""
+"""Running bots in Nim."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -19,10 +19,10 @@ EVERY_POSITION = list(product(*(range(size + 1) for size in OPENING)))[1:]
 
 
 class PlayedGame(NamedTuple):
-    """One game of a match, whether finished or not."""
+    """One game in a Nim match, which may be unfinished."""
 
     number: int
-    starter: int  # the seat in the match of the bot that moved first
+    starter: int  # which of the two bots moved first: 1 or 2
     opening: Rows
     moves: list[Move]
 
@@ -42,7 +42,7 @@ class PlayedGame(NamedTuple):
 
     @property
     def loser(self) -> int | None:
-        """The seat in the match of whoever took the last tally."""
+        """The bot (1 or 2) that took the last tally, or None if unfinished."""
         if sum(move.count for move in self.moves) < sum(self.opening):
             return None
         is_starter = len(self.moves) % 2 == 1
@@ -59,7 +59,10 @@ class PlayedGame(NamedTuple):
 
 
 class NimGame(GameType):
-    """A match's `rounds` are the games from each opening in `rows`."""
+    """Runs bots in Nim, with the same methods as HandGame.
+
+    A match has `rounds` games from each of the starting positions in `rows`.
+    """
 
     unit = "percentage of games won"
     bounds = (0, 100)
@@ -95,7 +98,8 @@ class NimGame(GameType):
                              "[(3, 5, 7)]") from None
         except ValueError as why:
             raise UsageError(f"--rows: {why}") from None
-        # An even number of games, so that each side starts equally often.
+        # Round up to an even number of games, so that each bot starts equally
+        # often.
         return rounds + rounds % 2, tuple(sorted(openings))
 
     def describe_match(self, rounds: int, rows: Sequence[Position]) -> str:
@@ -110,23 +114,29 @@ class NimGame(GameType):
             ours, theirs = one(opening, number), two(opening, number)
             players = (theirs, ours) if number % 2 else (ours, theirs)
             game = Game(players[0], players[1], opening, output=None)
-            # The latest is always kept, since a fault may end it.
+            # Once the list is full, keep replacing its last game. The latest
+            # game must be kept, because it may end in a fault.
             games[base.MOST_ROUNDS_KEPT - 1:] = [
                 PlayedGame(place, number % 2 + 1, opening, game.moves)]
             game.play_game()
-            wins += game.winner == 1 + number % 2
+            if game.winner == 1 + number % 2:
+                wins += 1
         return Totals(wins, len(rows) * rounds - wins, 0)
 
     def write_games(self, games: list[Any]) -> str:
         return "\n".join(map(str, games))
 
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
-        """Tell the game that has most to teach the bot in `seat`."""
+        """Replay the most instructive game for the bot in `seat`.
+
+        That is a game that ended in a fault, if there is one. Otherwise it is
+        preferably a game that the bot lost from a winning position.
+        """
         games = list(map(PlayedGame.read, moves.splitlines()))
         if not games:
             return Replay([])
         if games[-1].loser is None:
-            return Replay(_tell(games[-1], names))
+            return Replay(_describe_game(games[-1], names))
         has_lost = any(game.loser == seat for game in games)
         loser = seat if has_lost else OTHER_SEAT[seat]
         lost = [game for game in games if game.loser == loser]
@@ -134,7 +144,7 @@ class NimGame(GameType):
         shown = (thrown or lost)[0]
         name = one_line(names[loser])
         return Replay([
-            *_tell(shown, names),
+            *_describe_game(shown, names),
             post_mortem(shown.opening, shown.moves, shown.losers_turn), "",
             (f"{name} lost {len(lost):,} of {counted(len(games), 'game')}, "
              f"and had a won position in {len(thrown):,} of those.")])
@@ -159,16 +169,16 @@ class NimGame(GameType):
                 f"({trial.row_names[row] if trial.row_names else row}, "
                 f"{count})"
                 for row, count in (played[rows], winning_moves(rows)[0]))
-            remarks.append(
-                f"One it missed: at {rows} it played {made}, but {best} wins."
-                + " Rows count from 0, at the top." * (not trial.row_names))
+            note = "" if trial.row_names else " Rows count from 0, at the top."
+            remarks.append(f"One it missed: at {rows} it played {made}, but "
+                           f"{best} wins.{note}")
         return base.Findings(
             f"is legal in all {len(played)} positions, and finds "
             f"{len(winnable) - len(missed)} of {len(winnable)} wins",
             remarks=remarks)
 
 
-def _tell(kept: PlayedGame, names: dict[int, str]) -> list[str]:
+def _describe_game(kept: PlayedGame, names: dict[int, str]) -> list[str]:
     lines = [f"Game {kept.number:,}, from {position(kept.opening)}:"]
     game = Game(base.Script(names[kept.starter], kept.moves[::2]),
                 base.Script(names[OTHER_SEAT[kept.starter]], kept.moves[1::2]),
