@@ -7,7 +7,7 @@ the other two. A forecast is a weighted average of those arrows.
 * Adding arrows counts moves. The sum points towards the most common move, and
   is short if the moves are evenly mixed.
 * Multiplying rotates an arrow. ARROWS[1] * guess is the move that beats the
-  guess. So one complex weight can weight both how much to trust a guess, and
+  guess. So one complex weight can express both how much to trust a guess, and
   which move really tends to follow it.
 """
 
