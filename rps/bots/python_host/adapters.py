@@ -1,4 +1,4 @@
-"""One adapter a format, each making a bot look like move() and learn()."""
+"""An adapter for each bot format, which gives it move() and learn()."""
 
 import ast
 import inspect
@@ -18,7 +18,7 @@ from rps.rules import CLASSIC, MOVES, beats
 from rps.seats import give_rulebook
 from rps.support.text import brief
 
-LONGEST_EXPLANATION = 2_000
+MAX_EXPLANATION_CHARS = 2_000
 LETTERS = {move: move[0].upper() for move in MOVES}
 SPELLINGS = names_of(CLASSIC)
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
@@ -27,7 +27,7 @@ REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)
 
 
 class IllegalMove(Exception):
-    """A bot gave `value`, which is wrong because of `why`."""
+    """A bot returned `value`, which is not a move. `why` states the rule."""
 
     def __init__(self, value: object, why: str) -> None:
         forgot = " Does every path end in a return?" if value is None else ""
@@ -35,11 +35,15 @@ class IllegalMove(Exception):
 
 
 class Adapter:
-    """A bot. `calling` and `usage` say which of its parts has control."""
+    """The base class for calling a bot in a particular format.
+
+    For error messages, `calling` is the bot's function that was called last,
+    and `usage` shows how that function should be defined.
+    """
 
     calling: Any = None
     usage = ""
-    note = ""  # to add to any fault
+    note = ""  # a sentence that is added to any fault
     adapter_path = ""  # the path of a teacher's --adapter
 
     def __init__(self, game_type: BotGame, source: Source, name: str,
@@ -47,7 +51,9 @@ class Adapter:
         self.game_type, self.source = game_type, source
         self.name, self.rounds = name, rounds
         self.their_last = ""
-        self.warn: python2.Warn = lambda text: None  # until a host listens
+        # PythonHost replaces this with a function that sends the warning to
+        # rps.
+        self.warn: python2.Warn = lambda text: None
         self.before_building: Callable[[], None] = lambda: None
 
     def start(self) -> None:
@@ -64,12 +70,12 @@ class Adapter:
         return ""
 
     def gives_a_move(self) -> bool:
-        """Try a first move, as evidence that this is the bot's format."""
+        """Return True if a first move works, which confirms the format."""
         return bool(self.move(()))
 
 
 class ClassAdapter(Adapter):
-    """A class with move(), and perhaps learn()."""
+    """Calls a class that has move(), and perhaps learn()."""
 
     def start(self) -> None:
         self.build(self.source.names[self.name])
@@ -96,11 +102,11 @@ class ClassAdapter(Adapter):
             self.calling(mine, theirs)
 
     def explain(self) -> str:
-        return "\n".join(explanation(self.player))[:LONGEST_EXPLANATION]
+        return "\n".join(explanation(self.player))[:MAX_EXPLANATION_CHARS]
 
 
 class TeachersAdapter(ClassAdapter):
-    """A teacher's class, whose constructor is given a student's module."""
+    """Calls a teacher's --adapter class, giving it the student's module."""
 
     def start(self) -> None:
         self.calling = getattr(load_adapter(self.adapter_path), self.name)
@@ -111,7 +117,7 @@ class TeachersAdapter(ClassAdapter):
 
 
 class FreeCodeCampAdapter(Adapter):
-    """player(prev_play), in letters."""
+    """Calls a function player(prev_play), which uses letters for moves."""
 
     usage = "def player(prev_play)"
 
@@ -121,7 +127,7 @@ class FreeCodeCampAdapter(Adapter):
 
 
 class HistoriesAdapter(Adapter):
-    """A function of both players' moves so far, as strings of letters."""
+    """Calls a function with both players' past moves, as two strings."""
 
     usage = "def move(my_history, their_history)"
     mine = theirs = ""
@@ -136,11 +142,11 @@ class HistoriesAdapter(Adapter):
 
 
 class Struct(dict[str, Any]):
-    """Allows struct["step"], and struct.step once __dict__ is set."""
+    """A dict whose keys work as attributes, once it is its own __dict__."""
 
 
 class KaggleAdapter(Adapter):
-    """A callable that is given (observation, configuration)."""
+    """Calls a Kaggle agent with (observation, configuration)."""
 
     usage = "def agent(observation, configuration)"
 
@@ -156,7 +162,7 @@ class KaggleAdapter(Adapter):
 
     def move(self, position: Position) -> str:
         value, rule = self._call(), "an agent must return 0, 1 or 2"
-        if type(value) is int and 0 <= value <= 2:  # the usual case, quickly
+        if type(value) is int and 0 <= value <= 2:  # the usual case
             return MOVES[value]
         if value is None:
             self.warn("it sometimes returns None, which plays rock, as on "
@@ -183,13 +189,15 @@ class KaggleAdapter(Adapter):
         return is_a_sign(self._call())
 
     def _call(self) -> Any:
-        observation = Struct(self.seen)  # a new one, as a bot may keep it
+        # Make a new observation each time, because the bot may keep the old
+        # one.
+        observation = Struct(self.seen)
         observation.__dict__ = observation
         return self.calling(*(observation, self.configuration)[:self.takes])
 
 
 class ContestAdapter(Adapter):
-    """A script that runs each round, reads `input` and sets `output`."""
+    """Runs an rpscontest script, which reads `input` and sets `output`."""
 
     note = python2.CONTEST_NOTE
 
@@ -208,22 +216,25 @@ class ContestAdapter(Adapter):
 
 
 class RoshamboAdapter(Adapter):
-    """A competition bot from open_spiel."""
+    """Runs a RoShamBo competition bot from the open_spiel package."""
 
-    LIFETIME = 1_000  # the rounds they are built for; then a new one sits in
+    # These bots are built for this many rounds. After that, a new one takes
+    # over.
+    MAX_ROUNDS = 1_000
 
     def start(self) -> None:
         import ctypes
 
         import pyspiel
 
-        # They draw from the C library, which always starts the same.
+        # These bots use the C library's random numbers, which must be seeded
+        # separately.
         ctypes.CDLL(None).srandom(random.getrandbits(31))
         ctypes.CDLL(None).srand48(random.getrandbits(31))
         self.bot = pyspiel.make_roshambo_bot(0, self.name)
         self.state = pyspiel.load_game(
             "repeated_game(stage_game=matrix_rps(),"
-            f"num_repetitions={self.LIFETIME})").new_initial_state()
+            f"num_repetitions={self.MAX_ROUNDS})").new_initial_state()
 
     def move(self, position: Position) -> str:
         if self.state.is_terminal():
@@ -244,13 +255,13 @@ def parameters(function: Any) -> list[inspect.Parameter]:
 
 
 def arity(function: Any) -> int:
-    """Say how many of two arguments a callable takes."""
+    """Return how many positional arguments a callable takes, up to two."""
     return min(2, sum(2 if each.kind is each.VAR_POSITIONAL else 1
                       for each in parameters(function)))
 
 
 def is_a_sign(value: Any) -> bool:
-    """Say whether Kaggle would take this for 0, 1 or 2, as it does numpy's."""
+    """Return True if Kaggle accepts `value` as 0, 1 or 2."""
     return (type(value) is not bool and hasattr(value, "__index__")
             and 0 <= value <= 2)
 

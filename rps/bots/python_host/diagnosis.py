@@ -1,4 +1,4 @@
-"""Turning an exception into a fault: the author's line, and what to change."""
+"""Turning a bot's exception into a fault, with the line and some advice."""
 
 import ast
 import inspect
@@ -24,24 +24,28 @@ from rps.support.text import UNREADABLE
 
 Frames = Sequence[tuple[FrameType, int]]
 
-MOST_FRAMES = 6
+MAX_FRAMES = 6
 NOT_THE_AUTHORS = (*INSTALLATION, "<frozen")
 MAIN_GUARD = 'if __name__ == "__main__":'
 
 
 def blame(error: BaseException, moment: Moment,
           bot: Adapter | None) -> Fault:
-    """Describe an exception that has escaped from a bot."""
-    frames = _authors(list(walk_tb(error.__traceback__)))
+    """Return a Fault for an exception that a bot has raised."""
+    frames = _authors_frames(list(walk_tb(error.__traceback__)))
     adapter_path = bot.adapter_path if bot else ""
     frames = [each for each in frames
               if each[0].f_code.co_filename != adapter_path]
     place, details = locate(frames)
     if isinstance(error, SyntaxError) and _lines(str(error.filename)):
-        return _blame_syntax(error, moment)
-    if bot and adapter_path:  # the student is to blame, and not for its shape
+        return _syntax_fault(error, moment)
+    # With --adapter, point to the student's file, and give no advice about the
+    # function's signature.
+    if bot and adapter_path:
         place, bot.usage = place or Path(bot.source.path).name, ""
-    elif bot and not frames:  # the call itself, or its result
+    elif bot and not frames:
+        # No frame is in the bot's code, so the call or its result was wrong.
+        # Point to the function's definition.
         place, details = _definition(bot.calling)
     if isinstance(error, IllegalMove):
         return moment.fault("illegal move", str(error), place, details)
@@ -66,13 +70,13 @@ def blame(error: BaseException, moment: Moment,
 
 def blame_here(frame: FrameType | None, moment: Moment, kind: str,
                cause: str) -> Fault:
-    """Describe a fault at the line that the bot has come to."""
+    """Return a Fault at the line that the bot is running in `frame`."""
     return moment.fault(kind, cause, *locate(_stack_of(frame)))
 
 
 def blame_input(frame: FrameType, moment: Moment) -> Fault:
-    """Describe a bot's attempt to read the keyboard."""
-    frames = _authors(_stack_of(frame))
+    """Return a Fault for a bot that has tried to read from the keyboard."""
+    frames = _authors_frames(_stack_of(frame))
     place, details = locate(frames)
     cause = "it asks for input(), but a bot has no keyboard"
     if frames and frames[0][0].f_code.co_name == "<module>":
@@ -84,21 +88,23 @@ def blame_input(frame: FrameType, moment: Moment) -> Fault:
 
 
 def may_be_a_refusal(error: BaseException) -> bool:
-    """Say whether the system, and so a sandbox, may have caused an error."""
-    if isinstance(error, KeyError):  # only if it is a missing variable
+    """Return True if the sandbox's restrictions could have caused `error`."""
+    # A KeyError counts only if it is for a missing environment variable.
+    if isinstance(error, KeyError):
         return any(frame.f_globals is vars(os)
                    for frame, _ in walk_tb(error.__traceback__))
     if isinstance(error, ModuleNotFoundError):
         return False
-    # A refusal can also show as a child that has failed.
+    # A restriction can also show up as a RuntimeError from starting a thread,
+    # or as an error from a child process or from SQLite.
     return (isinstance(error, (OSError, ImportError))
-            or type(error) is RuntimeError  # as when a thread cannot start
+            or type(error) is RuntimeError
             or type(error).__module__ in ("subprocess", "sqlite3"))
 
 
 def locate(stack: Frames) -> tuple[str, str]:
-    """Return the author's innermost line, and their frames as text."""
-    frames = _authors(stack)[-MOST_FRAMES:]
+    """Return the last line reached in the bot's own files, and a traceback."""
+    frames = _authors_frames(stack)[-MAX_FRAMES:]
     shown = [_show(frame.f_code.co_filename, line, frame.f_code.co_name)
              for frame, line in frames]
     return (shown[-1][0] if shown else "",
@@ -109,8 +115,9 @@ def _stack_of(frame: FrameType | None) -> Frames:
     return list(walk_stack(frame))[::-1]
 
 
-def _authors(stack: Frames) -> Frames:
-    # The top level of "<string>" is an eval(): its caller is to blame.
+def _authors_frames(stack: Frames) -> Frames:
+    # Skip the frame of an eval() or exec(), so that the line which called it
+    # is reported.
     return [(frame, line) for frame, line in stack
             if line
             and not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)
@@ -121,7 +128,7 @@ def _authors(stack: Frames) -> Frames:
 def _lines(file: str) -> list[str]:
     try:
         return read_source(Path(file)).split("\n")
-    except OSError:  # such as a class typed in the REPL
+    except OSError:  # A class typed in the REPL has no file.
         return []
 
 
@@ -130,7 +137,7 @@ def _line(file: str, number: int) -> str:
 
 
 def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
-    """Return "bot.py, line 3", and the same with that line's text."""
+    """Return a place such as "bot.py, line 3", and its traceback entry."""
     path = Path(file)
     place = f"{path.name}, line {line}"
     if is_a_notebook(path):
@@ -141,7 +148,7 @@ def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
 
 
 def _definition(calling: Any) -> tuple[str, str]:
-    """Point to the def of a function, or to a script's file."""
+    """Return the place where a function, class or script is defined."""
     if isinstance(calling, type):
         calling = inspect.getattr_static(calling, "__init__")
     code = getattr(calling, "__code__", calling)
@@ -152,7 +159,7 @@ def _definition(calling: Any) -> tuple[str, str]:
     return _show(code.co_filename, code.co_firstlineno)
 
 
-def _blame_syntax(error: SyntaxError, moment: Moment) -> Fault:
+def _syntax_fault(error: SyntaxError, moment: Moment) -> Fault:
     file, line = str(error.filename), error.lineno
     place, details = _show(file, line) if line else (Path(file).name, "")
     cause = f"{type(error).__name__}: {error.msg}"
@@ -165,7 +172,7 @@ def _blame_syntax(error: SyntaxError, moment: Moment) -> Fault:
 
 
 def _missing_imports(error: BaseException, frames: Frames) -> list[str]:
-    """List all that the failing files import in vain, not just the first."""
+    """List every missing package that the failing files import."""
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return []
     files = {frame.f_code.co_filename for frame, _ in frames}

@@ -14,26 +14,37 @@ from rps.bots.python_host.functions import Candidate, Functions
 from rps.bots.python_host.source import LenientLoader, Source, read_source
 from rps.console.prompt import is_human
 
-MOST_NEAR_MISSES = 5
-GIVES_AN_ATTRIBUTE = ("STORE_ATTR", "LOAD_CONST")  # the last, for setattr()
-ALIKE = 0.75  # as are mvoe and move
+MAX_NEAR_MISSES = 5
+# The bytecode that could set an attribute. LOAD_CONST covers setattr(x,
+# "move").
+ATTRIBUTE_OPCODES = ("STORE_ATTR", "LOAD_CONST")
+# How similar a method's name must be to count as a typo. "mvoe" just
+# qualifies.
+MIN_SIMILARITY = 0.75
 
 
 class Context(NamedTuple):
-    """What the user, and the files around this one, say about it."""
+    """What is known about a file from the user, and from the files near it."""
 
-    wanted: str = ""  # the class or function that was asked for
+    wanted: str = ""  # the class or function that the user chose, if any
     is_imported: bool = False
-    built_on: tuple[str, ...] = ()  # the classes that its importers extend
-    is_a_submission: bool = False  # by itself, so no import can demote it
+    built_on: tuple[str, ...] = ()  # its classes that other files extend
+    # True if the file is a whole submission, so it is a bot even if it is
+    # imported.
+    is_a_submission: bool = False
 
 
 def survey(source: Source, game_type: BotGame,
            context: Context) -> dict[str, Any]:
-    """Return the file's `bots`, and what was passed over or nearly a bot."""
+    """Return a report of the bots in a file, to be sent to rps as JSON.
+
+    The key "bots" lists them. The other keys list what was skipped or was
+    nearly a bot, for use in notes and error messages.
+    """
     outline = syntax.Outline(source.text, source.path)
     tree = outline.tree
-    if outline.is_a_contest_script():  # so it cannot be imported
+    # Check this first, because such a script fails if it is imported.
+    if outline.is_a_contest_script():
         plays = game_type.has_classic_rules and not context.wanted
         return {"bots": [Candidate("rpscontest", "")] if plays else []}
     classes = {name: value for name, value in source.names.items()
@@ -57,19 +68,20 @@ def survey(source: Source, game_type: BotGame,
                      if name not in bases],
             "bases": bases, "may_ask": _may_ask(tree, players),
             "boards": [name for name in classes if name not in players],
-            "near_misses": _near_misses(tree)[:MOST_NEAR_MISSES]}
+            "near_misses": _near_misses(tree)[:MAX_NEAR_MISSES]}
 
 
 def _has_move(cls: type) -> bool:
-    """Say whether an instance has a move() to call."""
+    """Return True if an instance of `cls` would have a move() method."""
     if callable(getattr(cls, "move", None)):
         return True
-    # Making one runs its code, so only if that could give it the method.
+    # Creating an instance runs the student's code, so do that only if some
+    # method might set `move`.
     steps = (step for parent in cls.__mro__ for method in vars(parent).values()
              if inspect.isfunction(method)
              for step in dis.get_instructions(method))
     if hasattr(cls, "move") or any(
-            step.argval == "move" and step.opname in GIVES_AN_ATTRIBUTE
+            step.argval == "move" and step.opname in ATTRIBUTE_OPCODES
             for step in steps):
         stdin, sys.stdin = sys.stdin, io.StringIO()
         try:
@@ -82,14 +94,14 @@ def _has_move(cls: type) -> bool:
 
 
 def _as_a_candidate(cls: type) -> Candidate:
-    """Warn, too, of a method whose name is nearly one that a game calls."""
+    """Describe a bot class, with a warning if a method seems misspelt."""
     own = [name for name, value in vars(cls).items() if callable(value)]
     for wanted in ("move", "learn", "__init__"):
-        slips = get_close_matches(wanted, own, cutoff=ALIKE)
-        if slips and wanted not in own:
+        misspellings = get_close_matches(wanted, own, cutoff=MIN_SIMILARITY)
+        if misspellings and wanted not in own:
             return Candidate("class", cls.__name__, (
-                f"{cls.__name__} has {slips[0]}(), and no {wanted}() of its "
-                "own. Is that a misspelling?"))
+                f"{cls.__name__} has {misspellings[0]}(), and no {wanted}() "
+                "of its own. Is that a misspelling?"))
     return Candidate("class", cls.__name__)
 
 
@@ -101,46 +113,54 @@ def _move_of(tree: ast.Module, name: str) -> syntax.Function | None:
 
 def _is_base(tree: ast.Module, cls: type, classes: list[type],
              context: Context) -> bool:
-    """Say whether a class is only there to be built on."""
+    """Return True if a class exists only to be subclassed."""
     if inspect.isabstract(cls) or "Protocol" in (
             parent.__name__ for parent in cls.__bases__):
         return True
     if any(hasattr(parent, "move") for parent in cls.__bases__):
         return False
-    heirs = [other.__name__ for other in classes if cls in other.__mro__[1:]]
+    subclasses = [other.__name__ for other in classes
+                  if cls in other.__mro__[1:]]
     is_placeholder = syntax.is_a_placeholder(_move_of(tree, cls.__name__))
     is_built_on = cls.__name__ in context.built_on
     if cls.__name__ != "Player":
-        return is_placeholder and bool(heirs or is_built_on)
+        return is_placeholder and bool(subclasses or is_built_on)
     if is_placeholder:
         return len(classes) > 1 or context.is_imported
     return (is_built_on and not context.is_a_submission
-            or not all(_asks(tree, heir) for heir in heirs))
+            or not all(_asks(tree, subclass) for subclass in subclasses))
 
 
 def _asks(tree: ast.Module, name: str) -> bool:
-    """Say whether a class looks meant to ask a person."""
+    """Return True if a class seems to be a human player."""
     cls = syntax.definitions(tree).get(name)
-    return "human" in name.lower() or cls is not None and _mentions_keys(cls)
+    return "human" in name.lower() or (
+        cls is not None and _mentions_keyboard(cls))
 
 
 def _may_ask(tree: ast.Module, classes: dict[str, type]) -> bool:
-    """Say whether a first move is worth trying, to find the human players."""
+    """Return True if any of the classes might read from the keyboard.
+
+    If so, rps tries a first move with each class, to find the human players.
+    """
     loaders = [getattr(module, "__loader__", None)
                for module in list(sys.modules.values())]
     trees = [tree, *(ast.parse(read_source(loader.path))
                      for loader in loaders
                      if isinstance(loader, LenientLoader))]
-    return any(map(_mentions_keys, trees)) or any(
+    return any(map(_mentions_keyboard, trees)) or any(
         map(is_human, classes.values()))
 
 
-def _mentions_keys(node: ast.AST) -> bool:
+def _mentions_keyboard(node: ast.AST) -> bool:
     return not syntax.KEYBOARD_WORDS.isdisjoint(syntax.words_in(node))
 
 
 def _near_misses(node: ast.AST, owner: str = "") -> list[str]:
-    """Name the methods, and then the functions, that return something."""
+    """Name the methods and functions that return a value, methods first.
+
+    These are suggested to the user when a file has no bot.
+    """
     found = syntax.definitions(node)
     methods = [miss for name, each in found.items()
                if isinstance(each, ast.ClassDef)

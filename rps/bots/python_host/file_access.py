@@ -1,4 +1,4 @@
-"""Seeing whether a Python bot reads beyond its copy."""
+"""Detecting when a Python bot reads something outside its own files."""
 
 import genericpath
 import os
@@ -13,13 +13,15 @@ from typing import Any
 from rps.bots.folders import PACKAGE
 from rps.bots.limits import ENVIRONMENT, scratch_environment
 
-# Windows lists an environment's top folder too, which may be a student's.
+# The folders of installed packages. On Windows, site also lists the top folder
+# of a virtual environment, which could be a student's, so leave that out.
 LIBRARIES = sorted({*site.getsitepackages(), site.getusersitepackages()}
                    - {sys.prefix, sys.base_prefix})
-# conda's Python keeps its own time zones, outside its library.
+# conda's Python keeps its time zone data outside its library folder.
 TIME_ZONES = list(filter(None, (sysconfig.get_config_var("TZPATH")
                                 or "").split(os.pathsep)))
-# Homebrew's Python names itself by a link, and imports from where that leads.
+# Include each folder's real path too, because Homebrew's Python reports its
+# folders through symbolic links.
 INSTALLATION = tuple({form(folder) + os.sep for folder in (
     PACKAGE, *LIBRARIES, *TIME_ZONES, sysconfig.get_path("stdlib"),
     sysconfig.get_path("platstdlib"), os.path.dirname(os.__file__))
@@ -27,18 +29,21 @@ INSTALLATION = tuple({form(folder) + os.sep for folder in (
 SYSTEM = ("/dev/", "/etc/", "/lib/", "/proc/", "/sys/", "/usr/lib/",
           "/usr/share/")
 
-# Audit events. What a child process does cannot be seen.
+# The audit events for reading a file, and for starting a child process. There
+# is no way to see what a child process reads.
 READS = {"open", "sqlite3.connect", "os.listdir", "os.scandir"}
 CHILDREN = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn",
             "os.spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
-# These ask about a file, and have no audit event.
-LOOKS = ("stat", "lstat", "access", "readlink", "statvfs", "getxattr", "chdir")
+# These functions in `os` look at a file without raising an audit event.
+UNAUDITED_FUNCTIONS = ("stat", "lstat", "access", "readlink", "statvfs",
+                       "getxattr", "chdir")
 
 
 class Watched:
-    """Stands in for a built-in function, and calls `note` first.
+    """Wraps a built-in function, and calls `note` before each call.
 
-    A plain function would not do: in a class, that becomes a method.
+    This is a class because a plain function would become a method if a bot
+    stored it as a class attribute.
     """
 
     def __init__(self, module: Any, name: str,
@@ -60,7 +65,10 @@ def _function_of(module: str, name: str) -> Any:
 
 
 def is_the_bots_doing(copy: str) -> bool:
-    """Say whether code in `copy` is running, and no library is loading."""
+    """Return True if the current call came from the bot's code in `copy`.
+
+    A call that a library makes while it is being imported does not count.
+    """
     frame: FrameType | None = sys._getframe()
     while frame and not frame.f_code.co_filename.startswith(
             (copy, "<frozen importlib")):
@@ -68,11 +76,12 @@ def is_the_bots_doing(copy: str) -> bool:
     return frame is not None and frame.f_code.co_filename.startswith(copy)
 
 
-class Reach:
-    """Calls `report` if the bot reads what its version does not cover.
+class AccessWatcher:
+    """Calls `report` if the bot reads anything that rps has not hashed.
 
-    That is an environment variable, or anything beyond its `copy`, the
-    installation and the `adapter`. The report says if it may change in a run.
+    That means an environment variable, or a file outside the bot's `copy`,
+    Python's installation and the `adapter` file. The argument to `report` is
+    True if the thing that was read could change during the run.
     """
 
     def __init__(self, copy: str, adapter: str, suspects_children: bool,
@@ -82,30 +91,34 @@ class Reach:
         self._adapter, self._suspects_children = adapter, suspects_children
         self._has_read_a_variable = False
         sys.addaudithook(self._audit)
-        for name in filter(vars(os).get, LOOKS):
-            setattr(os, name, Watched(os, name, self._look_at))
+        for name in filter(vars(os).get, UNAUDITED_FUNCTIONS):
+            setattr(os, name, Watched(os, name, self._check_path))
         self._given = {*ENVIRONMENT, *scratch_environment(copy, copy)}
-        # Every lookup and every listing of the variables calls one of these.
+        # Every read of an environment variable calls one of these two
+        # functions.
         for variables in (os.environ, getattr(os, "environb", os.environ)):
-            variables.encodekey = self._noting(variables.encodekey)
-            variables.decodekey = self._noting(variables.decodekey)
-        if sys.platform == "win32":  # whose own versions bypass os.stat()
+            variables.encodekey = self._watching(variables.encodekey)
+            variables.decodekey = self._watching(variables.decodekey)
+        # On Windows, these functions don't call os.stat(), so replace them
+        # with the generic versions that do.
+        if sys.platform == "win32":
             for name in ("exists", "isdir", "isfile", "islink", "lexists"):
                 setattr(os.path, name, getattr(genericpath, name,
                                                getattr(os.path, name)))
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in READS:
-            # An import lists every folder on the path, and then opens a file.
+            # Ignore an import's listing of each folder on sys.path. Only the
+            # file that it then opens matters.
             caller = sys._getframe(1).f_globals.get("__name__", "")
             if event == "open" or "importlib" not in caller:
-                self._look_at(arguments[0])
+                self._check_path(arguments[0])
         elif event == "socket.connect" or (event in CHILDREN
                                            and self._suspects_children):
             self._report(True)
 
-    def _noting(self, convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
-        def noted(name: Any) -> Any:
+    def _watching(self, convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def watched(name: Any) -> Any:
             converted = convert(name)
             is_a_read = not self._has_read_a_variable and (
                 sys._getframe(1).f_code.co_name != "__setitem__")
@@ -114,9 +127,9 @@ class Reach:
                 self._has_read_a_variable = True
                 self._report(False)
             return converted
-        return noted
+        return watched
 
-    def _look_at(self, path: object = None, *_: object) -> None:
+    def _check_path(self, path: object = None, *_: object) -> None:
         if isinstance(path, (str, bytes, os.PathLike)):
             whole = os.path.abspath(os.fsdecode(path))
             if whole != self._adapter and not (

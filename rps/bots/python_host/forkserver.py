@@ -1,7 +1,8 @@
-"""A warm, clean interpreter that forks bots and clears up after them.
+"""A server process that starts bots quickly by forking, on Linux only.
 
-It holds nothing of any match. When its socket closes, even because rps was
-killed outright, it ends every bot. A sandbox has one of its own. Linux only.
+The server has already imported what a bot's process needs, and holds no data
+from any match. When its socket closes, even because rps was killed, it ends
+every bot and deletes their files. Each sandbox runs its own fork server.
 """
 
 import ctypes
@@ -25,7 +26,7 @@ from rps.bots.python_host.server import PythonHost
 from rps.catalogue import GAMES
 
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
-LONGEST_REQUEST = 99
+MAX_REQUEST_BYTES = 99
 PRCTL = ctypes.CDLL(None).prctl
 
 
@@ -34,7 +35,9 @@ def main(place: str = "") -> None:
     for name in GAMES:
         bot_game(name)
     server = ForkServer(is_a_sandbox=place == "sandbox")
-    gc.freeze()  # so that collecting in a child copies none of these pages
+    # Freeze the existing objects, so that garbage collection in a child does
+    # not copy their memory pages.
+    gc.freeze()
     try:
         with suppress(ConnectionError):
             server.serve(socket.socket(fileno=0))
@@ -45,30 +48,33 @@ def main(place: str = "") -> None:
 
 
 class ForkServer:
-    """Each request names one of its methods, and has a process id or a job."""
+    """Handles requests, each of which names one of this class's methods."""
 
     def __init__(self, is_a_sandbox: bool) -> None:
-        self.live: dict[int, str] = {}  # each one's copy, by process id
+        # Maps each running bot's process id to its temporary folder.
+        self.live: dict[int, str] = {}
         self._is_a_sandbox = is_a_sandbox
-        # Adopt whatever a bot leaves behind, even outside its process group.
+        # Become the parent of any process that a bot leaves behind, even one
+        # that has left the bot's process group.
         PRCTL(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         if is_a_sandbox:
-            # No bot can then trace this process. And as it is the sandbox's
-            # first, it gets no signal for which it has no handler.
+            # Stop bots from tracing this process. Also remove the SIGINT
+            # handler: as process 1 of the sandbox, this process then ignores
+            # signals from bots.
             PRCTL(PR_SET_DUMPABLE, 0, 0, 0, 0)
             signal.signal(signal.SIGINT, signal.SIG_DFL)
-            with suppress(ValueError):  # it is lower already
+            with suppress(ValueError):  # The limit is already lower.
                 resource.setrlimit(resource.RLIMIT_NPROC,
                                    (limits.MOST_TASKS + 1,) * 2)
             self._writable = [*_folders_on_this_disk(os.curdir), "/dev/shm"]
-            self._as_new = self._traces()
+            self._initial_state = self._sandbox_state()
         else:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
     def serve(self, channel: socket.socket) -> None:
         while True:
-            message, streams, _, _ = socket.recv_fds(channel, LONGEST_REQUEST,
-                                                     4)
+            message, streams, _, _ = socket.recv_fds(
+                channel, MAX_REQUEST_BYTES, 4)
             if not message:
                 return
             number, method, pid = json.loads(message)
@@ -83,7 +89,7 @@ class ForkServer:
     def start(self, streams: list[int]) -> int:
         job = json.loads(os.pread(streams[3], os.fstat(streams[3]).st_size, 0))
         if self._is_a_sandbox:
-            if self._traces() != self._as_new:
+            if self._sandbox_state() != self._initial_state:
                 raise OSError("the last match has left its mark")
             os.mkdir(copy := limits.SANDBOX_COPY)
         else:
@@ -95,7 +101,7 @@ class ForkServer:
             shutil.rmtree(copy, ignore_errors=True)
             raise
         if pid == 0:
-            _become(job, streams, copy, folder)
+            _run_bot(job, streams, copy, folder)
         self.live[pid] = copy
         return pid
 
@@ -104,10 +110,10 @@ class ForkServer:
             os.kill(pid, signal.SIGTERM)
 
     def fingerprint(self, pid: int) -> int:
-        """Return a number that changes if a running bot leaves any mark."""
+        """Return a number that changes if a bot creates files or processes."""
         others = limits.children_of(pid) | self._orphans()
-        traces = self._traces() if self._is_a_sandbox else ()
-        return hash((stamps_within(self.live[pid]), *others, traces))
+        state = self._sandbox_state() if self._is_a_sandbox else ()
+        return hash((stamps_within(self.live[pid]), *others, state))
 
     def end(self, pid: int) -> int | None:
         if pid not in self.live:
@@ -115,7 +121,8 @@ class ForkServer:
         limits.kill_group(pid)
         if self._is_a_sandbox and os.getpid() == 1:
             with suppress(ProcessLookupError):
-                os.kill(-1, signal.SIGKILL)  # all else in the sandbox, at once
+                # A process id of -1 kills every other process in the sandbox.
+                os.kill(-1, signal.SIGKILL)
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         copy = self.live.pop(pid)
         while orphans := self._orphans():
@@ -128,34 +135,40 @@ class ForkServer:
     def _orphans(self) -> set[int]:
         return limits.children_of(os.getpid()) - self.live.keys()
 
-    def _traces(self) -> str:
-        """Describe all else in a sandbox where a bot could leave a message."""
-        traces: list[object] = [os.getpriority(os.PRIO_PROCESS, 0),
-                                os.sched_getaffinity(0)]
+    def _sandbox_state(self) -> str:
+        """Describe everything in the sandbox that could outlast a match.
+
+        Comparing this with the initial state shows whether a bot has left
+        itself a message for a later match.
+        """
+        state: list[object] = [os.getpriority(os.PRIO_PROCESS, 0),
+                               os.sched_getaffinity(0)]
         for folder in self._writable:
-            with suppress(OSError):  # and then the traces are fewer
+            # An error here makes the description differ, so it counts as a
+            # change.
+            with suppress(OSError):
                 os.utime(folder, (0, 0))
-                traces += [os.stat(folder).st_mode, *(
+                state += [os.stat(folder).st_mode, *(
                     (each.name, each.inode()) for each in os.scandir(folder))]
-                traces += os.listxattr(folder)
+                state += os.listxattr(folder)
         for name in ("self/limits", "sysvipc/msg", "sysvipc/sem",
                      "sysvipc/shm"):
             with suppress(OSError), open(f"/proc/{name}") as file:
-                traces.append(file.read())
-        return str(traces)
+                state.append(file.read())
+        return str(state)
 
 
 def _folders_on_this_disk(top: str) -> Iterator[str]:
-    """Yield a folder and those in it, but for any that is mounted there."""
+    """Yield a folder and its subfolders, skipping any mount points."""
     yield top
     for each in os.scandir(top):
         if each.is_dir(follow_symlinks=False) and not os.path.ismount(each):
             yield from _folders_on_this_disk(each.path)
 
 
-def _become(job: dict[str, Any], streams: list[int], copy: str,
-            folder: str) -> NoReturn:
-    """Turn a process that has just been forked into a bot."""
+def _run_bot(job: dict[str, Any], streams: list[int], copy: str,
+             folder: str) -> NoReturn:
+    """Run a bot in this process, which has just been forked."""
     try:
         os.setsid()
         PRCTL(PR_SET_DUMPABLE, 1, 0, 0, 0)
@@ -166,7 +179,7 @@ def _become(job: dict[str, Any], streams: list[int], copy: str,
             os.close(stream)
         os.chdir(folder)
         os.environ.update(limits.scratch_environment(copy, folder))
-        tempfile.tempdir = None  # forget this server's
+        tempfile.tempdir = None  # Clear the server's cached temporary folder.
         limits.confine()
         if job["host"]:
             PythonHost(job["host"]).run()

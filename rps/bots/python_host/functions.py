@@ -1,4 +1,4 @@
-"""Choosing the function of a Python file that plays, and its format."""
+"""Finding which function in a Python file is the bot, and its format."""
 
 import inspect
 import sys
@@ -13,16 +13,20 @@ OBSERVATION = ("obs", "observation")
 
 
 class Candidate(NamedTuple):
-    """A bot, and any doubt that it is the one that its author meant."""
+    """A bot that was found in a file.
+
+    `adapter` is its format, and `entry` is the name of its class or function.
+    `warning` is set if this may not be the bot that the author meant.
+    """
 
     adapter: str
     entry: str
     warning: str = ""
-    is_borrowed: bool = False  # from another file
+    is_borrowed: bool = False  # True if it is imported from another file
 
 
 class Functions:
-    """The callables of a file that has run, in the order of their making."""
+    """Examines the functions in a file, in the order of their definition."""
 
     def __init__(self, source: Source, outline: syntax.Outline,
                  game_type: BotGame) -> None:
@@ -41,9 +45,10 @@ class Functions:
 
     def first_rule(self, has_classes: bool,
                    is_imported: bool) -> Candidate | None:
-        """Return the function that plays, by the first rule that fits.
+        """Return the bot function, using the first detection rule that fits.
 
-        With no function, the file's classes play, if it has any.
+        Return None if no function is a bot. The file's classes then play
+        instead.
         """
         if not self._game_type.has_classic_rules:
             return None
@@ -53,7 +58,8 @@ class Functions:
         if last and "lastOpponentAction" in syntax.words_in(
                 self._outline.tree):
             return self._kaggle()
-        # Beside a player class, a function needs more to show for itself.
+        # If the file also has a player class, require stronger evidence that a
+        # function is the bot.
         if has_player and first not in ("", *OBSERVATION) and (
                 first.startswith(("prev", "last", "opp")) or not has_classes):
             return Candidate("freeCodeCamp", "player")
@@ -63,7 +69,7 @@ class Functions:
         if has_classes:
             return None
         imported = self.choices()[-1:]
-        if "output" in assigned and self._moves("rpscontest", ""):
+        if "output" in assigned and self._gives_a_move("rpscontest", ""):
             found = Candidate("rpscontest", "")
         elif self._agents:
             found = self._kaggle()
@@ -71,34 +77,39 @@ class Functions:
             found = self.named("move")
         elif imported and self._is_an_agent(imported[0]):
             found = Candidate("Kaggle", imported[0], is_borrowed=True)
-        elif last not in ("", "main") and self._moves("Kaggle", last):
+        elif last not in ("", "main") and self._gives_a_move("Kaggle", last):
             found = self._kaggle()
         elif has_player:
-            found = Candidate("freeCodeCamp", "player")  # the match will tell
+            # If this guess is wrong, the match will report the error.
+            found = Candidate("freeCodeCamp", "player")
         else:
             return None
-        # A helper's functions may fit those by chance, so it must really play.
-        if is_imported and (found.warning or not self._moves(*found[:2])):
+        # A helper module's function could fit these rules by accident, so
+        # check that it really returns a move.
+        if is_imported and (found.warning
+                            or not self._gives_a_move(*found[:2])):
             return None
         return found
 
     def named(self, name: str) -> Candidate:
-        """Return a function that the user chose, by the move that it gives."""
+        """Work out the format of the function that the user has named."""
         needs = sum(each.default is each.empty
                     for each in parameters(self._callables[name]))
         usual = "histories" if needs == 2 else "freeCodeCamp"
         if self._first_parameter(name) in OBSERVATION:
             return Candidate("Kaggle", name)
-        if self._moves(usual, name):
+        if self._gives_a_move(usual, name):
             return Candidate(usual, name)
         if self._is_an_agent(name):
             return Candidate("Kaggle", name)
-        if self._moves("Kaggle", name):
+        if self._gives_a_move("Kaggle", name):
             return Candidate("Kaggle", name, _only_a_guess(name))
-        return Candidate(usual, name)  # and the match will say what is wrong
+        # No format works. Use the most likely one, so that the match reports
+        # the error.
+        return Candidate(usual, name)
 
     def _kaggle(self) -> Candidate:
-        """Take the last function, as Kaggle does, unless it is a helper."""
+        """Choose the last function, as Kaggle does, unless it is a helper."""
         last = self._last
         others = [name for name in self._agents if name != last]
         if last not in self._agents:
@@ -108,20 +119,21 @@ class Functions:
                 return Candidate("Kaggle", others[-1], (
                     f"{others[-1]} plays here, but Kaggle would play {last}, "
                     "the file's last function. Put the agent last."))
-        rivals = [name for name in others if not self._uses(last, name)]
+        alternatives = [name for name in others if not self._uses(last, name)]
         return Candidate("Kaggle", last, (
             f"{last} plays, as on Kaggle, because it is the file's last "
-            f"function. To play {' or '.join(rivals)}, name it after the "
-            f"file, as in FILE:{rivals[-1]}.") if rivals else "")
+            f"function. To play {' or '.join(alternatives)}, name it after "
+            f"the file, as in FILE:{alternatives[-1]}.")
+            if alternatives else "")
 
     def _is_a_helper(self, name: str, agent: str) -> bool:
         if self._uses(agent, name):
             return True
         wraps_the_agent = self._uses(name, agent) and self._arity(name) > 0
-        return not (wraps_the_agent or self._moves("Kaggle", name))
+        return not (wraps_the_agent or self._gives_a_move("Kaggle", name))
 
     def _is_an_agent(self, name: str) -> bool:
-        """Say whether a function is named, or reads its input, like one."""
+        """Return True if a function looks like a Kaggle agent."""
         if "agent" in name.lower() or (
                 self._first_parameter(name) in OBSERVATION):
             return True
@@ -139,7 +151,7 @@ class Functions:
         return next((each.name.lower().lstrip("_") or "_"
                      for each in parameters(self._callables.get(name))), "")
 
-    def _moves(self, adapter: str, name: str) -> bool:
+    def _gives_a_move(self, adapter: str, name: str) -> bool:
         bot = ADAPTERS[adapter](self._game_type, self._source, name, 1_000)
         try:
             bot.start()
@@ -149,7 +161,7 @@ class Functions:
 
 
 def _is_library(function: Any) -> bool:
-    """Say whether a file has only imported this from Python, or from rps."""
+    """Return True if a function comes from the standard library or rps."""
     package = str(getattr(function, "__module__", "")).partition(".")[0]
     return inspect.isroutine(function) and (
         package == "rps" or package in sys.stdlib_module_names)
@@ -159,4 +171,4 @@ def _only_a_guess(name: str) -> str:
     return (f"{name} is taken for a Kaggle agent, which is only a guess. It "
             "is given (observation, configuration), and 0, 1 and 2 are read "
             "as rock, paper and scissors. If that is not what it expects, see "
-            "the formats in docs/bots.md.")
+            "the formats in docs/bot-reference.md.")

@@ -1,6 +1,6 @@
-"""A Jupyter notebook: the Python of its cells, and the files that it writes.
+"""Extracting the Python code and the written files from a Jupyter notebook.
 
-No shell command is run, and nothing is installed.
+Shell commands are never run, and nothing is installed.
 """
 
 import ast
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from rps.support.text import decode
 
-# Magics that cannot change how a bot plays here.
+# IPython commands that cannot affect how a bot plays, and are skipped.
 HARMLESS = re.compile(
     "pip|conda|mamba|uv|matplotlib|(re)?load_ext|autoreload|config|timeit"
     "|ls|pwd|cd|cat|mkdir|cp|rm|whos?|history|xmode|precision|lsmagic|pinfo")
@@ -26,23 +26,24 @@ MAGIC = re.compile(r"(?P<indent>\s*)(?P<names>[\w., ]+=\s*)?"
 
 
 class Line(NamedTuple):
-    cell: int  # counted from 1, text cells included
+    cell: int  # numbered from 1, including the text cells
     number: int
     text: str
 
 
 def lines_of_notebook(data: bytes) -> list[Line]:
-    """Return every line of code, or raise OSError if this is no notebook."""
+    """Return every line of code, or raise OSError if it is not a notebook."""
     lines = [Line(cell, number, line)
              for cell, code in enumerate(_cells(data), 1)
              for number, line in enumerate(_python_in(code), 1)]
-    # Any cell may begin with one of these, but in a file they come first.
+    # Move __future__ imports to the top. A notebook allows them in any cell,
+    # but a file does not.
     return sorted(lines, key=lambda line: not line.text.startswith(
         "from __future__ import"))
 
 
 def files_of_notebook(data: bytes) -> dict[str, str]:
-    """Return the text of each %%writefile, by its name beside the notebook."""
+    """Return the text of each %%writefile cell, keyed by its file name."""
     files: dict[str, str] = {}
     for cell in map(str.lstrip, _cells(data)):
         if writes := WRITES.match(cell):
@@ -56,11 +57,11 @@ def files_of_notebook(data: bytes) -> dict[str, str]:
 
 
 def display(*_: object, **__: object) -> None:
-    """Stand in for IPython's."""
+    """Do nothing. This replaces IPython's display()."""
 
 
 class Shell:
-    """Stands in for IPython's, and does nothing that it is asked."""
+    """Replaces IPython's shell object. Every method does nothing."""
 
     def __getattr__(self, name: str) -> object:
         return display
@@ -82,17 +83,20 @@ def _python_in(cell: str) -> list[str]:
         return []
     if code.startswith("%%") and not PYTHON_CELLS.match(code):
         return [_cannot_follow(code.split()[0])]
-    # A cell may be indented as a whole, and a lone magic may leave out its %.
+    # IPython allows a whole cell to be indented, and allows a cell with a
+    # single magic to leave out the %.
     indent = cell[:cell.index(code)].rpartition("\n")[2]
     lines = [line.removeprefix(indent) for line in cell.split("\n")]
     word, _, rest = code.partition(" ")
     if "\n" not in code and not rest.startswith(("=", "(", ",")) and (
             HARMLESS.fullmatch(word) or word in ("time", "run", "env")):
         lines = [f"%{code}"]
-    # Only where Python objects: a string's line may begin with % or ! too.
+    # Translate only the lines that cause a syntax error, because a line inside
+    # a string can also start with % or !.
     while (number := _first_error(lines)) and _is_magic(lines[number - 1]):
         line = lines[number - 1]
-        for after in range(number, len(lines)):  # it may run on, after a \
+        # Join any continuation lines, which follow a backslash.
+        for after in range(number, len(lines)):
             if not line.endswith("\\"):
                 break
             line, lines[after] = line[:-1] + lines[after], ""
@@ -101,8 +105,9 @@ def _python_in(cell: str) -> list[str]:
 
 
 def _translated(line: str) -> str:
-    """Return the Python that does for a bot what a line of IPython's does."""
-    if not (magic := MAGIC.fullmatch(line)):  # it asks for help
+    """Translate a line of IPython syntax into plain Python."""
+    # This is a request for help, such as `name?`.
+    if not (magic := MAGIC.fullmatch(line)):
         return line[:-len(line.lstrip())] + "pass"
     indent, names, sign, word, rest = magic.groups("")
     if sign == "%" and word == "time":
@@ -130,12 +135,12 @@ def _first_error(lines: list[str]) -> int:
             ast.parse("\n".join(lines))
     except SyntaxError as error:
         return min(error.lineno or 0, len(lines))
-    except ValueError:  # a null byte, which running it will report
+    except ValueError:  # A null byte is reported when the code is run.
         pass
     return 0
 
 
 def _is_magic(line: str) -> bool:
-    """Know %magic, !command, name = !command, and name? or ?name for help."""
+    """Return True for %magic, !command, name = !command, name? or ?name."""
     return bool(MAGIC.fullmatch(line)) or "?" in (line.strip()[:1],
                                                   line.strip()[-1:])

@@ -1,4 +1,4 @@
-"""rpscontest ran Python 2, and Python 3 differs from it."""
+"""Running rpscontest scripts, which were written for Python 2."""
 
 import ast
 import re
@@ -14,13 +14,16 @@ CONTEST_NOTE = ("rpscontest scripts were written for Python 2, and run here "
 
 
 def is_a_contest_script(text: str) -> bool:
-    """Go by the text, for a file that does not compile."""
+    """Recognise an rpscontest script by its text, without compiling it."""
     return bool(re.search(r"\boutput *=", text)
                 and re.search(r"\binput\b(?! *\()", text))
 
 
 class OldDivision(ast.NodeTransformer):
-    """Rewrites a / b as a / divisor(b, line), so that integers round down."""
+    """Rewrites a script so that dividing two integers rounds down.
+
+    Each a / b becomes a / divisor(b, line).
+    """
 
     NAME = "__divisor__"
 
@@ -28,7 +31,7 @@ class OldDivision(ast.NodeTransformer):
         self._warn: Warn | None = warn
 
     def note_rounding(self, line: int) -> None:
-        if self._warn:  # only the first time
+        if self._warn:  # Warn only once.
             self._warn(f"line {line} divides one integer by another with /. "
                        "That rounds down here, as it did in Python 2.")
             self._warn = None
@@ -37,7 +40,7 @@ class OldDivision(ast.NodeTransformer):
         for each in node.body:
             if isinstance(each, ast.ImportFrom) and any(
                     alias.name == "division" for alias in each.names):
-                return node  # it asked Python 2 for Python 3's division
+                return node  # The script already uses Python 3's division.
         return ast.fix_missing_locations(self.generic_visit(node))
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
@@ -60,9 +63,12 @@ class OldDivision(ast.NodeTransformer):
 
 
 class _Divisor:
-    """No number knows how to divide by this, so Python asks it instead."""
+    """Wraps an integer divisor, to give Python 2's behaviour for /.
 
-    __array_ufunc__ = None  # nor does numpy
+    No number can be divided by this type, so Python calls __rtruediv__.
+    """
+
+    __array_ufunc__ = None  # Make numpy arrays call __rtruediv__ too.
 
     def __init__(self, value: int, line: int, division: OldDivision) -> None:
         self.value, self.line, self.division = value, line, division

@@ -1,4 +1,4 @@
-"""Seeding a Python bot's chance, and seeing whether it draws on any."""
+"""Seeding a Python bot's random numbers, and detecting whether it uses any."""
 
 import os
 import random
@@ -13,51 +13,57 @@ from rps.bots.python_host.file_access import (
     is_the_bots_doing,
 )
 
-# The functions whose answers differ from one match to the next, by module.
+# The functions whose results differ between matches, for each module.
 VARYING: dict[Any, list[str]] = {
     time: [*(name + unit for unit in ("", "_ns") for name in (
         "time", "monotonic", "perf_counter", "process_time", "thread_time",
         "clock_gettime")),
         "localtime", "gmtime", "strftime", "ctime", "asctime"],
     os: ["times", "getpid", "getppid", "urandom", "getrandom", "getloadavg"]}
-# These read a clock or an address in C, where no call can be seen.
-UNSEEN = re.compile(r"datetime|getrusage|get_ident|st_[acm]time|get[acm]time"
-                    r"|\b(id|hash)\(")
-# In bytes: of instances, and of the pools in which Python keeps them.
-OBJECT_SIZES, POOL = range(48, 513, 16), 2**14
+# These read a clock or an address from C code, where the call cannot be
+# watched. The bot's source is searched for them instead.
+UNWATCHABLE = re.compile(r"datetime|getrusage|get_ident|st_[acm]time"
+                         r"|get[acm]time|\b(id|hash)\(")
+# The sizes of small objects in bytes, and the size of the pools in which
+# Python allocates them.
+OBJECT_SIZES, POOL_BYTES = range(48, 513, 16), 2**14
 PLAIN_SEED = random.Random.seed
 
 
-class Chance:
-    """Seeds every generator, and sees if the bot in `copy` draws on any."""
+class Randomness:
+    """Seeds every generator, and records whether the bot uses randomness.
+
+    `copy` is the folder that contains the bot's files.
+    """
 
     def __init__(self, copy: str) -> None:
-        self._copy, self._is_drawn = copy, False
+        self._copy, self._is_used = copy, False
         self._state = random.getstate()
         sys.addaudithook(self._audit)
-        self._ballast: list[object] = []
+        self._padding: list[object] = []
         for module, names in VARYING.items():
             for name in filter(vars(module).get, names):
                 setattr(module, name, Watched(module, name, self._note))
 
     @property
-    def is_drawn(self) -> bool:
-        return self._is_drawn or random.getstate() != self._state
+    def is_used(self) -> bool:
+        return self._is_used or random.getstate() != self._state
 
     def seed(self, seed: int) -> None:
-        """Make every generator repeatable, those made later included."""
-        is_drawn, entropy = self.is_drawn, random.Random(seed)
+        """Seed the `random` module, and any generator that is made later."""
+        is_used, entropy = self.is_used, random.Random(seed)
 
         def repeatable_seed(generator: random.Random, a: Any = None,
                             version: int = 2) -> None:
-            # How many generators tempfile makes depends on the machine.
-            maker = sys._getframe(2).f_globals.get("__name__")
-            if a is None and maker != "tempfile":
-                a, self._is_drawn = entropy.getrandbits(64), True
+            # Leave tempfile's generators alone, because the number that it
+            # creates differs between machines.
+            caller = sys._getframe(2).f_globals.get("__name__")
+            if a is None and caller != "tempfile":
+                a, self._is_used = entropy.getrandbits(64), True
             PLAIN_SEED(generator, a, version)
 
         def repeatable_bytes(size: int) -> bytes:
-            self._is_drawn = True
+            self._is_used = True
             return entropy.randbytes(size)
 
         # numpy's generators and `secrets` draw their entropy through _urandom.
@@ -65,26 +71,31 @@ class Chance:
         random.Random.seed = repeatable_seed  # type: ignore[assignment]
         random.seed = random._inst.seed
         random.seed()
-        self._is_drawn, self._state = is_drawn, random.getstate()
+        self._is_used, self._state = is_used, random.getstate()
 
     def move_addresses(self, seed: int) -> None:
-        """Take up some memory, as each fork would give the same addresses."""
-        lengths = _ballast_lengths(seed)
-        # Nothing may be freed after this, or its place is the next taken.
-        self._ballast += [lengths, filler := map(bytes, lengths)]
-        self._ballast.extend(filler)
+        """Allocate a random amount of memory, to vary the bot's addresses.
+
+        Otherwise every forked process would have the same addresses, and a bot
+        that depends on them would seem to use no randomness.
+        """
+        lengths = _padding_lengths(seed)
+        # Keep every object alive. A freed object's address would be the next
+        # one reused, which would undo the shift.
+        self._padding += [lengths, filler := map(bytes, lengths)]
+        self._padding.extend(filler)
 
     def _note(self, *_: object) -> None:
-        self._is_drawn = self._is_drawn or is_the_bots_doing(self._copy)
+        self._is_used = self._is_used or is_the_bots_doing(self._copy)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in CHILDREN or event == "compile" and (
                 str(arguments[1]).startswith(self._copy)
-                and UNSEEN.search(str(arguments[0]))):
-            self._is_drawn = True
+                and UNWATCHABLE.search(str(arguments[0]))):
+            self._is_used = True
 
 
-def _ballast_lengths(seed: int) -> list[int]:
+def _padding_lengths(seed: int) -> list[int]:
     rng, empty = random.Random(seed), sys.getsizeof(b"")
     return [size - empty for size in OBJECT_SIZES
-            for _ in range(rng.randrange(POOL // size))]
+            for _ in range(rng.randrange(POOL_BYTES // size))]

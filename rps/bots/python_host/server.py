@@ -1,10 +1,19 @@
-"""Runs a Python bot behind the line protocol, in a process of its own.
+"""Running a Python bot in its own process, and speaking the line protocol.
 
-Between rps and this host the protocol has more lines, each a word and JSON.
-"survey" asks what the file holds, "explain" why the bot moved, and "chance"
-whether it has drawn on any. Any request may be answered by "fault", and
-"reached" or "warning" may come before an answer.
-Under --debug, "pdb" asks for a typed line, and "learned" answers each learn.
+A Python bot's process supports some extra lines, each a word followed by JSON.
+rps can send these requests:
+
+survey    list the bots in the file
+explain   return the bot's explanation of its last move
+chance    say whether the bot has used any randomness
+
+The process can send these messages:
+
+fault     the bot has failed; this can be the answer to any request
+reached   the bot has read something outside its own files
+warning   a warning for the bot's author
+pdb       under --debug, the debugger needs a line of input
+learned   under --debug, the bot's learn() has returned
 """
 
 import io
@@ -28,11 +37,12 @@ from rps.bots.limits import (
     confine,
 )
 from rps.bots.python_host.adapters import ADAPTERS, Adapter
-from rps.bots.python_host.file_access import Reach
-from rps.bots.python_host.randomness import Chance
+from rps.bots.python_host.file_access import AccessWatcher
+from rps.bots.python_host.randomness import Randomness
 from rps.bots.python_host.source import SOURCE_VARIABLE, Source
 
-Report = Callable[[FrameType | None], object]  # given where the bot is
+# A function that reports a timeout, given the frame that the bot is running.
+Report = Callable[[FrameType | None], object]
 
 if sys.platform == "win32":
     from threading import Thread, get_ident
@@ -40,33 +50,42 @@ if sys.platform == "win32":
     from rps.support.windows import Flag
 
     def when_time_is_up(report: Report) -> None:
-        """Wait for the flag that is named after the bot's copy."""
+        """Call `report` when rps sets the event named after TMPDIR."""
         flag = Flag(os.path.basename(os.environ["TMPDIR"]))
         bots_thread = get_ident()
 
         def wait() -> None:
             flag.wait()
-            sys.setswitchinterval(1e-5)  # or a busy bot holds up the report
+            # Switch threads often, so that a busy bot cannot delay the report.
+            sys.setswitchinterval(1e-5)
             report(sys._current_frames()[bots_thread])
 
         Thread(target=wait, daemon=True).start()
 
 else:
     def when_time_is_up(report: Report) -> None:
-        """Handle SIGTERM, but not in a child: a Pool ends its own that way."""
+        """Call `report` when this process receives SIGTERM.
+
+        Child processes keep the default handler, because multiprocessing.Pool
+        ends its workers with SIGTERM.
+        """
         signal.signal(signal.SIGTERM, lambda _, frame: report(frame))
         os.register_at_fork(after_in_child=lambda: signal.signal(
             signal.SIGTERM, signal.SIG_DFL))
 
 
 def main(job: str) -> NoReturn:
-    """Host a bot in a new interpreter."""
+    """Run a bot in a new interpreter. `job` has its settings, as JSON."""
     confine()
     PythonHost(json.loads(job)).run()
 
 
 class PythonHost:
-    """Keeps the protocol's streams, and the keyboard, away from the bot."""
+    """Runs a bot, and answers the line protocol's requests for it.
+
+    The standard streams are replaced, so that the bot cannot interfere with
+    the protocol by printing or by reading input.
+    """
 
     def __init__(self, job: dict[str, Any]) -> None:
         self._job, self._options = job, job["options"]
@@ -81,7 +100,9 @@ class PythonHost:
         os.environ[SOURCE_VARIABLE] = json.dumps(source)
         self._source = Source(*source)
         if job["path"] and self._source.hidden_modules:
-            _blame()  # now, before the bot's files can hide what that imports
+            # Import the module now, before the bot's files hide modules that
+            # it needs.
+            _diagnosis()
         self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -94,22 +115,26 @@ class PythonHost:
             Keyboard(self._read_keyboard)), "utf-8")
         sys.argv = [self._source.path]
         when_time_is_up(self._time_up)
-        self._chance = Chance(copy)
+        self._randomness = Randomness(copy)
         if self._options["sandbox"]:
             cap_tasks_of_root()
         elif job["path"]:
-            Reach(copy, self._options["adapter"], job.get("is_alone", False),
-                  partial(self._say, "reached"))
+            AccessWatcher(copy, self._options["adapter"],
+                          job.get("is_alone", False),
+                          partial(self._send, "reached"))
 
     def run(self) -> NoReturn:
-        reserve = bytes(2**23)  # room to report that memory has run out
+        # This is freed if the bot runs out of memory, so that the fault can be
+        # reported.
+        spare_memory = bytes(2**23)
         try:
             for line in self._requests:
                 self._answer(line)
         except BaseException as error:  # noqa: BLE001
-            del reserve
-            fault = _blame().blame(error, self._moment, self._bot)
-            if self._options["sandbox"] and _blame().may_be_a_refusal(error):
+            del spare_memory
+            fault = _diagnosis().blame(error, self._moment, self._bot)
+            if self._options["sandbox"] and (
+                    _diagnosis().may_be_a_refusal(error)):
                 fault = fault.noting(IN_THE_SANDBOX)
             self.report(fault)
         with suppress(Exception):
@@ -117,33 +142,37 @@ class PythonHost:
         os._exit(0)
 
     def report(self, fault: Fault) -> NoReturn:
-        """Tell rps, and exit at once, so no `except:` can swallow it."""
+        """Send a fault to rps, and exit.
+
+        This exits without raising an exception, which the bot could catch.
+        """
         with suppress(Exception):
             self._prints.flush()
         if self._bot and self._bot.note:
             fault = fault.noting(self._bot.note)
-        # The copy's name is new each time, and means nothing to its author.
-        self._say("fault", fault._replace(cause=fault.cause.replace(
+        # Remove the path of the temporary folder, which is different every
+        # time.
+        self._send("fault", fault._replace(cause=fault.cause.replace(
             self._folder + os.sep, "")))
         os._exit(1)
 
     def _read_keyboard(self, frame: FrameType, is_pdb: bool) -> str:
         if not is_pdb:
-            self.report(_blame().blame_input(frame, self._moment))
+            self.report(_diagnosis().blame_input(frame, self._moment))
         if self._options["is_probe"]:
             return "continue\n"
         if not self._options["debug"]:
-            self.report(_blame().blame_here(
+            self.report(_diagnosis().blame_here(
                 frame, self._moment, "breakpoint", "it stops for the "
                 "debugger. Play it with --debug, or take that line out."))
-        self._say("pdb", None)
+        self._send("pdb", None)
         return str(json.loads(next(self._requests)))
 
     def _time_up(self, frame: FrameType | None) -> NoReturn:
-        self.report(_blame().blame_here(frame, self._moment, "timeout",
-                                        "it was told to stop"))
+        self.report(_diagnosis().blame_here(frame, self._moment, "timeout",
+                                            "it was told to stop"))
 
-    def _say(self, word: str, content: object) -> None:
+    def _send(self, word: str, content: object) -> None:
         os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())
 
     def _answer(self, request: bytes) -> None:
@@ -151,9 +180,9 @@ class PythonHost:
             case [b"survey"]:
                 self._survey()
             case [b"chance"]:
-                self._say("chance", self._chance.is_drawn)
+                self._send("chance", self._randomness.is_used)
             case [b"explain"] if self._bot:
-                self._say("explain", self._bot.explain())
+                self._send("explain", self._bot.explain())
             case [b"start", _, seed]:
                 self._start(int(seed))
             case [b"start", _, seed, rounds]:
@@ -164,7 +193,10 @@ class PythonHost:
                     self._bot.move(self._moment.position)))
 
     def _play_rounds(self, bot: Adapter) -> None:
-        """Play to the end of input. A tournament's time goes here."""
+        """Answer `move` and `learn` requests until the input ends.
+
+        A tournament spends most of its time in this loop, so it is kept fast.
+        """
         moment, is_debugging = self._moment, self._options["debug"]
         moves = self._game_type.moves
         answers = {move: self._game_type.write_move(move) for move in moves}
@@ -176,48 +208,55 @@ class PythonHost:
                 os.write(self._answers, answers[bot.move(())])
                 has_moved = True
             elif line in rounds:
-                if not has_moved:  # resuming: most bots learn as they move
+                # A resumed game sends `learn` without `move`. Call move()
+                # anyway, because many bots update their memory there.
+                if not has_moved:
                     bot.move(())
                 moment.has_learned, has_moved = True, False
                 bot.learn(*rounds[line])
                 moment.round += 1
                 if is_debugging:
-                    self._say("learned", None)
+                    self._send("learned", None)
             else:
                 self._answer(line)
 
     def _survey(self) -> None:
-        from rps.bots.python_host import discovery  # as for _blame()
+        # Import lazily, because a match never needs this.
+        from rps.bots.python_host import discovery
 
-        self._chance.seed(0)
-        self._say("survey", discovery.survey(
+        self._randomness.seed(0)
+        self._send("survey", discovery.survey(
             self._source, self._game_type,
             discovery.Context(*self._job["context"])))
 
     def _start(self, seed: int, rounds: int = 0) -> Adapter:
-        self._chance.seed(seed)
+        self._randomness.seed(seed)
         bot = ADAPTERS[self._job["adapter"]](
             self._game_type, self._source, self._job["entry"], rounds)
-        if self._bot is None:  # before its file runs, and before its class
-            self._chance.move_addresses(seed)
-            bot.before_building = partial(self._chance.move_addresses, seed)
+        # Vary the memory addresses before the bot's file runs, and again
+        # before its class is instantiated.
+        if self._bot is None:
+            self._randomness.move_addresses(seed)
+            bot.before_building = partial(self._randomness.move_addresses,
+                                          seed)
         self._bot = bot
         if self._job["adapter"] == "--adapter":
             bot.adapter_path = self._options["adapter"]
-        bot.warn = cache(partial(self._say, "warning"))  # each one once
+        # The cache makes sure that each warning is sent only once.
+        bot.warn = cache(partial(self._send, "warning"))
         bot.start()
         os.write(self._answers, b"ready\n")
         self._moment.start()
         return bot
 
 
-def _blame() -> Any:
-    """Load what most matches never need, and a sandbox has not got ready."""
+def _diagnosis() -> Any:
+    """Import diagnosis.py, which is slow to load and seldom needed."""
     return import_module("rps.bots.python_host.diagnosis")
 
 
 def lines_of(stream: int) -> Iterator[bytes]:
-    """Yield each line, bare. This costs less than a file object does."""
+    """Yield each line without its newline, faster than a file object can."""
     unfinished = b""
     while received := os.read(stream, SMALL_READ):
         lines = (unfinished + received).split(b"\n")
@@ -226,7 +265,10 @@ def lines_of(stream: int) -> Iterator[bytes]:
 
 
 class Keyboard(io.RawIOBase):
-    """Calls `read` with its frame, and with whether pdb is asking."""
+    """Replaces a bot's standard input, so that any read calls `read`.
+
+    The arguments are the current frame, and True if the debugger is reading.
+    """
 
     def __init__(self, read: Callable[[FrameType, bool], str]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Loading a bot's file as plain Python would, however it was saved."""
+"""Loading a bot's file as plain Python would, in any common encoding."""
 
 import builtins
 import json
@@ -12,15 +12,21 @@ from typing import Any
 
 from rps.bots.python_host import notebook
 
-PACKAGE_NAME = "__folder__"  # for relative imports
-SOURCE_VARIABLE = "RPS_BOT"  # of the environment: the Source that is hosted
-# Python has loaded these before any script starts, so no file hides them.
+# The name of a package for the bot's folder, so that relative imports work.
+PACKAGE_NAME = "__folder__"
+# The environment variable that tells a child process which bot to load.
+SOURCE_VARIABLE = "RPS_BOT"
+# Python imports these before any script starts, so a bot's file cannot hide
+# them.
 LOADED_FIRST = {"__main__", "abc", "codecs", "encodings", "genericpath", "io",
                 "os", "site", "stat", *sys.builtin_module_names}
 
 
 def read_source(path: str | os.PathLike[str], is_whole: bool = False) -> str:
-    """Read source, or a notebook's code: if `is_whole`, with its files'."""
+    """Return a file's source code, or the code in a notebook's cells.
+
+    With `is_whole`, also include the .py files that a notebook's cells write.
+    """
     with open(path, "rb") as file:
         data = file.read()
     if is_a_notebook(path):
@@ -28,7 +34,8 @@ def read_source(path: str | os.PathLike[str], is_whole: bool = False) -> str:
         return "\n".join([
             *(text for name, text in files.items() if name.endswith(".py")),
             *(line.text for line in notebook.lines_of_notebook(data))])
-    # Not decode(), whose import a student's json.py would by now be hiding.
+    # rps's own decode() is not used, because it imports json, which a
+    # student's json.py may now be hiding.
     text = data.decode(json.detect_encoding(data), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -38,18 +45,19 @@ def is_a_notebook(path: str | os.PathLike[str]) -> bool:
 
 
 class LenientLoader(machinery.SourceFileLoader):
-    """Imports with read_source(), and leaves no __pycache__ behind."""
+    """Imports a file with read_source(), and writes no __pycache__."""
 
     def get_code(self, fullname: str) -> CodeType:
         return compile(read_source(self.path), self.path, "exec")
 
 
 class Source:
-    """A bot's file, in its `copy`. Each step is taken when it is first needed.
+    """Loads the bot's file at `path`, which is inside the folder `copy`.
 
-    The bot can also import from the folders `above` it. The modules that are
-    `unhidden` are imported in place of the bots that are named after them, and
-    `import rps` gets the student's own rps.py in the files `on_own_rps`.
+    Each step of loading happens when it is first needed. The bot can also
+    import from the folders in `above`. `unhidden` names installed modules that
+    must stay importable, although a bot's file has the same name. In the files
+    that `on_own_rps` lists, `import rps` loads the student's own rps.py.
     """
 
     def __init__(self, path: str, copy: str = "", above: Sequence[str] = (),
@@ -59,7 +67,8 @@ class Source:
         self._copy, self._above = copy or self._folder, above
         self._unhidden, self._on_own_rps = {"rps", *unhidden}, on_own_rps
         self.name = os.path.splitext(os.path.basename(path))[0]
-        self.name = self.name.replace(".", "_")  # or it would be a package's
+        # A dot would make this look like a module inside a package.
+        self.name = self.name.replace(".", "_")
         if self.name in self._unhidden | LOADED_FIRST:
             self.name = f"{PACKAGE_NAME}.{self.name}"
 
@@ -73,7 +82,7 @@ class Source:
 
     @cached_property
     def hidden_modules(self) -> set[str]:
-        """The modules, Python's or already loaded, that its own files hide."""
+        """The standard or already loaded modules that the bot's files hide."""
         own = {name.removesuffix(".py") for name in os.listdir(self._folder)
                if name.endswith(".py") or os.path.isfile(
                    os.path.join(self._folder, name, "__init__.py"))}
@@ -82,7 +91,7 @@ class Source:
 
     @cached_property
     def namespace(self) -> dict[str, Any]:
-        """The file's globals, before it has run."""
+        """The file's globals. Reading this does not run the file."""
         self._set_up_imports()
         package = sys.modules[PACKAGE_NAME] = ModuleType(PACKAGE_NAME)
         package.__path__ = [self._folder]
@@ -95,7 +104,7 @@ class Source:
 
     @cached_property
     def module(self) -> ModuleType:
-        """The file, once it has run."""
+        """The file as a module. Reading this runs the file, once."""
         self.run()
         return sys.modules[self.name]
 
@@ -108,7 +117,11 @@ class Source:
 
     def find_spec(self, name: str, path: Sequence[str] | None,
                   target: object = None) -> machinery.ModuleSpec | None:
-        """As an import hook, look past a bot that has a module's name."""
+        """Find an installed module that has the same name as a bot's file.
+
+        Python calls this for every import, because this object is in
+        sys.meta_path.
+        """
         if name in self._unhidden:
             return machinery.PathFinder.find_spec(name, self._libraries)
         return None
@@ -127,7 +140,9 @@ class Source:
 
     def _lenient_finder(self, entry: str) -> machinery.FileFinder:
         if not (entry.startswith(self._copy) and os.path.isdir(entry)):
-            raise ImportError(entry)  # the usual finders will take it
+            # Raising ImportError passes the folder on to Python's usual
+            # finders.
+            raise ImportError(entry)
         return machinery.FileFinder(
             entry,
             (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
@@ -143,13 +158,13 @@ class Source:
 
 
 def load_the_parents_bot() -> ModuleType:
-    """Do for a bot what multiprocessing does for a script that it spawns."""
+    """Load the bot in a child process that multiprocessing has spawned."""
     return Source(*json.loads(os.environ[SOURCE_VARIABLE])).module
 
 
 @cache
 def load_adapter(path: str) -> ModuleType:
-    """Import a teacher's --adapter, whose name shadows no student's file."""
+    """Import a teacher's --adapter file, under a name that cannot clash."""
     module = sys.modules["__adapter__"] = ModuleType("__adapter__")
     module.__file__ = path
     sys.path.append(os.path.dirname(path))

@@ -1,4 +1,4 @@
-"""What a Python file's syntax tree shows, without running it."""
+"""Examining a Python file's syntax tree, without running the file."""
 
 import ast
 import symtable
@@ -12,7 +12,7 @@ CONSTANT_PARTS = (ast.Constant, ast.Name, ast.Attribute, ast.Subscript,
 
 
 class Outline:
-    """A file's tree, and the globals that it sets rather than imports."""
+    """A file's syntax tree, and the global names that the file assigns."""
 
     def __init__(self, text: str, file: str) -> None:
         self.tree = ast.parse(text, file)
@@ -21,9 +21,10 @@ class Outline:
                          if each.is_assigned() or each.is_declared_global()}
 
     def is_a_contest_script(self) -> bool:
-        """Say whether it sets `output`, and has a global variable `input`."""
+        """Return True if the file sets `output` and reads a global `input`."""
         scopes = [self._table]
-        for scope in scopes:  # which grows
+        # This loop also visits the scopes that it appends.
+        for scope in scopes:
             scopes += scope.get_children()
         is_global = any(each.get_name() == "input" and each.is_global()
                         for scope in scopes for each in scope.get_symbols())
@@ -51,7 +52,7 @@ def names_bound(node: ast.AST) -> set[str]:
 
 
 def statements_of(node: ast.AST) -> Iterator[ast.AST]:
-    """Walk a body, but not the functions and classes defined in it."""
+    """Yield the nodes in a body, without entering nested definitions."""
     for child in ast.iter_child_nodes(node):
         yield child
         if not isinstance(child, (Function, ast.ClassDef, ast.Lambda)):
@@ -70,7 +71,7 @@ def gives_a_value(function: ast.AST) -> bool:
 
 
 def is_a_placeholder(function: Function | None) -> bool:
-    """Say whether a method only passes, raises, or returns a constant."""
+    """Return True if a method only passes, raises, or returns a constant."""
     if function is None:
         return False
     body = [each for each in function.body if not (
@@ -86,7 +87,11 @@ def is_a_placeholder(function: Function | None) -> bool:
 
 
 def applies_a_move(function: Function | None) -> bool:
-    """Say whether a method is handed a move, as a board's is."""
+    """Return True if a method receives a move instead of choosing one.
+
+    A game board's move() is an example: it takes an argument, changes some
+    state and returns nothing.
+    """
     if not function or len(function.args.args) < 2 or gives_a_value(function):
         return False
     return any(isinstance(each, (ast.Attribute, ast.Subscript))
@@ -95,7 +100,7 @@ def applies_a_move(function: Function | None) -> bool:
 
 
 def modules_imported(tree: ast.AST) -> Iterator[str]:
-    """Yield each dotted name that may be a module which the file imports."""
+    """Yield each dotted name in the file's imports that could be a module."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -105,7 +110,10 @@ def modules_imported(tree: ast.AST) -> Iterator[str]:
 
 
 def taken_from(module: str, tree: ast.AST) -> set[str] | None:
-    """Return the names that a file uses of a module, if it imports that."""
+    """Return the names that a file uses from `module`.
+
+    Return None if the file does not import that module.
+    """
     imports = [name.split(".") for name in modules_imported(tree)
                if name.partition(".")[0] == module]
     if not imports:
@@ -117,7 +125,7 @@ def taken_from(module: str, tree: ast.AST) -> set[str] | None:
 
 
 def packages_needed(node: ast.AST) -> Iterator[str]:
-    """Yield the top-level names that are imported, but not under a `try`."""
+    """Yield the packages that are imported outside any `try` statement."""
     if isinstance(node, ast.Import):
         yield from (alias.name.partition(".")[0] for alias in node.names)
     elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
