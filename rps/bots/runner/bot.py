@@ -1,4 +1,4 @@
-"""The kinds of bot. Each has a name, files, a version and a way to start."""
+"""The kinds of bot, and how each kind is versioned and started."""
 
 import os
 from base64 import b64encode
@@ -22,34 +22,45 @@ from rps.seats import give_rulebook
 
 
 class Submission(NamedTuple):
-    """What goes into a bot's copy. Every name is relative to `root`."""
+    """The files that are copied into a temporary folder for a bot to run in.
 
-    root: Path  # the folder that `own` is in, or is
-    own: Path  # the file or folder that is the student's
-    folder: Path  # that the bot is in
-    originals: dict[str, str]  # the path of each file and folder, by name
-    class_folder: Path | None = None  # None for a bot that is in no class
-    withheld: tuple[str, ...] = ()  # the names of what lies near, not given
-    unhidden: tuple[str, ...] = ()  # modules that some bot is named after
-    on_own_rps: tuple[str, ...] = ()  # files beside it that mean their rps.py
-    keeps_alive: object = None  # the owners of any temporary folders
+    The names of the files are relative to `root`.
+    """
+
+    root: Path  # `own` if that is a folder, and otherwise its parent
+    own: Path  # the student's own file or folder
+    folder: Path  # the folder that contains the bot's file
+    originals: dict[str, str]  # maps each name to the path to copy
+    class_folder: Path | None = None  # None if the bot is not in a class
+    # The names of nearby files that the bot is not given.
+    withheld: tuple[str, ...] = ()
+    # Installed modules that must stay importable, although a bot's file has
+    # the same name.
+    unhidden: tuple[str, ...] = ()
+    # Files whose "import rps" loads the student's own rps.py.
+    on_own_rps: tuple[str, ...] = ()
+    # A reference that stops any temporary folders from being deleted.
+    keeps_alive: object = None
 
     @property
     def is_alone(self) -> bool:
-        """Whether it was named by itself, with no class."""
+        """True if the user named this bot by itself, not in a class."""
         return self.class_folder is None
 
     def in_copy(self, name: str) -> str:
-        """Return where a name lies in the copy, which has room above it."""
+        """Return the path of the file `name` inside the temporary folder.
+
+        The files go one level down, so that a bot's ".." stays in that folder.
+        """
         return os.path.normpath(os.path.join(self.root.name or "top", name))
 
 
 class Student(NamedTuple):
-    """Whose work a bot is. Only a platform's download tells the rest."""
+    """The author of a bot. Only a platform's download gives an id."""
 
     name: str
     id: str = ""
-    full_name: str = ""  # if `name` is only a user name
+    full_name: str = ""  # set if `name` is only a user name
 
     def __str__(self) -> str:
         return (f"{self.full_name} ({self.name})" if self.full_name
@@ -58,27 +69,35 @@ class Student(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Bot:
-    """Enough to start a bot afresh. Equal bots are one, by any name.
+    """A description of a bot, from which it can be started for any match.
 
-    A plain Bot cannot play: it has a `fault`, and is there to be reported.
+    Two Bots are equal if they run the same code, even under different names.
+    An instance of this base class cannot play: it represents a broken bot, and
+    has a `fault` to report.
     """
 
     name: str = field(compare=False)
-    who: str = field(default="", compare=False)  # what to type to get just it
-    # Its name before a namesake made that longer. Its seeds come from this.
+    # The command-line argument that selects just this bot.
+    who: str = field(default="", compare=False)
+    # The name from which the bot's seeds are derived. Unlike `name`, it is not
+    # lengthened when two bots have the same name.
     seed_name: str = field(default="", compare=False)
-    format: str = ""  # what plays, as shown to people
-    path: str = ""  # of its file or folder, if it has one
-    command: tuple[str, ...] = ()  # that runs it, unless this Python does
+    format: str = ""  # a description, such as "class MyBot"
+    path: str = ""  # the bot's file or folder, if it has one
+    # The command that runs the bot. It is empty for a Python bot.
+    command: tuple[str, ...] = ()
     submission: Submission | None = field(default=None, compare=False)
     student: Student | None = field(default=None, compare=False)
     is_late: bool = field(default=False, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     fault: Fault | None = None
-    installation: str = field(default="", compare=False)  # as a digest
-    # Stands in for what cannot be digested, so no later run can match it.
+    # A hash of the language's version and its installed packages.
+    installation: str = field(default="", compare=False)
+    # A random token. Adding it to a version stops later runs from reusing the
+    # bot's matches, which is needed if the bot's inputs cannot be hashed.
     this_run: str = field(default_factory=token_hex, compare=False)
-    row_names: ClassVar[tuple[str, ...]] = ()  # unless Nim's rows are numbers
+    # The bot's names for Nim's rows, or () if it uses numbers.
+    row_names: ClassVar[tuple[str, ...]] = ()
 
     @property
     def title(self) -> str:
@@ -86,17 +105,17 @@ class Bot:
 
     @property
     def short_name(self) -> str:
-        """What its author calls it."""
+        """The name that the bot's author would use for it."""
         return self.name
 
     @property
     def class_name(self) -> str:
-        """The name of the class that plays, if the bot is one."""
+        """The name of the bot's Python class, or "" if it is not a class."""
         kind, _, name = self.format.partition(" ")
         return name if kind == "class" else ""
 
     def version(self, options: RunOptions) -> str:
-        """Digest all that it is given, and all that runs it."""
+        """Return a hash of the bot's files and the software that runs it."""
         return digest(rps_version(), self.installation, self.seed_name,
                       self.format, self._contents(options))
 
@@ -109,7 +128,11 @@ class Bot:
                    student=self.student, is_late=self.is_late, fault=fault)
 
     def running(self, runner: Runner) -> AbstractContextManager[NewPlayer]:
-        """Run the bot for one match, of one game or several."""
+        """Start the bot for one match.
+
+        The context manager yields a function that takes a seed and returns a
+        player for one game. A match of Nim has several games.
+        """
         assert self.fault
         raise BotFailed(self.name, self.fault)
 
@@ -121,7 +144,7 @@ class Bot:
 class BuiltInBot(Bot):
     """A player that comes with rps."""
 
-    player: str  # its name in the table
+    player: str  # the player's name in catalogue.py
 
     @contextmanager
     def running(self, runner: Runner) -> Iterator[NewPlayer]:
@@ -138,7 +161,10 @@ class BuiltInBot(Bot):
 
 @dataclass(frozen=True, kw_only=True)
 class ClassBot(Bot):
-    """A class of this very process, as in the REPL. No worker can play it."""
+    """A Python class in this process, such as one typed in the REPL.
+
+    It cannot be sent to a worker process.
+    """
 
     player_class: type
 
@@ -146,15 +172,17 @@ class ClassBot(Bot):
         return running_here(self.name, self.player_class, runner)
 
     def _contents(self, options: RunOptions) -> object:
-        return self.this_run  # it may depend on anything in the process
+        # The class could depend on anything in this process, so never reuse
+        # its matches.
+        return self.this_run
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProgramBot(Bot):
-    """A command that speaks the line protocol, run in a copy of its files."""
+    """A program that uses the line protocol, run in a copy of its files."""
 
-    also_reads: tuple[str, ...] = ()  # paths that the user gave it
-    # More files for its copy: compiled classes, or what a notebook writes.
+    also_reads: tuple[str, ...] = ()  # extra paths from the command line
+    # Extra files to create: compiled classes, or files written by a notebook.
     made: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
 
     def is_slow_to_start(self, options: RunOptions) -> bool:
@@ -186,8 +214,9 @@ class ProgramBot(Bot):
         originals = given.originals if given else {}
         others = [file for path in self.also_reads
                   for file in walk(Path(path))]
-        # What a program reads cannot be seen. A student's has little to reach
-        # for, but one that is named by itself may well read the user's files.
+        # rps cannot see which files a program reads. A student's program is
+        # assumed to read only its own files. A program that the user named by
+        # itself may well read other files, so its matches are not reused.
         may_reach = not given or given.is_alone and not options.sandbox
         return (options.sandbox, list(originals), self.made,
                 digests([*originals.values(), *others]),
@@ -196,11 +225,12 @@ class ProgramBot(Bot):
 
 @dataclass(frozen=True, kw_only=True)
 class HostedBot(ProgramBot):
-    """Python code, which python_host runs through one of its adapters."""
+    """A Python bot in a file, which rps.bots.python_host runs."""
 
     adapter: str = ""
     entry: str = ""  # the class or function that plays
-    script: str = ""  # the one of its `made` files that has it, if any does
+    # The file in `made` that contains the bot, if a notebook wrote it.
+    script: str = ""
 
     @property
     def short_name(self) -> str:
@@ -221,7 +251,10 @@ class HostedBot(ProgramBot):
 
 @dataclass(frozen=True, kw_only=True)
 class LabBot(ProgramBot):
-    """A class with makeMove, which Lab.java plays, match after match."""
+    """A Java class with a makeMove method, which Lab.java runs.
+
+    One Java process is reused for as many matches as possible.
+    """
 
     row_names = ("Row.TOP", "Row.MIDDLE", "Row.BOTTOM")
 

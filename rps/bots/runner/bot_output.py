@@ -1,4 +1,4 @@
-"""What a bot prints: kept for its fault, or shown under --debug."""
+"""Collecting what a bot prints, to show with a fault or under --debug."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from rps.bots.limits import SANDBOX_COPY
 from rps.support.text import one_line
 
 KEPT_BYTES, SHOWN_LINES = 8_000, 12
-# Lines from Java and Node themselves, which tell a bot's author nothing.
+# Lines that Java and Node print themselves, which don't help a bot's author.
 NOISE = re.compile(r"Picked up JAVA_TOOL_OPTIONS|Node\.js v\d"
                    r"|\s+at (.*\(?node:|java\.base/|jdk\.)")
 OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
@@ -20,7 +20,8 @@ OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
 ERROR = re.compile(r'(?:\.java:\d+: error: |^Exception in thread "main" '
                    r"|^(?=\w*[Ee]rror(?: \[\w+\])?: ))(.*)", re.MULTILINE)
 SYNTAX = re.compile(r"\.java:\d+: error: |^SyntaxError", re.MULTILINE)
-# A frame of a stack trace, or the heading that Node gives a syntax error.
+# These match a frame in a stack trace, and the file and line of a syntax
+# error.
 FRAME = re.compile(r"^\s+at .*?([^/\\(\n]{1,200}\.(?:java|[cm]?js)):(\d+)",
                    re.MULTILINE)
 HEADING = re.compile(r"([^/\\\n]{1,200}\.(?:java|[cm]?js)):(\d+)(?:$|: error)",
@@ -33,12 +34,17 @@ ADVICE = {
         "Name the file .cjs to use require, or .mjs to use import.",
 }
 
-MARK = b"\0rps\0"  # sent down the bot's own pipe, to see when that is drained
-LONGEST_LINE = 10_000  # bytes; a longer one is shown in parts
+# rps writes this into the bot's pipe. When it comes out, all the bot's earlier
+# output has been read.
+MARKER = b"\0rps\0"
+MAX_LINE_BYTES = 10_000  # A longer line is shown in parts.
 
 
 class Prints(Thread):
-    """Drains a bot's standard error, so that printing never blocks it."""
+    """Reads a bot's standard error on a thread, and keeps the end of it.
+
+    Without this, a bot that printed a lot would block on a full pipe.
+    """
 
     def __init__(self, stream: int) -> None:
         super().__init__(daemon=True)
@@ -55,23 +61,23 @@ class Prints(Thread):
         self._tail = (self._tail + block)[-KEPT_BYTES:]
 
     def forget(self) -> bool:
-        """Drop what has been printed, and say whether there was anything."""
+        """Discard the output so far, and return True if there was any."""
         text, self._tail = self._text(), b""
         return bool(text.strip())
 
     def flush(self) -> None:
-        """Show what has been printed so far, if it is to be shown."""
+        """Show any output so far. Only DebugOutput shows it."""
 
     def catch_up(self) -> str:
-        """Do the same, but return a last line that is not ended."""
+        """Show any complete lines, and return an unfinished last line."""
         return ""
 
     def finish(self, seconds: float) -> None:
-        """Wait a little for the bot to close its end."""
+        """Wait up to `seconds` for the bot to close its standard error."""
         self.join(seconds)
 
     def shown(self) -> str:
-        """Return the last lines under a heading, or nothing."""
+        """Return the last lines of output under a heading, or "" if none."""
         lines = self._text().strip().splitlines()[-SHOWN_LINES:]
         listed = "".join(f"\n    {line[:200]}" for line in lines)
         return listed and f"Its last prints:{listed}"
@@ -80,19 +86,24 @@ class Prints(Thread):
         return bool(OUT_OF_MEMORY.search(self._text()))
 
     def error(self) -> tuple[str, str, str] | None:
-        """Return the kind, cause and place of a program's dying message."""
+        """Parse the error that Java or Node printed before it exited.
+
+        Return (kind, cause, place), or None if there is no such error.
+        """
         text = self._text()
         errors = list(ERROR.finditer(text))
         if not errors:
             return None
-        error = errors[-1]  # earlier ones are its prints
+        # Use the last error, because the bot may have printed the earlier ones
+        # itself.
+        error = errors[-1]
         is_syntax = SYNTAX.search(text)
         place = (HEADING.search(text) if is_syntax
                  else FRAME.search(text, error.end()))
         if is_syntax:
             error = ERROR.search(text, is_syntax.start()) or error
-        advice = [words for sign, words in ADVICE.items()
-                  if sign.search(text, error.start())]
+        advice = [words for pattern, words in ADVICE.items()
+                  if pattern.search(text, error.start())]
         return ("syntax error" if is_syntax else "exception",
                 ". ".join([error[1][:300], *advice[:1]]),
                 f"{place[1]}, line {place[2]}" if place else "")
@@ -100,7 +111,8 @@ class Prints(Thread):
     def _text(self) -> str:
         if not self._tail:
             return ""
-        # The path of its copy is new each time, and means nothing to a reader.
+        # Remove the path of the bot's temporary folder, which is different
+        # every time.
         temporary = re.escape(os.path.realpath(gettempdir()))
         copy = rf"({temporary}.rps-\w{{8}}|{SANDBOX_COPY})[/\\]"
         text = re.sub(copy, "", self._tail.decode(errors="replace"))
@@ -109,21 +121,24 @@ class Prints(Thread):
 
 
 class DebugOutput(Prints):
-    """Shows each line after a label. `its_end` is the pipe's other end."""
+    """Prints each line of a bot's output as it arrives, after a label.
 
-    def __init__(self, stream: int, its_end: int,
+    `write_end` is the end of the pipe to which the bot writes.
+    """
+
+    def __init__(self, stream: int, write_end: int,
                  label: Callable[[], str]) -> None:
-        self._its_end: int | None = os.dup(its_end)
+        self._write_end: int | None = os.dup(write_end)
         self._label = label
         self._unshown = b""
         self._drained = Event()
         super().__init__(stream)
 
     def catch_up(self) -> str:
-        """Show all that has been printed, and return any unended line."""
-        if self._its_end is not None:
+        """Show all the output so far, and return an unfinished last line."""
+        if self._write_end is not None:
             self._drained.clear()
-            os.write(self._its_end, MARK)
+            os.write(self._write_end, MARKER)
             self._drained.wait()
         unended, self._unshown = self._unshown, b""
         return one_line(unended.decode(errors="replace"))
@@ -133,28 +148,29 @@ class DebugOutput(Prints):
             self._show(unended)
 
     def finish(self, seconds: float) -> None:
-        if (its_end := self._its_end) is not None:
-            self._its_end = None
-            os.close(its_end)
+        if (write_end := self._write_end) is not None:
+            self._write_end = None
+            os.close(write_end)
         super().finish(seconds)
         self.flush()
 
     def shown(self) -> str:
-        return ""  # they have been
+        return ""  # The lines have already been printed.
 
     def take(self, block: bytes) -> None:
-        super().take(block.replace(MARK, b""))
-        before, mark, after = (self._unshown + block).partition(MARK)
+        super().take(block.replace(MARKER, b""))
+        before, marker, after = (self._unshown + block).partition(MARKER)
         *lines, self._unshown = (before + after).split(b"\n")
-        if len(self._unshown) > LONGEST_LINE:
-            lines.append(self._unshown[:-len(MARK)])
-            self._unshown = self._unshown[-len(MARK):]
+        if len(self._unshown) > MAX_LINE_BYTES:
+            lines.append(self._unshown[:-len(MARKER)])
+            self._unshown = self._unshown[-len(MARKER):]
         for line in lines:
             self._show(line.decode(errors="replace").rstrip("\r").expandtabs())
-        if mark:
+        if marker:
             self._drained.set()
 
     def _show(self, line: str) -> None:
         if not NOISE.match(line):
-            with suppress(OSError):  # the game will find that out for itself
+            # If the output is closed, the game's own printing will report it.
+            with suppress(OSError):
                 print(one_line(f"  [{self._label()}] {line}"), flush=True)

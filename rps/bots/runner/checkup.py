@@ -1,4 +1,4 @@
-"""Trying one bot out, as `rps check` does."""
+"""Testing a bot, for `rps check` and for a tournament's feedback."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,14 +20,17 @@ from rps.support.seeds import derive_seed
 
 
 class Checkup(NamedTuple):
-    """How a bot has fared. One with a `fault` has only warnings."""
+    """The result of testing a bot.
+
+    If the bot has a `fault`, its `findings` contain only warnings.
+    """
 
     findings: Findings
     fault: Fault | None = None
     seconds_a_move: float = 0
 
     def sentences(self) -> list[str]:
-        """Say what it plays like, and give its warnings."""
+        """Return sentences with the bot's style of play, and any warnings."""
         likeness = self.findings.likeness
         sentences = [f"It {likeness}."] if likeness else []
         return sentences + [f"Warning: {each}"
@@ -35,7 +38,7 @@ class Checkup(NamedTuple):
 
 
 class Stopwatch:
-    """Stands in for one player after another, and times their calls."""
+    """Wraps a bot's players in turn, and adds up the time that they take."""
 
     moves, seconds = 0, 0.0
 
@@ -59,7 +62,10 @@ class Stopwatch:
 
 def check_up(bots: Sequence[Bot], options: RunOptions, seed: int,
              coaching: Coaching) -> list[Checkup]:
-    """Try some bots of one file, with the same matches for the same seed."""
+    """Test some bots from the same file, which can share a sandbox.
+
+    The same `seed` always gives the same matches.
+    """
     options = options._replace(is_a_check=True)
     with Runner(options) as shared:
         return [_check_up(bot, Runner(options, shared), seed, coaching)
@@ -72,7 +78,8 @@ def _check_up(bot: Bot, runner: Runner, seed: int,
 
     @contextmanager
     def run_bot() -> Iterator[NewPlayer]:
-        runner.may_vary = True  # until the bot is seen to use no chance
+        # Assume that the bot uses randomness, until it is seen not to.
+        runner.may_vary = True
         with bot.running(runner) as new_player:
             yield lambda which: stopwatch.timing(
                 new_player(derive_seed(seed, which)))

@@ -1,8 +1,8 @@
-"""A bot's clock for one match, which does not depend on the machine's load.
+"""Enforcing a bot's time limit, in a way that a busy machine does not affect.
 
-A bot is charged for its CPU time, and never for waiting for a core. So that
-one which blocks is ended too, it may also sleep only as long as it may work.
-Where there is no /proc to tell the two apart, both count as wall time.
+A bot is charged for its CPU time, but not for time spent waiting for a core.
+Time spent sleeping or blocked is counted separately, against the same limit.
+On systems with no /proc to tell these apart, the elapsed time is used instead.
 """
 
 import os
@@ -20,46 +20,52 @@ from rps.bots import limits
 from rps.bots.faults import Moment
 from rps.bots.runner.run_options import RunOptions
 
-LEAST_SECONDS = 10
-ROUNDS_A_SECOND = 100
-TICK = 0.05
-LONGEST_TICK = 1.0  # a later one means that rps was stopped, as by Ctrl-Z
-IN_MEMORY = re.compile(rb"^Rss(?:Anon|Shmem):\s*(\d+)", re.MULTILINE)  # kB
+MIN_SECONDS = 10
+ROUNDS_PER_SECOND = 100
+TICK_SECONDS = 0.05
+# A longer gap between ticks means that rps was suspended, as by Ctrl-Z.
+MAX_TICK_SECONDS = 1.0
+RESIDENT_KILOBYTES = re.compile(rb"^Rss(?:Anon|Shmem):\s*(\d+)",
+                                re.MULTILINE)
 CAN_SEE_ACTIVITY = sys.platform == "linux"
 
 
 def allowance(seconds: float | None, rounds: int) -> float:
-    return seconds or max(LEAST_SECONDS, rounds / ROUNDS_A_SECOND)
+    return seconds or max(MIN_SECONDS, rounds / ROUNDS_PER_SECOND)
 
 
 class Clock:
-    """Times each request, from start() to stop(), for a bot in this process.
+    """Times a bot that runs in this process, from each start() to stop().
 
-    It calls `ring` from a thread of its own, once the time is used up.
+    When the time is used up, a background thread calls `on_timeout`.
     """
 
     def __init__(self, options: RunOptions, moment: Moment,
-                 ring: Callable[[], object]) -> None:
-        self._options, self._moment, self._ring = options, moment, ring
-        self._asker = f"/proc/self/task/{get_native_id()}"
+                 on_timeout: Callable[[], object]) -> None:
+        self._options, self._moment = options, moment
+        self._on_timeout = on_timeout
+        self._calling_thread = f"/proc/self/task/{get_native_id()}"
         self._requests = 0
-        self._since: float | None = None  # when the present one began
+        # The time when the current request began, or None between requests.
+        self._since: float | None = None
         self._worked = self._slept = 0.0
         self.expired = False
-        self.excess: tuple[str, str] | None = None  # a fault other than time
+        # The (kind, cause) of a fault, if a limit other than time was
+        # exceeded.
+        self.excess: tuple[str, str] | None = None
         self.closed = Event()
         Thread(target=self._watch, daemon=True).start()
 
     @property
     def allowance(self) -> float:
-        """The seconds allowed, which grow with a match of no set length."""
+        """The time limit in seconds, which grows in an open-ended match."""
         rounds = max(self._options.rounds or 0, self._moment.round)
         return inf if self._options.debug else allowance(self._options.seconds,
                                                          rounds)
 
     @property
     def complaint(self) -> str:
-        """The cause to give for a timeout."""
+        """The message that explains a timeout to the bot's author."""
         if self._slept > self.allowance:
             return (f"it slept or waited for all of its {self.allowance:g} s "
                     "for the match. See what it waits for, or allow more with "
@@ -77,7 +83,7 @@ class Clock:
             self._worked += self._now() - since
 
     def check(self) -> bool:
-        """Say whether the time is used up."""
+        """Return True if the time is used up."""
         worked, since = self._worked, self._since
         if since is not None:
             worked += self._now() - since
@@ -92,68 +98,77 @@ class Clock:
         return process_time() + times.children_user + times.children_system
 
     def _tick(self, seconds: float) -> None:
-        """Hear that the watching thread has waited this long."""
+        """Update the clock, after a wait of `seconds` since the last tick."""
         if CAN_SEE_ACTIVITY:
             self._count_sleep(self._requests, seconds)
 
     def _watch(self) -> None:
         before = perf_counter()
-        while not self.closed.wait(TICK):
+        while not self.closed.wait(TICK_SECONDS):
             now = perf_counter()
             self._tick(now - before)
             before = now
             if self.check():
-                self._ring()
+                self._on_timeout()
                 return
 
     def _count_sleep(self, request: int, seconds: float) -> None:
-        # An asker that can run has its answer, and is waiting for a core.
-        if not is_runnable(self._asker) and self._since is not None and (
-                request == self._requests):
-            self._slept += min(seconds, LONGEST_TICK)
+        # If the calling thread is runnable, the bot has already answered, and
+        # the thread is only waiting for a core.
+        if (not is_runnable(self._calling_thread) and self._since is not None
+                and request == self._requests):
+            self._slept += min(seconds, MAX_TICK_SECONDS)
 
 
 class ProcessClock(Clock):
-    """For the process `pid`, and its children, from now on."""
+    """Times the process `pid` and its children, starting from now."""
 
     def __init__(self, options: RunOptions, moment: Moment,
-                 ring: Callable[[], object], pid: int,
+                 on_timeout: Callable[[], object], pid: int,
                  has_history: bool) -> None:
         self._pid, self._cpu, self._last_idle = pid, 0.0, -1
         if CAN_SEE_ACTIVITY and has_history:
             self._cpu = activity_of(pid).cpu_seconds
-        super().__init__(options, moment, ring)
+        super().__init__(options, moment, on_timeout)
 
     def is_working(self) -> bool:
         return CAN_SEE_ACTIVITY and activity_of(self._pid).is_working
 
     def is_over_a_limit(self) -> bool:
-        """Look once more, since a match can be shorter than a tick."""
+        """Return True if the bot has too many tasks or too much memory.
+
+        This counts the tasks again, because a whole match can be over before
+        the first regular check.
+        """
         if CAN_SEE_ACTIVITY and self._options.sandbox and os.getuid() == 0:
             self._count_tasks(activity_of(self._pid).tasks)
         return bool(self.excess)
 
     def _count_tasks(self, tasks: int) -> None:
-        # Linux keeps this limit itself, but not for root.
+        # Linux enforces this limit itself, except for root.
         if self._options.sandbox and tasks > limits.MOST_TASKS + 2:
             self.excess = "crash", limits.TOO_MANY_TASKS
 
     def _now(self) -> float:
-        # Where its CPU time can be seen, the ticks do all the counting.
+        # If /proc is available, _tick() adds the CPU time, so no time is
+        # counted here.
         return 0.0 if CAN_SEE_ACTIVITY else perf_counter()
 
     def _tick(self, seconds: float) -> None:
         request, is_idle = self._requests, self._since is None
         if not CAN_SEE_ACTIVITY:
-            if seconds > LONGEST_TICK and not is_idle:
+            if seconds > MAX_TICK_SECONDS and not is_idle:
                 self._worked -= seconds
             return
         cpu, is_working, tasks, memory = activity_of(self._pid)
         self._count_tasks(tasks)
-        if memory > limits.MEMORY:  # a shared mmap escapes the usual cap
+        # Check the memory here too, because RLIMIT_DATA does not cover a
+        # shared mmap.
+        if memory > limits.MEMORY:
             self.excess = "memory", limits.OVER_MEMORY
         self.expired |= bool(self.excess)
-        # A bot that is left waiting, as for a person, is not charged.
+        # Don't charge a bot for a tick in which it had no request, as when it
+        # is waiting for a person to move.
         if request != self._last_idle or self._options.asks_ahead:
             self._worked += max(0, cpu - self._cpu)
         self._cpu, self._last_idle = cpu, request if is_idle else -1
@@ -162,28 +177,30 @@ class ProcessClock(Clock):
 
 
 class Activity(NamedTuple):
-    """What a process and its children are doing, as /proc tells it."""
+    """What a process and its children are doing, according to /proc."""
 
     cpu_seconds: float
-    is_working: bool  # on a core, or waiting for one
+    is_working: bool  # True if any thread is running or ready to run
     tasks: int  # processes and threads
-    memory: int  # bytes, of the largest process
+    memory: int  # the size of the largest process, in bytes
 
 
 def activity_of(pid: int) -> Activity:
-    ticks, tasks, memory, is_working, family = 0, 0, 0, False, [pid]
-    while family:
-        pid = family.pop()
+    ticks, tasks, memory, is_working, pids = 0, 0, 0, False, [pid]
+    while pids:
+        pid = pids.pop()
         process = f"/proc/{pid}"
-        with suppress(OSError):  # it has just ended
-            # User and system time: its own, and its ended children's.
+        with suppress(OSError):  # The process has just ended.
+            # Add the user and system time of the process, and of its finished
+            # children.
             ticks += sum(map(int, _status(process)[11:15]))
-            sizes = IN_MEMORY.findall(Path(process, "status").read_bytes())
+            status = Path(process, "status").read_bytes()
+            sizes = RESIDENT_KILOBYTES.findall(status)
             memory = max(memory, 1024 * sum(map(int, sizes)))
             for thread in os.scandir(f"{process}/task"):
                 tasks += 1
                 is_working = is_working or is_runnable(thread.path)
-        family += limits.children_of(pid)
+        pids += limits.children_of(pid)
     return Activity(ticks / os.sysconf("SC_CLK_TCK"), is_working, tasks,
                     memory)
 
@@ -195,5 +212,8 @@ def is_runnable(thread: str) -> bool:
 
 
 def _status(folder: str) -> list[bytes]:
-    """Return the fields after the program's name, which may hold spaces."""
+    """Return the fields of a /proc stat file that follow the process name.
+
+    The name is skipped because it may contain spaces.
+    """
     return Path(folder, "stat").read_bytes().rpartition(b")")[2].split()

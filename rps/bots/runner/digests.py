@@ -1,4 +1,4 @@
-"""Short digests of files and of installations, which show any change."""
+"""Short hashes of files and installed software, for detecting changes."""
 
 import os
 import subprocess
@@ -27,33 +27,36 @@ def digest(*facts: object) -> str:
 
 
 def digests(paths: Iterable[str | Path]) -> list[str]:
-    """Digest the content of each file. A folder has none."""
+    """Return a hash of each file's contents, or "" if it cannot be read."""
     return [_digest_file(str(path), stamp_of(str(path))) for path in paths]
 
 
 @cache
 def rps_version() -> str:
-    """Digest the parts of rps that play: its players, rules and adapters."""
+    """Return a hash of the parts of rps that can affect a match."""
     return digest(digests(file for part in PART_OF_PLAY
                           for file in walk(Path(PACKAGE, part))))
 
 
 def installation_of(program: str = "") -> str:
-    """Digest Python's version and packages, and those of `program` too."""
+    """Return a hash of Python's version and packages, and of `program`."""
     packages = [file for folder in LIBRARIES
                 for pattern in ("*.*", "*/__init__.py")
                 for file in glob(os.path.join(folder, pattern))]
-    said = b""
-    if Path(program).stem in ("java", "node"):  # which may be only a shim
-        said = subprocess.run([program, "--version"], capture_output=True,
-                              check=False).stdout
+    version_output = b""
+    # Ask for the version, because the program may be a shim that never
+    # changes.
+    if Path(program).stem in ("java", "node"):
+        version_output = subprocess.run(
+            [program, "--version"], capture_output=True, check=False).stdout
         packages += os.getenv("CLASSPATH", "").split(os.pathsep)
     stamps = {file: stamp_of(file)[:2] for file in [program, *packages]}
-    return digest(sys.version, said, sorted(stamps.items()))
+    return digest(sys.version, version_output, sorted(stamps.items()))
 
 
 @lru_cache(100_000)
-def _digest_file(path: str, unchanged_while: object) -> str:
+def _digest_file(path: str, stamp: object) -> str:
+    """Hash a file. `stamp` is only there to invalidate the cache."""
     hashed = sha256()
     try:
         with open(path, "rb") as stream:

@@ -1,7 +1,8 @@
-"""Guarding a class that exists only in this process, as in the REPL.
+"""Running a bot whose class exists only in this process, as in the REPL.
 
-It gets what can be given without a process: fresh class attributes, a `random`
-of its own, no prints, no keyboard, a clock, and faults for its exceptions.
+The bot is isolated as far as is possible without a separate process. It gets
+fresh class attributes and its own state for the `random` module. It cannot
+print or read input, it has a time limit, and its exceptions become faults.
 """
 
 import _thread
@@ -29,12 +30,13 @@ from rps.bots.python_host.source import Source
 from rps.bots.runner.clock import Clock
 from rps.bots.runner.process import Runner
 
-VARY_IN_C = {*chain(*VARYING.values()), "id", "hash", "datetime.now",
-             "datetime.today", "datetime.utcnow", "date.today", "Random.seed"}
+UNREPEATABLE_C_FUNCTIONS = {
+    *chain(*VARYING.values()), "id", "hash", "datetime.now",
+    "datetime.today", "datetime.utcnow", "date.today", "Random.seed"}
 
 
 class WatchedRandom(random.Random):
-    """Notes in `runner` that the player has drawn on it."""
+    """A generator that sets `runner.may_vary` whenever it is used."""
 
     def watched(self, runner: Runner) -> "WatchedRandom":
         self._runner = runner
@@ -52,41 +54,44 @@ class WatchedRandom(random.Random):
 @contextmanager
 def running_here(name: str, cls: type,
                  runner: Runner) -> Iterator[Callable[[int], Any]]:
-    """Do what Bot.running() promises, for a class."""
+    """Run the class `cls` for one match, in the same way as Bot.running()."""
     guard = Guard(name, cls, runner)
-    with ExitStack() as ending:
-        ending.callback(_restore, _shared_chance())
-        ending.callback(guard.clock.closed.set)
-        # A background job ignores SIGINT, by which the clock stops a class.
+    with ExitStack() as cleanup:
+        cleanup.callback(_restore, _random_states())
+        cleanup.callback(guard.clock.closed.set)
+        # The clock stops a bot with SIGINT, so make sure that SIGINT is not
+        # ignored, as it is in a background job.
         if guard.can_be_stopped and (
                 signal.getsignal(signal.SIGINT) == signal.SIG_IGN):
             signal.signal(signal.SIGINT, signal.default_int_handler)
-            ending.callback(signal.signal, signal.SIGINT, signal.SIG_IGN)
-        ending.enter_context(redirect_stdout(ending.enter_context(
+            cleanup.callback(signal.signal, signal.SIGINT, signal.SIG_IGN)
+        cleanup.enter_context(redirect_stdout(cleanup.enter_context(
             open(os.devnull, "w", encoding="utf-8"))))
-        ending.callback(setattr, sys, "stdin", sys.stdin)
+        cleanup.callback(setattr, sys, "stdin", sys.stdin)
         sys.stdin = io.StringIO()
         yield guard.new_player
 
 
 class Guard:
-    """A player that passes each call on to an instance of `cls`."""
+    """A player that calls an instance of `cls`, within a bot's limits."""
 
     def __init__(self, name: str, cls: type, runner: Runner) -> None:
         self.name, self._runner = name, runner
         runner.may_vary = False
-        self._class = _own_subclass(cls)
+        self._class = _isolated_subclass(cls)
         self._bot = ClassAdapter(runner.options.game_type, Source(""), name, 0)
         self._moment = Moment()
-        self._thinking = False
+        self._is_in_call = False
         self.can_be_stopped = current_thread() is main_thread()
         self.clock = Clock(runner.options, self._moment, self._interrupt)
 
     def new_player(self, seed: int) -> "Guard":
-        for module in _modules_of_chance():
+        for module in _random_modules():
             module.seed(seed)
-        self._chance = _shared_chance()
-        if hasattr(self._class, "rng"):  # in time for __init__ to use it
+        self._random_state = _random_states()
+        # Set `rng` on the class, so that the bot's __init__ can already use
+        # it.
+        if hasattr(self._class, "rng"):
             self._class.rng = WatchedRandom(f"own {seed}").watched(
                 self._runner)
         self._call(self._bot.build, self._class)
@@ -104,15 +109,17 @@ class Guard:
         self._moment.round += 1
 
     def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        _restore(self._chance)
+        _restore(self._random_state)
         try:
-            self._thinking = True
+            self._is_in_call = True
             self.clock.start()
-            answer = None if self.clock.expired else self._watching(
+            answer = None if self.clock.expired else self._call_and_watch(
                 method, *arguments)
-            self._thinking = False
+            self._is_in_call = False
             self.clock.stop()
-            if self.clock.check():  # C code cannot be interrupted
+            # Check afterwards too, because a call into C code cannot be
+            # interrupted.
+            if self.clock.check():
                 raise KeyboardInterrupt
         except KeyboardInterrupt as interrupt:
             if not self.clock.expired:
@@ -123,26 +130,35 @@ class Guard:
         except BaseException as error:  # noqa: BLE001
             fault = blame(error, self._moment, self._bot)
         else:
-            before, self._chance = self._chance, _shared_chance()
+            before, after = self._random_state, _random_states()
+            self._random_state = after
             self._runner.may_vary = self._runner.may_vary or (
-                pickle.dumps(before[1:]) != pickle.dumps(self._chance[1:])
-                or before[0] != self._chance[0])
+                pickle.dumps(before[1:]) != pickle.dumps(after[1:])
+                or before[0] != after[0])
             return answer
         raise BotFailed(self.name, fault)
 
-    def _watching(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        """See if a call reads a clock, an address or a new generator."""
-        def see(frame: object, event: str, function: Any) -> None:
-            if event == "c_call" and function.__qualname__ in VARY_IN_C:
+    def _call_and_watch(self, method: Callable[..., Any],
+                        *arguments: Any) -> Any:
+        """Call `method`, and record whether its result could vary by chance.
+
+        It could vary if it reads a clock, uses a memory address, or creates a
+        random number generator.
+        """
+        def on_event(frame: object, event: str, function: Any) -> None:
+            if event == "c_call" and (
+                    function.__qualname__ in UNREPEATABLE_C_FUNCTIONS):
                 self._runner.may_vary = True
 
-        if self._runner.may_vary or sys.getprofile():  # which is the user's
+        # Don't replace a profiler that the user has installed.
+        if self._runner.may_vary or sys.getprofile():
             self._runner.may_vary = True
             return method(*arguments)
-        # A garbage collection runs other code, which may also read a clock.
+        # Pause garbage collection, which could run unrelated code that reads a
+        # clock.
         was_collecting = gc.isenabled()
         gc.disable()
-        sys.setprofile(see)
+        sys.setprofile(on_event)
         try:
             return method(*arguments)
         finally:
@@ -151,21 +167,23 @@ class Guard:
                 gc.enable()
 
     def _interrupt(self) -> None:
-        if not (self._thinking and self.can_be_stopped):
-            return  # the next call will find that the time is up
+        if not (self._is_in_call and self.can_be_stopped):
+            # The next call to the bot will notice the timeout instead.
+            return
         if sys.platform == "win32":
             _thread.interrupt_main()
-        else:  # a real signal, which also ends a sleep()
+        else:
+            # A real signal also interrupts sleep().
             os.kill(os.getpid(), signal.SIGINT)
 
 
-def _modules_of_chance() -> list[Any]:
+def _random_modules() -> list[Any]:
     return [random, *filter(None, [sys.modules.get("numpy.random")])]
 
 
-def _shared_chance() -> list[Any]:
-    """Return the state of the generators that any code here can reseed."""
-    _, *numpy = _modules_of_chance()
+def _random_states() -> list[Any]:
+    """Return the states of the global generators of `random` and numpy."""
+    _, *numpy = _random_modules()
     return [random.getstate(), *(module.get_state() for module in numpy)]
 
 
@@ -175,12 +193,13 @@ def _restore(states: list[Any]) -> None:
         sys.modules["numpy.random"].set_state(states[1])
 
 
-def _own_subclass(cls: type) -> Any:
-    """Return a subclass with its own copy of each class-level container."""
+def _isolated_subclass(cls: type) -> Any:
+    """Return a subclass with its own copies of class-level containers."""
     copies = {}
     for name in dir(cls):
         value = getattr(cls, name, None)
         if not name.startswith("__") and isinstance(value, (list, dict, set)):
-            with suppress(TypeError):  # it holds what cannot be copied
+            # A container stays shared if its contents cannot be copied.
+            with suppress(TypeError):
                 copies[name] = deepcopy(value)
     return type(cls.__name__, (cls,), copies)

@@ -19,13 +19,14 @@ from rps.support.errors import UserError
 
 FORK_SERVER = "rps.bots.python_host.forkserver"
 BOOTSTRAP = os.path.join(PACKAGE, "bots", "python_host", "bootstrap.py")
-# A process keeps hold of its working folder for a moment after it is killed.
-CLEAN_UP_TRIES, CLEAN_UP_PAUSE = 100, 0.02
+# Deleting a bot's folder is retried, because a killed process can keep the
+# folder open for a moment.
+CLEANUP_ATTEMPTS, CLEANUP_DELAY_SECONDS = 100, 0.02
 
 
 def start_detached(command: Sequence[str], **options: Any
                    ) -> subprocess.Popen[bytes]:
-    """Start a process that Ctrl-C does not reach, so rps must end it."""
+    """Start a process that does not receive Ctrl-C. The caller must end it."""
     if sys.platform == "win32":
         options["creationflags"] = (options.get("creationflags", 0)
                                     | subprocess.CREATE_NEW_PROCESS_GROUP)
@@ -36,13 +37,14 @@ if sys.platform == "win32":
     from rps.support import windows
 
     class ProcessGroup:
-        """Windows has no signals or sessions, but it has flags and jobs."""
+        """A bot and its child processes, held in a Windows job object."""
 
         def __init__(self, command: Sequence[str], **options: Any) -> None:
             copy = options["env"]["TMPDIR"]
             self._time_up = windows.Flag(os.path.basename(copy))
             self._job = windows.JobObject(limits.MEMORY)
-            # Suspended, so that it starts nothing before it is in the job.
+            # Start the process suspended, so that it cannot start any children
+            # before it is in the job.
             self.head = start_detached(
                 command, creationflags=windows.CREATE_SUSPENDED, **options)
             self._job.release_into(self.head.pid)
@@ -51,13 +53,15 @@ if sys.platform == "win32":
             self._time_up.set()
 
         def kill(self) -> None:
-            self.head.kill()  # even if the job would not take it
+            # Kill the process directly too, in case it could not be added to
+            # the job.
+            self.head.kill()
             self._job.close()
             self._time_up.close()
 
 else:
     class ProcessGroup:
-        """A session, whose `head` is the bot."""
+        """A bot and its child processes. `head` is the bot's process."""
 
         def __init__(self, command: Sequence[str], **options: Any) -> None:
             self.head = start_detached(command, **options)
@@ -70,16 +74,20 @@ else:
 
 
 class Job(NamedTuple):
-    """A command, or else work for the Python host, and the files it gets."""
+    """What to run for a bot, and the files to give it.
+
+    A Python bot has `host`, the settings for python_host/server.py. Any other
+    bot has a `command`.
+    """
 
     command: list[str]
     host: dict[str, Any] | None = None
-    originals: Mapping[str, str] = {}  # by their names in the copy
-    folder: str = ""  # of the copy, in which it starts
-    made: Mapping[str, str] = {}  # more files for that folder, in Base64
-    environment: Mapping[str, str] = {}  # if it is not to have the user's
-    readable: Sequence[str] = ()  # the paths that a sandbox must show too
-    withheld: Sequence[str] = ()  # what it is not given, should it ask
+    originals: Mapping[str, str] = {}  # maps each name to the path to copy
+    folder: str = ""  # the working folder, relative to the copied files
+    made: Mapping[str, str] = {}  # extra files to create, in Base64
+    environment: Mapping[str, str] = {}  # if set, replaces the user's
+    readable: Sequence[str] = ()  # extra paths to make visible in a sandbox
+    withheld: Sequence[str] = ()  # nearby files that the bot is not given
 
 
 def python_running(module: str, *arguments: str) -> list[str]:
@@ -88,27 +96,32 @@ def python_running(module: str, *arguments: str) -> list[str]:
 
 
 class Launcher:
-    """Starts and ends bots, for any number of threads, on any system."""
+    """Starts and ends bots' processes. It is thread-safe and portable."""
 
     def __init__(self) -> None:
         self._lock = RLock()
         self._is_halted = False
-        self._live: dict[int, tuple[ProcessGroup, Any]] = {}  # and its copy
+        # Maps each running bot's process id to its processes and temporary
+        # folder.
+        self._live: dict[int, tuple[ProcessGroup, Any]] = {}
 
     def start(self, job: Job, streams: Sequence[int]) -> int:
-        """Start `job` on three file descriptors, and return its process id."""
+        """Start `job`, and return its process id.
+
+        `streams` are the file descriptors for its input, output and errors.
+        """
         with self._lock:
             if self._is_halted:
                 raise UserError("no bot can start while rps is stopping")
             return self._start(job._replace(withheld=()), streams)
 
     def clocked(self, pid: int) -> int:
-        """Return the process whose time, with its children's, is a bot's."""
+        """Return the id of the process to time, for the bot `pid`."""
         return pid
 
     @contextmanager
     def halted(self) -> Iterator[None]:
-        """End every bot, and start no more for the time being."""
+        """End every bot, and refuse to start any during the `with` block."""
         self._is_halted = True
         try:
             self.close()
@@ -131,37 +144,42 @@ class Launcher:
                 stdin=streams[0], stdout=streams[1], stderr=streams[2])
         except OSError as error:
             scratch.cleanup()
-            if not (folder and job.command):  # so the bot is not to blame
+            # Copying the files or starting Python failed, which is not the
+            # bot's fault.
+            if not (folder and job.command):
                 raise UserError(f"cannot start a bot: {error}") from None
             raise
         self._live[group.head.pid] = group, scratch
         return group.head.pid
 
     def warn(self, pid: int) -> None:
-        """Tell a Python bot's host that the time is up."""
+        """Tell a Python bot's process that its time is up."""
         with self._lock:
             if pid in self._live:
                 self._live[pid][0].warn()
 
     def fingerprint(self, pid: int) -> int:
-        """Return a number that changes if a running bot leaves any mark."""
+        """Return a number that changes if a running bot changes its files."""
         with self._lock:
             return hash(pid in self._live
                         and stamps_within(self._live[pid][1].name))
 
     def end(self, pid: int) -> int | None:
-        """Kill and clear up after a bot. Return its exit status, once."""
+        """Kill a bot, delete its files, and return its exit status.
+
+        Return None if the bot has already been ended.
+        """
         with self._lock:
             if pid not in self._live:
                 return None
             group, scratch = self._live.pop(pid)
             group.kill()
             status = group.head.wait()
-            for _ in range(CLEAN_UP_TRIES):
+            for _ in range(CLEANUP_ATTEMPTS):
                 scratch.cleanup()
                 if not os.path.exists(scratch.name):
                     break
-                sleep(CLEAN_UP_PAUSE)
+                sleep(CLEANUP_DELAY_SECONDS)
         return status
 
     def close(self) -> None:
@@ -172,7 +190,7 @@ class Launcher:
 
 
 class Forker(Launcher):
-    """Has forkserver.py fork each bot, which is quicker."""
+    """A faster Launcher, which asks forkserver.py to fork each bot."""
 
     _channel: socket.socket | None = None
     _requests = 0
@@ -200,7 +218,8 @@ class Forker(Launcher):
             with theirs:
                 self._start_server(theirs.fileno())
             self._channel = channel
-        with TemporaryFile() as file:  # as a job may not fit a message
+        # Send the job in a file, because it may be too large for one message.
+        with TemporaryFile() as file:
             file.write(json.dumps(job._asdict()).encode())
             file.seek(0)
             pid = self._request("start", 0, [*streams, file.fileno()])
@@ -219,7 +238,7 @@ class Forker(Launcher):
 
     def _request(self, method: str, pid: int,
                  streams: Sequence[int] = ()) -> Any:
-        """Call a method of the server's, unless it has been closed."""
+        """Call a method in the fork server, or return None if it is closed."""
         with self._lock:
             if sys.platform != "win32" and (channel := self._channel):
                 self._requests = number = self._requests + 1
@@ -236,6 +255,6 @@ class Forker(Launcher):
         return None
 
 
-# Forking is absent on Windows, and unsafe on macOS.
+# Windows cannot fork, and forking is unsafe on macOS.
 launcher = Forker() if sys.platform == "linux" else Launcher()
 atexit.register(launcher.close)

@@ -1,4 +1,4 @@
-"""The line protocol: the processes that speak it, as ordinary players."""
+"""Talking to a bot over the line protocol, and wrapping it as a player."""
 
 import json
 import os
@@ -16,9 +16,11 @@ from rps.bots.runner.clock import CAN_SEE_ACTIVITY
 from rps.bots.runner.process import GRACE, BotProcess
 from rps.support.text import brief
 
-REPORTING_TIME = GRACE if CAN_SEE_ACTIVITY else 2  # seconds, after a warning
+# How long a Python bot that has timed out is given to report its line number.
+REPORT_SECONDS = GRACE if CAN_SEE_ACTIVITY else 2
 
-PIPE_SIZE = 2**16 if sys.platform == "linux" else 2**12  # bytes, at least
+# The smallest capacity that a pipe has on this system.
+PIPE_BYTES = 2**16 if sys.platform == "linux" else 2**12
 PLAIN_BUGS = re.compile("ReferenceError|ArithmeticException|OutOfBounds")
 NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
                "requests on standard input, and answer start with ready: "
@@ -26,12 +28,12 @@ NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
 
 
 class HostProcess(BotProcess):
-    """A Python bot, whose host describes its faults itself."""
+    """The process of a Python bot, which reports its own faults."""
 
     _reads_what_varies = False
 
     def enquire(self, question: str) -> Any:
-        """Ask one of the host's own questions, such as "survey"."""
+        """Send a Python-only request such as "survey", and parse the reply."""
         answer = self.ask(f"{question}\n".encode())
         with self._checking_json():
             return json.loads(answer.partition(b" ")[2])
@@ -41,12 +43,13 @@ class HostProcess(BotProcess):
             line = super().read_answer()
             word, _, content = line.partition(b" ")
             with self._checking_json():
-                if not (content and self._hear(word, content)):
+                if not (content and self._handle_host_message(word, content)):
                     return line
 
     def finish(self) -> None:
         if self.options.is_scored or self.options.is_a_check:
-            with suppress(BotFailed):  # the match is over, so that is no fault
+            # The match is over, so a failure now does not count as a fault.
+            with suppress(BotFailed):
                 self.runner.may_vary = bool(self.enquire("chance")
                                             or self._reads_what_varies)
         super().finish()
@@ -56,16 +59,21 @@ class HostProcess(BotProcess):
 
     def wait_for_learning(self) -> None:
         self.moment.has_learned = True
-        self.ask(b"")  # which the host answers, under --debug
+        # Under --debug, python_host replies once learn() has returned.
+        self.ask(b"")
 
     def time_up(self) -> None:
         if not (self.has_ended or self.clock.excess):
-            self.launcher.warn(self.pid)  # so that it reports a line
-            self.clock.closed.wait(REPORTING_TIME)
+            # Let the bot report which line it was running.
+            self.launcher.warn(self.pid)
+            self.clock.closed.wait(REPORT_SECONDS)
         self.end()
 
-    def _hear(self, word: bytes, content: bytes) -> bool:
-        """Act on a line of the host's own, and say if this was one."""
+    def _handle_host_message(self, word: bytes, content: bytes) -> bool:
+        """Handle a message from python_host, such as a fault or a warning.
+
+        Return False if the line is an ordinary answer instead.
+        """
         if word == b"fault":
             *texts, provoked, missing = json.loads(content)
             kind, where, cause, details = map(str, texts)
@@ -77,14 +85,18 @@ class HostProcess(BotProcess):
         elif word == b"warning":
             self.runner.warnings.add(str(json.loads(content)))
         elif word == b"pdb" and self.options.debug:
-            self.send(f"{json.dumps(self._type_in_pdb())}\n".encode())
+            self.send(f"{json.dumps(self._read_pdb_command())}\n".encode())
         else:
             return False
         return True
 
     @contextmanager
     def _checking_json(self) -> Iterator[None]:
-        """A bot shares its host's process, and can write in its name."""
+        """Turn a malformed message into a fault.
+
+        The bot runs in the same process as python_host, so it can write
+        anything to the stream of answers.
+        """
         try:
             yield
         except BotFailed:
@@ -93,36 +105,39 @@ class HostProcess(BotProcess):
             raise self.failure("unasked answer", "it wrote on the stream "
                                "that rps keeps for its answers") from None
 
-    def _type_in_pdb(self) -> str:
+    def _read_pdb_command(self) -> str:
         try:
             line = input(self.prints.catch_up())
         except EOFError:
             line = "continue"
         if not sys.stdin.isatty():
-            print()  # nobody pressed Enter to end the prompt's line
+            # Piped input is not echoed, so the prompt's line needs a newline.
+            print()
         return f"{line}\n"
 
 
 class ProgramProcess(BotProcess):
-    """A program, whose faults are read from what it prints."""
+    """The process of a non-Python bot. Faults are parsed from its output."""
 
     def check_unread(self) -> None:
         if self.unread.strip():
             raise self._unasked()
 
     def finish(self) -> None:
-        """Also fail a program that is still answering, having fallen behind.
+        """End the program, and fail it if it wrote too many answers.
 
-        One that answers learn too is seldom caught with two lines at once.
-        Others say a move at the end of input: once, or without end.
+        A program that wrongly answers `learn` falls behind, and has several
+        moves unread at the end. A program that writes one move, or endless
+        moves, when its input ends is not failed.
         """
         super().finish()
-        if sys.platform != "win32":  # a child may have escaped with the pipe
+        # Don't block, because a child process may still have the pipe open.
+        if sys.platform != "win32":
             os.set_blocking(self.output, False)
         with suppress(OSError):
-            rest = os.read(self.output, PIPE_SIZE)
+            rest = os.read(self.output, PIPE_BYTES)
             moves = sum(map(self._is_a_move, rest.splitlines()))
-            if 1 < moves < self.moment.round and len(rest) < PIPE_SIZE // 2:
+            if 1 < moves < self.moment.round and len(rest) < PIPE_BYTES // 2:
                 raise self._unasked()
         self.check_unread()
 
@@ -144,7 +159,7 @@ class ProgramProcess(BotProcess):
         return f"{self.clock.complaint} {advice}"
 
     def _with_advice(self, fault: Fault) -> Fault:
-        """Mention the sandbox, unless the cause is plainly something else."""
+        """Add a note about the sandbox, unless the fault is clearly a bug."""
         is_unexplained = (fault.kind in ("exception", "exit", "crash")
                           and not PLAIN_BUGS.search(fault.cause))
         if self.options.sandbox and is_unexplained:
@@ -160,7 +175,8 @@ class ProgramProcess(BotProcess):
         return True
 
     def _unasked(self) -> BotFailed:
-        # No round is named: when this shows depends on the machine's load.
+        # Give no round number, because the round in which this is noticed
+        # depends on how busy the machine is.
         return self.failed_by(Fault(
             "unasked answer", "", "it wrote more lines than it was asked "
             "for. Read each request, answer only start and move, never "
@@ -168,17 +184,21 @@ class ProgramProcess(BotProcess):
 
 
 class LabProcess(ProgramProcess):
-    """Lab.java, which describes its player's faults itself."""
+    """The process that runs Lab.java, which reports its player's faults."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._as_new = self.launcher.fingerprint(self.pid)
+        self._initial_fingerprint = self.launcher.fingerprint(self.pid)
 
     def begin_again(self) -> bool:
-        """Get ready for another match, unless this one has left any mark."""
+        """Reset the process for another match, and return True if it worked.
+
+        Return False if the last match left anything behind, such as a file.
+        """
         with suppress(BotFailed):
             if self.ask(b"end\n") == b"ready" and (
-                    self.launcher.fingerprint(self.pid) == self._as_new):
+                    self.launcher.fingerprint(self.pid)
+                    == self._initial_fingerprint):
                 self.clock.closed.set()
                 self.runner.has_printed |= self.prints.forget()
                 self.moment = Moment()
@@ -200,13 +220,16 @@ class LabProcess(ProgramProcess):
 
 
 class RemotePlayer:
-    """Plays one game as a process says."""
+    """A player for one game, which gets its moves from a bot's process."""
 
     def __init__(self, process: BotProcess, seed: int) -> None:
         self._process, self._game_type = process, process.options.game_type
         rounds = process.options.rounds
-        self._last_to_ask_ahead = process.options.asks_ahead and rounds or 0
-        self._request = b"move\n"  # unless that has been sent already
+        self._last_to_ask_ahead = (
+            rounds if rounds and process.options.asks_ahead else 0)
+        # The next request to send. It is empty if it was already sent in
+        # advance.
+        self._request = b"move\n"
         start = self._game_type.start_line(seed, rounds)
         answer = process.ask(start.encode())
         if answer.removeprefix(BOM_UTF8).lower() != b"ready":
@@ -241,7 +264,7 @@ class RemotePlayer:
             self._request = b""
 
     def explain(self) -> str:
-        """Return what a Python bot's own explain() does, if it has one."""
+        """Return the result of a Python bot's explain(), if it has one."""
         return self._process.explain()
 
 

@@ -1,4 +1,4 @@
-"""Saying why a bot cannot find a file: it is named otherwise, or not given."""
+"""Explaining why a bot could not find a file or a module."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from rps.support.text import folded
 
 NOT_FOUND = re.compile("No such file|No module named|Cannot find module|ENOENT"
                        "|FileNotFound|NoSuchFile")
-# Python and Node put the name in quotes. Java and numpy do not.
+# Python and Node put the missing name in quotes, but Java and numpy do not.
 IN_QUOTES = re.compile(r"""[ (](['"])(?P<name>.+?)\1""")
 BARE = re.compile(r"(Exception|Error): (?P<name>.+?)( \(| not found|\. |$)")
 MODULE_ENDINGS = ("", ".py", ".js", ".cjs", ".mjs", ".json")
@@ -26,7 +26,11 @@ WITHHELD = ("{} lies outside its submission, so it is not given that. If it "
 
 
 def with_missing_file(fault: Fault, job: Job, is_sandboxed: bool) -> Fault:
-    """Put what is known of a missing file in place of the usual advice."""
+    """Return the fault with specific advice, if it is about a missing file.
+
+    The bot may have the file under a slightly different name, or the file may
+    be outside its submission.
+    """
     sought = NOT_FOUND.search(fault.cause) and (IN_QUOTES.search(fault.cause)
                                                 or BARE.search(fault.cause))
     if not sought:
@@ -36,7 +40,7 @@ def with_missing_file(fault: Fault, job: Job, is_sandboxed: bool) -> Fault:
     steps = re.split(r"\." if "named" in fault.cause[:sought.start()]
                      else r"[/\\]+", asked)
     endings = MODULE_ENDINGS if is_a_module else ("",)
-    advice = _namesake(asked, steps, endings, job) or next(
+    advice = _similar_file_advice(asked, steps, endings, job) or next(
         (WITHHELD.format(name) for name in job.withheld
          if any(name in (steps[-1] + ending, steps[0]) for ending in endings)
          or name in steps[-2:] and steps[0] == os.pardir), "")
@@ -53,7 +57,10 @@ def with_missing_file(fault: Fault, job: Job, is_sandboxed: bool) -> Fault:
 
 @cache
 def _is_installed(package: str) -> bool:
-    """Ask Python, outside the sandbox. Nothing of the package runs."""
+    """Return True if a package is installed outside the sandbox.
+
+    The package is only looked up, so none of its code runs.
+    """
     return subprocess.run(
         [sys.executable, "-c", ("import importlib.util as u, sys; del "
                                 "sys.path[0]; exit(not u.find_spec("
@@ -61,13 +68,17 @@ def _is_installed(package: str) -> bool:
         check=False, capture_output=True).returncode == 0
 
 
-def _namesake(asked: str, steps: list[str], endings: tuple[str, ...],
-              job: Job) -> str:
-    """Name a file that the bot has, and that Windows might have given it."""
+def _similar_file_advice(asked: str, steps: list[str],
+                         endings: tuple[str, ...], job: Job) -> str:
+    """Return advice if the bot has a file like the one that it asked for.
+
+    The file may differ in letter case, in its slashes or in its folder.
+    """
     given = sorted((PurePath(os.path.relpath(name, job.folder))
                     for name in job.originals),
                    key=lambda path: len(path.parts))
-    # If it is making a new file, only its folder can be there.
+    # Also try the path's folder, in case the bot was creating a new file in
+    # it.
     for depth in range(len(steps), max(0, len(steps) - 2), -1):
         names = {folded(steps[depth - 1] + ending) for ending in endings}
         for path in given:
@@ -91,8 +102,12 @@ def _difference(asked: str, steps: list[str], path: PurePath,
             folded(step) not in (folded(part), folded(path.stem))
             for step, part in pairs):
         return "another folder" if is_whole else ""
-    slips = ["other letter case"] * any(step != part for step, part in pairs)
-    slips += ["\\ in place of /"] * ("\\" in asked and os.sep == "/")
-    if not slips:
+    differences = []
+    if any(step != part for step, part in pairs):
+        differences.append("other letter case")
+    if "\\" in asked and os.sep == "/":
+        differences.append("\\ in place of /")
+    if not differences:
         return "another folder" if is_whole and len(steps) > len(parts) else ""
-    return f"{' and '.join(slips)}, which Windows allows and Linux does not"
+    return (f"{' and '.join(differences)}, which Windows allows and Linux "
+            "does not")

@@ -1,4 +1,4 @@
-"""A conversation with one bot's process, which may go wrong in any way."""
+"""Sending requests to a bot's process, and reporting its failures."""
 
 import os
 import signal
@@ -15,28 +15,32 @@ from rps.bots.runner.run_options import RunOptions
 from rps.bots.runner.sandbox import Sandbox
 from rps.rules import MOVES
 
-LONGEST_ANSWER = 2**16  # bytes
+MAX_ANSWER_BYTES = 2**16
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
-GRACE = 0.25  # seconds in which to report a timeout, or to exit
-WINDOWS_CRASHES = 0xC0000000  # the first such status
-PAUSE = 0.001 if CAN_SEE_ACTIVITY else 0.02  # seconds
+# How long a bot is given to report a timeout, or to exit.
+GRACE = 0.25
+MIN_WINDOWS_CRASH_STATUS = 0xC0000000
+POLL_SECONDS = 0.001 if CAN_SEE_ACTIVITY else 0.02
 
 
 class Runner(ExitStack):
-    """Runs one bot's matches, and keeps what is seen of it in them.
+    """Holds the resources for one bot's matches, and what was seen in them.
 
-    Until it is closed, it keeps what is slow to start: a sandbox, or a JVM.
+    Until it is closed, it keeps anything that is slow to start, such as a
+    sandbox or a Java process.
     """
 
-    idle_process: "BotProcess | None" = None  # if that can play again
+    idle_process: "BotProcess | None" = None  # a process to reuse
     has_printed = False
-    # In this match:
-    has_reached = False  # beyond all that its version covers
-    may_vary = True  # unless it was seen to draw on no chance
+    # True if, in this match, the bot read something that is not part of its
+    # version, such as a file outside its folder.
+    has_reached = False
+    # False if the bot is known to have used no randomness in this match.
+    may_vary = True
 
     def __init__(self, options: RunOptions,
                  sharing: "Runner | None" = None) -> None:
-        """Bots of one file may share a sandbox with another open runner."""
+        """If `sharing` is given, use the sandbox of that open Runner."""
         super().__init__()
         self.options, self.launcher = options, launch.launcher
         if sharing:
@@ -47,18 +51,20 @@ class Runner(ExitStack):
 
 
 class BotProcess:
-    """Starts a job, and raises BotFailed for whatever it does wrong.
+    """A running bot. Its methods raise BotFailed if the bot misbehaves.
 
-    Reads and writes block, which works on any system. The clock's thread
-    frees them by killing the bot.
+    Reads and writes are blocking, because that works on every system. If the
+    bot hangs, the clock's thread kills it, which unblocks them.
     """
 
-    longest_answer = LONGEST_ANSWER
+    longest_answer = MAX_ANSWER_BYTES
 
     def __init__(self, name: str, job: launch.Job, runner: Runner) -> None:
         self.name, self.runner, self._job = name, runner, job
         self.options, self.launcher = runner.options, runner.launcher
-        self.unsent = b""  # lines that need no answer go with the next ask
+        # Lines that need no answer are held here, and sent with the next
+        # request.
+        self.unsent = b""
         self.unread = b""
         self.is_writing = self.has_ended = False
         self._status: int | None = None
@@ -89,15 +95,17 @@ class BotProcess:
                                   self.launcher.clocked(self.pid), has_history)
 
     def ask(self, line: bytes) -> bytes:
-        """Send `line`, and return the line that answers it, stripped."""
-        if self._failure:  # which its last asker may have chosen to ignore
+        """Send `line`, and return the bot's answer with its ends stripped."""
+        # Raise the earlier failure again, in case the last caller ignored it.
+        if self._failure:
             raise self._failure
         if self.unread:
             self.check_unread()
         self.clock.start()
         if line or self.unsent:
             self.send(line)
-        # A tournament's time goes here, so the usual answers are looked up.
+        # A tournament spends most of its time here, so the common answers skip
+        # the parsing.
         self.unread = self.unread or os.read(self.output, SMALL_READ)
         if answer := USUAL_ANSWERS.get(self.unread):
             self.unread = b""
@@ -109,7 +117,7 @@ class BotProcess:
         return answer
 
     def tell(self, line: bytes) -> None:
-        """Send `line`, and leave its answer for a later ask(b"")."""
+        """Send `line` without waiting. A later ask(b"") reads the answer."""
         if self.unread:
             self.check_unread()
         self.clock.start()
@@ -117,16 +125,20 @@ class BotProcess:
         self.clock.stop()
 
     def check_unread(self) -> None:
-        """Look at what has come since the last answer."""
+        """Check any output that arrived after the last answer."""
 
     def explain(self) -> str:
         return ""
 
     def wait_for_learning(self) -> None:
-        """Send what is unsent, so that its prints come in their place."""
+        """Send the pending `learn` line, and wait for the bot to handle it.
+
+        Under --debug, this makes the bot's output appear in the right round.
+        """
         self.send(b"")
-        for _ in range(int(GRACE / PAUSE)):  # for learn has no answer
-            sleep(PAUSE)
+        # `learn` has no answer, so wait until the process stops working.
+        for _ in range(int(GRACE / POLL_SECONDS)):
+            sleep(POLL_SECONDS)
             if not self.clock.is_working():
                 break
         self.prints.flush()
@@ -138,7 +150,8 @@ class BotProcess:
             while data:
                 data = data[os.write(self._input, data):]
         except OSError:
-            return  # it has gone, and reading will tell why
+            # The process has ended. The next read will find out why.
+            return
         self.is_writing = False
 
     def read_answer(self) -> bytes:
@@ -148,7 +161,7 @@ class BotProcess:
                 raise self.failure(
                     "endless line", f"it wrote {self.longest_answer:,} "
                     "bytes without ending its answer")
-            more = os.read(self.output, LONGEST_ANSWER)
+            more = os.read(self.output, MAX_ANSWER_BYTES)
             if not more:
                 self.end()
                 raise self.failed_by(self.why_it_ended(self._status or 0))
@@ -175,10 +188,11 @@ class BotProcess:
 
     def check_limits(self) -> None:
         if self.clock.is_over_a_limit():
-            raise self.failure("", "")  # which the clock fills in
+            # failed_by() replaces the empty kind and cause with the clock's.
+            raise self.failure("", "")
 
     def finish(self) -> None:
-        """Let the bot hear the rest, and give it a moment to exit."""
+        """Send any pending lines, and give the bot a moment to exit."""
         self.clock.start()
         self.send(b"")
         self.clock.closed.set()
@@ -207,7 +221,7 @@ class BotProcess:
             return fault("memory", OVER_MEMORY)
         if status < 0:
             return fault("crash", f"it was ended: {signal.strsignal(-status)}")
-        if status >= WINDOWS_CRASHES:
+        if status >= MIN_WINDOWS_CRASH_STATUS:
             return fault("crash", f"it was ended: error {status:#x}")
         return fault("exit", f"it ended early, with status {status}")
 

@@ -1,4 +1,4 @@
-"""How bots are run."""
+"""The options with which bots are run."""
 
 import os
 import sys
@@ -9,26 +9,27 @@ from rps.catalogue import GameKey
 
 
 class RunOptions(NamedTuple):
-    """The user's options, and what the run is for."""
+    """The user's options for running bots, and the purpose of this run."""
 
     game: GameKey
-    seconds: float | None = None  # None for the usual clock
+    seconds: float | None = None  # the time limit, or None for the default
     rounds: int | None = None  # None for a match of no set length
-    adapter: str = ""  # the whole path of a teacher's --adapter
+    adapter: str = ""  # the absolute path of the --adapter file
     sandbox: bool = False
-    platform: str = ""  # as --platform; by default, it is recognised
+    platform: str = ""  # the value of --platform, or "" to detect it
     is_on_a_cluster: bool = False
     debug: bool = False
-    is_probe: bool = False  # whether this is only to see what a file holds
+    is_probe: bool = False  # True when only finding the bots in a file
     is_a_check: bool = False
-    is_scored: bool = False  # whether this is a match of a tournament
+    is_scored: bool = False  # True for a match in a tournament
 
     @property
     def asks_ahead(self) -> bool:
-        """Whether to ask for each move as soon as the last round is learned.
+        """True if each move is requested as soon as the last round is over.
 
-        Two bots then take turns with fewer switches between processes. That is
-        fair only where each is charged for its own CPU time.
+        That needs fewer switches between processes. But the two bots then
+        think at the same time, so it is fair only if each is charged for its
+        CPU time.
         """
         return self.is_scored and sys.platform == "linux"
 
@@ -38,10 +39,10 @@ class RunOptions(NamedTuple):
 
 
 def whole_path(path: str | os.PathLike[str] | None) -> str:
-    """Return a path that holds in any folder, or "" for none."""
+    """Return an absolute path, or "" if `path` is None or empty."""
     return os.path.abspath(os.path.expanduser(path)) if path else ""
 
 
 def near_path(path: str) -> str:
-    """Shorten a whole path, if it lies within the current folder."""
+    """Make an absolute path relative, if it is inside the current folder."""
     return path.removeprefix(os.path.join(os.getcwd(), ""))

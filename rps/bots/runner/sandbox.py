@@ -1,4 +1,4 @@
-"""Running bots under bubblewrap, which does all the enforcing."""
+"""Running bots in a sandbox, whose rules are enforced by bubblewrap."""
 
 import compileall
 import os
@@ -24,19 +24,20 @@ from rps.support.errors import UserError
 from rps.support.text import brief
 
 FILES, SCRATCH = "/rps-files", os.path.dirname(SANDBOX_COPY)
-SPARE_BYTES, SHARED_MEMORY_BYTES = 64 * 2**20, 2**20  # for a bot to write
-PAGE = 4096  # bytes, the least that a file takes
+# How much a bot can write to its own files, and to shared memory.
+SPARE_BYTES, SHARED_MEMORY_BYTES = 64 * 2**20, 2**20
+MIN_FILE_BYTES = 4096  # the space that even a tiny file takes
 ISOLATION = ["--unshare-all", "--unshare-user", "--disable-userns",
              "--cap-drop", "ALL", "--die-with-parent", "--as-pid-1",
              "--hostname", "sandbox"]
-# What programs need of the system. /usr/src, /opt and the rest of /etc are
-# where people keep things of their own.
+# The system's files that programs need. /usr/src, /opt and the rest of /etc
+# are left out, because people keep their own files there.
 SYSTEM = ["/bin", "/sbin", "/lib*", "/usr/bin", "/usr/sbin", "/usr/lib*",
           "/usr/share", "/usr/local/bin", "/usr/local/lib*",
           "/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime",
           "/etc/java*", "/etc/crypto-policies", "/etc/pki/java"]
 PARTS_OF_AN_INSTALLATION = ("lib", "lib64", "conf", "pyvenv.cfg")
-# What bubblewrap says when it refuses, and what that means.
+# Patterns for bubblewrap's error messages, and the advice for each.
 CAUSES = {
     "Unknown option": "this bubblewrap is older than 0.8. Put a newer one on "
                       "PATH, such as conda-forge's",
@@ -50,25 +51,25 @@ CAUSES = {
         "this kernel has no user namespaces. In WSL, use WSL 2",
     "option is not permitted":
         "this bubblewrap is setuid. Use one that is not"}
-# A version manager's shim needs files that a sandbox hides. These arguments
-# make it say which program it stands for.
-WHERE_IT_IS = {"node": ["-p", "process.execPath"],
-               "java": ["-XshowSettings:properties", "-version"],
-               "python": ["-c", "import sys; print(sys.executable)"]}
-# A known good program of each language, which starts threads and says its
-# version. Python's starts as many as a JVM may need.
+# A version manager's shim cannot run in the sandbox. These arguments make it
+# print the path of the real program.
+LOCATION_ARGUMENTS = {"node": ["-p", "process.execPath"],
+                      "java": ["-XshowSettings:properties", "-version"],
+                      "python": ["-c", "import sys; print(sys.executable)"]}
+# A test program for each language, which prints its version. Python's also
+# starts as many threads as a JVM may need.
 TRIALS = {"node": ["-p", "process.version"], "java": ["--version"],
           "python": ["-c", ("import sys, threading as t; [t.Thread(target="
                             "t.Event().wait, daemon=True).start() for _ in "
                             "range(40)]; print(sys.version)")]}
-WAY_OUT = ("Put another {} first on PATH, such as the system's own, or add "
-           "--no-sandbox.")
+WORKAROUND = ("Put another {} first on PATH, such as the system's own, or add "
+              "--no-sandbox.")
 
 
 class Sandbox(Forker):
     """One bot's sandbox, with a fork server that starts each of its matches.
 
-    Its files are copied once, so no original is even there to be read.
+    The sandbox contains a copy of the bot's files, and not the originals.
     """
 
     def clocked(self, pid: int) -> int:
@@ -81,17 +82,20 @@ class Sandbox(Forker):
         inside = self._job._replace(originals={
             name: os.path.join(FILES, name) for name in job.originals})
         if self._channel:
-            with suppress(UserError):  # the last match has spoilt this one
+            # This fails if the last match left something behind. A new sandbox
+            # is then started.
+            with suppress(UserError):
                 return super()._start(inside, streams)
             self.close()
         return super()._start(inside, streams)
 
     def _program(self, program: str) -> str:
-        return _tried(program)
+        return _verified_program(program)
 
     def _start_server(self, channel: int) -> None:
         job = self._job
-        size = sum(size_of(path) + PAGE for path in job.originals.values())
+        size = sum(size_of(path) + MIN_FILE_BYTES
+                   for path in job.originals.values())
         words = [*_options(job.readable, job.command[:1], SPARE_BYTES + size),
                  "--ro-bind-try", "files", FILES,
                  "--ro-bind", "passwd", "/etc/passwd"]
@@ -111,13 +115,13 @@ class Sandbox(Forker):
 
 
 class TrialSandbox(Sandbox):
-    """Runs a program that is not yet known to work here."""
+    """A sandbox for testing whether a program works inside a sandbox."""
 
     def _program(self, program: str) -> str:
         return program
 
     def output_of(self, *command: str) -> str:
-        """Return all that a command prints, or else why it cannot start."""
+        """Run a command, and return its output, or why it could not start."""
         reader, writer = os.pipe()
         with closing(self), open(reader, errors="replace") as output:
             try:
@@ -132,7 +136,7 @@ class TrialSandbox(Sandbox):
 
 
 def why_no_sandbox() -> str:
-    """Try a sandbox. If there is none to be had, say why, and what helps."""
+    """Return "" if a sandbox works here, or else the reason and a remedy."""
     if sys.platform != "linux":
         hint = ", such as WSL 2" if sys.platform == "win32" else ""
         return f"it needs Linux{hint}"
@@ -143,21 +147,24 @@ def why_no_sandbox() -> str:
                               "-c", "import sys; print(sys.version)"),
                  env=_environment())
     if trial.stdout.strip() != sys.version.strip():
-        said = " ".join(trial.stderr.split())[:200] or "another Python starts"
-        return next((cause for sign, cause in CAUSES.items()
-                     if re.search(sign, said)), f"bubblewrap fails ({said})")
-    # A sandbox cannot write, and would compile rps again at every start.
+        message = (" ".join(trial.stderr.split())[:200]
+                   or "another Python starts")
+        return next((cause for pattern, cause in CAUSES.items()
+                     if re.search(pattern, message)),
+                    f"bubblewrap fails ({message})")
+    # Compile rps now. A sandbox cannot write .pyc files, so it would compile
+    # rps again every time that it starts.
     compileall.compile_dir(PACKAGE, quiet=2)
-    said = TrialSandbox().output_of(sys.executable, *TRIALS["python"])
-    if sys.version not in said:
-        return (f"no bot could start in it ({_last_line(said)}). The limit on "
-                "processes may be too low: raise ulimit -u, or use Linux 5.14 "
-                "or later, which counts only the sandbox's own")
+    message = TrialSandbox().output_of(sys.executable, *TRIALS["python"])
+    if sys.version not in message:
+        return (f"no bot could start in it ({_last_line(message)}). The "
+                "limit on processes may be too low: raise ulimit -u, or use "
+                "Linux 5.14 or later, which counts only the sandbox's own")
     return ""
 
 
 def check_hidden(path: str | os.PathLike[str]) -> None:
-    """Refuse to keep a class or its results where a sandbox can read."""
+    """Raise UserError if sandboxed bots would be able to read `path`."""
     for folder in _always_readable():
         if Path(path).resolve().is_relative_to(Path(folder).resolve()):
             raise UserError(f"the sandbox cannot hide {path}, because a bot "
@@ -176,15 +183,20 @@ def _run(*command: str, **options: Any) -> subprocess.CompletedProcess[str]:
 
 
 @cache
-def _tried(program: str) -> str:
-    """Return what to run for a program, once that is seen to be the same."""
+def _verified_program(program: str) -> str:
+    """Check that a language's program runs the same way in the sandbox.
+
+    Return the real program to run, which differs from `program` if that is a
+    version manager's shim. Raise UserError if the check fails.
+    """
     language = os.path.basename(program).rstrip("0123456789.")
     if language not in TRIALS or not os.path.isabs(program):
         return program
     outside = _run(program, *TRIALS[language])
-    if outside.returncode:  # so the sandbox is not to blame
+    # If the program fails outside too, the sandbox is not the cause.
+    if outside.returncode:
         return program
-    where = _run(program, *WHERE_IT_IS[language])
+    where = _run(program, *LOCATION_ARGUMENTS[language])
     home = re.search("java.home = (.*)", where.stderr)
     real = f"{home[1]}/bin/java" if home else where.stdout.strip()
     real = real if os.path.isfile(real) else program
@@ -194,7 +206,7 @@ def _tried(program: str) -> str:
         raise UserError(
             f"{program} does not run in the sandbox as it does outside, so no "
             f"bot was judged. Outside it says {brief(version)}, and inside: "
-            f"{_last_line(inside)}. {WAY_OUT.format(language)}")
+            f"{_last_line(inside)}. {WORKAROUND.format(language)}")
     return real
 
 
@@ -203,7 +215,7 @@ def _last_line(output: str) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """Return all the variables that a sandbox gets: none is the user's."""
+    """Return a sandbox's environment, which has none of the user's values."""
     variables = {**ENVIRONMENT, "HOME": SANDBOX_COPY, "USER": "bot",
                  "LANG": "C.UTF-8", "PYTHONUSERBASE": site.getuserbase(),
                  "PATH": f"{os.path.dirname(sys.executable)}:{os.defpath}"}
@@ -213,12 +225,14 @@ def _environment() -> dict[str, str]:
 
 def _options(readable: Iterable[str], programs: Iterable[str],
              scratch_bytes: int) -> list[str]:
-    # An environment made with --copies has no link to its own installation.
+    # Include the base Python, because a virtual environment that was made with
+    # --copies has no link to it.
     base = os.path.join(sys.base_prefix, "bin", "python3")
     programs = [step for each in (sys.executable, base, *programs)
                 if os.path.isabs(each) for step in _links_from(each)]
     libraries = [part for each in programs for part in _libraries_of(each)]
-    # This comes first, as some of what a bot needs may lie in the real /tmp.
+    # Mount the private /tmp first, because some of the paths below may be
+    # inside the real /tmp.
     words = [*ISOLATION, "--size", str(scratch_bytes), "--tmpfs", SCRATCH]
     bound: list[str] = []
     for path in sorted({*_always_readable(), *programs, *libraries,
@@ -226,7 +240,8 @@ def _options(readable: Iterable[str], programs: Iterable[str],
         if path.startswith(tuple(bound)):
             continue
         bound.append(path + os.sep)
-        # A program finds its libraries by following the links to itself.
+        # Keep a link as a link, because a program follows it to find its
+        # libraries.
         if path in programs and os.path.islink(path):
             words += ["--symlink", os.readlink(path), path]
         else:

@@ -16,7 +16,7 @@ from rps.bots.runner.bot import ProgramBot
 from rps.bots.runner.line_protocol import ProgramProcess
 from rps.bots.runner.process import Runner
 from rps.bots.runner.run_options import RunOptions
-from rps.bots.runner.sandbox import WAY_OUT
+from rps.bots.runner.sandbox import WORKAROUND
 from rps.support.errors import UserError
 from rps.support.text import UNREADABLE
 
@@ -139,7 +139,7 @@ class JavaBuilder:
                     outside.outline(JavaSource("Empty.java", ""))
                 raise UserError(
                     f"{java} works, but not in the sandbox, so no bot was "
-                    f"judged: {failure.fault}. {WAY_OUT.format('java')}"
+                    f"judged: {failure.fault}. {WORKAROUND.format('java')}"
                 ) from None
             raise BotFailed("", NO_JDK._replace(
                 details=failure.fault.details)) from None
