@@ -57,7 +57,7 @@ class GameType:
                                       and rulebook.has_rules_of(CLASSIC))
 
     @property
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         """The command-line arguments that make `rps` play this game."""
         if self.name == CUSTOM:
             return ["--game", self.argument]
@@ -75,7 +75,7 @@ DEFAULT_GAME = "rps"
 CUSTOM = "custom"  # the name of every game that is not built in
 RULES_FILE = "rules.txt"  # the default value of --game for a custom game
 # The name of the opponent that benefits from being shown earlier games.
-LEARNER = "adaptive"
+ADAPTIVE = "adaptive"
 MAX_MOVES_IN_TITLE = 6
 
 PLAYERS = {

@@ -70,11 +70,11 @@ class Match:
     """The rounds that `game` plays from now until `ending` is reached.
 
     A match with a fixed ending starts with a score of 0-0. An open-ended match
-    continues from the game's score, unless `starts_level` is true.
+    continues from the game's score, unless `starts_at_zero` is true.
     """
 
     def __init__(self, game: ScoredGame, ending: Ending, has_a_person: bool,
-                 starts_level: bool = False) -> None:
+                 starts_at_zero: bool = False) -> None:
         ending.check()
         self.ending = ending
         self.has_a_person = has_a_person
@@ -83,7 +83,7 @@ class Match:
         self._earlier_rounds = len(game.rounds)
         self._last_round = len(game.rounds) + ending.max_rounds(has_a_person)
         self._earlier_score = (0, 0)
-        if ending.is_set() or starts_level:
+        if ending.is_set() or starts_at_zero:
             self._earlier_score = game.score
 
     def rounds_played(self) -> int:

@@ -4,7 +4,7 @@ from functools import cached_property
 from random import Random
 
 from rps.console.prompt import UsesKeyboard, ask_for_move, refuse_move
-from rps.console.spellings import move_meant
+from rps.console.spellings import parse_move
 from rps.rules import CLASSIC
 
 __all__ = ["CyclePlayer", "HumanPlayer", "Player", "RandomPlayer",
@@ -123,7 +123,7 @@ class HumanPlayer(Player, UsesKeyboard):
             # ask_for_move() is like input(), but it also handles commands such
             # as summary, help and quit.
             typed = ask_for_move(self, self.rulebook)
-            move = move_meant(typed, self.rulebook)
+            move = parse_move(typed, self.rulebook)
             if move is not None:
                 return move
             refuse_move(self, typed, self.rulebook)

@@ -92,10 +92,10 @@ def refuse_illegal_move(game: AnyGame, move1: object,
     name = name_players(game.p1, game.p2)[seat]
     raise ValueError(
         f"{name} played {brief(move)} in round {len(game.rounds) + 1}, but "
-        f"{advice_on(move, moves)}") from None
+        f"{illegal_move_advice(move, moves)}") from None
 
 
-def advice_on(move: object, moves: tuple[str, ...]) -> str:
+def illegal_move_advice(move: object, moves: tuple[str, ...]) -> str:
     """Return advice for a bot's author, after move() returned a bad `move`."""
     advice = "move() must return " + either(f'"{each}"' for each in moves)
     if move is None:

@@ -10,7 +10,7 @@ import pytest
 
 from rps.puzzle import daily
 from rps.puzzle.daily import Puzzle
-from rps.puzzle.record import History, Try, describe_puzzles
+from rps.puzzle.record import PuzzleHistory, Try, describe_puzzles
 from rps.savefile.data_folder import data_folder, default_file
 from rps.savefile.progress import Progress
 from tests.helpers import (
@@ -137,7 +137,7 @@ def test_what_a_full_disk_refused_is_written_later(monkeypatch):
 def test_a_streak_counts_tries_begun_on_their_own_day(monkeypatch):
     def on(day):
         monkeypatch.setattr(daily, "today", lambda: date(2026, 1, day))
-        return History(progress, False).streaks()
+        return PuzzleHistory(progress, False).streaks()
 
     progress = Progress("me.csv")
     for day, number in [(1, 1), (2, 2), (3, 3), (5, 4), (5, 5), (5, 7)]:

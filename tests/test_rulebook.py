@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import rps
 from rps import CyclePlayer, Game, HumanPlayer, Player, RandomPlayer, Rulebook
-from rps.console.spellings import move_meant
+from rps.console.spellings import parse_move
 
 WELL = Rulebook({
     ("rock", "scissors"): "crushes", ("paper", "rock"): "covers",
@@ -25,8 +25,8 @@ def test_the_basic_players_follow_any_rulebook(moves, rng):
             for pair in combinations(moves, 2)}
     rulebook = Rulebook(wins)
     for move in moves:
-        assert move_meant(move.lower(), rulebook) == move
-        meant = move_meant(move[0], rulebook)
+        assert parse_move(move.lower(), rulebook) == move
+        meant = parse_move(move[0], rulebook)
         assert meant is None or meant[0].lower() == move[0].lower()
     for player in (Player, RandomPlayer, rps.ReflectPlayer):
         game = Game(CyclePlayer(), player(), rulebook=rulebook, output=False)

@@ -21,7 +21,7 @@ def circle_of(rulebook: Rulebook) -> tuple[str, ...]:
     return circle if is_closed and len(rulebook.moves) == 3 else ()
 
 
-class CircleMind:
+class ClassicModel:
     """Forecasts a game whose three `moves` work like rock, paper, scissors.
 
     After each call to learn(), `advice` is the move to play next.

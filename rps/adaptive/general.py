@@ -129,7 +129,7 @@ class Plan(NamedTuple):
     reason: str
 
 
-class GeneralMind:
+class GeneralModel:
     """Forecasts the opponent's moves in a game with any rules.
 
     After each call to learn(), `advice` is the move to play next.

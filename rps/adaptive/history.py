@@ -36,8 +36,8 @@ def record(history: History, own: int, other: int) -> None:
         "other": other,
         "both": 3 * own + other,
         "sum": (own + other) % 3,
-        "result": (own - other) % 3,  # draw, win, loss
-        "shift": (own - previous) % 3,  # stay, up, down
+        "result": (own - other) % 3,  # 0 for a draw, 1 a win, 2 a loss
+        "shift": (own - previous) % 3,  # the step from the previous move
     }
     for track, symbol in latest.items():
         kept = history.get(track, b"")[1 - ROUNDS_KEPT:]

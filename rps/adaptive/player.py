@@ -2,8 +2,8 @@
 
 from functools import cached_property, lru_cache
 
-from rps.adaptive.classic import CircleMind, circle_of
-from rps.adaptive.general import GeneralMind
+from rps.adaptive.classic import ClassicModel, circle_of
+from rps.adaptive.general import GeneralModel
 from rps.adaptive.people import fitted_weights
 from rps.players import Player
 from rps.rules import Rulebook
@@ -12,12 +12,12 @@ from rps.solver import best_mix
 __all__ = ["AdaptivePlayer"]
 
 # The settings of StopLoss, all measured in wins.
-STAKE = 14.0
+STARTING_CREDIT = 14.0
 # A little credit is added each round, so that random play eventually ends.
-INCOME = 0.005
-CEILING = 40.0  # Winnings beyond this cannot be risked again.
+CREDIT_PER_ROUND = 0.005
+MAX_CREDIT = 40.0  # Winnings beyond this cannot be risked again.
 # The last of the credit is risked only if the forecasts have been winning.
-RESERVE = 5.0
+RESERVE_CREDIT = 5.0
 
 # Finding the best mix is slow in a game with many moves.
 _safe_mix = lru_cache(8)(best_mix)
@@ -43,7 +43,7 @@ class AdaptivePlayer(Player):
         advice = self._model.advice
         if advice is not None and self._stop_loss.allows():
             self._pending = advice, True
-        elif isinstance(self._model, CircleMind):
+        elif isinstance(self._model, ClassicModel):
             self._pending = self.rng.choice(self.rulebook.moves), False
         else:
             mix = _safe_mix(self.rulebook)
@@ -77,20 +77,20 @@ class AdaptivePlayer(Player):
         return self._model.explain(*self._explained)
 
     @property
-    def _model(self) -> CircleMind | GeneralMind:
+    def _model(self) -> ClassicModel | GeneralModel:
         """The model for the current rules, which is created on first use."""
         rulebook = self.rulebook
         if rulebook not in self._models:
             circle = circle_of(rulebook)
-            self._models[rulebook] = (CircleMind(circle, fitted_weights())
-                                      if circle else GeneralMind(rulebook))
+            self._models[rulebook] = (ClassicModel(circle, fitted_weights())
+                                      if circle else GeneralModel(rulebook))
         return self._models[rulebook]
 
     # These are created on first use, so that a subclass does not have to call
     # super().__init__().
 
     @cached_property
-    def _models(self) -> dict[Rulebook, CircleMind | GeneralMind]:
+    def _models(self) -> dict[Rulebook, ClassicModel | GeneralModel]:
         return {}
 
     @cached_property
@@ -108,7 +108,7 @@ class StopLoss:
     """
 
     def __init__(self) -> None:
-        self.credit = STAKE
+        self.credit = STARTING_CREDIT
         # What the advised moves have won recently, even if they were not
         # played.
         self.recent_gain = 0.0
@@ -118,11 +118,12 @@ class StopLoss:
         # An opponent could inflate `recent_gain` by losing to advice that is
         # not being followed. So it can unlock the reserve, but is never added
         # to the credit.
-        return self.credit > 0 and self.credit + self.recent_gain > RESERVE
+        return (self.credit > 0
+                and self.credit + self.recent_gain > RESERVE_CREDIT)
 
     def settle(self, gain: int) -> None:
         """Record whether the advised move won (1), drew (0) or lost (-1)."""
         if self.allows():
             self.credit += gain
-        self.credit = min(self.credit + INCOME, CEILING)
+        self.credit = min(self.credit + CREDIT_PER_ROUND, MAX_CREDIT)
         self.recent_gain = 0.9 * self.recent_gain + gain

@@ -29,7 +29,7 @@ from rps.support.advice import rps_command
 from rps.support.text import either
 
 # How long the last round of a match is shown before the result card appears.
-LINGER = 1.2
+CARD_DELAY_SECONDS = 1.2
 # How long a bot may think before the screen shows "Waiting for ...".
 THINKING_DELAY_SECONDS = 0.04
 # A terminal with fewer columns or rows than this gets the compact layout.
@@ -114,7 +114,7 @@ class Arcade(App[None], inherit_bindings=False):
         # Despite its name, this theme also suits a light terminal, because it
         # uses the terminal's own colours.
         self.theme = "ansi-dark"
-        self.session = Controller(
+        self.controller = Controller(
             history, first, seed,
             lambda crash: self.post_message(MatchChanged(crash)), people)
         self._page = "board"
@@ -146,7 +146,7 @@ class Arcade(App[None], inherit_bindings=False):
                        self._update_scroll_hint)
         self.set_interval(REFRESH_SECONDS, self._update)
         # An opponent can be slow to set up, so draw the screen first.
-        self.call_after_refresh(self.session.start)
+        self.call_after_refresh(self.controller.start)
         if sys.platform != "win32":
             # Replace the command line's signal handlers, which would raise an
             # exception inside whichever asyncio task happened to be running.
@@ -181,43 +181,43 @@ class Arcade(App[None], inherit_bindings=False):
     def on_match_changed(self, event: MatchChanged) -> None:
         if event.crash:
             raise event.crash
-        match = self.session.match
+        match = self.controller.match
         if match.is_over and match is not self._last_ended_match:
             self._last_ended_match = match
             delay = (THINKING_DELAY_SECONDS if match.failure
-                     else LINGER)
+                     else CARD_DELAY_SECONDS)
             self.set_timer(delay, partial(self._show_card, match))
         self._update()
 
     def check_action(self, action: str,
                      parameters: tuple[object, ...]) -> bool:
         """Return True if the action is available at the moment."""
-        page, session = self._page, self.session
+        page, controller = self._page, self.controller
         is_match_page = page in ("board", "card")
-        is_solo = not session.people
-        is_after_a_match = is_match_page and not session.wants_moves
+        is_solo = not controller.people
+        is_after_a_match = is_match_page and not controller.wants_moves
         match [action, *parameters]:
             case ["throw" | "choose", *_]:
-                return (is_match_page and session.wants_moves
+                return (is_match_page and controller.wants_moves
                         and is_solo == (action == "throw"))
             case ["rematch"]:
                 return is_match_page and is_solo
             case ["again"]:
                 return is_after_a_match and not is_solo
             case ["give_up"]:
-                return is_match_page and session.wants_moves and bool(
-                    session.match.attempt)
+                return is_match_page and controller.wants_moves and bool(
+                    controller.match.attempt)
             case ["hint"]:
-                return is_match_page and session.campaign.has_a_hint(
-                    session.match)
+                return is_match_page and controller.campaign.has_a_hint(
+                    controller.match)
             case ["next"]:
-                return is_after_a_match and bool(session.next_opponent)
+                return is_after_a_match and bool(controller.next_opponent)
             case ["copy"]:
-                return page == "card" and bool(session.match.attempt)
+                return page == "card" and bool(controller.match.attempt)
             case ["open", "board"]:
                 return page == "card"
             case ["open", "card"]:
-                return page == "board" and session.match.is_over
+                return page == "board" and controller.match.is_over
             case ["open", _]:
                 return is_solo
             case ["back"]:
@@ -230,69 +230,69 @@ class Arcade(App[None], inherit_bindings=False):
 
     def action_throw(self, move: str) -> None:
         self.query_one(StatusLine).hint = ""
-        self.session.throw(move)
+        self.controller.throw(move)
         self.set_timer(THINKING_DELAY_SECONDS, self._update)
 
     def action_choose(self, seat: int, move: str) -> None:
         self.query_one(StatusLine).hint = ""
-        self.session.choose(seat, move)
+        self.controller.choose(seat, move)
         self._update()
 
     def action_hint(self) -> None:
-        self.session.take_hint()
+        self.controller.take_hint()
         self._update()
 
     def action_give_up(self) -> None:
         status = self.query_one(StatusLine)
         if status.hint == CONFIRM_GIVE_UP:
             status.hint = ""
-            self.session.give_up()
+            self.controller.give_up()
         else:
             status.hint = CONFIRM_GIVE_UP
 
     def action_copy(self) -> None:
-        if attempt := self.session.match.attempt:
+        if attempt := self.controller.match.attempt:
             self.copy_to_clipboard(attempt.line_to_share(has_emoji_font()))
             self.query_one(StatusLine).hint = (
                 "Copied, if your terminal allows it. The line is also shown "
                 "when you quit.")
 
     def action_rematch(self) -> None:
-        self._challenge(self.session.match.opponent)
+        self._challenge(self.controller.match.opponent)
 
     action_again = action_rematch
 
     def action_next(self) -> None:
-        self._challenge(self.session.next_opponent)
+        self._challenge(self.controller.next_opponent)
 
     def action_pick(self, number: int) -> None:
-        opponents = self.session.campaign.opponents
+        opponents = self.controller.campaign.opponents
         numbered = dict(enumerate(opponents, start=1))
         self._challenge(numbered.get(number))
 
     def action_open(self, page: str) -> None:
         self.query_one(StatusLine).hint = ""
-        self.session.history.progress.refresh()
+        self.controller.history.progress.refresh()
         self._page = self.query_one(ContentSwitcher).current = page
         self._scroller.scroll_home(animate=False, immediate=True)
         self._update()
-        match, bar = self.session.match, self.query_one(KeyBar)
+        match, bar = self.controller.match, self.query_one(KeyBar)
         bar.rows = self._key_bar_rows()
         if page == "card":
             # Preselect the Next button after a win, and Rematch otherwise.
-            can_advance = match.is_won and self.session.next_opponent
+            can_advance = match.is_won and self.controller.next_opponent
             bar.selected = 1 if can_advance else 0
         else:
             bar.selected = 0 if page == "records" else -1
         if page == "ladder":
-            opponents = self.session.campaign.opponents
+            opponents = self.controller.campaign.opponents
             # Yesterday's puzzle may be missing from the list after midnight.
             self.query_one(Ladder).highlighted = (
                 opponents.index(match.opponent) if match.opponent in opponents
                 else 0)
 
     async def action_back(self) -> None:
-        self.action_open("card" if self.session.match.is_over else "board")
+        self.action_open("card" if self.controller.match.is_over else "board")
 
     def action_toggle_mind(self) -> None:
         self.toggle_class("mind-hidden")
@@ -325,7 +325,7 @@ class Arcade(App[None], inherit_bindings=False):
             self.action_pick((self.query_one(Ladder).highlighted or 0) + 1)
         elif bar.selected >= 0:
             await self.run_action(bar.rows[0][bar.selected].action)
-        elif self.session.match.is_over:
+        elif self.controller.match.is_over:
             self.action_open("card")
 
     def action_interrupt(self) -> None:
@@ -342,12 +342,12 @@ class Arcade(App[None], inherit_bindings=False):
                 "That twist has other moves. Play it with: "
                 + rps_command("puzzle", opponent.puzzle.number, "--hard"))
         elif opponent:
-            self.session.challenge(opponent)
+            self.controller.challenge(opponent)
             self.action_open("board")
 
     def _show_card(self, match: MatchState) -> None:
         """Show the result of `match`, unless the user has moved on."""
-        if (match is self.session.match and self._page == "board"
+        if (match is self.controller.match and self._page == "board"
                 and self.is_running):
             self.action_open("card")
 
@@ -360,7 +360,7 @@ class Arcade(App[None], inherit_bindings=False):
         assert isinstance(page, (Board, Card, Ladder, Records))
         widgets = self.query_one(Title), page, self.query_one(StatusLine)
         for widget in widgets:
-            widget.update_from(self.session)
+            widget.update_from(self.controller)
         self._update_scroll_hint()
         bar = self.query_one(KeyBar)
         if bar.rows != (rows := self._key_bar_rows()):

@@ -20,12 +20,12 @@ from rps.arcade.drawing import (
 )
 from rps.arcade.match_view import ScorePanel
 from rps.campaign.match_state import GAME, STREAK, MatchState
-from rps.catalogue import LEARNER
+from rps.catalogue import ADAPTIVE
 from rps.console.screen import has_emoji_font
 from rps.puzzle.record import Try
 from rps.rules import Round
 from rps.stats.binomial import describe_luck
-from rps.stats.habits import FEWEST_ROUNDS, habits_in_brief
+from rps.stats.habits import MIN_HABIT_ROUNDS, habits_in_brief
 from rps.support.text import one_line
 
 HEADLINES = {"win": "YOU WIN THE MATCH", "loss": "YOU LOSE THE MATCH",
@@ -90,7 +90,7 @@ def _match_sections(match: MatchState) -> Sections:
             f"{summary.win_percent:.1f}%. Best streak {best_streak}.")
         sections["Luck?"] = describe_luck(wins, losses)
         # Don't point out a winner's habits: a pattern that wins is not a flaw.
-        if wins <= losses and len(rounds) >= FEWEST_ROUNDS:
+        if wins <= losses and len(rounds) >= MIN_HABIT_ROUNDS:
             sections["Habits"] = "\n".join(habits_in_brief(rounds))
     return sections
 
@@ -144,7 +144,7 @@ def _two_person_sections(match: MatchState) -> Sections:
 
 def _count_predicted_moves(rounds: Sequence[Round]) -> int:
     """Count how many of player 1's moves a new adaptive player predicts."""
-    predictor, correct = GAME.players[LEARNER](), 0
+    predictor, correct = GAME.players[ADAPTIVE](), 0
     for number, (move, other, _) in enumerate(rounds):
         forecast = predictor.forecast()
         if number > 0 and max(forecast, key=forecast.get) == move:

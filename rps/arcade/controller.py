@@ -6,7 +6,7 @@ from contextlib import ExitStack, nullcontext
 from threading import Thread
 
 from rps.campaign.ladder import Campaign
-from rps.campaign.match_runner import MatchPlayer
+from rps.campaign.match_runner import MatchRunner
 from rps.campaign.match_state import MatchState, Opponent
 from rps.campaign.saved_rounds import SavedRounds
 from rps.console.screen import has_symbols
@@ -17,7 +17,7 @@ from rps.support.errors import UserError
 from rps.support.text import one_line
 
 # How long a bot has to answer the queued moves after the user leaves a match.
-GRACE = 1.0
+LEAVE_TIMEOUT_SECONDS = 1.0
 
 
 class KeyPressPlayer(Player):
@@ -187,7 +187,7 @@ class Controller:
 
     def _start(self, match: MatchState) -> MatchState:
         if not match.is_ready:
-            self._player = MatchPlayer(self.campaign, match, self._humans[0],
+            self._player = MatchRunner(self.campaign, match, self._humans[0],
                                        self._seed, self._opponent_stack)
         return match._replace(is_ready=True)
 
@@ -215,7 +215,7 @@ class Controller:
         The `closed` future completes when the bot has finished and been
         closed.
         """
-        while not wait([closed], GRACE).done:
+        while not wait([closed], LEAVE_TIMEOUT_SECONDS).done:
             # Imported here because it is slow to load.
             from rps.bots.runner.launch import launcher
 

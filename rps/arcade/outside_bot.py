@@ -12,8 +12,8 @@ from rps.seats import AnyPlayer
 from rps.support.text import one_line
 
 
-def guest(who: str, seconds: float | None = None,
-          sandbox: bool | None = None) -> Opponent:
+def load_outside_bot(who: str, seconds: float | None = None,
+                     sandbox: bool | None = None) -> Opponent:
     """Return an Opponent that runs the bot named by `who`, such as a path.
 
     `seconds` is the bot's time limit. Raise UserError if the bot cannot be

@@ -17,7 +17,7 @@ from rps.arcade.controller import Controller
 from rps.arcade.drawing import BAD, FAINT, GOLD, GOOD, THEIRS, fitted, line
 from rps.puzzle.record import describe_puzzles
 from rps.rules import Round
-from rps.stats.habits import FEWEST_ROUNDS
+from rps.stats.habits import MIN_HABIT_ROUNDS
 from rps.stats.overview import UNNAMED, records
 from rps.summary import Summary, summarize
 from rps.support.text import counted, one_line
@@ -137,8 +137,8 @@ def _trend(rounds: list[Round]) -> Content:
     """
     if not rounds:
         return line()
-    trend = line(f"shows after {2 * FEWEST_ROUNDS} rounds")
-    if (span := min(MAX_TREND_ROUNDS, len(rounds) // 2)) >= FEWEST_ROUNDS:
+    trend = line(f"shows after {2 * MIN_HABIT_ROUNDS} rounds")
+    if (span := min(MAX_TREND_ROUNDS, len(rounds) // 2)) >= MIN_HABIT_ROUNDS:
         before = summarize(rounds[-2 * span:-span], seat=1).win_percent
         now = summarize(rounds[-span:], seat=1).win_percent
         arrow = (("▲ ", GOOD) if now > before else ("▼ ", BAD) if now < before

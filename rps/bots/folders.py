@@ -35,14 +35,14 @@ RESULTS = re.compile(r"(matches|moves)\.jsonl|\.written\.json|feedback"
 PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
 # Extensions of submissions that cannot be run. The last two catch names such
 # as bot.py.txt.
-WRONG_FORMS = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar",
-               ".class", ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs",
-               ".ts", ".py", ".java"}
-MOST_FILES = 100_000  # the limit for a whole class
+UNSUPPORTED_EXTENSIONS = {
+    ".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar", ".class",
+    ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs", ".ts", ".py", ".java"}
+MAX_CLASS_FILES = 100_000  # the limit for a whole class
 SHARED = "shared"  # the teacher's folder, whose files every bot is given
 LATE = "late"  # the class's folder of late work
-NODES = "node_modules"
-PACKAGES = (NODES, "site-packages")
+NODE_MODULES = "node_modules"
+PACKAGES = (NODE_MODULES, "site-packages")
 
 
 def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
@@ -72,15 +72,16 @@ def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:
         for depth in range(len(path.parts)):
             if marker := _marker_at(path.parts, depth):
                 owners[path.parts[:depth]] = ENVIRONMENT_MARKERS[marker]
-        if path.suffix.lower() in JAVASCRIPT and NODES not in path.parts:
+        if (path.suffix.lower() in JAVASCRIPT
+                and NODE_MODULES not in path.parts):
             with_javascript.update(parent.parts for parent in path.parents)
     for path in paths:
         for depth, name in enumerate(path.parts):
             folder = path.parts[:depth]
             # Keep node_modules only beside JavaScript files, or inside
             # shared/.
-            is_unneeded = name == NODES and not (folder in with_javascript
-                                                 or SHARED in folder)
+            is_unneeded = name == NODE_MODULES and not (
+                folder in with_javascript or SHARED in folder)
             if is_unneeded or CLUTTER.fullmatch(name) or owners.get(
                     folder, CLUTTER).fullmatch(name):
                 # Keep .git, because it identifies a GitHub Classroom download.
@@ -217,9 +218,9 @@ def is_folder_or_zip(path: Path) -> bool:
     return os.path.isdir(path) or is_zip(path)
 
 
-def is_wrong_form(path: Path) -> bool:
+def is_unsupported_file(path: Path) -> bool:
     """Return True for a submission that rps cannot run, such as bot.rar."""
-    return not is_source(path) and not WRONG_FORMS.isdisjoint(
+    return not is_source(path) and not UNSUPPORTED_EXTENSIONS.isdisjoint(
         map(str.lower, path.suffixes))
 
 

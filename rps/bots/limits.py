@@ -9,12 +9,13 @@ from glob import glob
 if sys.platform != "win32":
     import resource
 
-MEMORY = 2**30  # for each process
-OVER_MEMORY = f"it needs more than the {MEMORY >> 30} GiB that a bot may use"
-LARGEST_SUBMISSION = 2**28
-LARGEST_WRITE = 2**28  # for each file that a bot writes
-MOST_TASKS = 128  # processes and threads, in a sandbox
-TOO_MANY_TASKS = (f"it started more than {MOST_TASKS} processes and threads, "
+MAX_MEMORY_BYTES = 2**30  # for each process
+OVER_MEMORY = (f"it needs more than the {MAX_MEMORY_BYTES >> 30} GiB that a "
+               "bot may use")
+MAX_SUBMISSION_BYTES = 2**28
+MAX_WRITE_BYTES = 2**28  # for each file that a bot writes
+MAX_TASKS = 128  # processes and threads, in a sandbox
+TOO_MANY_TASKS = (f"it started more than {MAX_TASKS} processes and threads, "
                   "which is the sandbox's limit")
 NEW_TASK = ("_thread.start_", "os.fork", "os.posix_spawn", "subprocess.Popen")
 IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
@@ -23,7 +24,7 @@ IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
 SANDBOX_COPY = "/tmp/rps-sandbox"
 # Python allocates a buffer of this size quickly, from its pool of small
 # objects.
-SMALL_READ = 256
+SMALL_READ_BYTES = 256
 
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -54,8 +55,8 @@ def confine() -> None:
         return
     # Limit RLIMIT_DATA, because RLIMIT_AS would also count the address space
     # that Java and Node reserve but never use.
-    for limit, size in ((resource.RLIMIT_DATA, MEMORY),
-                        (resource.RLIMIT_FSIZE, LARGEST_WRITE),
+    for limit, size in ((resource.RLIMIT_DATA, MAX_MEMORY_BYTES),
+                        (resource.RLIMIT_FSIZE, MAX_WRITE_BYTES),
                         (resource.RLIMIT_CORE, 0)):
         # This fails if the limit is already lower, or is not supported.
         with suppress(ValueError, OSError):
@@ -69,7 +70,7 @@ def cap_tasks_of_root() -> None:
     """
     def audit(event: str, arguments: object) -> None:
         if event.startswith(NEW_TASK) and len(
-                glob("/proc/[0-9]*/task/*")) > MOST_TASKS:
+                glob("/proc/[0-9]*/task/*")) > MAX_TASKS:
             raise RuntimeError(TOO_MANY_TASKS)
 
     if sys.platform == "linux" and os.getuid() == 0:

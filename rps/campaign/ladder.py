@@ -13,9 +13,9 @@ from rps.campaign.match_state import (
     puzzle_of_the_day,
 )
 from rps.campaign.saved_rounds import SavedRounds
-from rps.catalogue import LEARNER
+from rps.catalogue import ADAPTIVE
 from rps.puzzle import daily
-from rps.puzzle.record import History, Try
+from rps.puzzle.record import PuzzleHistory, Try
 from rps.rules import Round
 from rps.savefile.progress import Progress
 from rps.support.text import YOU, counted, one_line
@@ -47,7 +47,7 @@ SECRETS = {
         "It remembers which move of yours followed which.",
         "Teach it an order of moves until it counts on that. Then break it.")),
 }
-HINTS = {name: secret.hints for name, secret in SECRETS.items()} | {LEARNER: (
+HINTS = {name: secret.hints for name, secret in SECRETS.items()} | {ADAPTIVE: (
     "Feed it one move, again and again, until it lets slip what it expects.",
     ("When it is honest, it plays what beats the move that it names. But some "
      "slips are bluffs: look at what it played just after you had won."),
@@ -72,7 +72,8 @@ class Campaign:
         self.history, self._progress = history, history.progress
         self._typed = typed
         self._hints: Counter[str] = Counter()  # hints taken, by opponent
-        self.ladder = [built_in(name, history) for name in [*SECRETS, LEARNER]]
+        self.ladder = [built_in(name, history)
+                       for name in [*SECRETS, ADAPTIVE]]
         self.built_in = [*self.ladder, built_in("random", history)]
         self.guests: list[Opponent] = []
         self._puzzle_for = cache(puzzle_of_the_day)
@@ -85,10 +86,14 @@ class Campaign:
 
     def _paused(self) -> list[Opponent]:
         """Return the latest unfinished puzzle of each kind, except today's."""
-        return [self._puzzle_for(number, is_hard) for is_hard in (False, True)
-                for number in [
-                    each for each in History(self._progress, is_hard).paused
-                    if each != daily.todays_number()][-1:]]
+        opponents = []
+        for is_hard in (False, True):
+            paused = PuzzleHistory(self._progress, is_hard).paused
+            earlier = [each for each in paused
+                       if each != daily.todays_number()]
+            if earlier:
+                opponents.append(self._puzzle_for(earlier[-1], is_hard))
+        return opponents
 
     def _todays(self, is_hard: bool) -> Opponent:
         return self._puzzle_for(daily.todays_number(), is_hard)
@@ -170,7 +175,7 @@ class Campaign:
         A real name such as "cycle" would give away the secret rule.
         """
         is_known = not self.is_secret(name) or name in (self._typed,
-                                                        LEARNER) or (
+                                                        ADAPTIVE) or (
             name in self.history.opponents
             and f"met {name}" not in self._progress.facts)
         return name if is_known else SECRETS[name].alias

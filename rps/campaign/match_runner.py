@@ -10,7 +10,7 @@ from rps.seats import AnyPlayer
 from rps.support.seeds import derive_seed
 
 
-class MatchPlayer:
+class MatchRunner:
     """Plays a match between `person` and the match's opponent.
 
     The opponent keeps running until `stack` closes. Each round is saved before

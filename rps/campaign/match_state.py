@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
 from rps.campaign.saved_rounds import SavedRounds
-from rps.catalogue import DEFAULT_GAME, GAMES, LEARNER
+from rps.catalogue import ADAPTIVE, DEFAULT_GAME, GAMES
 from rps.match import streak
 from rps.puzzle import daily
 from rps.puzzle.daily import Puzzle, PuzzlePlayer, is_settled
@@ -41,7 +41,7 @@ class Opponent(NamedTuple):
 
     @property
     def is_the_last_step(self) -> bool:
-        return self.name == LEARNER and not self.is_a_person
+        return self.name == ADAPTIVE and not self.is_a_person
 
 
 class Reveal(NamedTuple):
@@ -111,7 +111,7 @@ class MatchState(NamedTuple):
 def built_in(name: str, history: SavedRounds) -> Opponent:
     player = GAME.players[name]
     return Opponent(name, player.description,
-                    Learner(history).seated if name == LEARNER
+                    SharedAdaptive(history).seated if name == ADAPTIVE
                     else lambda seed, rounds: nullcontext(player()))
 
 
@@ -124,7 +124,7 @@ def puzzle_of_the_day(number: int, is_hard: bool) -> Opponent:
                     puzzle)
 
 
-class Learner:
+class SharedAdaptive:
     """Keeps one adaptive player for all the matches of a session.
 
     Before each match, the player learns from any saved rounds that it missed.
@@ -137,7 +137,7 @@ class Learner:
 
     @contextmanager
     def seated(self, seed: int, rounds: int) -> Iterator[AnyPlayer]:
-        self._player = player = self._player or GAME.players[LEARNER]()
+        self._player = player = self._player or GAME.players[ADAPTIVE]()
         missed = self._history.rounds[self._rounds_learned:]
         for yours, its, _ in missed[-ROUNDS_RELEARNED:]:
             player.learn(its, yours)

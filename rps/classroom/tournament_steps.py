@@ -17,15 +17,15 @@ from rps.classroom.play.playoff import Playoff
 from rps.classroom.play.progress_display import ProgressListener, Status
 from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.scores import Scoreboard
-from rps.classroom.play.settings import Settings, check_count, usual_matches
+from rps.classroom.play.settings import Settings, check_count, default_matches
 from rps.classroom.play.workers import (
-    MOST_JOBS,
+    MAX_JOBS,
     Workers,
     check_bots,
     cores,
     play_matches,
 )
-from rps.classroom.results.folder import ResultsFolder, publications
+from rps.classroom.results.folder import ResultsFolder, results_files
 from rps.classroom.results.grades import grade
 from rps.classroom.results.journal import JournalWriter, Results
 from rps.classroom.results.standings import Standings
@@ -71,7 +71,7 @@ class Tournament:
         there are not played again.
         """
         if jobs is not None:
-            check_count("jobs", jobs, MOST_JOBS)
+            check_count("jobs", jobs, MAX_JOBS)
         self._is_on_a_cluster = bool(scheduler)
         if self._settings.sandbox and out is not None:
             check_hidden(os.path.expanduser(out))
@@ -92,17 +92,18 @@ class Tournament:
             _check_enough(self._schedule)
             standings = Standings(self._schedule, self._roster, self._settings,
                                   self._playoff)
-            standings.notices += self._notices + self._roster.identical()
+            standings.notices += self._notices
+            standings.notices += self._roster.identical_source_notices()
             if not self._settings.sandbox and any(
                     bot.path or bot.command for bot in self._roster.bots):
                 standings.notices.append(NO_SANDBOX)
             if folder:
                 standings.checkups = self._check_bots()
                 grades = grade(standings, self._roster.entrants)
-                folder.keep_what_is_lacking(
+                folder.keep_grades_if_missing(
                     {each.student: each.bots for each in grades})
-                folder.write(publications(standings, grades,
-                                          self._entrant_arguments()))
+                folder.write(results_files(standings, grades,
+                                           self._entrant_arguments()))
                 standings.notices += folder.notices
                 standings.files = folder.written
         return standings
@@ -114,7 +115,7 @@ class Tournament:
         self._versions = VersionCheck(self._roster.bots, self._settings)
         self._schedule = Schedule(pairings(self._roster),
                                   self._settings.matches)
-        self._schedule.results = self._versions.sound(known)
+        self._schedule.results = self._versions.reusable(known)
         self._checkups: dict[str, Checkup] = {}
 
     def _check_bots(self) -> dict[str, Checkup]:
@@ -135,7 +136,7 @@ class Tournament:
         broken = {name for name, each in self._check_bots().items()
                   if each.fault}
         authors = self._roster.authors()
-        return usual_matches(len({
+        return default_matches(len({
             authors.get(bot.name, bot.name) for bot in self._roster.bots
             if bot.name not in broken}))
 
@@ -155,14 +156,14 @@ class Tournament:
             or self._default_matches())
         self._settings = self._settings._replace(
             game=game, seed=seed, matches=matches,
-            against=tuple(sorted(bot.name for bot in self._roster.field)))
+            against=tuple(sorted(bot.name for bot in self._roster.opponents)))
         self._playoff = (Playoff(matches, self._settings.game_type.bounds)
                          if self._has_playoff else None)
         if journal:
             if journal.warning:
                 self._listener.tell(journal.warning)
             journal.begin(self._settings)
-            self._schedule.results = self._versions.sound(journal.results)
+            self._schedule.results = self._versions.reusable(journal.results)
             self._notices += self._versions.explain(journal.results)
             journal.mark_outdated(self._schedule.results)
         self._listener.begin(self._settings, len(self._schedule.results))

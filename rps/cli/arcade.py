@@ -31,9 +31,9 @@ def run(arguments: list[str]) -> None:
     opponent = options.opponent
     if opponent is not None and opponent not in GAME.players:
         # Import lazily, to keep start-up fast.
-        from rps.arcade.outside_bot import guest
+        from rps.arcade.outside_bot import load_outside_bot
 
-        opponent = guest(opponent, options.time, options.sandbox)
+        opponent = load_outside_bot(opponent, options.time, options.sandbox)
     people = None
     if opponent == "human":
         names = [*options.name, *DEFAULT_NAMES[len(options.name):]]
@@ -52,7 +52,7 @@ def run(arguments: list[str]) -> None:
     try:
         arcade.run()
     finally:
-        show(arcade.session.close())
+        show(arcade.controller.close())
     if arcade.return_code:
         sys.exit(arcade.return_code)
 

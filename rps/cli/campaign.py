@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from rps.campaign.ladder import Campaign
-from rps.campaign.match_runner import MatchPlayer
+from rps.campaign.match_runner import MatchRunner
 from rps.campaign.match_state import STREAK, Opponent
 from rps.campaign.saved_rounds import SavedRounds
 from rps.cli.options import Parser
@@ -89,7 +89,7 @@ class TypedCampaign:
         if opponent.is_the_last_step:
             show(campaign.opening(opponent))
         with ExitStack() as stack:
-            player = MatchPlayer(campaign, self.match, HumanPlayer(), None,
+            player = MatchRunner(campaign, self.match, HumanPlayer(), None,
                                  stack)
             self._add_console(player.game, name)
             while not self.match.is_over:
@@ -114,7 +114,8 @@ class TypedCampaign:
         opponent: Any = game.p2
         opponent.name = name
         game.console = Console(
-            game, options=ConsoleOptions(is_coloured=True, run_needed=STREAK),
+            game,
+            options=ConsoleOptions(is_coloured=True, streak_needed=STREAK),
             prompt=CampaignPrompt(game, self))
 
     def _report_save_problem(self) -> None:

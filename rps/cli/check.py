@@ -8,18 +8,18 @@ from rps.bots.faults import missing_packages
 from rps.bots.games.base import Coaching
 from rps.bots.runner.bot import Bot
 from rps.bots.runner.checkup import Checkup
-from rps.bots.runner.run_options import RunOptions, whole_path
+from rps.bots.runner.run_options import RunOptions, absolute_path
 from rps.catalogue import choose_game
 from rps.classroom.play.settings import check_count
-from rps.classroom.play.workers import MOST_JOBS, Workers, check_bots, cores
-from rps.classroom.results.folder import ResultsFolder, wrote
+from rps.classroom.play.workers import MAX_JOBS, Workers, check_bots, cores
+from rps.classroom.results.folder import ResultsFolder, describe_written
 from rps.classroom.results.marks import Marks, bases_worth_checking
 from rps.classroom.submissions.finder import use_sandbox
 from rps.classroom.submissions.roster import (
     Roster,
     gather,
     gather_student,
-    merged,
+    merge_notes,
 )
 from rps.cli.options import Parser, describe_bots, positive_number
 from rps.cli.streams import print_error
@@ -44,7 +44,7 @@ def run(arguments: list[str]) -> None:
     sandbox = use_sandbox([options.bots], game, options.sandbox)
     run_options = RunOptions(game, options.time, sandbox=sandbox,
                              platform=options.platform or "",
-                             adapter=whole_path(options.adapter))
+                             adapter=absolute_path(options.adapter))
     if options.student is None:
         roster = gather(options.bots, (), run_options)
     else:
@@ -57,7 +57,8 @@ def run(arguments: list[str]) -> None:
         print(json.dumps([_as_json(*each) for each in checkups.items()],
                          indent=2))
     else:
-        for note in merged(roster.notes) + roster.identical():
+        notes = merge_notes(roster.notes) + roster.identical_source_notices()
+        for note in notes:
             show(one_line(f"Note: {note}"))
         if len(checkups) > 1 and (missing := missing_packages(faults)):
             show(one_line(missing))
@@ -65,7 +66,7 @@ def run(arguments: list[str]) -> None:
             print(f"All {len(checkups)} bots passed.")
     if folder:
         is_whole_class = options.student is None
-        folder.keep_what_is_lacking(marks.bots, is_whole_class)
+        folder.keep_grades_if_missing(marks.bots, is_whole_class)
         folder.write(marks.files() if is_whole_class
                      else marks.files_among(roster.classmates, folder.path))
         # With --json, standard output must contain nothing but the JSON.
@@ -73,7 +74,7 @@ def run(arguments: list[str]) -> None:
         for notice in folder.notices:
             show_notice(one_line(notice))
         if folder.written and not options.json:
-            show(one_line(wrote(folder.written)))
+            show(one_line(describe_written(folder.written)))
     tally = "" if options.json else marks.tally()
     if faults:
         suffix = f". {tally}" if tally else ""
@@ -126,7 +127,7 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add("--json", "print a list of objects, for an autograder")
     options = parser.parse_intermixed_args(arguments)
     if options.jobs:
-        check_count("jobs", options.jobs, MOST_JOBS)
+        check_count("jobs", options.jobs, MAX_JOBS)
     return options
 
 

@@ -21,7 +21,7 @@ from rps.console.round_prompt import RoundPrompt
 from rps.console.screen import show
 from rps.game import Game
 from rps.network.messages import HOST, OTHER_SIDE
-from rps.network.protocol import Event, Record, Side, Stop
+from rps.network.protocol import Event, Record, Side, StopReason
 from rps.network.session import Session
 from rps.network.terminal import Terminal
 from rps.savefile.resume import ROUNDS_RELEARNED, refuse_if_unwritable
@@ -115,12 +115,12 @@ class MatchSeries(ExitStack):
     def raise_if_protocol_broken(self) -> None:
         """Raise UserError if the friend cheated or broke the protocol."""
         side = self._side
-        if side.stop is Stop.FORFEIT:
+        if side.stop is StopReason.FORFEIT:
             raise UserError(
                 f"{self._friend_name()} {side.offence}, in round "
                 f"{len(side.records[-1].rounds) + 1}, and so forfeits the "
                 "match.")
-        if side.stop is Stop.VIOLATION:
+        if side.stop is StopReason.VIOLATION:
             raise UserError(f"{self._friend_name()} {side.offence}.")
 
     def play(self) -> None:
@@ -187,7 +187,7 @@ class MatchSeries(ExitStack):
 
     def _new_game(self, record: Record) -> SavingGame:
         def commit(move: str) -> str:
-            self.session.do(partial(self._side.play, move))
+            self.session.apply(partial(self._side.play, move))
             return move
 
         def friends_move() -> str:
@@ -244,7 +244,7 @@ class MatchSeries(ExitStack):
         current score instead of being left unfinished.
         """
         side = self._side
-        self.session.do(partial(side.leave, finish))
+        self.session.apply(partial(side.leave, finish))
         seconds = GOODBYE_SECONDS
         if side.role == HOST and side.records[-1].match.is_over():
             seconds = LAST_RESULT_SECONDS
@@ -261,7 +261,7 @@ class MatchSeries(ExitStack):
             game.p1 = ProxyPlayer(names[1], partial(str, mine))
             game.p2 = ProxyPlayer(names[2], partial(str, theirs))
             game.play_round()
-        if side.stop is Stop.FORFEIT:
+        if side.stop is StopReason.FORFEIT:
             show(f"Score so far: {console.tally(game.score)}")
         elif not side.is_finished():
             show(f"The match is unfinished: {self._why_unfinished()}.")
@@ -271,7 +271,7 @@ class MatchSeries(ExitStack):
             show(f"Score so far: {console.tally(game.score)}")
         else:
             if not record.match.is_over():
-                if side.stop is Stop.FRIEND_LEFT:
+                if side.stop is StopReason.FRIEND_LEFT:
                     show(f"{console.names[2]} left.")
                 console.announce_quit(record.match)
             console.announce_result(record.match)
@@ -282,11 +282,11 @@ class MatchSeries(ExitStack):
 
     def _why_unfinished(self) -> str:
         stop = self._side.stop
-        if stop is Stop.FRIEND_LEFT:
+        if stop is StopReason.FRIEND_LEFT:
             return f"{self._friend_name()} left"
-        if stop is Stop.VIOLATION:
+        if stop is StopReason.VIOLATION:
             return f"{self._friend_name()}'s rps broke the protocol"
-        if stop is Stop.LOST or self._has_given_up:
+        if stop is StopReason.LOST or self._has_given_up:
             return "the connection was lost"
         if self._was_lost:
             return "the connection was lost, and you left"
@@ -304,11 +304,11 @@ class MatchSeries(ExitStack):
         try:
             if self._is_a_person and not self._ask_for_a_rematch():
                 return False
-            self.session.do(side.offer_rematch)
+            self.session.apply(side.offer_rematch)
             self.wait_until(lambda: len(side.records) > played,
                             f"Waiting for {self._friend_name()} to agree.")
         except Quit:
-            if side.stop is Stop.FRIEND_LEFT:
+            if side.stop is StopReason.FRIEND_LEFT:
                 show(f"{self._friend_name()} left.")
             return False
         except KeyboardInterrupt:

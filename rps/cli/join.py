@@ -14,7 +14,7 @@ from rps.cli.host import DEFAULT_PORT, MAX_PORT
 from rps.cli.options import Parser
 from rps.console.prompt import Quit
 from rps.network.connecting import Connector
-from rps.network.connection import plain_code
+from rps.network.connection import normalise_code
 from rps.network.protocol import GuestSide, Terms
 from rps.savefile.resume import refuse_if_unwritable
 from rps.support.errors import UserError
@@ -48,7 +48,7 @@ def run(arguments: list[str]) -> None:
         # match has not started, so the host keeps waiting for a guest.
         game_type = _game_of(side.terms)
         series.prepare(game_type)
-        series.session.do(lambda: side.accept(game_type.rulebook))
+        series.session.apply(lambda: side.accept(game_type.rulebook))
         series.play()
 
 
@@ -84,7 +84,7 @@ def _parse(arguments: list[str]) -> tuple[Connector, Namespace]:
     code = " ".join(options.code)
     try:
         return Connector(parts[1] or parts[2], int(parts[3] or DEFAULT_PORT),
-                         plain_code(code)), options
+                         normalise_code(code)), options
     except ValueError as error:
         raise UserError(f"{brief(code)} is not the code: {error}. Check it "
                         "against your friend's line.") from None

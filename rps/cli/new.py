@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> None:
     check, play = ["check", name], ["--opponent", name]
     if options.game != DEFAULT_GAME:
         check += ["--game", options.game]
-        play = [*game_type.words, *play]
+        play = [*game_type.command_words, *play]
     print(f"Wrote {one_line(name)}. Edit its move(), and then:")
     for words in (check, play):
         print(f"  {one_line(rps_command(*words))}")

@@ -15,7 +15,7 @@ from rps.console.prompt import seats_of_people
 from rps.console.screen import BOLD, paint, show
 from rps.match import Ending
 from rps.nim import Game
-from rps.nim.commentary import Console
+from rps.nim.commentary import NimConsole
 from rps.nim.rules import OPENING, check_opening
 from rps.support.errors import UsageError
 
@@ -54,7 +54,7 @@ def _play(options: Namespace) -> Game:
             # person must move second.
             p1, p2 = p2, p1
         game = Game(p1, p2, options.rows, seed=options.seed)
-        game.console = Console(game, options=opponents.console_options(
+        game.console = NimConsole(game, options=opponents.console_options(
             game, GAMES["nim"], can_repeat=True))
         name1, name2 = game.console.names.values()
         show(f"{paint('Nim', BOLD)}: {name1} against {name2}. Whoever takes "

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rps import catalogue
-from rps.catalogue import CUSTOM, DEFAULT_GAME, GAMES, LEARNER, GameType
+from rps.catalogue import ADAPTIVE, CUSTOM, DEFAULT_GAME, GAMES, GameType
 from rps.cli import opponents
 from rps.cli.options import COMMANDS, Parser, describe_opponents
 from rps.cli.requests import run_game_loop
@@ -26,7 +26,7 @@ from rps.support.errors import UserError
 from rps.support.text import YOU, counted, either, one_line
 
 if TYPE_CHECKING:
-    from rps.console.wrappers import Sealed
+    from rps.console.wrappers import SealedPlayer
     from rps.savefile.resume import Saver
     from rps.savefile.saved_game import SavedGame
 
@@ -74,7 +74,7 @@ def _play(game_type: GameType, options: Namespace, ending: Ending,
         if sys.stdout.isatty() and not options.quiet:
             game.watchers.append(HarderOpponentOffer(game_type, options))
         game.play_match(Match(game, ending, has_a_person(game),
-                              starts_level=display.has_other_opponents))
+                              starts_at_zero=display.has_other_opponents))
     if options.quiet and game.rounds:
         _show_statistics(game, saved, display.heading)
     return game
@@ -87,7 +87,7 @@ class TypedGame(SavingGame):
     and shows a hash of it, to prove that it has not seen the person's move.
     """
 
-    sealed: "Sealed | None" = None
+    sealed: "SealedPlayer | None" = None
 
     def play_round(self) -> Round:
         if self.sealed is not None:
@@ -162,8 +162,8 @@ def warn_of_new_moves(file: "SavedGame", rounds: list[Round],
     if so_far and len(so_far.moves) < len(game_type.moves):
         show(one_line(f"Warning: so far {path} has only the moves of "
                       f"{so_far.title}. Once another move is played, "
-                      f"only {command_line('rps', *game_type.words)} can "
-                      "resume it. To keep it as it is, quit now."))
+                      f"only {command_line('rps', *game_type.command_words)} "
+                      "can resume it. To keep it as it is, quit now."))
     elif game_type.name == CUSTOM:
         if len(new) > MAX_MOVES_IN_WARNING:
             listed = MAX_MOVES_IN_WARNING - 1
@@ -177,15 +177,16 @@ def warn_of_new_moves(file: "SavedGame", rounds: list[Round],
 def _wrap_bots(game: TypedGame, options: Namespace) -> None:
     """Wrap each bot to apply the --sealed and --explain options."""
     # Import lazily, to keep start-up fast.
-    from rps.console.wrappers import Explaining, Sealed
+    from rps.console.wrappers import ExplainingPlayer, SealedPlayer
 
     players, names = {1: game.p1, 2: game.p2}, game.console.names
     for seat in players.keys() - seats_of_people(game):
         if options.sealed:
-            players[seat] = game.sealed = Sealed(players[seat], names[seat])
+            players[seat] = game.sealed = SealedPlayer(players[seat],
+                                                       names[seat])
             game.watchers.append(game.sealed.open)
         if options.explain:
-            players[seat] = Explaining(players[seat], names[seat])
+            players[seat] = ExplainingPlayer(players[seat], names[seat])
     game.p1, game.p2 = players.values()
 
 
@@ -280,8 +281,8 @@ def _suggestions(game_type: GameType, options: Namespace) -> str:
     puzzle, campaign = (as_a_command(word, game_type.moves)
                         for word in ("puzzle", "campaign"))
     opponent = "opponent"
-    if options.opponent != LEARNER:
-        opponent += f" {LEARNER}, which learns"
+    if options.opponent != ADAPTIVE:
+        opponent += f" {ADAPTIVE}, which learns"
     return f" Try {puzzle}, {campaign}, or {opponent}."
 
 

@@ -197,7 +197,7 @@ class TypedPuzzle:
         # shows the score instead, because scripts read the score.
         needed = puzzle.twist.streak if sys.stdout.isatty() else 0
         game.console = Console(game, prompt=prompt, options=ConsoleOptions(
-            is_coloured=True, run_needed=needed))
+            is_coloured=True, streak_needed=needed))
         show(f"{paint(title, BOLD)}\n{puzzle.opening}\nType "
              f"{either(puzzle.rulebook.moves)} ({shortcuts(puzzle.rulebook)})"
              f", or history, hint, {'' if self._is_a_script else 'give up, '}"

@@ -11,7 +11,7 @@ from typing import Any
 
 from rps.catalogue import GameType
 from rps.cli import opponents
-from rps.console.prompt import elsewhere, seats_of_people
+from rps.console.prompt import other_modes_hint, seats_of_people
 from rps.console.screen import show
 from rps.match import Ending
 from rps.support.advice import rps_command
@@ -76,7 +76,7 @@ def _suggest_more(game: Any, game_type: GameType, options: Namespace) -> None:
     if harder and game.winner in human_seats and is_terminal:
         show(f"Next, try {harder}, which "
              f"{game_type.players[harder].description}:\n  "
-             + rps_command(*game_type.words,
+             + rps_command(*game_type.command_words,
                            f"--{opponents.opponent_option(options)}", harder))
     if human_seats and (is_terminal or game.console.request() == "quit"):
-        show(elsewhere())
+        show(other_modes_hint())

@@ -4,10 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from rps.classroom.play.cluster import ClusterFailed
-from rps.classroom.play.playoff import FEWEST_MATCHES, MOST_GROWTH
+from rps.classroom.play.playoff import MAX_GROWTH, MIN_MATCHES
 from rps.classroom.play.progress_display import ProgressDisplay
-from rps.classroom.play.settings import FEWEST_A_PAIRING, checked_settings
-from rps.classroom.results.folder import wrote
+from rps.classroom.play.settings import MIN_MATCHES_PER_PAIR, checked_settings
+from rps.classroom.results.folder import describe_written
 from rps.classroom.results.standings import Standings, aligned
 from rps.classroom.submissions.finder import use_sandbox
 from rps.classroom.tournament_steps import Tournament
@@ -82,7 +82,7 @@ def _show(standings: Standings) -> None:
     for notice in standings.notices:
         show(one_line(notice))
     if standings.files:
-        show(one_line(wrote(standings.files)))
+        show(one_line(describe_written(standings.files)))
 
 
 def _parse(arguments: list[str]) -> Namespace:
@@ -98,11 +98,11 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add("--rows 3,5,7", "a Nim opening; give it again for more",
                type=nim_rows, action="append")
     parser.add("--matches N", "matches a pairing (default: "
-               f"{FEWEST_A_PAIRING}, and more in a small field)",
+               f"{MIN_MATCHES_PER_PAIR}, and more in a small field)",
                type=positive_number)
     parser.add("--playoff", "play on among those who could be first, until "
-               f"one is clearly best or they reach the cap: {MOST_GROWTH} "
-               f"times --matches, and at least {MOST_GROWTH * FEWEST_MATCHES}")
+               f"one is clearly best or they reach the cap: {MAX_GROWTH} "
+               f"times --matches, and at least {MAX_GROWTH * MIN_MATCHES}")
     parser.add("--jobs N", "matches at once (default: one a core)",
                type=positive_number)
     parser.add_bot_options("repeat a tournament, if its bots take their "

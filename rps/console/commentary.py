@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rps.console.prompt import (
-    PLAIN,
+    DEFAULT_OPTIONS,
     QUIT_REQUESTS,
     ConsoleOptions,
     Prompt,
@@ -91,7 +91,7 @@ class Console(BaseConsole):
     prompts: dict[int, RoundPrompt]
 
     def __init__(self, game: AnyGame, output: Output = print,
-                 options: ConsoleOptions = PLAIN,
+                 options: ConsoleOptions = DEFAULT_OPTIONS,
                  prompt: RoundPrompt | None = None) -> None:
         super().__init__(game, output, options)
         self.prompts = {1: prompt or RoundPrompt(game, 1, output, options),
@@ -132,7 +132,7 @@ class Console(BaseConsole):
         verdict = does(names[winner], "win") if winner else "Draw"
         outcome = (f"  {self._coloured(verdict, winner)}: "
                    f"{reason(round_, game.rulebook)}.")
-        if needed := self._options.run_needed:
+        if needed := self._options.streak_needed:
             self._say_wrapped(outcome, f"  Wins in a row: "
                               f"{streak(game.rounds)} of {needed}")
             return

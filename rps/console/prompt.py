@@ -49,7 +49,7 @@ class ConsoleOptions(NamedTuple):
     opponents: Mapping[str, str] = {}
     # The number of wins in a row that the player needs. If this is not 0, the
     # current streak is shown instead of the score.
-    run_needed: int = 0
+    streak_needed: int = 0
     # True to hide the rounds, and player 1's summary on quitting.
     is_quiet: bool = False
     # True if the game's first rounds were loaded from a saved game.
@@ -65,7 +65,7 @@ class ConsoleOptions(NamedTuple):
         return ""
 
 
-PLAIN = ConsoleOptions()
+DEFAULT_OPTIONS = ConsoleOptions()
 
 
 class Prompt:
@@ -76,7 +76,7 @@ class Prompt:
     request = ""  # the command that the person used to end the game, if any
 
     def __init__(self, output: Output = print,
-                 options: ConsoleOptions = PLAIN) -> None:
+                 options: ConsoleOptions = DEFAULT_OPTIONS) -> None:
         self._output, self._options = output, options
 
     def name(self) -> str:
@@ -259,7 +259,7 @@ def refuse_move(person: UsesKeyboard, typed: str, rulebook: Rulebook) -> None:
                               how_to_move(rulebook))
 
 
-def elsewhere() -> str:
+def other_modes_hint() -> str:
     """Return a sentence that suggests the puzzle, campaign and arcade."""
     command = rps_command()
     return (f"Also try {command} puzzle, which is new every day, {command} "

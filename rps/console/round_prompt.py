@@ -5,7 +5,12 @@ It adds the summary, history, habits and why commands to the basic Prompt.
 
 from collections.abc import Mapping
 
-from rps.console.prompt import PLAIN, ConsoleOptions, Prompt, seats_of_people
+from rps.console.prompt import (
+    DEFAULT_OPTIONS,
+    ConsoleOptions,
+    Prompt,
+    seats_of_people,
+)
 from rps.console.screen import Output, columns
 from rps.console.why import ExplanationCache
 from rps.rules import CLASSIC, Rulebook
@@ -28,7 +33,7 @@ class RoundPrompt(Prompt):
         "why": "your opponent's last move, explained"}
 
     def __init__(self, game: AnyGame, seat: int, output: Output = print,
-                 options: ConsoleOptions = PLAIN) -> None:
+                 options: ConsoleOptions = DEFAULT_OPTIONS) -> None:
         super().__init__(output, options)
         self._game, self._seat = game, seat
         self._explanations: ExplanationCache | None = None

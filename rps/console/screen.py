@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 
-from rps.support.text import USUAL_COLUMNS, width_of
+from rps.support.text import DEFAULT_COLUMNS, width_of
 
 DEFAULT_LINES = 24  # the default height of a terminal
 BOLD, RED, GREEN, YELLOW = 1, 31, 32, 33  # ANSI escape codes
@@ -20,7 +20,7 @@ def columns() -> int:
     """Return the terminal's width, or a default if there is no terminal."""
     from shutil import get_terminal_size  # slow to load
 
-    return get_terminal_size().columns or USUAL_COLUMNS
+    return get_terminal_size().columns or DEFAULT_COLUMNS
 
 
 def fits_on_screen(lines: list[str]) -> bool:

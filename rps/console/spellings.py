@@ -17,7 +17,7 @@ def spelling(name: str) -> str:
     return "-".join(folded(name).split())
 
 
-def letters_of(rulebook: Rulebook) -> dict[str, str]:
+def moves_by_letter(rulebook: Rulebook) -> dict[str, str]:
     """Map each one-letter shortcut to its move.
 
     Return {} unless the moves are those of the classic game or Lizard-Spock.
@@ -29,10 +29,10 @@ def letters_of(rulebook: Rulebook) -> dict[str, str]:
 
 
 @lru_cache(8)
-def names_of(rulebook: Rulebook) -> dict[str, str]:
+def moves_by_spelling(rulebook: Rulebook) -> dict[str, str]:
     """Map each normalised move name and one-letter shortcut to its move."""
-    return letters_of(rulebook) | {spelling(move): move
-                                   for move in rulebook.moves}
+    return moves_by_letter(rulebook) | {spelling(move): move
+                                        for move in rulebook.moves}
 
 
 def moves_starting_with(typed: str, moves: Iterable[str]) -> list[str]:
@@ -40,7 +40,7 @@ def moves_starting_with(typed: str, moves: Iterable[str]) -> list[str]:
             if typed and spelling(move).startswith(spelling(typed))]
 
 
-def move_meant(typed: str, rulebook: Rulebook) -> str | None:
+def parse_move(typed: str, rulebook: Rulebook) -> str | None:
     """Return the move that `typed` stands for, or None.
 
     `typed` may be a move's name, its one-letter shortcut, or a prefix that
@@ -48,7 +48,7 @@ def move_meant(typed: str, rulebook: Rulebook) -> str | None:
     """
     matches = moves_starting_with(typed, rulebook.moves)
     only_match = matches[0] if len(matches) == 1 else None
-    return names_of(rulebook).get(spelling(typed), only_match)
+    return moves_by_spelling(rulebook).get(spelling(typed), only_match)
 
 
 def as_a_command(word: str, moves: Iterable[str]) -> str:
@@ -59,7 +59,7 @@ def as_a_command(word: str, moves: Iterable[str]) -> str:
 def shortcuts(rulebook: Rulebook) -> str:
     """Describe the short ways to type the moves, such as "r, p, s"."""
     initials = dict.fromkeys(move[0].lower() for move in rulebook.moves)
-    letters = letters_of(rulebook) or initials
+    letters = moves_by_letter(rulebook) or initials
     # Single letters don't work if two moves share an initial, or if an initial
     # is "q", which means quit.
     if len(letters) < len(rulebook.moves) or "q" in letters:

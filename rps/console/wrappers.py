@@ -37,7 +37,7 @@ class PlayerWrapper:
         return self._explanation
 
 
-class Explaining(PlayerWrapper):
+class ExplainingPlayer(PlayerWrapper):
     """Shows the bot's explanation after each round, before its next move."""
 
     def __init__(self, player: AnyPlayer, name: str) -> None:
@@ -52,7 +52,7 @@ class Explaining(PlayerWrapper):
         self._notice = ""
 
 
-class Sealed(PlayerWrapper):
+class SealedPlayer(PlayerWrapper):
     """Shows a hash of the bot's move before the person chooses a move.
 
     The hashed text is revealed after the round, so that the person can check

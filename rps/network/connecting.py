@@ -23,7 +23,7 @@ from rps.network.connection import (
     new_code,
 )
 from rps.network.messages import GUEST, HOST, ProtocolError
-from rps.network.protocol import Stop
+from rps.network.protocol import StopReason
 from rps.network.session import Session
 from rps.support.errors import UserError
 from rps.support.text import one_line
@@ -177,7 +177,7 @@ class Connector:
                 session.serve(self._connect(self._open_socket()))
             except (CodeRefused, VersionMismatch):
                 # A different host process has taken over the port.
-                session.do(lambda: session.side.abandon(Stop.LOST))
+                session.apply(lambda: session.side.abandon(StopReason.LOST))
             except (OSError, ProtocolError):
                 pass
             sleep(RETRY_SECONDS)

@@ -44,7 +44,7 @@ def new_code() -> str:
     return "-".join(re.findall("....", letters))
 
 
-def plain_code(typed: str) -> str:
+def normalise_code(typed: str) -> str:
     """Return a typed join code in canonical form, or raise ValueError.
 
     The result is in lower case, with no punctuation. The letters o, i and l
@@ -90,7 +90,7 @@ class Connection:
         if int(theirs[1]) != VERSION:
             raise VersionMismatch(int(theirs[1]))
         both = mine + theirs[0] if self._side == GUEST else theirs[0] + mine
-        self._key = hmac.digest(plain_code(code).encode(), both, "sha256")
+        self._key = hmac.digest(normalise_code(code).encode(), both, "sha256")
 
     def write(self, message: Message) -> None:
         text = json.dumps(message).encode()

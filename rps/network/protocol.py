@@ -24,7 +24,7 @@ from rps.network.messages import (
     ProtocolError,
 )
 from rps.rules import CLASSIC, Round, Rulebook
-from rps.rules_file.stored import LARGEST_FILE
+from rps.rules_file.stored import MAX_FILE_BYTES
 from rps.support.text import brief, one_line
 
 MAX_NAME_LENGTH = 40
@@ -37,7 +37,7 @@ class Event(Enum):
     CLOSED = auto()  # This side has stopped for good.
 
 
-class Stop(Enum):
+class StopReason(Enum):
     """The reason that play stopped, as far as this side knows."""
 
     I_LEFT = auto()
@@ -96,7 +96,7 @@ class Side:
         self.friend_name, self.friend_is_a_person = "", False
         self.is_ready = False  # True while connected and in sync.
         self.is_closed = False
-        self.stop: Stop | None = None
+        self.stop: StopReason | None = None
         # What the friend did wrong, if play stopped for VIOLATION or FORFEIT.
         self.offence = ""
         # True if this side has revealed its move in a round not yet recorded.
@@ -135,7 +135,7 @@ class Side:
     def disconnect(self) -> Reaction:
         was_ready, self.is_ready = self.is_ready, False
         if self._their_finish is not None:
-            self._close(Stop.FRIEND_LEFT)
+            self._close(StopReason.FRIEND_LEFT)
         elif was_ready and not self.stop:
             self._reaction.events.append(Event.LOST)
         return self._take_reaction()
@@ -168,11 +168,11 @@ class Side:
         score instead of being left unfinished.
         """
         if not self.stop:
-            self.stop, self._my_finish = Stop.I_LEFT, finish
+            self.stop, self._my_finish = StopReason.I_LEFT, finish
             self._send_if_ready("bye", finish=finish)
         return self._take_reaction()
 
-    def abandon(self, why: Stop, offence: str = "") -> Reaction:
+    def abandon(self, why: StopReason, offence: str = "") -> Reaction:
         """Stop immediately, without telling the other side."""
         self._close(why, offence)
         return self._take_reaction()
@@ -194,7 +194,7 @@ class Side:
     def _on_bye(self, message: Message) -> None:
         self._their_finish = message["finish"]
         if not self.stop:
-            self.stop, self._my_finish = Stop.FRIEND_LEFT, True
+            self.stop, self._my_finish = StopReason.FRIEND_LEFT, True
             self._send("bye", finish=True)
         # "done" confirms that the friend's goodbye arrived in time. This side
         # sends no messages about any round after "done".
@@ -202,7 +202,7 @@ class Side:
 
     def _on_done(self, message: Message) -> None:
         self._has_received_done = True
-        self._close(Stop.FRIEND_LEFT)
+        self._close(StopReason.FRIEND_LEFT)
 
     def _become_ready(self) -> None:
         """Start or resume play, and resend unanswered messages."""
@@ -243,7 +243,7 @@ class Side:
             offence = f"opened {theirs.move}, which is not what was sealed"
         else:
             return True
-        self._close(Stop.FORFEIT, offence)
+        self._close(StopReason.FORFEIT, offence)
         return False
 
     def _record_round(self, mine: str, theirs: str) -> None:
@@ -261,7 +261,7 @@ class Side:
         self.friend_name = name or self.friend_name
         self.friend_is_a_person = introduction["person"]
 
-    def _close(self, why: Stop, offence: str = "") -> None:
+    def _close(self, why: StopReason, offence: str = "") -> None:
         if not self.is_closed:
             self.is_closed, self.offence = True, offence
             if offence or not self.stop:
@@ -425,7 +425,7 @@ class GuestSide(Side):
 
     def _on_rule(self, message: Message) -> None:
         self._rules += f"{message['text']}\n".encode()
-        if len(self._rules) > LARGEST_FILE:
+        if len(self._rules) > MAX_FILE_BYTES:
             raise ProtocolError("rules that are too long")
 
     def _on_offer(self, message: Message) -> None:
@@ -439,7 +439,7 @@ class GuestSide(Side):
         self.terms = Terms(message["game"], self._rules.decode(), ending)
 
     def _on_replaced(self, message: Message) -> None:
-        self._close(Stop.LOST)
+        self._close(StopReason.LOST)
 
     def _on_match(self, message: Message) -> None:
         self._start_match(message["person"])

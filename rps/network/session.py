@@ -10,7 +10,7 @@ from time import monotonic, sleep
 
 from rps.network.connection import Connection
 from rps.network.messages import HOST, ProtocolError
-from rps.network.protocol import Event, Reaction, Side, Stop
+from rps.network.protocol import Event, Reaction, Side, StopReason
 
 PING_SECONDS = 3.0
 
@@ -30,7 +30,7 @@ class Session:
         self._last_ready = monotonic()
         Thread(target=self._keep_pinging, daemon=True).start()
 
-    def do(self, step: Callable[[], Reaction]) -> None:
+    def apply(self, step: Callable[[], Reaction]) -> None:
         """Run `step`, then send its messages and report its events.
 
         `step` calls a method of the Side, and runs with the lock held.
@@ -92,21 +92,22 @@ class Session:
             # host's match.
             if self.side.is_ready or self.side.role != HOST:
                 offence = f"sent {error}"
-                self.do(lambda: self.side.abandon(Stop.VIOLATION, offence))
+                self.apply(
+                    lambda: self.side.abandon(StopReason.VIOLATION, offence))
         except OSError:
             pass
         finally:
-            self.do(self._release)
+            self.apply(self._release)
 
     def hang_up(self) -> None:
-        self.do(lambda: self.side.abandon(Stop.I_LEFT))
+        self.apply(lambda: self.side.abandon(StopReason.I_LEFT))
         if connection := self._connection:
             connection.hang_up()
 
     def _receive(self, connection: Connection) -> None:
         message = connection.read()
         if message["type"] != "ping":
-            self.do(lambda: self.side.receive(message))
+            self.apply(lambda: self.side.receive(message))
 
     def _release(self) -> Reaction:
         assert self._connection

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from rps.console.commentary import BaseConsole
 from rps.console.prompt import (
-    PLAIN,
+    DEFAULT_OPTIONS,
     ConsoleOptions,
     Prompt,
     UsesKeyboard,
@@ -13,7 +13,7 @@ from rps.console.prompt import (
 )
 from rps.console.screen import Output
 from rps.nim.board import as_typed, draw, row_name
-from rps.nim.lessons import hint, position, post_mortem, turns
+from rps.nim.lessons import format_position, hint, post_mortem, turns
 from rps.nim.rules import Move, Rows, after
 from rps.seats import name_players
 from rps.summary import OTHER_SEAT
@@ -63,8 +63,9 @@ class NimPrompt(Prompt):
     def summary(self) -> str:
         moves, rows = self._game.moves, self._game.rows
         return (f"After {counted(len(moves), 'move')}, the rows are "
-                f"{position(rows)}: {counted(sum(rows), 'tally', 'tallies')} "
-                "left. It is your turn.")
+                f"{format_position(rows)}: "
+                f"{counted(sum(rows), 'tally', 'tallies')} left. It is your "
+                "turn.")
 
     def hint(self) -> str:
         return hint(self._game.rows)
@@ -74,7 +75,8 @@ class NimPrompt(Prompt):
         names = name_players(game.p1, game.p2)
         return "\n".join(
             f"{number:>3}  {does(names[seat], 'play')} "
-            f"{as_typed(rows, move)}, leaving {position(after(rows, move))}"
+            f"{as_typed(rows, move)}, "
+            f"leaving {format_position(after(rows, move))}"
             for number, seat, rows, move in turns(game.opening, game.moves)
         ) or "No moves have been made yet."
 
@@ -86,13 +88,13 @@ class NimPrompt(Prompt):
         raise Undo
 
 
-class Console(BaseConsole):
+class NimConsole(BaseConsole):
     """Shows a game of Nim, and provides the prompts for human players."""
 
     _game: NimGameView
 
     def __init__(self, game: NimGameView, output: Output = print,
-                 options: ConsoleOptions = PLAIN) -> None:
+                 options: ConsoleOptions = DEFAULT_OPTIONS) -> None:
         super().__init__(game, output, options)
         self.prompts = {seat: NimPrompt(game, seat, output, options)
                         for seat in (1, 2)}

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from rps.console.prompt import Quit
 from rps.console.screen import Output
-from rps.nim.commentary import Console, Undo
+from rps.nim.commentary import NimConsole, Undo
 from rps.nim.players import PerfectPlayer, Player, RandomPlayer
 from rps.nim.rules import OPENING, Move, Rows, after, check_move, check_opening
 from rps.seats import check_players, seed_players
@@ -48,7 +48,7 @@ class Game:
         self.p1, self.p2 = p1, p2
         self.rows = self.opening = check_opening(rows)
         self.moves: list[Move] = []
-        self.console = Console(self, output)
+        self.console = NimConsole(self, output)
 
     def __repr__(self) -> str:
         name = self.console.names[self._seat_to_move]

@@ -60,12 +60,12 @@ def post_mortem(opening: Rows, moves: Sequence[Move], loser: int) -> str:
         return "There was never a winning move to find, from that seat."
     # This move lost the game, because the loser never had another chance.
     number, _, rows, move = chances[-1]
-    return (f"Move {number} threw away a win: at {position(rows)}, "
+    return (f"Move {number} threw away a win: at {format_position(rows)}, "
             f"{as_typed(rows, move)} was played, but "
             f"{as_typed(rows, winning_moves(rows)[0])} would have won.")
 
 
-def position(rows: Rows) -> str:
+def format_position(rows: Rows) -> str:
     """Format the rows as text, such as "3-5-7"."""
     return "-".join(map(str, rows))
 

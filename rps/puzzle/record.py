@@ -119,7 +119,8 @@ class Try:
         words = f"Par is {self.puzzle.par} rounds."
         is_recent = abs(self.puzzle.number - daily.todays_number()) <= 1
         if self._progress.is_kept and is_recent:
-            now, _ = History(self._progress, self.puzzle.is_hard).streaks()
+            history = PuzzleHistory(self._progress, self.puzzle.is_hard)
+            now, _ = history.streaks()
             if now:
                 words += f" Your streak is {counted(now, 'day')}."
         return words
@@ -143,7 +144,7 @@ class Try:
                 progress.series(f"{name} hint"), progress.facts.get(name, ""))
 
 
-class History:
+class PuzzleHistory:
     """The player's first tries at the usual puzzles, or at the hard ones."""
 
     def __init__(self, progress: Progress, is_hard: bool) -> None:
@@ -238,4 +239,4 @@ def describe_puzzles(progress: Progress) -> str:
     return "\n\n".join(
         "\n".join([title, *history.lines()])
         for title, is_hard in (("Puzzles", False), ("Hard puzzles", True))
-        if (history := History(progress, is_hard)).played)
+        if (history := PuzzleHistory(progress, is_hard)).played)

@@ -24,15 +24,15 @@ from rps.rules_file.sentence import (
     split_words,
 )
 from rps.rules_file.stored import (
-    LARGEST_FILE,
-    LONGEST_MOVE,
+    MAX_FILE_BYTES,
+    MAX_MOVE_CHARS,
     check_move_count,
+    read_tournament_copy,
     rulebook_of,
-    tournaments_own,
 )
 from rps.support.errors import UserError
 from rps.support.files import refuse_unless_a_file
-from rps.support.text import UNREADABLE, brief, decode, folded, one_line
+from rps.support.text import REPLACEMENT_CHAR, brief, decode, folded, one_line
 
 # Matches a bullet or a number before a rule, or punctuation after it.
 BULLET_OR_FULL_STOP = re.compile(r"^([-*\N{BULLET}]|\d+[.)])\s|[.,;!]{1,3}$")
@@ -50,15 +50,15 @@ def load_rulebook(path: str | os.PathLike[str]) -> Rulebook:
     refuse_unless_a_file(file)
     try:
         with file.open("rb") as stream:
-            data = stream.read(LARGEST_FILE + 1)
+            data = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UserError(f"cannot read {name}: {error.strerror}") from None
-    if len(data) > LARGEST_FILE:
+    if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{name} is over the limit of a rules file, "
-                        f"{LARGEST_FILE >> 20} MiB")
+                        f"{MAX_FILE_BYTES >> 20} MiB")
     text = decode(data)
     try:
-        return tournaments_own(file, text) or read_rules(text)
+        return read_tournament_copy(file, text) or read_rules(text)
     except ValueError as why:
         raise UserError(f"{name}, {why}") from None
 
@@ -107,7 +107,7 @@ def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     plain = normalize("NFC", text.translate(INVISIBLE))
     for number, whole in enumerate(re.split(r"\r\n|\r|\n", plain), start=1):
         line = " ".join(whole.partition("#")[0].split())
-        if UNREADABLE in line:
+        if REPLACEMENT_CHAR in line:
             raise ValueError(f"line {number}: {brief(line)} has characters "
                              "that cannot be read. Save the file as UTF-8")
         if one_line(line) != line:
@@ -162,9 +162,9 @@ def _words_at_the_ends(lines: Lines) -> list[str]:
 
 
 def _check_length(move: str, number: int) -> None:
-    if len(move) > LONGEST_MOVE:
+    if len(move) > MAX_MOVE_CHARS:
         raise ValueError(f"line {number}: {brief(move)} is too long. A move "
-                         f"may have {LONGEST_MOVE} characters")
+                         f"may have {MAX_MOVE_CHARS} characters")
 
 
 def _refuse_doubtful_moves(sentences: list[Sentence],

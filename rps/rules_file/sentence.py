@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
-from rps.rules_file.stored import LONGEST_MOVE, WayToWin
+from rps.rules_file.stored import MAX_MOVE_CHARS, WayToWin
 from rps.support.text import brief, folded
 
 COMMAS = (",", ";", "\N{FULLWIDTH COMMA}", "\N{IDEOGRAPHIC COMMA}")
@@ -91,7 +91,7 @@ def near_spelling(word: str, moves: Iterable[str]) -> str | None:
     # Names that differ only in digits, such as move1 and move2, are not typos.
     others = {folded(move): move for move in moves
               if re.sub(r"\d", "", move) != re.sub(r"\d", "", word)}
-    near = get_close_matches(folded(word[:LONGEST_MOVE]), others, 1,
+    near = get_close_matches(folded(word[:MAX_MOVE_CHARS]), others, 1,
                              MIN_SIMILARITY)
     return others[near[0]] if near else None
 

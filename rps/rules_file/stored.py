@@ -14,9 +14,9 @@ from rps.rules import Rulebook
 from rps.support.errors import UserError
 from rps.support.text import brief, folded, one_line
 
-MOST_MOVES = 101
-LONGEST_MOVE, LONGEST_VERB = 40, 100
-LARGEST_FILE = 2**21
+MAX_MOVES = 101
+MAX_MOVE_CHARS, MAX_VERB_CHARS = 40, 100
+MAX_FILE_BYTES = 2**21
 
 
 class WayToWin(NamedTuple):
@@ -32,11 +32,11 @@ def rulebook_of(rules: Iterable[WayToWin]) -> Rulebook:
     moves: set[str] = set()
     for rule in rules:
         line, winner, verb, loser = rule
-        if max(len(winner), len(loser)) > LONGEST_MOVE or (
-                len(verb) > LONGEST_VERB):
+        if max(len(winner), len(loser)) > MAX_MOVE_CHARS or (
+                len(verb) > MAX_VERB_CHARS):
             raise ValueError(
                 f"line {line}: this is too long. A move may have "
-                f"{LONGEST_MOVE} characters, and a verb {LONGEST_VERB}")
+                f"{MAX_MOVE_CHARS} characters, and a verb {MAX_VERB_CHARS}")
         if winner == loser:
             raise ValueError(f"line {line}: {winner} cannot beat itself")
         if other := known.get((loser, winner)):
@@ -52,9 +52,9 @@ def rulebook_of(rules: Iterable[WayToWin]) -> Rulebook:
 
 
 def check_move_count(count: int, line: int) -> None:
-    if count > MOST_MOVES:
+    if count > MAX_MOVES:
         raise ValueError(f"line {line}: a game may have no more than "
-                         f"{MOST_MOVES} moves")
+                         f"{MAX_MOVES} moves")
 
 
 def read_stored(text: str) -> Rulebook:
@@ -95,7 +95,7 @@ def file_text(rulebook: Rulebook) -> str:
     return "\n".join([*moves_line(rulebook), stored_text(rulebook)])
 
 
-def tournaments_own(file: Path, text: str) -> Rulebook | None:
+def read_tournament_copy(file: Path, text: str) -> Rulebook | None:
     """Return the rules if `file` is a tournament's unedited rules.txt.
 
     Otherwise return None. Such a file skips the usual checks, because release
@@ -105,7 +105,7 @@ def tournaments_own(file: Path, text: str) -> Rulebook | None:
         journal = file.with_name("matches.jsonl")
         if journal.is_file():
             with journal.open("rb") as lines:
-                stored = json.loads(lines.readline(8 * LARGEST_FILE))
+                stored = json.loads(lines.readline(8 * MAX_FILE_BYTES))
             rulebook = read_stored(stored["settings"]["game"])
             if text.split() in (stored_text(rulebook).split(),
                                 file_text(rulebook).split()):

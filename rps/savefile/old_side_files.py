@@ -20,7 +20,7 @@ from rps.savefile.side_files import (
     is_locked,
     side_folder,
 )
-from rps.support.files import remove, write_whole
+from rps.support.files import remove, write_atomically
 
 # Matches the rest of an old side file's name, after the CSV's name. A sync
 # tool may have inserted text such as "conflicted copy".
@@ -39,7 +39,7 @@ class OldRows(NamedTuple):
     file: Path
     start: int
     end: int
-    data: bytes  # the header, and those rows
+    data: bytes  # a header, followed by the rows
     side: SideFile  # the new side file to move them to
 
 
@@ -49,8 +49,8 @@ def old_side_files(csv: Path, csv_data: bytes, read: Read) -> list[OldRows]:
             if (rows := _rows_to_add(side, files, csv_data, read))]
 
 
-def take_in(csv: Path, csv_data: bytes, read: Read,
-            say: Callable[[str], object]) -> None:
+def import_old_side_files(csv: Path, csv_data: bytes, read: Read,
+                          say: Callable[[str], object]) -> None:
     """Move old side files' rows to the data folder, and delete the files."""
     for side, files in _groups(csv).items():
         # Skip the files of a game that an older release is still playing.
@@ -58,7 +58,7 @@ def take_in(csv: Path, csv_data: bytes, read: Read,
             continue
         state = NO_ROWS
         if rows := _rows_to_add(side, files, csv_data, read):
-            write_whole(rows.side.path, rows.data)
+            write_atomically(rows.side.path, rows.data)
             state = f"{digest(csv_data)}-{rows.start}-{rows.end}"
             if rows.start:
                 say(f"{rows.file.name} is back. Its rounds up to number "

@@ -8,7 +8,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from threading import RLock
 
-from rps.support.files import refuse_unless_a_file, taking_turns
+from rps.support.files import folder_lock, refuse_unless_a_file
 
 FORMAT = 1
 MAX_FILE_BYTES = 2**26  # enough for two puzzles a day for fifty years
@@ -39,7 +39,7 @@ class Progress:
     @contextmanager
     def up_to_date(self) -> Iterator[None]:
         """Lock the file, and read any facts that other processes added."""
-        with self._lock, (taking_turns(self._path) if self.is_kept
+        with self._lock, (folder_lock(self._path) if self.is_kept
                           else nullcontext()):
             self._read()
             yield

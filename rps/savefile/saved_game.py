@@ -15,7 +15,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from rps.rules import CLASSIC, Round, Rulebook
-from rps.savefile.old_side_files import old_side_files, take_in
+from rps.savefile.old_side_files import import_old_side_files, old_side_files
 from rps.savefile.side_files import (
     SideFile,
     digest,
@@ -40,11 +40,11 @@ from rps.savefile.table import (
 from rps.support.errors import UserError, unwritable
 from rps.support.files import (
     create,
+    file_size,
+    folder_lock,
     lock,
-    patiently,
     refuse_unless_a_file,
-    size_at,
-    taking_turns,
+    retry_if_locked,
 )
 from rps.support.text import brief, counted, one_line
 
@@ -148,7 +148,7 @@ class SavedGame:
     def close(self) -> bool:
         """Add this game's rounds to the CSV. Return True if all are added."""
         self._write_log()
-        written = max(size_at(self._side.path) or 0, len(SIDE_HEADER))
+        written = max(file_size(self._side.path) or 0, len(SIDE_HEADER))
         if unsaved := self._log.count(b"\n", written):
             self._say(f"Not saved: the last {counted(unsaved, 'round')}.")
         with self._locked():
@@ -167,7 +167,7 @@ class SavedGame:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """Lock the CSV and all side files against other rps processes."""
-        with taking_turns(side_folder() / "all"), taking_turns(self.path):
+        with folder_lock(side_folder() / "all"), folder_lock(self.path):
             yield
 
     def _say(self, message: str) -> None:
@@ -199,7 +199,7 @@ class SavedGame:
                 raise OSError(0, f"the limit is {MAX_FILE_BYTES >> 20} MiB")
             self._flush_log()
             # If someone has removed or replaced the side file, write it again.
-            if size_at(self._side.path) != len(self._log):
+            if file_size(self._side.path) != len(self._log):
                 self._open_side_file()
                 self._flush_log()
                 self._file.truncate()
@@ -220,12 +220,12 @@ class SavedGame:
             self._say(_missing_file_message(self._side))
         else:
             with suppress(OSError):
-                self._side.clear_up(is_added=True)
+                self._side.clean_up(is_added=True)
 
     def _report_missing_files(self) -> None:
         """Tell the user about rounds that are waiting for a missing CSV."""
         for side in labelled_side_files():
-            has_rounds = (size_at(side.path) or 0) > len(SIDE_HEADER)
+            has_rounds = (file_size(side.path) or 0) > len(SIDE_HEADER)
             if has_rounds and not (os.path.exists(side.csv)
                                    or is_locked(side.path)):
                 self._say(_missing_file_message(side))
@@ -238,9 +238,10 @@ class SavedGame:
         """
         added = 0
         try:
-            take_in(self.path, self._csv_data(), _read, self._say)
+            import_old_side_files(self.path, self._csv_data(), _read,
+                                  self._say)
             for side in self._finished_side_files():
-                side.clear_up(side.is_added(self._csv_data()))
+                side.clean_up(side.is_added(self._csv_data()))
             for side in self._finished_side_files():
                 added += self._add(side)
             self._prepare_csv()
@@ -268,9 +269,9 @@ class SavedGame:
                 # If the CSV is missing, its drive may be unplugged, so leave
                 # the markers for next time.
                 if self.path.exists():
-                    side.clear_up(side.is_added(self._csv_data()))
+                    side.clean_up(side.is_added(self._csv_data()))
                 raise
-        side.clear_up(is_added=True)
+        side.clean_up(is_added=True)
         return len(table.rounds)
 
     def _rewrite(self, side: SideFile, rows: Iterable[dict[str, str]]) -> None:
@@ -292,13 +293,13 @@ class SavedGame:
         side.mark_as_adding(data, data + more)
         if self.path.read_bytes() != data:
             raise UserError(f"another program is saving {self.name}")
-        patiently(side.draft.replace, self.path)
+        retry_if_locked(side.draft.replace, self.path)
         # Append the rows to the original file too, and put it back. That keeps
         # the file's owner and any other hard links to it.
         with suppress(OSError):
             if side.original.exists():
                 _append(side.original, more)
-                patiently(side.original.replace, self.path)
+                retry_if_locked(side.original.replace, self.path)
 
     def _prepare_csv(self) -> None:
         """Check that the CSV can be written, and make it ready for new rows.

@@ -18,7 +18,8 @@ from rps.savefile.data_folder import data_folder
 from rps.support.files import lock, remove
 
 WAITING, ADDING, LABEL = ".rounds", ".adding", ".path"
-# KEY.TIME-PID.rounds, or the marker KEY.TIME-PID.BEFORE-SIZE-AFTER.adding
+# Matches a side file, KEY.TIME-PID.rounds, or its marker, which is named
+# KEY.TIME-PID.BEFORE-SIZE-AFTER.adding.
 NAME = re.compile(r"(?P<key>\w+)\.(?P<time>[0-9]+)-(?P<pid>[0-9]+)"
                   r"(\.rounds|\.\w+-[0-9]+-\w+\.adding)")
 
@@ -111,7 +112,7 @@ class SideFile(NamedTuple):
                 return not self.draft.exists()
         return not self.path.exists()
 
-    def clear_up(self, is_added: bool) -> None:
+    def clean_up(self, is_added: bool) -> None:
         """Remove the temporary files, and the side file if it was added."""
         if is_added:
             remove(self.path.with_suffix(LABEL))

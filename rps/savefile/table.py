@@ -15,12 +15,12 @@ from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from rps.console.spellings import names_of, spelling
+from rps.console.spellings import moves_by_spelling, spelling
 from rps.rules import Round, Rulebook
 from rps.summary import result
 from rps.support.errors import UserError
 from rps.support.text import (
-    UNREADABLE,
+    REPLACEMENT_CHAR,
     brief,
     either,
     escape_formula,
@@ -223,9 +223,9 @@ def _swallows_a_row(cells: list[str], layout: Layout,
     """
     inner = (line.lower().split(layout.delimiter) for cell in cells
              for line in cell.splitlines()[1:])
+    moves = moves_by_spelling(rulebook)
     return cells[-1].endswith(END_MARKER) or any(
-        sum(spelling(word) in names_of(rulebook) for word in words) >= 2
-        for words in inner)
+        sum(spelling(word) in moves for word in words) >= 2 for words in inner)
 
 
 # A long file has only a few different rows, so cache the results.
@@ -237,7 +237,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
         _check_encoding(cell, rulebook)
     # A no-break space in Windows-1252 is not valid UTF-8, so treat unreadable
     # bytes as spaces.
-    mine, theirs, outcome = (cell.replace(UNREADABLE, " ").strip()
+    mine, theirs, outcome = (cell.replace(REPLACEMENT_CHAR, " ").strip()
                              for cell in (mine, theirs, outcome))
     if not (mine or theirs or outcome) or (
             _column_name(mine.lstrip("\ufeff")) == COLUMNS[0]):
@@ -257,14 +257,15 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
 def _check_encoding(cell: str, rulebook: Rulebook) -> None:
     """Raise ValueError if a move's accents were saved in an old encoding."""
     has_accents = not "".join(rulebook.moves).isascii()
-    if UNREADABLE in (cell if has_accents else cell.strip(f" {UNREADABLE}")):
+    text = cell if has_accents else cell.strip(f" {REPLACEMENT_CHAR}")
+    if REPLACEMENT_CHAR in text:
         raise ValueError(
             f"the accents in {brief(cell)} cannot be read, as the file is not "
             'in UTF-8. Save it again as UTF-8, which Excel calls "CSV UTF-8"')
 
 
 def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
-    move = names_of(rulebook).get(spelling(unescape_formula(cell)))
+    move = moves_by_spelling(rulebook).get(spelling(unescape_formula(cell)))
     if move is None:
         raise OtherRules(f"{column} is {brief(cell) if cell else 'empty'}, "
                          f"but must be {either(rulebook.moves)}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rps.rules import MOVES
 from rps.stats.binomial import surprise
-from rps.stats.known_habits import HABITS, LONGEST_PATTERN, Habit, Situation
+from rps.stats.known_habits import HABITS, MAX_PATTERN_ROUNDS, Habit, Situation
 
 MAX_HABITS = 3
 # The fraction of random players who may wrongly be told that they have a
@@ -38,7 +38,7 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
 
     def score_of(finding: Finding) -> float:
         chance = (_chance(finding, played, expected) if found
-                  else finding.habit.in_three / 3)
+                  else finding.habit.move_count / 3)
         return surprise(finding.kept, finding.chances, chance)
 
     candidates = [_count(habit, played) for habit in HABITS]
@@ -64,7 +64,7 @@ def likeliest_habit(mine: Sequence[str],
     played = _tally(mine, theirs)
     findings = [_count(habit, played) for habit in HABITS]
     scores = {finding: score for finding in findings if (score := surprise(
-        finding.kept, finding.chances, finding.habit.in_three / 3))}
+        finding.kept, finding.chances, finding.habit.move_count / 3))}
     return max(scores, key=scores.__getitem__, default=None)
 
 
@@ -73,7 +73,7 @@ def _tally(mine: Sequence[str], theirs: Sequence[str]) -> Played:
     my = list(map(MOVES.index, mine))
     their_last = chain([None], map(MOVES.index, theirs))
     earlier = [chain([None] * ago, my)
-               for ago in range(LONGEST_PATTERN, 0, -1)]
+               for ago in range(MAX_PATTERN_ROUNDS, 0, -1)]
     # Count plain tuples first, which is much faster for a long game.
     rows = Counter(zip(my, their_last, *earlier))
     return Counter({

@@ -6,9 +6,9 @@ from rps.rules import CLASSIC, Round, Rulebook
 from rps.stats.binomial import could_be_luck, describe_luck
 from rps.stats.evidence import Finding, find_habits, likeliest_habit
 from rps.summary import OTHER_SEAT
-from rps.support.text import USUAL_COLUMNS, counted
+from rps.support.text import DEFAULT_COLUMNS, counted
 
-FEWEST_ROUNDS = 10
+MIN_HABIT_ROUNDS = 10
 MAX_BAR_COLUMNS, LABEL_COLUMNS = 40, 16
 # A habit's strength is 0 if it is followed only as often as luck would give,
 # and 1 if it is always followed.
@@ -18,14 +18,14 @@ NO_HABIT = "No habit found: none of the usual ones stands out."
 
 def describe_habits(rounds: Sequence[Round], seat: int,
                     rulebook: Rulebook = CLASSIC,
-                    width: int = USUAL_COLUMNS) -> str:
+                    width: int = DEFAULT_COLUMNS) -> str:
     """Describe how often a player uses each move, and any habits.
 
     `seat` is 1 or 2, for player 1 or 2. The bar chart fits in `width` columns.
     """
-    if len(rounds) < FEWEST_ROUNDS and rulebook.has_rules_of(CLASSIC):
+    if len(rounds) < MIN_HABIT_ROUNDS and rulebook.has_rules_of(CLASSIC):
         return (f"Too few rounds to tell: {len(rounds)} played, and it takes "
-                f"at least {FEWEST_ROUNDS}.")
+                f"at least {MIN_HABIT_ROUNDS}.")
     mine = [round_.move1 if seat == 1 else round_.move2 for round_ in rounds]
     theirs = [round_.move2 if seat == 1 else round_.move1 for round_ in rounds]
     winners = [round_.winner for round_ in rounds]
@@ -78,7 +78,7 @@ def _habits(mine: list[str], theirs: list[str], is_beaten: bool) -> list[str]:
 def _claim(finding: Finding) -> str:
     """Describe a habit, in milder words if the habit is weak."""
     habit, kept, chances = finding
-    seen, by_chance = kept / chances, habit.in_three / 3
+    seen, by_chance = kept / chances, habit.move_count / 3
     strength = (seen - by_chance) / (1 - by_chance)
     if strength >= STRONG:
         return habit.claim
@@ -95,4 +95,4 @@ def how_often(finding: Finding) -> str:
     """Return a phrase that compares a habit's count with pure luck."""
     habit, kept, chances = finding
     return (f"{kept:,} of {chances:,} times, where luck would give about "
-            f"{chances * habit.in_three / 3:,.0f}")
+            f"{chances * habit.move_count / 3:,.0f}")

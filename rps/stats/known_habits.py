@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rps.rules import MOVES
 
-LONGEST_PATTERN = 6
+MAX_PATTERN_ROUNDS = 6
 
 
 class Situation(NamedTuple):
@@ -42,7 +42,7 @@ class Habit(NamedTuple):
     modest_claim: str = ""
 
     @property
-    def in_three(self) -> int:
+    def move_count(self) -> int:
         """How many of the three moves count as following this habit."""
         return 2 if self.avoids else 1
 
@@ -162,7 +162,7 @@ def _catalogue() -> Iterator[Habit]:
         for result in RESULTS:
             yield Habit(f"After a {result} you play {name}", reply,
                         _fixed(move, result))
-    for rounds in range(3, LONGEST_PATTERN + 1):
+    for rounds in range(3, MAX_PATTERN_ROUNDS + 1):
         yield Habit(f"You go through the same {rounds} moves again and again",
                     f"play what beats your move of {rounds} rounds ago",
                     _earlier(rounds),

@@ -6,9 +6,9 @@ from itertools import accumulate, chain
 
 from rps.rules import CLASSIC, Round, Rulebook
 from rps.stats.binomial import describe_luck
-from rps.stats.habits import FEWEST_ROUNDS, describe_habits
+from rps.stats.habits import MIN_HABIT_ROUNDS, describe_habits
 from rps.summary import Summary, summarize
-from rps.support.text import USUAL_COLUMNS, counted, one_line, width_of
+from rps.support.text import DEFAULT_COLUMNS, counted, one_line, width_of
 
 MAX_CHART_ROWS, MAX_CHART_COLUMNS = 8, 60
 UNNAMED = "(not named)"
@@ -16,7 +16,7 @@ UNNAMED = "(not named)"
 
 def describe_game(rounds: list[Round], opponents: Sequence[str] = (),
                   rulebook: Rulebook = CLASSIC,
-                  width: int = USUAL_COLUMNS) -> str:
+                  width: int = DEFAULT_COLUMNS) -> str:
     """Return player 1's summary, chart and habits, as text.
 
     `opponents` has the opponent's name for each round, if that is known. The
@@ -28,7 +28,7 @@ def describe_game(rounds: list[Round], opponents: Sequence[str] = (),
     summary = summarize(rounds, seat=1)
     parts = [str(summary), lead_chart(rounds, width),
              describe_habits(rounds, 1, rulebook, width)]
-    if len(rounds) < FEWEST_ROUNDS:
+    if len(rounds) < MIN_HABIT_ROUNDS:
         parts[-1] = describe_luck(summary.wins, summary.losses)
     if any(opponents):
         parts.append(describe_records(rounds, opponents))

@@ -13,7 +13,7 @@ from time import sleep
 from rps.support.errors import UserError, unwritable
 
 if sys.platform == "win32":
-    from rps.support.windows import Flag
+    from rps.support.windows import NamedEvent
 else:
     import fcntl
 
@@ -74,7 +74,7 @@ class AppendOnlyFile:
         self.size = self._file.truncate(size)
 
     def _check_unchanged(self) -> None:
-        if size_at(self.path) != self.size:
+        if file_size(self.path) != self.size:
             raise UserError(
                 f"another program has changed or moved {self.path}")
 
@@ -100,7 +100,7 @@ def lock(file: FileIO, path: Path, stack: ExitStack) -> str:
 
 
 @contextmanager
-def taking_turns(path: Path) -> Iterator[None]:
+def folder_lock(path: Path) -> Iterator[None]:
     """Stop other rps processes from working on `path` during a `with` block.
 
     Wait if another process holds the lock. If locking is not available, run
@@ -129,7 +129,7 @@ if sys.platform == "win32":
 
         Raise BlockingIOError if the event already exists.
         """
-        event = Flag(os.path.normcase(os.path.realpath(path)))
+        event = NamedEvent(os.path.normcase(os.path.realpath(path)))
         if not event.is_new:
             event.close()
             raise BlockingIOError
@@ -154,7 +154,8 @@ def create(path: Path, data: bytes) -> None:
         raise unwritable(path, error) from None
 
 
-def patiently(operation: Callable[..., object], *arguments: object) -> None:
+def retry_if_locked(operation: Callable[..., object],
+                    *arguments: object) -> None:
     """Call `operation(*arguments)`, retrying if it raises PermissionError.
 
     Use this to rename or remove a file, because a virus scanner may have the
@@ -170,20 +171,20 @@ def patiently(operation: Callable[..., object], *arguments: object) -> None:
 
 def remove(path: Path) -> None:
     with suppress(FileNotFoundError):
-        patiently(path.unlink)
+        retry_if_locked(path.unlink)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes) -> None:
     """Write a file atomically: if writing fails, the old file is kept."""
     draft = path.with_name(f".{path.name}.part")
     try:
         draft.write_bytes(content)
-        patiently(os.replace, draft, path)
+        retry_if_locked(os.replace, draft, path)
     finally:
         remove(draft)
 
 
-def size_at(path: Path) -> int | None:
+def file_size(path: Path) -> int | None:
     """Return the size of the file at `path`, or None if that cannot be read.
 
     Callers compare sizes to check that a file they are writing has not been

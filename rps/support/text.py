@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 YOU = "You"
 # decode() puts this character in place of any byte that it cannot decode.
-UNREADABLE = "\N{REPLACEMENT CHARACTER}"
+REPLACEMENT_CHAR = "\N{REPLACEMENT CHARACTER}"
 # These characters are invisible, but some emoji and Persian words need them.
 JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
-USUAL_COLUMNS = 80  # the default width of a terminal
+DEFAULT_COLUMNS = 80  # the default width of a terminal
 
 
 def one_line(text: str) -> str:

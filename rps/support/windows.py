@@ -21,7 +21,7 @@ JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION = 0x400
 JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
 
 
-class Flag:
+class NamedEvent:
     """A Windows event, shared by every process that uses the same `name`.
 
     Windows deletes the event once all those processes have closed it or
@@ -78,7 +78,7 @@ class JobObject:
             self._handle, JOB_OBJECT_EXTENDED_LIMIT_INFORMATION,
             ctypes.byref(limits), ctypes.sizeof(limits)))
 
-    def release_into(self, pid: int) -> None:
+    def add_and_resume(self, pid: int) -> None:
         """Add a suspended process to this job, and resume the process.
 
         The process is resumed even if Windows refuses to add it to the job.

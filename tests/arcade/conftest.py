@@ -5,5 +5,5 @@ from rps.arcade import app, controller
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(app, "LINGER", 0.01)
-    monkeypatch.setattr(controller, "GRACE", 0.05)
+    monkeypatch.setattr(app, "CARD_DELAY_SECONDS", 0.01)
+    monkeypatch.setattr(controller, "LEAVE_TIMEOUT_SECONDS", 0.05)

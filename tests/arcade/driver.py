@@ -55,7 +55,7 @@ class Visit:
         try:
             await self._running.__aexit__(*error)
         finally:
-            self.summary = self.app.session.close()
+            self.summary = self.app.controller.close()
 
     @property
     def lines(self):

@@ -95,7 +95,7 @@ async def test_bluffing_the_last_opponent_ends_the_campaign():
             visit.type(answer_to_a_slip(slip[1], slips)[0] if slip else "r")
             slips += bool(slip)
             await visit.sees(f"Round {number:>2} of 30")
-            if visit.app.session.match.is_over:
+            if visit.app.controller.match.is_over:
                 break
         await visit.sees("CAMPAIGN COMPLETE", "★ markov     cracked in 5",
                          "★ adaptive   bluffed in", "never bluffs", "Next",

@@ -6,7 +6,7 @@ from rps import MOVES, Player
 from rps.arcade import app
 from rps.arcade.drawing import match_chart
 from rps.arcade.hand_art import LARGE, SMALL, hand
-from rps.arcade.outside_bot import guest
+from rps.arcade.outside_bot import load_outside_bot
 from rps.campaign.match_state import ROUNDS
 from rps.rules import CLASSIC
 from tests.arcade.driver import Visit, cracked, piloted, saved, visitor
@@ -95,7 +95,7 @@ async def test_a_match_ends_on_a_card_with_a_rematch_and_the_next_rung():
 
 @piloted
 async def test_the_card_does_not_interrupt_the_next_match(monkeypatch):
-    monkeypatch.setattr(app, "LINGER", 0.6)
+    monkeypatch.setattr(app, "CARD_DELAY_SECONDS", 0.6)
     async with Visit() as visit:
         visit.type("p" * ROUNDS)
         await visit.sees("Round 15 of")
@@ -136,7 +136,7 @@ async def test_a_slow_bot_holds_up_nothing_but_its_own_rounds():
 @piloted
 async def test_a_bot_that_hangs_can_be_left():
     bot("stuck.py", "time.sleep(999)")
-    async with Visit(guest("stuck.py")) as visit:
+    async with Visit(load_outside_bot("stuck.py")) as visit:
         await visit.sees("After each round")
         visit.type("r")
         await visit.sees("Waiting for stuck")
@@ -148,7 +148,7 @@ async def test_a_bot_that_hangs_can_be_left():
 @piloted
 async def test_a_bot_that_fails_ends_its_match_with_the_cause():
     bot("rock.py", "return 'paper' if self.rounds < 2 else 1 / 0")
-    async with Visit(guest("rock.py")) as visit:
+    async with Visit(load_outside_bot("rock.py")) as visit:
         visit.type("ssss")
         await visit.sees("MATCH ENDED EARLY", "ZeroDivisionError", "Won 2,")
         visit.type("as")
@@ -176,7 +176,7 @@ async def test_names_and_reasons_stay_text():
             return "[/b]\x1b[2J"
 
     bot("[red]x\x1b.py", "return 'rock'")
-    name = guest("[red]x\x1b.py").name
+    name = load_outside_bot("[red]x\x1b.py").name
     async with Visit(visitor(Rude(), name), path="[b]\x1b.csv") as visit:
         visit.type("p")
         await visit.sees(r"Mind of [red]x\x1b", r"[/b]\x1b[2J", r"[b]\x1b.csv")

@@ -14,7 +14,7 @@ from rps import (
     WinStayPlayer,
     best_mix,
 )
-from rps.adaptive.general import GeneralMind
+from rps.adaptive.general import GeneralModel
 from rps.rules import CLASSIC, MOVES
 from tests.benchmarks.adaptive import bytes_held, estimate
 from tests.games import (
@@ -64,7 +64,7 @@ def against_the_43(matches):
 
     def play(name, seed):
         player, bot = AdaptivePlayer(), pyspiel.make_roshambo_bot(1, name)
-        player._models[CLASSIC] = GeneralMind(CLASSIC)
+        player._models[CLASSIC] = GeneralModel(CLASSIC)
         player.rng.seed(seed)
         state = rules.new_initial_state()
         while not state.is_terminal():

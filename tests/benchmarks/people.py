@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rps import MOVES
 from rps.adaptive import AdaptivePlayer
 from rps.adaptive.arrows import payoff
-from rps.adaptive.classic import CircleMind
+from rps.adaptive.classic import ClassicModel
 from rps.adaptive.people import Weights
 from rps.rules import CLASSIC
 from tests.benchmarks.adaptive import estimate
@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
 def replay(person: Person, weights: Weights, seed: int) -> list[Outcome]:
     player = AdaptivePlayer()
     player.rng.seed(seed)
-    player._models[CLASSIC] = CircleMind(MOVES, weights)
+    player._models[CLASSIC] = ClassicModel(MOVES, weights)
     outcomes = []
     for bot, move in person.rounds:
         forecast = player.forecast()

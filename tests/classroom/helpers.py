@@ -64,7 +64,7 @@ def quick_check(*arguments):
     """Return what `rps check` says, after short matches in this process."""
     with (pytest.MonkeyPatch.context() as patch,
           redirect_stdout(io.StringIO()) as output):
-        patch.setattr(hand_game, "USUAL_ROUNDS", 12)
+        patch.setattr(hand_game, "DEFAULT_ROUNDS", 12)
         patch.setattr(check, "Workers", InThisProcess)
         try:
             check.run(words_of(["check", *arguments])[1:])

@@ -10,7 +10,7 @@ import pytest
 from rps import CyclePlayer, Game, HumanPlayer, RockPlayer
 from rps.catalogue import GAMES
 from rps.cli.play import TypedGame
-from rps.console.wrappers import Explaining, Sealed
+from rps.console.wrappers import ExplainingPlayer, SealedPlayer
 from tests.helpers import Scripted, finish, rps, terminal, write
 
 SEATS = [("--opponent", "cycle"), ("--player", "cycle", "--opponent", "human")]
@@ -39,7 +39,7 @@ def test_why_never_gives_away_the_next_move(seat, sealed, typed, capsys):
     players = [Blabbing(), HumanPlayer()]
     game = TypedGame(*(players if seat == 1 else reversed(players)))
     if sealed:
-        game.sealed = Sealed(players[0], "Blabbing")
+        game.sealed = SealedPlayer(players[0], "Blabbing")
         setattr(game, f"p{seat}", game.sealed)
     game.play_game()
     game.play_game()  # after a round that was abandoned
@@ -74,7 +74,7 @@ def test_a_new_move_does_not_inherit_a_built_ins_reason(typed, capsys):
 
 
 def test_a_bot_with_no_reason_says_so_once(capsys):
-    Game(Explaining(Scripted("rock"), "Bot"), RockPlayer()).play_game(3)
+    Game(ExplainingPlayer(Scripted("rock"), "Bot"), RockPlayer()).play_game(3)
     assert capsys.readouterr().out.count("gives no reason") == 1
 
 

@@ -29,7 +29,7 @@ from tests.network.peer import NONCE, Peer, Relay, connect, hosting
 HASTY = altered({"cli.friend_game.GIVE_UP_SECONDS": 1,
                  "cli.friend_game.GOODBYE_SECONDS": 0.5,
                  "network.session.PING_SECONDS": 0.1,
-                 "network.wire.SILENCE_SECONDS": 1})
+                 "network.connection.SILENCE_SECONDS": 1})
 # The last goodbye can be cut too, and is then waited for in vain.
 CURT = altered({"cli.friend_game.LAST_RESULT_SECONDS": 3})
 

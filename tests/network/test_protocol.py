@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rps import MOVES
 from rps.match import Ending
 from rps.network.messages import FIELDS, ProtocolError, parse
-from rps.network.protocol import GuestSide, HostSide, Stop, Terms
+from rps.network.protocol import GuestSide, HostSide, StopReason, Terms
 from rps.rules import CLASSIC
 
 ENDINGS = [Ending(best_of=3), Ending(rounds=2), Ending(lead=1), Ending()]
@@ -189,7 +189,7 @@ def test_a_host_cannot_seal_again_once_it_may_have_seen_the_move():
     with suppress(StopIteration):
         while True:
             next(pair.choices())()
-    assert pair.guest.stop is Stop.FORFEIT
+    assert pair.guest.stop is StopReason.FORFEIT
     assert not pair.guest.records[0].rounds
 
 
@@ -205,11 +205,11 @@ def test_a_host_cannot_change_the_guests_move_or_invent_a_round():
 def test_a_goodbye_that_is_heard_too_late_finishes_nothing():
     pair = seated(Ending())
     pair.host_leaves()
-    pair.host.abandon(Stop.I_LEFT)  # it has had no answer in time
+    pair.host.abandon(StopReason.I_LEFT)  # it has had no answer in time
     while pair.to_guest:
         pair.deliver(pair.guest, pair.to_guest)
     pair.cut()
-    assert pair.guest.stop is Stop.FRIEND_LEFT
+    assert pair.guest.stop is StopReason.FRIEND_LEFT
     assert not (pair.host.is_finished() or pair.guest.is_finished())
 
 
@@ -222,7 +222,7 @@ def test_a_guest_who_was_replaced_cannot_come_back():
     pair.cut()
     pair.guest = first
     pair.run({})
-    assert first.stop is Stop.LOST and not pair.host.is_closed
+    assert first.stop is StopReason.LOST and not pair.host.is_closed
 
 
 JSON = st.recursive(

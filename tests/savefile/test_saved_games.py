@@ -98,7 +98,8 @@ def test_a_drive_without_locks_is_not_in_use(arguments, monkeypatch, capsys):
         raise OSError(errno.ENOLCK, "No locks available")
 
     monkeypatch.setattr(
-        "rps.support.files.Flag" if IS_WINDOWS else "fcntl.flock", refuse)
+        "rps.support.files.NamedEvent" if IS_WINDOWS else "fcntl.flock",
+        refuse)
     assert main(arguments.split()) == 0
     shown = "".join(capsys.readouterr())
     assert "cannot be locked (No locks available)" in shown

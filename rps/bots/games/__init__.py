@@ -19,7 +19,7 @@ BotGame = HandGame | NimGame
 
 @cache
 def bot_game(key: GameKey) -> BotGame:
-    """Return a game, with all that bots need to play it."""
+    """Return the object that runs bots in the game with this `key`."""
     listed = game_with_key(key)
     if not listed.moves:
         return NimGame(listed.name, listed.title, None, listed.players)

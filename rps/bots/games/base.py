@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rps.rules import Round
 
 # How many of a match's rounds, or games of Nim, are stored for replaying.
-MOST_ROUNDS_KEPT = 10_000
+MAX_ROUNDS_KEPT = 10_000
 
 # The position that a player is given: the rows in Nim, and () in other games.
 Position = tuple[int, ...]
@@ -40,7 +40,7 @@ class Replay(NamedTuple):
 class Findings(NamedTuple):
     """What `rps check` has found out about a working bot."""
 
-    headline: str = ""  # follows the bot's name, as in "beats ..."
+    headline: str = ""  # shown after the bot's name, as in "beats 5 of ..."
     table: Sequence[str] = ()
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()

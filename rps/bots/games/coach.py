@@ -16,7 +16,7 @@ from rps.solver import is_balanced
 from rps.stats.binomial import could_be_luck
 from rps.stats.evidence import find_habits
 from rps.stats.habits import how_often
-from rps.stats.known_habits import LONGEST_PATTERN, Habit, Situation
+from rps.stats.known_habits import MAX_PATTERN_ROUNDS, Habit, Situation
 from rps.summary import Summary, summarize
 
 # This opponent ignores the bot's moves, so the same seed always gives it the
@@ -156,7 +156,8 @@ class Exploiter(RandomPlayer):
 
     def learn(self, my_move: str, their_move: str) -> None:
         latest = (*self._seen.mine, MOVES.index(their_move))
-        self._seen = Situation(latest[-LONGEST_PATTERN:], MOVES.index(my_move))
+        self._seen = Situation(latest[-MAX_PATTERN_ROUNDS:],
+                               MOVES.index(my_move))
 
 
 def _row(opponent: str, summary: Summary, is_luck: bool) -> str:

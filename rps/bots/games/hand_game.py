@@ -8,14 +8,14 @@ from typing import Any
 from rps.bots.games import base
 from rps.bots.games.base import NewPlayer, Position, Replay, Totals
 from rps.catalogue import DEFAULT_GAME, GameType
-from rps.console.spellings import letters_of
+from rps.console.spellings import moves_by_letter
 from rps.game import Game
-from rps.seats import advice_on
+from rps.seats import illegal_move_advice
 from rps.summary import OTHER_SEAT
 from rps.support.errors import UsageError
 from rps.support.text import counted, either, folded
 
-USUAL_ROUNDS = 1_000
+DEFAULT_ROUNDS = 1_000
 # In a game with no one-letter shortcuts, moves are stored as the characters
 # from this code point onwards.
 FIRST_LETTER = 0x100
@@ -36,7 +36,7 @@ class HandGame(GameType):
     unit = "net wins per 100 rounds"  # the unit of a score
     bounds = (-100, 100)  # the lowest and highest possible scores
     has_draws = True
-    default_rounds = USUAL_ROUNDS
+    default_rounds = DEFAULT_ROUNDS
     first_position = ()
     move_usage = "def move(self)"  # how a Python bot defines move()
     # The test that a bot must pass for its grade, or "" if the game has none.
@@ -59,14 +59,14 @@ class HandGame(GameType):
         """
         wins = () if self.name == DEFAULT_GAME else self.rulebook.wins
         return ("".join(f"beats {winner} {loser}\n" for winner, loser in wins)
-                + f"start {self.name} {seed} {rounds or USUAL_ROUNDS}\n")
+                + f"start {self.name} {seed} {rounds or DEFAULT_ROUNDS}\n")
 
     def check_move(self, value: object, position: Position) -> str:
         """Convert a Python bot's answer to a move, or raise ValueError."""
         word = enum_word(value, self._named)
         name = folded(word.strip()) if isinstance(word, str) else ""
         if name not in self._named:
-            raise ValueError(advice_on(name, self.moves))
+            raise ValueError(illegal_move_advice(name, self.moves))
         return self._named[name]
 
     def write_move(self, move: str) -> bytes:
@@ -87,7 +87,7 @@ class HandGame(GameType):
     @cached_property
     def _by_letter(self) -> dict[str, str]:
         """Maps the letters that are used in stored matches to their moves."""
-        return letters_of(self.rulebook) or {
+        return moves_by_letter(self.rulebook) or {
             chr(FIRST_LETTER + place): move
             for place, move in enumerate(sorted(self.moves))}
 
@@ -119,7 +119,7 @@ class HandGame(GameType):
         """Encode the games as text, with two letters a round, such as "rp"."""
         letter = {move: letter for letter, move in self._by_letter.items()}
         return "".join([letter[one] + letter[two] for rounds in games
-                        for one, two, _ in rounds[:base.MOST_ROUNDS_KEPT]])
+                        for one, two, _ in rounds[:base.MAX_ROUNDS_KEPT]])
 
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
         """Replay the text from write_games(), or raise ValueError.
@@ -136,8 +136,8 @@ class HandGame(GameType):
                     output=lines.append, rulebook=self.rulebook)
         for _ in played[::2]:
             game.play_round()
-        if len(game.rounds) == base.MOST_ROUNDS_KEPT:
-            lines.append(f"No more than the first {base.MOST_ROUNDS_KEPT:,} "
+        if len(game.rounds) == base.MAX_ROUNDS_KEPT:
+            lines.append(f"No more than the first {base.MAX_ROUNDS_KEPT:,} "
                          "rounds of a match are kept.")
         return Replay(lines, game.rounds)
 
@@ -149,4 +149,4 @@ class HandGame(GameType):
         # Import lazily, because a bot's own process never needs this.
         from rps.bots.games.coach import Coach
 
-        return Coach(self, trial, USUAL_ROUNDS).findings()
+        return Coach(self, trial, DEFAULT_ROUNDS).findings()

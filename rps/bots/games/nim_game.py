@@ -9,7 +9,7 @@ from rps.bots.games.base import NewPlayer, Position, Replay, Totals
 from rps.catalogue import GameType
 from rps.nim import rules
 from rps.nim.game import Game
-from rps.nim.lessons import position, post_mortem, turns
+from rps.nim.lessons import format_position, post_mortem, turns
 from rps.nim.rules import OPENING, Move, Rows, winning_moves
 from rps.summary import OTHER_SEAT
 from rps.support.errors import UsageError
@@ -116,7 +116,7 @@ class NimGame(GameType):
             game = Game(players[0], players[1], opening, output=None)
             # Once the list is full, keep replacing its last game. The latest
             # game must be kept, because it may end in a fault.
-            games[base.MOST_ROUNDS_KEPT - 1:] = [
+            games[base.MAX_ROUNDS_KEPT - 1:] = [
                 PlayedGame(place, number % 2 + 1, opening, game.moves)]
             game.play_game()
             if game.winner == 1 + number % 2:
@@ -179,7 +179,7 @@ class NimGame(GameType):
 
 
 def _describe_game(kept: PlayedGame, names: dict[int, str]) -> list[str]:
-    lines = [f"Game {kept.number:,}, from {position(kept.opening)}:"]
+    lines = [f"Game {kept.number:,}, from {format_position(kept.opening)}:"]
     game = Game(base.Script(names[kept.starter], kept.moves[::2]),
                 base.Script(names[OTHER_SEAT[kept.starter]], kept.moves[1::2]),
                 kept.opening, output=lines.append)

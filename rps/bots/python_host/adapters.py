@@ -12,7 +12,7 @@ from rps.bots.games.base import Position
 from rps.bots.games.hand_game import enum_word
 from rps.bots.python_host import python2
 from rps.bots.python_host.source import Source, load_adapter
-from rps.console.spellings import names_of
+from rps.console.spellings import moves_by_spelling
 from rps.console.why import explanation
 from rps.rules import CLASSIC, MOVES, beats
 from rps.seats import give_rulebook
@@ -20,7 +20,7 @@ from rps.support.text import brief
 
 MAX_EXPLANATION_CHARS = 2_000
 LETTERS = {move: move[0].upper() for move in MOVES}
-SPELLINGS = names_of(CLASSIC)
+SPELLINGS = moves_by_spelling(CLASSIC)
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
 REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)
                   for theirs in MOVES} for mine in MOVES}

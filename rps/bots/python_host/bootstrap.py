@@ -1,6 +1,7 @@
-"""A script that calls MODULE.main(*ARGUMENTS), in this very copy of rps.
+"""A script that calls MODULE.main(*ARGUMENTS), using this copy of rps.
 
-It does not import rps by name, for the path may hold a student's rps.py.
+It loads rps from its own location, because a plain `import rps` could find a
+student's rps.py instead.
 """
 
 import gc
@@ -13,8 +14,9 @@ HERE = os.path.dirname(__file__)
 
 
 def load(module: str) -> ModuleType:
-    # This folder would hide a student's server.py. And a Pool's process starts
-    # with the bot's folder first, which may hide what rps itself imports.
+    # Remove this script's folder from sys.path, or it would hide a student's
+    # own server.py. In a process that multiprocessing has spawned, also remove
+    # the bot's folder, which could hide modules that rps needs.
     if __name__ == "__mp_main__":
         del sys.path[0]
     sys.path[:] = [folder for folder in sys.path
@@ -24,7 +26,8 @@ def load(module: str) -> ModuleType:
                             "__init__.py"))
     assert spec and spec.loader
     sys.modules["rps"] = util.module_from_spec(spec)
-    gc.disable()  # while loading, which makes no garbage
+    # Importing makes little garbage, so skip collection to start faster.
+    gc.disable()
     spec.loader.exec_module(sys.modules["rps"])
     loaded = import_module(module)
     gc.enable()
@@ -33,5 +36,6 @@ def load(module: str) -> ModuleType:
 
 if __name__ == "__main__":
     load(sys.argv[1]).main(*sys.argv[2:])
-elif __name__ == "__mp_main__":  # in a process that a bot's Pool has spawned
+elif __name__ == "__mp_main__":
+    # A bot has used multiprocessing to spawn this process.
     load("rps.bots.python_host.source").load_the_parents_bot()

@@ -20,7 +20,7 @@ from rps.bots.python_host.adapters import Adapter, IllegalMove, arity
 from rps.bots.python_host.file_access import INSTALLATION
 from rps.bots.python_host.notebook import lines_of_notebook
 from rps.bots.python_host.source import is_a_notebook, read_source
-from rps.support.text import UNREADABLE
+from rps.support.text import REPLACEMENT_CHAR
 
 Frames = Sequence[tuple[FrameType, int]]
 
@@ -29,8 +29,8 @@ NOT_THE_AUTHORS = (*INSTALLATION, "<frozen")
 MAIN_GUARD = 'if __name__ == "__main__":'
 
 
-def blame(error: BaseException, moment: Moment,
-          bot: Adapter | None) -> Fault:
+def fault_from_error(error: BaseException, moment: Moment,
+                     bot: Adapter | None) -> Fault:
     """Return a Fault for an exception that a bot has raised."""
     frames = _authors_frames(list(walk_tb(error.__traceback__)))
     adapter_path = bot.adapter_path if bot else ""
@@ -68,13 +68,13 @@ def blame(error: BaseException, moment: Moment,
     return fault._replace(missing=missing)
 
 
-def blame_here(frame: FrameType | None, moment: Moment, kind: str,
-               cause: str) -> Fault:
+def fault_at_frame(frame: FrameType | None, moment: Moment, kind: str,
+                   cause: str) -> Fault:
     """Return a Fault at the line that the bot is running in `frame`."""
     return moment.fault(kind, cause, *locate(_stack_of(frame)))
 
 
-def blame_input(frame: FrameType, moment: Moment) -> Fault:
+def input_fault(frame: FrameType, moment: Moment) -> Fault:
     """Return a Fault for a bot that has tried to read from the keyboard."""
     frames = _authors_frames(_stack_of(frame))
     place, details = locate(frames)
@@ -87,7 +87,7 @@ def blame_input(frame: FrameType, moment: Moment) -> Fault:
     return moment.fault("input", cause, place, details)
 
 
-def may_be_a_refusal(error: BaseException) -> bool:
+def may_be_sandbox_error(error: BaseException) -> bool:
     """Return True if the sandbox's restrictions could have caused `error`."""
     # A KeyError counts only if it is for a missing environment variable.
     if isinstance(error, KeyError):
@@ -164,7 +164,7 @@ def _syntax_fault(error: SyntaxError, moment: Moment) -> Fault:
     place, details = _show(file, line) if line else (Path(file).name, "")
     cause = f"{type(error).__name__}: {error.msg}"
     source = "\n".join(_lines(file))
-    if UNREADABLE in source:
+    if REPLACEMENT_CHAR in source:
         cause = f"{cause.rstrip('.')}. {faults.NOT_UTF8}"
     if python2.is_a_contest_script(source):
         cause = f"{cause.rstrip('.')}. {python2.CONTEST_NOTE}"

@@ -64,7 +64,7 @@ def _function_of(module: str, name: str) -> Any:
     return getattr(sys.modules[module], name)
 
 
-def is_the_bots_doing(copy: str) -> bool:
+def is_called_by_bot(copy: str) -> bool:
     """Return True if the current call came from the bot's code in `copy`.
 
     A call that a library makes while it is being imported does not count.
@@ -123,7 +123,7 @@ class AccessWatcher:
             is_a_read = not self._has_read_a_variable and (
                 sys._getframe(1).f_code.co_name != "__setitem__")
             if is_a_read and os.fsdecode(name) not in self._given and (
-                    is_the_bots_doing(self._copy)):
+                    is_called_by_bot(self._copy)):
                 self._has_read_a_variable = True
                 self._report(False)
             return converted

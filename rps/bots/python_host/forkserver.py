@@ -65,7 +65,7 @@ class ForkServer:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             with suppress(ValueError):  # The limit is already lower.
                 resource.setrlimit(resource.RLIMIT_NPROC,
-                                   (limits.MOST_TASKS + 1,) * 2)
+                                   (limits.MAX_TASKS + 1,) * 2)
             self._writable = [*_folders_on_this_disk(os.curdir), "/dev/shm"]
             self._initial_state = self._sandbox_state()
         else:

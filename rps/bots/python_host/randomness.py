@@ -10,7 +10,7 @@ from typing import Any
 from rps.bots.python_host.file_access import (
     CHILDREN,
     Watched,
-    is_the_bots_doing,
+    is_called_by_bot,
 )
 
 # The functions whose results differ between matches, for each module.
@@ -86,7 +86,7 @@ class Randomness:
         self._padding.extend(filler)
 
     def _note(self, *_: object) -> None:
-        self._is_used = self._is_used or is_the_bots_doing(self._copy)
+        self._is_used = self._is_used or is_called_by_bot(self._copy)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in CHILDREN or event == "compile" and (

@@ -32,7 +32,7 @@ from rps.bots.faults import Fault, Moment
 from rps.bots.games import bot_game
 from rps.bots.limits import (
     IN_THE_SANDBOX,
-    SMALL_READ,
+    SMALL_READ_BYTES,
     cap_tasks_of_root,
     confine,
 )
@@ -47,11 +47,11 @@ Report = Callable[[FrameType | None], object]
 if sys.platform == "win32":
     from threading import Thread, get_ident
 
-    from rps.support.windows import Flag
+    from rps.support.windows import NamedEvent
 
     def when_time_is_up(report: Report) -> None:
         """Call `report` when rps sets the event named after TMPDIR."""
-        flag = Flag(os.path.basename(os.environ["TMPDIR"]))
+        flag = NamedEvent(os.path.basename(os.environ["TMPDIR"]))
         bots_thread = get_ident()
 
         def wait() -> None:
@@ -93,10 +93,11 @@ class PythonHost:
         self._moment = Moment()
         self._bot: Adapter | None = None
         self._folder, copy = os.getcwd(), os.environ["TMPDIR"]
-        above, on_own_rps = (list(map(os.path.abspath, job.get(name, [])))
-                             for name in ("above", "on_own_rps"))
+        above, uses_own_rps = (list(map(os.path.abspath, job.get(name, [])))
+                               for name in ("above", "uses_own_rps"))
         source: list[Any] = [job["path"] and os.path.abspath(job["path"]),
-                             copy, above, job.get("unhidden", []), on_own_rps]
+                             copy, above, job.get("unhidden", []),
+                             uses_own_rps]
         os.environ[SOURCE_VARIABLE] = json.dumps(source)
         self._source = Source(*source)
         if job["path"] and self._source.hidden_modules:
@@ -132,9 +133,10 @@ class PythonHost:
                 self._answer(line)
         except BaseException as error:  # noqa: BLE001
             del spare_memory
-            fault = _diagnosis().blame(error, self._moment, self._bot)
+            fault = _diagnosis().fault_from_error(error, self._moment,
+                                                  self._bot)
             if self._options["sandbox"] and (
-                    _diagnosis().may_be_a_refusal(error)):
+                    _diagnosis().may_be_sandbox_error(error)):
                 fault = fault.noting(IN_THE_SANDBOX)
             self.report(fault)
         with suppress(Exception):
@@ -158,19 +160,19 @@ class PythonHost:
 
     def _read_keyboard(self, frame: FrameType, is_pdb: bool) -> str:
         if not is_pdb:
-            self.report(_diagnosis().blame_input(frame, self._moment))
+            self.report(_diagnosis().input_fault(frame, self._moment))
         if self._options["is_probe"]:
             return "continue\n"
         if not self._options["debug"]:
-            self.report(_diagnosis().blame_here(
+            self.report(_diagnosis().fault_at_frame(
                 frame, self._moment, "breakpoint", "it stops for the "
                 "debugger. Play it with --debug, or take that line out."))
         self._send("pdb", None)
         return str(json.loads(next(self._requests)))
 
     def _time_up(self, frame: FrameType | None) -> NoReturn:
-        self.report(_diagnosis().blame_here(frame, self._moment, "timeout",
-                                            "it was told to stop"))
+        self.report(_diagnosis().fault_at_frame(frame, self._moment, "timeout",
+                                                "it was told to stop"))
 
     def _send(self, word: str, content: object) -> None:
         os.write(self._answers, f"{word} {json.dumps(content)}\n".encode())
@@ -258,7 +260,7 @@ def _diagnosis() -> Any:
 def lines_of(stream: int) -> Iterator[bytes]:
     """Yield each line without its newline, faster than a file object can."""
     unfinished = b""
-    while received := os.read(stream, SMALL_READ):
+    while received := os.read(stream, SMALL_READ_BYTES):
         lines = (unfinished + received).split(b"\n")
         unfinished = lines.pop()
         yield from lines

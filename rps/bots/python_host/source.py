@@ -57,15 +57,15 @@ class Source:
     Each step of loading happens when it is first needed. The bot can also
     import from the folders in `above`. `unhidden` names installed modules that
     must stay importable, although a bot's file has the same name. In the files
-    that `on_own_rps` lists, `import rps` loads the student's own rps.py.
+    that `uses_own_rps` lists, `import rps` loads the student's own rps.py.
     """
 
     def __init__(self, path: str, copy: str = "", above: Sequence[str] = (),
                  unhidden: Collection[str] = (),
-                 on_own_rps: Collection[str] = ()) -> None:
+                 uses_own_rps: Collection[str] = ()) -> None:
         self.path, self._folder = path, os.path.dirname(path)
         self._copy, self._above = copy or self._folder, above
-        self._unhidden, self._on_own_rps = {"rps", *unhidden}, on_own_rps
+        self._unhidden, self._on_own_rps = {"rps", *unhidden}, uses_own_rps
         self.name = os.path.splitext(os.path.basename(path))[0]
         # A dot would make this look like a module inside a package.
         self.name = self.name.replace(".", "_")

@@ -38,7 +38,7 @@ class Submission(NamedTuple):
     # the same name.
     unhidden: tuple[str, ...] = ()
     # Files whose "import rps" loads the student's own rps.py.
-    on_own_rps: tuple[str, ...] = ()
+    uses_own_rps: tuple[str, ...] = ()
     # A reference that stops any temporary folders from being deleted.
     keeps_alive: object = None
 
@@ -245,7 +245,7 @@ class HostedBot(ProgramBot):
             orders |= {
                 "path": self.script or os.path.basename(self.path),
                 "above": [os.pardir, top], "is_alone": given.is_alone,
-                "unhidden": given.unhidden, "on_own_rps": given.on_own_rps}
+                "unhidden": given.unhidden, "uses_own_rps": given.uses_own_rps}
         return line_protocol.HostProcess(self.name, self.job(orders), runner)
 
 

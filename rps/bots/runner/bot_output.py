@@ -40,7 +40,7 @@ MARKER = b"\0rps\0"
 MAX_LINE_BYTES = 10_000  # A longer line is shown in parts.
 
 
-class Prints(Thread):
+class BotOutput(Thread):
     """Reads a bot's standard error on a thread, and keeps the end of it.
 
     Without this, a bot that printed a lot would block on a full pipe.
@@ -120,8 +120,8 @@ class Prints(Thread):
                          if not NOISE.match(line))
 
 
-class DebugOutput(Prints):
-    """Prints each line of a bot's output as it arrives, after a label.
+class DebugOutput(BotOutput):
+    """BotOutput each line of a bot's output as it arrives, after a label.
 
     `write_end` is the end of the pipe to which the bot writes.
     """

@@ -146,7 +146,7 @@ class ProcessClock(Clock):
 
     def _count_tasks(self, tasks: int) -> None:
         # Linux enforces this limit itself, except for root.
-        if self._options.sandbox and tasks > limits.MOST_TASKS + 2:
+        if self._options.sandbox and tasks > limits.MAX_TASKS + 2:
             self.excess = "crash", limits.TOO_MANY_TASKS
 
     def _now(self) -> float:
@@ -164,7 +164,7 @@ class ProcessClock(Clock):
         self._count_tasks(tasks)
         # Check the memory here too, because RLIMIT_DATA does not cover a
         # shared mmap.
-        if memory > limits.MEMORY:
+        if memory > limits.MAX_MEMORY_BYTES:
             self.excess = "memory", limits.OVER_MEMORY
         self.expired |= bool(self.excess)
         # Don't charge a bot for a tick in which it had no request, as when it

@@ -24,7 +24,7 @@ from typing import Any
 from rps.bots.faults import BotFailed, Moment
 from rps.bots.games.base import Position
 from rps.bots.python_host.adapters import ClassAdapter
-from rps.bots.python_host.diagnosis import blame, locate
+from rps.bots.python_host.diagnosis import fault_from_error, locate
 from rps.bots.python_host.randomness import VARYING
 from rps.bots.python_host.source import Source
 from rps.bots.runner.clock import Clock
@@ -128,7 +128,7 @@ class Guard:
                 "timeout", self.clock.complaint,
                 *locate(list(walk_tb(interrupt.__traceback__))))
         except BaseException as error:  # noqa: BLE001
-            fault = blame(error, self._moment, self._bot)
+            fault = fault_from_error(error, self._moment, self._bot)
         else:
             before, after = self._random_state, _random_states()
             self._random_state = after

@@ -41,13 +41,13 @@ if sys.platform == "win32":
 
         def __init__(self, command: Sequence[str], **options: Any) -> None:
             copy = options["env"]["TMPDIR"]
-            self._time_up = windows.Flag(os.path.basename(copy))
-            self._job = windows.JobObject(limits.MEMORY)
+            self._time_up = windows.NamedEvent(os.path.basename(copy))
+            self._job = windows.JobObject(limits.MAX_MEMORY_BYTES)
             # Start the process suspended, so that it cannot start any children
             # before it is in the job.
             self.head = start_detached(
                 command, creationflags=windows.CREATE_SUSPENDED, **options)
-            self._job.release_into(self.head.pid)
+            self._job.add_and_resume(self.head.pid)
 
         def warn(self) -> None:
             self._time_up.set()

@@ -13,11 +13,11 @@ from rps.bots.faults import BotFailed, Fault, Moment
 from rps.bots.games.base import Position
 from rps.bots.limits import IN_THE_SANDBOX
 from rps.bots.runner.clock import CAN_SEE_ACTIVITY
-from rps.bots.runner.process import GRACE, BotProcess
+from rps.bots.runner.process import GRACE_SECONDS, BotProcess
 from rps.support.text import brief
 
 # How long a Python bot that has timed out is given to report its line number.
-REPORT_SECONDS = GRACE if CAN_SEE_ACTIVITY else 2
+REPORT_SECONDS = GRACE_SECONDS if CAN_SEE_ACTIVITY else 2
 
 # The smallest capacity that a pipe has on this system.
 PIPE_BYTES = 2**16 if sys.platform == "linux" else 2**12
@@ -80,7 +80,7 @@ class HostProcess(BotProcess):
             raise self.failed_by(Fault(kind, where, cause, details,
                                        bool(provoked), (*map(str, missing),)))
         if word == b"reached":
-            self.runner.has_reached = True
+            self.runner.has_read_outside = True
             self._reads_what_varies |= content == b"true"
         elif word == b"warning":
             self.runner.warnings.add(str(json.loads(content)))

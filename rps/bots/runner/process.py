@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing
 from time import sleep
 
 from rps.bots.faults import BotFailed, Fault, Moment
-from rps.bots.limits import OVER_MEMORY, SMALL_READ
+from rps.bots.limits import OVER_MEMORY, SMALL_READ_BYTES
 from rps.bots.runner import launch
-from rps.bots.runner.bot_output import DebugOutput, Prints
+from rps.bots.runner.bot_output import BotOutput, DebugOutput
 from rps.bots.runner.clock import CAN_SEE_ACTIVITY, ProcessClock
 from rps.bots.runner.missing_files import with_missing_file
 from rps.bots.runner.run_options import RunOptions
@@ -18,7 +18,7 @@ from rps.rules import MOVES
 MAX_ANSWER_BYTES = 2**16
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
 # How long a bot is given to report a timeout, or to exit.
-GRACE = 0.25
+GRACE_SECONDS = 0.25
 MIN_WINDOWS_CRASH_STATUS = 0xC0000000
 POLL_SECONDS = 0.001 if CAN_SEE_ACTIVITY else 0.02
 
@@ -34,7 +34,7 @@ class Runner(ExitStack):
     has_printed = False
     # True if, in this match, the bot read something that is not part of its
     # version, such as a file outside its folder.
-    has_reached = False
+    has_read_outside = False
     # False if the bot is known to have used no randomness in this match.
     may_vary = True
 
@@ -57,7 +57,7 @@ class BotProcess:
     bot hangs, the clock's thread kills it, which unblocks them.
     """
 
-    longest_answer = MAX_ANSWER_BYTES
+    max_answer_bytes = MAX_ANSWER_BYTES
 
     def __init__(self, name: str, job: launch.Job, runner: Runner) -> None:
         self.name, self.runner, self._job = name, runner, job
@@ -74,7 +74,7 @@ class BotProcess:
         prints, its_prints = os.pipe()
         self.moment = Moment()
         self.prints = (DebugOutput(prints, its_prints, self._label)
-                       if runner.options.debug else Prints(prints))
+                       if runner.options.debug else BotOutput(prints))
         self._open_streams = {self._input, self.output}
         its_streams = (its_input, its_output, its_prints)
         try:
@@ -106,7 +106,7 @@ class BotProcess:
             self.send(line)
         # A tournament spends most of its time here, so the common answers skip
         # the parsing.
-        self.unread = self.unread or os.read(self.output, SMALL_READ)
+        self.unread = self.unread or os.read(self.output, SMALL_READ_BYTES)
         if answer := USUAL_ANSWERS.get(self.unread):
             self.unread = b""
         else:
@@ -137,7 +137,7 @@ class BotProcess:
         """
         self.send(b"")
         # `learn` has no answer, so wait until the process stops working.
-        for _ in range(int(GRACE / POLL_SECONDS)):
+        for _ in range(int(GRACE_SECONDS / POLL_SECONDS)):
             sleep(POLL_SECONDS)
             if not self.clock.is_working():
                 break
@@ -157,9 +157,9 @@ class BotProcess:
     def read_answer(self) -> bytes:
         """Return the next line that is not blank."""
         while b"\n" not in (unread := self.unread.lstrip()):
-            if len(self.unread) >= self.longest_answer:
+            if len(self.unread) >= self.max_answer_bytes:
                 raise self.failure(
-                    "endless line", f"it wrote {self.longest_answer:,} "
+                    "endless line", f"it wrote {self.max_answer_bytes:,} "
                     "bytes without ending its answer")
             more = os.read(self.output, MAX_ANSWER_BYTES)
             if not more:
@@ -197,7 +197,7 @@ class BotProcess:
         self.send(b"")
         self.clock.closed.set()
         self._close_streams(self._input)
-        self.prints.finish(GRACE)
+        self.prints.finish(GRACE_SECONDS)
         self.end()
 
     def close(self) -> None:
@@ -210,7 +210,7 @@ class BotProcess:
         if not self.has_ended:
             self._status = self.launcher.end(self.pid)
             self.has_ended = True
-            self.prints.finish(GRACE)
+            self.prints.finish(GRACE_SECONDS)
 
     def time_up(self) -> None:
         self.end()

@@ -38,11 +38,11 @@ class RunOptions(NamedTuple):
         return bot_game(self.game)
 
 
-def whole_path(path: str | os.PathLike[str] | None) -> str:
+def absolute_path(path: str | os.PathLike[str] | None) -> str:
     """Return an absolute path, or "" if `path` is None or empty."""
     return os.path.abspath(os.path.expanduser(path)) if path else ""
 
 
-def near_path(path: str) -> str:
+def short_path(path: str) -> str:
     """Make an absolute path relative, if it is inside the current folder."""
     return path.removeprefix(os.path.join(os.getcwd(), ""))

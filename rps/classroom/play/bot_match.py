@@ -47,7 +47,7 @@ class MatchResult(NamedTuple):
     moves: str = ""
 
 
-def is_worth_replaying(number: int, fault: Fault | None) -> bool:
+def keeps_moves(number: int, fault: Fault | None) -> bool:
     """Return True if a match's moves are stored for `rps replay`."""
     return number == 1 or fault is not None
 
@@ -98,7 +98,7 @@ def _play(match: PlannedMatch, settings: Settings, versions: list[str],
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []
     for runner in (first, second):
-        runner.has_reached, runner.may_vary = False, True
+        runner.has_read_outside, runner.may_vary = False, True
     try:
         with one.running(first) as new_one, two.running(second) as new_two:
             totals = settings.game_type.play_match(
@@ -108,8 +108,8 @@ def _play(match: PlannedMatch, settings: Settings, versions: list[str],
     except BotFailed as failure:
         culprit, fault = failure.name, failure.fault
     moves = (settings.game_type.write_games(games)
-             if is_worth_replaying(number, fault) else "")
-    known = ("" if first.has_reached else versions[0],
-             "" if second.has_reached else versions[1])
+             if keeps_moves(number, fault) else "")
+    known = ("" if first.has_read_outside else versions[0],
+             "" if second.has_read_outside else versions[1])
     return MatchResult(known, settings.time, totals, culprit, fault,
                        first.may_vary or second.may_vary, moves)

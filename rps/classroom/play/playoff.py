@@ -13,9 +13,9 @@ from rps.classroom.play.schedule import Stage
 from rps.classroom.play.scores import Scores, interval, mean_score, ranks
 
 # Each pair plays at least this many matches before a tie is accepted.
-FEWEST_MATCHES = 10
+MIN_MATCHES = 10
 # A playoff multiplies the number of matches by at most this much.
-MOST_GROWTH = 8
+MAX_GROWTH = 8
 MARGIN_FACTOR = 1.4  # how much wider the margin for noise is in a playoff
 
 
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     # ignoring pairs that use no randomness.
     matches: int
     # True if the leaders' scores are equal and have never varied.
-    is_dead_heat: bool
+    is_exact_tie: bool
 
 
 class Playoff:
@@ -38,7 +38,7 @@ class Playoff:
     """
 
     def __init__(self, matches: int, bounds: tuple[float, float]) -> None:
-        self.cap = MOST_GROWTH * max(matches, FEWEST_MATCHES)
+        self.cap = MAX_GROWTH * max(matches, MIN_MATCHES)
         self._matches, self._bounds = matches, bounds
 
     def next_stage(self, scores: Scores, out: Collection[str] = ()) -> Stage:
@@ -48,10 +48,10 @@ class Playoff:
         behind can become a contender again. The bots in `out` have failed:
         they keep their scores, but play no more matches.
         """
-        contenders, matches, is_dead_heat = self.verdict(scores, out)
-        if len(contenders) < 2 or is_dead_heat and matches >= FEWEST_MATCHES:
+        contenders, matches, is_exact_tie = self.verdict(scores, out)
+        if len(contenders) < 2 or is_exact_tie and matches >= MIN_MATCHES:
             return {}
-        matches = (FEWEST_MATCHES if matches < FEWEST_MATCHES
+        matches = (MIN_MATCHES if matches < MIN_MATCHES
                    else min(2 * matches, self.cap))
         # A score is a mean over all opponents, so a contender must play more
         # matches against every opponent.

@@ -29,7 +29,7 @@ def pairings(roster: Roster) -> list[Pairing]:
     def order(bot: Bot) -> tuple[str, str]:
         return bot.seed_name, bot.name
 
-    pairs = (product(roster.entrants, roster.field) if roster.field
+    pairs = (product(roster.entrants, roster.opponents) if roster.opponents
              else combinations(roster.entrants, 2))
     authors = roster.authors()
     distinct = {(min(pair, key=order), max(pair, key=order)) for pair in pairs}

@@ -135,7 +135,7 @@ class Scoreboard:
             for name, record in self.scores.items() if name not in not_best}
 
     def _read(self, schedule: Schedule, roster: Roster) -> None:
-        opponents = {bot.name for bot in roster.field or roster.entrants}
+        opponents = {bot.name for bot in roster.opponents or roster.entrants}
         for one, two in schedule.working_pairs():
             results = [schedule.results[PlannedMatch(one, two, number).key]
                        for number in range(1, schedule.length(one, two) + 1)]

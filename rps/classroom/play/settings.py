@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rps.bots.games import BotGame, bot_game
 from rps.bots.games.base import Position
-from rps.bots.runner.run_options import RunOptions, near_path, whole_path
+from rps.bots.runner.run_options import RunOptions, absolute_path, short_path
 from rps.catalogue import GameKey, choose_game
 from rps.classroom.submissions.platforms import PLATFORMS
 from rps.support.advice import command_line
@@ -17,8 +17,8 @@ from rps.support.text import brief, counted, either
 # By default, each pair plays at least 10 matches, and each bot at least 150 in
 # all. That is enough to separate bots whose scores are 15 points apart, as
 # tests/benchmarks/intervals.py measures.
-FEWEST_A_PAIRING, FEWEST_A_BOT = 10, 150
-MOST_MATCHES, MOST_ROUNDS = 100_000, 10_000_000
+MIN_MATCHES_PER_PAIR, MIN_MATCHES_PER_BOT = 10, 150
+MAX_MATCHES, MAX_ROUNDS = 100_000, 10_000_000
 
 
 class Settings(NamedTuple):
@@ -65,7 +65,7 @@ class Settings(NamedTuple):
         if self.time:
             words += ["--time", f"{self.time:g}"]
         if self.adapter:
-            words += ["--adapter", near_path(self.adapter)]
+            words += ["--adapter", short_path(self.adapter)]
         if self.platform:
             words += ["--platform", self.platform]
         words.append("--sandbox" if self.sandbox else "--no-sandbox")
@@ -84,24 +84,25 @@ def checked_settings(game: object, rounds: int | None,
                          f"not {brief(platform)}")
     game_type = bot_game(chosen.key)
     rounds = game_type.default_rounds if rounds is None else rounds
-    check_count("rounds", rounds, MOST_ROUNDS)
+    check_count("rounds", rounds, MAX_ROUNDS)
     if matches is not None:
-        check_count("matches", matches, MOST_MATCHES)
+        check_count("matches", matches, MAX_MATCHES)
     if seed is not None and type(seed) is not int:
         raise UsageError(f"a seed is a whole number, not {brief(seed)}")
     if time is not None and not (isinstance(time, (int, float)) and time > 0):
         raise UsageError(f"time must be above 0 seconds, not {brief(time)}")
     return Settings(chosen.key, *game_type.arrange(rounds, rows), matches or 0,
-                    seed, time, adapter=whole_path(adapter),
+                    seed, time, adapter=absolute_path(adapter),
                     platform=platform or "", game_as_typed=chosen.argument)
 
 
-def usual_matches(sides: int) -> int:
+def default_matches(sides: int) -> int:
     """Return the default number of matches for each pair of bots.
 
     `sides` is the number of students, plus any bots that have no student.
     """
-    return max(FEWEST_A_PAIRING, ceil(FEWEST_A_BOT / max(1, sides - 1)))
+    return max(MIN_MATCHES_PER_PAIR,
+               ceil(MIN_MATCHES_PER_BOT / max(1, sides - 1)))
 
 
 def check_count(name: str, count: int, most: int) -> None:

@@ -30,7 +30,7 @@ from rps.classroom.play.cluster import Cluster
 from rps.classroom.play.settings import Settings
 from rps.support.errors import UserError
 
-MOST_JOBS = 256
+MAX_JOBS = 256
 
 
 def cores() -> list[int]:

@@ -17,8 +17,8 @@ from rps.bots.runner.bot import Bot, Student
 from rps.catalogue import CUSTOM, RULES_FILE
 from rps.classroom.results.feedback import feedback_names, tournament_feedback
 from rps.classroom.results.gradebook import (
-    AS_WRITTEN,
     GRADES,
+    GRADES_COPY,
     Row,
     last_graded,
     student_rows,
@@ -28,7 +28,12 @@ from rps.classroom.results.report import report
 from rps.classroom.results.standings import Standing, Standings, decimal
 from rps.rules_file.stored import file_text
 from rps.support.errors import UserError
-from rps.support.files import patiently, remove, unused_name, write_whole
+from rps.support.files import (
+    remove,
+    retry_if_locked,
+    unused_name,
+    write_atomically,
+)
 from rps.support.text import counted, escape_formula, unescape_formula
 
 REPORT, STANDINGS = "report.html", "standings.csv"
@@ -67,8 +72,8 @@ class ResultsFolder:
                             f"a {command} would replace. Choose another "
                             "folder.")
 
-    def keep_what_is_lacking(self, bots: Mapping[Student, Iterable[Bot]],
-                             is_whole_class: bool = True) -> None:
+    def keep_grades_if_missing(self, bots: Mapping[Student, Iterable[Bot]],
+                               is_whole_class: bool = True) -> None:
         """Arrange to keep the last run's grades if any work is now missing.
 
         `bots` has each student's bots in this run. If `is_whole_class` is
@@ -104,7 +109,7 @@ class ResultsFolder:
         # If the hashes cannot be read, every existing file counts as edited.
         with suppress(OSError, ValueError, TypeError):
             digests.update(json.loads((self.path / DIGESTS).read_bytes()))
-        for name in (GRADES, AS_WRITTEN, REPORT):
+        for name in (GRADES, GRADES_COPY, REPORT):
             if name in digests and name not in files:
                 self._remove_outdated(name, digests[name])
         for name, content in files.items():
@@ -117,7 +122,7 @@ class ResultsFolder:
                 self._write_beside(path, content, error)
             else:
                 digests[name] = _digest(content)
-                if name != AS_WRITTEN:
+                if name != GRADES_COPY:
                     self.written.append(path)
         with suppress(OSError):
             _replace(self.path / DIGESTS, json.dumps(digests).encode())
@@ -139,11 +144,11 @@ class ResultsFolder:
         The file counts as edited if its hash is not in `known_digests`.
         """
         path = self.path / name
-        if name == AS_WRITTEN or not path.exists():
+        if name == GRADES_COPY or not path.exists():
             return
         is_edited = _digest(path.read_bytes()) not in known_digests
         if is_edited or name in self._to_keep:
-            patiently(path.rename, kept := unused_name(path, "kept"))
+            retry_if_locked(path.rename, kept := unused_name(path, "kept"))
             self.notices.append(
                 f"{path} may have been edited, so that copy is now "
                 f"{kept.name}." if is_edited
@@ -165,10 +170,10 @@ def _digest(content: bytes) -> str:
 
 def _replace(path: Path, content: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
-    write_whole(path, content)
+    write_atomically(path, content)
 
 
-def wrote(files: list[Path]) -> str:
+def describe_written(files: list[Path]) -> str:
     """Return a line that lists the files that were written.
 
     Files in a subfolder are counted instead of listed.
@@ -182,8 +187,8 @@ def wrote(files: list[Path]) -> str:
           for folder, number in within.items())])
 
 
-def publications(standings: Standings, grades: Sequence[Grade],
-                 whos: str) -> dict[str, bytes]:
+def results_files(standings: Standings, grades: Sequence[Grade],
+                  whos: str) -> dict[str, bytes]:
     """Return the contents of each results file, keyed by its name.
 
     `whos` is the part of the command line that names the entrants.
@@ -202,7 +207,7 @@ def publications(standings: Standings, grades: Sequence[Grade],
 
 
 def gradebook_files(rows: Iterable[Row]) -> dict[str, bytes]:
-    return dict.fromkeys([GRADES, AS_WRITTEN], _csv(rows))
+    return dict.fromkeys([GRADES, GRADES_COPY], _csv(rows))
 
 
 def _entrant_rows(standings: Standings) -> Iterator[Row]:

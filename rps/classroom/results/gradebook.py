@@ -14,7 +14,7 @@ from rps.support.text import escape_formula, unescape_formula
 
 GRADES = "students.csv"
 # An unedited copy of students.csv, which a spreadsheet will not overwrite.
-AS_WRITTEN = ".students.csv"
+GRADES_COPY = ".students.csv"
 FULL_NAME = "full_name"  # a column that only some classes have
 
 Row = Sequence[object]
@@ -90,7 +90,7 @@ def _last_rows(folder: Path) -> list[dict[str, str]]:
 
     The unedited copy is read if it exists. Release 2.0 did not write a copy.
     """
-    for name in (AS_WRITTEN, GRADES):
+    for name in (GRADES_COPY, GRADES):
         with (suppress(OSError, csv.Error),
               open(folder / name, encoding="utf-8-sig", errors="replace",
                    newline="") as file):

@@ -13,8 +13,8 @@ from rps.bots.folders import JOURNAL, JOURNAL_START, is_a_journal
 from rps.bots.games.base import Totals
 from rps.bots.runner.clock import allowance
 from rps.catalogue import GAMES
-from rps.classroom.play.bot_match import Key, MatchResult, is_worth_replaying
-from rps.classroom.play.settings import MOST_MATCHES, Settings
+from rps.classroom.play.bot_match import Key, MatchResult, keeps_moves
+from rps.classroom.play.settings import MAX_MATCHES, Settings
 from rps.support.errors import UserError
 from rps.support.files import AppendOnlyFile
 from rps.support.text import brief
@@ -78,7 +78,7 @@ class Journal:
             self.settings = {name: entry["settings"][name]
                              for name in STORED_SETTINGS}
             _expect(type(self.settings["matches"]) is int
-                    and 1 <= self.settings["matches"] <= MOST_MATCHES)
+                    and 1 <= self.settings["matches"] <= MAX_MATCHES)
             _expect(isinstance(self.settings["seed"], int)
                     and _is_a_time(self.settings["time"]))
             return
@@ -152,7 +152,7 @@ class JournalWriter(Journal):
         *players, number = key
         entry: dict[str, object] = {"players": players, "match": number,
                                     "versions": result.versions}
-        if is_worth_replaying(number, result.fault):
+        if keeps_moves(number, result.fault):
             packed = b64encode(zlib.compress(result.moves.encode())).decode()
             self._moves.append_json({"format": FORMAT, **entry,
                                      "moves": packed})
@@ -180,7 +180,7 @@ class JournalWriter(Journal):
         """
         self._moves.append_json({"format": FORMAT, "outdated": [
             key for key, result in self.results.items()
-            if key not in valid and is_worth_replaying(key[2], result.fault)]})
+            if key not in valid and keeps_moves(key[2], result.fault)]})
 
     def _open_moves(self) -> None:
         self._moves = file = AppendOnlyFile(self._folder / MOVES, self._stack)

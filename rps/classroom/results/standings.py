@@ -20,7 +20,7 @@ from rps.classroom.play.scores import (
     ranks,
 )
 from rps.classroom.play.settings import Settings
-from rps.classroom.submissions.roster import Roster, merged
+from rps.classroom.submissions.roster import Roster, merge_notes
 from rps.support.text import counted, one_line, width_of
 
 HEADINGS = ("Rank", "Name", "Score", "95% interval", "Wins", "Losses", "Draws")
@@ -60,7 +60,7 @@ class Standings:
     def __init__(self, schedule: Schedule, roster: Roster,
                  settings: Settings, playoff: Playoff | None = None) -> None:
         self.settings, self.seed = settings, settings.seed
-        self.notes = merged(roster.notes + roster.warnings())
+        self.notes = merge_notes(roster.notes + roster.warnings())
         self.who_plays = roster.who_plays()
         # Messages about this particular run, such as which matches were
         # reused.
@@ -117,7 +117,7 @@ class Standings:
         """Return the winner's row, or the rows of all who tie for first."""
         return best_of(self.ranked)
 
-    def grounds(self) -> str:
+    def describe_lead(self) -> str:
         """Return a sentence that says how certain the first place is."""
         leaders = self.leaders()
         is_alone = len(leaders) == 1
@@ -132,7 +132,7 @@ class Standings:
         if is_alone:
             among = " of those still in the running" if self.dropouts else ""
             return f"It is clearly best{among}, after {played}."
-        if self.playoff.is_dead_heat:
+        if self.playoff.is_exact_tie:
             return f"Their scores are equal, and never varied in {played}."
         return f"They are too close to separate at the cap of {played}."
 
@@ -150,7 +150,7 @@ class Standings:
         if not (self.playoff and names):
             return []
         title = "Winner" if len(names) == 1 else "Tie for first"
-        return [f"{title}: {', '.join(names)}. {self.grounds()}"]
+        return [f"{title}: {', '.join(names)}. {self.describe_lead()}"]
 
     def heading(self) -> str:
         field = self.settings.against

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from rps.bots.folders import JOURNAL
 from rps.bots.games import bot_game
 from rps.bots.games.base import Replay
-from rps.classroom.play.bot_match import Key, MatchResult, is_worth_replaying
+from rps.classroom.play.bot_match import Key, MatchResult, keeps_moves
 from rps.classroom.results.gradebook import last_graded
 from rps.classroom.results.journal import MOVES, Journal, Results, read_lines
 from rps.support.errors import UsageError, UserError
@@ -60,7 +60,7 @@ class StoredMatches:
         pairing = " and ".join(map(one_line, names))
         results = {key: result for key, result in self._results.items()
                    if key[:2] in (names, names[::-1])
-                   and is_worth_replaying(key[2], result.fault)}
+                   and keeps_moves(key[2], result.fault)}
         if not results:
             raise UserError(f"{pairing} have not played each other. A bot "
                             "that fails plays no more, and with --against, "

@@ -22,7 +22,7 @@ class VersionCheck:
         self.versions = {bot.name: bot.version(settings.run_options)
                          for bot in bots if not bot.fault}
 
-    def sound(self, results: Results) -> Results:
+    def reusable(self, results: Results) -> Results:
         """Return the results that do not need to be played again."""
         return {key: result for key, result in results.items()
                 if self._is_needed(key) and not self._changed_bots(key, result)
@@ -31,11 +31,11 @@ class VersionCheck:
 
     def explain(self, results: Results) -> list[str]:
         """Return messages that say which matches are reused or replayed."""
-        sound = self.sound(results)
+        reusable = self.reusable(results)
         stale = {key: self._changed_bots(key, result)
                  for key, result in results.items()
-                 if self._is_needed(key) and key not in sound}
-        notices = [f"Reused {_matches(len(sound))}."] if results else []
+                 if self._is_needed(key) and key not in reusable}
+        notices = [f"Reused {_matches(len(reusable))}."] if results else []
         if changed := list(filter(None, stale.values())):
             names = sorted(set().union(*changed))
             notices.append(

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from rps.bots import folders
-from rps.bots.folders import MOST_FILES, SHARED, entries_of, walk
+from rps.bots.folders import MAX_CLASS_FILES, SHARED, entries_of, walk
 from rps.bots.runner import launch
 from rps.bots.runner.bot import Bot, Student, Submission
 from rps.bots.runner.run_options import RunOptions
@@ -105,7 +105,7 @@ def entries_in(top: Path, taken: Collection[Path],
     """Return an Entry for each submission in `top` that is not in `taken`."""
     def has_source(path: Path) -> bool:
         return any(folders.may_hold_a_bot(file, path)
-                   for file in islice(walk(path), MOST_FILES))
+                   for file in islice(walk(path), MAX_CLASS_FILES))
 
     paths = [path for path in entries_of(top)
              if path not in taken and str(path) != options.adapter
@@ -124,9 +124,10 @@ def with_files(entries: Iterable[Entry], workspace: Workspace,
                options: RunOptions) -> list[Entry]:
     """Return the entries with their zips unpacked and `files` filled in."""
     def files_of(path: Path) -> list[Path]:
-        return list(islice(walk(path, not options.sandbox), MOST_FILES + 1))
+        return list(islice(walk(path, not options.sandbox),
+                           MAX_CLASS_FILES + 1))
 
-    filled, files_left = [], MOST_FILES
+    filled, files_left = [], MAX_CLASS_FILES
     for entry in entries:
         path, name = entry.path, entry.name
         files = files_of(path)
@@ -140,7 +141,7 @@ def with_files(entries: Iterable[Entry], workspace: Workspace,
         if (files_left := files_left - len(files)) < 0:
             largest = max(filled, key=lambda each: len(each.files))
             raise UserError(
-                f"the class holds more than {MOST_FILES:,} files, and "
+                f"the class holds more than {MAX_CLASS_FILES:,} files, and "
                 f"{largest.name} has the most: is it the right folder?")
     return filled
 

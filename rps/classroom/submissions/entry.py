@@ -72,7 +72,7 @@ def bare_name(path: Path) -> str:
         return real_name(path.name)
     stem = Path(path.stem)
     # Remove both extensions from a name such as bot.py.txt.
-    has_two_extensions = stem.suffix.lower() in folders.WRONG_FORMS
+    has_two_extensions = stem.suffix.lower() in folders.UNSUPPORTED_EXTENSIONS
     return real_name(stem.stem if has_two_extensions else stem.name)
 
 
@@ -82,5 +82,5 @@ def looks_like_submission(path: Path) -> bool:
         return not (folders.is_hidden(path) or folders.made_by_a_tool(path)
                     or path.name == folders.SHARED
                     or folders.is_late_folder(path))
-    return folders.is_source(path) or (folders.is_wrong_form(path)
+    return folders.is_source(path) or (folders.is_unsupported_file(path)
                                        and not folders.is_hidden(path))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rps.bots import folders
 from rps.bots.faults import Fault
-from rps.bots.limits import LARGEST_SUBMISSION
+from rps.bots.limits import MAX_SUBMISSION_BYTES
 from rps.bots.python_host.discovery import Context
 from rps.bots.runner.bot import Bot, Submission
 from rps.classroom.submissions.downloads import OUTSIDE_LINK
@@ -46,7 +46,7 @@ class EntryBots:
             [f"{real_name(file.name)} {reasons[file]}"
              for file in entry.files if file in reasons]
             for reasons in (workspace.damaged, workspace.unopened))
-        if sum(map(folders.size_of, entry.files)) > LARGEST_SUBMISSION:
+        if sum(map(folders.size_of, entry.files)) > MAX_SUBMISSION_BYTES:
             self._damaged.append(f"its files are {TOO_LARGE}")
         sources = [file for file in entry.sources if not self._damaged
                    and str(file) != examiner.options.adapter]
@@ -64,12 +64,12 @@ class EntryBots:
         name = entrant_name(Path(entry.name, file.relative_to(entry.path)))
         submission = submission._replace(
             unhidden=self._trees.shadowed_modules(file, entry.files),
-            on_own_rps=self._trees.files_using_own_rps(file))
+            uses_own_rps=self._trees.files_using_own_rps(file))
         found = self._examiner.examine(file, name, submission, Context(
             "", bool(importers),
             tuple(self._trees.classes_built_on(importers)),
             is_a_submission=file == entry.path))
-        if file.name in submission.on_own_rps:
+        if file.name in submission.uses_own_rps:
             found.notes.append(Note(name, "imports the student's own rps.py"))
         if not folders.is_python(file):
             found = Found([*map(self._examiner.try_starting, found.bots)],

@@ -17,7 +17,7 @@ from rps.bots.python_host.notebook import files_of_notebook
 from rps.bots.python_host.source import is_a_notebook, read_source
 from rps.bots.runner.bot import Bot, HostedBot, ProgramBot, Submission
 from rps.bots.runner.process import Runner
-from rps.bots.runner.run_options import RunOptions, near_path
+from rps.bots.runner.run_options import RunOptions, short_path
 from rps.classroom.submissions import imports
 from rps.classroom.submissions.imports import MAX_SOURCE_BYTES, SyntaxTrees
 from rps.classroom.submissions.java import JavaExaminer
@@ -156,7 +156,7 @@ class Examiner:
                     return Found([file.broken_by(self._no_bot_fault({}))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"
-            raise UsageError(f"{near_path(file.path)} has no bot called "
+            raise UsageError(f"{short_path(file.path)} has no bot called "
                              f"{context.wanted}. It has: {choices}")
         chosen = Candidate(*survey["bots"][0])
         return Found([_candidate_bot(file, chosen, True)], [])

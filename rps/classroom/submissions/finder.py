@@ -16,7 +16,7 @@ from rps.bots.runner.bot import (
     HostedBot,
     Student,
 )
-from rps.bots.runner.run_options import RunOptions, near_path
+from rps.bots.runner.run_options import RunOptions, short_path
 from rps.bots.runner.sandbox import why_no_sandbox
 from rps.catalogue import GAMES
 from rps.classroom.submissions.class_folder import examine_class, list_class
@@ -253,7 +253,7 @@ def find_one(who: str, options: RunOptions) -> Bot:
     if any(is_a_temporary_copy(bot.path) for bot in bots):
         raise UsageError(f"{who} has {len(bots)} bots, and a game needs one. "
                          "Name its file, or try: rps tournament")
-    choices = "".join(f"\n  {one_line(near_path(bot.who or bot.name))}"
+    choices = "".join(f"\n  {one_line(short_path(bot.who or bot.name))}"
                       for bot in bots)
     raise UsageError(f"{who} has {len(bots)} bots. Choose one:{choices}")
 

@@ -18,7 +18,7 @@ from rps.bots.runner.process import Runner
 from rps.bots.runner.run_options import RunOptions
 from rps.bots.runner.sandbox import WORKAROUND
 from rps.support.errors import UserError
-from rps.support.text import UNREADABLE
+from rps.support.text import REPLACEMENT_CHAR
 
 JAVA_SOURCES = Path(__file__).parent / "java_sources"
 # These options make the JVM start quickly. A typical match is too short to
@@ -42,7 +42,7 @@ class JavaSource(NamedTuple):
 
 
 class BuilderProcess(ProgramProcess):
-    longest_answer = 2**26  # large enough for a whole jar
+    max_answer_bytes = 2**26  # large enough for a whole jar
 
 
 class JavaBuilder:
@@ -154,7 +154,7 @@ def compile_error(error: str, sources: Sequence[JavaSource]) -> Fault:
         message = message.replace("symbol symbol:", "symbol:") + (
             ". If that is a class of your own, submit its file too")
     source = dict(sources).get(name, "")
-    if UNREADABLE in source:
+    if REPLACEMENT_CHAR in source:
         message = f"{message[:300].rstrip('.')}. {NOT_UTF8}"
     text = source.split("\n")[line - 1:line]
     place = f"{name}, line {line}" if line > 0 else name

@@ -15,7 +15,7 @@ from rps.bots.folders import (
     SHARED,
     is_late_folder,
     is_source,
-    is_wrong_form,
+    is_unsupported_file,
     size_of,
     unwrapped,
     visible_in,
@@ -88,7 +88,7 @@ def recognise(entries: list[Path],
         others = [path for path in entries if path not in fitting
                   and path.stem not in (*LAB_CLASSES, SHARED)
                   and not is_late_folder(path)
-                  and (is_source(path) or is_wrong_form(path)
+                  and (is_source(path) or is_unsupported_file(path)
                        or path.is_dir())]
         if len(fitting) > (0 if wanted else len(others)):
             return name, uploads

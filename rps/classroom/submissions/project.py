@@ -8,7 +8,7 @@ class before any code runs.
 from collections import defaultdict
 from pathlib import Path
 
-from rps.bots.folders import NODES, has_class_folders, is_python
+from rps.bots.folders import NODE_MODULES, has_class_folders, is_python
 from rps.bots.python_host.discovery import Context
 from rps.classroom.submissions.class_folder import (
     SubmissionBuilder,
@@ -20,7 +20,7 @@ from rps.classroom.submissions.imports import SyntaxTrees
 
 # A Java or JavaScript bot either prints "ready" or has a makeMove method.
 SIGNS_OF_A_BOT = {"ready", "makeMove"}
-NODE_FILES = {NODES, "package.json"}
+NODE_FILES = {NODE_MODULES, "package.json"}
 
 
 def as_a_project(listing: ClassList, examiner: Examiner) -> ClassList:

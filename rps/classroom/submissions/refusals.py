@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rps.bots import folders
 from rps.bots.folders import LATE, SHARED
-from rps.bots.runner.run_options import near_path
+from rps.bots.runner.run_options import short_path
 from rps.classroom.submissions import platforms
 from rps.classroom.submissions.examine import Note
 from rps.classroom.submissions.named_paths import NamedPath, wildcard_folders
@@ -100,7 +100,7 @@ def _refuse_if_uploaded(part: Path, named: NamedPath) -> None:
     # A single file name can match a platform's format by accident.
     if len(uploads) < 2 or not (students or is_late):
         return
-    typed = os.curdir if download == Path.cwd() else near_path(str(download))
+    typed = os.curdir if download == Path.cwd() else short_path(str(download))
     command = rps_command("check", typed, "--student",
                           students[0] if students else "NAME")
     raise UsageError(

@@ -21,7 +21,7 @@ class Roster(NamedTuple):
     """The bots to be ranked, and any separate opponents that they play."""
 
     entrants: list[Bot]
-    field: list[Bot]  # the opponents given with --against, if any
+    opponents: list[Bot]  # the opponents given with --against, if any
     notes: list[Note]
     has_a_folder: bool  # True if a folder or a zip was named
     bases: Sequence[Bot] = ()  # the entrants' base classes, which do not enter
@@ -30,7 +30,7 @@ class Roster(NamedTuple):
 
     @property
     def bots(self) -> list[Bot]:
-        return list(dict.fromkeys(self.entrants + self.field))
+        return list(dict.fromkeys(self.entrants + self.opponents))
 
     def authors(self) -> dict[str, object]:
         """Map each entrant's name to its student, or else to its own name.
@@ -49,7 +49,7 @@ class Roster(NamedTuple):
         return [Note(bot.name, warning) for bot in self.bots
                 for warning in bot.warnings]
 
-    def identical(self) -> list[str]:
+    def identical_source_notices(self) -> list[str]:
         """Return a notice for each group of students with identical source."""
         students: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for bot in self.entrants:
@@ -77,7 +77,7 @@ class Roster(NamedTuple):
                 for format_, each in sorted(names.items())]
 
 
-def merged(notes: Iterable[Note]) -> list[str]:
+def merge_notes(notes: Iterable[Note]) -> list[str]:
     """Return one line per distinct remark, listing the names it applies to."""
     names = defaultdict(list)
     for note in notes:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rps.bots import folders
 from rps.bots.folders import SHARED, entries_of, is_source, size_of, walk
-from rps.bots.limits import LARGEST_SUBMISSION
+from rps.bots.limits import MAX_SUBMISSION_BYTES
 from rps.bots.python_host.discovery import Context
 from rps.bots.runner.bot import Bot, ProgramBot, Student, Submission
 from rps.bots.runner.sandbox import check_hidden
@@ -28,10 +28,10 @@ from rps.support.text import brief
 
 # A bot's folder is copied for every match, so its size is limited. Each limit
 # is a pair: (number of files, total bytes).
-FOLDER_LIMITS = 2_000, LARGEST_SUBMISSION
+FOLDER_LIMITS = 2_000, MAX_SUBMISSION_BYTES
 # If the whole folder is too large, these limits apply to the files that the
 # bot mentions, and to the other files.
-MENTIONED_FILE_LIMITS = 20_000, LARGEST_SUBMISSION
+MENTIONED_FILE_LIMITS = 20_000, MAX_SUBMISSION_BYTES
 OTHER_FILE_LIMITS = 200, 16 * 2**20
 MAX_FILES_LISTED = 3  # file names in one warning
 
@@ -145,14 +145,14 @@ class BotFolder:
             root, own, root, originals_of(
                 [own, *files], shared_files(files, root), root, root),
             unhidden=self._trees.shadowed_modules(own, [own, *files]),
-            on_own_rps=self._trees.files_using_own_rps(own), withheld=tuple(
+            uses_own_rps=self._trees.files_using_own_rps(own), withheld=tuple(
                 path.name for path in set(everything) - set(entries)
                 if self._is_sandboxed))
         names = ", ".join(path.name for path in left_out[:MAX_FILES_LISTED])
         if more := len(left_out[MAX_FILES_LISTED:]):
             names += f" and {more:,} more"
         self.warnings = ((
-            f"its folder is over {LARGEST_SUBMISSION >> 20} MiB or "
+            f"its folder is over {MAX_SUBMISSION_BYTES >> 20} MiB or "
             f"{FOLDER_LIMITS[0]:,} files, so its copy leaves out {names}. To "
             "give it all that it needs, put it in a folder of its own."),
         ) if left_out else ()
@@ -195,7 +195,7 @@ class BotFolder:
         def is_data(entry: Path) -> bool:
             return entry.name in folders.PACKAGES or not any(
                 folders.may_hold_a_bot(file, entry)
-                or folders.is_wrong_form(file)
+                or folders.is_unsupported_file(file)
                 for file in islice(walk(entry), FOLDER_LIMITS[0]))
 
         return [each for each in entries if each not in bots and (

@@ -17,20 +17,20 @@ from weakref import finalize
 from zipfile import ZipFile, ZipInfo
 
 from rps.bots import folders
-from rps.bots.folders import MOST_FILES, is_source, is_zip, walk
-from rps.bots.limits import LARGEST_SUBMISSION
+from rps.bots.folders import MAX_CLASS_FILES, is_source, is_zip, walk
+from rps.bots.limits import MAX_SUBMISSION_BYTES
 from rps.bots.runner.launch import start_detached
 from rps.classroom.submissions.imports import SyntaxTrees
 from rps.support.errors import UserError
 
-MOST_BYTES = 2**30  # the unpacked size of a whole download
+MAX_UNPACKED_BYTES = 2**30  # the unpacked size of a whole download
 # The fraction of a download's size and file limits that one student may use.
 STUDENT_FRACTION = 0.1
 MAX_ZIP_DEPTH = 3  # levels of nested zips, not counting the download
 # Values from the zip format: two flag bits, and the code for Unix.
 ENCRYPTED, IN_UTF8, MADE_ON_UNIX = 0x1, 0x800, 3
 TEMP_PREFIX = ".rps-"
-TOO_LARGE = f"over the limit of {LARGEST_SUBMISSION >> 20} MiB"
+TOO_LARGE = f"over the limit of {MAX_SUBMISSION_BYTES >> 20} MiB"
 CLEANUP_SCRIPT = ("import shutil, sys; sys.stdin.read(); "
                   "shutil.rmtree(sys.argv[1], ignore_errors=True)")
 
@@ -56,8 +56,8 @@ class UnpackQuota:
     """Tracks how many more files and bytes may be unpacked."""
 
     def __init__(self, fraction: float = 1) -> None:
-        self._files = int(MOST_FILES * fraction)
-        self._bytes = MOST_BYTES * fraction
+        self._files = int(MAX_CLASS_FILES * fraction)
+        self._bytes = MAX_UNPACKED_BYTES * fraction
         self.refusal = (f"past the limit of {self._files:,} files or "
                         f"{self._bytes / 2**20:,.0f} MiB, unpacked")
 
@@ -67,7 +67,7 @@ class UnpackQuota:
         If they do not fit, nothing is deducted.
         """
         size = sum(each.file_size for each in members
-                   if each.file_size <= LARGEST_SUBMISSION)
+                   if each.file_size <= MAX_SUBMISSION_BYTES)
         if len(members) > self._files or size > self._bytes:
             return False
         self._files -= len(members)
@@ -125,7 +125,7 @@ class Workspace:
         for file in files:
             copy = to / file.relative_to(top)
             self.damaged.pop(copy, None)
-            if folders.size_of(file) > LARGEST_SUBMISSION:
+            if folders.size_of(file) > MAX_SUBMISSION_BYTES:
                 self._leave_empty(copy, f"is {TOO_LARGE}")
             elif file in self.damaged:
                 self._leave_empty(copy, self.damaged[file])
@@ -296,7 +296,7 @@ def _write(zipped: ZipFile, member: ZipInfo, path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
     elif member.flag_bits & ENCRYPTED:
         raise CannotOpen("is locked with a password. Zip it again without one")
-    elif member.file_size > LARGEST_SUBMISSION:
+    elif member.file_size > MAX_SUBMISSION_BYTES:
         raise CannotOpen(f"is {TOO_LARGE}")
     else:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ from random import Random
 from statistics import fmean
 
 from rps.classroom.play.scores import Series, interval, ranks
-from rps.classroom.play.settings import usual_matches
+from rps.classroom.play.settings import default_matches
 
 BOUNDS = -100, 100
 
@@ -54,7 +54,7 @@ def parted(size, gap, spread, trials, noise=2.6):
     Their true scores differ by `gap`. Each beats half of the others by
     `spread`, and loses to the rest by as much.
     """
-    rng, matches = Random(1), usual_matches(size)
+    rng, matches = Random(1), default_matches(size)
     between = gap / 2 if size == 2 else 0
     edge = 0 if size == 2 else gap * (size - 1) / (size - 2) / 2
 

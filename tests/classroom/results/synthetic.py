@@ -8,7 +8,7 @@ from rps.bots.runner.bot import BuiltInBot, Student
 from rps.classroom.play.bot_match import MatchResult
 from rps.classroom.play.schedule import Schedule, pairings
 from rps.classroom.play.settings import checked_settings
-from rps.classroom.results.folder import publications
+from rps.classroom.results.folder import results_files
 from rps.classroom.results.grades import grade
 from rps.classroom.results.standings import Standings
 from rps.classroom.submissions.roster import Roster
@@ -37,4 +37,4 @@ def published(strengths, matches=3, noise=0, notes=()):
             may_vary=bool(noise)))
     standings = Standings(schedule, roster, checked_settings(
         "rps", 1000, None, matches, 1, None))
-    return publications(standings, grade(standings, bots), "submissions/")
+    return results_files(standings, grade(standings, bots), "submissions/")

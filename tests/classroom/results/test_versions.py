@@ -73,10 +73,10 @@ def test_whatever_a_bot_reads_is_part_of_it(name, who):
     move, file = DEPENDENCIES[name]
     bot("class/s01/bot.py", move, top="from pathlib import Path")
     path = Path("class/s01", os.path.expanduser(file))
-    has_reached = name == "far away" or "child" in name and who != "class"
+    has_read_outside = name == "far away" or "child" in name and who != "class"
     assert_follows(who, lambda move: write(
         path, f"MOVE = {move!r}" if path.suffix == ".py" else move),
-        is_known=not has_reached)
+        is_known=not has_read_outside)
 
 
 @pytest.mark.parametrize(("move", "file"), [

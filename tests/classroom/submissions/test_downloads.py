@@ -152,7 +152,7 @@ def test_an_archive_cannot_write_outside_its_scratch_folder(name):
 
 
 def test_the_limits(monkeypatch):
-    monkeypatch.setattr(workspace, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(workspace, "MAX_UNPACKED_BYTES", 10**6)
     nested = zipped({"x.py": BOT})
     for _ in range(3):
         nested = zipped({"x.zip": nested})
@@ -427,7 +427,7 @@ def test_a_name_that_is_too_long_for_a_file_still_plays():
     [".git/objects/{}"], ["__MACOSX/{}"], ["node_modules/a/{}.js"]])
 def test_a_tools_folder_is_not_unpacked_and_counts_against_no_limit(
         tools, monkeypatch):
-    monkeypatch.setattr(workspace, "MOST_FILES", 100)
+    monkeypatch.setattr(workspace, "MAX_CLASS_FILES", 100)
     work = {"bot.py": BOT, **{name.format(number): BOT for name in tools
                               for number in range(200)}}
     write("down.zip", zipped({
@@ -447,7 +447,7 @@ def test_a_bot_in_javascript_keeps_its_packages():
 
 
 def test_many_large_zips_stop_the_run_and_fail_no_student(monkeypatch):
-    monkeypatch.setattr(workspace, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(workspace, "MAX_UNPACKED_BYTES", 10**6)
     work = zipped({"bot.py": BOT, "data": bytes(95_000)})
     write("down.zip", zipped({f"s{n}.zip": work for n in range(12)}))
     with pytest.raises(ValueError, match="down.zip is past the limit"):

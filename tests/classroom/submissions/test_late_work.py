@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import pytest
 
-from rps.classroom.submissions.roster import gather, merged
+from rps.classroom.submissions.roster import gather, merge_notes
 from tests.classroom.helpers import CLASSIC, SANDBOXES, run_tournament
 from tests.classroom.submissions.classes import (
     BOARD,
@@ -61,7 +61,7 @@ def test_each_entry_gets_a_line_that_says_what_became_of_it(rocks):
         "ANN.py": PAPER, "ann.zip": zipped({"x.py": PAPER}), "bo/bot.py": ROCK,
         "cy/ann.py": PAPER, "di.py": PAPER, "days.csv": "", "shared/x.py": ""})
     roster = gather(["class"], (), CLASSIC)
-    assert merged(roster.notes) == [
+    assert merge_notes(roster.notes) == [
         "Late/ANN.py: late work of ann", "Late/ann.zip: late work of ann",
         "Late/bo: left out, as bo has already handed in exactly the same",
         "Late/cy: late work of a new student, cy, who is not in the class",
