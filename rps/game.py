@@ -70,8 +70,8 @@ class Game:
     def play_round(self) -> Round:
         """Play one round, and return it."""
         # A match between two bots skips this step to save time, because
-        # play_match() has already prepared them.
-        if self.match is None or self.match.has_a_person:
+        # play_match() has prepared them, and only a watcher could swap one.
+        if self.match is None or self.match.has_a_person or self.watchers:
             self._prepare_players()
         move1 = self.p1.move()
         move2 = self.p2.move()

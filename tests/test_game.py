@@ -285,6 +285,13 @@ def test_a_new_player_is_named_and_given_the_rules(monkeypatch, capsys):
     assert "ReflectPlayer: I copy" in output
 
 
+def test_a_player_that_a_watcher_puts_in_is_given_the_rules():
+    game = Game(RockPlayer(), RockPlayer(), rulebook=DUEL, output=None)
+    game.watchers.append(lambda game, _: setattr(game, "p2", CyclePlayer()))
+    game.play_game(rounds=2)
+    assert game.rounds[1].move2 in DUEL.moves
+
+
 def test_a_person_can_take_over_a_seat(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.StringIO("history\n" + "s\n" * 4))
     game = against_rock("W")
