@@ -91,6 +91,15 @@ def test_late_work_plays_only_its_own_matches_and_is_replayed(rocks, sandbox):
 
 
 @pytest.mark.slow
+def test_the_report_marks_a_resubmission_as_late_only_once(rocks):
+    write("class/late/ann.py", PAPER)
+    graded("class", against=())
+    page = Path("out/report.html").read_text()
+    assert 'ann <span class="late">late</span>' in page
+    assert "(late)</small>" not in page
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("wrapper", ["", "week/"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_stored_matches_are_reused_once_a_zip_is_unpacked(layout, wrapper):
