@@ -1,6 +1,6 @@
 """Checking and grading a class's bots. Read tournament_steps.py first.
 
-The bots are run by rps.bots. Each part imports only the parts below it:
+The bots are run by rps.bots. Each part below imports only the later parts:
 
 tournament_steps.py   a tournament from start to finish
 results/              stored matches, standings, grades and the report

@@ -37,7 +37,8 @@ from rps.rules_file.stored import read_stored
 from rps.support.advice import command_line
 from rps.support.errors import UserError
 
-# A batch's results are stored together, so an interruption can lose this many.
+# The most matches that a worker is given at once. Their results are stored
+# only when they have all ended, so an interruption can lose all of them.
 MAX_BATCH_MATCHES = 10
 NO_SANDBOX = ("The bots ran with no sandbox, so with the same access to files "
               "as you.")
@@ -46,8 +47,9 @@ NO_SANDBOX = ("The bots ran with no sandbox, so with the same access to files "
 class Tournament:
     """Runs a tournament.
 
-    `whos` names the entrants. If `against` names any bots, the entrants play
-    those bots instead of each other.
+    `whos` gives the entrants, as names, paths, commands or Python classes. If
+    `against` gives any bots, the entrants play those bots instead of each
+    other.
     """
 
     def __init__(self, whos: Sequence[Who], against: Sequence[Who],
@@ -56,8 +58,8 @@ class Tournament:
         self._whos, self._against = whos, against
         self._settings = settings
         self._listener = listener or ProgressListener()
-        # The playoff is not a stored setting, so it can be added to a
-        # tournament that has already finished.
+        # The results folder does not record whether there is a playoff, so a
+        # playoff can be added to a tournament that has already finished.
         self._has_playoff = playoff
         self._played = 0
         self._journal: JournalWriter | None = None
@@ -87,8 +89,8 @@ class Tournament:
             self._begin()
             self._play_all()
             self._replay_what_changed()
-            # If too many bots have now failed, stop before the last run's
-            # grades are replaced by empty ones.
+            # If no pair of working bots is left, stop now. Otherwise empty
+            # grades would replace the last run's grades.
             _check_enough(self._schedule)
             standings = Standings(self._schedule, self._roster, self._settings,
                                   self._playoff)
@@ -141,13 +143,13 @@ class Tournament:
             if bot.name not in broken}))
 
     def _begin(self) -> None:
-        """Fill in the remaining settings, and load any stored matches."""
+        """Settle the seed and other settings, and load stored matches."""
         journal, seed = self._journal, self._settings.seed
         stored = journal.settings if journal else {}
         game = self._settings.game
         if _are_the_same_rules(str(stored.get("game")), game):
-            # Use the stored rules, because the order of the moves affects how
-            # some players play.
+            # The stored rules may list the moves in another order. Keep that
+            # order, because it affects how some bots play.
             game = stored["game"]
         if seed is None:
             seed = stored.get("seed", randbelow(10**9))
@@ -232,7 +234,10 @@ class Tournament:
 
 
 def _are_the_same_rules(one: GameKey, two: GameKey) -> bool:
-    """Return True if two games' rules differ only in order or in verbs."""
+    """Return True if two games have the same moves, with the same winners.
+
+    The order of the moves may differ, and so may verbs such as "crushes".
+    """
     try:
         return read_stored(one).has_rules_of(read_stored(two))
     except ValueError:  # A built-in game is stored by name, not by its rules.
@@ -241,9 +246,10 @@ def _are_the_same_rules(one: GameKey, two: GameKey) -> bool:
 
 def _count_off(left: Counter[tuple[str, str]], match: PlannedMatch,
                result: MatchResult) -> int:
-    """Remove a match from `left`, and return how many were removed.
+    """Subtract a finished match from `left`. Return the number subtracted.
 
-    If a bot failed, all of its remaining matches are removed.
+    `left` counts the matches that each pair of bots has still to play. If a
+    bot failed in this match, all of that bot's matches are subtracted.
     """
     if result.fault:
         return sum(map(left.pop, [pair for pair in left

@@ -15,7 +15,8 @@ from rps.support.seeds import derive_seed
 
 Key = tuple[str, str, int]  # the two bots' names, and the match's number
 
-# In a worker process, the runner that the last pairing left open for reuse.
+# A worker process's cache of at most one open Runner, which play_pairing()
+# reuses to avoid starting the same bot again.
 _WARM: dict[object, Runner] = {}
 
 
@@ -43,7 +44,7 @@ class MatchResult(NamedTuple):
     fault: Fault | None = None
     # False if neither bot used randomness.
     may_vary: bool = True
-    # The moves as text. They are dropped once they have been stored.
+    # The moves as text. This is emptied once they have been saved to disk.
     moves: str = ""
 
 
@@ -56,8 +57,8 @@ def play_pairing(matches: Sequence[PlannedMatch], settings: Settings,
                  keep_warm: bool = False) -> list[MatchResult]:
     """Play matches between the same two bots, stopping at the first fault.
 
-    With `keep_warm`, the first bot's runner is left open afterwards, because
-    this worker's next pairing is likely to have the same first bot.
+    With `keep_warm`, the first bot's Runner is left open and cached, because
+    the next call in this process is likely to have the same first bot.
     """
     bots = matches[0][:2]
     for bot in bots:
@@ -91,9 +92,9 @@ def _play(match: PlannedMatch, settings: Settings, versions: list[str],
           first: Runner, second: Runner) -> MatchResult:
     """Play one match, whose seeds do not depend on any other match."""
     one, two, number = match
-    # Derive each bot's seed from all these values. If both came from one
-    # 31-bit match seed, a bot could find that seed by brute force, and work
-    # out its opponent's seed.
+    # Derive each bot's seed directly from these values, not from a shared
+    # 31-bit seed for the match. A bot could find such a short seed by brute
+    # force, and then work out its opponent's seed.
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
     totals, culprit, fault = Totals(0, 0, 0), "", None
     games: list[Any] = []

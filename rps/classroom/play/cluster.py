@@ -16,7 +16,8 @@ NOISY_LOGS = ("distributed", "distributed.client", "asyncio",
 CONNECT_SECONDS = 10
 # How long to wait for a new worker after the last worker has gone.
 WORKER_WAIT_SECONDS = 30
-# How long to wait for a result before checking that any worker is left.
+# The timeout for fetching a result. After a timeout, rps checks that the
+# cluster still has workers.
 FETCH_SECONDS = 5
 
 
@@ -33,8 +34,8 @@ class Cluster:
 
         self._dask: Any = distributed
         self._address, self._notify = address, notify
-        # Silence Dask's logs. They would print a traceback for each failure
-        # that this class already explains.
+        # Silence Dask's loggers, which would print a traceback for failures
+        # that this class already reports.
         self._log_levels = {log: log.level for log in map(
             logging.getLogger, NOISY_LOGS)}
         for log in self._log_levels:
@@ -80,9 +81,9 @@ class Cluster:
     def _fetch(self, futures: Collection[Future[Any]]) -> Future[Any] | None:
         """Return a finished future, or None if none finishes in a few seconds.
 
-        If a worker dies while it holds a result, Dask computes the result
-        again. Dask's executor interface is not used, because it would report
-        an error in that case.
+        This avoids Dask's executor interface, which reports an error if a
+        worker dies while holding a result. Waiting on the tasks directly lets
+        Dask compute the lost result again.
         """
         owners = {self._tasks[future]: future for future in futures}
         try:

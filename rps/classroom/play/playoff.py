@@ -1,9 +1,13 @@
-"""Finding the winner, by giving more matches to bots that could be first.
+"""The playoff, which gives extra matches to the bots that could be first.
 
-A playoff checks for a winner after every stage, and each check is another
-chance to pick a winner by luck. Also, one bot's good luck is often its rival's
-bad luck. The playoff therefore uses wider intervals than the standings do.
-tests/benchmarks/playoff.py measures how often it is wrong.
+The playoff uses wider confidence intervals than the standings do, for two
+reasons:
+
+- It looks for a winner after each set of extra matches, and every look is
+  another chance to pick a winner by luck.
+- One bot's good luck is often its rival's bad luck.
+
+tests/benchmarks/playoff.py measures how often the playoff is wrong.
 """
 
 from collections.abc import Collection
@@ -33,7 +37,7 @@ class Verdict(NamedTuple):
 class Playoff:
     """Chooses the playoff's matches, and names its winner.
 
-    `matches` is the number that each pair of bots played before the playoff.
+    `matches` is how many matches each pair of bots played before the playoff.
     `bounds` gives the lowest and highest possible scores.
     """
 
@@ -42,11 +46,13 @@ class Playoff:
         self._matches, self._bounds = matches, bounds
 
     def next_stage(self, scores: Scores, out: Collection[str] = ()) -> Stage:
-        """Return how many matches each pair must reach, or {} to stop.
+        """Return the next total of matches for each pair that must play more.
 
-        Every bot is considered again at each stage, so a bot that had fallen
-        behind can become a contender again. The bots in `out` have failed:
-        they keep their scores, but play no more matches.
+        Return {} if the playoff is over. Each call considers every bot, so a
+        bot that had fallen behind can become a contender again.
+
+        `out` names the bots that have failed. They keep their scores, but play
+        no more matches.
         """
         contenders, matches, is_exact_tie = self.verdict(scores, out)
         if len(contenders) < 2 or is_exact_tie and matches >= MIN_MATCHES:

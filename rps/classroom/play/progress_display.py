@@ -52,7 +52,10 @@ class ProgressListener:
     """
 
     def begin(self, settings: Settings, stored: int) -> None:
-        """Called before play. Earlier runs have played `stored` matches."""
+        """Called before the first match.
+
+        `stored` is the number of matches that are reused from earlier runs.
+        """
 
     def advance(self, status: Status) -> None:
         """Called before a group of matches starts, and after each match."""
@@ -72,7 +75,7 @@ def duration(seconds: float) -> str:
 
 
 class ProgressDisplay(ProgressListener):
-    """Shows a progress bar, or a line each minute if not on a terminal."""
+    """Shows a progress bar on a terminal, or else prints a line a minute."""
 
     def __init__(self, has_playoff: bool, has_folder: bool) -> None:
         # Imported here, so that run_tournament() works without Rich.

@@ -1,9 +1,11 @@
 """Deciding which matches to play, and which bots to disqualify.
 
-Matches finish in an unpredictable order, and a working bot can fail because
-its opponent is broken. Neither of these may affect the standings. So a bot is
-disqualified only after the results have been read in the schedule's fixed
-order. A fault that a broken opponent may have caused does not count.
+Matches finish in an unpredictable order, which must not affect the standings.
+So bots are disqualified only after the results have been read in the
+schedule's fixed order.
+
+A working bot can also fail because its opponent is broken. So a fault does not
+count if a broken opponent may have caused it.
 """
 
 from collections.abc import Iterator
@@ -16,7 +18,8 @@ from rps.classroom.play.bot_match import Key, MatchResult, PlannedMatch
 from rps.classroom.submissions.roster import Roster
 
 Pairing = tuple[Bot, Bot]
-# A stage of a playoff: the number of matches that each pair must reach.
+# One step of a playoff. It maps the names of two bots to the total number of
+# matches that they must have played by the end of that step.
 Stage = dict[tuple[str, str], int]
 
 
@@ -46,25 +49,27 @@ class Schedule:
         self.results: dict[Key, MatchResult] = {}
         self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
                        if bot.fault}
-        # The number of matches for each pair that the playoff has extended.
+        # The total number of matches for each pair that the playoff has given
+        # extra matches.
         self.lengths: Stage = {}
         # The bots that failed for the first time in the playoff.
         self.dropouts: dict[str, Fault] = {}
-        # The bots that have failed, but are not yet disqualified. Each has its
-        # fault and the name of its opponent in that match.
+        # The bots that have failed, but are not yet disqualified. Each name
+        # maps to (the fault, the opponent in the match where the bot failed).
         self._suspects: dict[str, tuple[Fault, str]] = {}
 
     def length(self, one: Bot, two: Bot) -> int:
         """Return the number of matches that two bots must play.
 
-        If either bot failed in the playoff, their playoff matches don't count.
+        This includes extra matches from the playoff, unless either bot failed
+        during the playoff.
         """
         if one.name in self.dropouts or two.name in self.dropouts:
             return self.matches
         return self.lengths.get((one.name, two.name), self.matches)
 
     def extend(self, stage: Stage) -> None:
-        """Raise the number of matches for the pairs in `stage`."""
+        """Give each pair of bots in `stage` its new total of matches."""
         for (one, two), matches in stage.items():
             self.lengths[one, two] = self.lengths[two, one] = matches
 
@@ -76,8 +81,9 @@ class Schedule:
         while next(self.unplayed(), None) is None:
             if not self._suspects:
                 return True
-            # Each pass disqualifies at least the last suspect, so this loop
-            # ends.
+            # A suspect is a bot that has failed. It is excused if its opponent
+            # also failed and may have caused the fault. The last suspect is
+            # never excused, so this loop ends.
             ruled_out = self.dropouts if self.lengths else self.faults
             for name, (fault, other) in self._suspects.items():
                 if (not fault.provoked or other == name
@@ -99,10 +105,10 @@ class Schedule:
 
     def batches(self, size: int,
                 options: RunOptions) -> Iterator[list[PlannedMatch]]:
-        """Yield the unplayed matches, in lists for one pair of bots.
+        """Yield the unplayed matches in batches, each for one pair of bots.
 
-        A list has up to `size` matches if either bot is slow to start, so that
-        they can share a process. Otherwise it has one match.
+        If either bot is slow to start, a batch has up to `size` matches, so
+        that the bots need to start only once. Otherwise a batch has one match.
         """
         given: set[Key] = set()
         for first in self.unplayed():

@@ -44,21 +44,22 @@ def mean_score(record: Sequence[Series]) -> float:
 
 def interval(record: Sequence[Series], bounds: Interval,
              margin_factor: float = 1) -> Interval:
-    """Return the 95% interval for a bot's mean score.
+    """Return the 95% confidence interval for a bot's mean score.
 
-    `record` has the bot's scores against each opponent. `bounds` gives the
-    lowest and highest possible scores. The part of the margin that comes from
-    the variation between matches is multiplied by `margin_factor`.
+    - `record` has the bot's scores against each opponent.
+    - `bounds` gives the lowest and highest possible scores.
+    - `margin_factor` multiplies the margin for sampling error, but not the
+      extra margin for rare outcomes.
     """
     centre, (worst, best) = mean_score(record), bounds
     samples = [series.scores for series in record if not series.is_certain]
     if not samples:
         return centre, centre
     noise = margin_factor * _noise(samples) / len(record)
-    # A few matches with equal scores show no variation, but may have missed a
-    # rare outcome. `unseen` is the highest probability that such an outcome
-    # could plausibly have. Widen the interval as if that outcome were the best
-    # or the worst possible score.
+    # A small sample can miss a rare outcome, and so show too little variation.
+    # `unseen` is an upper confidence limit on the probability of an outcome
+    # that never occurred. Widen each end of the interval to allow for such an
+    # outcome having the worst, or the best, possible score.
     matches = len(samples) * min(map(len, samples))
     unseen = 1 - TAIL_PROBABILITY ** (1 / matches)
     weight = unseen * len(samples) / len(record)
@@ -68,14 +69,17 @@ def interval(record: Sequence[Series], bounds: Interval,
 
 
 def ranks(intervals: Sequence[Interval]) -> list[int]:
-    """Give each interval a rank: 1 plus the number entirely above it."""
+    """Rank each interval as 1 plus the number of intervals wholly above it."""
     lows = sorted(low for low, _ in intervals)
     return [1 + len(lows) - bisect_right(lows, high + 1e-9)
             for _, high in intervals]
 
 
 def _noise(samples: list[Sequence[float]]) -> float:
-    """Return the margin of Welch's t interval for the sum of the means."""
+    """Return the margin of error for the sum of the samples' means.
+
+    This is half the width of Welch's t interval.
+    """
     parts = [(variance(scores) / len(scores), len(scores) - 1)
              for scores in samples if len(scores) > 1]
     # A single match has no variance to measure. Use the variance across all
@@ -106,11 +110,12 @@ def _t(freedom: float) -> float:
 class Scoreboard:
     """Collects each entrant's scores from a completed schedule.
 
-    `everyone` has every entrant's scores against each other student, without
-    the playoff. Those scores decide which of a student's bots is the best.
+    `everyone` is used to choose each student's best bot. It has every
+    entrant's scores, without the playoff's matches. Opponents that belong to
+    the same student are averaged, and count as one opponent.
 
-    `finalists` has the scores that decide the grades. It leaves out every bot
-    that is not its student's best, and includes the playoff.
+    `finalists` decides the grades. It has only each student's best bot, and
+    includes the playoff's matches.
     """
 
     def __init__(self, schedule: Schedule, roster: Roster,
@@ -122,7 +127,7 @@ class Scoreboard:
         self.everyone = {name: self._by_author(record, schedule.matches)
                          for name, record in self.scores.items()}
         best: dict[object, str] = {}
-        # If two of a student's bots tie, choose the late one.
+        # If two of a student's bots tie, prefer one that was submitted late.
         late = {bot.name for bot in roster.entrants if bot.is_late}
         for name in sorted(self.everyone, key=lambda name: (
                 -round(mean_score(self.everyone[name]), 9), name not in late,
@@ -152,7 +157,10 @@ class Scoreboard:
 
     def _by_author(self, record: dict[str, Series],
                    matches: int) -> list[Series]:
-        """Merge the scores against each student's bots into one Series."""
+        """Return one Series per opposing student, averaged over their bots.
+
+        Only the first `matches` matches against each bot are used.
+        """
         groups = defaultdict(list)
         for name, series in record.items():
             groups[self._authors.get(name, name)].append(series)

@@ -25,17 +25,18 @@ class Settings(NamedTuple):
     """A tournament's settings. Most fields are named after an option."""
 
     game: GameKey
-    # For Nim, this is the number of games from each starting position.
+    # The rounds in a match. For Nim, the games from each starting position.
     rounds: int
     rows: tuple[Position, ...]
-    # This is 0 until a default is chosen or read from stored results.
+    # The matches that each pair of bots plays. If the user gave no number,
+    # this is 0 until a default is chosen or a stored number is read.
     matches: int
     # This is None until a seed is generated or read from stored results.
     seed: int | None
     time: float | None
     against: tuple[str, ...] = ()
-    # The remaining fields are not stored with the results. They affect only a
-    # bot's version or name, or the commands that rps suggests.
+    # The fields below are not stored with the results. Each affects only a
+    # bot's version hash, a bot's name, or the commands that rps suggests.
     adapter: str = ""
     sandbox: bool = False
     platform: str = ""

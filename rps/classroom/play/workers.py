@@ -80,10 +80,10 @@ class Workers:
             launch.python_running(__name__),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if sys.platform == "linux":
-            # Keep a worker and its bots on one core. They only ever run one at
-            # a time, and waking a process on another core takes longer than a
-            # round does. Adding the process id spreads simultaneous
-            # tournaments over different cores.
+            # Pin a worker and its bots to one core. Only one of those
+            # processes runs at a time, and waking a process on another core
+            # takes longer than playing a round. Offset the core by our process
+            # id, so that simultaneous tournaments use different cores.
             index = (os.getpid() + len(self._started)) % len(cores())
             with suppress(OSError):
                 os.sched_setaffinity(worker.pid, [cores()[index]])

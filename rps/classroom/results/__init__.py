@@ -1,10 +1,10 @@
-"""The results of a tournament or a check. Read standings.py first.
+"""The results of a tournament or of `rps check`. Read standings.py first.
 
 standings.py        ranks the bots
 grades.py           ranks the students by their best bots
-marks.py            marks the four basic players, after a check
+marks.py            marks each student's basic players, for `rps check`
 folder.py           writes the results folder, keeping the teacher's edits
-gradebook.py        writes students.csv, and reads the last run's copy
+gradebook.py        writes students.csv, and reads the last run's rows
 feedback.py         writes the feedback for each student
 report.py           writes report.html
 journal.py          stores the matches and their moves

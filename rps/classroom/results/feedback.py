@@ -38,8 +38,8 @@ def feedback_files(texts: Mapping[Student, Iterable[str]],
                    classmates: Iterable[Student] = ()) -> dict[str, bytes]:
     """Return the contents of each student's feedback file, keyed by path.
 
-    `texts` has the lines for each student. `classmates` are other students
-    whose file names must not be reused.
+    `texts` has the lines of each student's feedback. `classmates` get no file
+    here, but the new file names must not clash with theirs.
     """
     everybody = list(dict.fromkeys([*texts, *classmates]))
     return {name: "".join(f"{one_line(line)}\n" for line in (

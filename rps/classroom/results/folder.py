@@ -42,8 +42,8 @@ REPORT, STANDINGS = "report.html", "standings.csv"
 class ResultsFolder:
     """The folder that --out names.
 
-    The folder must be new, empty, or last written by the same `command`, which
-    is "tournament" or "check".
+    `command` is "tournament" or "check". The folder must be new, be empty, or
+    hold the results of that same command.
     """
 
     def __init__(self, path: str | os.PathLike[str],
@@ -74,10 +74,14 @@ class ResultsFolder:
 
     def keep_grades_if_missing(self, bots: Mapping[Student, Iterable[Bot]],
                                is_whole_class: bool = True) -> None:
-        """Arrange to keep the last run's grades if any work is now missing.
+        """Make write() back up the last run's grades if work is missing.
 
-        `bots` has each student's bots in this run. If `is_whole_class` is
-        false, the other students are expected to be missing.
+        Work is missing if the last run graded a student, or a late submission,
+        that this run lacks.
+
+        - `bots` has each student's bots in this run.
+        - `is_whole_class` is false if this run covers only some students. The
+          other students then do not count as missing.
         """
         students = dict(zip(feedback_names([*bots]), bots))
         gone, late_work = [], []
@@ -87,8 +91,8 @@ class ResultsFolder:
             student = unescape_formula(row.student)
             if not (theirs or is_whole_class):
                 continue
-            # Mark this student's feedback to be kept, in case a new student
-            # has the same name.
+            # Back up a missing student's feedback file, in case a new student
+            # with the same name would overwrite it.
             if not theirs:
                 gone.append(student)
                 self._to_keep.update(feedback_names([Student(student)]))
@@ -106,7 +110,8 @@ class ResultsFolder:
     def write(self, files: dict[str, bytes]) -> None:
         """Replace the last run's files, and add any problems to `notices`."""
         digests: dict[str, str] = {}
-        # If the hashes cannot be read, every existing file counts as edited.
+        # The last run stored a hash of each file that it wrote. If those
+        # hashes cannot be read, assume that the teacher has edited the files.
         with suppress(OSError, ValueError, TypeError):
             digests.update(json.loads((self.path / DIGESTS).read_bytes()))
         for name in (GRADES, GRADES_COPY, REPORT):
@@ -128,7 +133,7 @@ class ResultsFolder:
             _replace(self.path / DIGESTS, json.dumps(digests).encode())
 
     def _remove_outdated(self, name: str, digest: str) -> None:
-        """Remove a file that the last run wrote, and this run does not."""
+        """Remove a file from the last run that this run will not replace."""
         path = self.path / name
         try:
             self._back_up_if_needed(name, {digest})
@@ -139,7 +144,7 @@ class ResultsFolder:
 
     def _back_up_if_needed(self, name: str,
                            known_digests: set[str | None]) -> None:
-        """Rename a file if it has been edited, or is marked to be kept.
+        """Back up a file, by renaming it, if it is edited or in `_to_keep`.
 
         The file counts as edited if its hash is not in `known_digests`.
         """

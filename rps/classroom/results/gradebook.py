@@ -13,7 +13,8 @@ from rps.support.errors import UserError
 from rps.support.text import escape_formula, unescape_formula
 
 GRADES = "students.csv"
-# An unedited copy of students.csv, which a spreadsheet will not overwrite.
+# A hidden copy of students.csv. It stays as rps wrote it, even if the teacher
+# saves over students.csv from a spreadsheet.
 GRADES_COPY = ".students.csv"
 FULL_NAME = "full_name"  # a column that only some classes have
 
@@ -29,8 +30,8 @@ class Graded(NamedTuple):
     student: str
     id: str
     is_late: bool
-    # Empty if `rps check` wrote the row, because it marks all of a student's
-    # bots.
+    # The name of the graded bot. This is empty in a row from `rps check`,
+    # which marks all of a student's bots together.
     bot: str
 
     def is_of(self, student: Student) -> bool:
@@ -88,7 +89,8 @@ def with_other_rows(rows: Sequence[Row], students: Collection[Student],
 def _last_rows(folder: Path) -> list[dict[str, str]]:
     """Return the rows of students.csv as the last run wrote them.
 
-    The unedited copy is read if it exists. Release 2.0 did not write a copy.
+    Prefer the hidden copy, .students.csv, which the teacher will not have
+    edited. Fall back to students.csv, because rps 2.0 wrote no hidden copy.
     """
     for name in (GRADES_COPY, GRADES):
         with (suppress(OSError, csv.Error),

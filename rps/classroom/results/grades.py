@@ -16,9 +16,11 @@ class Grade(NamedTuple):
     bots: list[Bot]  # the student's bots, with the best first
     # The best bot's standing, with its rank among the students.
     best: Standing
-    # The best bot's fault. If it has none, the faults of the other bots.
+    # The best bot's fault or, if that bot did not fail, any other faults in
+    # the student's work.
     fault: str
-    # The best bot's check, in a game such as Nim that has a pass mark.
+    # The result of checking the best bot. This is set only for a game that has
+    # a pass mark, such as Nim.
     checkup: Checkup | None = None
 
 
@@ -27,8 +29,8 @@ def grade(standings: Standings, entrants: Iterable[Bot]) -> list[Grade]:
 
     Students who have no working bot come last.
     """
-    # A bot that led the playoff comes before any other, even one with a higher
-    # score.
+    # A bot that won the playoff, or tied for first in it, comes first even if
+    # another bot has a higher score.
     lines = {row.name: row for row in sorted(
         standings.ranked, key=lambda row: not standings.led_the_playoff(row))}
     for row in standings.rows:

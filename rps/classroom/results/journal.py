@@ -30,10 +30,11 @@ Results = dict[Key, MatchResult]
 
 def read_lines(path: Path, handle: Callable[[Any], object],
                skip_damaged: bool = False) -> int:
-    """Call `handle` with each line's JSON, and return the bytes read.
+    """Call `handle` with each line's JSON value. Return the size read.
 
-    A last line that a crash has cut short is ignored, and is not counted. With
-    `skip_damaged`, a line that is not valid JSON is skipped wherever it is.
+    The size is in bytes. By default, a last line that a crash has cut short is
+    ignored, and is not part of the size. With `skip_damaged`, every line that
+    is not valid JSON is skipped.
     """
     size = 0
     with path.open("rb") as file:
@@ -148,7 +149,7 @@ class JournalWriter(Journal):
         self._open_moves()
 
     def add(self, key: Key, result: MatchResult) -> None:
-        """Store a finished match. Its moves are written before its result."""
+        """Store a finished match, writing the moves before the result."""
         *players, number = key
         entry: dict[str, object] = {"players": players, "match": number,
                                     "versions": result.versions}
@@ -161,8 +162,8 @@ class JournalWriter(Journal):
         else:
             fault = result.fault._asdict()
             if fault.pop("missing"):
-                # Don't store a fault that a missing package caused. The match
-                # is then played again next time, when the package may be
+                # Don't store a fault that was caused by a missing package. The
+                # next run then retries the match, in case the package has been
                 # installed.
                 return
             entry |= {"culprit": result.culprit, "fault": fault}

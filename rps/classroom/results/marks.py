@@ -22,7 +22,11 @@ PASSED = "passed"
 
 def bases_worth_checking(bases: Iterable[Bot],
                          entrants: Iterable[Bot]) -> list[Bot]:
-    """Return the base classes that might earn their student a mark."""
+    """Return the base classes that might earn their student a mark.
+
+    A mark is earned for each basic player, such as rock or cycle. A base class
+    is left out if its student has an entrant named after every basic player.
+    """
     claims = {(bot.student, intended_player(bot.class_name))
               for bot in entrants}
     return [base for base in bases
@@ -33,16 +37,20 @@ def bases_worth_checking(bases: Iterable[Bot],
 class Marks:
     """Works out which of the four basic players each student has written.
 
-    A class that is named after a basic player can earn only that player's
-    mark. A base class can earn a mark if the student has no class named after
-    that player. A base class is never reported as broken.
+    The basic players are rock, random, reflect and cycle. Each earns a mark.
+
+    - A class named after a basic player, such as RockPlayer, can earn only
+      that player's mark.
+    - A base class, such as Player, can earn the mark of the player that it
+      plays like, unless the student has a class named after that player.
+    - A base class is never reported as broken.
     """
 
     def __init__(self, checkups: Mapping[Bot, Checkup],
                  bases: Mapping[Bot, Checkup], game_type: BotGame) -> None:
         self._game_type = game_type
-        # List the base classes first, so that they are preferred. A subclass
-        # that fails to override move() plays just like its base class.
+        # List the base classes first, so that a base class gets the mark
+        # rather than a subclass that merely inherits its move().
         claims = {(bot.student, intended_player(bot.class_name))
                   for bot in checkups}
         self._checkups = {
@@ -57,10 +65,10 @@ class Marks:
                         for student, bots in self.bots.items()}
 
     def tally(self) -> str:
-        """Return a sentence that counts the students with all four players.
+        """Return a sentence saying how many students wrote all four players.
 
-        Return "" if nobody has even two, because the assignment is then
-        probably a different one.
+        Return "" if no student wrote more than one of the basic players,
+        because the class was then probably set a different assignment.
         """
         if all(len(each) < 2 for each in self._earned.values()):
             return ""
@@ -80,7 +88,10 @@ class Marks:
 
     def files_among(self, classmates: Collection[Student],
                     folder: Path) -> dict[str, bytes]:
-        """Like files(), but keep the classmates' marks from `folder`."""
+        """Like files(), but for a run that marked only part of the class.
+
+        The other students' rows are kept from the students.csv in `folder`.
+        """
         rows = with_other_rows(list(self._rows()), self.bots, folder)
         return gradebook_files(rows) | self._feedback(classmates)
 
@@ -90,7 +101,7 @@ class Marks:
                                for student in self.bots}, classmates)
 
     def _earned_by(self, bots: list[Bot]) -> dict[str, Bot]:
-        """Map each mark that these bots earn to the bot that earns it."""
+        """Return {mark: the bot that earns it}, for one student's bots."""
         earned: dict[str, Bot] = {}
         for bot in sorted(bots, key=lambda bot: (
                 self._checkups[bot].findings.is_backwards, bot.is_late,

@@ -12,7 +12,7 @@ from rps.support.text import counted, one_line
 
 # If there are more bots than this, the heat map shows only the best.
 MAX_HEAT_MAP_BOTS = 150
-# The number of shades for a winning score, and also for a losing score.
+# The heat map has this many shades for wins, and as many again for losses.
 SHADES = 5
 
 
@@ -68,7 +68,7 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
 
 
 def _pieces(name: str) -> list[str]:
-    """Split a name after each separator, where a line may break."""
+    """Split a name after "/", "_" or ":", so that it can wrap there."""
     return re.split(r"(?<=[/_:])(?=[^/_:])", one_line(name))
 
 

@@ -49,12 +49,12 @@ class Standing(NamedTuple):
 
 
 class Standings:
-    """The results of a tournament. Printing this shows the table.
+    """The results of a tournament. Printing this object shows the table.
 
-    `rows` has a Standing for each entrant, from best to worst, followed by the
-    bots that failed. `ranked` is the ranking that decides the grades, which
-    has only each student's best bot. Pass `seed` to another tournament to
-    repeat this one.
+    - `rows` has a Standing for each entrant, from best to worst, followed by
+      the bots that failed.
+    - `ranked` has only each student's best bot, and decides the grades.
+    - `seed` can be passed to another tournament, to repeat these results.
     """
 
     def __init__(self, schedule: Schedule, roster: Roster,
@@ -66,8 +66,8 @@ class Standings:
         # reused.
         self.notices: list[str] = []
         self.files: list[Path] = []
-        # Each bot's check, which is filled in only if there is a results
-        # folder.
+        # The result of checking each bot, as `rps check` does. This is filled
+        # in only if there is a results folder.
         self.checkups: dict[str, Checkup] = {}
         self._students = {bot.student for bot in roster.entrants} - {None}
         self._has_extra_bots = 1 < len(self._students) < sum(
@@ -107,7 +107,7 @@ class Standings:
             *map(one_line, self.notes + self.notices)])
 
     def rank(self, rows: list[Any]) -> list[Standing]:
-        """Sort these rows, and rank them among themselves."""
+        """Sort `rows`, and rank each one against only the other `rows`."""
         return _in_order(rows, self.playoff.leaders if self.playoff else ())
 
     def led_the_playoff(self, row: Standing) -> bool:
@@ -137,7 +137,7 @@ class Standings:
         return f"They are too close to separate at the cap of {played}."
 
     def _contenders(self) -> list[str]:
-        """Name the bots that no other bot is clearly better than."""
+        """Name the bots that could be first, as no bot is clearly better."""
         if self.playoff:
             return self.playoff.leaders
         return [row.name for row, place in zip(self.ranked,
@@ -160,7 +160,10 @@ class Standings:
         return f"{self.settings.game_type.title}: {who}{versus}"
 
     def tables(self) -> list[tuple[list[str], list[Standing]]]:
-        """Return each ranking, with a title if there is more than one."""
+        """Return (title lines, rows) for each ranking.
+
+        If there is only one ranking, it has no title.
+        """
         if self.everyone is self.ranked:
             return [([], self.ranked)]
         return [([FINALISTS_TITLE], self.ranked),
@@ -226,7 +229,8 @@ def _in_order(rows: list[Any], leaders: Collection[str] = ()
               ) -> list[Standing]:
     """Sort the rows by score, and fill in their ranks.
 
-    `leaders` names the bots that led the playoff, which share the best rank.
+    `leaders` names the playoff's winner, or the bots that tied for first in
+    the playoff. Those bots share the best rank.
     """
     def score_of(row: Any) -> float:
         return float(round(row.score, 9))

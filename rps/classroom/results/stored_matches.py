@@ -53,8 +53,8 @@ class StoredMatches:
     def recording(self, first: str, second: str) -> Recording:
         """Return the match to show for two bots or students.
 
-        That is their earliest match that ended in a fault. If they have none,
-        it is their first match.
+        Choose their earliest match that ended in a fault. If no match did,
+        choose their first match.
         """
         names = self._find_bot_name(first), self._find_bot_name(second)
         pairing = " and ".join(map(one_line, names))
@@ -98,8 +98,8 @@ class StoredMatches:
     def _find_bot_name(self, typed: str) -> str:
         """Return the stored name of the bot that the user means.
 
-        `typed` can be a student's name, or a bot's name as it is stored or as
-        it is printed. Raise UsageError if it matches no bot.
+        `typed` can be a student's name, a bot's stored name, or a bot's name
+        as rps prints it. Raise UsageError if no bot matches.
         """
         names = {name for key in self._results for name in key[:2]}
         rows = last_graded(self._folder)

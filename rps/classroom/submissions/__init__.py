@@ -13,7 +13,7 @@ unique_names.py    lengthens names that would otherwise clash
 refusals.py        refuses paths that must not be named together, or alone
 project.py         recognises a folder that holds one bot rather than a class
 platforms.py       parses the file names of Canvas, Moodle and other platforms
-downloads.py       turns a platform's download into one entry per student
+downloads.py       groups the files in a platform's download by student
 workspace.py       unpacks zips into a temporary folder
 examine.py         finds the bots in one file
 java.py            finds the bots in a Java file, and the files that they need

@@ -46,9 +46,9 @@ def list_class(path: Path, options: RunOptions,
                left_out: Collection[Path] = ()) -> ClassList:
     """List the submissions in a folder or a zip, without running any code.
 
-    Each top-level file or folder is one submission, except that a download
-    from a platform such as Canvas is grouped by student. The paths in
-    `left_out` are skipped.
+    Normally, each top-level file or folder is one submission. In a download
+    from a platform such as Canvas, each student's files together are one
+    submission. The paths in `left_out` are skipped.
     """
     workspace = Workspace(path, options.is_on_a_cluster)
     top = folder = Path(os.path.abspath(path))
@@ -80,13 +80,14 @@ def list_class(path: Path, options: RunOptions,
     taken = {top / SHARED, *folders.late_folders(top), *left_out,
              *(each.path for each in uploads)}
     others = entries_in(top, taken, options)
-    # Name each bot by its path from the folder that the user named. A zip of
-    # several students is an exception: its bots must have the same names after
-    # the user unpacks it, or their stored matches would be lost.
+    # Name each bot by its path from the folder that the user named. Skip this
+    # for a zip of several students. Its bots must keep the same names if the
+    # user later unpacks the zip, because stored matches are looked up by name.
     if not platform and (path.is_dir() or len(others) == 1):
         others = [each._replace(name=real_name(
             each.origin.relative_to(folder).as_posix())) for each in others]
-    # In a download, any file not named by the platform is the teacher's.
+    # In a platform's download, a file whose name is not in the platform's
+    # format was added by the teacher, so it has no student.
     entries += [each._replace(student=None) if platform else each
                 for each in others]
     taken.update(each.origin for each in others)
@@ -157,7 +158,7 @@ class SubmissionBuilder:
             path.name for place in places for path in entries_of(place)))
 
     def submission(self, entry: Entry, file: Path) -> Submission:
-        """Describe the files to copy for the bot in `file`."""
+        """Return the Submission that lists the files for the bot in `file`."""
         root = entry.path.parent
         return Submission(
             root, entry.path, file.parent,
@@ -175,10 +176,15 @@ def shared_files(files: Iterable[Path], top: Path) -> dict[Path, Path]:
 
 def originals_of(files: Iterable[Path], shared: Mapping[Path, Path],
                  root: Path, folder: Path) -> dict[str, str]:
-    """Map each path in a bot's copy of `root` to the file to copy there.
+    """Return {destination: original file} for each file that a bot gets.
 
-    The teacher's `shared` files go both in shared/ and in `folder`, where the
-    bot is. If one of `files` has the same path, it takes priority.
+    Each destination is relative to `root`.
+
+    - `files` are the student's files, which keep their places.
+    - `shared` are the teacher's files. Each goes in two places: shared/, and
+      `folder`, which is the bot's own folder.
+
+    If two files have the same destination, the student's file is used.
     """
     places = {place / name: file for place in (root / SHARED, folder)
               for name, file in shared.items()}
@@ -220,9 +226,10 @@ def examine_class(listing: ClassList, examiner: Examiner,
 
 
 def _without_placeholders(bots: list[Bot], notes: list[Note]) -> Found:
-    """Drop a student's "no bot" placeholder if they also have a real bot.
+    """Drop the "no bot" placeholder of any student who also has a real bot.
 
-    This happens when the real bot was handed in later.
+    A placeholder is a broken bot that stands for a submission with no bot in
+    it. A student can have both if the real bot was handed in later.
     """
     def is_placeholder(bot: Bot) -> bool:
         return bot.fault is not None and bot.fault.kind == "no bot"

@@ -1,4 +1,4 @@
-"""Turn a download from Canvas or a similar platform into students' entries."""
+"""Group a download from Canvas or a similar platform by student."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ def entries_of_download(uploads: Iterable[Upload], workspace: Workspace
                         ) -> tuple[list[Entry], list[Note]]:
     """Copy each student's latest attempt into a new temporary folder.
 
-    Return an entry for each student, and any notes for the teacher.
+    Return one Entry (a submission) per student, and any notes for the teacher.
     """
     by_student = defaultdict(list)
     for upload in uploads:
@@ -73,9 +73,9 @@ def starter_files(entries: Sequence[Entry], shared: Iterable[Path],
                   goes_by_majority: bool) -> set[Path]:
     """Return the students' files that are unchanged copies of starter code.
 
-    A starter file has the same name and text as one of the teacher's files.
-    With `goes_by_majority`, a file also counts if more than half of the
-    students have the same copy.
+    A file counts if it has the same name and text as one of the teacher's
+    files. With `goes_by_majority`, a file also counts if more than half of the
+    students have a file with that name and text.
     """
     teacher_files = [*filter(is_source, shared),
                      *(file for entry in entries if not entry.student

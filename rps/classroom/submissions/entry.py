@@ -14,13 +14,13 @@ from rps.classroom.submissions.workspace import Workspace, real_name
 class Entry(NamedTuple):
     """One submission: a file or a folder.
 
-    Each bot in the submission is given `files`, plus the class's shared/
-    folder.
+    Each bot in the submission runs with a copy of `files`, and of the class's
+    shared/ folder.
     """
 
     origin: Path  # where the submission was found
     name: str  # the prefix of its bots' names
-    student: Student | None  # None for a teacher's file in a download
+    student: Student | None  # None for a file that the teacher added
     path: Path = Path()  # `origin`, or a temporary copy that is ready to run
     files: tuple[Path, ...] = ()  # `path` and everything inside it
     is_late: bool = False
@@ -34,9 +34,10 @@ class Entry(NamedTuple):
 
     @property
     def has_only_lab_files(self) -> bool:
-        """True if the only source files are the Java Nim lab's own classes.
+        """True if every source file is one that the Java Nim lab supplies.
 
-        Those classes, such as Player and Move, come from the teacher.
+        The lab is a course exercise, whose teacher provides files such as
+        Player.java and Move.java.
         """
         return self.origin.name in (*LAB_FILES, LAB_PACKAGE) and bool(
             self.sources) and all(file.name in LAB_FILES

@@ -77,11 +77,11 @@ class EntryBots:
         self._examined[file] = found
 
     def results(self, starters: Collection[Path]) -> Found:
-        """Return the bots and notes, once every candidate is examined.
+        """Return the bots and notes, once every candidate file is examined.
 
-        Every student gets at least one bot, which may be a broken bot whose
-        fault says what is wrong. `starters` are the unchanged copies of the
-        teacher's starter files.
+        A student with no working bot gets a broken bot, whose fault says what
+        is wrong. `starters` are the students' files that are unchanged copies
+        of the teacher's starter code.
         """
         entry = self.entry
         examined = {file: self._examined[file] for file in self.candidates}
@@ -95,7 +95,8 @@ class EntryBots:
         else:
             bots = (others or next((each.bots for each in examined.values()),
                                    []) or [self._placeholder_bot()])
-        # The teacher's files need not be bots, so faults are only noted.
+        # A submission with no student is the teacher's, and need not be a bot.
+        # If it fails, add a note instead of entering a broken bot.
         if entry.student is None:
             notes += [_skip_note(bot) for bot in bots if bot.fault]
             bots = [bot for bot in bots if not bot.fault]
@@ -111,8 +112,9 @@ class EntryBots:
                   ) -> tuple[list[Bot], list[Bot]]:
         """Split the examined programs into (bots, other programs).
 
-        A helper file that is not a bot is in neither list. Starter files are
-        skipped, unless the student has nothing else.
+        A helper is a file that another file uses. A helper that is not a bot
+        goes in neither list. `starters` (unchanged copies of the teacher's
+        starter code) are skipped, unless the student has no other files.
         """
         bots: list[Bot] = []
         others: list[Bot] = []

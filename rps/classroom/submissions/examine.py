@@ -44,7 +44,7 @@ class Found(NamedTuple):
 
     bots: list[Bot]
     notes: list[Note]
-    is_borrowed: bool = False  # True if the file only imports its bot
+    is_borrowed: bool = False  # True if the bot is imported from another file
     is_a_folder: bool = False  # True if the bots may be many students' work
     bases: Sequence[Bot] = ()  # base classes, which can play but do not enter
     is_a_class: bool = False
@@ -151,8 +151,8 @@ class Examiner:
                 try:
                     return self._bots_from_survey(file, survey, runner)
                 except (LookupError, TypeError, AttributeError):
-                    # The survey is malformed, which means that the file's own
-                    # code has tampered with it.
+                    # The child process's report is malformed, so the student's
+                    # code must have tampered with that report.
                     return Found([file.broken_by(self._no_bot_fault({}))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"
@@ -168,7 +168,7 @@ class Examiner:
         return any(is_a_bot(self.try_starting(bot), trees) for bot in bots)
 
     def try_starting(self, bot: Bot) -> Bot:
-        """Return the bot, or a broken copy of it if it fails to start."""
+        """Start the bot once, and return it, marked as broken if it failed."""
         with Runner(self.options) as runner:
             return self._try_bot(bot, runner, with_a_move=False)
 
@@ -246,7 +246,10 @@ def _survey(file: HostedBot, context: Context, runner: Runner) -> Any:
 
 
 def is_a_bot(bot: Bot, trees: SyntaxTrees) -> bool:
-    """Return True for a bot, even a broken one, but not for other programs."""
+    """Return True unless `bot` turned out to be some other kind of program.
+
+    A bot that is merely broken still counts as a bot.
+    """
     return bot.fault is None or (bot.fault.kind != "no bot"
                                  and trees.may_be_a_bot(Path(bot.path)))
 

@@ -1,4 +1,4 @@
-"""Find the bots behind a user's names, paths, commands and Python classes."""
+"""Turn the names, paths, commands and Python classes given into bots."""
 
 import os
 import sys
@@ -59,10 +59,13 @@ def use_sandbox(sides: Iterable[Sequence[object]], game: str,
                 wanted: bool | None) -> bool:
     """Return True if the bots should run in the sandbox.
 
-    `sides` holds lists of arguments that name bots, such as the entrants and
-    their opponents. If `wanted` is None, the sandbox is used whenever the
-    arguments may include students' work. If the sandbox is needed but
-    unavailable, ask the user whether to go on, or raise UserError.
+    - `sides` holds lists of arguments that name bots, such as one list for the
+      entrants and one for their opponents.
+    - `wanted` is the user's choice. None means to use the sandbox if the
+      arguments may include students' work.
+
+    If the sandbox is needed but unavailable, raise UserError. If `wanted` is
+    None, a user at a terminal is first asked whether to go on without it.
     """
     sides = list(sides)
     if wanted and not all(isinstance(who, (str, os.PathLike))
@@ -87,9 +90,9 @@ def use_sandbox(sides: Iterable[Sequence[object]], game: str,
 
 
 def _may_hold_students(paths: Sequence[NamedPath]) -> bool:
-    """Return True if the paths include a folder, a zip or a wildcard.
+    """Return True if the user named a folder, a zip or a wildcard.
 
-    A wildcard in the current folder does not count.
+    A wildcard in the current folder, such as *.py, does not count.
     """
     return any(is_folder_or_zip(named.path) for named in paths) or any(
         not folder.is_the_current_folder for folder in wildcard_folders(paths))
@@ -105,15 +108,18 @@ class Finder:
         self._options, self._examiner = options, Examiner(options)
         self._entrant_paths = [
             named.absolute for named in named_paths(everybody, options.game)]
-        # Cache the listings, so that a zip that is named twice is unpacked
-        # once and gives the same bots both times.
+        # Cache each folder's or zip's list of submissions. A zip that is named
+        # twice is then unpacked once, and gives the same bots both times.
         self._list_folder = cache(self._list)
 
     def close(self) -> None:
         self._examiner.close()
 
     def find(self, whos: Sequence[Who]) -> Found:
-        """Return the bots that `whos` name, which may include one class."""
+        """Return the bots that `whos` name.
+
+        `whos` may name at most one class of students.
+        """
         game, examiner = self._options.game, self._examiner
         texts = [os.fspath(who) for who in whos
                  if isinstance(who, (str, os.PathLike))]
@@ -190,8 +196,8 @@ class Finder:
     def _list(self, named: NamedPath) -> ClassList:
         listing = list_class(named.path, self._options, named.left_out)
         if named.left_out and late_folders(listing.folder):
-            # A student whose on-time work was not named would be graded on
-            # their late work alone.
+            # Refuse, because the wildcard may have missed a student's on-time
+            # work. That student would be graded on late work alone.
             raise UsageError(
                 f"{named.path} has late work, but some of its submissions "
                 f"were not named. Name the folder itself: {named.path}")

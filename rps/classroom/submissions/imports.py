@@ -24,10 +24,10 @@ SCAFFOLDING_NAMES = {"__init__", "setup", "conftest", "test", "tests"}
 
 
 class SyntaxTrees:
-    """Parses source files, and answers questions about what they use.
+    """Parses source files, to find what each one imports or mentions.
 
-    Only Python files that parse get a syntax tree. Every file is also scanned
-    for quoted strings, and Java files for words.
+    Every file is scanned for quoted strings. A Java file is also split into
+    words. A Python file also gets a syntax tree, if it can be parsed.
     """
 
     def __init__(self, files: Iterable[Path]) -> None:
@@ -56,7 +56,7 @@ class SyntaxTrees:
                 *(word for name in modules for word in name.split("."))}
 
     def mentions(self, file: Path, other: Path) -> bool:
-        """Return True if `file` has the name of `other` in a string."""
+        """Return True if a string in `file`'s code has the name of `other`."""
         quoted = self.quoted.get(file, set())
         if other.name in quoted or other.stem not in quoted:
             return other.name in quoted
@@ -71,8 +71,9 @@ class SyntaxTrees:
                          beside: Iterable[Path]) -> tuple[str, ...]:
         """Return the installed modules that a bot's file name would hide.
 
-        For example, a bot called random.py would hide the random module. This
-        checks `bot`, and any other bots in the same folder.
+        For example, a bot called random.py would hide the random module. Check
+        the name of `bot`, and of each file in `beside` that may be another bot
+        in the same folder.
         """
         return tuple(
             file.stem for file in beside if file.parent == bot.parent
@@ -87,8 +88,8 @@ class SyntaxTrees:
     def imported_by(self, path: Path, top: Path) -> Iterator[Path]:
         """Yield the paths that a file's imports could refer to.
 
-        The paths are in the file's folder, its parent folder or `top`. They
-        may not exist.
+        Imports are resolved against the file's folder, that folder's parent,
+        and `top`. The yielded paths may not exist.
         """
         tree = self._trees.get(path)
         if self._needs_own_rps(path):
@@ -108,17 +109,17 @@ class SyntaxTrees:
     def _needs_own_rps(self, path: Path) -> bool:
         """Return True if a file's `import rps` means the student's rps.py.
 
-        That rps.py must be in the same folder, and must define every name that
-        the file uses from it.
+        The student's rps.py must be in the same folder as the file, and must
+        define every name that the file takes from `rps`.
         """
         tree = self._trees.get(path)
         own = self._trees.get(path.with_name(OWN_RPS))
         if not (tree and own) or syntax.taken_from("rps", own) is not None:
             return False
         taken = syntax.taken_from("rps", tree)
-        # `rng` is the only attribute of our Player that the course's Player
-        # lacks. A file that uses it needs our package, unless the student's
-        # rps.py has `rng` too.
+        # Our package's Player has just one attribute that the Player in the
+        # course's starter code lacks: `rng`. So a file that uses `rng` needs
+        # our package, unless the student's rps.py has `rng` too.
         needs_our_rng = "rng" in syntax.words_in(tree) - syntax.words_in(own)
         return (taken is not None and taken <= syntax.names_bound(own)
                 and not needs_our_rng)

@@ -62,7 +62,8 @@ class JavaFile(NamedTuple):
 class JavaExaminer:
     """Finds and compiles Java bots.
 
-    `used` collects the paths of the helper files, which are not bots.
+    `used` collects the paths of helper files: Java files that support a bot,
+    but are not bots themselves.
     """
 
     def __init__(self, options: RunOptions) -> None:
@@ -86,16 +87,17 @@ class JavaExaminer:
         parts = self._with_dependencies(main, submission)
         self.used.update(part.path for part in parts[1:]
                          if not part.has_a_player)
-        # A line-protocol program may have an unrelated makeMove method, so
-        # only a makeMove that returns a Move marks a player of the lab.
+        # A bot for the Java Nim lab has a makeMove that returns a Move. Check
+        # the return type, because a bot that uses standard input and output
+        # (the line protocol) may have an unrelated method called makeMove.
         is_for_the_lab = self._options.game_type.first_position and any(
             part.facts["returns-Move"] for part in parts)
         uses_protocol = not is_for_the_lab and main.facts["main"] and any(
             part.facts["says"] for part in parts)
         players = [] if uses_protocol else _lab_players(main, parts)
         if not players and main.path.stem in LAB_CLASSES and not uses_protocol:
-            # A lab class is the teacher's, so it counts as a helper even if no
-            # bot uses it.
+            # The Nim lab's classes, such as Move, come from the teacher. Treat
+            # this file as a helper even if no bot uses it.
             self.used.add(main.path)
             raise BotFailed("", NO_BOT)
         choices = players or main.facts["main"][:1]
@@ -129,11 +131,10 @@ class JavaExaminer:
                 for name in ([wanted] if wanted else choices)]
 
     def explain_fault(self, bot: Bot, fault: Fault) -> Fault:
-        """Return a "no bot" fault if a failed program was never a bot.
+        """Return NO_BOT if a failed program was never a bot, or else `fault`.
 
-        That applies to an ordinary program with a main(), which fails to start
-        because it does not speak the line protocol. Any other fault is
-        returned unchanged.
+        Such a program is ordinary Java with a main(). It fails to start
+        because it does not speak rps's line protocol.
         """
         is_no_bot = bot.path in self._unlikely_bots and fault.kind in (
             "not ready", "no bot")
@@ -173,16 +174,17 @@ class JavaExaminer:
                        submission: Submission) -> Iterator[JavaFile]:
         """Yield the files outside a submission that may define class `word`.
 
-        `user` is the file that refers to the class. The search follows Java's
-        convention that the class a.b.C is in a/b/C.java.
+        `user` is the Java file that refers to `word`. The search follows
+        Java's convention that the class a.b.C is in a/b/C.java.
         """
         top = _source_root(submission.folder, user.package)
         is_own = user.path.is_relative_to(submission.own)
         class_folder = submission.class_folder or submission.root
         shared = class_folder / SHARED
         folders = [shared]
-        # From the top level of the class folder, a bot gets only the lab's
-        # classes and the files that those classes need.
+        # The folder of all the submissions also holds classmates' files. So
+        # search it only for the Nim lab's classes, such as Move, and for the
+        # files that those classes need.
         is_for_lab_class = word in LAB_CLASSES or not (
             is_own or user.path.is_relative_to(shared))
         if submission.is_alone:
@@ -230,7 +232,10 @@ def _lab_players(main: JavaFile, parts: list[JavaFile]) -> list[str]:
 
 
 def _missing_from_lab(parts: list[JavaFile]) -> list[JavaSource]:
-    """Return our versions of the lab classes that `parts` need but lack."""
+    """Return rps's own source for each Nim lab class that `parts` lack.
+
+    Only the classes that `parts` need are included.
+    """
     given = {name: part.package for part in parts
              for name in part.facts["class"] if name in LAB_CLASSES}
     words = {word for part in parts for word in part.facts["word"]}
@@ -260,8 +265,8 @@ def _with_project_data(given: Submission) -> Submission:
     """Return the submission with its data files also placed beside the bot.
 
     An IDE runs a program from the project's root, so the bot may open files by
-    paths relative to that root. Any folder of the submission above the bot
-    could be the root.
+    paths relative to that root. The root is unknown, so treat each of the
+    bot's parent folders within the submission as a possible root.
     """
     originals = dict(given.originals)
     data = [file for file in map(Path, originals.values())

@@ -73,8 +73,8 @@ class JavaBuilder:
                 private: Collection[str] = ()) -> bytes:
         """Compile the sources and return a jar, or raise BotFailed.
 
-        `private` names files that may be a classmate's. A fault never quotes
-        their code.
+        `private` names the files that may be a classmate's. An error message
+        never quotes code from those files.
         """
         kind, _, content = self._ask(
             "compile-for-lab" if is_for_lab else "compile", sources
@@ -131,8 +131,9 @@ class JavaBuilder:
             process.ask(b"start\n")
         except BotFailed as failure:
             self.close()
-            # Retry outside the sandbox. If the JDK is missing, the retry
-            # raises BotFailed too. If it works, the sandbox is the cause.
+            # Retry outside the sandbox, to find the cause. If the JDK is
+            # missing, the retry raises BotFailed too. If the retry succeeds,
+            # the sandbox is to blame.
             if self._options.sandbox:
                 with closing(JavaBuilder(self._options._replace(
                         sandbox=False))) as outside:

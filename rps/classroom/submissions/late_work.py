@@ -20,7 +20,10 @@ from rps.support.text import either
 
 
 def with_late_work(listing: ClassList, options: RunOptions) -> ClassList:
-    """Return the class with its late work added, and a note on each entry."""
+    """Return the class with its late work added.
+
+    Each file or folder in late/ gets a note that says how it was treated.
+    """
     _refuse_misplaced_work(listing)
     for folder in folders.late_folders(listing.folder):
         listing = _with_late_folder(listing, folder, options)
@@ -55,12 +58,12 @@ def _with_late_folder(listing: ClassList, folder: Path,
         else:
             listing = listing._replace(
                 entries=[*listing.entries, entry._replace(is_late=True)])
-        # Rebuild the lookup, since another late entry may belong to this new
-        # student.
+        # Rebuild the lookup to include the new student, who may have more late
+        # submissions.
         if owner is None:
             lookup = StudentLookup(listing)
-        # One entry combines all of a student's uploads from a platform, so key
-        # its verdict by student rather than by path.
+        # A student's uploads from a platform have been merged into one
+        # submission. So store their verdict under the student, not a path.
         verdicts[uploaded.get(entry.origin) or entry.origin] = verdict
     for path in folders.entries_of(folder):
         notes.append(SeparateNote(
@@ -83,7 +86,7 @@ def _refuse_a_whole_download(entry: Entry) -> None:
 
 def _uploads_in(folder: Path, listing: ClassList, lookup: StudentLookup,
                 options: RunOptions) -> list[platforms.Upload]:
-    """Return the late files whose names are in a platform's format."""
+    """Return the late files named as a platform such as Canvas names them."""
     paths = folders.visible_in(folder)
     # Parse the on-time file names too. They help to show which part of a file
     # name is the student's name.
@@ -102,7 +105,10 @@ def _uploads_in(folder: Path, listing: ClassList, lookup: StudentLookup,
 
 def _owner_of(path: Path, author: Student,
               lookup: StudentLookup) -> Student | None:
-    """Return the student whose name or id matches a late entry, or None."""
+    """Return the student who handed in the late work at `path`, or None.
+
+    `author` has the name, and any id, that was read from the file name.
+    """
     owners = lookup.matches(author, file_name=path.name)
     if len(owners) > 1:
         raise UsageError(
@@ -114,7 +120,7 @@ def _owner_of(path: Path, author: Student,
 
 def _with_new_student(entry: Entry, author: Student,
                       listing: ClassList) -> Entry:
-    """Assign an entry to a student who is not yet in the class.
+    """Assign a submission to `author`, who is not yet in the class.
 
     If another student has the same name, append the new student's id.
     """
@@ -127,17 +133,17 @@ def _with_new_student(entry: Entry, author: Student,
 def _is_a_repeat(entry: Entry, listing: ClassList) -> bool:
     """Return True if the student handed in identical files on time.
 
-    A second download contains everybody's work again, and those copies must
-    not mark anybody as late.
+    A teacher may download the whole class again to get the late work. The
+    on-time work that is repeated there must not mark anybody as late.
     """
     return any(digests(each.files) == digests(entry.files)
                for each in listing.entries if each.student == entry.student)
 
 
 def _refuse_misplaced_work(listing: ClassList) -> None:
-    """Refuse a file that the teacher added to a download for a student.
+    """Refuse a file that the teacher added, if it is named after a student.
 
-    A file with a student's name is probably late work, which belongs in late/.
+    Such a file is probably late work, which belongs in late/.
     """
     lookup = StudentLookup(listing)
     for entry in listing.entries:

@@ -75,9 +75,10 @@ def wildcard_folders(paths: Iterable[NamedPath]) -> list[NamedPath]:
 
 
 def implied_folder(paths: Sequence[NamedPath]) -> NamedPath | None:
-    """Return the folder if `paths` are a wildcard's expansion, else None.
+    """Return the folder if `paths` came from a wildcard such as folder/*.
 
-    The current folder never counts, because people keep their own bots there.
+    Otherwise return None. The current folder is never returned, because people
+    keep their own bots there.
     """
     wildcard = wildcard_folders(paths)
     is_one_folder = len({named.absolute.parent for named in paths}) == 1
@@ -87,7 +88,10 @@ def implied_folder(paths: Sequence[NamedPath]) -> NamedPath | None:
 
 
 def _as_wildcard(folder: Path, group: list[NamedPath]) -> NamedPath | None:
-    """Return `folder` if a wildcard in it could give `group`, else None."""
+    """Return `folder` if `group` looks like folder/* or folder/*.py.
+
+    Otherwise return None.
+    """
     paths = {named.absolute for named in group}
     if len(paths) < 2 or any(named.wanted for named in group):
         return None
@@ -95,9 +99,9 @@ def _as_wildcard(folder: Path, group: list[NamedPath]) -> NamedPath | None:
                              folders.visible_in(folder)))
     if not submissions & paths:
         return None
-    # folder/* matches every submission, and folder/*.py misses only subfolders
-    # and other extensions. If anything else is missing, the user chose the
-    # paths individually.
+    # folder/* would match every submission. folder/*.py would miss only
+    # subfolders, and files with other extensions. If `group` lacks any other
+    # submission, the user must have typed the paths one by one.
     left_out = frozenset(submissions - paths)
     extensions = {path.suffix for path in paths}
     if left_out and any(path.is_dir() for path in paths) or any(

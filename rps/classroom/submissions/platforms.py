@@ -28,8 +28,8 @@ from rps.classroom.submissions.workspace import real_name
 CANVAS = (r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
           r"|(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
           r"_(?:(?P<file>{0})_(?P<original>.+)|(?:text|link)\.html)")
-# A group's name may end in a number that looks like an id, so the pattern for
-# long ids takes priority.
+# The patterns for a long id (3 or more digits) and for any id. The long one
+# takes priority, because a group's name may end in a number, as in team_2.
 CANVAS_IDS = r"[1-9][0-9]{2,}", r"[1-9][0-9]*"
 RESUBMISSION_SUFFIX = re.compile(
     r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
@@ -47,7 +47,7 @@ class Upload(NamedTuple):
 
     path: Path
     student: Student
-    original: str = ""  # the student's file name, or "" for a whole folder
+    original: str = ""  # the file's name when uploaded, or "" for a folder
     attempt: str = ""  # a timestamp that sorts in order of submission
     # What the student sent in place of a file, such as "a text box".
     sent_instead: str = ""
@@ -77,10 +77,11 @@ def title_of(platform: str) -> str:
 
 def recognise(entries: list[Path],
               wanted: str = "") -> tuple[str, list[Upload]]:
-    """Return the platform whose naming fits most entries, and its uploads.
+    """Return (platform, uploads), judging by the names of the files.
 
-    Return ("", []) if no platform fits. If the user chose a platform
-    (`wanted`), one matching entry is enough.
+    Most of the paths in `entries` must be in the platform's format. If the
+    user chose a platform (`wanted`), one such path is enough. Return ("", [])
+    if no platform fits.
     """
     for name, (_, parse) in PLATFORMS.items():
         uploads = parse(entries, bool(wanted)) if wanted in ("", name) else []
@@ -143,11 +144,12 @@ def _canvas(entries: list[Path], is_forced: bool) -> list[Upload]:
 def _with_original_names(uploads: list[Upload]) -> Iterator[Upload]:
     """Undo Canvas's renaming of a resubmitted bot.py to bot-1.py.
 
-    The suffix stays if another of the student's files would get the same name.
+    The "-1" stays if removing it would give two of a student's files the same
+    name.
     """
     def key_of(upload: Upload) -> tuple[str, str, Path]:
-        # The folder is part of the key because late work is a separate,
-        # complete submission, whose names do not clash with the on-time work.
+        # Include the folder in the key, so that a name in late/ does not clash
+        # with an on-time name. Late work is a separate submission.
         return (upload.student.id,
                 RESUBMISSION_SUFFIX.sub("", upload.original, 1),
                 upload.path.parent)
@@ -157,8 +159,8 @@ def _with_original_names(uploads: list[Upload]) -> Iterator[Upload]:
         name = key_of(upload)[1]
         is_renamed = (name != upload.original
                       and key_counts[key_of(upload)] == 1)
-        # The student may have chosen the numbered name, so keep a data file
-        # under both names.
+        # A name such as data-1.csv may be the student's own choice, so keep a
+        # data file under both its numbered and unnumbered names.
         if not (is_renamed and is_source(Path(name))):
             yield upload
         if is_renamed:
@@ -167,9 +169,9 @@ def _with_original_names(uploads: list[Upload]) -> Iterator[Upload]:
 
 def _blackboard(entries: list[Path], is_forced: bool) -> list[Upload]:
     found = _matches(BLACKBOARD, entries)
-    # Both the assignment's name and the user name may contain underscores.
-    # Blackboard's receipt file gives the user name, which shows where to split
-    # them.
+    # A file name starts with ASSIGNMENT_USER, and both parts may contain
+    # underscores. Blackboard adds a text receipt for each attempt. The receipt
+    # gives the user name, and so shows where ASSIGNMENT ends.
     prefix = _common_prefix([parts["owner"] for parts in found.values()])
     prefix, full_names = prefix[:prefix.rfind("_") + 1], {}
     for path, parts in found.items():
@@ -218,7 +220,7 @@ def _github_classroom(entries: list[Path], is_forced: bool) -> list[Upload]:
 
 
 def _with_same_readme(folders: list[Path]) -> list[Path]:
-    """Return the folders that share a README, if they are the majority."""
+    """Return the folders with identical READMEs, if they are the majority."""
     readmes = defaultdict(list)
     for folder in folders:
         for file in folder.iterdir():

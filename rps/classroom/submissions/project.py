@@ -24,11 +24,12 @@ NODE_FILES = {NODE_MODULES, "package.json"}
 
 
 def as_a_project(listing: ClassList, examiner: Examiner) -> ClassList:
-    """If the folder is one bot's project, merge its entries into one.
+    """If the folder is one bot's project, list it as a single submission.
 
     Otherwise return the listing unchanged.
     """
-    # A damaged file could be a classmate's bot, so it rules out a project.
+    # A damaged file could be a second student's bot, so a folder that has one
+    # is never treated as a single project.
     if listing.platform or has_class_folders(listing.folder) or (
             listing.workspace.damaged):
         return listing
@@ -72,7 +73,7 @@ def as_a_project(listing: ClassList, examiner: Examiner) -> ClassList:
 
 
 def _uses(entries: list[Entry], trees: SyntaxTrees) -> dict[str, set[str]]:
-    """Map each entry's name to the other entries it imports or mentions."""
+    """Return {submission: the submissions it imports or mentions}, by name."""
     by_file_name = defaultdict(set)
     for entry in entries:
         for word in (entry.origin.name, entry.origin.stem):
@@ -84,9 +85,10 @@ def _uses(entries: list[Entry], trees: SyntaxTrees) -> dict[str, set[str]]:
 
 
 def _connected_to(head: str, uses: dict[str, set[str]]) -> set[str]:
-    """Return the entries connected to `head`, directly or indirectly.
+    """Return the names that are connected to `head`, even indirectly.
 
-    Two entries are connected if either of them uses the other.
+    `uses` maps the name of each file or folder to the names that it imports or
+    mentions. A use in either direction connects two names.
     """
     connected: set[str] = set()
     more = {head}
@@ -100,10 +102,10 @@ def _connected_to(head: str, uses: dict[str, set[str]]) -> set[str]:
 
 def _has_a_bot(entry: Entry, listing: ClassList, trees: SyntaxTrees,
                examiner: Examiner) -> bool:
-    """Return True if an entry that looks like a helper has a bot of its own.
+    """Return True if a supposed helper file or folder has a bot of its own.
 
-    Such an entry could be a classmate's work, so it is run with only its own
-    files.
+    The helper (`entry`) could be a classmate's work, so it is run without the
+    files of the other submissions.
     """
     builder = SubmissionBuilder(listing, examiner.options)
     built_on = tuple(trees.classes_built_on(

@@ -1,4 +1,4 @@
-"""Refuse paths that would split a class, or run a student apart from it."""
+"""Refuse paths that name only part of a class of students' work."""
 
 import os
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from rps.support.errors import UsageError
 
 def class_with_others_error(named: NamedPath,
                             paths: Sequence[NamedPath]) -> UsageError:
-    """Return the error for naming a class together with other paths."""
+    """Return the error for naming a class's folder or zip with other paths."""
     path = folder = named.path
     lines = [(f"{path} is a class, so no other file or folder can be named "
               "with it.")]
@@ -62,9 +62,10 @@ def refuse_parts_of_a_class(paths: Sequence[NamedPath]) -> None:
 
 
 def notes_on_separate_files(paths: Sequence[NamedPath]) -> list[Note]:
-    """Return a note for each possible class that is not treated as one.
+    """Return a note for each folder that was named by a wildcard, as DIR/*.
 
-    The note says that the folder's files play as separate entrants.
+    Such a folder may hold a class of students. The note warns that the
+    folder's files play as separate entrants, not as a class.
     """
     return [Note(str(wildcard.path), (
         "its files are separate entrants. To grade this folder as a class, "
@@ -84,8 +85,8 @@ def refuse_part_of_a_download(named: NamedPath) -> None:
     if not folders.is_folder_or_zip(named.path):
         parts += named.absolute.parents
     for part in parts:
-        # A user whose current folder is inside the submission is its author
-        # rather than the teacher, so allow the path.
+        # Allow the path if the current folder is inside the submission. The
+        # user is then probably the student, not the teacher.
         if Path.cwd().is_relative_to(part):
             return
         with suppress(OSError):  # A parent folder may be unreadable.

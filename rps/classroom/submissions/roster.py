@@ -33,10 +33,11 @@ class Roster(NamedTuple):
         return list(dict.fromkeys(self.entrants + self.opponents))
 
     def authors(self) -> dict[str, object]:
-        """Map each entrant's name to its student, or else to its own name.
+        """Map each entrant's name to its author, who is normally its student.
 
-        If all the working bots belong to one student, each bot counts as a
-        separate author, so that they can play each other.
+        A bot with no student is its own author. So is every bot if all the
+        working bots belong to one student, because bots with the same author
+        never play each other.
         """
         authors = {bot.student or bot.name for bot in self.entrants
                    if not bot.fault}
@@ -50,7 +51,7 @@ class Roster(NamedTuple):
                 for warning in bot.warnings]
 
     def identical_source_notices(self) -> list[str]:
-        """Return a notice for each group of students with identical source."""
+        """Return a notice for each group of students with identical code."""
         students: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for bot in self.entrants:
             if bot.student and bot.submission:
@@ -65,9 +66,9 @@ class Roster(NamedTuple):
                 if files and len(names) > 1]
 
     def who_plays(self) -> list[str]:
-        """Return lines that say which class or function each bot uses.
+        """Return lines that say which class or function plays for each bot.
 
-        A bot is omitted if its name already says so, as in file:Class.
+        A bot is left out if its name already shows that, as in file:Class.
         """
         names = defaultdict(list)
         for bot in self.bots:
@@ -78,7 +79,7 @@ class Roster(NamedTuple):
 
 
 def merge_notes(notes: Iterable[Note]) -> list[str]:
-    """Return one line per distinct remark, listing the names it applies to."""
+    """Return one line for each distinct remark, as in "ann, bo: remark"."""
     names = defaultdict(list)
     for note in notes:
         line = note.name if isinstance(note, SeparateNote) else ""

@@ -29,8 +29,8 @@ from rps.support.text import brief
 # A bot's folder is copied for every match, so its size is limited. Each limit
 # is a pair: (number of files, total bytes).
 FOLDER_LIMITS = 2_000, MAX_SUBMISSION_BYTES
-# If the whole folder is too large, these limits apply to the files that the
-# bot mentions, and to the other files.
+# If the whole folder is too large, only some files are copied. The first limit
+# is for files that the bot's code mentions, and the second for the rest.
 MENTIONED_FILE_LIMITS = 20_000, MAX_SUBMISSION_BYTES
 OTHER_FILE_LIMITS = 200, 16 * 2**20
 MAX_FILES_LISTED = 3  # file names in one warning
@@ -56,8 +56,8 @@ def find_command(who: str, examiner: Examiner, entrant_paths: Collection[Path],
                  class_list: ClassList | None) -> Bot:
     """Return the bot for a cmd:COMMAND argument.
 
-    `class_list` is the class that was named in the same run, if any.
-    `entrant_paths` are the files and folders of all the entrants.
+    - `entrant_paths` are the files and folders of all the entrants.
+    - `class_list` is the class of students in the same run, if any.
     """
     try:
         words = shlex.split(who.removeprefix("cmd:"), posix=os.name != "nt")
@@ -76,9 +76,10 @@ def find_command(who: str, examiner: Examiner, entrant_paths: Collection[Path],
         paths.append(words[0])
     if not (paths and isinstance(bot, ProgramBot)):
         return bot
-    # The first path is the bot, which runs from a temporary copy. The program
-    # also runs from that copy if it is among the bot's files. Any other path
-    # is an ordinary argument, and refers to the original file.
+    # Rewrite the paths in the command:
+    # - The first path is the bot, so point it at the bot's temporary copy.
+    # - Do the same for the program (the first word), if it is copied too.
+    # - Any other path is an ordinary argument, so point it at the original.
     own = Path(os.path.abspath(paths[0]))
     warnings: tuple[str, ...] = ()
     if class_list and own.is_file():
@@ -110,8 +111,9 @@ def _is_a_path(word: str) -> bool:
 class BotFolder:
     """Chooses the files to copy for a bot that is not part of a class.
 
-    The bot at `own` gets the folder that it is in, without the other entrants'
-    files (`entrant_paths`) unless it imports them.
+    `own` is the bot's path. The bot gets the files in its folder, except for
+    those of other entrants (`entrant_paths`). Another entrant's file is
+    included only if the bot imports that file.
     """
 
     def __init__(self, own: Path, examiner: Examiner,
@@ -178,7 +180,7 @@ class BotFolder:
             self._trees.mentions(file, entry) for file in self._sources)
 
     def _for_a_sandbox(self, entries: list[Path], is_home: bool) -> list[Path]:
-        """Filter out entries that may belong to a classmate or the teacher."""
+        """Drop the paths that may belong to a classmate or the teacher."""
         sources = [each for each in entries
                    if is_source(each) and each != self._own]
         for file in sources[:FOLDER_LIMITS[0]]:
@@ -205,10 +207,10 @@ class BotFolder:
 
     def _within_limits(self, entries: list[Path]
                        ) -> tuple[list[Path], list[Path]]:
-        """Return the files to copy, and the entries that do not fit.
+        """Return (files to copy, paths in `entries` that do not fit).
 
-        If the whole folder is too large, copy what the bot mentions, and then
-        the smallest of the other files.
+        If everything together is too large, first choose the files and folders
+        that the bot's code mentions. Then add the smallest of the other files.
         """
         files, left_out = self._fit([entries], *FOLDER_LIMITS)
         if not left_out:
@@ -226,9 +228,10 @@ class BotFolder:
 
     def _fit(self, groups: Iterable[list[Path]], max_files: int,
              max_bytes: int) -> tuple[list[Path], bool]:
-        """Take each group of entries that fits entirely within the limits.
+        """Choose groups of paths, in order, within the two overall limits.
 
-        Return the files taken, and True if any group was skipped.
+        A group is taken whole or skipped. Return (the files taken, whether any
+        group was skipped).
         """
         taken: list[Path] = []
         has_skipped = False

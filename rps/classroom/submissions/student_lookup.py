@@ -33,8 +33,9 @@ class StudentLookup:
     def matches(self, author: Student, file_name: str = "") -> list[Student]:
         """Return the students who could be `author`.
 
-        If both `author` and the class have ids, only the id is compared.
-        Otherwise an exact name is preferred to a loose match.
+        If `author` has an id, and the class's students have ids, compare only
+        the ids. Otherwise look for an exact name, and then for a loose match,
+        such as the same name in different capitals.
         """
         if author.id and self._by_id:
             exact = self._by_id.get(author.id)

@@ -16,9 +16,11 @@ def rename_clashing_entrants(paths: Sequence[NamedPath],
                              results: list[Found]) -> list[Found]:
     """Rename entrants by their paths if they would have the same name.
 
-    `results` holds what was found at each of `paths`. Other entrants in the
-    same folder as a clashing file are renamed too, to show that they belong
-    together.
+    For example, a/bot.py and b/bot.py are named by those paths instead of
+    "bot". Any other entrants in a/ or b/ are renamed too, to show which
+    entrants share a folder.
+
+    `results` holds the bots that were found at each of `paths`.
     """
     authors = {named.absolute: found.bots[0].student
                for named, found in zip(paths, results)}
@@ -39,7 +41,7 @@ def rename_clashing_entrants(paths: Sequence[NamedPath],
 
 
 def _shortest_labels(paths: set[Path]) -> dict[Path, str]:
-    """Label each path with just enough of its last parts to be unique."""
+    """Label each path with a short, unique ending, such as a/bot.py."""
     depth, labels = 0, dict.fromkeys(paths, "")
     while len(set(labels.values())) < len(paths):
         depth += 1
@@ -61,7 +63,7 @@ def _labelled(bot: Bot, named: NamedPath, label: str) -> Bot:
 
 
 def rename_clashing_bots(bots: Iterable[Bot]) -> dict[Bot, Bot]:
-    """Map each bot to a copy of it whose name is unique."""
+    """Return {bot: the same bot with a unique name}."""
     bots = sorted(dict.fromkeys(bots),
                   key=lambda bot: (bot.name, bot.who, _fingerprint(bot)))
     # Late work must not rename an on-time bot, because stored matches are
@@ -77,8 +79,8 @@ def rename_clashing_bots(bots: Iterable[Bot]) -> dict[Bot, Bot]:
 
 def _renamed(bot: Bot, name: str) -> Bot:
     student = bot.student
-    # A student who is named after the bot has the same clash, so rename the
-    # student too.
+    # If the student's name is just the bot's name, it clashes too, so rename
+    # the student as well.
     if student == Student(bot.name) and not bot.is_late:
         student = Student(name)
     return replace(bot, name=name, seed_name=bot.seed_name or bot.name,
@@ -104,8 +106,8 @@ def _distinct_names(name: str, clashing: list[Bot]) -> list[str]:
 def _fingerprint(bot: Bot) -> str:
     """Return a sort key made from the contents of a bot's Python class.
 
-    With this key, classes that share a name get the same numbers whatever
-    order they are given in.
+    Classes with the same name are numbered, as in "Bot (1)" and "Bot (2)".
+    This key makes the numbering independent of the order of the arguments.
     """
     values: list[object] = []
     for value in vars(getattr(bot, "player_class", object)).values():

@@ -24,10 +24,12 @@ from rps.classroom.submissions.imports import SyntaxTrees
 from rps.support.errors import UserError
 
 MAX_UNPACKED_BYTES = 2**30  # the unpacked size of a whole download
-# The fraction of a download's size and file limits that one student may use.
+# One student may unpack this fraction of the bytes, and of the files, that are
+# allowed for a whole download.
 STUDENT_FRACTION = 0.1
 MAX_ZIP_DEPTH = 3  # levels of nested zips, not counting the download
-# Values from the zip format: two flag bits, and the code for Unix.
+# Values from the zip format. ENCRYPTED and IN_UTF8 are flag bits, and
+# MADE_ON_UNIX is a value of ZipInfo.create_system.
 ENCRYPTED, IN_UTF8, MADE_ON_UNIX = 0x1, 0x800, 3
 TEMP_PREFIX = ".rps-"
 TOO_LARGE = f"over the limit of {MAX_SUBMISSION_BYTES >> 20} MiB"
@@ -76,11 +78,11 @@ class UnpackQuota:
 
 
 class Workspace:
-    """A temporary folder for unpacking the class at `path`.
+    """A temporary folder for unpacking the students' work at `path`.
 
     The folder is created on first use, and removed when this object is garbage
-    collected. On a cluster it is created next to the class, so that the other
-    machines can see it.
+    collected. On a cluster, the folder is created next to `path`, where the
+    other machines can reach it.
     """
 
     def __init__(self, path: Path, is_on_a_cluster: bool) -> None:
@@ -88,22 +90,24 @@ class Workspace:
         self._parent_folder = (beside if is_on_a_cluster
                                and os.access(beside, os.W_OK) else None)
         self._numbers, self._quota = count(), UnpackQuota()
-        # These map a path to the reason why it could not be unpacked. A
-        # damaged file is left empty, and an unopened zip is left as a zip.
+        # These map a path to the reason why it could not be unpacked. A file
+        # in `damaged` is replaced by an empty file. A zip in `unopened` stays
+        # packed.
         self.damaged: dict[Path, str] = {}
         self.unopened: dict[Path, str] = {}
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        # Pickle as a plain object. A bot that is sent to a worker refers to
-        # this workspace, but the worker must not own the folder.
+        # Pickle as a bare object(). Bots refer to this workspace, and are
+        # pickled for worker processes. A worker must not take ownership of the
+        # temporary folder.
         return object, ()
 
     @cached_property
     def path(self) -> Path:
         path = Path(mkdtemp(prefix=TEMP_PREFIX,
                             dir=self._parent_folder)).resolve()
-        # A separate process removes the folder when this process closes the
-        # pipe, so the folder is cleaned up even after kill -9.
+        # Start a cleaner process, which removes the folder once its standard
+        # input closes. That happens even if rps is stopped by kill -9.
         cleaner = start_detached(
             [sys.executable, "-I", "-S", "-c", CLEANUP_SCRIPT, str(path)],
             stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
@@ -118,9 +122,10 @@ class Workspace:
         return folder
 
     def copy(self, files: Iterable[Path], top: Path, to: Path) -> None:
-        """Copy `files` to `to`, keeping their paths relative to `top`.
+        """Copy `files` from under `top` to the same places under `to`.
 
-        A file that cannot be copied is left empty, and recorded in `damaged`.
+        If a file cannot be copied, write an empty file instead, and record the
+        reason in `damaged`.
         """
         for file in files:
             copy = to / file.relative_to(top)
@@ -159,9 +164,10 @@ class Workspace:
             raise CannotOpen(_failure_reason(error)) from None
 
     def open_zips(self, top: Path, follows_links_out: bool) -> Path:
-        """Return a copy of a submission, with each zip unpacked as a folder.
+        """Copy the submission at `top`, unpacking its zips as folders.
 
-        If the submission is itself a zip that cannot be opened, return `top`.
+        Return the path of the copy. If `top` is itself a zip that cannot be
+        opened, return `top`.
         """
         if top.is_dir():
             copy = self.new_folder(top.name)
@@ -266,10 +272,10 @@ def real_name(name: str) -> str:
 
 
 def _members_to_unpack(members: list[ZipInfo]) -> dict[PurePath, ZipInfo]:
-    """Map paths to zip members, without the files that tools generate.
+    """Return {path: zip member}, leaving out files that tools generate.
 
-    An empty folder takes the place of each skipped item, such as .git or a
-    virtual environment.
+    Each item that is left out, such as .git or a virtual environment, is
+    replaced by an empty folder.
     """
     named = {_path_of(member): member for member in members}
     empty_folder = ZipInfo("empty/")
@@ -305,10 +311,10 @@ def _write(zipped: ZipFile, member: ZipInfo, path: Path) -> None:
 
 
 def _failure_reason(error: Exception) -> str:
-    """Return the reason for a failed copy or unzip, to follow a file name.
+    """Return why copying or unzipping failed, worded to follow a file name.
 
-    Any exception is accepted, because each compression method raises different
-    types.
+    An example is "cannot be opened, and may be damaged". `error` can be any
+    exception, because each compression method raises different types.
     """
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         # A full disk is not a student's fault, so stop the whole run.
