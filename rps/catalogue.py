@@ -41,9 +41,11 @@ GameKey = str
 class GameType:
     """A game that rps can play, with its rules and its built-in players.
 
-    `players` is ordered from easy to hard. Nim is created with None as its
-    `rulebook`. The `argument` attribute is the value of --game that selects
-    this game.
+    `rulebook` is None for Nim, which has no fixed list of moves.
+    `players` is ordered from easy to hard.
+    `key` is the text of the rules, and is given only for a custom game.
+
+    The `argument` attribute is what to write after --game to select this game.
     """
 
     def __init__(self, name: str, title: str, rulebook: Rulebook | None,
@@ -167,13 +169,17 @@ def name_for_records(name: str) -> str:
 def largest_game() -> GameType:
     """Return the built-in game that has the most moves.
 
-    Its rules can also be used to read the saved games of the smaller games.
+    Its rules include those of the games with fewer moves, so it can also be
+    used to read their saved files.
     """
     return max(GAMES.values(), key=lambda each: len(each.moves))
 
 
 def game_of(rounds: Iterable[Round]) -> GameType | None:
-    """Return the smallest built-in game that fits these rounds, or None."""
+    """Return a built-in game that could have produced these rounds, or None.
+
+    If several games could, return the one with the fewest moves.
+    """
     played = set(rounds)
     moves = {move for round_ in played for move in round_[:2]}
     return min((each for each in GAMES.values()

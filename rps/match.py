@@ -69,8 +69,8 @@ class ScoredGame(Protocol):
 class Match:
     """The rounds that `game` plays from now until `ending` is reached.
 
-    A match with a fixed ending starts with a score of 0-0. An open-ended match
-    continues from the game's score, unless `starts_at_zero` is true.
+    The match's score starts at 0-0 if `ending` sets a limit, or if
+    `starts_at_zero` is true. Otherwise it carries on from the game's score.
     """
 
     def __init__(self, game: ScoredGame, ending: Ending, has_a_person: bool,

@@ -86,7 +86,7 @@ class Rulebook:
         return Round(move1, move2, winner=None)
 
     def _find_move(self, move: str) -> str:
-        """Return the entry of self.moves that equals `move`.
+        """Return the string in self.moves that equals `move`.
 
         Raise ValueError if there is no such move.
         """
@@ -97,9 +97,10 @@ class Rulebook:
 
 
 def _moves_in(wins: dict[tuple[str, str], str]) -> tuple[str, ...]:
-    """Return each move once, in the order in which it first wins in `wins`.
+    """Return the moves that appear in `wins`, without duplicates.
 
-    Moves that never win come last.
+    The winning moves come first, in order of appearance. They are followed by
+    any moves that never win.
     """
     moves = []
     for side in (0, 1):  # 0 is the winning move, and 1 is the losing move.

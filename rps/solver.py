@@ -1,15 +1,17 @@
 """Finding the mix of moves that no opponent can beat in the long run.
 
-A move's *share* is the fraction of rounds in which the mix plays it. A move's
-*shortfall* is its average loss per round when it is played against the mix.
-The mix is unbeatable if no shortfall is negative, and then every move that the
-mix uses has a shortfall of zero. The goal is therefore to make
+A *mix* is a mixed strategy, which plays each move with a fixed probability.
+That probability is the move's *share*. A move's *shortfall* is how much an
+opponent would lose per round, on average, by always playing that move.
+
+The mix is unbeatable if no shortfall is negative. In that case, every move
+that the mix uses has a shortfall of zero. The goal is therefore to make
 share * shortfall zero for every move.
 
-This is an interior-point method: Newton steps shrink all those products
-together, while every share and shortfall stays above zero. If several mixes
-are unbeatable, the method ends in the middle of them. A move is therefore left
-out of the result only if no unbeatable mix uses it.
+The search uses an interior-point method: Newton steps shrink all those
+products together, while every share and shortfall stays above zero. If several
+mixes are unbeatable, the result is a blend of them all. A move is therefore
+left out of the result only if no unbeatable mix uses it.
 """
 
 from operator import mul
@@ -71,8 +73,12 @@ def _step(table: list[list[int]], shares: list[float],
           shortfalls: list[float]) -> tuple[list[float], list[float]]:
     """Take one Newton step, and return the new shares and shortfalls.
 
-    The equations solve for the change in each share, and for one extra
-    unknown: an offset that is added to every move's shortfall.
+    `table` is the payoff matrix.
+    `shares` holds the probability of playing each move.
+    `shortfalls` holds each move's average loss against those probabilities.
+
+    The unknowns in the equations are the change in each share, and one offset
+    that is added to every shortfall.
     """
     size = len(table)
     target = SHRINK_FACTOR * sum(map(mul, shares, shortfalls)) / size

@@ -38,8 +38,8 @@ class FrequencyPlayer(Player):
         self._their_last = their_move
 
     def explain(self) -> str:
-        # Leave out the opponent's last move, which was not yet known when
-        # this player chose the move that it is explaining.
+        # The explanation is of the round just played. Don't count the
+        # opponent's move in that round, because move() had not yet seen it.
         seen = self._seen - Counter([self._their_last])
         tied = self._commonest(seen)
         if len(tied) == len(self.rulebook.moves):
@@ -94,8 +94,8 @@ class WinStayPlayer(Player):
 class MarkovPlayer(Player):
     """Predicts its opponent's next move, and plays the move that beats it.
 
-    The prediction is whatever the opponent has most often played after the
-    move that they have just played.
+    For example, if the opponent has just played rock, the prediction is the
+    move that they have most often played straight after rock.
     """
 
     _their_last = ""

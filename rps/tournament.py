@@ -33,14 +33,16 @@ def run_tournament(
         sandbox: bool | None = None, platform: str | None = None) -> Standings:
     """Run a tournament, as `rps tournament` does, and return the standings.
 
-    Each keyword argument matches an option of that command. An entrant is a
-    Player class, a built-in player's name, a file or a folder. `rows` is a
-    list of starting positions for Nim. With `sandbox=None`, the sandbox is
-    used if any entrant or opponent is given as a folder or a zip file.
+    An entrant is a Player class, a built-in player's name, a file or a folder.
+    A Player class plays in this process, one match at a time.
 
-    A Player class plays in this process, one match at a time. Raise ValueError
-    if the tournament cannot be run as requested. A bot that fails raises no
-    error, and is listed in the standings with its fault.
+    Each keyword argument matches an option of `rps tournament`.
+    `rows` is a list of starting positions for Nim.
+    `sandbox=None` turns the sandbox on if any entrant or opponent is given as
+    a folder or a zip file.
+
+    Raise ValueError if the tournament cannot be run as requested. If a bot
+    fails, nothing is raised, and the standings say what went wrong.
     """
     players, opponents = _as_list(entrants), _as_list(against)
     settings = checked_settings(game, rounds, rows, matches, seed, time,

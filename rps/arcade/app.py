@@ -55,7 +55,7 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            *(key(name, f"choose({seat}, '{move}')", move.capitalize())
              for seat, names in ((1, "asd"), (2, "jkl"))
              for name, move in zip(names, MOVES)),
-           # Two people press r for a rematch, because their a key is a move.
+           # When two people play, the "a" key is a move, so Rematch uses "r".
            key("r", "again", "Rematch"),
            # The keys below avoid r, p and s, so that typing an extra move
            # after the last round does nothing.
@@ -87,9 +87,9 @@ class MatchChanged(Message):
     crash: Exception | None
 
     def can_replace(self, message: Message) -> bool:
-        """Return True if this message can be dropped for a later `message`.
+        """Return True if Textual may skip this message for a later `message`.
 
-        Dropping messages lets a burst of rounds be drawn only once.
+        The screen is then redrawn once for a burst of rounds, not once each.
         """
         return isinstance(message, MatchChanged) and not self.crash
 
@@ -301,8 +301,8 @@ class Arcade(App[None], inherit_bindings=False):
     def action_move_vertically(self, step: int) -> None:
         """Handle the up and down keys.
 
-        They move through the list of opponents, or scroll the page. On a page
-        that does not scroll, they select a button.
+        On the Ladder page, the keys move through the list of opponents. On any
+        other page they scroll, or select a button if the page cannot scroll.
         """
         scroller = self._scroller
         if isinstance(scroller, Ladder):

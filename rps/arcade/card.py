@@ -143,7 +143,7 @@ def _two_person_sections(match: MatchState) -> Sections:
 
 
 def _count_predicted_moves(rounds: Sequence[Round]) -> int:
-    """Count how many of player 1's moves a new adaptive player predicts."""
+    """Count player 1's moves that a new AdaptivePlayer would predict."""
     predictor, correct = GAME.players[ADAPTIVE](), 0
     for number, (move, other, _) in enumerate(rounds):
         forecast = predictor.forecast()

@@ -32,14 +32,17 @@ class KeyPressPlayer(Player):
 class Controller:
     """Runs the matches of one arcade session, from launch to exit.
 
-    `first` is the first opponent: an outside bot's Opponent, the name of a
-    built-in player, or None to continue the campaign. If `people` gives two
-    names, those two people play each other instead, and nothing is saved.
+    Each step of a match, such as playing a round, runs in order on one
+    background thread, so a slow bot never blocks the keyboard.
 
-    The steps of a match run in order on one background thread, so a slow bot
-    never blocks the keyboard. After each step, that thread calls
-    `on_change(None)`. If the step raised an unexpected exception, the thread
-    first passes that exception to `on_change`.
+    `first` is the first opponent. It is an Opponent for someone else's bot,
+    the name of a built-in player, or None to continue the campaign.
+
+    `on_change` is called with None after each step, on the background thread.
+    If the step crashed, `on_change` is first called with the exception.
+
+    `people`, if given, names two people who play each other instead of a bot.
+    Their rounds are not saved.
     """
 
     def __init__(self, history: SavedRounds, first: Opponent | str | None,
@@ -49,7 +52,8 @@ class Controller:
         self.history, self._seed, self._on_change = history, seed, on_change
         self.people, self.campaign = people, Campaign(history, first)
         self._humans = KeyPressPlayer(), KeyPressPlayer()
-        # With two people, holds each seat's move until both have chosen.
+        # When two people play, this maps a player number (1 or 2) to that
+        # person's move, until both have chosen.
         self.chosen_moves: dict[int, str] = {}
         if people:
             first = Opponent(
@@ -84,7 +88,7 @@ class Controller:
         return self.campaign.after(self.match.opponent)
 
     def start(self) -> None:
-        """Start the opponent in the background, unless it has started."""
+        """Start the opponent in the background, if not already started."""
         self._queue_step(self._start)
 
     def choose(self, seat: int, move: str) -> None:
@@ -212,8 +216,7 @@ class Controller:
     def _kill_bot_if_slow(self, number: int, closed: Future[None]) -> None:
         """Kill the bot of match `number` if it is slow to finish its moves.
 
-        The `closed` future completes when the bot has finished and been
-        closed.
+        `closed` is a future that completes once the bot has been shut down.
         """
         while not wait([closed], LEAVE_TIMEOUT_SECONDS).done:
             # Imported here because it is slow to load.

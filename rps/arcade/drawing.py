@@ -21,7 +21,7 @@ GOOD, BAD, GOLD, FAINT = "ansi_green", "ansi_red", "ansi_yellow", "dim"
 COLOURS = {"win": GOOD, "loss": BAD, "draw": ""}
 # Each result has a symbol, so that colour is never the only way to tell.
 MARKS = {"win": "▲", "loss": "▼", "draw": "="}
-# The title and key bar use their long forms in at least this many columns.
+# In a terminal narrower than this, the title and the key bar are shortened.
 MIN_WIDE_COLUMNS = 60
 BLOCKS_BY_HEIGHT = " ▁▂▃▄▅▆▇█"  # Indexed by height, in eighths of a cell.
 
@@ -149,8 +149,8 @@ def result_banner(match: MatchState, outcome: str,
                   words: dict[str, str]) -> Part:
     """Return a coloured banner that announces `outcome`.
 
-    The text is `words[outcome]`, except that a win or loss between two people
-    names the winner.
+    `words` gives the text for each outcome: "win", "loss" or "draw". When two
+    people play, the banner names the winner instead, as in "Ann WINS".
     """
     if match.opponent.is_a_person and outcome != "draw":
         colour = YOURS if outcome == "win" else THEIRS

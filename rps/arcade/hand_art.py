@@ -7,7 +7,8 @@ from functools import cache
 
 from rps.rules import MOVES
 
-# Each sheet has the left player's rock, paper and scissors, side by side.
+# Each sprite sheet shows rock, paper and scissors side by side, drawn for the
+# player on the left.
 LARGE = """
 .....................  .....................  .....................
 ........######.......  ........####.........  ................####.

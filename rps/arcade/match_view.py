@@ -87,7 +87,8 @@ class Stage(Widget):
     match: reactive[MatchState | None] = reactive(None)
     # The user's move, while the opponent is still choosing a reply.
     pending_move = reactive("")
-    # When two people play, the seats of those who have chosen a move.
+    # When two people play, the player numbers (1 or 2) of those who have
+    # chosen a move.
     ready_seats: reactive[set[int]] = reactive(set)
     # The number of animation frames left before the moves are revealed.
     frames_left = reactive(0)
@@ -99,8 +100,8 @@ class Stage(Widget):
     def watch_match(self, old: MatchState | None,
                     match: MatchState | None) -> None:
         if old and match and old.reveals != match.reveals:
-            # Animate only a single new round with no other round under way, so
-            # that the animation never delays someone who types quickly.
+            # Skip the animation if several rounds arrived at once, or another
+            # round is under way, so that a fast typist is never kept waiting.
             should_animate = (len(match.reveals) == len(old.reveals) + 1
                               and not (self.pending_move or self.frames_left))
             self.frames_left = SHAKE_FRAMES if should_animate else 0
@@ -199,9 +200,9 @@ class Chart(Widget):
 
 
 class ForecastBars(Widget):
-    """Shows the opponent's forecast of the user's move in the last round.
+    """Shows how likely the opponent thought each of the user's moves was.
 
-    The forecast for the next round is never shown.
+    The bars are for the round just played, never for the next round.
     """
 
     reveals: reactive[tuple[Reveal, ...]] = reactive(())
@@ -239,8 +240,9 @@ class ForecastBars(Widget):
     def _prediction_results(self) -> list[bool]:
         """Return whether each of the opponent's predictions was correct.
 
-        A forecast that rates all moves equally is skipped. An opponent that
-        makes no forecast counts as correct in each round that it won.
+        The prediction is the move that the opponent's forecast rated most
+        likely. A round is skipped if all moves were rated equally. A round
+        with no forecast counts as correct if the opponent won it.
         """
         return [max(forecast, key=forecast.__getitem__) == round_.move1
                 if forecast else round_.winner == 2
@@ -294,10 +296,10 @@ def _rounds_so_far(controller: Controller) -> Content:
 
 
 def _rounds_by_case(puzzle: Puzzle, rounds: list[Round]) -> list[Part]:
-    """List a puzzle's latest rounds, grouped by case.
+    """List a puzzle's latest rounds, under headings like "When it blinks".
 
-    A case is a condition that the puzzle's rule can depend on, such as the
-    opponent blinking. The cases that apply to the next round come first.
+    Each heading is a "case": a condition that the puzzle's rule can depend on.
+    The conditions that hold in the next round are listed first.
     """
     def format_moves(moves: list[str]) -> str:
         if len(moves) == 1:
@@ -316,10 +318,10 @@ def _rounds_by_case(puzzle: Puzzle, rounds: list[Round]) -> list[Part]:
 
 
 def _goal_line(match: MatchState) -> Content:
-    """Return the line above the hands, which ends with the winning streak.
+    """Return the line above the hands, such as "Win 5 in a row  ● ● ○ ○ ○".
 
-    The line starts with a clue to the opponent's next move if there is a clue,
-    and with the goal of the match otherwise.
+    The filled dots show the current winning streak. If the opponent is hinting
+    at its next move, as in "Now it blinks.", that hint replaces the goal.
     """
     wins, puzzle = streak(match.rounds), match.opponent.puzzle
     words = f"Win {match.streak_needed} in a row"

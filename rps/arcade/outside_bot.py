@@ -14,10 +14,12 @@ from rps.support.text import one_line
 
 def load_outside_bot(who: str, seconds: float | None = None,
                      sandbox: bool | None = None) -> Opponent:
-    """Return an Opponent that runs the bot named by `who`, such as a path.
+    """Return an Opponent that runs someone else's bot.
 
-    `seconds` is the bot's time limit. Raise UserError if the bot cannot be
-    found.
+    `who` identifies the bot, such as "mybot.py".
+    `seconds` is the bot's time limit.
+
+    Raise UserError if the bot cannot be found.
     """
     options = RunOptions(GAME.name, seconds,
                          sandbox=use_sandbox([[who]], GAME.name, sandbox))

@@ -22,7 +22,7 @@ from rps.stats.overview import UNNAMED, records
 from rps.summary import Summary, summarize
 from rps.support.text import counted, one_line
 
-MAX_TREND_ROUNDS = 100  # The most rounds that count as recent in the trend.
+MAX_TREND_ROUNDS = 100  # The recent win rate covers at most this many rounds.
 # The layout of the Ladder page, measured in columns.
 MAX_LADDER_WIDTH = 100
 BORDERS_WIDTH = 5
@@ -44,7 +44,8 @@ class Ladder(OptionList, can_focus=False):
         room = width - BORDERS_WIDTH - RULE_COLUMN
         for number, opponent in enumerate(campaign.opponents, start=1):
             name, rule = opponent.name, campaign.describe(opponent)
-            # Look up the victory over this opponent, or a puzzle's score.
+            # `prize` describes the user's win over this opponent. For a
+            # puzzle, it is the user's score.
             prize = (history.progress.earned(name)
                      or history.progress.facts.get(name))
             paused = len(history.progress.series(f"{name} round"))
@@ -132,8 +133,8 @@ class LongChart(Widget):
 def _trend(rounds: list[Round]) -> Content:
     """Describe the user's recent win rate, best streak and overall lead.
 
-    The win rate of the latest rounds is compared with that of the same number
-    of rounds before them.
+    For example, the win rate over the last 100 rounds is compared with the win
+    rate over the 100 rounds before those.
     """
     if not rounds:
         return line()

@@ -32,7 +32,7 @@ class SkipOpponent(Quit):
 
 
 def run(arguments: list[str]) -> bool:
-    """Play the campaign. Return True if it is complete, False on quitting."""
+    """Play the campaign. Return True if completed, False if the user quits."""
     options = _parse(arguments)
     is_piped = not (sys.stdin.isatty() and sys.stdout.isatty())
     if options.save or options.no_save or (is_piped and not options.restart):
@@ -59,7 +59,10 @@ class TypedCampaign:
         self._last_status_shown = ""
 
     def play(self) -> bool:
-        """Return True once every opponent is beaten, or False on quitting."""
+        """Play until every opponent is beaten, and return True.
+
+        Return False if the user quits first.
+        """
         campaign = self.campaign
         if opponent := campaign.unbeaten:
             show(f"{paint('The campaign', BOLD)}\n{INTRODUCTION}")

@@ -92,9 +92,9 @@ def _check_all(roster: Roster, run_options: RunOptions, options: Namespace
     for their base classes, which can also earn marks.
     """
     # Coaching means playing extra matches to give advice on a bot. When
-    # marking students' work, skip it for the basic players (rock, random,
-    # reflect and cycle), where it would take most of the time and is not
-    # needed. With --json, skip nothing, as every bot must have a result.
+    # marking students' work, don't coach their basic players (rock, random,
+    # reflect and cycle). Those need no advice, and would take most of the
+    # time. With --json, coach every bot, because each must have a result.
     coaching = Coaching.ALL
     if roster.is_a_class and not options.json:
         coaching = Coaching.OWN_STRATEGIES

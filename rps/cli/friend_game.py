@@ -98,9 +98,10 @@ class MatchSeries(ExitStack):
                    reply: str = "Please wait, or type quit.") -> None:
         """Wait until `condition()` is true.
 
-        Show `message` if the wait is noticeable, and `reply` if the user types
-        something. Raise Quit if the user quits or the connection ends for
-        good.
+        `message` is shown if the wait is long enough to notice.
+        `reply` is shown if the user types something while waiting.
+
+        Raise Quit if the user quits or the connection ends for good.
         """
         start = monotonic()
         while not self.session.wait_for(condition, POLL_SECONDS):
@@ -240,8 +241,8 @@ class MatchSeries(ExitStack):
     def _leave(self, finish: bool) -> None:
         """Send a goodbye message, wait briefly for the reply, and disconnect.
 
-        If `finish` is true, a match with no set length is decided by the
-        current score instead of being left unfinished.
+        If `finish` is true, an open-ended match is decided by the current
+        score instead of being left unfinished.
         """
         side = self._side
         self.session.apply(partial(side.leave, finish))
@@ -295,7 +296,8 @@ class MatchSeries(ExitStack):
     def _agree_on_rematch(self) -> bool:
         """Return True if both players agree to a rematch.
 
-        A bot always agrees to play a person again, but never another bot.
+        A bot always agrees if its opponent is a person. Two bots never have a
+        rematch.
         """
         side, played = self._side, len(self._side.records)
         if not side.records[-1].match.is_over() or not (

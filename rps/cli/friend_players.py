@@ -38,7 +38,7 @@ class CommittingBot:
 class ProxyPlayer:
     """Plays moves chosen by someone else, such as the remote friend.
 
-    It calls the `move` function to get each move.
+    `move` is a function that returns the next move.
     """
 
     def __init__(self, name: str, move: Callable[[], str]) -> None:

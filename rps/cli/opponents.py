@@ -24,7 +24,10 @@ from rps.support.text import one_line
 def two_players(specs: tuple[str, str], game_type: GameType,
                 options: Namespace, rounds: int | None = None
                 ) -> Iterator[tuple[Any, Any]]:
-    """Yield the two players named by `specs`, and stop any bots on exit."""
+    """Yield two players, and stop any bots when the `with` block ends.
+
+    `specs` names the two players, as in ("human", "mybot.py").
+    """
     with (one_player(specs[0], game_type, options, rounds, 1) as p1,
           one_player(specs[1], game_type, options, rounds, 2) as p2):
         names = iter(options.name)
@@ -139,5 +142,8 @@ def harder_opponent(game_type: GameType, options: Namespace) -> str:
 
 
 def opponent_option(options: Namespace) -> str:
-    """Return the name of the option that holds the person's opponent."""
+    """Return which option names the person's opponent.
+
+    The result is "opponent" for --opponent, or "player" for --player.
+    """
     return "opponent" if options.player == "human" else "player"

@@ -12,9 +12,9 @@ from rps.support.advice import rps_command
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted
 
-# Maps each command to the arguments and purpose that `rps --help` shows. A
-# command with no purpose gets no line from this table; play and nim are listed
-# with the games instead. Each command is implemented in cli/NAME.py.
+# Each command's (arguments, purpose), as shown by `rps --help`. The help skips
+# a command whose purpose is empty, although it lists play and nim among the
+# games. Each command is implemented in cli/NAME.py.
 COMMANDS = {"play": ("", ""), "nim": ("", ""),
             "arcade": ("", "play full screen, with a key a move"),
             "campaign": ("", "work out each opponent's secret rule"),
@@ -30,8 +30,9 @@ COMMANDS = {"play": ("", ""), "nim": ("", ""),
 MAX_NIM_ROWS = 20
 MAX_NIM_ROW_SIZE = 1_000
 NIM_LIMIT_TEXT = f"{MAX_NIM_ROWS} rows of {MAX_NIM_ROW_SIZE:,}"
-# The option to suggest when the user gives a file name with no option, by file
-# extension. Any other file may hold a game's rules, so --game is suggested.
+# If the user types a bare file name, as in `rps me.csv`, its extension decides
+# which option to suggest. For any other extension, --game is suggested,
+# because the file may hold a game's rules.
 OPTION_FOR_EXTENSION = {".csv": "--save"} | dict.fromkeys(
     [".py", ".ipynb", ".java", ".js", ".mjs", ".cjs", ".zip"], "--opponent")
 EXTERNAL_BOTS_HELP = """\
@@ -71,9 +72,13 @@ class Parser(argparse.ArgumentParser):
             **settings: Any) -> None:
         """Add an argument, with `purpose` as its help text.
 
-        `usage` is "--option VALUE" for an option, "--switch" for a flag, or
-        "name VALUE" for a positional argument. Extra keyword arguments are
-        passed on to add_argument().
+        `usage` takes one of three forms:
+
+            "--save FILE"   an option with a value
+            "--quiet"       a flag
+            "file FILE"     a positional argument
+
+        Extra keyword arguments are passed on to add_argument().
         """
         name, _, value = usage.partition(" ")
         defaults: Any = ({"metavar": value} if value
@@ -191,7 +196,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_game(self, default: str = DEFAULT_GAME,
                  has_nim: bool = True) -> None:
-        """Add the --game option. Pass its value to `choose_game`."""
+        """Add the --game option, whose value is meant for choose_game()."""
         names = [name for name, each in GAMES.items() if has_nim or each.moves]
         self.add("--game GAME", f"{', '.join(names)}, or a file of rules "
                  f"(default: {default})", default=default)

@@ -83,8 +83,9 @@ def _play(game_type: GameType, options: Namespace, ending: Ending,
 class TypedGame(SavingGame):
     """A game at the text prompt, with support for the --sealed option.
 
-    If `sealed` is set, that bot chooses its move at the start of each round
-    and shows a hash of it, to prove that it has not seen the person's move.
+    With --sealed, the `sealed` attribute holds the bot. The bot chooses its
+    move at the start of each round and shows a hash of that move, as proof
+    that the choice was made before the person moved.
     """
 
     sealed: "SealedPlayer | None" = None
@@ -151,7 +152,8 @@ def warn_of_new_moves(file: "SavedGame", rounds: list[Round],
                       game_type: GameType) -> None:
     """Warn if `file` may have been saved by a game with fewer kinds of move.
 
-    Once a new kind of move is saved, that game cannot resume the file.
+    For example, once a round with lizard is added to a Rock Paper Scissors
+    file, the file can no longer be resumed as Rock Paper Scissors.
     """
     played = {move for round_ in set(rounds) for move in round_[:2]}
     new = [move for move in game_type.moves if move not in played]
@@ -251,8 +253,8 @@ def greet(game: Game, game_type: GameType, ending: Ending, is_first: bool,
           suggestions: str = "") -> None:
     """Announce the players and the length of the match.
 
-    Before the first game, also explain what to type, followed by any
-    `suggestions` of other things to try.
+    If `is_first` is true, also explain what to type.
+    `suggestions` is text to add to that explanation, about what else to try.
     """
     name1, name2 = game.console.names.values()
     length = ""

@@ -81,7 +81,8 @@ class PuzzlePrompt(RoundPrompt):
         lines = []
         for case, seen in puzzle.by_case(rounds).items():
             if puzzle.is_hard and not seen:
-                # A hard puzzle has many cases, so use one line instead of two.
+                # A hard puzzle has many conditions, so save space by giving
+                # each unseen condition one line instead of two.
                 lines.append(f"When it {case}: not seen yet")
                 continue
             lines += [f"When it {case}:", _row(headings, "it played") if seen
@@ -135,8 +136,9 @@ def run(arguments: list[str]) -> bool:
 class TypedPuzzle:
     """Plays one attempt at a puzzle, at the text prompt.
 
-    With `is_a_script`, the attempt cannot be paused, and play continues to the
-    last round even when the puzzle can no longer be solved.
+    `is_a_script` means that a script, not a person, is playing. The attempt
+    then cannot be paused, and does not end early when the puzzle can no longer
+    be solved.
     """
 
     def __init__(self, puzzle: Puzzle, progress: Progress, is_a_script: bool,
@@ -218,7 +220,7 @@ class TypedPuzzle:
     def _new_file_warning(self) -> str:
         """Return a warning if the progress file cannot be read or saved.
 
-        Return "" if there is no problem, or if it has already been reported.
+        Return "" if there is no problem, or the problem was already reported.
         """
         problem = one_line(self._progress.trouble)
         is_new = problem not in ("", self._last_problem)

@@ -16,9 +16,10 @@ from rps.console.screen import show
 from rps.match import Ending
 from rps.support.advice import rps_command
 
-# A function that plays one game and returns it. Its arguments are the rule for
-# ending the game, whether this is the first game, and whether there is a match
-# for the `again` command to repeat.
+# A function that plays one game and returns the game. Its arguments are:
+#   ending       when the game ends
+#   is_first     True for the first game
+#   can_repeat   True if there is a match for the `again` command to repeat
 PlayGame = Callable[[Ending, bool, bool], Any]
 
 
@@ -30,7 +31,7 @@ def run_game_loop(play: PlayGame, game_type: GameType, options: Namespace,
     last_match, is_first = None, True
     while True:
         # The `again` command can repeat only a game that has a definite end.
-        # Nim, the only game with no list of moves, always has one.
+        # Nim always qualifies. (It is the only game with no list of moves.)
         if ending.is_set() or not game_type.moves:
             last_match = getattr(options, opponent_option), ending
         game = play(ending, is_first, last_match is not None)

@@ -11,7 +11,7 @@ from rps.support.text import one_line
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-# A longer line of piped input is discarded, and is read as a blank line.
+# A line of piped input that is longer than this is read as a blank line.
 MAX_LINE_CHARACTERS = 4_000_000
 
 
@@ -22,8 +22,9 @@ class PipedInput(io.TextIOWrapper):
     """
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        # Detect the encoding on the first call, when `errors` is not yet
-        # "replace". Doing so earlier could block, as peek() waits for input.
+        # Detect the encoding on the first call. (`errors` is "replace" on all
+        # later calls.) Detecting it any earlier could block, because peek()
+        # waits for input.
         if self.errors != "replace":
             # Import lazily, to keep start-up fast.
             from json import detect_encoding

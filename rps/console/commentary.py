@@ -40,7 +40,7 @@ SYMBOLS = {"rock": "✊", "paper": "✋", "scissors": "✌\ufe0f ", "lizard": "�
 class BaseConsole:
     """The base class for the console of every game, including Nim."""
 
-    # The prompts for players 1 and 2, which are used if they are people.
+    # A prompt for each player number (1 or 2). Only human players use theirs.
     prompts: Mapping[int, Prompt]
 
     def __init__(self, game: Any, output: Output,
@@ -116,7 +116,8 @@ class Console(BaseConsole):
     def announce_round(self, round_: Round, match: Match | None) -> None:
         """Show a round's moves, its winner and the score.
 
-        The score is the match's, or the whole game's if `match` is None.
+        If `match` is given, the score is for that match. Otherwise the score
+        is for the whole game.
         """
         game, names = self._game, self.names
         number = len(game.rounds)

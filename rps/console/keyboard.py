@@ -12,8 +12,8 @@ LOCAL_MODES_INDEX = 3
 def read_line(label: str, words: Sequence[str], is_secret: bool) -> str:
     """Prompt with `label`, and return the line that is typed.
 
-    The Tab key completes any of `words`. If `is_secret` is true, the typing is
-    hidden instead.
+    `words` are the completions that the Tab key offers.
+    If `is_secret` is true, the typing is hidden, and there is no completion.
     """
     if is_secret:
         from getpass import getpass  # slow to load
@@ -39,8 +39,8 @@ def read_line(label: str, words: Sequence[str], is_secret: bool) -> str:
 def _hide_again_on_resume(prompt: str) -> Iterator[None]:
     """Keep the typing hidden if the game is suspended and then resumed.
 
-    After Ctrl-Z and `fg`, the shell leaves the terminal's echo turned on. This
-    turns the echo off again, and repeats the prompt.
+    After Ctrl-Z and `fg`, the shell leaves the terminal's echo turned on. A
+    SIGCONT handler turns the echo off again, and repeats the prompt.
     """
     import signal
     import threading

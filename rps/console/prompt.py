@@ -50,7 +50,8 @@ class ConsoleOptions(NamedTuple):
     # The number of wins in a row that the player needs. If this is not 0, the
     # current streak is shown instead of the score.
     streak_needed: int = 0
-    # True to hide the rounds, and player 1's summary on quitting.
+    # True to hide the commentary on each round. Player 1's summary is also
+    # left out when a person quits.
     is_quiet: bool = False
     # True if the game's first rounds were loaded from a saved game.
     is_resumed: bool = False
@@ -96,11 +97,13 @@ class Prompt:
         return ""
 
     def input(self, words: Iterable[str], how: str) -> str:
-        """Read lines and run commands, until a line is not a command.
+        """Return the next typed line that is not a command.
 
-        Return that line, or raise Quit if the person leaves the game. `words`
-        are the moves that Tab completes. `how` is a sentence for the help,
-        which explains how to type a move.
+        Any commands typed before that line are run. Raise Quit if the person
+        leaves the game.
+
+        `words` are the moves that Tab completes.
+        `how` is the sentence in the help that explains how to type a move.
         """
         while True:
             typed = self._read(words)
@@ -133,8 +136,8 @@ class Prompt:
                how: str) -> None:
         """Reject a typed line: show the message `why`, and then a suggestion.
 
-        `words` are the moves. `how` is general advice on typing a move, which
-        is shown if there is no more specific suggestion.
+        `words` are the moves.
+        `how` is the default suggestion: general advice on typing a move.
         """
         from difflib import get_close_matches  # slow to load, seldom needed
 

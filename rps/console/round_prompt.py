@@ -24,7 +24,7 @@ MAX_RULE_SENTENCES = 12
 
 
 class RoundPrompt(Prompt):
-    """The prompt for one person in `game`: player 1 or 2, given by `seat`."""
+    """The prompt for one person, whose player number (1 or 2) is `seat`."""
 
     commands: Mapping[str, str] = {
         "summary": "your wins, losses, draws and best streak",

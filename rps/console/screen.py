@@ -71,9 +71,9 @@ def _wrapped(line: str, width: int) -> str:
 
 def is_a_modern_terminal() -> bool:
     """Return True if stdout is a terminal that supports ANSI codes."""
-    # On Windows, only Windows Terminal supports ANSI codes by default. IDLE
-    # claims to be a terminal, but is ruled out because its stdout is not a
-    # real file.
+    # On Windows, only Windows Terminal supports ANSI codes by default. The
+    # isinstance() test rules out IDLE, which claims to be a terminal but whose
+    # stdout is not a real file.
     return ((os.name != "nt" or "WT_SESSION" in os.environ)
             and isinstance(sys.stdout, io.TextIOWrapper)
             and sys.stdout.isatty() and os.getenv("TERM") != "dumb")

@@ -52,7 +52,10 @@ def parse_move(typed: str, rulebook: Rulebook) -> str | None:
 
 
 def as_a_command(word: str, moves: Iterable[str]) -> str:
-    """Return the command `word`, with a slash if it is also a move's name."""
+    """Return how to type the command `word`.
+
+    For example, "help" becomes "/help" if the game has a move called "help".
+    """
     return f"/{word}" if word in map(folded, moves) else word
 
 

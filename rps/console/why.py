@@ -15,9 +15,11 @@ class ExplanationCache:
     """Holds a bot's explanation of its last move, for the `why` command.
 
     A bot's explain() may have side effects, so normally it is called only when
-    the person asks. However, a bot that `moves_first` has already chosen its
-    next move by then, and explain() could reveal that move. Such a bot is
-    asked between rounds instead, and its answer is cached.
+    the person types `why`.
+
+    `moves_first` is true if the bot chooses its move before the person is
+    prompted. Calling explain() at the prompt could then reveal that move, so
+    explain() is called between rounds instead, and the answer is cached.
     """
 
     def __init__(self, bot: object, name: str, moves_first: bool) -> None:
@@ -31,9 +33,9 @@ class ExplanationCache:
 
         A bot that moves first is asked for its new explanation straight away.
         """
-        # Skip the first call, because any earlier rounds came from a saved
-        # game and were not played by this bot. Also skip a repeated call for
-        # the same round, because the bot may already have chosen its move.
+        # Keep the old answer in two cases. On the first call, this bot has not
+        # played yet (any earlier rounds came from a saved game). On a second
+        # call for the same round, the bot may already have chosen its move.
         if self._rounds_played not in (None, rounds_played):
             self._answer = ""
             if self._moves_first:

@@ -38,7 +38,7 @@ class PlayerWrapper:
 
 
 class ExplainingPlayer(PlayerWrapper):
-    """Shows the bot's explanation after each round, before its next move."""
+    """Wraps a bot, and shows the bot's explanation after each round."""
 
     def __init__(self, player: AnyPlayer, name: str) -> None:
         super().__init__(player, name)
@@ -64,12 +64,12 @@ class SealedPlayer(PlayerWrapper):
     def seal(self) -> None:
         """Choose the next move, and show only its hash."""
         # Cache the last round's explanation before choosing the next move.
-        # Otherwise the `why` command could reveal the sealed move.
+        # Otherwise the `why` command could reveal the new move too early.
         self.explain()
         self._move = self._player.move()
         self._contents = f"{self._move} {new_nonce()}"
-        # Use print(), because show() could wrap the line and make it harder to
-        # copy.
+        # Use print(), because show() could wrap the line, which would make the
+        # hash harder to copy.
         print("Sealed:", seal(self._contents))
 
     def move(self) -> str:

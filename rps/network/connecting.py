@@ -32,7 +32,7 @@ CONNECT_SECONDS, RETRY_SECONDS = 10, 0.1
 # How many times the guest tries to join, if the connection keeps dropping
 # before the host has said hello.
 MAX_JOIN_ATTEMPTS = 5
-# The host is told about each kind of failed join at most once in this time.
+# The minimum time between two notices about the same kind of failed join.
 NOTICE_INTERVAL_SECONDS = 30
 # The limit on unauthenticated connections. Beyond it, the oldest is dropped.
 MAX_PENDING_CONNECTIONS = 100

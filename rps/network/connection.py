@@ -15,7 +15,8 @@ VERSION = 2
 MAX_LINE_BYTES = 4096
 SILENCE_SECONDS = 15.0  # A connection that is silent this long is lost.
 GREETING = re.compile(rb"rps ([0-9]{1,9}) (.*)\n")
-# This reply is unsigned, because sides with different codes share no key.
+# The host's reply to a wrong join code. The reply is unsigned, because two
+# sides with different join codes have no signing key in common.
 WRONG_CODE = b"wrong code\n"
 # Join codes omit the letters i, l, o and u, because people misread them. A
 # code of 16 characters has 80 bits of randomness.

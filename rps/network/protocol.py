@@ -1,12 +1,16 @@
 """The protocol as a state machine, with no sockets, threads or clocks.
 
-Each public method that changes a Side handles one occurrence, such as a
-received message, and returns the messages to send and the events to report.
+A Side is one end of a network game: the host or the guest. Call one of its
+methods whenever something happens, such as a message arriving. The method
+returns the messages to send and the events to report.
 
-In each round, both sides first send a "seal", which is a hash of their move
-and a random nonce. The guest then "opens" its seal by revealing the move and
-the nonce. The host records the round before it reveals its own move. The
-host's record is therefore always up to date, and the host can send a
+Each round uses a commit-reveal scheme:
+
+1. Each side sends a "seal", which is a hash of its move and a random nonce.
+2. The guest "opens" its seal, by revealing the move and the nonce.
+3. The host records the round, and only then reveals its own move.
+
+The host's record is therefore always up to date, so the host can send a
 reconnecting guest any rounds that the guest missed.
 """
 
@@ -61,7 +65,7 @@ class Terms(NamedTuple):
 
 
 class Opening(NamedTuple):
-    """A move, and the nonce that was hashed with it to make its seal."""
+    """A move and its nonce, which are revealed after their hash is sent."""
 
     move: str
     nonce: str
@@ -118,9 +122,8 @@ class Side:
     def is_finished(self) -> bool:
         """Return True if the latest match has a final result.
 
-        A match with no set end is finished once both sides agree to finish it.
-        It stays unfinished if this side has revealed a move in a round that
-        was never recorded.
+        An open-ended match is finished once both sides agree to stop, unless
+        this side has revealed a move in a round that was never recorded.
         """
         match = self.records[-1].match
         has_agreed = (self._has_received_done and self._my_finish
@@ -164,7 +167,7 @@ class Side:
     def leave(self, finish: bool) -> Reaction:
         """Tell the other side that this side is leaving.
 
-        If `finish` is true, a match with no set end is decided by the current
+        If `finish` is true, an open-ended match is decided by the current
         score instead of being left unfinished.
         """
         if not self.stop:
@@ -224,17 +227,20 @@ class Side:
         raise NotImplementedError
 
     def _make_seal(self, role: str, opening: Opening) -> str:
-        """Hash a move and nonce with the host's id, match, round and `role`.
+        """Return the hash that commits a player to the move in `opening`.
 
-        Including those values stops a seal from being reused elsewhere.
+        The hash also covers the host's id, the match and round numbers, and
+        the player's `role` (host or guest), so it cannot be reused elsewhere.
         """
         return seal(self._host_id, len(self.records),
                     len(self.records[-1].rounds) + 1, role, *opening)
 
     def _verify_opening(self, theirs: Opening, their_seal: str) -> bool:
-        """Return True if the friend's move is legal and matches their seal.
+        """Check the move and nonce that the friend has revealed.
 
-        Otherwise the friend forfeits the match, and this side closes.
+        `their_seal` is the hash that the friend sent earlier. Return True if
+        the move is legal and matches that hash. Otherwise the friend forfeits
+        the match, and this side closes.
         """
         if theirs.move not in self._rulebook.moves:
             offence = f"opened {brief(theirs.move)}, which is not a move"
@@ -296,9 +302,9 @@ class HostSide(Side):
         self._last_nonce = ""  # The host's nonce in the last recorded round.
 
     def connect(self) -> Reaction:
-        # Discard the guest's seal, because a restarted guest has forgotten its
-        # move. Letting the guest choose again is safe, because the host's move
-        # has not been revealed.
+        # Discard the hash of the guest's move, because a restarted guest has
+        # forgotten that move. Letting the guest choose again is safe, because
+        # the host's move has not been revealed.
         self.their_seal, self._guest_wants_rematch = "", False
         return super().connect()
 
@@ -379,9 +385,11 @@ class GuestSide(Side):
         super().__init__(name, is_a_person)
         self._rules = bytearray()
         self._has_accepted = self._is_connected = False
-        # Until this process plays a move, it trusts the host's past results.
+        # Until this process plays a move, it trusts the host's account of any
+        # earlier rounds.
         self._has_played = False
-        # The host's seal at the time that the guest revealed its move.
+        # The hash of the host's move, saved when the guest reveals its own
+        # move. The move that the host then reveals must match this hash.
         self._binding_host_seal = ""
 
     def connect(self) -> Reaction:
@@ -477,8 +485,9 @@ class GuestSide(Side):
         """Reveal the guest's move, once both sides have sent their hashes."""
         if self.is_ready and self._opening and self.their_seal and (
                 not self.stop):
-            # Hold the host to its first seal. After a reconnection, the host
-            # may already know this move, and must not get to choose again.
+            # Once the guest has revealed its move, ignore any new hash from
+            # the host. Otherwise the host could see the guest's move, force a
+            # reconnection, and then choose again.
             if not self.has_shown_move:
                 self._binding_host_seal = self.their_seal
             self.has_shown_move = True

@@ -47,9 +47,9 @@ class Session:
 
     def wait_for(self, condition: Callable[[], object],
                  seconds: float) -> bool:
-        """Wait up to `seconds` for `condition` to hold or the side to close.
+        """Wait until `condition()` is true, or this side has closed.
 
-        Return False if the wait timed out.
+        `seconds` is the timeout. Return False if the wait timed out.
         """
         with self._changed:
             return bool(self._changed.wait_for(
@@ -61,9 +61,9 @@ class Session:
     def claim(self, connection: Connection, friend_id: str) -> bool:
         """Make `connection` the current connection, and return True.
 
-        Return False if a process with a different id is already connected. The
-        same process may reconnect before its old connection is seen to fail,
-        so in that case the old connection is replaced.
+        `friend_id` identifies the process at the other end. Return False if a
+        different process is already connected. If the same process is already
+        connected, replace its old connection, which may have failed unnoticed.
         """
         with self._changed:
             if self._connection and friend_id != self._friend_id:

@@ -1,4 +1,7 @@
-"""Terminal input and output that the friend's actions can interrupt."""
+"""Terminal input and output for a game with a friend on another computer.
+
+While the user is typing, other threads can print news or cancel the prompt.
+"""
 
 import os
 import signal
@@ -62,7 +65,10 @@ class Terminal:
             sys.stdout.flush()
 
     def interrupt(self) -> None:
-        """Cancel the current prompt, and any later prompt at a terminal."""
+        """Cancel the current prompt.
+
+        If stdin is a terminal, every later prompt is cancelled too.
+        """
         self._is_over = True
         if sys.platform == "win32":
             # On Windows, input() cannot be interrupted from another thread.

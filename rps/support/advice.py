@@ -7,8 +7,8 @@ import os
 import re
 import sys
 
-# The package that each optional extra needs. It is installed by this name when
-# rps is not running from a clone of its repository.
+# The package that each optional extra of rps needs. Unless rps is running from
+# a clone of its repository, the user is told to install this package directly.
 EXTRAS = {"cluster": "dask[distributed]", "roshambo": "open_spiel"}
 
 
@@ -26,8 +26,9 @@ def rps_command(*words: object) -> str:
     """Return a command that runs rps with `words` as its arguments.
 
     The command starts rps the same way as the user did, because no single way
-    works everywhere. A clone has no `rps` command, and `python -m rps` runs
-    the wrong program in a folder where a student has written an rps.py.
+    works everywhere. The `rps` command is missing if the repository was only
+    cloned. `python -m rps` runs the wrong program in a folder where a student
+    has written an rps.py.
     """
     if uvx := _uvx_words():
         return command_line(*uvx, "rps", *words)
@@ -80,9 +81,11 @@ def _is_made_by_uv() -> bool:
 def _uvx_words(new_extra: str = "") -> list[str]:
     """Return the start of a uvx command that runs this copy of rps.
 
-    Return [] if rps was not started by uvx. Packages must not be installed in
-    a uvx environment, which is part of uv's cache. The command therefore uses
-    --with to ask for `new_extra` and for any extras that are already present.
+    Return [] if rps was not started by uvx.
+
+    `new_extra` names an optional extra to add, such as "cluster". Nothing may
+    be installed into a uvx environment, which is part of uv's cache. Instead,
+    the command has a --with option for each extra, new or already present.
     """
     cache_tag = os.path.join(sys.prefix, "..", "..", "CACHEDIR.TAG")
     if not (os.path.exists(cache_tag) and _is_made_by_uv()):
@@ -110,7 +113,7 @@ def _uvx_words(new_extra: str = "") -> list[str]:
 
 
 def _short_name(program: str) -> str:
-    """Return the program's bare name if PATH finds it, or else its path."""
+    """Shorten the path `program` to a bare name, if PATH would find it."""
     from shutil import which  # slow to load
 
     if "UV" in os.environ:

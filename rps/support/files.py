@@ -65,8 +65,8 @@ class AppendOnlyFile:
                 self._file.truncate(self.size)
             raise unwritable(self.path, error) from None
         self.size += len(entry)
-        # Check again, in case another program has replaced the file with a
-        # copy. The write went to the original, so the copy is too short.
+        # Check again, in case another program replaced the file just before
+        # the write. The new file at this path would then be missing `entry`.
         self._check_unchanged()
 
     def cut(self, size: int) -> None:
@@ -198,7 +198,10 @@ def file_size(path: Path) -> int | None:
 
 
 def unused_name(path: Path, word: str) -> Path:
-    """Return an unused path, such as game-WORD-1.csv for game.csv."""
+    """Add `word` and a number to a file's name, to make an unused path.
+
+    For example, game.csv and "old" give game-old-1.csv.
+    """
     names = (path.with_stem(f"{path.stem}-{word}-{number}")
              for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

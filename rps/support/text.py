@@ -1,4 +1,4 @@
-"""Making untrusted text safe to show, and helpers for wording messages."""
+"""Helpers that make untrusted text safe to show, and that build messages."""
 
 import re
 from collections.abc import Iterable

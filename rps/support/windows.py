@@ -64,8 +64,8 @@ class ExtendedLimits(ctypes.Structure):
 class JobObject:
     """A Windows job, which groups a process with every process it starts.
 
-    Each process may use up to `max_memory_bytes`. Windows kills them all when
-    the job is closed, or when the process that created the job dies.
+    Each process may use up to `max_memory_bytes`. Windows kills every process
+    in the job when the job is closed, or when the job's creator dies.
     """
 
     def __init__(self, max_memory_bytes: int) -> None:
