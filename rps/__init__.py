@@ -47,7 +47,7 @@ __all__ = ["MOVES", "AdaptivePlayer", "CyclePlayer", "FrequencyPlayer", "Game",
            "ReflectPlayer", "RockPlayer", "Round", "Rulebook", "Summary",
            "WinStayPlayer", "beats", "best_mix", "load_rulebook",
            "print_stats", "save_game"]
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 
 # These names are imported on first use, so that a game starts quickly.
 _LAZY_MODULES = {
