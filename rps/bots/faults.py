@@ -24,9 +24,9 @@ class Fault(NamedTuple):
     kind: str  # such as "timeout" or "illegal move"
     where: str
     cause: str
-    # The traceback through the bot's own files, and its last printed output.
+    # The traceback (for the bot's own files only) and the bot's last output.
     details: str = ""
-    # True if something that the opponent did could have caused the fault.
+    # True if the opponent's moves could have caused the fault.
     provoked: bool = False
     # The modules that the bot could not import.
     missing: Sequence[str] = ()

@@ -1,4 +1,4 @@
-"""Listing and copying a bot's files, and skipping what tools leave behind."""
+"""Listing and copying a bot's files, without clutter such as __pycache__."""
 
 import os
 import re
@@ -12,7 +12,8 @@ from typing import Any
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 JOURNAL = "matches.jsonl"
 JOURNAL_START = b'{"format": '
-# This file has a hash of each results file, to detect the teacher's edits.
+# The file that stores a hash of each results file, so that rps can tell if the
+# teacher has edited one.
 DIGESTS = ".written.json"
 
 # Files and folders that editors and other tools create, which are always
@@ -20,10 +21,11 @@ DIGESTS = ".written.json"
 CLUTTER = re.compile(
     r"\.(git|hg|svn|idea|gradle|tox|DS_Store|ipynb_checkpoints|\w+_cache"
     r"|rps-.*|_.*)|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-# The generated files in a virtual environment. If a folder contains one of the
-# markers below, the files that match that marker's pattern are skipped.
+# The generated files in a virtual environment.
 VENV_FILES = re.compile(r"bin|[Ii]nclude|[Ll]ib|lib64|share|Scripts|etc"
                         r"|pyvenv\.cfg|\.gitignore|CACHEDIR\.TAG")
+# Each key is a path that marks a folder as a virtual environment. Its value
+# matches the names to skip in such a folder.
 ENVIRONMENT_MARKERS = {
     "conda-meta": re.compile(".*"), "pyvenv.cfg": VENV_FILES,
     "bin/activate": VENV_FILES, "Scripts/activate": VENV_FILES}
@@ -33,14 +35,14 @@ RESULTS = re.compile(r"(matches|moves)\.jsonl|\.written\.json|feedback"
                      r"|(standings|students|report)(-\w+-\d+)?\.(csv|html)")
 
 PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
-# Extensions of submissions that cannot be run. The last two catch names such
-# as bot.py.txt.
+# Extensions of submissions that cannot be run. ".py" and ".java" are listed to
+# catch names such as bot.py.txt.
 UNSUPPORTED_EXTENSIONS = {
     ".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar", ".class",
     ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs", ".ts", ".py", ".java"}
-MAX_CLASS_FILES = 100_000  # the limit for a whole class
-SHARED = "shared"  # the teacher's folder, whose files every bot is given
-LATE = "late"  # the class's folder of late work
+MAX_CLASS_FILES = 100_000  # the limit for a whole class of students
+SHARED = "shared"  # the folder of files that the teacher gives to every bot
+LATE = "late"  # the folder of late submissions
 NODE_MODULES = "node_modules"
 PACKAGES = (NODE_MODULES, "site-packages")
 
@@ -60,11 +62,11 @@ def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
 
 
 def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:
-    """Yield a zip's paths, with a placeholder for each generated file.
+    """Yield each of a zip's paths, shortening the paths of generated files.
 
-    The placeholder for a file such as __pycache__/x.pyc is the folder in which
-    the tool worked. Markers such as .git and pyvenv.cfg are kept, so that the
-    folder can still be recognised.
+    For example, ann/__pycache__/x.pyc becomes ann. Names such as .git and
+    pyvenv.cfg are kept, because they show what kind of folder holds them. So
+    ann/.git/HEAD becomes ann/.git.
     """
     owners: dict[tuple[str, ...], re.Pattern[str]] = {}  # keyed by folder
     with_javascript: set[tuple[str, ...]] = set()
@@ -148,23 +150,26 @@ def walk(top: Path, follows_links_out: bool = True) -> Iterator[Path]:
 def copy_files(originals: dict[str, str], to: str) -> None:
     """Copy files into the folder `to`.
 
-    `originals` maps each new relative path to the file to copy. If that is a
-    folder, an empty folder is created.
+    `originals` is {destination: original}, with each destination relative to
+    `to`. If an original is a folder, only an empty folder is created.
     """
     for name, original in originals.items():
         copy = os.path.join(to, name)
         is_folder = os.path.isdir(original)
         os.makedirs(copy if is_folder else os.path.dirname(copy),
                     exist_ok=True)
-        # Skip an unreadable file. If the bot needs it, the bot's fault will
-        # say so.
+        # Skip an unreadable file. If the bot needs the file, the bot will fail
+        # with a message that says so.
         if not is_folder and os.access(original, os.R_OK):
             shutil.copyfile(original, copy)
             os.chmod(copy, os.stat(original).st_mode & 0o777 | 0o600)
 
 
 def make_copy(copy: str, job: dict[str, Any]) -> str:
-    """Copy a bot's files into `copy`, and return its working folder."""
+    """Fill the folder `copy` with a bot's files.
+
+    Return the bot's working folder.
+    """
     folder = os.path.normpath(os.path.join(copy, job["folder"]))
     os.makedirs(folder, exist_ok=True)
     copy_files(job["originals"], copy)
@@ -231,8 +236,8 @@ def is_hidden(path: Path) -> bool:
 def may_hold_a_bot(file: Path, entry: Path) -> bool:
     """Return True if `file` is a source file that could be a student's bot.
 
-    `entry` is the submission. Files in its hidden folders or in installed
-    packages don't count.
+    `entry` is the submitted file or folder that `file` belongs to. Hidden
+    files don't count, nor do files in hidden folders or installed packages.
     """
     return is_source(file) and not os.path.isdir(file) and (
         entry.name not in PACKAGES and not any(
@@ -252,12 +257,15 @@ def late_folders(top: Path) -> list[Path]:
 
 
 def has_class_folders(top: Path) -> bool:
-    """Return True if `top` has shared/ or late/, which marks it as a class."""
+    """Return True if `top` has shared/ or late/, as a class's folder may."""
     return (top / SHARED).exists() or bool(late_folders(top))
 
 
 def unwrapped(folder: Path) -> Path:
-    """Return the class's folder, inside any extra folders from unzipping."""
+    """Return the folder that holds the students' submissions.
+
+    Unzipping can add extra levels, as in hw1/hw1/, which are skipped.
+    """
     while len(entries := visible_in(folder)) == 1 and (
             not (entries[0].is_symlink() or is_late_folder(entries[0]))):
         inside = visible_in(entries[0])

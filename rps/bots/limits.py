@@ -20,10 +20,10 @@ TOO_MANY_TASKS = (f"it started more than {MAX_TASKS} processes and threads, "
 NEW_TASK = ("_thread.start_", "os.fork", "os.posix_spawn", "subprocess.Popen")
 IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
                   "own files, no network, and few processes.")
-# Where a bot's files are copied, in the sandbox's private /tmp.
+# The folder that holds a copy of a bot's files, in the sandbox's private /tmp.
 SANDBOX_COPY = "/tmp/rps-sandbox"
-# Python allocates a buffer of this size quickly, from its pool of small
-# objects.
+# How many bytes to read from a pipe at a time. Python allocates a buffer this
+# small quickly, from its pool of small objects.
 SMALL_READ_BYTES = 256
 
 ENVIRONMENT = {
@@ -34,15 +34,16 @@ ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    # By default, Java sizes its heap from the machine's memory, ignoring the
-    # limit.
+    # Set Java's heap size. The default depends on the machine's memory, and
+    # ignores the bot's memory limit.
     "JAVA_TOOL_OPTIONS": "-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData",
 }
 
 
 def scratch_environment(copy: str, folder: str) -> dict[str, str]:
-    """Return the variables that keep a bot's temporary files in `copy`.
+    """Return the environment variables that name a bot's folders.
 
+    `copy` is the folder for the bot's temporary files.
     `folder` is the bot's working folder.
     """
     return {"PWD": folder, "TEMP": copy, "TMP": copy, "TMPDIR": copy}
@@ -66,7 +67,7 @@ def confine() -> None:
 def cap_tasks_of_root() -> None:
     """Enforce the limit on processes and threads when running as root.
 
-    Linux enforces this limit for every user except root.
+    Linux exempts root from that limit, so an audit hook does the check.
     """
     def audit(event: str, arguments: object) -> None:
         if event.startswith(NEW_TASK) and len(
@@ -80,7 +81,7 @@ def cap_tasks_of_root() -> None:
 def kill_group(leader: int) -> None:
     """Kill the process `leader`, and the rest of its process group."""
     if sys.platform != "win32":
-        # Kill the process directly too, because it may not have created its
+        # killpg() is not enough, because the process may not have created its
         # group yet.
         for kill in (os.kill, os.killpg):
             with suppress(ProcessLookupError, PermissionError):

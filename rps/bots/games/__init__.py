@@ -1,7 +1,7 @@
 """Each game, as bots play it. Read hand_game.py first.
 
 hand_game.py       Rock Paper Scissors and its variants
-coach.py           tests such a bot, and says how it can be beaten
+coach.py           tests a bot in those games, and says how to beat it
 basic_players.py   recognises a Rock, Random, Reflect or Cycle player
 nim_game.py        Nim, with the same methods as hand_game.py
 base.py            the types that both games use

@@ -1,4 +1,4 @@
-"""The types that are shared by Nim and the games of hands."""
+"""The types that are shared by Nim, Rock Paper Scissors and its variants."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from rps.rules import Round
 
-# How many of a match's rounds, or games of Nim, are stored for replaying.
+# The most rounds of a match that are stored for replay. In Nim, this limits
+# the number of games instead.
 MAX_ROUNDS_KEPT = 10_000
 
 # The position that a player is given: the rows in Nim, and () in other games.
@@ -44,12 +45,12 @@ class Findings(NamedTuple):
     table: Sequence[str] = ()
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()
-    plays_like: str | None = None  # the built-in player that it behaves as
-    is_backwards: bool = False  # True if it cycles in reverse order
+    plays_like: str | None = None  # the built-in player that the bot resembles
+    is_backwards: bool = False  # True if the bot cycles in reverse order
 
     @property
     def likeness(self) -> str:
-        """A phrase such as "plays like rock", or "" if there is no match."""
+        """A phrase such as "plays like rock", or "" if none applies."""
         if not self.plays_like:
             return ""
         backwards = ", backwards" if self.is_backwards else ""
@@ -57,7 +58,10 @@ class Findings(NamedTuple):
 
 
 class Coaching(Enum):
-    """Which bots `rps check` plays against every opponent, to give advice."""
+    """Which bots get coaching from `rps check`.
+
+    A coached bot plays every built-in player, and its author gets advice.
+    """
 
     NONE = "none"
     OWN_STRATEGIES = "all but the four basic players, and attempts at them"

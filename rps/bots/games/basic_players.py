@@ -1,4 +1,4 @@
-"""Recognising a rock, random, reflect or cycle player from its moves."""
+"""Recognising the four basic players: rock, random, reflect and cycle."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,8 +10,8 @@ from rps.rules import Round
 from rps.support.text import either
 
 BASIC_PLAYERS = ("rock", "random", "reflect", "cycle")
-# Patterns for each player's class name, once it is reduced to lower-case
-# letters.
+# Patterns that recognise each basic player in a class name. The name is first
+# put in lower case, and stripped of everything but letters.
 NAMES = {"rock": "rock", "random": "random(i[sz]ed)?",
          "reflect": "reflect(ing|ion|ive|or)?", "cycle": "cycl(e|er|ic|ing)"}
 NAME_FORM = "(player|bot)?(all|always|only)?{}(player|bot|strategy)?"
@@ -37,7 +37,7 @@ def intended_player(class_name: str) -> str | None:
 
 
 def likeness(games: list[list[Round]], moves: tuple[str, ...]) -> Findings:
-    """Find which basic player, if any, fits player 1's moves in every game."""
+    """Find whether player 1 plays like rock, random, reflect or cycle."""
     own = [tuple(round_.move1 for round_ in game) for game in games]
     size = len(moves)
     rock = "rock" if "rock" in moves else moves[0]
@@ -115,8 +115,12 @@ def _warnings(games: list[list[Round]], moves: tuple[str, ...]) -> list[str]:
 def _looks_random(games: list[list[Round]], moves: tuple[str, ...]) -> bool:
     """Return True if player 1's moves pass chi-squared tests for randomness.
 
-    The moves must be evenly spread overall, against each opponent, and after
-    each combination of recent moves.
+    Every move must be about equally common:
+
+    - overall
+    - against each opponent
+    - after each possible last round
+    - after each possible pair of player 1's own moves
     """
     seen: dict[str, dict[object, Counter[str]]] = defaultdict(
         lambda: defaultdict(Counter))
@@ -131,7 +135,7 @@ def _looks_random(games: list[list[Round]], moves: tuple[str, ...]) -> bool:
         chi_squared = sum((each[move] * len(moves) - each.total()) ** 2
                           / (len(moves) * each.total())
                           for each in counts.values() for move in moves)
-        # Truly random moves exceed this limit less than once in 10,000 times.
+        # The chance that truly random moves exceed this limit is under 0.01%.
         if chi_squared > freedom + 6 * sqrt(2 * freedom) + 6:
             return False
     return True

@@ -1,4 +1,4 @@
-"""Checking a bot in a game of hands, and finding how it can be beaten."""
+"""Testing a bot at Rock Paper Scissors or a variant, to find weaknesses."""
 
 from rps.bots.games.base import Coaching, Findings, Trial
 from rps.bots.games.basic_players import (
@@ -19,14 +19,15 @@ from rps.stats.habits import how_often
 from rps.stats.known_habits import MAX_PATTERN_ROUNDS, Habit, Situation
 from rps.summary import Summary, summarize
 
-# This opponent ignores the bot's moves, so the same seed always gives it the
-# same moves.
+# An opponent that ignores what the bot plays, so its own moves depend only on
+# its seed.
 BLIND_OPPONENT = "random"
 # The opponents that are used to identify a bot's strategy. The first varies
 # its moves, the second never does, and the third beats any simple habit.
 REVEALING_OPPONENTS = ("random", "rock", "markov")
-# If only a bot's first move is random, another seed gives the same game one
-# time in three. So several short games are tried as well.
+# The test for randomness also plays several short games with different seeds.
+# If only a bot's first move is random, one other seed is not enough: it would
+# give the same game one time in three.
 OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
 
 
@@ -73,18 +74,19 @@ class Coach:
                 *self._lack_of_randomness()])
 
     def _is_luck(self, opponent: str, summary: Summary) -> bool:
-        # In a balanced game, any lead over a random player must be luck.
+        # In a balanced game, no strategy can beat random play. So any lead
+        # over the random player must be luck.
         return could_be_luck(summary.wins, summary.losses) or (
             opponent == BLIND_OPPONENT
             and is_balanced(self._game_type.rulebook))
 
     def _game_against(self, name: str) -> list[Round]:
-        """Play a built-in player, and return the rounds. They are cached."""
+        """Return the rounds of a cached game against a built-in player."""
         if name not in self._games:
             opponent = self._game_type.players[name]()
             self._games[name] = self._play(opponent, name, self._rounds)
-            # If the opponent used no randomness, its generator is in the same
-            # state as a newly seeded one.
+            # To see whether the opponent used randomness, compare its random
+            # number generator with a freshly seeded one.
             unused = Player()
             seed_players(None, unused, self._trial.seed)
             if not self._trial.used_chance() and (
@@ -101,10 +103,10 @@ class Coach:
         return game.rounds
 
     def _habit(self, opponents: list[str]) -> list[str]:
-        """Return a remark about one of the bot's habits, or [] if it has none.
+        """Return a remark about a pattern in the bot's moves, or [] if none.
 
-        Advice on beating the habit is tested first, and is included only if it
-        works, because many bots adapt.
+        The remark says how to exploit the pattern only if doing so wins a test
+        game. The test is needed because many bots adapt.
         """
         seen = []
         for name in opponents if self._game_type.has_classic_rules else ():
@@ -139,7 +141,7 @@ class Coach:
 
 
 class Exploiter(RandomPlayer):
-    """Exploits one habit when it applies, and otherwise plays at random."""
+    """Counters the move that `habit` predicts, or else plays at random."""
 
     def __init__(self, habit: Habit) -> None:
         super().__init__()
@@ -149,8 +151,8 @@ class Exploiter(RandomPlayer):
         expected = self._habit.move_for(self._seen)
         if expected is None:
             return super().move()
-        # Beat a move that they favour. If they avoid a move, play the move
-        # that only the avoided move can beat.
+        # If the bot favours rock, play paper. If the bot avoids rock, play
+        # scissors, which then cannot lose. Likewise for the other moves.
         step = 2 if self._habit.avoids else 1
         return MOVES[(expected + step) % 3]
 

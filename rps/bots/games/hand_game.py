@@ -1,4 +1,4 @@
-"""Games of hands, in which both players choose a move at the same time."""
+"""Games like Rock Paper Scissors, in which both players move at once."""
 
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
@@ -16,8 +16,8 @@ from rps.support.errors import UsageError
 from rps.support.text import counted, either, folded
 
 DEFAULT_ROUNDS = 1_000
-# In a game with no one-letter shortcuts, moves are stored as the characters
-# from this code point onwards.
+# A stored match has one character for each move. If a game has no one-letter
+# shortcuts, its moves get consecutive characters from this code point on.
 FIRST_LETTER = 0x100
 
 
@@ -86,14 +86,14 @@ class HandGame(GameType):
 
     @cached_property
     def _by_letter(self) -> dict[str, str]:
-        """Maps the letters that are used in stored matches to their moves."""
+        """The move that each letter stands for in a stored match."""
         return moves_by_letter(self.rulebook) or {
             chr(FIRST_LETTER + place): move
             for place, move in enumerate(sorted(self.moves))}
 
     def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
                 ) -> tuple[int, tuple[Position, ...]]:
-        """Check a match's options, and return (rounds, Nim positions)."""
+        """Return (rounds, ()), and reject `rows`, which is only for Nim."""
         if rows is not None:
             raise UsageError("rows are for Nim: choose that game, with "
                              "--game nim")
@@ -116,7 +116,7 @@ class HandGame(GameType):
         return Totals(wins, losses, rounds - wins - losses)
 
     def write_games(self, games: list[Any]) -> str:
-        """Encode the games as text, with two letters a round, such as "rp"."""
+        """Encode games as two letters a round: "rp" is rock against paper."""
         letter = {move: letter for letter, move in self._by_letter.items()}
         return "".join([letter[one] + letter[two] for rounds in games
                         for one, two, _ in rounds[:base.MAX_ROUNDS_KEPT]])
@@ -124,7 +124,7 @@ class HandGame(GameType):
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
         """Replay the text from write_games(), or raise ValueError.
 
-        The match is shown from the point of view of the bot in `seat`.
+        The match is shown from the point of view of bot `seat` (1 or 2).
         """
         if len(moves) % 2 or not set(moves) <= set(self._by_letter):
             raise ValueError("these are not rounds")

@@ -42,7 +42,10 @@ class PlayedGame(NamedTuple):
 
     @property
     def loser(self) -> int | None:
-        """The bot (1 or 2) that took the last tally, or None if unfinished."""
+        """The losing bot (1 or 2), or None if the game is unfinished.
+
+        The bot that makes the last move loses.
+        """
         if sum(move.count for move in self.moves) < sum(self.opening):
             return None
         is_starter = len(self.moves) % 2 == 1
@@ -114,8 +117,8 @@ class NimGame(GameType):
             ours, theirs = one(opening, number), two(opening, number)
             players = (theirs, ours) if number % 2 else (ours, theirs)
             game = Game(players[0], players[1], opening, output=None)
-            # Once the list is full, keep replacing its last game. The latest
-            # game must be kept, because it may end in a fault.
+            # Append this game, or overwrite the last one if the list is full.
+            # The newest game is always kept, because a bot may fail in it.
             games[base.MAX_ROUNDS_KEPT - 1:] = [
                 PlayedGame(place, number % 2 + 1, opening, game.moves)]
             game.play_game()
@@ -127,10 +130,10 @@ class NimGame(GameType):
         return "\n".join(map(str, games))
 
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
-        """Replay the most instructive game for the bot in `seat`.
+        """Replay the most instructive game for bot number `seat` (1 or 2).
 
-        That is a game that ended in a fault, if there is one. Otherwise it is
-        preferably a game that the bot lost from a winning position.
+        The first choice is a game in which either bot failed. The second is a
+        game that this bot lost from a winning position.
         """
         games = list(map(PlayedGame.read, moves.splitlines()))
         if not games:

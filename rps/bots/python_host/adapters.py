@@ -1,4 +1,4 @@
-"""An adapter for each bot format, which gives it move() and learn()."""
+"""Adapters that give every bot format the same move() and learn() methods."""
 
 import ast
 import inspect
@@ -27,7 +27,10 @@ REWARDS = {mine: {theirs: beats(mine, theirs) - beats(theirs, mine)
 
 
 class IllegalMove(Exception):
-    """A bot returned `value`, which is not a move. `why` states the rule."""
+    """Raised when a bot returns a `value` that is not a legal move.
+
+    `why` states the rule that was broken.
+    """
 
     def __init__(self, value: object, why: str) -> None:
         forgot = " Does every path end in a return?" if value is None else ""
@@ -37,8 +40,9 @@ class IllegalMove(Exception):
 class Adapter:
     """The base class for calling a bot in a particular format.
 
-    For error messages, `calling` is the bot's function that was called last,
-    and `usage` shows how that function should be defined.
+    Two attributes are kept for error messages. `calling` is the last of the
+    bot's functions to be called. `usage` is the signature that the function
+    should have, such as "def move(self)".
     """
 
     calling: Any = None
@@ -70,7 +74,7 @@ class Adapter:
         return ""
 
     def gives_a_move(self) -> bool:
-        """Return True if a first move works, which confirms the format."""
+        """Ask for one move, and return True if the bot fits this format."""
         return bool(self.move(()))
 
 
@@ -142,7 +146,10 @@ class HistoriesAdapter(Adapter):
 
 
 class Struct(dict[str, Any]):
-    """A dict whose keys work as attributes, once it is its own __dict__."""
+    """A dict whose keys can be read as attributes, as in d.step.
+
+    To enable that, the caller must set d.__dict__ = d.
+    """
 
 
 class KaggleAdapter(Adapter):
@@ -218,8 +225,8 @@ class ContestAdapter(Adapter):
 class RoshamboAdapter(Adapter):
     """Runs a RoShamBo competition bot from the open_spiel package."""
 
-    # These bots are built for this many rounds. After that, a new one takes
-    # over.
+    # A RoShamBo bot can play only this many rounds. In a longer match, the bot
+    # is restarted.
     MAX_ROUNDS = 1_000
 
     def start(self) -> None:

@@ -1,7 +1,7 @@
 """A script that calls MODULE.main(*ARGUMENTS), using this copy of rps.
 
-It loads rps from its own location, because a plain `import rps` could find a
-student's rps.py instead.
+It loads rps by a path relative to this script, because a plain `import rps`
+could find a student's rps.py instead.
 """
 
 import gc
@@ -14,11 +14,12 @@ HERE = os.path.dirname(__file__)
 
 
 def load(module: str) -> ModuleType:
-    # Remove this script's folder from sys.path, or it would hide a student's
-    # own server.py. In a process that multiprocessing has spawned, also remove
-    # the bot's folder, which could hide modules that rps needs.
+    # In a process spawned by multiprocessing, sys.path starts with the bot's
+    # folder. Remove that folder, which could shadow modules that rps needs.
     if __name__ == "__mp_main__":
         del sys.path[0]
+    # Remove this script's folder, whose files (such as server.py) would shadow
+    # a student's files of the same name.
     sys.path[:] = [folder for folder in sys.path
                    if folder not in (HERE, os.path.realpath(HERE))]
     spec = util.spec_from_file_location(

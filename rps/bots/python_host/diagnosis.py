@@ -1,4 +1,4 @@
-"""Turning a bot's exception into a fault, with the line and some advice."""
+"""Turning a bot's exception into a Fault, with a line number and advice."""
 
 import ast
 import inspect
@@ -44,8 +44,8 @@ def fault_from_error(error: BaseException, moment: Moment,
     if bot and adapter_path:
         place, bot.usage = place or Path(bot.source.path).name, ""
     elif bot and not frames:
-        # No frame is in the bot's code, so the call or its result was wrong.
-        # Point to the function's definition.
+        # No frame is in the bot's code, so the bot's function has the wrong
+        # signature or returned a bad value. Point to its definition.
         place, details = _definition(bot.calling)
     if isinstance(error, IllegalMove):
         return moment.fault("illegal move", str(error), place, details)
@@ -103,7 +103,10 @@ def may_be_sandbox_error(error: BaseException) -> bool:
 
 
 def locate(stack: Frames) -> tuple[str, str]:
-    """Return the last line reached in the bot's own files, and a traceback."""
+    """Return (place, traceback), using only frames in the bot's own files.
+
+    `place` is the last line reached, such as "bot.py, line 3".
+    """
     frames = _authors_frames(stack)[-MAX_FRAMES:]
     shown = [_show(frame.f_code.co_filename, line, frame.f_code.co_name)
              for frame, line in frames]
@@ -116,8 +119,8 @@ def _stack_of(frame: FrameType | None) -> Frames:
 
 
 def _authors_frames(stack: Frames) -> Frames:
-    # Skip the frame of an eval() or exec(), so that the line which called it
-    # is reported.
+    # Skip code that was run by eval() or exec(), so that the line with the
+    # call is reported instead.
     return [(frame, line) for frame, line in stack
             if line
             and not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)
@@ -137,7 +140,7 @@ def _line(file: str, number: int) -> str:
 
 
 def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
-    """Return a place such as "bot.py, line 3", and its traceback entry."""
+    """Return a place such as "bot.py, line 3", and its text in a traceback."""
     path = Path(file)
     place = f"{path.name}, line {line}"
     if is_a_notebook(path):
@@ -172,7 +175,7 @@ def _syntax_fault(error: SyntaxError, moment: Moment) -> Fault:
 
 
 def _missing_imports(error: BaseException, frames: Frames) -> list[str]:
-    """List every missing package that the failing files import."""
+    """List every missing package that the files in the traceback import."""
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return []
     files = {frame.f_code.co_filename for frame, _ in frames}

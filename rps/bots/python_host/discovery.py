@@ -15,22 +15,22 @@ from rps.bots.python_host.source import LenientLoader, Source, read_source
 from rps.console.prompt import is_human
 
 MAX_NEAR_MISSES = 5
-# The bytecode that could set an attribute. LOAD_CONST covers setattr(x,
-# "move").
+# The opcodes that may show an attribute being set. LOAD_CONST is included to
+# catch setattr(x, "move", ...).
 ATTRIBUTE_OPCODES = ("STORE_ATTR", "LOAD_CONST")
-# How similar a method's name must be to count as a typo. "mvoe" just
-# qualifies.
+# The lowest difflib similarity at which a method's name counts as a typo. For
+# example, "mvoe" and "move" score exactly 0.75.
 MIN_SIMILARITY = 0.75
 
 
 class Context(NamedTuple):
-    """What is known about a file from the user, and from the files near it."""
+    """Facts about a file that come from the user or from nearby files."""
 
     wanted: str = ""  # the class or function that the user chose, if any
     is_imported: bool = False
-    built_on: tuple[str, ...] = ()  # its classes that other files extend
-    # True if the file is a whole submission, so it is a bot even if it is
-    # imported.
+    built_on: tuple[str, ...] = ()  # classes that other files subclass
+    # True if the file is a student's whole submission. Such a file counts as a
+    # bot even if another file imports it.
     is_a_submission: bool = False
 
 
@@ -38,12 +38,12 @@ def survey(source: Source, game_type: BotGame,
            context: Context) -> dict[str, Any]:
     """Return a report of the bots in a file, to be sent to rps as JSON.
 
-    The key "bots" lists them. The other keys list what was skipped or was
-    nearly a bot, for use in notes and error messages.
+    The key "bots" lists the bots. Most other keys are for notes and error
+    messages: for example, "bases" lists the base classes that were skipped.
     """
     outline = syntax.Outline(source.text, source.path)
     tree = outline.tree
-    # Check this first, because such a script fails if it is imported.
+    # Check for an rpscontest script first, because importing one would fail.
     if outline.is_a_contest_script():
         plays = game_type.has_classic_rules and not context.wanted
         return {"bots": [Candidate("rpscontest", "")] if plays else []}
@@ -141,7 +141,7 @@ def _asks(tree: ast.Module, name: str) -> bool:
 def _may_ask(tree: ast.Module, classes: dict[str, type]) -> bool:
     """Return True if any of the classes might read from the keyboard.
 
-    If so, rps tries a first move with each class, to find the human players.
+    If so, rps later asks each class for a move, to see which ask a human.
     """
     loaders = [getattr(module, "__loader__", None)
                for module in list(sys.modules.values())]
@@ -157,7 +157,7 @@ def _mentions_keyboard(node: ast.AST) -> bool:
 
 
 def _near_misses(node: ast.AST, owner: str = "") -> list[str]:
-    """Name the methods and functions that return a value, methods first.
+    """List the methods, and then the functions, that return a value.
 
     These are suggested to the user when a file has no bot.
     """

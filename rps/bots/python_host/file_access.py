@@ -13,8 +13,8 @@ from typing import Any
 from rps.bots.folders import PACKAGE
 from rps.bots.limits import ENVIRONMENT, scratch_environment
 
-# The folders of installed packages. On Windows, site also lists the top folder
-# of a virtual environment, which could be a student's, so leave that out.
+# The folders of installed packages. On Windows, `site` also lists a virtual
+# environment's top folder. That is left out, as it could hold students' files.
 LIBRARIES = sorted({*site.getsitepackages(), site.getusersitepackages()}
                    - {sys.prefix, sys.base_prefix})
 # conda's Python keeps its time zone data outside its library folder.
@@ -29,9 +29,9 @@ INSTALLATION = tuple({form(folder) + os.sep for folder in (
 SYSTEM = ("/dev/", "/etc/", "/lib/", "/proc/", "/sys/", "/usr/lib/",
           "/usr/share/")
 
-# The audit events for reading a file, and for starting a child process. There
-# is no way to see what a child process reads.
+# The audit events for reading a file or a folder.
 READS = {"open", "sqlite3.connect", "os.listdir", "os.scandir"}
+# The audit events for starting a child process, whose reads rps cannot see.
 CHILDREN = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn",
             "os.spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
 # These functions in `os` look at a file without raising an audit event.
@@ -65,9 +65,10 @@ def _function_of(module: str, name: str) -> Any:
 
 
 def is_called_by_bot(copy: str) -> bool:
-    """Return True if the current call came from the bot's code in `copy`.
+    """Return True if the current call came from the bot's code.
 
-    A call that a library makes while it is being imported does not count.
+    `copy` is the folder that holds the bot's files. Calls that happen while a
+    library is being imported don't count.
     """
     frame: FrameType | None = sys._getframe()
     while frame and not frame.f_code.co_filename.startswith(
@@ -77,11 +78,16 @@ def is_called_by_bot(copy: str) -> bool:
 
 
 class AccessWatcher:
-    """Calls `report` if the bot reads anything that rps has not hashed.
+    """Calls `report` if a bot reads an environment variable or outside file.
 
-    That means an environment variable, or a file outside the bot's `copy`,
-    Python's installation and the `adapter` file. The argument to `report` is
-    True if the thing that was read could change during the run.
+    These files don't count as outside:
+
+    - the bot's own files, in the folder `copy`
+    - the teacher's `adapter` file
+    - Python's installation, and system folders such as /etc
+
+    `report` is passed True if what the bot read could change during the run.
+    A file could change, but an environment variable could not.
     """
 
     def __init__(self, copy: str, adapter: str, suspects_children: bool,
@@ -108,8 +114,8 @@ class AccessWatcher:
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in READS:
-            # Ignore an import's listing of each folder on sys.path. Only the
-            # file that it then opens matters.
+            # An import lists every folder on sys.path. Ignore those listings,
+            # and check only the file that the import opens.
             caller = sys._getframe(1).f_globals.get("__name__", "")
             if event == "open" or "importlib" not in caller:
                 self._check_path(arguments[0])

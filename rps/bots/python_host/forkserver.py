@@ -1,8 +1,9 @@
 """A server process that starts bots quickly by forking, on Linux only.
 
 The server has already imported what a bot's process needs, and holds no data
-from any match. When its socket closes, even because rps was killed, it ends
-every bot and deletes their files. Each sandbox runs its own fork server.
+from any match. When the socket to rps closes, the server ends every bot and
+deletes their files. This happens even if rps was killed. Each sandbox runs its
+own fork server.
 """
 
 import ctypes
@@ -31,7 +32,7 @@ PRCTL = ctypes.CDLL(None).prctl
 
 
 def main(place: str = "") -> None:
-    """Answer requests on the socket that is standard input."""
+    """Answer requests from standard input, which must be a socket."""
     for name in GAMES:
         bot_game(name)
     server = ForkServer(is_a_sandbox=place == "sandbox")
@@ -58,10 +59,10 @@ class ForkServer:
         # that has left the bot's process group.
         PRCTL(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         if is_a_sandbox:
-            # Stop bots from tracing this process. Also remove the SIGINT
-            # handler: as process 1 of the sandbox, this process then ignores
-            # signals from bots.
+            # Stop bots from tracing this process.
             PRCTL(PR_SET_DUMPABLE, 0, 0, 0, 0)
+            # Remove the SIGINT handler, so that bots cannot signal the server.
+            # It is process 1, which ignores any signal that has no handler.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             with suppress(ValueError):  # The limit is already lower.
                 resource.setrlimit(resource.RLIMIT_NPROC,
@@ -138,14 +139,14 @@ class ForkServer:
     def _sandbox_state(self) -> str:
         """Describe everything in the sandbox that could outlast a match.
 
-        Comparing this with the initial state shows whether a bot has left
-        itself a message for a later match.
+        If the description changes, a bot may have stored information to use in
+        a later match.
         """
         state: list[object] = [os.getpriority(os.PRIO_PROCESS, 0),
                                os.sched_getaffinity(0)]
         for folder in self._writable:
-            # An error here makes the description differ, so it counts as a
-            # change.
+            # An error here leaves items out of `state`, so the sandbox will
+            # count as changed.
             with suppress(OSError):
                 os.utime(folder, (0, 0))
                 state += [os.stat(folder).st_mode, *(

@@ -1,4 +1,4 @@
-"""Finding which function in a Python file is the bot, and its format."""
+"""Finding which function in a Python file is the bot, and how to call it."""
 
 import inspect
 import sys
@@ -15,14 +15,15 @@ OBSERVATION = ("obs", "observation")
 class Candidate(NamedTuple):
     """A bot that was found in a file.
 
-    `adapter` is its format, and `entry` is the name of its class or function.
-    `warning` is set if this may not be the bot that the author meant.
+    - `adapter` is the bot's format, such as "class" or "Kaggle".
+    - `entry` is the name of the bot's class or function.
+    - `warning` is set if this may not be the bot that the author meant.
     """
 
     adapter: str
     entry: str
     warning: str = ""
-    is_borrowed: bool = False  # True if it is imported from another file
+    is_borrowed: bool = False  # True if imported from another file
 
 
 class Functions:
@@ -47,8 +48,8 @@ class Functions:
                    is_imported: bool) -> Candidate | None:
         """Return the bot function, using the first detection rule that fits.
 
-        Return None if no function is a bot. The file's classes then play
-        instead.
+        Return None if no function is a bot. The caller then looks for bots
+        among the file's classes.
         """
         if not self._game_type.has_classic_rules:
             return None
@@ -109,7 +110,11 @@ class Functions:
         return Candidate(usual, name)
 
     def _kaggle(self) -> Candidate:
-        """Choose the last function, as Kaggle does, unless it is a helper."""
+        """Choose the file's last function as the bot, as Kaggle does.
+
+        If that function is only a helper, choose the last one that looks like
+        a Kaggle agent.
+        """
         last = self._last
         others = [name for name in self._agents if name != last]
         if last not in self._agents:

@@ -1,4 +1,4 @@
-"""Extracting the Python code and the written files from a Jupyter notebook.
+"""Extracting a Jupyter notebook's Python code and its %%writefile files.
 
 Shell commands are never run, and nothing is installed.
 """
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 
 def lines_of_notebook(data: bytes) -> list[Line]:
-    """Return every line of code, or raise OSError if it is not a notebook."""
+    """Return a notebook's code lines, or raise OSError if it is invalid."""
     lines = [Line(cell, number, line)
              for cell, code in enumerate(_cells(data), 1)
              for number, line in enumerate(_python_in(code), 1)]
@@ -83,10 +83,10 @@ def _python_in(cell: str) -> list[str]:
         return []
     if code.startswith("%%") and not PYTHON_CELLS.match(code):
         return [_cannot_follow(code.split()[0])]
-    # IPython allows a whole cell to be indented, and allows a cell with a
-    # single magic to leave out the %.
+    # IPython allows a whole cell to be indented.
     indent = cell[:cell.index(code)].rpartition("\n")[2]
     lines = [line.removeprefix(indent) for line in cell.split("\n")]
+    # In a one-line cell, IPython lets a command such as %pip omit the %.
     word, _, rest = code.partition(" ")
     if "\n" not in code and not rest.startswith(("=", "(", ",")) and (
             HARMLESS.fullmatch(word) or word in ("time", "run", "env")):
@@ -106,7 +106,7 @@ def _python_in(cell: str) -> list[str]:
 
 def _translated(line: str) -> str:
     """Translate a line of IPython syntax into plain Python."""
-    # This is a request for help, such as `name?`.
+    # A line that does not match MAGIC is a request for help, such as `name?`.
     if not (magic := MAGIC.fullmatch(line)):
         return line[:-len(line.lstrip())] + "pass"
     indent, names, sign, word, rest = magic.groups("")

@@ -65,7 +65,8 @@ class OldDivision(ast.NodeTransformer):
 class _Divisor:
     """Wraps an integer divisor, to give Python 2's behaviour for /.
 
-    No number can be divided by this type, so Python calls __rtruediv__.
+    Numbers don't know how to divide by a _Divisor, so Python falls back to
+    this class's __rtruediv__.
     """
 
     __array_ufunc__ = None  # Make numpy arrays call __rtruediv__ too.

@@ -13,25 +13,25 @@ from rps.bots.python_host.file_access import (
     is_called_by_bot,
 )
 
-# The functions whose results differ between matches, for each module.
+# Functions whose results differ between matches, as {module: function names}.
 VARYING: dict[Any, list[str]] = {
     time: [*(name + unit for unit in ("", "_ns") for name in (
         "time", "monotonic", "perf_counter", "process_time", "thread_time",
         "clock_gettime")),
         "localtime", "gmtime", "strftime", "ctime", "asctime"],
     os: ["times", "getpid", "getppid", "urandom", "getrandom", "getloadavg"]}
-# These read a clock or an address from C code, where the call cannot be
-# watched. The bot's source is searched for them instead.
+# Names that give a bot a time or a memory address through C code. rps cannot
+# intercept their use, so it searches the bot's source code for them instead.
 UNWATCHABLE = re.compile(r"datetime|getrusage|get_ident|st_[acm]time"
                          r"|get[acm]time|\b(id|hash)\(")
-# The sizes of small objects in bytes, and the size of the pools in which
-# Python allocates them.
+# Python allocates small objects from pools of POOL_BYTES each. OBJECT_SIZES
+# lists the sizes of those objects, in bytes.
 OBJECT_SIZES, POOL_BYTES = range(48, 513, 16), 2**14
 PLAIN_SEED = random.Random.seed
 
 
 class Randomness:
-    """Seeds every generator, and records whether the bot uses randomness.
+    """Seeds a bot's random numbers, and records whether the bot uses any.
 
     `copy` is the folder that contains the bot's files.
     """
@@ -55,8 +55,8 @@ class Randomness:
 
         def repeatable_seed(generator: random.Random, a: Any = None,
                             version: int = 2) -> None:
-            # Leave tempfile's generators alone, because the number that it
-            # creates differs between machines.
+            # Don't seed tempfile's generators, because tempfile creates more
+            # of them on some machines than on others.
             caller = sys._getframe(2).f_globals.get("__name__")
             if a is None and caller != "tempfile":
                 a, self._is_used = entropy.getrandbits(64), True
@@ -74,14 +74,14 @@ class Randomness:
         self._is_used, self._state = is_used, random.getstate()
 
     def move_addresses(self, seed: int) -> None:
-        """Allocate a random amount of memory, to vary the bot's addresses.
+        """Allocate random padding, so that later objects' addresses vary.
 
-        Otherwise every forked process would have the same addresses, and a bot
-        that depends on them would seem to use no randomness.
+        Otherwise every forked process would use the same memory addresses. A
+        bot whose moves depend on addresses would then seem deterministic.
         """
         lengths = _padding_lengths(seed)
-        # Keep every object alive. A freed object's address would be the next
-        # one reused, which would undo the shift.
+        # Keep even the temporary objects alive. Python reuses freed memory
+        # first, so freeing one would give the bot a predictable address.
         self._padding += [lengths, filler := map(bytes, lengths)]
         self._padding.extend(filler)
 

@@ -1,13 +1,13 @@
 """Running a Python bot in its own process, and speaking the line protocol.
 
-A Python bot's process supports some extra lines, each a word followed by JSON.
-rps can send these requests:
+A Python bot's process supports some extra lines. rps can send these one-word
+requests:
 
 survey    list the bots in the file
 explain   return the bot's explanation of its last move
 chance    say whether the bot has used any randomness
 
-The process can send these messages:
+The process can send these messages, each a word followed by JSON:
 
 fault     the bot has failed; this can be the answer to any request
 reached   the bot has read something outside its own files
@@ -50,7 +50,10 @@ if sys.platform == "win32":
     from rps.support.windows import NamedEvent
 
     def when_time_is_up(report: Report) -> None:
-        """Call `report` when rps sets the event named after TMPDIR."""
+        """Call `report` when rps signals a timeout through a Windows event.
+
+        The event has the same name as the bot's temporary folder.
+        """
         flag = NamedEvent(os.path.basename(os.environ["TMPDIR"]))
         bots_thread = get_ident()
 
@@ -75,7 +78,7 @@ else:
 
 
 def main(job: str) -> NoReturn:
-    """Run a bot in a new interpreter. `job` has its settings, as JSON."""
+    """Run a bot in this new process. `job` is the bot's settings, as JSON."""
     confine()
     PythonHost(json.loads(job)).run()
 
@@ -101,8 +104,8 @@ class PythonHost:
         os.environ[SOURCE_VARIABLE] = json.dumps(source)
         self._source = Source(*source)
         if job["path"] and self._source.hidden_modules:
-            # Import the module now, before the bot's files hide modules that
-            # it needs.
+            # Import diagnosis.py now, before the bot's files can shadow any of
+            # its imports.
             _diagnosis()
         self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -125,8 +128,8 @@ class PythonHost:
                           partial(self._send, "reached"))
 
     def run(self) -> NoReturn:
-        # This is freed if the bot runs out of memory, so that the fault can be
-        # reported.
+        # Reserve some memory. If the bot uses up all the rest, freeing this
+        # leaves enough to report the fault.
         spare_memory = bytes(2**23)
         try:
             for line in self._requests:
@@ -146,7 +149,7 @@ class PythonHost:
     def report(self, fault: Fault) -> NoReturn:
         """Send a fault to rps, and exit.
 
-        This exits without raising an exception, which the bot could catch.
+        os._exit() is used because the bot could catch a SystemExit.
         """
         with suppress(Exception):
             self._prints.flush()
@@ -235,8 +238,8 @@ class PythonHost:
         self._randomness.seed(seed)
         bot = ADAPTERS[self._job["adapter"]](
             self._game_type, self._source, self._job["entry"], rounds)
-        # Vary the memory addresses before the bot's file runs, and again
-        # before its class is instantiated.
+        # Randomise the addresses that new objects will get. Do so before the
+        # bot's file runs, and again before the bot's class is instantiated.
         if self._bot is None:
             self._randomness.move_addresses(seed)
             bot.before_building = partial(self._randomness.move_addresses,
@@ -267,9 +270,10 @@ def lines_of(stream: int) -> Iterator[bytes]:
 
 
 class Keyboard(io.RawIOBase):
-    """Replaces a bot's standard input, so that any read calls `read`.
+    """Replaces a bot's standard input, getting each line from a callback.
 
-    The arguments are the current frame, and True if the debugger is reading.
+    The callback is called as read(frame, is_pdb). `frame` is the current stack
+    frame. `is_pdb` is True if the debugger is asking for the input.
     """
 
     def __init__(self, read: Callable[[FrameType, bool], str]) -> None:

@@ -12,12 +12,12 @@ from typing import Any
 
 from rps.bots.python_host import notebook
 
-# The name of a package for the bot's folder, so that relative imports work.
+# The bot's folder becomes a package of this name, so relative imports work.
 PACKAGE_NAME = "__folder__"
 # The environment variable that tells a child process which bot to load.
 SOURCE_VARIABLE = "RPS_BOT"
-# Python imports these before any script starts, so a bot's file cannot hide
-# them.
+# Python imports these modules before any script starts, so a bot's file cannot
+# shadow them.
 LOADED_FIRST = {"__main__", "abc", "codecs", "encodings", "genericpath", "io",
                 "os", "site", "stat", *sys.builtin_module_names}
 
@@ -25,7 +25,8 @@ LOADED_FIRST = {"__main__", "abc", "codecs", "encodings", "genericpath", "io",
 def read_source(path: str | os.PathLike[str], is_whole: bool = False) -> str:
     """Return a file's source code, or the code in a notebook's cells.
 
-    With `is_whole`, also include the .py files that a notebook's cells write.
+    If `is_whole` is True, also include any .py files that the notebook creates
+    with %%writefile.
     """
     with open(path, "rb") as file:
         data = file.read()
@@ -34,8 +35,8 @@ def read_source(path: str | os.PathLike[str], is_whole: bool = False) -> str:
         return "\n".join([
             *(text for name, text in files.items() if name.endswith(".py")),
             *(line.text for line in notebook.lines_of_notebook(data))])
-    # rps's own decode() is not used, because it imports json, which a
-    # student's json.py may now be hiding.
+    # Don't use rps's own decode(). It imports json when called, and by now
+    # that import could find a student's json.py.
     text = data.decode(json.detect_encoding(data), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -52,12 +53,15 @@ class LenientLoader(machinery.SourceFileLoader):
 
 
 class Source:
-    """Loads the bot's file at `path`, which is inside the folder `copy`.
+    """Loads a bot's file lazily, doing each step when it is first needed.
 
-    Each step of loading happens when it is first needed. The bot can also
-    import from the folders in `above`. `unhidden` names installed modules that
-    must stay importable, although a bot's file has the same name. In the files
-    that `uses_own_rps` lists, `import rps` loads the student's own rps.py.
+    - `path` is the bot's file.
+    - `copy` is the temporary folder that holds all the bot's files.
+    - `above` lists parent folders from which the bot can also import.
+    - `unhidden` lists installed modules that the bot's files must not shadow,
+      such as "random" for a bot called random.py.
+    - `uses_own_rps` lists files in which `import rps` should load the
+      student's own rps.py.
     """
 
     def __init__(self, path: str, copy: str = "", above: Sequence[str] = (),
@@ -67,7 +71,7 @@ class Source:
         self._copy, self._above = copy or self._folder, above
         self._unhidden, self._on_own_rps = {"rps", *unhidden}, uses_own_rps
         self.name = os.path.splitext(os.path.basename(path))[0]
-        # A dot would make this look like a module inside a package.
+        # Replace dots, or a name such as bot.v2 would look like a submodule.
         self.name = self.name.replace(".", "_")
         if self.name in self._unhidden | LOADED_FIRST:
             self.name = f"{PACKAGE_NAME}.{self.name}"
@@ -82,7 +86,7 @@ class Source:
 
     @cached_property
     def hidden_modules(self) -> set[str]:
-        """The standard or already loaded modules that the bot's files hide."""
+        """Standard or already loaded modules that the bot's files shadow."""
         own = {name.removesuffix(".py") for name in os.listdir(self._folder)
                if name.endswith(".py") or os.path.isfile(
                    os.path.join(self._folder, name, "__init__.py"))}
@@ -91,7 +95,7 @@ class Source:
 
     @cached_property
     def namespace(self) -> dict[str, Any]:
-        """The file's globals. Reading this does not run the file."""
+        """The globals for the bot's file, set up without running the file."""
         self._set_up_imports()
         package = sys.modules[PACKAGE_NAME] = ModuleType(PACKAGE_NAME)
         package.__path__ = [self._folder]
@@ -104,7 +108,7 @@ class Source:
 
     @cached_property
     def module(self) -> ModuleType:
-        """The file as a module. Reading this runs the file, once."""
+        """The bot's file as a module. The first access runs the file."""
         self.run()
         return sys.modules[self.name]
 
@@ -119,8 +123,7 @@ class Source:
                   target: object = None) -> machinery.ModuleSpec | None:
         """Find an installed module that has the same name as a bot's file.
 
-        Python calls this for every import, because this object is in
-        sys.meta_path.
+        This is an import hook: Python calls it through sys.meta_path.
         """
         if name in self._unhidden:
             return machinery.PathFinder.find_spec(name, self._libraries)

@@ -52,7 +52,7 @@ def names_bound(node: ast.AST) -> set[str]:
 
 
 def statements_of(node: ast.AST) -> Iterator[ast.AST]:
-    """Yield the nodes in a body, without entering nested definitions."""
+    """Yield the nodes under `node`, except inside functions and classes."""
     for child in ast.iter_child_nodes(node):
         yield child
         if not isinstance(child, (Function, ast.ClassDef, ast.Lambda)):
@@ -71,7 +71,7 @@ def gives_a_value(function: ast.AST) -> bool:
 
 
 def is_a_placeholder(function: Function | None) -> bool:
-    """Return True if a method only passes, raises, or returns a constant."""
+    """Return True if a method is empty, raises, or just returns a constant."""
     if function is None:
         return False
     body = [each for each in function.body if not (

@@ -2,9 +2,9 @@
 
 bot.py             a class for each kind of bot
 run_options.py     the settings with which bots are run
-digests.py         the hashes that make up a bot's version
+digests.py         hashes that show whether a bot has changed
 launch.py          starts and ends a bot's process
-sandbox.py         restricts what that process can reach
+sandbox.py         restricts what the process can access
 process.py         sends lines to the process, and reads its answers
 clock.py           measures the time that the process uses
 line_protocol.py   makes the process look like an ordinary player

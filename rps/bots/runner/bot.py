@@ -1,4 +1,4 @@
-"""The kinds of bot, and how each kind is versioned and started."""
+"""A class for each kind of bot, which can start the bot and hash its files."""
 
 import os
 from base64 import b64encode
@@ -27,36 +27,41 @@ class Submission(NamedTuple):
     The names of the files are relative to `root`.
     """
 
-    root: Path  # `own` if that is a folder, and otherwise its parent
+    root: Path  # the same as `own`, or the parent folder if `own` is a file
     own: Path  # the student's own file or folder
     folder: Path  # the folder that contains the bot's file
-    originals: dict[str, str]  # maps each name to the path to copy
-    class_folder: Path | None = None  # None if the bot is not in a class
+    originals: dict[str, str]  # {file name: path of the original file}
+    # The folder of all the students' submissions, or None for a lone bot.
+    class_folder: Path | None = None
     # The names of nearby files that the bot is not given.
     withheld: tuple[str, ...] = ()
-    # Installed modules that must stay importable, although a bot's file has
-    # the same name.
+    # Installed modules that the bot's files must not shadow, such as "random"
+    # for a bot called random.py.
     unhidden: tuple[str, ...] = ()
     # Files whose "import rps" loads the student's own rps.py.
     uses_own_rps: tuple[str, ...] = ()
-    # A reference that stops any temporary folders from being deleted.
+    # Held only so that garbage collection does not delete temporary folders.
     keeps_alive: object = None
 
     @property
     def is_alone(self) -> bool:
-        """True if the user named this bot by itself, not in a class."""
+        """True if the bot was given alone, not in a folder of submissions."""
         return self.class_folder is None
 
     def in_copy(self, name: str) -> str:
         """Return the path of the file `name` inside the temporary folder.
 
-        The files go one level down, so that a bot's ".." stays in that folder.
+        The files go in a subfolder, so that a path starting with ".." is still
+        inside the temporary folder.
         """
         return os.path.normpath(os.path.join(self.root.name or "top", name))
 
 
 class Student(NamedTuple):
-    """The author of a bot. Only a platform's download gives an id."""
+    """The author of a bot.
+
+    `id` is known only if the work was downloaded from a course platform.
+    """
 
     name: str
     id: str = ""
@@ -72,15 +77,15 @@ class Bot:
     """A description of a bot, from which it can be started for any match.
 
     Two Bots are equal if they run the same code, even under different names.
-    An instance of this base class cannot play: it represents a broken bot, and
-    has a `fault` to report.
+    Only subclasses can play. A plain Bot represents a broken bot, and has a
+    `fault` to report.
     """
 
     name: str = field(compare=False)
     # The command-line argument that selects just this bot.
     who: str = field(default="", compare=False)
-    # The name from which the bot's seeds are derived. Unlike `name`, it is not
-    # lengthened when two bots have the same name.
+    # The name from which the bot's seeds are derived. When two bots have the
+    # same name, `name` is lengthened but `seed_name` is not.
     seed_name: str = field(default="", compare=False)
     format: str = ""  # a description, such as "class MyBot"
     path: str = ""  # the bot's file or folder, if it has one
@@ -93,8 +98,8 @@ class Bot:
     fault: Fault | None = None
     # A hash of the language's version and its installed packages.
     installation: str = field(default="", compare=False)
-    # A random token. Adding it to a version stops later runs from reusing the
-    # bot's matches, which is needed if the bot's inputs cannot be hashed.
+    # A random token. version() includes it if the bot's inputs cannot be
+    # hashed, so that later runs never reuse the bot's match results.
     this_run: str = field(default_factory=token_hex, compare=False)
     # The bot's names for Nim's rows, or () if it uses numbers.
     row_names: ClassVar[tuple[str, ...]] = ()
@@ -172,14 +177,17 @@ class ClassBot(Bot):
         return running_here(self.name, self.player_class, runner)
 
     def _contents(self, options: RunOptions) -> object:
-        # The class could depend on anything in this process, so never reuse
-        # its matches.
+        # The class could depend on anything in this process. Return a random
+        # token, so that later runs never reuse the bot's match results.
         return self.this_run
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProgramBot(Bot):
-    """A program that uses the line protocol, run in a copy of its files."""
+    """A bot that runs as a separate program, and uses the line protocol.
+
+    It runs in a temporary folder, which holds a copy of its files.
+    """
 
     also_reads: tuple[str, ...] = ()  # extra paths from the command line
     # Extra files to create: compiled classes, or files written by a notebook.
@@ -214,9 +222,9 @@ class ProgramBot(Bot):
         originals = given.originals if given else {}
         others = [file for path in self.also_reads
                   for file in walk(Path(path))]
-        # rps cannot see which files a program reads. A student's program is
-        # assumed to read only its own files. A program that the user named by
-        # itself may well read other files, so its matches are not reused.
+        # rps cannot see which files a program reads. A program from a folder
+        # of submissions is assumed to read only its own files. One that was
+        # given alone may read others, so its match results are not reused.
         may_reach = not given or given.is_alone and not options.sandbox
         return (options.sandbox, list(originals), self.made,
                 digests([*originals.values(), *others]),
@@ -229,7 +237,7 @@ class HostedBot(ProgramBot):
 
     adapter: str = ""
     entry: str = ""  # the class or function that plays
-    # The file in `made` that contains the bot, if a notebook wrote it.
+    # The name of the bot's file, if a notebook's %%writefile cell creates it.
     script: str = ""
 
     @property

@@ -1,4 +1,4 @@
-"""Collecting what a bot prints, to show with a fault or under --debug."""
+"""Collecting what a bot prints, to show if the bot fails or under --debug."""
 
 import os
 import re
@@ -20,10 +20,10 @@ OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
 ERROR = re.compile(r'(?:\.java:\d+: error: |^Exception in thread "main" '
                    r"|^(?=\w*[Ee]rror(?: \[\w+\])?: ))(.*)", re.MULTILINE)
 SYNTAX = re.compile(r"\.java:\d+: error: |^SyntaxError", re.MULTILINE)
-# These match a frame in a stack trace, and the file and line of a syntax
-# error.
+# Matches the file and line of a frame in a stack trace.
 FRAME = re.compile(r"^\s+at .*?([^/\\(\n]{1,200}\.(?:java|[cm]?js)):(\d+)",
                    re.MULTILINE)
+# Matches the file and line of a syntax error.
 HEADING = re.compile(r"([^/\\\n]{1,200}\.(?:java|[cm]?js)):(\d+)(?:$|: error)",
                      re.MULTILINE)
 ADVICE = {
@@ -34,16 +34,16 @@ ADVICE = {
         "Name the file .cjs to use require, or .mjs to use import.",
 }
 
-# rps writes this into the bot's pipe. When it comes out, all the bot's earlier
-# output has been read.
+# rps writes this marker into the pipe that carries the bot's prints. Once rps
+# reads the marker back, all the bot's earlier output has been read.
 MARKER = b"\0rps\0"
 MAX_LINE_BYTES = 10_000  # A longer line is shown in parts.
 
 
 class BotOutput(Thread):
-    """Reads a bot's standard error on a thread, and keeps the end of it.
+    """A thread that reads a bot's standard error, and keeps the last part.
 
-    Without this, a bot that printed a lot would block on a full pipe.
+    Without a reader, a bot that printed a lot would block on a full pipe.
     """
 
     def __init__(self, stream: int) -> None:
@@ -66,10 +66,10 @@ class BotOutput(Thread):
         return bool(text.strip())
 
     def flush(self) -> None:
-        """Show any output so far. Only DebugOutput shows it."""
+        """Do nothing. DebugOutput overrides this to show the output so far."""
 
     def catch_up(self) -> str:
-        """Show any complete lines, and return an unfinished last line."""
+        """Return "". DebugOutput overrides this to show complete lines."""
         return ""
 
     def finish(self, seconds: float) -> None:
@@ -121,7 +121,7 @@ class BotOutput(Thread):
 
 
 class DebugOutput(BotOutput):
-    """BotOutput each line of a bot's output as it arrives, after a label.
+    """Prints each line of a bot's output as it arrives, after a label.
 
     `write_end` is the end of the pipe to which the bot writes.
     """
@@ -135,7 +135,7 @@ class DebugOutput(BotOutput):
         super().__init__(stream)
 
     def catch_up(self) -> str:
-        """Show all the output so far, and return an unfinished last line."""
+        """Show every complete line so far, and return any unfinished line."""
         if self._write_end is not None:
             self._drained.clear()
             os.write(self._write_end, MARKER)
@@ -171,6 +171,7 @@ class DebugOutput(BotOutput):
 
     def _show(self, line: str) -> None:
         if not NOISE.match(line):
-            # If the output is closed, the game's own printing will report it.
+            # Ignore a closed standard output. The game will report that error
+            # the next time it prints.
             with suppress(OSError):
                 print(one_line(f"  [{self._label()}] {line}"), flush=True)

@@ -30,7 +30,7 @@ class Checkup(NamedTuple):
     seconds_a_move: float = 0
 
     def sentences(self) -> list[str]:
-        """Return sentences with the bot's style of play, and any warnings."""
+        """Describe the bot's style of play and any warnings, as sentences."""
         likeness = self.findings.likeness
         sentences = [f"It {likeness}."] if likeness else []
         return sentences + [f"Warning: {each}"
@@ -38,7 +38,7 @@ class Checkup(NamedTuple):
 
 
 class Stopwatch:
-    """Wraps a bot's players in turn, and adds up the time that they take."""
+    """Wraps one player at a time, and totals the time that they all take."""
 
     moves, seconds = 0, 0.0
 
@@ -78,7 +78,8 @@ def _check_up(bot: Bot, runner: Runner, seed: int,
 
     @contextmanager
     def run_bot() -> Iterator[NewPlayer]:
-        # Assume that the bot uses randomness, until it is seen not to.
+        # Assume that the bot uses randomness, unless the match shows that it
+        # does not.
         runner.may_vary = True
         with bot.running(runner) as new_player:
             yield lambda which: stopwatch.timing(

@@ -1,8 +1,8 @@
-"""Enforcing a bot's time limit, in a way that a busy machine does not affect.
+"""Enforcing a bot's time limit fairly, even on a busy machine.
 
 A bot is charged for its CPU time, but not for time spent waiting for a core.
-Time spent sleeping or blocked is counted separately, against the same limit.
-On systems with no /proc to tell these apart, the elapsed time is used instead.
+Time spent sleeping or blocked is added to a second total. The bot times out if
+either total exceeds the limit. Systems with no /proc use wall-clock time.
 """
 
 import os
@@ -23,7 +23,8 @@ from rps.bots.runner.run_options import RunOptions
 MIN_SECONDS = 10
 ROUNDS_PER_SECOND = 100
 TICK_SECONDS = 0.05
-# A longer gap between ticks means that rps was suspended, as by Ctrl-Z.
+# If two ticks of the clock are further apart than this, rps must have been
+# suspended, as by Ctrl-Z.
 MAX_TICK_SECONDS = 1.0
 RESIDENT_KILOBYTES = re.compile(rb"^Rss(?:Anon|Shmem):\s*(\d+)",
                                 re.MULTILINE)
@@ -58,7 +59,7 @@ class Clock:
 
     @property
     def allowance(self) -> float:
-        """The time limit in seconds, which grows in an open-ended match."""
+        """The time limit in seconds. It may grow as more rounds are played."""
         rounds = max(self._options.rounds or 0, self._moment.round)
         return inf if self._options.debug else allowance(self._options.seconds,
                                                          rounds)
@@ -113,8 +114,8 @@ class Clock:
                 return
 
     def _count_sleep(self, request: int, seconds: float) -> None:
-        # If the calling thread is runnable, the bot has already answered, and
-        # the thread is only waiting for a core.
+        # Count no sleep if the thread that called the bot is runnable. That
+        # thread is not blocked by the bot, and at most is waiting for a core.
         if (not is_runnable(self._calling_thread) and self._since is not None
                 and request == self._requests):
             self._slept += min(seconds, MAX_TICK_SECONDS)
@@ -135,10 +136,10 @@ class ProcessClock(Clock):
         return CAN_SEE_ACTIVITY and activity_of(self._pid).is_working
 
     def is_over_a_limit(self) -> bool:
-        """Return True if the bot has too many tasks or too much memory.
+        """Return True if the bot has exceeded its task or memory limit.
 
-        This counts the tasks again, because a whole match can be over before
-        the first regular check.
+        Tasks (processes and threads) are counted again here, because a whole
+        match can be over before the first periodic check.
         """
         if CAN_SEE_ACTIVITY and self._options.sandbox and os.getuid() == 0:
             self._count_tasks(activity_of(self._pid).tasks)
@@ -167,8 +168,8 @@ class ProcessClock(Clock):
         if memory > limits.MAX_MEMORY_BYTES:
             self.excess = "memory", limits.OVER_MEMORY
         self.expired |= bool(self.excess)
-        # Don't charge a bot for a tick in which it had no request, as when it
-        # is waiting for a person to move.
+        # Don't count CPU time if the bot has had no request since the last
+        # tick, as when a human opponent is thinking.
         if request != self._last_idle or self._options.asks_ahead:
             self._worked += max(0, cpu - self._cpu)
         self._cpu, self._last_idle = cpu, request if is_idle else -1
@@ -191,8 +192,8 @@ def activity_of(pid: int) -> Activity:
         pid = pids.pop()
         process = f"/proc/{pid}"
         with suppress(OSError):  # The process has just ended.
-            # Add the user and system time of the process, and of its finished
-            # children.
+            # These four fields are the user and system CPU times of the
+            # process and of its finished children.
             ticks += sum(map(int, _status(process)[11:15]))
             status = Path(process, "status").read_bytes()
             sizes = RESIDENT_KILOBYTES.findall(status)

@@ -27,7 +27,7 @@ def digest(*facts: object) -> str:
 
 
 def digests(paths: Iterable[str | Path]) -> list[str]:
-    """Return a hash of each file's contents, or "" if it cannot be read."""
+    """Return a hash of each file's contents, with "" for unreadable files."""
     return [_digest_file(str(path), stamp_of(str(path))) for path in paths]
 
 
@@ -44,8 +44,8 @@ def installation_of(program: str = "") -> str:
                 for pattern in ("*.*", "*/__init__.py")
                 for file in glob(os.path.join(folder, pattern))]
     version_output = b""
-    # Ask for the version, because the program may be a shim that never
-    # changes.
+    # Ask the program for its version. Its file may be a version manager's
+    # shim, which stays the same after an upgrade.
     if Path(program).stem in ("java", "node"):
         version_output = subprocess.run(
             [program, "--version"], capture_output=True, check=False).stdout

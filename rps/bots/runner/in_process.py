@@ -1,8 +1,11 @@
 """Running a bot whose class exists only in this process, as in the REPL.
 
-The bot is isolated as far as is possible without a separate process. It gets
-fresh class attributes and its own state for the `random` module. It cannot
-print or read input, it has a time limit, and its exceptions become faults.
+The bot is isolated as far as is possible without a separate process:
+
+- It gets fresh class attributes, and its own state for the `random` module.
+- It cannot print or read input.
+- It has a time limit.
+- Any exception that it raises is reported as a Fault.
 """
 
 import _thread
@@ -36,7 +39,7 @@ UNREPEATABLE_C_FUNCTIONS = {
 
 
 class WatchedRandom(random.Random):
-    """A generator that sets `runner.may_vary` whenever it is used."""
+    """A random number generator that sets `runner.may_vary` when used."""
 
     def watched(self, runner: Runner) -> "WatchedRandom":
         self._runner = runner
@@ -59,8 +62,8 @@ def running_here(name: str, cls: type,
     with ExitStack() as cleanup:
         cleanup.callback(_restore, _random_states())
         cleanup.callback(guard.clock.closed.set)
-        # The clock stops a bot with SIGINT, so make sure that SIGINT is not
-        # ignored, as it is in a background job.
+        # The clock stops a bot with SIGINT. A background job ignores that
+        # signal, so restore the usual handler.
         if guard.can_be_stopped and (
                 signal.getsignal(signal.SIGINT) == signal.SIG_IGN):
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -73,7 +76,7 @@ def running_here(name: str, cls: type,
 
 
 class Guard:
-    """A player that calls an instance of `cls`, within a bot's limits."""
+    """Wraps the bot class `cls` as a player, and enforces its time limit."""
 
     def __init__(self, name: str, cls: type, runner: Runner) -> None:
         self.name, self._runner = name, runner
@@ -89,8 +92,7 @@ class Guard:
         for module in _random_modules():
             module.seed(seed)
         self._random_state = _random_states()
-        # Set `rng` on the class, so that the bot's __init__ can already use
-        # it.
+        # Set `rng` on the class, so that the bot's __init__ can use it.
         if hasattr(self._class, "rng"):
             self._class.rng = WatchedRandom(f"own {seed}").watched(
                 self._runner)
@@ -117,7 +119,7 @@ class Guard:
                 method, *arguments)
             self._is_in_call = False
             self.clock.stop()
-            # Check afterwards too, because a call into C code cannot be
+            # Check the time after the call too, because C code cannot be
             # interrupted.
             if self.clock.check():
                 raise KeyboardInterrupt
@@ -142,8 +144,8 @@ class Guard:
                         *arguments: Any) -> Any:
         """Call `method`, and record whether its result could vary by chance.
 
-        It could vary if it reads a clock, uses a memory address, or creates a
-        random number generator.
+        The result could vary if the method reads a clock, uses a memory
+        address, or creates a random number generator.
         """
         def on_event(frame: object, event: str, function: Any) -> None:
             if event == "c_call" and (

@@ -43,8 +43,8 @@ if sys.platform == "win32":
             copy = options["env"]["TMPDIR"]
             self._time_up = windows.NamedEvent(os.path.basename(copy))
             self._job = windows.JobObject(limits.MAX_MEMORY_BYTES)
-            # Start the process suspended, so that it cannot start any children
-            # before it is in the job.
+            # Keep the process suspended until it is in the job object, so that
+            # none of its children can start outside the job object.
             self.head = start_detached(
                 command, creationflags=windows.CREATE_SUSPENDED, **options)
             self._job.add_and_resume(self.head.pid)
@@ -54,7 +54,7 @@ if sys.platform == "win32":
 
         def kill(self) -> None:
             # Kill the process directly too, in case it could not be added to
-            # the job.
+            # the job object.
             self.head.kill()
             self._job.close()
             self._time_up.close()
@@ -76,16 +76,16 @@ else:
 class Job(NamedTuple):
     """What to run for a bot, and the files to give it.
 
-    A Python bot has `host`, the settings for python_host/server.py. Any other
-    bot has a `command`.
+    For a Python bot, `host` holds the settings for python_host/server.py.
+    For any other bot, `command` is the command line to run.
     """
 
     command: list[str]
     host: dict[str, Any] | None = None
-    originals: Mapping[str, str] = {}  # maps each name to the path to copy
+    originals: Mapping[str, str] = {}  # {file name: path of the original}
     folder: str = ""  # the working folder, relative to the copied files
-    made: Mapping[str, str] = {}  # extra files to create, in Base64
-    environment: Mapping[str, str] = {}  # if set, replaces the user's
+    made: Mapping[str, str] = {}  # extra files, as {name: contents in Base64}
+    environment: Mapping[str, str] = {}  # if set, replaces os.environ
     readable: Sequence[str] = ()  # extra paths to make visible in a sandbox
     withheld: Sequence[str] = ()  # nearby files that the bot is not given
 
@@ -101,8 +101,7 @@ class Launcher:
     def __init__(self) -> None:
         self._lock = RLock()
         self._is_halted = False
-        # Maps each running bot's process id to its processes and temporary
-        # folder.
+        # {process id: (process group, temporary folder)} for each running bot.
         self._live: dict[int, tuple[ProcessGroup, Any]] = {}
 
     def start(self, job: Job, streams: Sequence[int]) -> int:
@@ -116,7 +115,7 @@ class Launcher:
             return self._start(job._replace(withheld=()), streams)
 
     def clocked(self, pid: int) -> int:
-        """Return the id of the process to time, for the bot `pid`."""
+        """Return the id of the process whose time counts against bot `pid`."""
         return pid
 
     @contextmanager
@@ -238,7 +237,10 @@ class Forker(Launcher):
 
     def _request(self, method: str, pid: int,
                  streams: Sequence[int] = ()) -> Any:
-        """Call a method in the fork server, or return None if it is closed."""
+        """Call a method in the fork server, and return the result.
+
+        Return None if the server is not running.
+        """
         with self._lock:
             if sys.platform != "win32" and (channel := self._channel):
                 self._requests = number = self._requests + 1

@@ -1,4 +1,4 @@
-"""Talking to a bot over the line protocol, and wrapping it as a player."""
+"""Talking to a bot's process in lines of text, so that it acts as a player."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from rps.bots.runner.clock import CAN_SEE_ACTIVITY
 from rps.bots.runner.process import GRACE_SECONDS, BotProcess
 from rps.support.text import brief
 
-# How long a Python bot that has timed out is given to report its line number.
+# After a timeout, how long a Python bot has to report the line it was running.
 REPORT_SECONDS = GRACE_SECONDS if CAN_SEE_ACTIVITY else 2
 
 # The smallest capacity that a pipe has on this system.
@@ -94,8 +94,8 @@ class HostProcess(BotProcess):
     def _checking_json(self) -> Iterator[None]:
         """Turn a malformed message into a fault.
 
-        The bot runs in the same process as python_host, so it can write
-        anything to the stream of answers.
+        Messages should come only from python_host. But the bot runs in the
+        same process, so the bot can write anything to the same pipe.
         """
         try:
             yield
@@ -117,7 +117,7 @@ class HostProcess(BotProcess):
 
 
 class ProgramProcess(BotProcess):
-    """The process of a non-Python bot. Faults are parsed from its output."""
+    """The process of a non-Python bot, whose faults rps must work out."""
 
     def check_unread(self) -> None:
         if self.unread.strip():
@@ -126,9 +126,9 @@ class ProgramProcess(BotProcess):
     def finish(self) -> None:
         """End the program, and fail it if it wrote too many answers.
 
-        A program that wrongly answers `learn` falls behind, and has several
-        moves unread at the end. A program that writes one move, or endless
-        moves, when its input ends is not failed.
+        A program that wrongly answers `learn` leaves several moves unread at
+        the end of the match. But some programs write one extra move, or an
+        endless stream of moves, when their input closes. Those are allowed.
         """
         super().finish()
         # Don't block, because a child process may still have the pipe open.
@@ -159,7 +159,7 @@ class ProgramProcess(BotProcess):
         return f"{self.clock.complaint} {advice}"
 
     def _with_advice(self, fault: Fault) -> Fault:
-        """Add a note about the sandbox, unless the fault is clearly a bug."""
+        """Add a note about the sandbox, unless the bot clearly has a bug."""
         is_unexplained = (fault.kind in ("exception", "exit", "crash")
                           and not PLAIN_BUGS.search(fault.cause))
         if self.options.sandbox and is_unexplained:
@@ -175,8 +175,8 @@ class ProgramProcess(BotProcess):
         return True
 
     def _unasked(self) -> BotFailed:
-        # Give no round number, because the round in which this is noticed
-        # depends on how busy the machine is.
+        # Give no round number. How soon rps notices the extra lines depends on
+        # how busy the machine is.
         return self.failed_by(Fault(
             "unasked answer", "", "it wrote more lines than it was asked "
             "for. Read each request, answer only start and move, never "
@@ -184,14 +184,14 @@ class ProgramProcess(BotProcess):
 
 
 class LabProcess(ProgramProcess):
-    """The process that runs Lab.java, which reports its player's faults."""
+    """The process that runs Lab.java, which reports its bot's faults."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._initial_fingerprint = self.launcher.fingerprint(self.pid)
 
     def begin_again(self) -> bool:
-        """Reset the process for another match, and return True if it worked.
+        """Reset the process for another match, and return True on success.
 
         Return False if the last match left anything behind, such as a file.
         """
@@ -227,8 +227,7 @@ class RemotePlayer:
         rounds = process.options.rounds
         self._last_to_ask_ahead = (
             rounds if rounds and process.options.asks_ahead else 0)
-        # The next request to send. It is empty if it was already sent in
-        # advance.
+        # The next request to send, or b"" if it was sent in advance.
         self._request = b"move\n"
         start = self._game_type.start_line(seed, rounds)
         answer = process.ask(start.encode())

@@ -26,10 +26,10 @@ WITHHELD = ("{} lies outside its submission, so it is not given that. If it "
 
 
 def with_missing_file(fault: Fault, job: Job, is_sandboxed: bool) -> Fault:
-    """Return the fault with specific advice, if it is about a missing file.
+    """Return `fault`, with advice added if it is about a missing file.
 
-    The bot may have the file under a slightly different name, or the file may
-    be outside its submission.
+    The file may have a slightly different name from the one that the bot asked
+    for, or may be outside the bot's submission.
     """
     sought = NOT_FOUND.search(fault.cause) and (IN_QUOTES.search(fault.cause)
                                                 or BARE.search(fault.cause))
@@ -77,8 +77,8 @@ def _similar_file_advice(asked: str, steps: list[str],
     given = sorted((PurePath(os.path.relpath(name, job.folder))
                     for name in job.originals),
                    key=lambda path: len(path.parts))
-    # Also try the path's folder, in case the bot was creating a new file in
-    # it.
+    # Look for the last part of the path, and then for its parent folder. The
+    # bot may have been creating a new file in that folder.
     for depth in range(len(steps), max(0, len(steps) - 2), -1):
         names = {folded(steps[depth - 1] + ending) for ending in endings}
         for path in given:

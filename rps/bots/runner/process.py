@@ -24,23 +24,24 @@ POLL_SECONDS = 0.001 if CAN_SEE_ACTIVITY else 0.02
 
 
 class Runner(ExitStack):
-    """Holds the resources for one bot's matches, and what was seen in them.
+    """Holds the state that is shared by one bot's matches.
 
-    Until it is closed, it keeps anything that is slow to start, such as a
-    sandbox or a Java process.
+    Anything that is slow to start, such as a sandbox or a Java process, is
+    kept until the Runner is closed. The Runner also records what the bot did,
+    such as printing or using randomness.
     """
 
     idle_process: "BotProcess | None" = None  # a process to reuse
     has_printed = False
-    # True if, in this match, the bot read something that is not part of its
-    # version, such as a file outside its folder.
+    # True if, in this match, the bot read something that rps has not hashed,
+    # such as a file outside the bot's folder.
     has_read_outside = False
     # False if the bot is known to have used no randomness in this match.
     may_vary = True
 
     def __init__(self, options: RunOptions,
                  sharing: "Runner | None" = None) -> None:
-        """If `sharing` is given, use the sandbox of that open Runner."""
+        """`sharing` is another open Runner, whose sandbox this one reuses."""
         super().__init__()
         self.options, self.launcher = options, launch.launcher
         if sharing:
@@ -54,7 +55,7 @@ class BotProcess:
     """A running bot. Its methods raise BotFailed if the bot misbehaves.
 
     Reads and writes are blocking, because that works on every system. If the
-    bot hangs, the clock's thread kills it, which unblocks them.
+    bot hangs, the clock's thread kills the bot, so the blocked call returns.
     """
 
     max_answer_bytes = MAX_ANSWER_BYTES
@@ -95,7 +96,7 @@ class BotProcess:
                                   self.launcher.clocked(self.pid), has_history)
 
     def ask(self, line: bytes) -> bytes:
-        """Send `line`, and return the bot's answer with its ends stripped."""
+        """Send `line`, and return the bot's answer, stripped of whitespace."""
         # Raise the earlier failure again, in case the last caller ignored it.
         if self._failure:
             raise self._failure
@@ -188,7 +189,8 @@ class BotProcess:
 
     def check_limits(self) -> None:
         if self.clock.is_over_a_limit():
-            # failed_by() replaces the empty kind and cause with the clock's.
+            # The kind and cause are left empty, because failed_by() takes them
+            # from the clock.
             raise self.failure("", "")
 
     def finish(self) -> None:

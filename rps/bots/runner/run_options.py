@@ -27,9 +27,9 @@ class RunOptions(NamedTuple):
     def asks_ahead(self) -> bool:
         """True if each move is requested as soon as the last round is over.
 
-        That needs fewer switches between processes. But the two bots then
-        think at the same time, so it is fair only if each is charged for its
-        CPU time.
+        Asking early needs fewer switches between processes. But both bots then
+        think at once, which is fair only if they are timed by CPU use. rps can
+        measure CPU use only on Linux.
         """
         return self.is_scored and sys.platform == "linux"
 

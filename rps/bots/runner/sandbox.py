@@ -24,7 +24,7 @@ from rps.support.errors import UserError
 from rps.support.text import brief
 
 FILES, SCRATCH = "/rps-files", os.path.dirname(SANDBOX_COPY)
-# How much a bot can write to its own files, and to shared memory.
+# The space that a bot has for writing files, and the size of its /dev/shm.
 SPARE_BYTES, SHARED_MEMORY_BYTES = 64 * 2**20, 2**20
 MIN_FILE_BYTES = 4096  # the space that even a tiny file takes
 ISOLATION = ["--unshare-all", "--unshare-user", "--disable-userns",
@@ -51,13 +51,13 @@ CAUSES = {
         "this kernel has no user namespaces. In WSL, use WSL 2",
     "option is not permitted":
         "this bubblewrap is setuid. Use one that is not"}
-# A version manager's shim cannot run in the sandbox. These arguments make it
-# print the path of the real program.
+# Arguments that make each language's program print where it is installed. The
+# one on PATH may be a version manager's shim, which cannot run in the sandbox.
 LOCATION_ARGUMENTS = {"node": ["-p", "process.execPath"],
                       "java": ["-XshowSettings:properties", "-version"],
                       "python": ["-c", "import sys; print(sys.executable)"]}
-# A test program for each language, which prints its version. Python's also
-# starts as many threads as a JVM may need.
+# Arguments that test each language's program by printing its version. The
+# Python test also starts as many threads as a JVM may need.
 TRIALS = {"node": ["-p", "process.version"], "java": ["--version"],
           "python": ["-c", ("import sys, threading as t; [t.Thread(target="
                             "t.Event().wait, daemon=True).start() for _ in "
@@ -67,7 +67,7 @@ WORKAROUND = ("Put another {} first on PATH, such as the system's own, or add "
 
 
 class Sandbox(Forker):
-    """One bot's sandbox, with a fork server that starts each of its matches.
+    """One bot's sandbox, where a fork server starts the bot for each match.
 
     The sandbox contains a copy of the bot's files, and not the originals.
     """
@@ -121,7 +121,7 @@ class TrialSandbox(Sandbox):
         return program
 
     def output_of(self, *command: str) -> str:
-        """Run a command, and return its output, or why it could not start."""
+        """Return a command's output, or an error message if it won't start."""
         reader, writer = os.pipe()
         with closing(self), open(reader, errors="replace") as output:
             try:
@@ -152,8 +152,8 @@ def why_no_sandbox() -> str:
         return next((cause for pattern, cause in CAUSES.items()
                      if re.search(pattern, message)),
                     f"bubblewrap fails ({message})")
-    # Compile rps now. A sandbox cannot write .pyc files, so it would compile
-    # rps again every time that it starts.
+    # Compile rps to .pyc files now. A sandbox cannot write them, so otherwise
+    # every new sandbox would compile rps again.
     compileall.compile_dir(PACKAGE, quiet=2)
     message = TrialSandbox().output_of(sys.executable, *TRIALS["python"])
     if sys.version not in message:
@@ -184,10 +184,10 @@ def _run(*command: str, **options: Any) -> subprocess.CompletedProcess[str]:
 
 @cache
 def _verified_program(program: str) -> str:
-    """Check that a language's program runs the same way in the sandbox.
+    """Check that java, node or python runs the same way in the sandbox.
 
-    Return the real program to run, which differs from `program` if that is a
-    version manager's shim. Raise UserError if the check fails.
+    Return the path to run. If `program` is a version manager's shim, that is
+    the path of the real program. Raise UserError if the check fails.
     """
     language = os.path.basename(program).rstrip("0123456789.")
     if language not in TRIALS or not os.path.isabs(program):
@@ -215,7 +215,7 @@ def _last_line(output: str) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """Return a sandbox's environment, which has none of the user's values."""
+    """Return a sandbox's environment variables, without copying the user's."""
     variables = {**ENVIRONMENT, "HOME": SANDBOX_COPY, "USER": "bot",
                  "LANG": "C.UTF-8", "PYTHONUSERBASE": site.getuserbase(),
                  "PATH": f"{os.path.dirname(sys.executable)}:{os.defpath}"}
@@ -240,8 +240,8 @@ def _options(readable: Iterable[str], programs: Iterable[str],
         if path.startswith(tuple(bound)):
             continue
         bound.append(path + os.sep)
-        # Keep a link as a link, because a program follows it to find its
-        # libraries.
+        # Recreate a symbolic link instead of mounting it, because a program
+        # finds its libraries from the link's target.
         if path in programs and os.path.islink(path):
             words += ["--symlink", os.readlink(path), path]
         else:
