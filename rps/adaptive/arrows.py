@@ -7,8 +7,9 @@ the other two. A forecast is a weighted average of those arrows.
 * Adding arrows counts moves. The sum points towards the most common move, and
   is short if the moves are evenly mixed.
 * Multiplying rotates an arrow. ARROWS[1] * guess is the move that beats the
-  guess. So one complex weight can express both how much to trust a guess, and
-  which move really tends to follow it.
+  guess. So a complex weight on a guess does two jobs. The weight's length says
+  how much to trust the guess. The weight's angle corrects a guess that is
+  regularly wrong in the same way.
 """
 
 from cmath import rect
@@ -24,7 +25,10 @@ def payoff(move: int, other: int) -> int:
 
 
 def leanings(arrow: complex) -> list[float]:
-    """Return the components of `arrow` along the three moves' arrows."""
+    """Return how far `arrow` points towards rock, paper and scissors.
+
+    Each number is the projection of `arrow` onto that move's direction.
+    """
     return [(arrow / move).real for move in ARROWS]
 
 

@@ -22,7 +22,9 @@ def circle_of(rulebook: Rulebook) -> tuple[str, ...]:
 
 
 class ClassicModel:
-    """Forecasts a game whose three `moves` work like rock, paper, scissors.
+    """Forecasts the opponent's moves in a game like rock, paper, scissors.
+
+    `moves` has the game's three moves, each beating the one before.
 
     After each call to learn(), `advice` is the move to play next.
     """

@@ -4,7 +4,7 @@ from rps.adaptive.arrows import chances, likeliest
 from rps.adaptive.forecaster import Forecast
 from rps.rules import MOVES
 
-# A probability below this is hardly better than one in three.
+# A forecast less sure than this is hardly better than a random guess (1/3).
 MIN_CONFIDENCE = 0.365
 
 

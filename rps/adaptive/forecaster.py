@@ -1,8 +1,9 @@
 """Forecasting the opponent's next move in the classic game.
 
-The predictors make many simple guesses, called clues. Four mixers each combine
-some clues into a forecast, and those four forecasts are then averaged, with
-more weight for the ones that have been winning.
+1. Many predictors each make a simple guess at the move, called a clue.
+2. Four models, called mixers, each combine clues into a forecast.
+3. The four forecasts are averaged. A mixer gets more weight in the average if
+   its earlier forecasts have been winning.
 """
 
 from collections.abc import Sequence
@@ -21,7 +22,7 @@ from rps.adaptive.mixers import Blend, Leader
 from rps.adaptive.people import People, Weights
 from rps.adaptive.predictors import every_predictor
 
-# The reason for a clue: either a pattern whose occurrences can be counted, or
+# How a guess is explained to the opponent: by a Pattern in their moves, or by
 # a fixed phrase.
 Reason = Pattern | str
 PEOPLE_REASON = "what most people do after moves like yours"
@@ -30,7 +31,10 @@ VAGUE_REASON = "many faint hints"
 
 
 class Ballot(NamedTuple):
-    """One mixer's forecast, and how much each clue contributed to it."""
+    """One mixer's forecast, and how much each clue contributed.
+
+    A mixer is a model that combines many simple guesses, called clues.
+    """
 
     arrow: complex
     # Each clue's part of the forecast, keyed by its index in `reasons`.
@@ -51,7 +55,8 @@ class Forecast(NamedTuple):
     def reason_for(self, move: int) -> Reason:
         """Return the main reason for expecting the opponent to play `move`.
 
-        The reason comes from the mixer that gave `move` the most support.
+        The reason is taken from the ballot (one of the forecasts that were
+        averaged) that favoured `move` the most.
         """
         support = [weight * leanings(ballot.arrow)[move]
                    for ballot, weight in zip(self.ballots, self.vote_weights)]
@@ -61,8 +66,8 @@ class Forecast(NamedTuple):
                         key=lambda pair: -pair[0])
         heaviest, main = ranked[0]
         for weight, reason in ranked:
-            # Several clues often describe the same pattern, so accept any that
-            # has at least half the top weight.
+            # Several reasons often describe the same habit. So accept any
+            # reason whose weight is more than half of the heaviest.
             if (weight > max(0, heaviest / 2) and isinstance(reason, Pattern)
                     and reason.backs(self.history, move)):
                 return reason
@@ -70,7 +75,10 @@ class Forecast(NamedTuple):
 
 
 class Voter:
-    """Wraps a mixer, and tracks how much its forecasts would have won."""
+    """One forecasting model, `mixer`, and a score for its past forecasts.
+
+    The score measures how much we would have won by following the forecasts.
+    """
 
     def __init__(self, mixer: Leader | Blend, reasons: Sequence[Reason],
                  fallback_reason: str = VAGUE_REASON,
@@ -112,9 +120,9 @@ class Forecaster:
             Voter(Leader(size, memory=0.998, sharpness=1.4), reasons),
             Voter(Blend([0j] * size, prior_strength=4, min_merit=3), reasons),
         ]
-        # Start by assuming that the opponent is a typical person. The trained
-        # network has already weighted these clues, so the Blend starts with
-        # weights of 1 and only adjusts them.
+        # This voter assumes that the opponent is a typical person, and is
+        # trusted most at first. People returns guesses that are already
+        # weighted, so every weight in the Blend starts at 1.
         self.people = People(weights)
         reasons = [each.pattern for each in self.people.habits.of_them]
         reasons += [REACTION_REASON, PEOPLE_REASON]

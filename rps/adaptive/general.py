@@ -1,8 +1,10 @@
 """The model for a game with any rules.
 
-Many predictors each guess the next move from the recent rounds. Each guess
-gives a few plans, and the plans vote, with more weight for those that have
-been winning.
+1. Many predictors each guess a player's next move from the recent rounds.
+2. Each guess is turned into a few plans. A plan is a forecast of the
+   opponent's move, together with our best reply.
+3. The plans' forecasts are averaged. A plan gets more weight in the average if
+   its replies have been winning.
 """
 
 from collections import deque
@@ -19,7 +21,8 @@ from rps.solver import payoffs
 # The moves that a predictor looks at: the predicted player's own moves, the
 # other player's moves, or both.
 TRACKS = ("own", "other", "both")
-# Older counts are multiplied by this factor whenever a count is added.
+# Decay factors for ContextCounts. Each time a move is counted, the older
+# counts are multiplied by the factor, so 1.0 never forgets.
 MEMORIES = (1.0, 0.7)
 MAX_CONTEXT_ROUNDS = 3
 MAX_MATCH_ROUNDS = 20
@@ -30,11 +33,11 @@ MAX_CELLS = 20_000
 # The levels of second-guessing: beat the predicted move, beat the opponent's
 # answer to that, and so on.
 GUESS_DEPTH = 3
-# The (memory, sharpness) of each Weigher that weighs the plans. One more
-# Weigher then weighs their results.
+# Each pair is the (memory, sharpness) of a Weigher. Each of WEIGHERS averages
+# the candidate forecasts. TOP_WEIGHER then combines those three averages.
 WEIGHERS = [(0.9, 1.0), (0.98, 0.5), (0.999, 0.2)]
 TOP_WEIGHER = (0.995, 0.2)
-# A plan with less weight than this is ignored, to save time.
+# A forecast with less weight than this is left out of averages, to save time.
 MIN_WEIGHT = 1e-4
 REACTION_REASON = "how you seem to react to my moves"
 
@@ -55,9 +58,11 @@ class ContextCounts:
         self._context = ""
 
     def update(self, move: int, symbol: str) -> MoveCounts:
-        """Count `move` in the old context, and add `symbol` to the context.
+        """Record that `move` was played, and return counts for the next move.
 
-        Return the counts of the moves that have followed the new context.
+        `symbol` encodes the round just played, and the context is the last
+        few symbols. The result says how often each move has followed the
+        context that now ends with `symbol`.
         """
         tally = {each: times * self._memory for each, times
                  in self._after.pop(self._context, {}).items()}
@@ -71,9 +76,11 @@ class ContextCounts:
 
 
 class LongestMatch:
-    """Predicts the move that followed the longest match for recent rounds.
+    """Predicts that an earlier sequence of rounds is repeating.
 
-    Each round is encoded as one character, called a symbol.
+    It finds the longest earlier run of rounds that matches the latest rounds,
+    and predicts the move that came next. For the search, each round is encoded
+    as one character, called a symbol.
     """
 
     length = MAX_MATCH_ROUNDS
@@ -94,7 +101,7 @@ class LongestMatch:
 
 
 class MovePredictor(NamedTuple):
-    side: int  # 1 if it predicts the opponent, and 0 if it predicts us
+    side: int  # whose move is predicted: 1 for the opponent's, 0 for ours
     track: str
     record: ContextCounts | LongestMatch
     # What the opponent really played after each of this predictor's guesses.
@@ -117,7 +124,10 @@ class Weigher:
                         in zip_longest(self._scores, gains, fillvalue=0)]
 
     def weights(self, advice: Sequence[object]) -> list[float]:
-        """Return weights that add up to 1, with 0 for a missing choice."""
+        """Return a weight for each item of `advice`. The weights add up to 1.
+
+        An item that is None gets a weight of 0.
+        """
         scores = self._scores or [0] * len(advice)
         return softmax([self._sharpness * score if each else -inf
                         for score, each in zip(scores, advice)])
@@ -155,7 +165,7 @@ class GeneralModel:
         self._plans: list[Plan | None] = []
         self._weighers = [Weigher(*each) for each in WEIGHERS]
         self._top_weigher = Weigher(*TOP_WEIGHER)
-        self._weigher_moves: list[int] = []  # the move that each chose
+        self._weigher_moves: list[int] = []  # each weigher's best move
         self._votes: MoveCounts = {}  # the forecast of the next move
         # How accurate the forecasts have been: 0 for guessing, and 1 for
         # perfect.
@@ -200,9 +210,11 @@ class GeneralModel:
 
     def _plans_from(self, predictor: MovePredictor,
                     played: tuple[int, int]) -> list[Plan | None]:
-        """Update a predictor with a round, and return its plans.
+        """Tell `predictor` about a round, and return plans for the next round.
 
-        The list always has the same length, with None for any missing plan.
+        `played` is (our move, their move). A plan is a forecast of the
+        opponent's move, together with our best reply. The list always has the
+        same length, with None for any plan that cannot be made yet.
         """
         side, track, record, reactions = predictor
         own, other = played[side], played[1 - side]
@@ -215,8 +227,8 @@ class GeneralModel:
         if likeliest is None:
             return [None] * (GUESS_DEPTH + 1)
         plans: list[Plan | None] = []
-        # If this predictor guesses our own move, the opponent may expect that
-        # move.
+        # When `side` is 0, `likeliest` is our own likeliest move. The loop
+        # below then assumes that the opponent will try to beat that move.
         move = likeliest
         if side:
             move = self._best_against(tally)
@@ -236,7 +248,10 @@ class GeneralModel:
         return gains.index(max(gains))
 
     def _vote(self) -> Plan | None:
-        """Combine the plans into one, or return None if there are none."""
+        """Average the forecasts in `_plans`, and choose the best reply.
+
+        Return both as a new Plan, or None if there are no forecasts yet.
+        """
         if not any(self._plans):
             return None
         by_weigher = [each.weights(self._plans) for each in self._weighers]
@@ -260,8 +275,8 @@ class GeneralModel:
 
 
 def _records(track: str, size: int) -> list[ContextCounts | LongestMatch]:
-    # An empty context gives the same counts on every track, so only one track
-    # needs it.
+    # A length of 0 looks at no earlier rounds, so `track` makes no difference
+    # to the counts. Include that length only once, for "own".
     lengths = range(0 if track == "own" else 1, MAX_CONTEXT_ROUNDS + 1)
     return [LongestMatch(), *(ContextCounts(length, memory, size)
                               for length in lengths for memory in MEMORIES)]

@@ -6,16 +6,19 @@ from rps.rules import MOVES
 from rps.stats.binomial import surprise
 
 ROUNDS_KEPT = 1000
-# A count is quoted only if luck would produce it less than one time in ten.
-# This is -log(0.1).
+# An explanation mentions a pattern only if its p-value is below 0.1. This
+# constant is -log(0.1).
 MIN_SURPRISE = 2.3
 
-# A history has several named tracks, each with one byte per round. See
-# record() for the tracks.
+# A history holds several sequences, called tracks, with one byte per round.
+# For example, history["own"] has the player's moves. record() lists them all.
 History = dict[str, bytes]
 
 RESULTS = ("a draw", "a win", "a loss")
-# The words for a step of 0, 1 or 2 from each origin.
+# STEPS[origin][step] describes a move by comparing it with an earlier move.
+# `origin` says whose last move that is. `step` is 0 for the same move, 1 for
+# the move that beats it, and 2 for the move that loses to it. With the origin
+# "nothing", the step is simply the move.
 STEPS = {
     "nothing": ("play rock", "play paper", "play scissors"),
     "own": ("repeat your move, so {last} again",
@@ -47,12 +50,14 @@ def record(history: History, own: int, other: int) -> None:
 class Pattern(NamedTuple):
     """Describes which rounds to count, to see what a player tends to do.
 
-    The rounds that count are those whose previous `length` entries in `track`
-    match the latest ones. Only the last `span` rounds are searched.
+    For example, Pattern("own", 2) asks what the player did whenever their
+    previous two moves were the same as their latest two.
 
-    Each move is measured relative to the previous entry in the track `origin`.
-    For example, with the origin "own", paper after rock counts as the same
-    step as scissors after paper.
+    * `track` names the sequence in the History to compare.
+    * `length` is how many rounds of that sequence must match.
+    * `origin` names the sequence that moves are measured from. With "own",
+      paper after rock counts as the same step as scissors after paper.
+    * `span` is how many recent rounds are searched.
     """
 
     track: str = "nothing"
@@ -61,16 +66,18 @@ class Pattern(NamedTuple):
     span: int = ROUNDS_KEPT
 
     def occasions(self, history: History, move: int) -> tuple[int, int]:
-        """Return (times, occasions) for the step that would give `move` now.
+        """Return (times, occasions): how often this pattern led to `move`.
 
-        `occasions` is the number of earlier rounds that fit this pattern, and
-        `times` is how many of them had that step.
+        `occasions` is the number of earlier rounds that fit this pattern.
+        `times` is how many of those rounds had the equivalent of `move`. For
+        example, if `origin` is "own" and `move` would repeat the player's last
+        move, then every repeat is equivalent.
         """
         moves, track = history["own"], history[self.track]
         origins, now = history[self.origin], len(moves)
         moment = self._moment(history)
-        # Skip the first rounds, which have too few rounds before them to match
-        # the pattern or to measure a step.
+        # Skip the start of the game, where there are too few earlier rounds to
+        # compare with.
         first = max(self.length + 1 if self.track == "shift" else self.length,
                     0 if self.origin == "nothing" else 1, now - self.span)
         steps = [(moves[then] - origins[then - 1]) % 3
@@ -79,7 +86,7 @@ class Pattern(NamedTuple):
         return steps.count((move - origins[-1]) % 3), len(steps)
 
     def backs(self, history: History, move: int) -> bool:
-        """Return True if this pattern predicts `move` more often than luck."""
+        """Return True if this pattern led to `move` too often to be luck."""
         return self.origin in STEPS and surprise(
             *self.occasions(history, move), 1 / 3) > MIN_SURPRISE
 

@@ -1,11 +1,12 @@
-"""Two ways to combine many clues into one forecast.
+"""The two mixers, which combine many guesses into one forecast.
 
 A clue is a guess at the next move, as a complex number (see arrows.py). Both
 mixers learn a complex weight for each clue. The weight's length is how much to
-trust the clue, and its angle rotates the guess to the move that usually comes.
+trust the clue. The weight's angle corrects a clue that is regularly wrong in
+the same way, such as one that says rock whenever paper is coming.
 
-A clue times its weight is its contribution to the forecast. Each mixer keeps
-the latest contributions, so that the forecast can be explained.
+Each clue contributes clue * weight to the forecast. A mixer keeps the latest
+contributions, so that the forecast can be explained.
 
 The two loops here take nearly all of the adaptive player's time, so they skip
 weak clues as early as they can.
@@ -19,12 +20,15 @@ from rps.adaptive.arrows import ARROWS, average, leanings, softmax
 class Evidence:
     """How well one clue has predicted the opponent's moves.
 
-    `agreement` is the sum of the rotations from the clue to the actual move.
-    They add up if the clue is useful, and cancel out if it is not. `exposure`
-    is the sum of the clue's squared lengths.
+    A clue is a guess at the next move, as a complex number. Two sums are kept
+    over the rounds:
 
-    The clue's best weight is roughly agreement / exposure. Its merit is
-    |agreement|**2 / exposure, which is about 1 for a useless clue.
+    * `agreement` sums the rotation from the clue to the actual move. A useful
+      clue's rotations add up, and a useless clue's rotations cancel out.
+    * `exposure` sums the squared length of the clue.
+
+    The best weight for the clue is roughly agreement / exposure. The clue's
+    merit is |agreement|**2 / exposure, which is about 1 for a useless clue.
     """
 
     def __init__(self, agreement: complex = 0j) -> None:
@@ -34,15 +38,15 @@ class Evidence:
 
 
 class Leader:
-    """A mixer that follows the clues that have done best recently.
+    """Forecasts by following the guesses (clues) that did best recently.
 
     It judges each clue separately, so it finds one good clue quickly, but
     cannot combine two partly useful clues. A higher `sharpness` gives more of
     the weight to the very best clue.
     """
 
-    # This is added to each exposure, so that one lucky guess cannot put a clue
-    # in the lead.
+    # Smoothing, which is added to the denominator of each clue's score. It
+    # stops one lucky guess from putting a clue in the lead.
     PRIOR_STRENGTH = 1.5
 
     def __init__(self, size: int, memory: float, sharpness: float) -> None:
@@ -51,7 +55,10 @@ class Leader:
         self.contributions: dict[int, complex] = {}
 
     def update(self, move: complex, clues: list[complex]) -> complex:
-        """Learn from the opponent's `move`, and forecast from new `clues`."""
+        """Learn from the opponent's last `move`, and forecast their next.
+
+        `clues` has each predictor's guess at that next move.
+        """
         memory, prior_strength = self.memory, self.PRIOR_STRENGTH
         guesses, scores = {}, []
         for index, record in enumerate(self.records):
@@ -75,11 +82,12 @@ class Leader:
 
 
 class Blend:
-    """A mixer that adds the clues up, using online logistic regression.
+    """Combines guesses (clues) into a forecast by online logistic regression.
 
-    It starts from `weights`, and a higher `prior_strength` makes them change
-    more slowly. A clue is ignored until its merit is above `min_merit`,
-    because otherwise the many useless clues would add too much noise.
+    * `weights` has the starting weight of each clue.
+    * A higher `prior_strength` makes the weights change more slowly.
+    * `min_merit` is the score that a clue must exceed to be used (see
+      Evidence). Otherwise the many useless clues would add too much noise.
     """
 
     MEMORY = 0.9994
@@ -93,7 +101,10 @@ class Blend:
         self.contributions: dict[int, complex] = {}
 
     def update(self, move: complex, clues: list[complex]) -> complex:
-        """Learn from the opponent's `move`, and forecast from new `clues`."""
+        """Learn from the opponent's last `move`, and forecast their next.
+
+        `clues` has each predictor's guess at that next move.
+        """
         memory, min_merit = self.MEMORY, self.min_merit
         prior_strength = self.prior_strength
         error = move - self.forecast
@@ -103,8 +114,8 @@ class Blend:
             strength = abs(record.clue)
             exposed = uncertainty * strength * strength
             rotation = error * record.clue.conjugate()
-            # The error excludes what this clue already predicted, so add that
-            # part back.
+            # `error` is only what the forecast missed. Add back this clue's
+            # own part of the forecast, to measure the clue's full effect.
             if record.weight:
                 rotation += record.weight * exposed
             record.agreement = record.agreement * memory + rotation

@@ -14,7 +14,7 @@ from typing import TypedDict
 from rps.adaptive.history import History
 from rps.adaptive.predictors import FAST, FOREVER, Echo, Predictor, Tally
 
-Matrix = list[list[float]]  # the last entry of each row is its bias
+Matrix = list[list[float]]  # each row is some weights, then a bias term
 
 # This uses os.path, because importing pathlib would slow down start-up.
 WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "people.json")
@@ -23,9 +23,10 @@ WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "people.json")
 class Weights(TypedDict):
     """The trained weights of the network."""
 
-    # For each possible input, the values that it adds to the gates.
+    # The input embedding: one row for each of the nine pairs of moves.
     symbols: Matrix
-    # The rows of the reset gate, then the update gate, then the new values.
+    # The GRU's recurrent weights. The rows are in three equal blocks: the
+    # reset gate, the update gate and the candidate state.
     gates: Matrix
     outputs: Matrix
 
@@ -49,8 +50,8 @@ class Layer:
 class Network:
     """A small recurrent neural network: a gated recurrent unit, or GRU.
 
-    Its input is one number for each round, which encodes both moves. Its
-    memory is `units`, a short list that is partly overwritten each round.
+    Each round, the input is one number that encodes both players' moves.
+    `units` is the hidden state.
     """
 
     def __init__(self, weights: Weights) -> None:
@@ -92,16 +93,17 @@ class Habits:
         self.of_us = Tally(FAST, origin="own")
 
     def clues(self, theirs: History, ours: History) -> list[complex]:
-        # The last clue is the constant 1, which lets the network make a guess
-        # directly through its weight.
+        # The final 1 is a bias term. It lets the network favour a move
+        # whatever the predictors say.
         return [*(predictor.update(theirs) for predictor in self.of_them),
                 self.of_us.update(ours), 1]
 
 
 class People:
-    """Weights each of the Habits by how well it predicts typical people.
+    """Guesses the opponent's next move, assuming that they are typical.
 
-    A trained network follows the game, and sets new weights every round.
+    Each predictor in Habits makes a guess. Every round, a network trained on
+    real people's games chooses a new weight for each guess.
     """
 
     def __init__(self, weights: Weights) -> None:

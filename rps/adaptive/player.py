@@ -11,15 +11,17 @@ from rps.solver import best_mix
 
 __all__ = ["AdaptivePlayer"]
 
-# The settings of StopLoss, all measured in wins.
+# The settings of StopLoss. Credit is the number of rounds that the player may
+# lose, overall, before it switches to random moves.
 STARTING_CREDIT = 14.0
 # A little credit is added each round, so that random play eventually ends.
 CREDIT_PER_ROUND = 0.005
-MAX_CREDIT = 40.0  # Winnings beyond this cannot be risked again.
-# The last of the credit is risked only if the forecasts have been winning.
+MAX_CREDIT = 40.0  # Wins cannot raise the credit above this cap.
+# With this much credit or less, the player follows its forecasts only if they
+# have been winning recently.
 RESERVE_CREDIT = 5.0
 
-# Finding the best mix is slow in a game with many moves.
+# Cache best_mix(), which is slow in a game with many moves.
 _safe_mix = lru_cache(8)(best_mix)
 
 
@@ -33,8 +35,8 @@ class AdaptivePlayer(Player):
     'paper'
     """
 
-    # For explain(), these hold a move and whether it came from the forecast.
-    # `_pending` is for the current round, and `_explained` is for the last.
+    # explain() needs (our move, whether it came from the forecast). `_pending`
+    # is that pair for the current round, and `_explained` for the last round.
     _pending: tuple[str, bool] | None = None
     _explained: tuple[str, bool] | None = None
     _has_learned = False
@@ -86,8 +88,8 @@ class AdaptivePlayer(Player):
                                       if circle else GeneralModel(rulebook))
         return self._models[rulebook]
 
-    # These are created on first use, so that a subclass does not have to call
-    # super().__init__().
+    # The two attributes below are created on first use, so that a subclass
+    # does not have to call super().__init__().
 
     @cached_property
     def _models(self) -> dict[Rulebook, ClassicModel | GeneralModel]:
@@ -101,10 +103,10 @@ class AdaptivePlayer(Player):
 class StopLoss:
     """Limits how much the player can lose by following its forecasts.
 
-    Each loss uses up credit, and each win restores it. Without credit, the
-    player chooses at random in a way that no opponent can exploit. So even an
-    opponent who knows this code can expect to win only the starting credit,
-    the credit added each round, and one more round.
+    Following a forecast costs one credit for a loss, and earns one for a win.
+    Without credit, the player chooses at random in a way that no opponent can
+    exploit. So even an opponent who knows this code can expect a lead of at
+    most STARTING_CREDIT + CREDIT_PER_ROUND * rounds + 1.
     """
 
     def __init__(self) -> None:
@@ -115,9 +117,9 @@ class StopLoss:
 
     def allows(self) -> bool:
         """Return True if the player may follow its forecast this round."""
-        # An opponent could inflate `recent_gain` by losing to advice that is
-        # not being followed. So it can unlock the reserve, but is never added
-        # to the credit.
+        # The credit must be positive, however high `recent_gain` is.
+        # `recent_gain` includes moves that were advised but not played, so an
+        # opponent could inflate it without really losing.
         return (self.credit > 0
                 and self.credit + self.recent_gain > RESERVE_CREDIT)
 

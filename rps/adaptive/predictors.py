@@ -2,8 +2,8 @@
 
 Each predictor returns a clue: a complex number that points towards the move
 that it expects (see arrows.py). The clue's length runs from 0 for no idea to 1
-for certain. A predictor does not have to be good, because the mixers find out
-which ones work against this opponent.
+for certain. A predictor does not have to be good, because mixers.py learns
+which predictors work against the current opponent.
 """
 
 from typing import Protocol
@@ -11,13 +11,13 @@ from typing import Protocol
 from rps.adaptive.arrows import ARROWS
 from rps.adaptive.history import History, Pattern
 
-# Values for a Tally's `memory`. The old count is multiplied by the memory
-# whenever a new move is counted.
+# Decay factors, for a Tally's `memory`. Each time a move is counted, the older
+# counts are multiplied by the factor.
 FOREVER, SLOW, FAST = 1.0, 0.93, 0.72
 
 
 class Predictor(Protocol):
-    # The pattern to count when this predictor's guess is explained.
+    # The pattern of play that is quoted to explain this predictor's guess.
     pattern: Pattern
 
     def update(self, history: History) -> complex:
@@ -27,10 +27,12 @@ class Predictor(Protocol):
 class Tally:
     """Expects whatever the player has usually done in the same situation.
 
-    The situation is the last `length` entries of `track` in the history. Each
-    move is measured relative to the previous entry in the track `origin`. For
-    example, with the origin "own", paper after rock counts as the same step as
-    scissors after paper.
+    * `memory` is the decay factor for old counts.
+    * `track` names the sequence in the History that defines the situation.
+      For example, "own" is the player's own moves.
+    * `length` is how many rounds of that sequence make up the situation.
+    * `origin` names the sequence that moves are measured from. With "own",
+      paper after rock counts as the same step as scissors after paper.
     """
 
     def __init__(self, memory: float, track: str = "nothing", length: int = 1,
@@ -51,8 +53,8 @@ class Tally:
         self.context = history[self.track][-self.length:]
         self.start = ARROWS[history[self.origin][-1]]
         self.tally = tally = self.tallies.get(self.context, 0j)
-        # One observation gives a clue of length 0.45, and ten that agree give
-        # 0.9.
+        # The result's length is the confidence: 0.45 after one observation,
+        # and up to 0.9 after ten that agree.
         return self.start * tally / (abs(tally) + 1.2)
 
 
@@ -72,8 +74,11 @@ class Window:
 class Echo:
     """Expects the player to repeat what they did after the same rounds.
 
-    It finds the longest earlier run that matches the end of `track`, up to
-    `limit` rounds. If several runs are equally long, it uses the latest.
+    It finds the longest earlier run of rounds that matches the latest rounds.
+    If several runs are equally long, the most recent is used.
+
+    * `track` names the sequence in the History to search, such as "own".
+    * `limit` is the most rounds to match.
     """
 
     def __init__(self, track: str, limit: int) -> None:
@@ -84,7 +89,7 @@ class Echo:
 
     def update(self, history: History) -> complex:
         track = history[self.track]
-        # This round's match can be at most one entry longer than last round's.
+        # The longest match can grow by at most 1 each round, so start there.
         self.length = min(self.length + 1, self.limit)
         while self.length:
             found = track.rfind(track[-self.length:], 0, -1)

@@ -1,7 +1,8 @@
-"""The campaign, for the typed game and the arcade. Read ladder.py first.
+"""The campaign: a series of opponents to beat. Read ladder.py first.
 
-The player "cracks" each opponent by working out its secret rule, and winning
-five rounds in a row.
+Each opponent plays by a secret rule. The player "cracks" an opponent by
+working out the rule and winning five rounds in a row. Both the typed game and
+the full-screen arcade use this package.
 
 ladder.py         the opponents, their hints, and the player's progress
 match_state.py    the state of one match, and when the match is over

@@ -2,8 +2,8 @@
 
 from rps.adaptive import AdaptivePlayer
 
-# The forecast probability at which a move is announced. Random play seldom
-# makes a forecast this confident.
+# Bluffer announces the move that it expects once that move is this probable.
+# Against random play, a forecast is seldom this confident.
 MIN_CONFIDENCE = 0.7
 RULE = ("When you beat an honest slip, its next one is a bluff: it plays the "
         "very move that it names. It never bluffs twice in a row.")
@@ -12,9 +12,11 @@ RULE = ("When you beat an honest slip, its next one is a bluff: it plays the "
 class Bluffer(AdaptivePlayer):
     """An adaptive player that sometimes announces which move it expects.
 
-    The announced move is in `slip`. The player announces a move when it is
-    confident, or when it lost after its last announcement. Normally it then
-    plays the move that beats the announced move. RULE says when it bluffs.
+    It makes an announcement when its forecast is confident, and also straight
+    after losing a round in which it made one. `slip` holds the announced move.
+
+    After announcing rock, it normally plays paper. When bluffing, it plays
+    rock instead. RULE says when it bluffs.
     """
 
     slip = ""

@@ -65,7 +65,7 @@ class Campaign:
     """Tracks the player's progress through the campaign.
 
     `typed` is the opponent that the player named on the command line, if any.
-    That opponent is shown under its real name.
+    That opponent is shown under its real name, and never under an alias.
     """
 
     def __init__(self, history: SavedRounds, typed: object) -> None:
@@ -85,7 +85,10 @@ class Campaign:
                 *self.guests, self._todays(is_hard=True), *self._paused()]
 
     def _paused(self) -> list[Opponent]:
-        """Return the latest unfinished puzzle of each kind, except today's."""
+        """Return the latest unfinished usual puzzle, and the latest hard one.
+
+        Today's puzzles are ignored.
+        """
         opponents = []
         for is_hard in (False, True):
             paused = PuzzleHistory(self._progress, is_hard).paused
@@ -100,11 +103,11 @@ class Campaign:
 
     @property
     def unbeaten(self) -> Opponent | None:
-        """The first opponent that has not been cracked, or None."""
+        """The first opponent that the player has yet to beat, or None."""
         return self._first_unbeaten(self.ladder)
 
     def skip(self, opponent: Opponent) -> Opponent:
-        """Return the next opponent that is not cracked, wrapping around."""
+        """Return the next unbeaten opponent, wrapping round at the end."""
         place = self.ladder.index(opponent)
         others = [*self.ladder[place + 1:], *self.ladder[:place]]
         return self._first_unbeaten(others) or opponent
@@ -116,8 +119,9 @@ class Campaign:
     def after(self, opponent: Opponent) -> Opponent | None:
         """Return the opponent to offer after a match against `opponent`.
 
-        That is the first other opponent that is not cracked, or today's puzzle
-        if there is none. Return None if there is nothing else to offer.
+        Offer the first unbeaten opponent, other than `opponent`. If there is
+        none, offer today's puzzle. Return None if `opponent` is a person, or
+        if the offer would be `opponent` again.
         """
         others = [each for each in self.ladder if each is not opponent]
         following = self._first_unbeaten(others) or self._todays(is_hard=False)
@@ -143,7 +147,7 @@ class Campaign:
         return FINALE_OPENING if opponent.is_the_last_step else OPENING
 
     def revelation(self, match: MatchState) -> dict[str, str]:
-        """Return {heading: text} to reveal a cracked opponent's secret."""
+        """Return {heading: text} to reveal a beaten opponent's secret."""
         name, description, *_ = match.opponent
         if match.is_the_finale:
             from rps.campaign.finale import RULE  # slow to load
@@ -154,9 +158,10 @@ class Campaign:
                 "Its rule": f"It {description}."}
 
     def describe_run(self, won: str = " ", not_won: str = " ") -> str:
-        """Return a line for each opponent, saying whether it is cracked.
+        """Return a checklist of the opponents, one to a line.
 
-        Each line starts with the symbol `won` or `not_won`.
+        A beaten opponent's line starts with the symbol `won`. Any other line
+        starts with `not_won`.
         """
         lines = []
         for name, *_ in self.ladder:
@@ -170,9 +175,10 @@ class Campaign:
         return name in HINTS and not self._progress.earned(name)
 
     def shown_name(self, name: str) -> str:
-        """Return the opponent's false name, or its real name if it is known.
+        """Return the name to display for the opponent called `name`.
 
-        A real name such as "cycle" would give away the secret rule.
+        A real name such as "cycle" would give away the secret rule. So an
+        alias is shown, unless the player already knows the real name.
         """
         is_known = not self.is_secret(name) or name in (self._typed,
                                                         ADAPTIVE) or (
@@ -181,7 +187,7 @@ class Campaign:
         return name if is_known else SECRETS[name].alias
 
     def introduce(self, opponent: Opponent) -> str:
-        """Return a sentence about the opponent that reveals no secret."""
+        """Describe the opponent in a sentence, but hide any secret rule."""
         return f"{self.shown_name(opponent.name)} {self.describe(opponent)}."
 
     def describe(self, opponent: Opponent) -> str:
@@ -210,8 +216,8 @@ class Campaign:
         """Save a round, unless it was played between two people."""
         name = match.opponent.name
         if match.attempt:
-            # A round that is being replayed to resume the try is already
-            # saved.
+            # Resuming a puzzle replays its saved rounds. Don't save those
+            # rounds twice.
             if number > len(match.attempt.rounds):
                 match.attempt.add(round_)
         elif not match.opponent.is_a_person:
@@ -232,6 +238,6 @@ class Campaign:
 
 
 def aliases(progress: Progress) -> dict[str, str]:
-    """Map real to false names, for opponents known only by a false name."""
+    """Return {real name: alias} for opponents known only by an alias."""
     return {name: secret.alias for name, secret in SECRETS.items()
             if f"met {name}" in progress.facts and not progress.earned(name)}

@@ -1,4 +1,4 @@
-"""Playing one campaign match, for either the typed game or the arcade."""
+"""Playing one campaign match. The typed game and the arcade both use this."""
 
 from contextlib import ExitStack
 
@@ -13,8 +13,10 @@ from rps.support.seeds import derive_seed
 class MatchRunner:
     """Plays a match between `person` and the match's opponent.
 
-    The opponent keeps running until `stack` closes. Each round is saved before
-    it is shown. `game` prints nothing, unless it is given another console.
+    The opponent may be a separate process, which is stopped when `stack`
+    closes. Each round is saved before it is shown.
+
+    `self.game` prints nothing, unless the caller replaces its console.
     """
 
     def __init__(self, campaign: Campaign, match: MatchState,
@@ -37,7 +39,7 @@ class MatchRunner:
     def play_round(self, match: MatchState) -> MatchState:
         """Play one round, and return the new state of the match."""
         opponent = self.game.p2
-        # Get the forecast now. After the round, it would be for the next move.
+        # Get the forecast first, because playing the round updates it.
         forecast = getattr(opponent, "forecast", lambda: None)()
         reveal = Reveal(self.game.play_round(), forecast,
                         " ".join(explanation(opponent)), match.slip)

@@ -19,14 +19,13 @@ GAME = GAMES[DEFAULT_GAME]
 
 # A match of this length takes a minute, but is long enough to show a habit.
 ROUNDS = 15
-STREAK = 5  # the wins in a row that crack an opponent
+STREAK = 5  # the wins in a row needed to beat an opponent with a secret rule
 
 
 class Opponent(NamedTuple):
     """An opponent that can be chosen in the campaign or the arcade.
 
-    `seated(seed, rounds)` returns a context manager, which provides the player
-    for one match.
+    To get a player for one match, use `with seated(seed, rounds) as player`.
     """
 
     name: str
@@ -58,11 +57,11 @@ class MatchState(NamedTuple):
 
     opponent: Opponent
     names: tuple[str, str]  # the two players' names, as displayed
-    is_secret: bool  # True until the opponent's rule has been cracked
+    is_secret: bool  # True if the player must work out the opponent's rule
     reveals: tuple[Reveal, ...] = ()
     is_ready: bool = False  # True once the opponent has started
     failure: tuple[str, ...] = ()  # the error message, if the opponent failed
-    attempt: Try | None = None  # the player's try, if this is a puzzle
+    attempt: Try | None = None  # the player's attempt, if this is a puzzle
     is_given_up: bool = False
     slip: str = ""  # the move that the final opponent says it expects next
 
@@ -127,7 +126,7 @@ def puzzle_of_the_day(number: int, is_hard: bool) -> Opponent:
 class SharedAdaptive:
     """Keeps one adaptive player for all the matches of a session.
 
-    Before each match, the player learns from any saved rounds that it missed.
+    Before each match, it learns from the saved rounds that it has not seen.
     """
 
     def __init__(self, history: SavedRounds) -> None:

@@ -16,7 +16,7 @@ class SavedRounds:
     """Loads and saves rounds in the file at `path`.
 
     If `path` is None, the rounds are kept only in memory. A problem with the
-    file never stops play, and is reported through `status`.
+    file never stops the game. The problem is described in `status` instead.
     """
 
     def __init__(self, path: str | None, make_folder: bool = False) -> None:

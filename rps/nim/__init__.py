@@ -1,4 +1,7 @@
-"""Nim: take tallies from one row. Whoever takes the last tally loses.
+"""The game of Nim, played with rows of tally marks.
+
+Each turn, a player takes one or more tallies from a single row. Whoever takes
+the last tally loses.
 
 >>> game = Game(PerfectPlayer(), RandomPlayer(), output=None)
 >>> game.play_game()

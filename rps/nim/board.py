@@ -5,14 +5,14 @@ import re
 from rps.nim.rules import Move, Rows
 
 ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
-# Only this many tallies of a row are drawn, so that it fits in 80 columns.
+# A longer row is cut off at this many tallies, to fit in 80 columns.
 MAX_TALLIES_DRAWN = 40
 TYPED_MOVE = re.compile(r"(?:row )?([^ ,]+)(?: ?, ?| |(?<=[a-z])(?=\d))"
                         r"([^ ,]+)")
 
 
 def row_words(rows: Rows) -> dict[str, int]:
-    """Return the row index for each word that a person may use for a row.
+    """Return {word: row index} for the words "top", "middle" and "bottom".
 
     The word "middle" is included only if the number of rows is odd.
     """
@@ -25,7 +25,7 @@ def row_words(rows: Rows) -> dict[str, int]:
 def row_name(rows: Rows, row: int) -> str:
     """Name a row for a sentence, such as "the top row" or "row 4".
 
-    Rows are named by number unless there are two or three of them.
+    Words such as "top" are used only in a game with two or three rows.
     """
     names = ROW_NAMES.get(len(rows))
     return f"the {names[row]} row" if names else f"row {row + 1}"

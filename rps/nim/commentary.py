@@ -37,7 +37,7 @@ class NimGameView(Protocol):
 
 
 class Undo(Exception):
-    """Raised when a person asks to undo their last move and the reply."""
+    """Raised to undo a person's last move, and the opponent's reply."""
 
 
 class NimPrompt(Prompt):

@@ -28,9 +28,10 @@ class AnyNimPlayer(Protocol):
 class Game:
     """A game of Nim from the position `rows`, in which `p1` moves first.
 
-    The same `seed` gives the same game. `output` is called with each piece
-    of commentary; pass None for a silent game. The `moves` attribute lists
-    every Move played so far.
+    * The same `seed` gives the same game.
+    * `output` is called with each piece of commentary. Pass None for silence.
+
+    The `moves` attribute lists every Move played so far.
 
     >>> from rps.nim import PerfectPlayer, Player
     >>> game = Game(PerfectPlayer(), Player(), output=None)

@@ -17,7 +17,10 @@ ENDGAME_RULE = (
 
 
 class Turn(NamedTuple):
-    """A move, its number (from 1), who made it, and the rows before it."""
+    """One turn of a game, in which player `seat` (1 or 2) made `move`.
+
+    `number` counts the turns from 1. `rows` is the position before the move.
+    """
 
     number: int
     seat: int

@@ -77,8 +77,8 @@ def winning_moves(rows: Rows) -> list[Move]:
     """List the moves that force a win. Each row has at most one.
 
     By Bouton's theorem (1901), a winning move leaves row sizes that XOR to
-    zero. The exception is a move that leaves no row with more than one tally:
-    that move must leave an odd number of tallies.
+    zero. The endgame is an exception. If every row will have at most one
+    tally, a winning move leaves an odd number of tallies.
     """
     total = reduce(xor, rows, 0)
     long_rows = sum(size > 1 for size in rows)
@@ -103,8 +103,9 @@ def best_move(rows: Rows) -> Move:
     winning = winning_moves(rows)
     if winning:
         return winning[0]
-    # Taking one tally leaves the opponent the most moves. Choose the row that
-    # leaves the fewest winning replies, and break ties by the longest row.
+    # Take just one tally, which leaves the opponent the most moves. Take it
+    # from the row that leaves the opponent the fewest winning replies. If
+    # several rows tie, choose the longest.
     stalls = [Move(row, 1) for row, size in enumerate(rows) if size]
     return min(stalls, key=lambda move: (
         len(winning_moves(after(rows, move))), -rows[move.row]))

@@ -1,4 +1,4 @@
-"""Building the puzzle for a number, and working out its par."""
+"""Building each day's puzzle, and working out its par (the target score)."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,16 +14,20 @@ from rps.players import Player
 from rps.puzzle.twists import HARD, USUAL, Rule
 from rps.rules import Round
 
-ROUNDS = 30  # the most rounds that a try can last
+ROUNDS = 30  # the most rounds in one attempt at a puzzle
 FIRST_DAY = date(2026, 1, 1)
 LAST_NUMBER = 1_000_000
-# Par is based on at least this many openings. That covers the first three
-# moves in a game of three moves, or the first two in a game of five.
+# Par (the target score) is the median over at least this many ways to begin.
+# With three moves to choose from, that means all 27 ways to play three rounds.
+# With five moves, it means all 25 ways to play two rounds.
 MIN_OPENINGS = 25
 
 
 class Sighting(NamedTuple):
-    """One of the opponent's moves, with both players' moves before it."""
+    """The opponent's `move` in one round, and the moves that led up to it.
+
+    `yours` has the player's previous moves, and `its` has the opponent's.
+    """
 
     yours: list[str]
     its: list[str]
@@ -33,8 +37,8 @@ class Sighting(NamedTuple):
 class Puzzle:
     """The puzzle with this `number`.
 
-    A puzzle does not store any rounds. Its methods are given the rounds that
-    have been played so far.
+    A puzzle does not store any rounds. The caller passes the rounds played so
+    far to each method that needs them.
     """
 
     def __init__(self, number: int, is_hard: bool = False) -> None:
@@ -71,7 +75,10 @@ class Puzzle:
                 f"as {self.secret.circle[0]}.")
 
     def cases(self, rounds: Sequence[Round]) -> list[str]:
-        """Return the conditions in the next round, such as "grins"."""
+        """Return the conditions that hold in the next round.
+
+        For example, ["grins"] means that the opponent grins before it moves.
+        """
         return self.twist.cases(self.signs[len(rounds)], rounds)
 
     def move(self, rounds: Sequence[Round]) -> str:
@@ -96,17 +103,21 @@ class Puzzle:
         return False
 
     def rule(self, cases: Iterable[str] | None = None) -> str:
-        """Describe what the opponent plays in each of `cases`, or in all."""
+        """Describe the secret rule, with one sentence for each condition.
+
+        `cases` lists the conditions to include, such as "grins". The default
+        is all of them.
+        """
         meanings, circle, _ = self.secret
         return "\n".join(
             f"When it {case}, it plays {meanings[case].words(circle)}."
             for case in (meanings if cases is None else cases))
 
     def by_case(self, rounds: Sequence[Round]) -> dict[str, list[Sighting]]:
-        """Group the rounds by their conditions, such as "grins".
+        """Group the rounds by the conditions that held, such as "grins".
 
-        Every condition of every possible rule is included, in a fixed order,
-        so that the result does not give away the secret rule.
+        The result must not give away the secret rule. So it has a key for each
+        condition that any possible rule uses, always in the same order.
         """
         seen: dict[str, list[Sighting]] = {case: [] for case in self._cases}
         memory, first = self.twist.memory, self.secret.circle[0]
@@ -128,8 +139,8 @@ class Puzzle:
     def perfect_play(self) -> list[Round]:
         """The rounds that a player with perfect logic would play.
 
-        That player always chooses the move that wins under the most rules that
-        are still possible.
+        Each round, that player lists the secret rules that are still possible,
+        and chooses the move that would win against the most of them.
         """
         return self._play_perfectly([], self.every_rule)
 
@@ -163,14 +174,17 @@ class Puzzle:
 
     def _after(self, rounds: list[Round], rules: list[Rule],
                move: str) -> tuple[list[Round], list[Rule]]:
-        """Play `move`, and return the rounds and the rules that still fit."""
+        """Play `move`, and return updated versions of `rounds` and `rules`.
+
+        A rule is kept only if it agrees with the new round.
+        """
         cases, round_ = self.cases(rounds), self.round_after(rounds, move)
         return [*rounds, round_], [rule for rule in rules
                                    if fits(rule, cases, rounds, round_)]
 
 
 class PuzzlePlayer(Player):
-    """The opponent in a puzzle. It must be player 2."""
+    """The opponent in a puzzle, who must be player 2."""
 
     name = "the stranger"
 
@@ -195,7 +209,9 @@ def fits(rule: Rule, cases: Sequence[str], before: Sequence[Round],
 
 
 def is_settled(rounds: Sequence[Round], needed: int, length: int) -> bool:
-    """Return True if `needed` wins in a row are achieved or impossible.
+    """Return True if the outcome of the match is decided.
+
+    Either player 1 has `needed` wins in a row, or too few rounds remain.
 
     `length` is the maximum number of rounds in the match.
     """

@@ -1,4 +1,4 @@
-"""The player's tries at puzzles. Only the first try at each is saved."""
+"""The player's attempts at puzzles. Only a first attempt is saved."""
 
 import re
 from collections import Counter
@@ -17,8 +17,8 @@ from rps.support.text import counted
 
 OVERTAKEN = ("Another window has played on in this puzzle, so this one is now "
              "practice.")
-# Matches the name of a progress fact which shows that a puzzle was tried: its
-# score, or its first move.
+# Matches a key in the progress file that shows that a puzzle was attempted.
+# For example, "puzzle 12" holds a score, and "puzzle 12 round 1" a first move.
 TRIED = re.compile(r"(?P<name>(?P<hard>hard )?puzzle (?P<number>[0-9]{1,7}))"
                    r"( round 1)?")
 ROUNDS_PER_BAR, MAX_BAR_COLUMNS = 5, 20
@@ -29,10 +29,11 @@ SQUARES = {"win": "\N{LARGE GREEN SQUARE}", "loss": "\N{LARGE RED SQUARE}",
 
 
 class Try:
-    """One try at a puzzle.
+    """One attempt at a puzzle.
 
-    By default, this loads the player's first try from `progress`, so that it
-    can be resumed. If that try is finished, again() returns a practice try.
+    The player's first attempt is saved in `progress`, and a new Try carries on
+    from what was saved. A practice attempt, such as again() returns, starts
+    afresh and is never saved.
     """
 
     def __init__(self, puzzle: Puzzle, progress: Progress,
@@ -40,7 +41,7 @@ class Try:
         self.puzzle, self.is_practice = puzzle, is_practice
         self._progress, self._begun = progress, daily.today()
         self.rounds: list[Round] = []
-        # The conditions, such as "grins", whose meanings hints have revealed.
+        # The conditions, such as "grins", that a hint has already explained.
         self.hinted: list[str] = []
         self.is_overtaken = False
         self._score = ""  # empty until the try is finished
@@ -91,7 +92,10 @@ class Try:
         self._save(f" round {len(self.rounds)}", round_.move1)
 
     def take_hint(self) -> None:
-        """Reveal what one more sign means, starting with the current sign."""
+        """Reveal what the opponent plays in one more situation.
+
+        The next round's situation is chosen, unless it is already revealed.
+        """
         secret = self.puzzle.secret
         coming = secret.case_in(self.puzzle.cases(self.rounds))
         for case in (coming, *secret.meanings):
@@ -101,7 +105,7 @@ class Try:
                 return
 
     def finish(self) -> None:
-        """End the try and save its score, whether or not it was solved."""
+        """End the attempt and save the score, even for an unsolved puzzle."""
         if not self._score:
             is_solved = self.puzzle.is_solved(self.rounds)
             hints = len(self.hinted)
@@ -115,7 +119,7 @@ class Try:
                 self._save(" par", str(self.puzzle.par))
 
     def afterword(self) -> str:
-        """Return the par, and the player's streak of days, as text."""
+        """Return text with the target score (par), and any daily streak."""
         words = f"Par is {self.puzzle.par} rounds."
         is_recent = abs(self.puzzle.number - daily.todays_number()) <= 1
         if self._progress.is_kept and is_recent:
@@ -145,7 +149,10 @@ class Try:
 
 
 class PuzzleHistory:
-    """The player's first tries at the usual puzzles, or at the hard ones."""
+    """Statistics about the player's first attempt at each puzzle.
+
+    `is_hard` chooses between the hard puzzles and the usual ones.
+    """
 
     def __init__(self, progress: Progress, is_hard: bool) -> None:
         # Copy the facts, because another thread may be adding to them.
@@ -166,12 +173,13 @@ class PuzzleHistory:
                        if score.isdecimal()}
         self._streak_days = set()
         for number, name in names.items():
-            # Starting a day early also counts, because a friend in another
-            # time zone may have shared tomorrow's puzzle.
+            # A puzzle counts towards a streak if it was begun on its own day.
+            # The day before also counts, because a friend in another time zone
+            # may have shared tomorrow's puzzle.
             day, day_before = ((FIRST_DAY + timedelta(number - 1 - early)
                                 ).isoformat() for early in (0, 1))
-            # Release 2.0 saved no date, but it offered only the current day's
-            # puzzle.
+            # A missing date counts as on time. Release 2.0 saved no dates, and
+            # offered only the current day's puzzle.
             if facts.get(f"{name} begun", day) in (day, day_before):
                 self._streak_days.add(number)
 
@@ -180,8 +188,9 @@ class PuzzleHistory:
         days = self._streak_days
         runs = {last: next(back for back in count() if last - back not in days)
                 for last in days if last + 1 not in days}
-        # A streak is current if it ends yesterday, today or tomorrow. Today's
-        # puzzle may not be played yet, and travel can move the date back.
+        # A streak is current if its last day is within a day of today.
+        # Yesterday counts because today's puzzle may not be played yet.
+        # Tomorrow counts because travel can move the date back.
         return (max((run for last, run in runs.items()
                      if abs(last - daily.todays_number()) <= 1), default=0),
                 max(runs.values(), default=0))
@@ -222,7 +231,7 @@ class PuzzleHistory:
         return Puzzle(number, self._is_hard).par
 
     def _recent(self) -> str:
-        """Return a line that lists the last week's puzzles by their state."""
+        """List the last week's puzzles as done, paused or still to do."""
         today = daily.todays_number()
         groups: dict[str, list[str]] = {"done": [], "paused": [], "to do": []}
         for number in range(max(1, today - RECENT_DAYS + 1), today + 1):

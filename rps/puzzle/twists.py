@@ -1,8 +1,8 @@
-"""The kinds of puzzle, with their signs and all their possible rules.
+"""The kinds of puzzle, and all the secret rules that each kind can have.
 
-A *case* is a condition such as "grins". A rule gives a meaning to each of
-several cases. In any round, exactly one of those cases holds, and its meaning
-decides the opponent's move.
+A rule is made of several parts, such as "when it grins, it plays rock". The
+condition ("grins") is called a *case*, and the move ("rock") is the case's
+*meaning*. In any round, exactly one of a rule's cases holds.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -25,10 +25,13 @@ STEPS = {3: ("the same as", "what beats", "what loses to"),
 class Meaning(NamedTuple):
     """Says which move the opponent plays.
 
-    The moves are arranged in a circle, and the move is `steps` places after a
-    starting point. If `whose` is "your" or "its own", the starting point is
-    that player's move from `ago` rounds ago. If `whose` is empty, it is the
-    first move in the circle.
+    For example, Meaning("your", 1) is "what beats your last move". The moves
+    are arranged in a circle, in which each beats the one before.
+
+    * `whose` says which player's move to start from: "your" or "its own". If
+      `whose` is empty, start from the first move in the circle.
+    * `steps` is how many places to go round the circle from there.
+    * `ago` is how many rounds ago the starting move was played.
     """
 
     whose: str
@@ -52,8 +55,9 @@ class Meaning(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """A puzzle's secret rule, which maps each case to its meaning.
+    """The secret rule by which a puzzle's opponent chooses its moves.
 
+    `meanings` says what to play under each condition, such as "grins".
     `circle` lists the moves so that each one beats the one before it.
     """
 
@@ -75,7 +79,8 @@ def _each_sign(signs: Sequence[str], rounds: Sequence[Round]) -> list[str]:
 class Twist(NamedTuple):
     """A kind of puzzle.
 
-    Before each round, the opponent shows one sign from each group in `signs`.
+    `signs` has groups of gestures, such as ("grins", "blinks"). Before each
+    round, the opponent makes one gesture from each group.
     """
 
     title: str
@@ -83,7 +88,7 @@ class Twist(NamedTuple):
     signs: Sequence[Sequence[str]]
     rules: Callable[[], Iterator[Rule]]
     cases: Callable[[Sequence[str], Sequence[Round]], list[str]] = _each_sign
-    streak: int = 6  # the wins in a row that solve it
+    streak: int = 6  # the wins in a row that solve the puzzle
     memory: int = 1  # how many rounds a rule may look back
     hides_who_wins: bool = False
 
@@ -95,7 +100,11 @@ def _meanings(size: int = 3) -> list[Meaning]:
 
 def _all_assignments(cases: Sequence[str],
                      meanings: Sequence[Meaning] = ()) -> Iterator[Rule]:
-    """Yield a rule for every way of giving the cases different meanings."""
+    """Yield a Rule for every way to pair each of `cases` with a Meaning.
+
+    A case is a condition, such as "grins". A Meaning says what the opponent
+    then plays. No rule uses the same Meaning twice.
+    """
     for chosen in permutations(meanings or _meanings(), len(cases)):
         yield Rule(dict(zip(cases, chosen)))
 

@@ -1,7 +1,8 @@
 """Reading a rules file, and refusing a file that could be misread.
 
-The moves are listed on the file's `moves:` line. If it has none, the moves are
-the words that start or end a rule, and each must both win and lose.
+Each rule is a line such as "well swallows rock". A file may list its moves on
+a `moves:` line. Otherwise, the first and last words of each rule are taken to
+be moves. A move found in that way must win in one rule and lose in another.
 """
 
 import os
@@ -38,7 +39,8 @@ from rps.support.text import REPLACEMENT_CHAR, brief, decode, folded, one_line
 BULLET_OR_FULL_STOP = re.compile(r"^([-*\N{BULLET}]|\d+[.)])\s|[.,;!]{1,3}$")
 DECLARATION = re.compile(r"moves\s*:", re.IGNORECASE)
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad\0\x1a"))
-# An error message lists at most this many words, and this many lines for each.
+# An error message lists at most this many suspect words, and at most this many
+# line numbers for each word.
 MAX_LISTED = 8
 
 Lines = dict[int, list[str]]  # each rule's words, keyed by line number
@@ -118,7 +120,10 @@ def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _declared_moves(text: str, number: int) -> list[str]:
-    """Parse a moves: line. A move of several words is joined with hyphens."""
+    """Return the moves that are listed on a "moves:" line.
+
+    A name of several words is hyphenated: "magic wand" gives "magic-wand".
+    """
     phrases: list[list[str]] = [[]]
     for word in split_words(text):
         if folded(word) in (*SEPARATORS, "or"):
@@ -169,7 +174,7 @@ def _check_length(move: str, number: int) -> None:
 
 def _refuse_doubtful_moves(sentences: list[Sentence],
                            moves: list[str]) -> None:
-    """Raise ValueError if a word never wins or never loses.
+    """Raise ValueError if a word in `moves` only wins, or only loses.
 
     Such a word is probably a typo or a stray word, and not a real move.
     """
@@ -207,9 +212,10 @@ def _refuse_doubtful_moves(sentences: list[Sentence],
 
 def _likely_moves(sentences: list[Sentence],
                   odd: dict[str, list[Sentence]]) -> list[str]:
-    """Guess the moves, to suggest a moves: line in an error message.
+    """Guess the moves, to suggest a "moves:" line in an error message.
 
-    `odd` has the words that never win or never lose, with their sentences.
+    Each key of `odd` is a word that never wins, or never loses. Its value
+    lists the sentences that use the word.
     """
     uses = Counter(word.move for sentence in sentences
                    for word in sentence.words if word.move)

@@ -1,8 +1,8 @@
 """Parsing one line of a rules file.
 
 A line has a winner, followed by one clause for each loser. For example, "Tide
-drowns ember, soaks sand & fern" has three clauses. A line that could be read
-in two ways raises ValueError.
+drowns ember, soaks sand & fern" has the clauses "drowns ember", "soaks sand"
+and "fern". A line that could be read in two ways raises ValueError.
 """
 
 import re
@@ -30,8 +30,9 @@ MIN_SIMILARITY = 0.75
 # At most this many words in a line are checked for typos.
 MAX_WORDS_CHECKED = 20
 
-# Patterns for wording in which the first move is not the winner. Before they
-# are searched for, each move in the line is replaced by the word MOVE.
+# Patterns for lines in which the first move is not the winner. In a pattern,
+# MOVE stands for any move. For example, "rock loses to paper" is searched as
+# "MOVE loses to MOVE".
 NOT_WINNING_WORDS = (
     # The loser comes first.
     r"\S*[<\u2190\u2264]\S*",
@@ -57,9 +58,9 @@ WRITE_A_RULE = ("Write the winner, a verb and the loser, as in: well swallows "
 
 
 class Word(NamedTuple):
-    """A word or symbol in a line. A move of several words is one Word.
+    """A token in a line: a word, a symbol, or a move such as "magic wand".
 
-    `move` is the name of the move, or "" if this is not a move.
+    `move` is the name of the move, or "" if the token is not a move.
     """
 
     text: str
@@ -73,7 +74,8 @@ class Word(NamedTuple):
 class Doubt(NamedTuple):
     """An ambiguity in a line, which other lines may settle.
 
-    `error` is raised unless some rule says who wins each of the `pairs`.
+    `pairs` lists the pairs of moves that the line leaves unclear. `error` is
+    raised unless the file's rules give a winner for every pair.
     """
 
     pairs: list[tuple[str, str]]
@@ -134,7 +136,10 @@ class Sentence:
         return ValueError(f"line {self.number}: {brief(self._text)} {why}")
 
     def check_wording(self) -> None:
-        """Raise ValueError for a draw, points, or a loser named first."""
+        """Raise ValueError unless the line says that its first move wins.
+
+        A line that awards points is refused too.
+        """
         outline = " ".join("MOVE" if word.move else word.plain
                            for word in self.words)
         if NOT_A_WIN.search(re.sub(r"\b-\b", " ", outline)):
@@ -150,13 +155,19 @@ class Sentence:
                           "Take the points out")
 
     def losers_at_a_glance(self) -> list[str]:
-        """Return the moves that end a clause, without a full parse."""
+        """Guess the losers, without parsing the line fully.
+
+        A loser is a move just before a comma, an "and" or the end of the line.
+        """
         words = [*self.words[1:], Word(",")]
         return [word.move for word, after in pairwise(words)
                 if word.move and _is_separator(after)]
 
     def rules(self) -> list[WayToWin]:
-        """Return a rule for each loser, and add any ambiguity to `doubts`."""
+        """Return a rule for each move that the line's winner beats.
+
+        Any ambiguity that other lines may settle is added to `self.doubts`.
+        """
         places = [place for place, word in enumerate(self.words) if word.move]
         if places and [word.plain for word in self.words[places[0] + 1:]] == [
                 "beats", "nothing"] and len(places) == 1:
@@ -182,7 +193,10 @@ class Sentence:
 
     def _drop_trailing_remark(self, winner: str,
                               clauses: list[tuple[str, list[Word]]]) -> None:
-        """Drop a last clause with no move, such as ", as it always has"."""
+        """Remove the last of `clauses` if it is a remark that names no move.
+
+        For example, "rock blunts scissors, as it always has" ends in a remark.
+        """
         separator, words = clauses[-1]
         if separator in COMMAS and len(words) > 1 and not any(
                 word.move for word in words):
@@ -194,7 +208,10 @@ class Sentence:
 
     def _read_clause(self, winner: str, words: list[Word],
                      is_alone: bool) -> tuple[str, str]:
-        """Return a clause's verb, which may be empty, and its loser."""
+        """Return (verb, loser) for a clause such as "soaks sand".
+
+        The verb is "" if the clause names only the loser.
+        """
         places = [place for place, word in enumerate(words) if word.move]
         if not places:
             raise self._no_loser(words)
@@ -224,11 +241,12 @@ class Sentence:
 
     def _check_move_in_verb(self, winner: str, inner: str, link: list[Word],
                             is_the_only_one: bool) -> None:
-        """Raise ValueError if a move inside a verb could be another loser.
+        """Raise ValueError if the move `inner` could be read as a loser.
 
-        In "cup holds water for tree", `inner` is "water" and `link` is
-        ["for"]. That line is clear, because only a preposition joins the two
-        moves.
+        In "cup holds water for tree", the verb is "holds water for". If water
+        is also a move, then `inner` is "water". `link` is the words between
+        `inner` and the next move, here ["for"]. This example is accepted,
+        because `link` is only a preposition.
         """
         linking = {word.plain for word in link} - ARTICLES
         if linking and linking <= PREPOSITIONS:

@@ -1,4 +1,4 @@
-"""The strict format in which rps stores a game's rules, or sends them.
+"""The strict format in which rps saves rules or sends them to a program.
 
 Each line is "WINNER VERB LOSER". A move is always one word, so a line can
 never be read in two ways.
@@ -70,7 +70,10 @@ def read_stored(text: str) -> Rulebook:
 
 
 def stored_text(rulebook: Rulebook) -> str:
-    """Return the rules as text, or raise UserError if they cannot be sent."""
+    """Return the rules as text, with "WINNER VERB LOSER" on each line.
+
+    Raise UserError if another program could not read that text back correctly.
+    """
     text = "".join(f"{winner} {verb} {loser}\n"
                    for (winner, loser), verb in rulebook.wins.items())
     moves = rulebook.moves
@@ -85,21 +88,27 @@ def stored_text(rulebook: Rulebook) -> str:
 
 
 def moves_line(rulebook: Rulebook) -> list[str]:
-    """Return [a moves: line] if a rules file would need one, and [] if not."""
+    """Return a list of one line, such as ["moves: rock, well"], or [].
+
+    A rules file needs that line only if some move never wins or never loses.
+    """
     winners, losers = map(set, zip(*rulebook.wins))
     return [] if winners == losers else [f"moves: {', '.join(rulebook.moves)}"]
 
 
 def file_text(rulebook: Rulebook) -> str:
-    """Return the rules as a rules file, for a tournament's results folder."""
+    """Return the text of the rules file that a tournament saves."""
     return "\n".join([*moves_line(rulebook), stored_text(rulebook)])
 
 
 def read_tournament_copy(file: Path, text: str) -> Rulebook | None:
     """Return the rules if `file` is a tournament's unedited rules.txt.
 
-    Otherwise return None. Such a file skips the usual checks, because release
-    3.0 wrote it without a moves: line even if a move never wins or loses.
+    Return None for any other file.
+
+    A tournament's file skips the usual checks, because one from release 3.0
+    could fail them. That release never wrote a "moves:" line, which the checks
+    require if some move never wins or never loses.
     """
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         journal = file.with_name("matches.jsonl")

@@ -1,7 +1,7 @@
 """Saving a game in a CSV file, and resuming it. Read saved_game.py first.
 
-While a game runs, its rounds go to a "side file" in the user's data folder.
-They are added to the CSV when the game ends.
+While a game runs, its rounds go to a temporary "side file" in the user's data
+folder. When the game ends, the rounds are moved from there to the CSV.
 
 saved_game.py       SavedGame, which reads the CSV and adds rounds to it
 side_files.py       names the side files, and tracks which have been added

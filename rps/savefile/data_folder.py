@@ -24,8 +24,8 @@ def data_folder() -> Path:
 
 def default_file() -> Path:
     """Return the path of the arcade's saved game, which may not exist yet."""
-    # Earlier releases used XDG_DATA_HOME on macOS too, and even if it was a
-    # relative path. Keep using any records that they saved there.
+    # Unlike data_folder(), earlier releases obeyed XDG_DATA_HOME on macOS, and
+    # accepted a relative path. If a game was saved there, keep using it.
     if sys.platform != "win32" and (chosen := _path_in("XDG_DATA_HOME")):
         earlier = Path(chosen, "rps", ARCADE_FILE)
         if os.path.exists(earlier) or os.path.exists(f"{earlier}.progress"):

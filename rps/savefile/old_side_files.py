@@ -1,9 +1,12 @@
 """Importing the side files that releases 2.0 and 3.0 left beside a CSV.
 
-Syncing or copying the folder can bring back a file that was already imported.
-Each import therefore leaves a marker in the data folder, which records the
-rows taken and a hash of the CSV at that time. The same rows are imported again
-only if the CSV has that hash, because it then cannot contain them.
+A side file holds rounds that are waiting to be added to a saved game's CSV.
+
+Syncing or copying the folder can bring back a side file that was already
+imported. To avoid duplicates, each import leaves a marker file in the data
+folder. The marker records which rows were imported, and a hash of the CSV
+before the import. If the CSV later has that same hash, the rows must be
+missing from it. Only then are they imported again.
 """
 
 import re
@@ -22,11 +25,13 @@ from rps.savefile.side_files import (
 )
 from rps.support.files import remove, write_atomically
 
-# Matches the rest of an old side file's name, after the CSV's name. A sync
-# tool may have inserted text such as "conflicted copy".
+# Matches the ".TIME-PID.rounds" part of a name such as
+# "game.csv.TIME-PID.rounds". A sync tool may have inserted text after the PID,
+# such as "conflicted copy".
 ENDING = re.compile(r"\.([0-9]+)-([0-9]{1,10})(?![0-9]).*"
                     r"\.(rounds|adding|draft|original|moved)", re.DOTALL)
-# This goes in a marker's name if the old side file had no rows to import.
+# Each import is recorded in the name of an empty ".taken" file. This word in
+# the name means that there were no rows to import.
 NO_ROWS = "none"
 
 # A function that reads a file, and raises UserError if it is too large.
@@ -34,7 +39,10 @@ Read = Callable[[Path], bytes]
 
 
 class OldRows(NamedTuple):
-    """Rows `start` to `end` of an old side file, not yet in the CSV."""
+    """Rounds that an earlier release left in `file`, and the CSV still lacks.
+
+    They are the rows from index `start` up to, but not including, `end`.
+    """
 
     file: Path
     start: int
@@ -44,14 +52,20 @@ class OldRows(NamedTuple):
 
 
 def old_side_files(csv: Path, csv_data: bytes, read: Read) -> list[OldRows]:
-    """Return the rows in old side files that are not yet in the CSV."""
+    """Return the rounds that earlier releases left waiting beside `csv`.
+
+    Rounds that were already imported are left out.
+    """
     return [rows for side, files in _groups(csv).items()
             if (rows := _rows_to_add(side, files, csv_data, read))]
 
 
 def import_old_side_files(csv: Path, csv_data: bytes, read: Read,
                           say: Callable[[str], object]) -> None:
-    """Move old side files' rows to the data folder, and delete the files."""
+    """Import the rounds that earlier releases left in files beside `csv`.
+
+    The rounds are copied to the data folder, and the old files are deleted.
+    """
     for side, files in _groups(csv).items():
         # Skip the files of a game that an older release is still playing.
         if any(map(is_locked, files)):
@@ -65,7 +79,8 @@ def import_old_side_files(csv: Path, csv_data: bytes, read: Read,
                     f"{rows.start} were added to a file of that name before, "
                     "and are not added again.")
         (side_folder() / f"{side.time}-{side.pid}.{state}.taken").touch()
-        # A file that cannot be deleted is harmless, because of the marker.
+        # A file that cannot be deleted is harmless, because the ".taken" file
+        # stops it from being imported twice.
         with suppress(OSError):
             for each in files:
                 remove(each)
@@ -86,8 +101,9 @@ def _groups(csv: Path) -> dict[SideFile, list[Path]]:
 def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
                  read: Read) -> OldRows | None:
     endings = {file.suffix for file in files}
-    # An .adding file with no .draft file was already added to the CSV. A
-    # .moved marker means that the rounds were copied to a later side file.
+    # There is nothing to import if:
+    # * there is a .moved file, so the rounds were copied to a later file; or
+    # * there is an .adding file but no .draft, so the rounds reached the CSV.
     if ".moved" in endings or ".adding" in endings and ".draft" not in endings:
         return None
     file = max((each for each in files
@@ -99,8 +115,8 @@ def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
     # Drop an unfinished last line. Its round was never shown to the user.
     lines = [line + b"\n" for line in read(file).split(b"\n")[:-1]]
     header, rows = lines[:1], lines[1:]
-    # The earlier rows may still be waiting in a side file with this time, so
-    # give the new rows a later time.
+    # The time is part of the new file's name. The rows before `start` may
+    # still be waiting in a file named with `side.time`, so use a later time.
     return OldRows(file, start, len(rows), b"".join(header + rows[start:]),
                    side._replace(time=side.time + start))
 

@@ -1,4 +1,4 @@
-"""The progress file, which records the campaign and the puzzles."""
+"""The progress file, which records results in the campaign and puzzles."""
 
 import json
 import os
@@ -17,12 +17,12 @@ MAX_FILE_BYTES = 2**26  # enough for two puzzles a day for fifty years
 class Progress:
     """A dictionary of facts, saved in a file beside the saved game at `path`.
 
-    A fact is a name such as "beat rock" or "puzzle 12", with a text value.
+    A fact is a key, such as "beat rock" or "puzzle 12", with a text value.
     Once a fact is set, its value never changes. If `path` is None, nothing is
     saved.
 
-    Errors with the file are described in `trouble` instead of being raised. A
-    fact that could not be written is retried when the next fact is added.
+    Errors with the file are described in `trouble` instead of being raised. If
+    a write fails, it is retried when the next fact is added.
     """
 
     def __init__(self, path: str | None, make_folder: bool = False) -> None:
@@ -38,14 +38,14 @@ class Progress:
 
     @contextmanager
     def up_to_date(self) -> Iterator[None]:
-        """Lock the file, and read any facts that other processes added."""
+        """Lock the file, and load anything that other processes added."""
         with self._lock, (folder_lock(self._path) if self.is_kept
                           else nullcontext()):
             self._read()
             yield
 
     def refresh(self) -> None:
-        """Read any facts that other rps processes have added."""
+        """Load anything that other rps processes have added to the file."""
         with self._lock:
             self._read()
 
@@ -56,14 +56,14 @@ class Progress:
                 self._write()
 
     def is_all_saved(self) -> bool:
-        """Retry any failed writes, and return True if every fact is saved."""
+        """Retry any failed writes, and return True if everything is saved."""
         with self._lock:
             if self._unwritten:
                 self._write()
             return self.is_kept and not self._unwritten
 
     def series(self, name: str) -> list[str]:
-        """Return the values of the facts "NAME 1", "NAME 2" and so on."""
+        """Return the values for the keys "NAME 1", "NAME 2" and so on."""
         values = (self.facts.get(f"{name} {number}") for number in count(1))
         return list(map(str, takewhile(bool, values)))
 
@@ -78,7 +78,7 @@ class Progress:
         self.add(self._victory_over(name), how)
 
     def restart(self, rounds_so_far: int) -> None:
-        """Restart the campaign, by adding a fact that marks the restart."""
+        """Record that the campaign restarts after `rounds_so_far` rounds."""
         with self.up_to_date():
             self.add(f"restart {len(self.series('restart')) + 1}",
                      str(rounds_so_far))
@@ -119,8 +119,8 @@ class Progress:
     def _write(self) -> None:
         if not self.is_kept:
             return
-        # Put the newline before each entry, in case a crash left the last line
-        # unfinished.
+        # Write the newline before each JSON object, not after, in case a crash
+        # left the file's last line unfinished.
         text = "".join("\n" + json.dumps({
             "format": FORMAT, "fact": fact, "value": value})
             for fact, value in self._unwritten.items())

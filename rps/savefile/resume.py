@@ -27,8 +27,9 @@ def refuse_if_unwritable(name: str) -> None:
 
 
 class Saver:
-    """Loads the rounds at `path` into a new `game`, and saves its new rounds.
+    """Connects a new `game` to the saved game at `path`.
 
+    The saved rounds are loaded into `game`, and each new round is saved.
     `opponent` is the name to save with each new round.
     """
 
@@ -54,7 +55,7 @@ class Saver:
 
     @property
     def opponents(self) -> list[str]:
-        """The opponent's name in each round, or [] if the file has none."""
+        """The opponent's name in each round, or [] if names are not saved."""
         if OPPONENT not in self._before.layout.columns:
             return []
         new = len(self._game.rounds) - len(self._before.rounds)

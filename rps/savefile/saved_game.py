@@ -1,8 +1,9 @@
 """Reading a saved game, and adding each new round to it exactly once.
 
-While a game runs, its rounds are written to a separate "side file". They are
-added to the CSV when the game ends, or at the next start after a crash. The
-user can therefore edit the CSV during a game without losing any rounds.
+While a game runs, its rounds are written to a separate "side file". The rounds
+are added to the CSV when the game ends. After a crash, they are added when the
+next game starts. The user can therefore edit the CSV during a game without
+losing any rounds.
 """
 
 import csv
@@ -64,8 +65,8 @@ class SavedGame:
     def __init__(self, name: str, rulebook: Rulebook,
                  columns: Sequence[str] = COLUMNS) -> None:
         self.name = os.path.expanduser(name)
-        # Resolve symbolic links, so that replacing the file does not replace a
-        # link.
+        # Resolve symbolic links, so that a rewrite replaces the real file and
+        # not the link.
         self.path = Path(os.path.realpath(self.name))
         self.is_saving = False
         self.added = 0  # the number of rounds that this game has added
@@ -76,7 +77,7 @@ class SavedGame:
         self._stack = ExitStack()
 
     def read(self) -> Table:
-        """Return the CSV's rounds, followed by any that are in side files."""
+        """Return the CSV's rounds, then any still waiting to be added."""
         with self._locked():
             data, table = self._read_csv()
             rounds, opponents = table.rounds[:], table.opponents[:]
@@ -94,19 +95,21 @@ class SavedGame:
         return table._replace(rounds=rounds, opponents=opponents)
 
     def has_had_these_moves(self) -> bool:
-        """Return True if this computer has saved these rules' moves here.
+        """Return True if a game with this set of moves was saved here before.
 
-        This is used to avoid repeating the warning about new moves.
+        Only games on this computer count. The caller uses the answer to avoid
+        repeating its warning about new moves.
         """
         return os.path.exists(self._moves_marker())
 
     def open(self, say: Callable[[str], object]) -> None:
         """Prepare to add rounds, or raise UserError.
 
-        Any message for the user is passed to `say`, now or later.
+        `say` is called with each message for the user. It is kept, so that
+        later methods can call it too.
         """
         self._notify = say
-        # The side file's full contents, kept so that a failed write can be
+        # Keep this game's rows in memory too, so that a failed write can be
         # retried.
         self._log = bytearray(SIDE_HEADER)
         if not self.path.parent.is_dir():
@@ -135,7 +138,10 @@ class SavedGame:
         self.is_saving = True
 
     def add(self, round_: Round, opponent: str) -> None:
-        """Write a round to the side file, and report any failure."""
+        """Write a round to this game's temporary file, and report any failure.
+
+        The round reaches the CSV when close() is called.
+        """
         today = (datetime.now().astimezone().date().isoformat()
                  if DATE in self._columns else "")
         self._log += _side_row(round_, opponent, today)
@@ -166,7 +172,7 @@ class SavedGame:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """Lock the CSV and all side files against other rps processes."""
+        """Lock the CSV and the temporary files against other rps processes."""
         with folder_lock(side_folder() / "all"), folder_lock(self.path):
             yield
 
@@ -178,7 +184,7 @@ class SavedGame:
         return side_folder() / f"{key_of(self.path)}.{moves}.moves"
 
     def _open_side_file(self) -> str:
-        """Open and lock the side file, ready to write from its start.
+        """Open and lock this game's temporary file, to write from the start.
 
         Return "", or the reason why the file could not be locked.
         """
@@ -215,7 +221,7 @@ class SavedGame:
             self.is_saving = True
 
     def _leave_waiting(self) -> None:
-        """Tell the user where the rounds are, because the CSV is missing."""
+        """Handle a missing CSV, by telling the user where the rounds are."""
         if self.added:
             self._say(_missing_file_message(self._side))
         else:
@@ -231,10 +237,9 @@ class SavedGame:
                 self._say(_missing_file_message(side))
 
     def _add_side_files(self) -> tuple[int, bool]:
-        """Add the side files of all the finished games to the CSV.
+        """Move the rounds of finished games from temporary files to the CSV.
 
-        Return the number of rounds added, and True if no rounds are left
-        waiting.
+        Return (the number of rounds moved, whether all of them were moved).
         """
         added = 0
         try:
@@ -260,14 +265,15 @@ class SavedGame:
                 if not is_locked(side.path)]
 
     def _add(self, side: SideFile) -> int:
-        """Add one side file to the CSV, and return its number of rounds."""
+        """Move the rounds in `side` to the CSV, and return their number."""
         lines, table = self._parse_side(side.path, _read(side.path))
         if table.rounds:
             try:
                 self._rewrite(side, csv.DictReader(lines))
             except (OSError, UserError):
-                # If the CSV is missing, its drive may be unplugged, so leave
-                # the markers for next time.
+                # A missing CSV may be on an unplugged drive. Don't clean up
+                # then, so that a later game can tell whether the rounds were
+                # added.
                 if self.path.exists():
                     side.clean_up(side.is_added(self._csv_data()))
                 raise
@@ -294,8 +300,9 @@ class SavedGame:
         if self.path.read_bytes() != data:
             raise UserError(f"another program is saving {self.name}")
         retry_if_locked(side.draft.replace, self.path)
-        # Append the rows to the original file too, and put it back. That keeps
-        # the file's owner and any other hard links to it.
+        # The CSV is now a new file, without the old file's owner or hard
+        # links. To keep those, append the rows to the old file too, and move
+        # the old file back into place.
         with suppress(OSError):
             if side.original.exists():
                 _append(side.original, more)
@@ -310,8 +317,9 @@ class SavedGame:
         data, table = self._read_csv()
         if data and not self.path.stat().st_mode & stat.S_IWUSR:
             raise UserError(f"{self.name} is read-only")
-        # A spreadsheet program may not lock the file itself, and would later
-        # save its own copy over the new rows.
+        # Refuse if a spreadsheet has the CSV open, because saving there would
+        # overwrite the new rows. Look for the spreadsheet's lock file, since
+        # the CSV itself may not be locked.
         for pattern in LOCK_FILE_PATTERNS:
             lock_file = pattern.format(self.path.name)
             if self.path.with_name(lock_file).exists():
@@ -347,7 +355,10 @@ class SavedGame:
 
 
 def check_side_folder() -> None:
-    """Create the folder for side files, or raise UserError if unwritable."""
+    """Create the folder in which rounds wait until their game ends.
+
+    Raise UserError if the folder cannot be written to.
+    """
     try:
         make_side_folder()
         if not os.access(side_folder(), os.W_OK):

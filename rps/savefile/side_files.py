@@ -1,8 +1,10 @@
-"""The side files, which hold a game's rounds until they are added to its CSV.
+"""Side files: temporary files of rounds that are waiting to go into a CSV.
 
 Side files are kept in the user's data folder, not beside the CSV. Copying or
 syncing the CSV's folder therefore cannot bring back a side file whose rounds
-were already added. Each name starts with a hash of the CSV's real path.
+were already added.
+
+A side file's name starts with a hash of its CSV's real path.
 """
 
 import os
@@ -18,8 +20,9 @@ from rps.savefile.data_folder import data_folder
 from rps.support.files import lock, remove
 
 WAITING, ADDING, LABEL = ".rounds", ".adding", ".path"
-# Matches a side file, KEY.TIME-PID.rounds, or its marker, which is named
-# KEY.TIME-PID.BEFORE-SIZE-AFTER.adding.
+# Matches two kinds of file name, in which KEY is a hash of the CSV's path:
+# * KEY.TIME-PID.rounds holds rounds that are waiting to be added to the CSV.
+# * KEY.TIME-PID.BEFORE-SIZE-AFTER.adding shows that adding them has begun.
 NAME = re.compile(r"(?P<key>\w+)\.(?P<time>[0-9]+)-(?P<pid>[0-9]+)"
                   r"(\.rounds|\.\w+-[0-9]+-\w+\.adding)")
 
@@ -56,12 +59,16 @@ def is_locked(file: Path) -> bool:
 
 
 class SideFile(NamedTuple):
-    """The side file of one game that is saved to `csv`.
+    """A temporary file that holds one game's rounds, on their way to `csv`.
 
-    To add its rounds, rps writes the new CSV as a `draft` beside the old one,
-    creates a marker file, and renames the draft over the CSV. If rps is killed
-    part of the way through, is_added() uses the marker to find out whether the
-    rename happened.
+    The rounds are added to the CSV in three steps:
+
+    1. Write the CSV's new contents to the file `draft`.
+    2. Create a marker file, with mark_as_adding().
+    3. Rename the draft, so that it replaces the CSV.
+
+    If rps is killed part of the way through, is_added() uses the marker to
+    find out whether step 3 happened.
 
     Side files sort in the order in which their games began.
     """
@@ -80,40 +87,46 @@ class SideFile(NamedTuple):
 
     @property
     def original(self) -> Path:
-        """A hard link that keeps the old CSV while the draft replaces it."""
+        """The path of a hard link to the old CSV, kept during a rewrite."""
         return self._beside_the_csv("original")
 
     def create(self) -> None:
-        """Create the empty side file, and a label file with the CSV's path."""
+        """Create this file, empty, and a label file with the CSV's path."""
         self.path.touch()
         # Saving can go on without the label, so ignore a failure to write it.
         with suppress(OSError):
             self.path.with_suffix(LABEL).write_bytes(bytes(self.csv))
 
     def mark_as_adding(self, before: bytes, after: bytes) -> None:
-        """Create a marker with hashes of the CSV's old and new contents.
+        """Record that the CSV is about to change from `before` to `after`.
 
-        The hashes go in the name of an empty file, because a full disk may
-        have no room for any contents.
+        The record is an empty file, with hashes of both versions in its name.
+        The name is used because a full disk may have no room for contents.
         """
         state = f"{digest(before)}-{len(after)}-{digest(after)}"
         (side_folder() / f"{self._stem}.{state}{ADDING}").touch()
 
     def is_added(self, csv_data: bytes) -> bool:
-        """Return True if these rounds are already in the CSV's `csv_data`."""
+        """Return True if this file's rounds were already added to the CSV.
+
+        `csv_data` is the CSV's current contents.
+        """
         for marker in self._markers():
             before, size, after = marker.suffixes[-2][1:].split("-")
             if digest(csv_data[:int(size)]) == after:
                 return True
             if csv_data and digest(csv_data) != before:
-                # The CSV has been edited since the marker was made, so its
-                # hash proves nothing. But the draft is gone only if it was
-                # renamed over the CSV.
+                # The CSV matches neither hash, so someone has edited it. Look
+                # for the draft of the new CSV instead. The draft disappears
+                # only when it replaces the CSV.
                 return not self.draft.exists()
         return not self.path.exists()
 
     def clean_up(self, is_added: bool) -> None:
-        """Remove the temporary files, and the side file if it was added."""
+        """Remove the files that were made while rewriting the CSV.
+
+        If `is_added` is true, also remove the file that holds the rounds.
+        """
         if is_added:
             remove(self.path.with_suffix(LABEL))
             remove(self.path)
@@ -135,7 +148,7 @@ class SideFile(NamedTuple):
 
 
 def side_files(csv: Path) -> list[SideFile]:
-    """List a CSV's side files, oldest first."""
+    """List the files of rounds that are waiting for `csv`, oldest first."""
     sides, key = set(), key_of(csv)
     with suppress(OSError):
         for file in side_folder().iterdir():
@@ -145,7 +158,10 @@ def side_files(csv: Path) -> list[SideFile]:
 
 
 def labelled_side_files() -> list[SideFile]:
-    """List the side files of all CSVs, using the paths in the label files."""
+    """List the files of waiting rounds, for every CSV.
+
+    The CSVs are found through the label files, which each hold a CSV's path.
+    """
     csvs = set()
     for label in side_folder().glob(f"*{LABEL}"):
         with suppress(OSError):
@@ -154,9 +170,10 @@ def labelled_side_files() -> list[SideFile]:
 
 
 def new_side_file(csv: Path) -> SideFile:
-    """Return a new side file that sorts after the CSV's other side files.
+    """Return a SideFile, to hold a new game's rounds until they go into `csv`.
 
-    This holds even if the computer's clock has been put back.
+    It sorts after the CSV's other SideFiles, even if the computer's clock has
+    been put back.
     """
     seconds, microseconds = divmod(time_ns() // 1000, 10**6)
     now = int(f"{strftime('%Y%m%d%H%M%S', gmtime(seconds))}{microseconds:06}")

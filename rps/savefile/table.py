@@ -35,9 +35,10 @@ RESULTS = {word: words[0] for words in (
     ("win", "w", "won"), ("loss", "l", "lose", "lost"),
     ("draw", "d", "drew", "drawn", "tie", "tied")) for word in words}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-# This extra line is parsed after the file, to detect an unclosed quote, which
-# pulls it into a cell. No decoded file can contain this character. The csv
-# module's strict mode is not used, because it rejects cells like: "good" game
+# A sentinel, which is parsed as an extra last line. If it ends up inside a
+# cell, the file has an unclosed quote. No decoded file can contain this
+# character. The csv module's strict mode would find unclosed quotes too, but
+# it also rejects harmless cells such as: "good" game
 END_MARKER = "\ud800"
 
 
@@ -61,7 +62,7 @@ class Layout(NamedTuple):
     encoding: str = "utf-8"
 
     def encode(self, rows: Iterable[dict[str, str]]) -> bytes:
-        """Return the rows as bytes, with only this file's columns."""
+        """Return the rows as CSV bytes, dropping cells not in `columns`."""
         text = io.StringIO()
         plain, quoted = (csv.DictWriter(
             text, self.columns, extrasaction="ignore", quoting=quoting,
@@ -87,7 +88,7 @@ def row_of(round_: Round, opponent: str = "",
 
 
 class Table(NamedTuple):
-    """A parsed saved game, and the repairs that it needs before a new row."""
+    """A parsed saved game, and the repairs to make before adding rows."""
 
     layout: Layout
     rounds: list[Round]
@@ -101,7 +102,7 @@ def read_table(data: bytes, rulebook: Rulebook,
                columns: Sequence[str] = COLUMNS) -> Table:
     """Parse a saved game, or raise BadLine.
 
-    If `data` is empty, the result has a new layout with these `columns`.
+    `columns` is used only if `data` has no header yet, as in a new file.
     """
     # Choose an encoding that will not write another byte-order mark before the
     # new rows.
@@ -165,7 +166,7 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
 
 
 def _is_cut_short(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
-    """Return True if a last line with no newline is only part of a row."""
+    """Return True if `last_line` is the start of an unfinished row."""
     start = last_line.lower().replace('"', "")
     if not start.strip(layout.delimiter) or not last_line.isascii():
         return False
@@ -232,7 +233,7 @@ def _swallows_a_row(cells: list[str], layout: Layout,
 @lru_cache(maxsize=1000)
 def _read_round(rulebook: Rulebook, mine: str, theirs: str,
                 outcome: str = "") -> Round | None:
-    """Return a row's round, or None for an empty row or a second header."""
+    """Parse a row as a Round. Return None for a blank row or a header."""
     for cell in (mine, theirs):
         _check_encoding(cell, rulebook)
     # A no-break space in Windows-1252 is not valid UTF-8, so treat unreadable
@@ -255,7 +256,7 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
 
 
 def _check_encoding(cell: str, rulebook: Rulebook) -> None:
-    """Raise ValueError if a move's accents were saved in an old encoding."""
+    """Raise ValueError if `cell` has accents that were not saved as UTF-8."""
     has_accents = not "".join(rulebook.moves).isascii()
     text = cell if has_accents else cell.strip(f" {REPLACEMENT_CHAR}")
     if REPLACEMENT_CHAR in text:

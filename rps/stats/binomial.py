@@ -44,17 +44,18 @@ def describe_luck(wins: int, losses: int) -> str:
 
 
 def surprise(hits: int, tries: int, chance: float) -> float:
-    """Return -log(p), where p is the probability of at least `hits`.
+    """Return -log(p), where p is the p-value of a one-sided binomial test.
 
-    Each of the `tries` succeeds with probability `chance`. Return 0 if `hits`
-    is no more than the expected number.
+    p is the probability of at least `hits` successes in `tries` attempts, if
+    each succeeds with probability `chance`. Return 0 if `hits` is no more than
+    the expected number.
     """
     if hits <= tries * chance:
         return 0.0
     exactly = (lgamma(tries + 1) - lgamma(hits + 1) - lgamma(tries - hits + 1)
                + hits * log(chance) + (tries - hits) * log(1 - chance))
-    # Each term is relative to the probability of exactly `hits`, which avoids
-    # underflow.
+    # To avoid underflow, each term of the sum is divided by the probability of
+    # exactly `hits` successes.
     term = or_more = 1.0
     for more in range(hits, tries):
         term *= (tries - more) / (more + 1) * chance / (1 - chance)

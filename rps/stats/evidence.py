@@ -11,8 +11,9 @@ from rps.stats.binomial import surprise
 from rps.stats.known_habits import HABITS, MAX_PATTERN_ROUNDS, Habit, Situation
 
 MAX_HABITS = 3
-# The fraction of random players who may wrongly be told that they have a
-# habit. It is divided among all the habits tested (Bonferroni's correction).
+# The accepted chance of wrongly telling a random player that they have a
+# habit. Each habit tested gets an equal share of this chance (Bonferroni's
+# correction).
 FALSE_ALARM_RATE = 0.05
 MIN_SURPRISE = log(len(HABITS) / FALSE_ALARM_RATE)
 # A simpler habit is preferred if its score is within this much of the best.
@@ -31,7 +32,10 @@ class Finding(NamedTuple):
 
 
 def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
-    """Return the strongest habits in the moves `mine`, without overlaps."""
+    """Return the strongest habits of the player whose moves are `mine`.
+
+    A habit is left out if the habits already found explain it.
+    """
     played = _tally(mine, theirs)
     expected = {situation: [1 / 3] * 3 for situation, _ in played}
     found: list[Finding] = []
@@ -52,8 +56,8 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
                     >= max(scores.values()) - SIMPLER_MARGIN)
         found.append(best)
         candidates.remove(best)
-        # Allow for this habit, so that the next one found is not just the same
-        # habit in different words.
+        # Build this habit into `expected`, so that the next habit found is not
+        # just the same one in different words.
         _expect(best, _chance(best, played, expected), expected)
     return found
 
@@ -92,9 +96,10 @@ def _count(habit: Habit, played: Played) -> Finding:
 
 
 def _chance(finding: Finding, played: Played, expected: Expected) -> float:
-    """Return the probability of following a habit, given `expected`.
+    """Return the probability that a move fits `finding.habit` by chance.
 
-    `expected` has the probability of each move in each situation.
+    The move is assumed to be drawn from `expected`, which has the probability
+    of each move in each situation.
     """
     kept = sum(times * expected[situation][move]
                for (situation, _), times in played.items()
@@ -105,8 +110,8 @@ def _chance(finding: Finding, played: Played, expected: Expected) -> float:
 def _expect(finding: Finding, chance: float, expected: Expected) -> None:
     """Adjust the probabilities in `expected` to account for a habit.
 
-    The habit's moves are raised from the probability `chance` to the rate at
-    which they were really played.
+    `chance` is how often `expected` now predicts that the habit is followed.
+    Afterwards, it predicts about the rate that was really observed.
     """
     habit, kept, chances = finding
     boost = (kept + 0.5) / (chances - kept + 0.5) * (1 - chance) / chance

@@ -10,8 +10,8 @@ from rps.support.text import DEFAULT_COLUMNS, counted
 
 MIN_HABIT_ROUNDS = 10
 MAX_BAR_COLUMNS, LABEL_COLUMNS = 40, 16
-# A habit's strength is 0 if it is followed only as often as luck would give,
-# and 1 if it is always followed.
+# Thresholds for a habit's strength, which runs from 0 (followed no more often
+# than by chance) to 1 (always followed).
 SLIGHT, STRONG = 0.2, 0.5
 NO_HABIT = "No habit found: none of the usual ones stands out."
 
@@ -92,7 +92,7 @@ def _evidence(finding: Finding) -> str:
 
 
 def how_often(finding: Finding) -> str:
-    """Return a phrase that compares a habit's count with pure luck."""
+    """Say how often a habit was followed, compared with random play."""
     habit, kept, chances = finding
     return (f"{kept:,} of {chances:,} times, where luck would give about "
             f"{chances * habit.move_count / 3:,.0f}")

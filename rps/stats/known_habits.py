@@ -47,7 +47,7 @@ class Habit(NamedTuple):
         return 2 if self.avoids else 1
 
     def allows(self, situation: Situation) -> set[int]:
-        """Return the moves that follow this habit in `situation`.
+        """Return the moves that would fit this habit in `situation`.
 
         The set is empty if the habit does not apply there.
         """
@@ -57,8 +57,8 @@ class Habit(NamedTuple):
         return {0, 1, 2} - {move % 3} if self.avoids else {move % 3}
 
 
-# These phrases are indexed by the step from an earlier move: 0 for the same
-# move, 1 for the move that beats it, and 2 for the move that it beats.
+# The index into these phrases is (new move - earlier move) % 3. So it is 0 for
+# the same move, 1 if the new move beats the earlier one, and 2 if it loses.
 FROM_MINE = ("repeat your last move",
              "switch to what beats your last move, as from rock to paper",
              "switch to what your last move beats, as from rock to scissors")

@@ -19,9 +19,10 @@ def describe_game(rounds: list[Round], opponents: Sequence[str] = (),
                   width: int = DEFAULT_COLUMNS) -> str:
     """Return player 1's summary, chart and habits, as text.
 
-    `opponents` has the opponent's name for each round, if that is known. The
-    charts fit in `width` columns. Sentences are not wrapped, because show()
-    does that.
+    `opponents` has the opponent's name for each round, if known.
+
+    The charts fit in `width` columns. Sentences may be longer, because show()
+    wraps them when they are printed.
     """
     if not rounds:
         return "No rounds have been played yet."
@@ -42,7 +43,7 @@ def running_lead(rounds: Sequence[Round]) -> list[int]:
 
 
 def sampled(leads: Sequence[int], count: int) -> list[int]:
-    """Return `count` evenly spaced leads, ending with the last."""
+    """Pick `count` evenly spaced items of `leads`, including the last."""
     return [leads[(place * len(leads) - 1) // count]
             for place in range(1, count + 1)]
 
