@@ -30,9 +30,9 @@ COMMANDS = {"play": ("", ""), "nim": ("", ""),
 MAX_NIM_ROWS = 20
 MAX_NIM_ROW_SIZE = 1_000
 NIM_LIMIT_TEXT = f"{MAX_NIM_ROWS} rows of {MAX_NIM_ROW_SIZE:,}"
-# If the user types a bare file name, as in `rps me.csv`, its extension decides
-# which option to suggest. For any other extension, --game is suggested,
-# because the file may hold a game's rules.
+# `rps me.csv` is a mistake for `rps --save me.csv`. This table gives the
+# option to suggest for each file extension. A file that is not in the table
+# may hold a game's rules, so --game is suggested for it.
 OPTION_FOR_EXTENSION = {".csv": "--save"} | dict.fromkeys(
     [".py", ".ipynb", ".java", ".js", ".mjs", ".cjs", ".zip"], "--opponent")
 EXTERNAL_BOTS_HELP = """\

@@ -30,9 +30,10 @@ def run_game_loop(play: PlayGame, game_type: GameType, options: Namespace,
     is_on_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     last_match, is_first = None, True
     while True:
-        # The `again` command can repeat only a game that has a definite end.
-        # Nim always qualifies. (It is the only game with no list of moves.)
-        if ending.is_set() or not game_type.moves:
+        # `again` repeats the last match that ends without the user quitting.
+        # A game of Nim always ends that way.
+        is_nim = not game_type.moves
+        if ending.is_set() or is_nim:
             last_match = getattr(options, opponent_option), ending
         game = play(ending, is_first, last_match is not None)
         command, _, argument = game.console.request().partition(" ")

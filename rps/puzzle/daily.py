@@ -103,10 +103,10 @@ class Puzzle:
         return False
 
     def rule(self, cases: Iterable[str] | None = None) -> str:
-        """Describe the secret rule, with one sentence for each condition.
+        """Describe the secret rule, in sentences that start "When it".
 
-        `cases` lists the conditions to include, such as "grins". The default
-        is all of them.
+        `cases` chooses which sentences to include. For example, ["grins"]
+        gives only "When it grins, it plays rock." The default is all of them.
         """
         meanings, circle, _ = self.secret
         return "\n".join(
@@ -114,10 +114,10 @@ class Puzzle:
             for case in (meanings if cases is None else cases))
 
     def by_case(self, rounds: Sequence[Round]) -> dict[str, list[Sighting]]:
-        """Group the rounds by the conditions that held, such as "grins".
+        """Group the rounds by what the opponent did first, such as "grins".
 
         The result must not give away the secret rule. So it has a key for each
-        condition that any possible rule uses, always in the same order.
+        such sign that any possible rule uses, always in the same order.
         """
         seen: dict[str, list[Sighting]] = {case: [] for case in self._cases}
         memory, first = self.twist.memory, self.secret.circle[0]

@@ -41,7 +41,7 @@ class Try:
         self.puzzle, self.is_practice = puzzle, is_practice
         self._progress, self._begun = progress, daily.today()
         self.rounds: list[Round] = []
-        # The conditions, such as "grins", that a hint has already explained.
+        # The opponent's signs, such as "grins", that hints have explained.
         self.hinted: list[str] = []
         self.is_overtaken = False
         self._score = ""  # empty until the try is finished

@@ -57,7 +57,7 @@ class Meaning(NamedTuple):
 class Rule(NamedTuple):
     """The secret rule by which a puzzle's opponent chooses its moves.
 
-    `meanings` says what to play under each condition, such as "grins".
+    For example, meanings["grins"] says what it plays after it grins.
     `circle` lists the moves so that each one beats the one before it.
     """
 
