@@ -71,9 +71,9 @@ def give_rulebook(rulebook: Rulebook, *players: object) -> None:
         raise TypeError("write rulebook=Rulebook({...})")
     for player in players:
         current = getattr(player, "rulebook", None)
-        # Replace an existing Rulebook, but leave any other kind of value
-        # alone. A player that does not subclass Player may have no `rulebook`
-        # attribute. Such a player gets one only if the rules are not CLASSIC.
+        # Set `player.rulebook` if it already holds a Rulebook, or if it is
+        # missing and the game is not the classic one. If it holds anything
+        # else, the player's author is using that name, so leave it alone.
         if isinstance(current, Rulebook) or (current is None
                                              and rulebook is not CLASSIC):
             # A class with __slots__ may not allow the attribute.

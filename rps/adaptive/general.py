@@ -227,13 +227,14 @@ class GeneralModel:
         if likeliest is None:
             return [None] * (GUESS_DEPTH + 1)
         plans: list[Plan | None] = []
-        # When `side` is 0, `likeliest` is our own likeliest move. The loop
-        # below then assumes that the opponent will try to beat that move.
+        # Start from a move that we might play: either our reply to the
+        # opponent's predicted move, or the move predicted for us.
         move = likeliest
         if side:
             move = self._best_against(tally)
             plans.append(Plan(_shares(tally), move,
                               _reason(track, record.length)))
+        # Each further plan assumes that the opponent will try to beat `move`.
         while len(plans) < GUESS_DEPTH:
             expected, move = self._answers[move], self._counters[move]
             plans.append(Plan(expected, move, REACTION_REASON))

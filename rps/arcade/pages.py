@@ -68,7 +68,8 @@ class Ladder(OptionList, can_focus=False):
                 row += line(*(f"\n    {part}" for part in wrap(
                     rule, max(MIN_RULE_WIDTH, room + RULE_COLUMN - 2))))
             rows.append(row)
-        # None draws a separator line, here below the campaign's opponents.
+        # Add a separator after the campaign's opponents. Textual's OptionList
+        # shows a row of None as a horizontal line.
         rows.insert(len(campaign.ladder), None)
         self.clear_options().add_options(rows)
         self.highlighted = highlighted

@@ -177,8 +177,8 @@ class ClassBot(Bot):
         return running_here(self.name, self.player_class, runner)
 
     def _contents(self, options: RunOptions) -> object:
-        # The class could depend on anything in this process. Return a random
-        # token, so that later runs never reuse the bot's match results.
+        # A bot that is defined in this process has no files to hash. Return a
+        # random token instead, so that later runs never reuse its results.
         return self.this_run
 
 

@@ -107,7 +107,7 @@ class Standings:
             *map(one_line, self.notes + self.notices)])
 
     def rank(self, rows: list[Any]) -> list[Standing]:
-        """Sort `rows`, and rank each one against only the other `rows`."""
+        """Sort and rank a subset of the entrants, ignoring all the others."""
         return _in_order(rows, self.playoff.leaders if self.playoff else ())
 
     def led_the_playoff(self, row: Standing) -> bool:
