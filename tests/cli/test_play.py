@@ -162,7 +162,7 @@ def test_a_match_that_is_left_early_says_so():
 
 
 def test_version():
-    assert rps("--version").startswith("rps 3.")
+    assert rps("--version").startswith("rps 4.")
 
 
 def test_a_random_py_in_the_current_folder_shadows_nothing():
