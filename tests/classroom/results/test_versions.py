@@ -171,8 +171,10 @@ def test_a_retuned_built_in_player_is_replayed(monkeypatch):
                "--out", "out")
     assert " 0.0 to 0.0" in rps(*command)
     players = Path("rps/players.py")
+    # Change the size too. Python keeps using its .pyc file after an edit of
+    # the same size in the same second.
     write(players, players.read_text().replace(
-        "_my_last, rulebook.moves[0]", "_my_last, rulebook.moves[1]"))
+        "_my_last, rulebook.moves[0]", "_my_last, rulebook.moves[0 + 1]"))
     assert "100.0 to 100.0" in rps(*command)
 
 
