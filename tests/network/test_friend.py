@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 from contextlib import ExitStack, closing
+from importlib import import_module
 from pathlib import Path
 from select import select
 from subprocess import PIPE, Popen
@@ -172,6 +173,9 @@ def test_a_restarted_guest_carries_on_and_saves_no_round_twice():
 @windows_lacks("SIGHUP")
 @pytest.mark.parametrize("how", ["SIGTERM", "SIGHUP", "end of input"])
 def test_a_guest_whose_window_was_closed_can_come_back(how):
+    if how == "end of input" and "libedit" in import_module(
+            "readline").__doc__:
+        pytest.skip("libedit's input() never returns from a closed terminal")
     # Under a shell, a closed terminal ends the input before any signal.
     handler = signal.signal(signal.SIGHUP, signal.SIG_DFL
                             if how == "SIGHUP" else signal.SIG_IGN)
