@@ -24,8 +24,8 @@ CLUTTER = re.compile(
 # The generated files in a virtual environment.
 VENV_FILES = re.compile(r"bin|[Ii]nclude|[Ll]ib|lib64|share|Scripts|etc"
                         r"|pyvenv\.cfg|\.gitignore|CACHEDIR\.TAG")
-# Each key is a path that marks a folder as a virtual environment. Its value
-# matches the names to skip in such a folder.
+# A folder is a virtual environment if it contains one of these paths. Each
+# path maps to a pattern for the names to skip in that folder.
 ENVIRONMENT_MARKERS = {
     "conda-meta": re.compile(".*"), "pyvenv.cfg": VENV_FILES,
     "bin/activate": VENV_FILES, "Scripts/activate": VENV_FILES}
@@ -35,8 +35,8 @@ RESULTS = re.compile(r"(matches|moves)\.jsonl|\.written\.json|feedback"
                      r"|(standings|students|report)(-\w+-\d+)?\.(csv|html)")
 
 PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
-# Extensions of submissions that cannot be run. ".py" and ".java" are listed to
-# catch names such as bot.py.txt.
+# A submission with one of these extensions cannot be run, unless its last
+# extension makes it a source file. So bot.py.txt is refused, but not bot.py.
 UNSUPPORTED_EXTENSIONS = {
     ".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar", ".class",
     ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs", ".ts", ".py", ".java"}
@@ -62,11 +62,11 @@ def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
 
 
 def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:
-    """Yield each of a zip's paths, shortening the paths of generated files.
+    """Yield each path in a zip, cut off before any part that a tool created.
 
-    For example, ann/__pycache__/x.pyc becomes ann. Names such as .git and
-    pyvenv.cfg are kept, because they show what kind of folder holds them. So
-    ann/.git/HEAD becomes ann/.git.
+    For example, ann/__pycache__/x.pyc becomes ann. A name such as .git or
+    pyvenv.cfg stays on the path, because it shows what kind of folder ann is.
+    So ann/.git/HEAD becomes ann/.git.
     """
     owners: dict[tuple[str, ...], re.Pattern[str]] = {}  # keyed by folder
     with_javascript: set[tuple[str, ...]] = set()
@@ -257,7 +257,7 @@ def late_folders(top: Path) -> list[Path]:
 
 
 def has_class_folders(top: Path) -> bool:
-    """Return True if `top` has shared/ or late/, as a class's folder may."""
+    """Return True if the folder `top` contains shared/ or late/."""
     return (top / SHARED).exists() or bool(late_folders(top))
 
 

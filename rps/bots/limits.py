@@ -34,8 +34,8 @@ ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    # Set Java's heap size. The default depends on the machine's memory, and
-    # ignores the bot's memory limit.
+    # Give Java a fixed heap size. By default, Java sizes its heap from the
+    # machine's memory, so the heap could exceed the bot's memory limit.
     "JAVA_TOOL_OPTIONS": "-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData",
 }
 
@@ -81,8 +81,8 @@ def cap_tasks_of_root() -> None:
 def kill_group(leader: int) -> None:
     """Kill the process `leader`, and the rest of its process group."""
     if sys.platform != "win32":
-        # killpg() is not enough, because the process may not have created its
-        # group yet.
+        # Kill the process directly as well as through its group, because a
+        # process that has just started may not have created its group yet.
         for kill in (os.kill, os.killpg):
             with suppress(ProcessLookupError, PermissionError):
                 kill(leader, signal.SIGKILL)

@@ -25,9 +25,9 @@ BLIND_OPPONENT = "random"
 # The opponents that are used to identify a bot's strategy. The first varies
 # its moves, the second never does, and the third beats any simple habit.
 REVEALING_OPPONENTS = ("random", "rock", "markov")
-# The test for randomness also plays several short games with different seeds.
-# If only a bot's first move is random, one other seed is not enough: it would
-# give the same game one time in three.
+# To detect a bot that is random only on its first move, several short games
+# are played with different seeds. A single extra game would not be enough,
+# because the first move would repeat by chance one time in three.
 OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
 
 
@@ -85,8 +85,8 @@ class Coach:
         if name not in self._games:
             opponent = self._game_type.players[name]()
             self._games[name] = self._play(opponent, name, self._rounds)
-            # To see whether the opponent used randomness, compare its random
-            # number generator with a freshly seeded one.
+            # The opponent used no randomness if its random number generator is
+            # still in the same state as a new one with the same seed.
             unused = Player()
             seed_players(None, unused, self._trial.seed)
             if not self._trial.used_chance() and (

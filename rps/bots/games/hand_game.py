@@ -16,8 +16,9 @@ from rps.support.errors import UsageError
 from rps.support.text import counted, either, folded
 
 DEFAULT_ROUNDS = 1_000
-# A stored match has one character for each move. If a game has no one-letter
-# shortcuts, its moves get consecutive characters from this code point on.
+# A stored match uses one character for each move, normally the move's
+# shortcut, such as "r". In a game with no shortcuts, the moves are given
+# consecutive Unicode characters, starting from this one.
 FIRST_LETTER = 0x100
 
 

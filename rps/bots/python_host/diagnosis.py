@@ -39,13 +39,14 @@ def fault_from_error(error: BaseException, moment: Moment,
     place, details = locate(frames)
     if isinstance(error, SyntaxError) and _lines(str(error.filename)):
         return _syntax_fault(error, moment)
-    # With --adapter, point to the student's file, and give no advice about the
-    # function's signature.
+    # With --adapter, report the fault in the student's file. Clear `usage` to
+    # omit advice on signatures, because the teacher's adapter decides those.
     if bot and adapter_path:
         place, bot.usage = place or Path(bot.source.path).name, ""
     elif bot and not frames:
-        # No frame is in the bot's code, so the bot's function has the wrong
-        # signature or returned a bad value. Point to its definition.
+        # The error was raised outside the bot's code, so the bot's function
+        # has the wrong signature or returned a bad value. Report the line
+        # where that function is defined.
         place, details = _definition(bot.calling)
     if isinstance(error, IllegalMove):
         return moment.fault("illegal move", str(error), place, details)
@@ -89,7 +90,8 @@ def input_fault(frame: FrameType, moment: Moment) -> Fault:
 
 def may_be_sandbox_error(error: BaseException) -> bool:
     """Return True if the sandbox's restrictions could have caused `error`."""
-    # A KeyError counts only if it is for a missing environment variable.
+    # The sandbox hides the user's environment variables, so it can cause a
+    # KeyError, but only one that comes from os.environ.
     if isinstance(error, KeyError):
         return any(frame.f_globals is vars(os)
                    for frame, _ in walk_tb(error.__traceback__))
@@ -119,8 +121,8 @@ def _stack_of(frame: FrameType | None) -> Frames:
 
 
 def _authors_frames(stack: Frames) -> Frames:
-    # Skip code that was run by eval() or exec(), so that the line with the
-    # call is reported instead.
+    # Keep only the frames in the bot's own files. For code that was run by
+    # eval() or exec(), this leaves the line that called eval() or exec().
     return [(frame, line) for frame, line in stack
             if line
             and not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)

@@ -15,8 +15,8 @@ from rps.bots.python_host.source import LenientLoader, Source, read_source
 from rps.console.prompt import is_human
 
 MAX_NEAR_MISSES = 5
-# The opcodes that may show an attribute being set. LOAD_CONST is included to
-# catch setattr(x, "move", ...).
+# The opcodes that can name an attribute that is being set: STORE_ATTR for
+# `x.move = ...`, and LOAD_CONST for `setattr(x, "move", ...)`.
 ATTRIBUTE_OPCODES = ("STORE_ATTR", "LOAD_CONST")
 # The lowest difflib similarity at which a method's name counts as a typo. For
 # example, "mvoe" and "move" score exactly 0.75.
@@ -75,8 +75,9 @@ def _has_move(cls: type) -> bool:
     """Return True if an instance of `cls` would have a move() method."""
     if callable(getattr(cls, "move", None)):
         return True
-    # Creating an instance runs the student's code, so do that only if some
-    # method might set `move`.
+    # An instance may still get a `move` attribute, for example in __init__.
+    # Creating one to find out runs the student's code, so first check the
+    # class for any sign of `move`.
     steps = (step for parent in cls.__mro__ for method in vars(parent).values()
              if inspect.isfunction(method)
              for step in dis.get_instructions(method))

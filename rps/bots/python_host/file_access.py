@@ -13,8 +13,9 @@ from typing import Any
 from rps.bots.folders import PACKAGE
 from rps.bots.limits import ENVIRONMENT, scratch_environment
 
-# The folders of installed packages. On Windows, `site` also lists a virtual
-# environment's top folder. That is left out, as it could hold students' files.
+# The folders of installed packages. On Windows, the `site` module also lists a
+# virtual environment's top folder. Leave that folder out, because it could
+# hold students' files.
 LIBRARIES = sorted({*site.getsitepackages(), site.getusersitepackages()}
                    - {sys.prefix, sys.base_prefix})
 # conda's Python keeps its time zone data outside its library folder.
@@ -86,8 +87,8 @@ class AccessWatcher:
     - the teacher's `adapter` file
     - Python's installation, and system folders such as /etc
 
-    `report` is passed True if what the bot read could change during the run.
-    A file could change, but an environment variable could not.
+    `report` takes one argument, which says whether the thing that was read
+    could change during the run: True for a file, and False for a variable.
     """
 
     def __init__(self, copy: str, adapter: str, suspects_children: bool,
@@ -100,13 +101,14 @@ class AccessWatcher:
         for name in filter(vars(os).get, UNAUDITED_FUNCTIONS):
             setattr(os, name, Watched(os, name, self._check_path))
         self._given = {*ENVIRONMENT, *scratch_environment(copy, copy)}
-        # Every read of an environment variable calls one of these two
-        # functions.
+        # Watch encodekey() and decodekey(), because every read of an
+        # environment variable calls one of them.
         for variables in (os.environ, getattr(os, "environb", os.environ)):
             variables.encodekey = self._watching(variables.encodekey)
             variables.decodekey = self._watching(variables.decodekey)
-        # On Windows, these functions don't call os.stat(), so replace them
-        # with the generic versions that do.
+        # On Windows, os.path.exists() and similar functions bypass the
+        # os.stat() that is watched above. Replace them with versions that call
+        # it.
         if sys.platform == "win32":
             for name in ("exists", "isdir", "isfile", "islink", "lexists"):
                 setattr(os.path, name, getattr(genericpath, name,

@@ -36,8 +36,9 @@ def main(place: str = "") -> None:
     for name in GAMES:
         bot_game(name)
     server = ForkServer(is_a_sandbox=place == "sandbox")
-    # Freeze the existing objects, so that garbage collection in a child does
-    # not copy their memory pages.
+    # Hide the existing objects from the garbage collector. Otherwise a
+    # collection in a forked bot would write to them, and Linux would have to
+    # copy their memory pages.
     gc.freeze()
     try:
         with suppress(ConnectionError):
@@ -61,8 +62,10 @@ class ForkServer:
         if is_a_sandbox:
             # Stop bots from tracing this process.
             PRCTL(PR_SET_DUMPABLE, 0, 0, 0, 0)
-            # Remove the SIGINT handler, so that bots cannot signal the server.
-            # It is process 1, which ignores any signal that has no handler.
+            # Remove Python's SIGINT handler, so that bots cannot interrupt
+            # this server. In a sandbox the server is process 1, and Linux
+            # delivers a bot's signal to process 1 only if there is a handler
+            # for it.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             with suppress(ValueError):  # The limit is already lower.
                 resource.setrlimit(resource.RLIMIT_NPROC,

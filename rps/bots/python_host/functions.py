@@ -81,12 +81,14 @@ class Functions:
         elif last not in ("", "main") and self._gives_a_move("Kaggle", last):
             found = self._kaggle()
         elif has_player:
-            # If this guess is wrong, the match will report the error.
+            # As a last resort, guess that player() is a freeCodeCamp bot. If
+            # it is not, the match will report the error.
             found = Candidate("freeCodeCamp", "player")
         else:
             return None
-        # A helper module's function could fit these rules by accident, so
-        # check that it really returns a move.
+        # A file that another file imports may be only a helper, whose function
+        # fits the rules above by accident. Accept the function only if it came
+        # with no warning and really returns a move.
         if is_imported and (found.warning
                             or not self._gives_a_move(*found[:2])):
             return None

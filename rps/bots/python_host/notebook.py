@@ -91,8 +91,9 @@ def _python_in(cell: str) -> list[str]:
     if "\n" not in code and not rest.startswith(("=", "(", ",")) and (
             HARMLESS.fullmatch(word) or word in ("time", "run", "env")):
         lines = [f"%{code}"]
-    # Translate only the lines that cause a syntax error, because a line inside
-    # a string can also start with % or !.
+    # Translate IPython commands (such as %pip or !ls) into Python. Pick them
+    # out by the syntax errors that they cause, because a line inside a string
+    # can also start with % or !.
     while (number := _first_error(lines)) and _is_magic(lines[number - 1]):
         line = lines[number - 1]
         # Join any continuation lines, which follow a backslash.

@@ -20,8 +20,9 @@ VARYING: dict[Any, list[str]] = {
         "clock_gettime")),
         "localtime", "gmtime", "strftime", "ctime", "asctime"],
     os: ["times", "getpid", "getppid", "urandom", "getrandom", "getloadavg"]}
-# Names that give a bot a time or a memory address through C code. rps cannot
-# intercept their use, so it searches the bot's source code for them instead.
+# Matches names such as datetime and id(), which give a bot a time or a memory
+# address. They are written in C, where rps cannot intercept the calls, so rps
+# searches the bot's source code for them.
 UNWATCHABLE = re.compile(r"datetime|getrusage|get_ident|st_[acm]time"
                          r"|get[acm]time|\b(id|hash)\(")
 # Python allocates small objects from pools of POOL_BYTES each. OBJECT_SIZES
@@ -55,8 +56,9 @@ class Randomness:
 
         def repeatable_seed(generator: random.Random, a: Any = None,
                             version: int = 2) -> None:
-            # Don't seed tempfile's generators, because tempfile creates more
-            # of them on some machines than on others.
+            # Give each unseeded generator the next seed from `entropy`, but
+            # skip tempfile's generators. Their number depends on the machine,
+            # so they would change which seeds the bot gets.
             caller = sys._getframe(2).f_globals.get("__name__")
             if a is None and caller != "tempfile":
                 a, self._is_used = entropy.getrandbits(64), True
@@ -80,8 +82,9 @@ class Randomness:
         bot whose moves depend on addresses would then seem deterministic.
         """
         lengths = _padding_lengths(seed)
-        # Keep even the temporary objects alive. Python reuses freed memory
-        # first, so freeing one would give the bot a predictable address.
+        # Keep the padding alive, along with the objects used to build it. If
+        # one were freed, Python would reuse its memory for one of the bot's
+        # objects, which would then have a predictable address.
         self._padding += [lengths, filler := map(bytes, lengths)]
         self._padding.extend(filler)
 

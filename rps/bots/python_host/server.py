@@ -104,8 +104,9 @@ class PythonHost:
         os.environ[SOURCE_VARIABLE] = json.dumps(source)
         self._source = Source(*source)
         if job["path"] and self._source.hidden_modules:
-            # Import diagnosis.py now, before the bot's files can shadow any of
-            # its imports.
+            # The bot has a file named like a library module, such as ast.py.
+            # Load diagnosis.py now, while its imports still find the real
+            # modules.
             _diagnosis()
         self._requests, self._answers = lines_of(os.dup(0)), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -213,8 +214,9 @@ class PythonHost:
                 os.write(self._answers, answers[bot.move(())])
                 has_moved = True
             elif line in rounds:
-                # A resumed game sends `learn` without `move`. Call move()
-                # anyway, because many bots update their memory there.
+                # A resumed game replays its old rounds by sending only
+                # `learn`. Call move() for those rounds too, because many bots
+                # update their state in move().
                 if not has_moved:
                     bot.move(())
                 moment.has_learned, has_moved = True, False

@@ -35,8 +35,8 @@ def read_source(path: str | os.PathLike[str], is_whole: bool = False) -> str:
         return "\n".join([
             *(text for name, text in files.items() if name.endswith(".py")),
             *(line.text for line in notebook.lines_of_notebook(data))])
-    # Don't use rps's own decode(). It imports json when called, and by now
-    # that import could find a student's json.py.
+    # Decode the text here instead of calling rps's decode(). That function
+    # imports json when called, which could now load a student's json.py.
     text = data.decode(json.detect_encoding(data), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -58,8 +58,8 @@ class Source:
     - `path` is the bot's file.
     - `copy` is the temporary folder that holds all the bot's files.
     - `above` lists parent folders from which the bot can also import.
-    - `unhidden` lists installed modules that the bot's files must not shadow,
-      such as "random" for a bot called random.py.
+    - `unhidden` lists installed modules that take priority over a bot's file
+      of the same name, so a bot called random.py can import Python's `random`.
     - `uses_own_rps` lists files in which `import rps` should load the
       student's own rps.py.
     """

@@ -35,12 +35,13 @@ class Submission(NamedTuple):
     class_folder: Path | None = None
     # The names of nearby files that the bot is not given.
     withheld: tuple[str, ...] = ()
-    # Installed modules that the bot's files must not shadow, such as "random"
-    # for a bot called random.py.
+    # Installed modules that take priority over a bot's file of the same name.
+    # For example, a bot called random.py can still import Python's `random`.
     unhidden: tuple[str, ...] = ()
     # Files whose "import rps" loads the student's own rps.py.
     uses_own_rps: tuple[str, ...] = ()
-    # Held only so that garbage collection does not delete temporary folders.
+    # The object that owns any temporary folders. Keeping a reference to it
+    # stops garbage collection from deleting those folders.
     keeps_alive: object = None
 
     @property
@@ -51,8 +52,8 @@ class Submission(NamedTuple):
     def in_copy(self, name: str) -> str:
         """Return the path of the file `name` inside the temporary folder.
 
-        The files go in a subfolder, so that a path starting with ".." is still
-        inside the temporary folder.
+        The bot's files are copied into a subfolder, so that even a name such
+        as ../data.txt stays inside the temporary folder.
         """
         return os.path.normpath(os.path.join(self.root.name or "top", name))
 
@@ -84,8 +85,8 @@ class Bot:
     name: str = field(compare=False)
     # The command-line argument that selects just this bot.
     who: str = field(default="", compare=False)
-    # The name from which the bot's seeds are derived. When two bots have the
-    # same name, `name` is lengthened but `seed_name` is not.
+    # The bot's original name, from which its seeds are derived. It stays the
+    # same when `name` is changed to tell apart two bots with the same name.
     seed_name: str = field(default="", compare=False)
     format: str = ""  # a description, such as "class MyBot"
     path: str = ""  # the bot's file or folder, if it has one
@@ -98,8 +99,8 @@ class Bot:
     fault: Fault | None = None
     # A hash of the language's version and its installed packages.
     installation: str = field(default="", compare=False)
-    # A random token. version() includes it if the bot's inputs cannot be
-    # hashed, so that later runs never reuse the bot's match results.
+    # A random token, for a bot that depends on something rps cannot hash. It
+    # makes version() differ in each run, so old results are never reused.
     this_run: str = field(default_factory=token_hex, compare=False)
     # The bot's names for Nim's rows, or () if it uses numbers.
     row_names: ClassVar[tuple[str, ...]] = ()
@@ -222,9 +223,10 @@ class ProgramBot(Bot):
         originals = given.originals if given else {}
         others = [file for path in self.also_reads
                   for file in walk(Path(path))]
-        # rps cannot see which files a program reads. A program from a folder
-        # of submissions is assumed to read only its own files. One that was
-        # given alone may read others, so its match results are not reused.
+        # If the program might read files that are not hashed here, include the
+        # random `this_run` token, so that its results are never reused. A
+        # program in a sandbox, or in a folder of submissions, is assumed to
+        # read only its own files.
         may_reach = not given or given.is_alone and not options.sandbox
         return (options.sandbox, list(originals), self.made,
                 digests([*originals.values(), *others]),

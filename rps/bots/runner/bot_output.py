@@ -94,8 +94,8 @@ class BotOutput(Thread):
         errors = list(ERROR.finditer(text))
         if not errors:
             return None
-        # Use the last error, because the bot may have printed the earlier ones
-        # itself.
+        # Use the last error message, which is the one that ended the program.
+        # Earlier ones may be messages that the bot chose to print.
         error = errors[-1]
         is_syntax = SYNTAX.search(text)
         place = (HEADING.search(text) if is_syntax

@@ -114,8 +114,10 @@ class Clock:
                 return
 
     def _count_sleep(self, request: int, seconds: float) -> None:
-        # Count no sleep if the thread that called the bot is runnable. That
-        # thread is not blocked by the bot, and at most is waiting for a core.
+        # Count this tick as sleep only if the thread that called the bot is
+        # blocked, waiting for the answer. If that thread is runnable, the
+        # delay may just be a wait for a free core, which is not the bot's
+        # fault.
         if (not is_runnable(self._calling_thread) and self._since is not None
                 and request == self._requests):
             self._slept += min(seconds, MAX_TICK_SECONDS)
@@ -138,21 +140,22 @@ class ProcessClock(Clock):
     def is_over_a_limit(self) -> bool:
         """Return True if the bot has exceeded its task or memory limit.
 
-        Tasks (processes and threads) are counted again here, because a whole
-        match can be over before the first periodic check.
+        Tasks are processes and threads. The clock counts them on every tick,
+        but a match can end before the first tick, so they are counted now too.
         """
         if CAN_SEE_ACTIVITY and self._options.sandbox and os.getuid() == 0:
             self._count_tasks(activity_of(self._pid).tasks)
         return bool(self.excess)
 
     def _count_tasks(self, tasks: int) -> None:
-        # Linux enforces this limit itself, except for root.
+        # Linux does not apply its limit on processes and threads to root, so
+        # check that limit here too.
         if self._options.sandbox and tasks > limits.MAX_TASKS + 2:
             self.excess = "crash", limits.TOO_MANY_TASKS
 
     def _now(self) -> float:
-        # If /proc is available, _tick() adds the CPU time, so no time is
-        # counted here.
+        # With /proc, return a constant, so that start() and stop() measure
+        # nothing. The bot's CPU time is then added up by _tick() instead.
         return 0.0 if CAN_SEE_ACTIVITY else perf_counter()
 
     def _tick(self, seconds: float) -> None:
@@ -168,8 +171,10 @@ class ProcessClock(Clock):
         if memory > limits.MAX_MEMORY_BYTES:
             self.excess = "memory", limits.OVER_MEMORY
         self.expired |= bool(self.excess)
-        # Don't count CPU time if the bot has had no request since the last
-        # tick, as when a human opponent is thinking.
+        # Charge the bot for its CPU time, unless it has had no request to
+        # answer since the last tick (as when a human opponent is thinking).
+        # With `asks_ahead`, the bot thinks between requests, so always charge
+        # it.
         if request != self._last_idle or self._options.asks_ahead:
             self._worked += max(0, cpu - self._cpu)
         self._cpu, self._last_idle = cpu, request if is_idle else -1

@@ -44,8 +44,9 @@ def installation_of(program: str = "") -> str:
                 for pattern in ("*.*", "*/__init__.py")
                 for file in glob(os.path.join(folder, pattern))]
     version_output = b""
-    # Ask the program for its version. Its file may be a version manager's
-    # shim, which stays the same after an upgrade.
+    # Run java or node to get its version. Checking its file is not enough: the
+    # file may be a version manager's wrapper, which an upgrade leaves
+    # unchanged.
     if Path(program).stem in ("java", "node"):
         version_output = subprocess.run(
             [program, "--version"], capture_output=True, check=False).stdout

@@ -62,8 +62,8 @@ def running_here(name: str, cls: type,
     with ExitStack() as cleanup:
         cleanup.callback(_restore, _random_states())
         cleanup.callback(guard.clock.closed.set)
-        # The clock stops a bot with SIGINT. A background job ignores that
-        # signal, so restore the usual handler.
+        # When time is up, the clock interrupts the bot with SIGINT. A shell's
+        # background job ignores SIGINT, so install Python's usual handler.
         if guard.can_be_stopped and (
                 signal.getsignal(signal.SIGINT) == signal.SIG_IGN):
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -152,12 +152,14 @@ class Guard:
                     function.__qualname__ in UNREPEATABLE_C_FUNCTIONS):
                 self._runner.may_vary = True
 
-        # Don't replace a profiler that the user has installed.
+        # Don't watch the call if the bot is already known to vary. Watching
+        # would also replace any profiler that the user has installed, so in
+        # that case too, just assume that the bot varies.
         if self._runner.may_vary or sys.getprofile():
             self._runner.may_vary = True
             return method(*arguments)
-        # Pause garbage collection, which could run unrelated code that reads a
-        # clock.
+        # Pause garbage collection. It could run unrelated code that reads a
+        # clock, and that read would be blamed on the bot.
         was_collecting = gc.isenabled()
         gc.disable()
         sys.setprofile(on_event)

@@ -143,8 +143,9 @@ class Launcher:
                 stdin=streams[0], stdout=streams[1], stderr=streams[2])
         except OSError as error:
             scratch.cleanup()
-            # Copying the files or starting Python failed, which is not the
-            # bot's fault.
+            # If rps could not copy the files or start Python, the bot is not
+            # to blame. Raise UserError, which does not count as the bot's
+            # fault.
             if not (folder and job.command):
                 raise UserError(f"cannot start a bot: {error}") from None
             raise
@@ -247,7 +248,8 @@ class Forker(Launcher):
                 with suppress(OSError, ValueError):
                     request = json.dumps([number, method, pid]).encode()
                     socket.send_fds(channel, [request], streams)
-                    # Ctrl-C can leave an earlier request's answer unread.
+                    # Skip any answer to an earlier request. One can be left
+                    # unread if Ctrl-C interrupted that request.
                     while True:
                         answered, answer = json.loads(channel.recv(999))
                         if answered == number:

@@ -33,7 +33,7 @@ class HostProcess(BotProcess):
     _reads_what_varies = False
 
     def enquire(self, question: str) -> Any:
-        """Send a Python-only request such as "survey", and parse the reply."""
+        """Send a request such as "survey", and return the reply's JSON."""
         answer = self.ask(f"{question}\n".encode())
         with self._checking_json():
             return json.loads(answer.partition(b" ")[2])
@@ -59,7 +59,8 @@ class HostProcess(BotProcess):
 
     def wait_for_learning(self) -> None:
         self.moment.has_learned = True
-        # Under --debug, python_host replies once learn() has returned.
+        # Send the pending `learn` line, and wait for a reply. Under --debug,
+        # the process replies as soon as the bot's learn() has returned.
         self.ask(b"")
 
     def time_up(self) -> None:
@@ -111,7 +112,8 @@ class HostProcess(BotProcess):
         except EOFError:
             line = "continue"
         if not sys.stdin.isatty():
-            # Piped input is not echoed, so the prompt's line needs a newline.
+            # End the prompt's line. A terminal would do that by echoing Enter,
+            # but piped input is not echoed.
             print()
         return f"{line}\n"
 
@@ -126,9 +128,9 @@ class ProgramProcess(BotProcess):
     def finish(self) -> None:
         """End the program, and fail it if it wrote too many answers.
 
-        A program that wrongly answers `learn` leaves several moves unread at
-        the end of the match. But some programs write one extra move, or an
-        endless stream of moves, when their input closes. Those are allowed.
+        Several unread moves at the end of a match show that the program has
+        wrongly been answering `learn`. One unread move, or an endless stream,
+        is allowed, because some programs write that when their input closes.
         """
         super().finish()
         # Don't block, because a child process may still have the pipe open.
@@ -175,8 +177,8 @@ class ProgramProcess(BotProcess):
         return True
 
     def _unasked(self) -> BotFailed:
-        # Give no round number. How soon rps notices the extra lines depends on
-        # how busy the machine is.
+        # Leave the round number out of the fault. The round in which rps
+        # notices the extra lines depends on how busy the machine is.
         return self.failed_by(Fault(
             "unasked answer", "", "it wrote more lines than it was asked "
             "for. Read each request, answer only start and move, never "

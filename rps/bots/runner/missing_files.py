@@ -77,8 +77,8 @@ def _similar_file_advice(asked: str, steps: list[str],
     given = sorted((PurePath(os.path.relpath(name, job.folder))
                     for name in job.originals),
                    key=lambda path: len(path.parts))
-    # Look for the last part of the path, and then for its parent folder. The
-    # bot may have been creating a new file in that folder.
+    # For a path such as data/log.txt, look for log.txt and then for data. If
+    # the bot was creating log.txt, only the folder needs to exist.
     for depth in range(len(steps), max(0, len(steps) - 2), -1):
         names = {folded(steps[depth - 1] + ending) for ending in endings}
         for path in given:

@@ -97,7 +97,8 @@ class BotProcess:
 
     def ask(self, line: bytes) -> bytes:
         """Send `line`, and return the bot's answer, stripped of whitespace."""
-        # Raise the earlier failure again, in case the last caller ignored it.
+        # If the bot has already failed, raise the same error again. An earlier
+        # caller may have caught the error and carried on.
         if self._failure:
             raise self._failure
         if self.unread:
@@ -105,8 +106,8 @@ class BotProcess:
         self.clock.start()
         if line or self.unsent:
             self.send(line)
-        # A tournament spends most of its time here, so the common answers skip
-        # the parsing.
+        # Look up a plain answer such as "rock" directly, without parsing it.
+        # This is for speed, as a tournament spends most of its time here.
         self.unread = self.unread or os.read(self.output, SMALL_READ_BYTES)
         if answer := USUAL_ANSWERS.get(self.unread):
             self.unread = b""

@@ -51,13 +51,15 @@ CAUSES = {
         "this kernel has no user namespaces. In WSL, use WSL 2",
     "option is not permitted":
         "this bubblewrap is setuid. Use one that is not"}
-# Arguments that make each language's program print where it is installed. The
-# one on PATH may be a version manager's shim, which cannot run in the sandbox.
+# Arguments that make node, java or python print its real location. The command
+# on PATH may be only a version manager's wrapper, which cannot run in the
+# sandbox.
 LOCATION_ARGUMENTS = {"node": ["-p", "process.execPath"],
                       "java": ["-XshowSettings:properties", "-version"],
                       "python": ["-c", "import sys; print(sys.executable)"]}
-# Arguments that test each language's program by printing its version. The
-# Python test also starts as many threads as a JVM may need.
+# Arguments that make node, java or python print its version, to show that it
+# works. The Python test also starts 40 threads, to check that the sandbox
+# allows as many as Java may need.
 TRIALS = {"node": ["-p", "process.version"], "java": ["--version"],
           "python": ["-c", ("import sys, threading as t; [t.Thread(target="
                             "t.Event().wait, daemon=True).start() for _ in "
@@ -82,8 +84,9 @@ class Sandbox(Forker):
         inside = self._job._replace(originals={
             name: os.path.join(FILES, name) for name in job.originals})
         if self._channel:
-            # This fails if the last match left something behind. A new sandbox
-            # is then started.
+            # Try to reuse the running sandbox. It refuses if the last match
+            # left something behind, such as a file. In that case, start a new
+            # sandbox.
             with suppress(UserError):
                 return super()._start(inside, streams)
             self.close()
@@ -225,14 +228,14 @@ def _environment() -> dict[str, str]:
 
 def _options(readable: Iterable[str], programs: Iterable[str],
              scratch_bytes: int) -> list[str]:
-    # Include the base Python, because a virtual environment that was made with
-    # --copies has no link to it.
+    # Also give the sandbox the Python from which a virtual environment was
+    # made. Following links would miss it if the environment used --copies.
     base = os.path.join(sys.base_prefix, "bin", "python3")
     programs = [step for each in (sys.executable, base, *programs)
                 if os.path.isabs(each) for step in _links_from(each)]
     libraries = [part for each in programs for part in _libraries_of(each)]
-    # Mount the private /tmp first, because some of the paths below may be
-    # inside the real /tmp.
+    # Mount the sandbox's empty /tmp first. Mounting it later would hide any
+    # readable path that is inside /tmp.
     words = [*ISOLATION, "--size", str(scratch_bytes), "--tmpfs", SCRATCH]
     bound: list[str] = []
     for path in sorted({*_always_readable(), *programs, *libraries,
@@ -240,8 +243,8 @@ def _options(readable: Iterable[str], programs: Iterable[str],
         if path.startswith(tuple(bound)):
             continue
         bound.append(path + os.sep)
-        # Recreate a symbolic link instead of mounting it, because a program
-        # finds its libraries from the link's target.
+        # If a program is a symbolic link, make the same link in the sandbox.
+        # The program must run from its real path to find its libraries.
         if path in programs and os.path.islink(path):
             words += ["--symlink", os.readlink(path), path]
         else:
