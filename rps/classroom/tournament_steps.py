@@ -37,8 +37,8 @@ from rps.rules_file.stored import read_stored
 from rps.support.advice import command_line
 from rps.support.errors import UserError
 
-# The most matches that a worker is given at once. Their results are stored
-# only when they have all ended, so an interruption can lose all of them.
+# The most matches in one batch for a worker. No result is stored until the
+# whole batch has ended, so an interruption can lose the whole batch.
 MAX_BATCH_MATCHES = 10
 NO_SANDBOX = ("The bots ran with no sandbox, so with the same access to files "
               "as you.")
@@ -58,8 +58,8 @@ class Tournament:
         self._whos, self._against = whos, against
         self._settings = settings
         self._listener = listener or ProgressListener()
-        # The results folder does not record whether there is a playoff, so a
-        # playoff can be added to a tournament that has already finished.
+        # `playoff` is not one of the settings that the results folder stores.
+        # This lets the user add a playoff to a finished tournament.
         self._has_playoff = playoff
         self._played = 0
         self._journal: JournalWriter | None = None
@@ -89,8 +89,8 @@ class Tournament:
             self._begin()
             self._play_all()
             self._replay_what_changed()
-            # If no pair of working bots is left, stop now. Otherwise empty
-            # grades would replace the last run's grades.
+            # Raise an error if no pair of working bots is left, so that we do
+            # not overwrite the last run's grades with empty ones.
             _check_enough(self._schedule)
             standings = Standings(self._schedule, self._roster, self._settings,
                                   self._playoff)
@@ -133,7 +133,8 @@ class Tournament:
     def _default_matches(self) -> int:
         """Return the default number of matches for each pair of bots.
 
-        Broken bots are not counted, so that they cannot affect anyone's score.
+        The number depends on how many students take part. Broken bots are
+        left out of that count, so that they cannot affect anyone's score.
         """
         broken = {name for name, each in self._check_bots().items()
                   if each.fault}
@@ -148,8 +149,8 @@ class Tournament:
         stored = journal.settings if journal else {}
         game = self._settings.game
         if _are_the_same_rules(str(stored.get("game")), game):
-            # The stored rules may list the moves in another order. Keep that
-            # order, because it affects how some bots play.
+            # Use the stored copy of the rules, in case it lists the moves in a
+            # different order. The order affects how some bots play.
             game = stored["game"]
         if seed is None:
             seed = stored.get("seed", randbelow(10**9))
@@ -246,10 +247,10 @@ def _are_the_same_rules(one: GameKey, two: GameKey) -> bool:
 
 def _count_off(left: Counter[tuple[str, str]], match: PlannedMatch,
                result: MatchResult) -> int:
-    """Subtract a finished match from `left`. Return the number subtracted.
+    """Update `left` after a match, and return how much its total fell by.
 
-    `left` counts the matches that each pair of bots has still to play. If a
-    bot failed in this match, all of that bot's matches are subtracted.
+    `left` counts the matches that each pair of bots has still to play. A bot
+    that has failed plays no more, so all of its matches are removed.
     """
     if result.fault:
         return sum(map(left.pop, [pair for pair in left

@@ -15,8 +15,8 @@ from rps.support.seeds import derive_seed
 
 Key = tuple[str, str, int]  # the two bots' names, and the match's number
 
-# A worker process's cache of at most one open Runner, which play_pairing()
-# reuses to avoid starting the same bot again.
+# The Runner, if any, that play_pairing() left open in this worker process. The
+# next call can reuse it, instead of starting the same bot again.
 _WARM: dict[object, Runner] = {}
 
 
@@ -92,8 +92,8 @@ def _play(match: PlannedMatch, settings: Settings, versions: list[str],
           first: Runner, second: Runner) -> MatchResult:
     """Play one match, whose seeds do not depend on any other match."""
     one, two, number = match
-    # Derive each bot's seed directly from these values, not from a shared
-    # 31-bit seed for the match. A bot could find such a short seed by brute
+    # Each bot's seed is derived directly from `purpose`. If both seeds came
+    # from one 31-bit match seed, a bot could find the match seed by brute
     # force, and then work out its opponent's seed.
     purpose = (settings.seed, one.seed_name, two.seed_name, number)
     totals, culprit, fault = Totals(0, 0, 0), "", None

@@ -95,7 +95,8 @@ class Cluster:
         except UserError:
             raise
         except Exception as error:  # noqa: BLE001
-            # This call raises a clearer error if the scheduler has gone.
+            # The cause may be that the scheduler has gone. If so,
+            # _count_threads() raises an error that says that clearly.
             self._count_threads()
             raise self._failure(repr(error)) from None
         del self._tasks[owners[task]]
@@ -133,8 +134,8 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except (self._dask.TimeoutError, OSError):
             raise self._failure("it has no workers") from None
-        # Keep a second match queued for each thread, so that no thread waits
-        # for the network.
+        # Allow two tasks per thread, one running and one queued, so that no
+        # thread sits idle while its next task crosses the network.
         self.capacity = 2 * self._count_threads()
 
     def _count_threads(self) -> int:

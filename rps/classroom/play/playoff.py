@@ -5,7 +5,8 @@ reasons:
 
 - It looks for a winner after each set of extra matches, and every look is
   another chance to pick a winner by luck.
-- One bot's good luck is often its rival's bad luck.
+- One bot's good luck is often its rival's bad luck, which widens the gap
+  between their scores from both sides.
 
 tests/benchmarks/playoff.py measures how often the playoff is wrong.
 """
@@ -27,8 +28,8 @@ class Verdict(NamedTuple):
     """The playoff's winner, or all the bots that tie for first."""
 
     leaders: list[str]
-    # The fewest matches that a leader has played against any opponent,
-    # ignoring pairs that use no randomness.
+    # The smallest number of matches between a leader and one of its opponents.
+    # A pair is ignored if neither bot uses randomness.
     matches: int
     # True if the leaders' scores are equal and have never varied.
     is_exact_tie: bool
@@ -46,10 +47,11 @@ class Playoff:
         self._matches, self._bounds = matches, bounds
 
     def next_stage(self, scores: Scores, out: Collection[str] = ()) -> Stage:
-        """Return the next total of matches for each pair that must play more.
+        """Choose the pairs of bots that must play more matches.
 
-        Return {} if the playoff is over. Each call considers every bot, so a
-        bot that had fallen behind can become a contender again.
+        Return {pair: the total number of matches that it must reach}, or {} if
+        the playoff is over. Each call considers every bot, so a bot that had
+        fallen behind can become a contender again.
 
         `out` names the bots that have failed. They keep their scores, but play
         no more matches.

@@ -93,8 +93,8 @@ class ProgressDisplay(ProgressListener):
         self._status: Status | None = None
         self._has_estimated = False
         self._ended = Event()
-        # Report from a thread, because one match may take longer than a
-        # minute.
+        # Print the progress lines from a thread, so that one appears every
+        # minute, even during a long match.
         self._reporter = Thread(target=self._report_regularly, daemon=True)
 
     def __enter__(self) -> "ProgressDisplay":  # noqa: PYI034

@@ -4,8 +4,8 @@ Matches finish in an unpredictable order, which must not affect the standings.
 So bots are disqualified only after the results have been read in the
 schedule's fixed order.
 
-A working bot can also fail because its opponent is broken. So a fault does not
-count if a broken opponent may have caused it.
+A broken bot can make its opponent fail too. A bot is not disqualified for a
+fault that a broken opponent may have caused.
 """
 
 from collections.abc import Iterator
@@ -49,8 +49,8 @@ class Schedule:
         self.results: dict[Key, MatchResult] = {}
         self.faults = {bot.name: bot.fault for pair in pairs for bot in pair
                        if bot.fault}
-        # The total number of matches for each pair that the playoff has given
-        # extra matches.
+        # When the playoff gives a pair of bots extra matches, this records the
+        # pair's new total.
         self.lengths: Stage = {}
         # The bots that failed for the first time in the playoff.
         self.dropouts: dict[str, Fault] = {}
@@ -81,9 +81,9 @@ class Schedule:
         while next(self.unplayed(), None) is None:
             if not self._suspects:
                 return True
-            # A suspect is a bot that has failed. It is excused if its opponent
-            # also failed and may have caused the fault. The last suspect is
-            # never excused, so this loop ends.
+            # Disqualify each bot that has failed, unless its opponent may have
+            # caused the fault and has also failed. The last bot in `_suspects`
+            # is always disqualified, so the `while` loop cannot run for ever.
             ruled_out = self.dropouts if self.lengths else self.faults
             for name, (fault, other) in self._suspects.items():
                 if (not fault.provoked or other == name

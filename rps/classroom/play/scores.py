@@ -56,10 +56,10 @@ def interval(record: Sequence[Series], bounds: Interval,
     if not samples:
         return centre, centre
     noise = margin_factor * _noise(samples) / len(record)
-    # A small sample can miss a rare outcome, and so show too little variation.
-    # `unseen` is an upper confidence limit on the probability of an outcome
-    # that never occurred. Widen each end of the interval to allow for such an
-    # outcome having the worst, or the best, possible score.
+    # Widen the interval, because a small sample may have missed a rare
+    # outcome. `unseen` is how likely that outcome could plausibly be (an upper
+    # confidence limit). Assume that it has the worst possible score for the
+    # low end of the interval, and the best possible score for the high end.
     matches = len(samples) * min(map(len, samples))
     unseen = 1 - TAIL_PROBABILITY ** (1 / matches)
     weight = unseen * len(samples) / len(record)
@@ -82,9 +82,9 @@ def _noise(samples: list[Sequence[float]]) -> float:
     """
     parts = [(variance(scores) / len(scores), len(scores) - 1)
              for scores in samples if len(scores) > 1]
-    # A single match has no variance to measure. Use the variance across all
-    # the opponents that were played only once. That overestimates the noise,
-    # so the interval is on the safe side.
+    # If an opponent was played only once, its sample has no variance to
+    # measure. Pool the scores against all such opponents, and use the variance
+    # of the pool. This overestimates the noise, which is the safer error.
     singles = [scores[0] for scores in samples if len(scores) == 1]
     if len(singles) > 1:
         parts.append((variance(singles) * len(singles), len(singles) - 1))
@@ -110,12 +110,13 @@ def _t(freedom: float) -> float:
 class Scoreboard:
     """Collects each entrant's scores from a completed schedule.
 
-    `everyone` is used to choose each student's best bot. It has every
-    entrant's scores, without the playoff's matches. Opponents that belong to
-    the same student are averaged, and count as one opponent.
+    The scores are kept in two tables:
 
-    `finalists` decides the grades. It has only each student's best bot, and
-    includes the playoff's matches.
+    - `everyone` has every entrant, and is used to choose each student's best
+      bot. It leaves out the playoff's matches. Opponents that belong to the
+      same student are averaged, and count as one opponent.
+    - `finalists` has only each student's best bot, and decides the grades. It
+      includes the playoff's matches.
     """
 
     def __init__(self, schedule: Schedule, roster: Roster,

@@ -25,18 +25,19 @@ class Settings(NamedTuple):
     """A tournament's settings. Most fields are named after an option."""
 
     game: GameKey
-    # The rounds in a match. For Nim, the games from each starting position.
+    # The number of rounds in a match. In Nim, this is the number of games that
+    # are played from each starting position.
     rounds: int
     rows: tuple[Position, ...]
-    # The matches that each pair of bots plays. If the user gave no number,
-    # this is 0 until a default is chosen or a stored number is read.
+    # How many matches each pair of bots plays. If the user did not say, this
+    # starts as 0, and is later set from the stored results or to a default.
     matches: int
     # This is None until a seed is generated or read from stored results.
     seed: int | None
     time: float | None
     against: tuple[str, ...] = ()
-    # The fields below are not stored with the results. Each affects only a
-    # bot's version hash, a bot's name, or the commands that rps suggests.
+    # The fields below need not be stored with the results. They affect only
+    # the bots' names and version hashes, and the commands that rps suggests.
     adapter: str = ""
     sandbox: bool = False
     platform: str = ""

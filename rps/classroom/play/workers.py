@@ -80,10 +80,10 @@ class Workers:
             launch.python_running(__name__),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if sys.platform == "linux":
-            # Pin a worker and its bots to one core. Only one of those
-            # processes runs at a time, and waking a process on another core
-            # takes longer than playing a round. Offset the core by our process
-            # id, so that simultaneous tournaments use different cores.
+            # Pin the worker and its bots to one core. They take turns, so they
+            # need only one, and waking a process on another core takes longer
+            # than playing a round. Adding our process id to the index spreads
+            # simultaneous tournaments over different cores.
             index = (os.getpid() + len(self._started)) % len(cores())
             with suppress(OSError):
                 os.sched_setaffinity(worker.pid, [cores()[index]])

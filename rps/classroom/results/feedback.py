@@ -38,8 +38,8 @@ def feedback_files(texts: Mapping[Student, Iterable[str]],
                    classmates: Iterable[Student] = ()) -> dict[str, bytes]:
     """Return the contents of each student's feedback file, keyed by path.
 
-    `texts` has the lines of each student's feedback. `classmates` get no file
-    here, but the new file names must not clash with theirs.
+    `texts` has the lines of each student's feedback. `classmates` lists the
+    rest of the class, so that the new files do not take their files' names.
     """
     everybody = list(dict.fromkeys([*texts, *classmates]))
     return {name: "".join(f"{one_line(line)}\n" for line in (
@@ -66,8 +66,8 @@ def file_stems(students: Sequence[Student]) -> list[str]:
     The names are valid and distinct on every operating system.
     """
     def stem_of(name: str) -> str:
-        # Keep letters, digits and combining marks, which are parts of letters
-        # in scripts such as Hindi's.
+        # Keep letters (L), combining marks (M) and digits (N). Languages such
+        # as Hindi need combining marks to spell a name.
         kept = "".join(each if category(each)[0] in "LMN" or each in "-_"
                        else " " for each in normalize("NFKC", name))
         stem = "_".join(kept.split()).strip("_-")
@@ -140,7 +140,8 @@ def fault_lines(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
     yield from (f"    {line}" for line in fault.detail_lines())
     advice = ADVICE_FOR_FAULT.get(fault.kind,
                                   "Put right what is described above.")
-    # The bot may be correct, but written for a different interface.
+    # Give no advice if the bot was written for a different interface, because
+    # its code may be correct.
     if OTHER_INTERFACE in fault.cause:
         return
     if fault.missing:

@@ -91,9 +91,9 @@ class ResultsFolder:
             student = unescape_formula(row.student)
             if not (theirs or is_whole_class):
                 continue
-            # Back up a missing student's feedback file, in case a new student
-            # with the same name would overwrite it.
             if not theirs:
+                # This student is missing from this run. Back up their feedback
+                # file, or a new student with the same name could overwrite it.
                 gone.append(student)
                 self._to_keep.update(feedback_names([Student(student)]))
             elif row.is_late and not any(
@@ -144,9 +144,10 @@ class ResultsFolder:
 
     def _back_up_if_needed(self, name: str,
                            known_digests: set[str | None]) -> None:
-        """Back up a file, by renaming it, if it is edited or in `_to_keep`.
+        """Rename a file to keep it as a backup, if it must not be lost.
 
-        The file counts as edited if its hash is not in `known_digests`.
+        A file is kept if it is listed in `_to_keep`, or if it has been edited.
+        It counts as edited if its hash is not in `known_digests`.
         """
         path = self.path / name
         if name == GRADES_COPY or not path.exists():

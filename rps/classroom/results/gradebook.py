@@ -35,8 +35,8 @@ class Graded(NamedTuple):
     bot: str
 
     def is_of(self, student: Student) -> bool:
-        # Prefer the id, because a student's name is lengthened if a classmate
-        # with the same name joins.
+        # Compare ids if possible. Names can change between runs, because rps
+        # adds to a student's name when a classmate has the same name.
         if self.id:
             return self.id == escape_formula(student.id)
         return self.student == escape_formula(student.name)

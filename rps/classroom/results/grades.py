@@ -16,8 +16,8 @@ class Grade(NamedTuple):
     bots: list[Bot]  # the student's bots, with the best first
     # The best bot's standing, with its rank among the students.
     best: Standing
-    # The best bot's fault or, if that bot did not fail, any other faults in
-    # the student's work.
+    # Why the best bot failed. If it did not fail, this lists any other faults
+    # in the student's work.
     fault: str
     # The result of checking the best bot. This is set only for a game that has
     # a pass mark, such as Nim.

@@ -30,11 +30,11 @@ Results = dict[Key, MatchResult]
 
 def read_lines(path: Path, handle: Callable[[Any], object],
                skip_damaged: bool = False) -> int:
-    """Call `handle` with each line's JSON value. Return the size read.
+    """Call `handle` with each line's JSON value. Return the bytes consumed.
 
-    The size is in bytes. By default, a last line that a crash has cut short is
-    ignored, and is not part of the size. With `skip_damaged`, every line that
-    is not valid JSON is skipped.
+    If a crash has cut the last line short, that line is ignored, and its bytes
+    are not counted. With `skip_damaged`, any line that is not valid JSON is
+    skipped instead, and its bytes are counted.
     """
     size = 0
     with path.open("rb") as file:

@@ -24,8 +24,9 @@ def bases_worth_checking(bases: Iterable[Bot],
                          entrants: Iterable[Bot]) -> list[Bot]:
     """Return the base classes that might earn their student a mark.
 
-    A mark is earned for each basic player, such as rock or cycle. A base class
-    is left out if its student has an entrant named after every basic player.
+    There is one mark for each basic player, such as rock or cycle. If a
+    student already has an entrant named after each of those players, their
+    base classes cannot earn anything, and are left out.
     """
     claims = {(bot.student, intended_player(bot.class_name))
               for bot in entrants}
@@ -41,18 +42,19 @@ class Marks:
 
     - A class named after a basic player, such as RockPlayer, can earn only
       that player's mark.
-    - A base class, such as Player, can earn the mark of the player that it
-      plays like, unless the student has a class named after that player.
+    - A base class, such as Player, is marked by how it plays. If it always
+      plays rock, it earns the rock mark, unless the student also has a class
+      such as RockPlayer.
     - A base class is never reported as broken.
     """
 
     def __init__(self, checkups: Mapping[Bot, Checkup],
                  bases: Mapping[Bot, Checkup], game_type: BotGame) -> None:
         self._game_type = game_type
-        # List the base classes first, so that a base class gets the mark
-        # rather than a subclass that merely inherits its move().
         claims = {(bot.student, intended_player(bot.class_name))
                   for bot in checkups}
+        # When two bots could earn the same mark, the earlier one gets it. Put
+        # base classes first, ahead of subclasses that merely inherit move().
         self._checkups = {
             bot: each for bot, each in bases.items()
             if (likeness := each.findings.plays_like)

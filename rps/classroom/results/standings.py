@@ -137,7 +137,7 @@ class Standings:
         return f"They are too close to separate at the cap of {played}."
 
     def _contenders(self) -> list[str]:
-        """Name the bots that could be first, as no bot is clearly better."""
+        """Return the names of the bots that no other bot clearly outscores."""
         if self.playoff:
             return self.playoff.leaders
         return [row.name for row, place in zip(self.ranked,
@@ -242,8 +242,9 @@ def _in_order(rows: list[Any], leaders: Collection[str] = ()
     ranked, rank = [], 1
     for _, equals in groupby(rows, score_of):
         level = list(equals)
-        # Never rank a bot above a bot with a higher score. That could
-        # otherwise happen when the lower score has a wider interval.
+        # A bot with a wide interval can have a better place than a bot with a
+        # higher score. To correct that, never let `rank` improve as the scores
+        # go down.
         rank = max(rank, *(places[row.name] for row in level))
         ranked += [row._replace(rank=rank) for row in level]
     return ranked

@@ -80,14 +80,15 @@ def list_class(path: Path, options: RunOptions,
     taken = {top / SHARED, *folders.late_folders(top), *left_out,
              *(each.path for each in uploads)}
     others = entries_in(top, taken, options)
-    # Name each bot by its path from the folder that the user named. Skip this
-    # for a zip of several students. Its bots must keep the same names if the
-    # user later unpacks the zip, because stored matches are looked up by name.
+    # If the submissions are inside a wrapper folder, add that folder to their
+    # names, as in wrapper/ann.py. Skip this for a zip of several students, so
+    # that the names stay the same if the user later unpacks the zip. Stored
+    # matches are looked up by name, and could not be reused otherwise.
     if not platform and (path.is_dir() or len(others) == 1):
         others = [each._replace(name=real_name(
             each.origin.relative_to(folder).as_posix())) for each in others]
-    # In a platform's download, a file whose name is not in the platform's
-    # format was added by the teacher, so it has no student.
+    # In a download from a platform such as Canvas, `others` are the files that
+    # the platform did not name. They are the teacher's, so have no student.
     entries += [each._replace(student=None) if platform else each
                 for each in others]
     taken.update(each.origin for each in others)
@@ -181,8 +182,8 @@ def originals_of(files: Iterable[Path], shared: Mapping[Path, Path],
     Each destination is relative to `root`.
 
     - `files` are the student's files, which keep their places.
-    - `shared` are the teacher's files. Each goes in two places: shared/, and
-      `folder`, which is the bot's own folder.
+    - `shared` are the teacher's files. Each is put both in shared/ and in the
+      bot's own folder (`folder`).
 
     If two files have the same destination, the student's file is used.
     """

@@ -73,9 +73,9 @@ def starter_files(entries: Sequence[Entry], shared: Iterable[Path],
                   goes_by_majority: bool) -> set[Path]:
     """Return the students' files that are unchanged copies of starter code.
 
-    A file counts if it has the same name and text as one of the teacher's
-    files. With `goes_by_majority`, a file also counts if more than half of the
-    students have a file with that name and text.
+    A file is starter code if the teacher has a file with the same name and
+    text. With `goes_by_majority`, so is any file that more than half of the
+    students have handed in with the same name and text.
     """
     teacher_files = [*filter(is_source, shared),
                      *(file for entry in entries if not entry.student

@@ -95,8 +95,8 @@ class EntryBots:
         else:
             bots = (others or next((each.bots for each in examined.values()),
                                    []) or [self._placeholder_bot()])
-        # A submission with no student is the teacher's, and need not be a bot.
-        # If it fails, add a note instead of entering a broken bot.
+        # A submission with no student was added by the teacher, and may not be
+        # meant as a bot. If it fails, leave it out and just add a note.
         if entry.student is None:
             notes += [_skip_note(bot) for bot in bots if bot.fault]
             bots = [bot for bot in bots if not bot.fault]
@@ -112,9 +112,11 @@ class EntryBots:
                   ) -> tuple[list[Bot], list[Bot]]:
         """Split the examined programs into (bots, other programs).
 
-        A helper is a file that another file uses. A helper that is not a bot
-        goes in neither list. `starters` (unchanged copies of the teacher's
-        starter code) are skipped, unless the student has no other files.
+        Two kinds of file go in neither list:
+
+        - A helper, which another file uses, and which is not itself a bot.
+        - An unchanged copy of the teacher's starter code (`starters`), as long
+          as the student has other files.
         """
         bots: list[Bot] = []
         others: list[Bot] = []
@@ -128,7 +130,8 @@ class EntryBots:
                 if file in starters:
                     bot = replace(
                         bot, warnings=(*bot.warnings, UNCHANGED_STARTER))
-                # A helper's syntax error is reported by the file that uses it.
+                # Don't enter a helper with a syntax error as a broken bot. The
+                # file that uses the helper will report the same error.
                 is_reported = is_helper and bot.fault and (
                     bot.fault.kind == "syntax error")
                 if is_a_bot(bot, self._trees) and not (found.is_borrowed

@@ -46,7 +46,7 @@ class Found(NamedTuple):
     notes: list[Note]
     is_borrowed: bool = False  # True if the bot is imported from another file
     is_a_folder: bool = False  # True if the bots may be many students' work
-    bases: Sequence[Bot] = ()  # base classes, which can play but do not enter
+    bases: Sequence[Bot] = ()  # playable base classes, which are not entrants
     is_a_class: bool = False
 
     @staticmethod
@@ -151,8 +151,8 @@ class Examiner:
                 try:
                     return self._bots_from_survey(file, survey, runner)
                 except (LookupError, TypeError, AttributeError):
-                    # The child process's report is malformed, so the student's
-                    # code must have tampered with that report.
+                    # `survey` is malformed. It came from the process that ran
+                    # the student's code, so that code must have altered it.
                     return Found([file.broken_by(self._no_bot_fault({}))], [])
         if not survey["bots"]:
             choices = ", ".join(survey.get("choices", [])) or "none"

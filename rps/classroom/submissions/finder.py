@@ -61,11 +61,11 @@ def use_sandbox(sides: Iterable[Sequence[object]], game: str,
 
     - `sides` holds lists of arguments that name bots, such as one list for the
       entrants and one for their opponents.
-    - `wanted` is the user's choice. None means to use the sandbox if the
-      arguments may include students' work.
+    - `wanted` is the user's choice, or `None` if not given. By default,
+      the sandbox is used if the arguments may include students' work.
 
-    If the sandbox is needed but unavailable, raise UserError. If `wanted` is
-    None, a user at a terminal is first asked whether to go on without it.
+    Raise UserError if the sandbox is needed but unavailable. A user who is at
+    a terminal, and made no choice, is first offered a run with no sandbox.
     """
     sides = list(sides)
     if wanted and not all(isinstance(who, (str, os.PathLike))
@@ -145,7 +145,8 @@ class Finder:
         game = self._options.game
         for who in whos:
             if isinstance(who, str) and not paths_of(who, game):
-                # If the name is a typo, this call raises a more helpful error.
+                # `who` is not a path, which is an error. In case it is a typo,
+                # let _find_by_name() raise its more helpful error first.
                 _find_by_name(who, self._options.game_type)
                 raise UsageError("with --student, name only the class")
         listing = self._named_class(named_paths(whos, game))
@@ -171,8 +172,8 @@ class Finder:
         if not wildcard:
             refuse_parts_of_a_class(paths)
         for named in paths:
-            # CLASS/* also matches shared/ and late/, which are not submissions
-            # and so need no check.
+            # A wildcard such as folder/* also matches shared/ and late/. Skip
+            # those two, so that they are not mistaken for a second class.
             is_exempt = wildcard and not looks_like_submission(named.absolute)
             if not is_exempt and self._is_a_class(named):
                 raise class_with_others_error(named, paths)
@@ -196,8 +197,9 @@ class Finder:
     def _list(self, named: NamedPath) -> ClassList:
         listing = list_class(named.path, self._options, named.left_out)
         if named.left_out and late_folders(listing.folder):
-            # Refuse, because the wildcard may have missed a student's on-time
-            # work. That student would be graded on late work alone.
+            # The user's wildcard, such as folder/*.py, missed some on-time
+            # work. If its student also has work in late/, they would be graded
+            # on the late work alone, so refuse.
             raise UsageError(
                 f"{named.path} has late work, but some of its submissions "
                 f"were not named. Name the folder itself: {named.path}")

@@ -71,9 +71,9 @@ class SyntaxTrees:
                          beside: Iterable[Path]) -> tuple[str, ...]:
         """Return the installed modules that a bot's file name would hide.
 
-        For example, a bot called random.py would hide the random module. Check
-        the name of `bot`, and of each file in `beside` that may be another bot
-        in the same folder.
+        For example, a bot called random.py would hide the random module.
+        `beside` lists the files that come with `bot`. Those in the same folder
+        are checked too, if they look like bots.
         """
         return tuple(
             file.stem for file in beside if file.parent == bot.parent
@@ -117,9 +117,9 @@ class SyntaxTrees:
         if not (tree and own) or syntax.taken_from("rps", own) is not None:
             return False
         taken = syntax.taken_from("rps", tree)
-        # Our package's Player has just one attribute that the Player in the
-        # course's starter code lacks: `rng`. So a file that uses `rng` needs
-        # our package, unless the student's rps.py has `rng` too.
+        # Both our package and the student's rps.py may define Player, but
+        # normally only our Player has `rng`. So if the file uses `rng`, and
+        # the student's rps.py never mentions it, the file needs our package.
         needs_our_rng = "rng" in syntax.words_in(tree) - syntax.words_in(own)
         return (taken is not None and taken <= syntax.names_bound(own)
                 and not needs_our_rng)

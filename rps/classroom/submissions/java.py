@@ -87,9 +87,10 @@ class JavaExaminer:
         parts = self._with_dependencies(main, submission)
         self.used.update(part.path for part in parts[1:]
                          if not part.has_a_player)
-        # A bot for the Java Nim lab has a makeMove that returns a Move. Check
-        # the return type, because a bot that uses standard input and output
-        # (the line protocol) may have an unrelated method called makeMove.
+        # There are two kinds of Java bot. One uses standard input and output
+        # (the line protocol). The other, for the Nim lab, has a makeMove that
+        # returns a Move. Tell them apart by that return type, because the
+        # first kind may also happen to have a method called makeMove.
         is_for_the_lab = self._options.game_type.first_position and any(
             part.facts["returns-Move"] for part in parts)
         uses_protocol = not is_for_the_lab and main.facts["main"] and any(
@@ -105,8 +106,8 @@ class JavaExaminer:
             raise UsageError(f"{main.source.name} has no bot called {wanted}. "
                              f"It has: {', '.join(choices) or 'none'}")
         if not choices:
-            # The class may extend a player whose file is missing. Compile it,
-            # so that the fault names the missing class.
+            # No bot was found, perhaps because a superclass's file is missing.
+            # If so, compiling raises an error that names the missing class.
             if main.facts["extends"]:
                 self._builder.compile(
                     [*(part.source for part in parts),
@@ -131,10 +132,10 @@ class JavaExaminer:
                 for name in ([wanted] if wanted else choices)]
 
     def explain_fault(self, bot: Bot, fault: Fault) -> Fault:
-        """Return NO_BOT if a failed program was never a bot, or else `fault`.
+        """Return the fault to report for a program that failed to start.
 
-        Such a program is ordinary Java with a main(). It fails to start
-        because it does not speak rps's line protocol.
+        This is normally `fault`. It is NO_BOT for an ordinary Java program,
+        which has a main() but does not speak rps's line protocol.
         """
         is_no_bot = bot.path in self._unlikely_bots and fault.kind in (
             "not ready", "no bot")
@@ -182,9 +183,9 @@ class JavaExaminer:
         class_folder = submission.class_folder or submission.root
         shared = class_folder / SHARED
         folders = [shared]
-        # The folder of all the submissions also holds classmates' files. So
-        # search it only for the Nim lab's classes, such as Move, and for the
-        # files that those classes need.
+        # The teacher may have left the Nim lab's files, such as Move.java, in
+        # `class_folder`. Search there only for those files and their
+        # dependencies, because that folder also holds other students' work.
         is_for_lab_class = word in LAB_CLASSES or not (
             is_own or user.path.is_relative_to(shared))
         if submission.is_alone:
@@ -202,8 +203,8 @@ class JavaExaminer:
                 if word in LAB_CLASSES and file.facts["error"]:
                     raise BotFailed("", compile_error(file.facts["error"][0],
                                                       [file.source]))
-                # The teacher's Game may refer to a player class, but a
-                # student's file must not use a classmate's player.
+                # Stop a student's code from using a classmate's player. This
+                # does not apply to the teacher's code, such as Game.java.
                 is_rival_player = file.has_a_player and is_own and (
                     not path.is_relative_to(shared))
                 if not is_rival_player or (submission.is_alone
@@ -292,8 +293,9 @@ def _java_bot(file: Bot, main: JavaFile, name: str, jar: bytes, is_lab: bool,
                                             os.getenv("CLASSPATH")]))
     words = [main.qualified(name)]
     if is_lab:
-        # Make every identity hash code the same. Otherwise the order of a
-        # HashSet would depend on the matches that this JVM has already played.
+        # -XX:hashCode=2 gives every object the same identity hash code.
+        # Without it, the order of a HashSet would depend on the matches that
+        # this JVM has already played.
         words = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2",
                  "rps_lab.Lab", *words, main.source.name]
     suffix = f":{name}" if is_named else ""

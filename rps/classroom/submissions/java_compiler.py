@@ -131,9 +131,9 @@ class JavaBuilder:
             process.ask(b"start\n")
         except BotFailed as failure:
             self.close()
-            # Retry outside the sandbox, to find the cause. If the JDK is
-            # missing, the retry raises BotFailed too. If the retry succeeds,
-            # the sandbox is to blame.
+            # Java did not start, so try it outside the sandbox. If it works
+            # there, blame the sandbox. If it does not, outline() raises
+            # BotFailed to say that the JDK is missing.
             if self._options.sandbox:
                 with closing(JavaBuilder(self._options._replace(
                         sandbox=False))) as outside:

@@ -62,8 +62,8 @@ def _with_late_folder(listing: ClassList, folder: Path,
         # submissions.
         if owner is None:
             lookup = StudentLookup(listing)
-        # A student's uploads from a platform have been merged into one
-        # submission. So store their verdict under the student, not a path.
+        # Key the verdict by path, or by student for uploads from a platform. A
+        # student may have uploaded several files, which all share one verdict.
         verdicts[uploaded.get(entry.origin) or entry.origin] = verdict
     for path in folders.entries_of(folder):
         notes.append(SeparateNote(
@@ -86,11 +86,11 @@ def _refuse_a_whole_download(entry: Entry) -> None:
 
 def _uploads_in(folder: Path, listing: ClassList, lookup: StudentLookup,
                 options: RunOptions) -> list[platforms.Upload]:
-    """Return the late files named as a platform such as Canvas names them."""
+    """Return the late files that came from a platform such as Canvas."""
     paths = folders.visible_in(folder)
-    # Parse the on-time file names too. They help to show which part of a file
-    # name is the student's name.
     if listing.platform:
+        # Parse the late and on-time file names together. With more examples,
+        # the parser can better tell which part is the student's name.
         known = [upload.path for upload in listing.uploads]
         uploads = platforms.recognise(known + paths, listing.platform)[1]
         return [upload for upload in uploads if upload.path in paths]
@@ -133,8 +133,8 @@ def _with_new_student(entry: Entry, author: Student,
 def _is_a_repeat(entry: Entry, listing: ClassList) -> bool:
     """Return True if the student handed in identical files on time.
 
-    A teacher may download the whole class again to get the late work. The
-    on-time work that is repeated there must not mark anybody as late.
+    A teacher may download the whole class again, and put it all in late/.
+    Students whose work has not changed must not then be marked as late.
     """
     return any(digests(each.files) == digests(entry.files)
                for each in listing.entries if each.student == entry.student)

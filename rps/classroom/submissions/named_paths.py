@@ -99,9 +99,9 @@ def _as_wildcard(folder: Path, group: list[NamedPath]) -> NamedPath | None:
                              folders.visible_in(folder)))
     if not submissions & paths:
         return None
-    # folder/* would match every submission. folder/*.py would miss only
-    # subfolders, and files with other extensions. If `group` lacks any other
-    # submission, the user must have typed the paths one by one.
+    # Check whether a wildcard explains the submissions that `group` lacks.
+    # folder/* misses nothing, and folder/*.py misses only subfolders and other
+    # types of file. Any other gap means that the user typed each path.
     left_out = frozenset(submissions - paths)
     extensions = {path.suffix for path in paths}
     if left_out and any(path.is_dir() for path in paths) or any(

@@ -28,8 +28,9 @@ from rps.classroom.submissions.workspace import real_name
 CANVAS = (r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
           r"|(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
           r"_(?:(?P<file>{0})_(?P<original>.+)|(?:text|link)\.html)")
-# The patterns for a long id (3 or more digits) and for any id. The long one
-# takes priority, because a group's name may end in a number, as in team_2.
+# Two patterns for an id in a Canvas file name: 3 or more digits, and any
+# length. The first is preferred, so that the 2 in a group's name such as
+# team_2 is not mistaken for an id.
 CANVAS_IDS = r"[1-9][0-9]{2,}", r"[1-9][0-9]*"
 RESUBMISSION_SUFFIX = re.compile(
     r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
@@ -129,9 +130,9 @@ def _canvas(entries: list[Path], is_forced: bool) -> list[Upload]:
             path, Student(name, id_), parts["original"] or "",
             sent_instead="" if parts["file"] else "a text box or a link",
             is_late=bool(parts["late"] or parts["anonymous_late"])))
-    # An ordinary file name can also contain two numbers, such as a year. So
-    # check that names are lower case and that each id has only one name, as in
-    # a real Canvas download.
+    # An ordinary file, such as Ann_2024_10_bot.py, can match Canvas's pattern
+    # by accident. So also check two things that hold in a real download: the
+    # students' names are lower case, and each id belongs to only one name.
     is_lower_case = all(name == name.lower() or name.startswith("anon_")
                         for each in names.values() for name in each)
     is_canvas = is_lower_case and all(len(each) == 1
@@ -159,8 +160,8 @@ def _with_original_names(uploads: list[Upload]) -> Iterator[Upload]:
         name = key_of(upload)[1]
         is_renamed = (name != upload.original
                       and key_counts[key_of(upload)] == 1)
-        # A name such as data-1.csv may be the student's own choice, so keep a
-        # data file under both its numbered and unnumbered names.
+        # Yield a data file under both names, as data-1.csv and data.csv. The
+        # student may have chosen the "-1", so the bot could open either name.
         if not (is_renamed and is_source(Path(name))):
             yield upload
         if is_renamed:
@@ -169,9 +170,10 @@ def _with_original_names(uploads: list[Upload]) -> Iterator[Upload]:
 
 def _blackboard(entries: list[Path], is_forced: bool) -> list[Upload]:
     found = _matches(BLACKBOARD, entries)
-    # A file name starts with ASSIGNMENT_USER, and both parts may contain
-    # underscores. Blackboard adds a text receipt for each attempt. The receipt
-    # gives the user name, and so shows where ASSIGNMENT ends.
+    # Each file name starts with ASSIGNMENT_USER, which is hard to split, as
+    # both parts may contain underscores. First guess that ASSIGNMENT is the
+    # prefix that all the files share. Then correct the guess from Blackboard's
+    # receipts, which are text files that state the user name.
     prefix = _common_prefix([parts["owner"] for parts in found.values()])
     prefix, full_names = prefix[:prefix.rfind("_") + 1], {}
     for path, parts in found.items():

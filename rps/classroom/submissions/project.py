@@ -54,8 +54,8 @@ def as_a_project(listing: ClassList, examiner: Examiner) -> ClassList:
         return listing
     project = head._replace(origin=listing.folder, path=listing.folder,
                             name=str(Path(head.name).parent))
-    # A subfolder that has no source code, and that the bot never mentions, may
-    # belong to a student who handed in no bot.
+    # Find the entries that have no source code, and that the bot never
+    # mentions. Each may belong to another student, who handed in no bot.
     others = [entry for entry in listing.entries
               if entry.name not in parts and not entry.sources]
     [project] = with_files([project], listing.workspace, examiner.options)

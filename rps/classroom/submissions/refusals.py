@@ -98,7 +98,8 @@ def _refuse_if_uploaded(part: Path, named: NamedPath) -> None:
     download = part.parents[1] if is_late else part.parent
     platform, uploads = platforms.recognise(folders.visible_in(download))
     students = [each.student.name for each in uploads if each.path == part]
-    # A single file name can match a platform's format by accident.
+    # Treat the folder as a download only if it has at least two uploads. One
+    # file name could match a platform's format by accident.
     if len(uploads) < 2 or not (students or is_late):
         return
     typed = os.curdir if download == Path.cwd() else short_path(str(download))

@@ -35,9 +35,9 @@ class Roster(NamedTuple):
     def authors(self) -> dict[str, object]:
         """Map each entrant's name to its author, who is normally its student.
 
-        A bot with no student is its own author. So is every bot if all the
-        working bots belong to one student, because bots with the same author
-        never play each other.
+        Bots with the same author never play each other. If one student wrote
+        all the working bots, that would leave no matches, so each bot is then
+        its own author. A bot with no student is always its own author.
         """
         authors = {bot.student or bot.name for bot in self.entrants
                    if not bot.fault}

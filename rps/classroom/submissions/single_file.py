@@ -29,8 +29,8 @@ from rps.support.text import brief
 # A bot's folder is copied for every match, so its size is limited. Each limit
 # is a pair: (number of files, total bytes).
 FOLDER_LIMITS = 2_000, MAX_SUBMISSION_BYTES
-# If the whole folder is too large, only some files are copied. The first limit
-# is for files that the bot's code mentions, and the second for the rest.
+# If the whole folder is too large, only some files are copied. Files that the
+# bot's code mentions then have a higher limit than the other files.
 MENTIONED_FILE_LIMITS = 20_000, MAX_SUBMISSION_BYTES
 OTHER_FILE_LIMITS = 200, 16 * 2**20
 MAX_FILES_LISTED = 3  # file names in one warning
@@ -76,10 +76,10 @@ def find_command(who: str, examiner: Examiner, entrant_paths: Collection[Path],
         paths.append(words[0])
     if not (paths and isinstance(bot, ProgramBot)):
         return bot
-    # Rewrite the paths in the command:
-    # - The first path is the bot, so point it at the bot's temporary copy.
-    # - Do the same for the program (the first word), if it is copied too.
-    # - Any other path is an ordinary argument, so point it at the original.
+    # The bot runs in a temporary copy of its folder, so rewrite the command:
+    # - paths[0] is the bot's own file or folder. Point it at the copy.
+    # - words[0] is the program to run. Point it at its copy, if it has one.
+    # - Any other path is an ordinary argument. Point it at the original.
     own = Path(os.path.abspath(paths[0]))
     warnings: tuple[str, ...] = ()
     if class_list and own.is_file():

@@ -23,8 +23,8 @@ class StudentLookup:
             if (student := entry.student) and student.name in self._by_name:
                 aliases = {student.name, student.full_name,
                            bare_name(entry.origin)}
-                # Students who share a name have their ids appended, so accept
-                # the name without the id too.
+                # If two students are called ann, rps adds their ids, as in
+                # ann_123. Accept plain "ann" as an alias too.
                 if student.id:
                     aliases.add(student.name.removesuffix(f"_{student.id}"))
                 for alias in aliases - {""}:

@@ -66,8 +66,8 @@ def rename_clashing_bots(bots: Iterable[Bot]) -> dict[Bot, Bot]:
     """Return {bot: the same bot with a unique name}."""
     bots = sorted(dict.fromkeys(bots),
                   key=lambda bot: (bot.name, bot.who, _fingerprint(bot)))
-    # Late work must not rename an on-time bot, because stored matches are
-    # looked up by name.
+    # If a late bot has the same name as an on-time bot, rename only the late
+    # one. The on-time bot's stored matches are looked up by its name.
     on_time = {bot.name for bot in bots if not bot.is_late}
     clashing = defaultdict(list)
     for bot in bots:
@@ -79,8 +79,8 @@ def rename_clashing_bots(bots: Iterable[Bot]) -> dict[Bot, Bot]:
 
 def _renamed(bot: Bot, name: str) -> Bot:
     student = bot.student
-    # If the student's name is just the bot's name, it clashes too, so rename
-    # the student as well.
+    # A student may be named after their bot. Rename such a student too, or the
+    # authors of two clashing bots would count as one student.
     if student == Student(bot.name) and not bot.is_late:
         student = Student(name)
     return replace(bot, name=name, seed_name=bot.seed_name or bot.name,

@@ -24,8 +24,8 @@ from rps.classroom.submissions.imports import SyntaxTrees
 from rps.support.errors import UserError
 
 MAX_UNPACKED_BYTES = 2**30  # the unpacked size of a whole download
-# One student may unpack this fraction of the bytes, and of the files, that are
-# allowed for a whole download.
+# One student's zips may use this fraction of the whole download's limits on
+# unpacked bytes and files.
 STUDENT_FRACTION = 0.1
 MAX_ZIP_DEPTH = 3  # levels of nested zips, not counting the download
 # Values from the zip format. ENCRYPTED and IN_UTF8 are flag bits, and
@@ -97,9 +97,9 @@ class Workspace:
         self.unopened: dict[Path, str] = {}
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        # Pickle as a bare object(). Bots refer to this workspace, and are
-        # pickled for worker processes. A worker must not take ownership of the
-        # temporary folder.
+        # When a bot is pickled for a worker process, its workspace is pickled
+        # with it. Send a plain object() instead, because only this process may
+        # own the temporary folder.
         return object, ()
 
     @cached_property
