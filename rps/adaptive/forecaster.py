@@ -66,8 +66,9 @@ class Forecast(NamedTuple):
                         key=lambda pair: -pair[0])
         heaviest, main = ranked[0]
         for weight, reason in ranked:
-            # Several reasons often describe the same habit. So accept any
-            # reason whose weight is more than half of the heaviest.
+            # Return a Pattern if possible, because it can be quoted with
+            # counts. It needs only over half the top reason's weight, because
+            # several of the top reasons often describe the same habit.
             if (weight > max(0, heaviest / 2) and isinstance(reason, Pattern)
                     and reason.backs(self.history, move)):
                 return reason
@@ -120,12 +121,13 @@ class Forecaster:
             Voter(Leader(size, memory=0.998, sharpness=1.4), reasons),
             Voter(Blend([0j] * size, prior_strength=4, min_merit=3), reasons),
         ]
-        # This voter assumes that the opponent is a typical person, and is
-        # trusted most at first. People returns guesses that are already
-        # weighted, so every weight in the Blend starts at 1.
+        # `people_voter` assumes that the opponent is a typical person. Its
+        # head start makes it the most trusted voter in the early rounds.
         self.people = People(weights)
         reasons = [each.pattern for each in self.people.habits.of_them]
         reasons += [REACTION_REASON, PEOPLE_REASON]
+        # Start every weight at 1, because `self.people` has already weighted
+        # its guesses.
         self.people_voter = Voter(
             Blend([1] * len(reasons), prior_strength=10, min_merit=0),
             reasons, fallback_reason=PEOPLE_REASON, head_start=40)

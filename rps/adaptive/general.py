@@ -30,11 +30,12 @@ ROUNDS_KEPT = 1000
 # The size limit for one ContextCounts. When it is full, the least recently
 # used context is dropped.
 MAX_CELLS = 20_000
-# The levels of second-guessing: beat the predicted move, beat the opponent's
-# answer to that, and so on.
+# How many levels of second-guessing to try. Level 1 beats the opponent's
+# predicted move. Level 2 assumes that they foresee level 1, and so on.
 GUESS_DEPTH = 3
-# Each pair is the (memory, sharpness) of a Weigher. Each of WEIGHERS averages
-# the candidate forecasts. TOP_WEIGHER then combines those three averages.
+# The (memory, sharpness) settings of four Weigher objects. The first three
+# each give a weighted average of the forecasts. The fourth, TOP_WEIGHER,
+# combines those three averages.
 WEIGHERS = [(0.9, 1.0), (0.98, 0.5), (0.999, 0.2)]
 TOP_WEIGHER = (0.995, 0.2)
 # A forecast with less weight than this is left out of averages, to save time.
@@ -60,9 +61,9 @@ class ContextCounts:
     def update(self, move: int, symbol: str) -> MoveCounts:
         """Record that `move` was played, and return counts for the next move.
 
-        `symbol` encodes the round just played, and the context is the last
-        few symbols. The result says how often each move has followed the
-        context that now ends with `symbol`.
+        `symbol` is one character that encodes the round just played. The
+        result says how often each move was played in the past, straight after
+        the same last few symbols.
         """
         tally = {each: times * self._memory for each, times
                  in self._after.pop(self._context, {}).items()}
@@ -227,8 +228,9 @@ class GeneralModel:
         if likeliest is None:
             return [None] * (GUESS_DEPTH + 1)
         plans: list[Plan | None] = []
-        # Start from a move that we might play: either our reply to the
-        # opponent's predicted move, or the move predicted for us.
+        # Set `move` to a move that we might play next. If this predictor
+        # studies us (`side` is 0), that is its prediction. If it studies the
+        # opponent, that is our best reply to its prediction.
         move = likeliest
         if side:
             move = self._best_against(tally)
@@ -276,8 +278,9 @@ class GeneralModel:
 
 
 def _records(track: str, size: int) -> list[ContextCounts | LongestMatch]:
-    # A length of 0 looks at no earlier rounds, so `track` makes no difference
-    # to the counts. Include that length only once, for "own".
+    # A ContextCounts of length 0 ignores earlier rounds, so it would give the
+    # same counts for every `track`. To avoid duplicates, only the "own" track
+    # gets that length.
     lengths = range(0 if track == "own" else 1, MAX_CONTEXT_ROUNDS + 1)
     return [LongestMatch(), *(ContextCounts(length, memory, size)
                               for length in lengths for memory in MEMORIES)]

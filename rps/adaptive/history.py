@@ -15,10 +15,10 @@ MIN_SURPRISE = 2.3
 History = dict[str, bytes]
 
 RESULTS = ("a draw", "a win", "a loss")
-# STEPS[origin][step] describes a move by comparing it with an earlier move.
-# `origin` says whose last move that is. `step` is 0 for the same move, 1 for
-# the move that beats it, and 2 for the move that loses to it. With the origin
-# "nothing", the step is simply the move.
+# Phrases that describe a player's move. Under "own", the move is compared with
+# that player's last move, and under "other" with their opponent's. The three
+# phrases are for a move that equals it, beats it and loses to it. Under
+# "nothing" there is no comparison, and the phrases just name the three moves.
 STEPS = {
     "nothing": ("play rock", "play paper", "play scissors"),
     "own": ("repeat your move, so {last} again",
@@ -50,13 +50,14 @@ def record(history: History, own: int, other: int) -> None:
 class Pattern(NamedTuple):
     """Describes which rounds to count, to see what a player tends to do.
 
-    For example, Pattern("own", 2) asks what the player did whenever their
-    previous two moves were the same as their latest two.
+    For example, suppose that the player has just played rock and then paper.
+    Pattern("own", 2) counts what they did after each earlier rock-paper.
 
     * `track` names the sequence in the History to compare.
     * `length` is how many rounds of that sequence must match.
-    * `origin` names the sequence that moves are measured from. With "own",
-      paper after rock counts as the same step as scissors after paper.
+    * `origin` names an earlier move to compare each move with. With "own",
+      it is the player's previous move, so rock-to-paper and paper-to-scissors
+      are counted together: both switch to what beats the previous move.
     * `span` is how many recent rounds are searched.
     """
 
@@ -69,9 +70,9 @@ class Pattern(NamedTuple):
         """Return (times, occasions): how often this pattern led to `move`.
 
         `occasions` is the number of earlier rounds that fit this pattern.
-        `times` is how many of those rounds had the equivalent of `move`. For
-        example, if `origin` is "own" and `move` would repeat the player's last
-        move, then every repeat is equivalent.
+        `times` is how many of those rounds had the same kind of move as
+        `move`. For example, if `origin` is "own" and `move` repeats the
+        player's last move, then `times` counts repeats of any move.
         """
         moves, track = history["own"], history[self.track]
         origins, now = history[self.origin], len(moves)

@@ -74,7 +74,8 @@ class Leader:
             if merit > 1.0:
                 guesses[index] = clue * record.agreement / exposure
                 scores.append(merit * self.sharpness)
-        # The extra score of 0 gives some weight to making no guess at all.
+        # Add a dummy score of 0, which has no guess. It takes some of the
+        # weight, so the forecast is weaker when all the real scores are low.
         shares = softmax([*scores, 0.0])
         self.contributions = {index: guesses[index] * share
                               for index, share in zip(guesses, shares)}
@@ -114,8 +115,9 @@ class Blend:
             strength = abs(record.clue)
             exposed = uncertainty * strength * strength
             rotation = error * record.clue.conjugate()
-            # `error` is only what the forecast missed. Add back this clue's
-            # own part of the forecast, to measure the clue's full effect.
+            # If this clue was used in the last forecast, its contribution was
+            # subtracted when `error` was computed. Add it back, so that the
+            # clue gets credit for what it has already predicted.
             if record.weight:
                 rotation += record.weight * exposed
             record.agreement = record.agreement * memory + rotation

@@ -93,8 +93,8 @@ class Habits:
         self.of_us = Tally(FAST, origin="own")
 
     def clues(self, theirs: History, ours: History) -> list[complex]:
-        # The final 1 is a bias term. It lets the network favour a move
-        # whatever the predictors say.
+        # End the list with a constant 1, as a bias term. By weighting it, the
+        # neural network can favour a move whatever the predictors say.
         return [*(predictor.update(theirs) for predictor in self.of_them),
                 self.of_us.update(ours), 1]
 

@@ -35,8 +35,9 @@ class AdaptivePlayer(Player):
     'paper'
     """
 
-    # explain() needs (our move, whether it came from the forecast). `_pending`
-    # is that pair for the current round, and `_explained` for the last round.
+    # These two are kept for explain(). Each is a pair: (our move, whether it
+    # came from the forecast). `_pending` is for the current round, and
+    # `_explained` is for the last round.
     _pending: tuple[str, bool] | None = None
     _explained: tuple[str, bool] | None = None
     _has_learned = False
@@ -54,8 +55,8 @@ class AdaptivePlayer(Player):
 
     def learn(self, my_move: str, their_move: str) -> None:
         pending, self._pending = self._pending, None
-        # This player may not have chosen `my_move`, for example when it is
-        # learning from a saved game.
+        # Keep `my_move` for explain() only if move() really chose it. That is
+        # not so when, for example, the round comes from a saved game.
         self._explained = (pending if pending and pending[0] == my_move
                            else None)
         # Score the move that the model advised, whether or not it was played.
@@ -117,9 +118,9 @@ class StopLoss:
 
     def allows(self) -> bool:
         """Return True if the player may follow its forecast this round."""
-        # The credit must be positive, however high `recent_gain` is.
-        # `recent_gain` includes moves that were advised but not played, so an
-        # opponent could inflate it without really losing.
+        # Check `credit` on its own too, because an opponent can inflate
+        # `recent_gain` at no cost. That figure counts wins by our advised
+        # moves, even in rounds where we played a random move instead.
         return (self.credit > 0
                 and self.credit + self.recent_gain > RESERVE_CREDIT)
 

@@ -31,8 +31,9 @@ class Tally:
     * `track` names the sequence in the History that defines the situation.
       For example, "own" is the player's own moves.
     * `length` is how many rounds of that sequence make up the situation.
-    * `origin` names the sequence that moves are measured from. With "own",
-      paper after rock counts as the same step as scissors after paper.
+    * `origin` names an earlier move to compare each move with. With "own",
+      it is the player's previous move, so rock-to-paper and paper-to-scissors
+      are counted together: both switch to what beats the previous move.
     """
 
     def __init__(self, memory: float, track: str = "nothing", length: int = 1,
@@ -53,8 +54,9 @@ class Tally:
         self.context = history[self.track][-self.length:]
         self.start = ARROWS[history[self.origin][-1]]
         self.tally = tally = self.tallies.get(self.context, 0j)
-        # The result's length is the confidence: 0.45 after one observation,
-        # and up to 0.9 after ten that agree.
+        # Return the guess as a complex number whose length is the confidence.
+        # That is 0.45 after one observation, and up to 0.9 after ten that
+        # agree.
         return self.start * tally / (abs(tally) + 1.2)
 
 
@@ -72,10 +74,11 @@ class Window:
 
 
 class Echo:
-    """Expects the player to repeat what they did after the same rounds.
+    """Predicts that an earlier sequence of rounds is repeating.
 
-    It finds the longest earlier run of rounds that matches the latest rounds.
-    If several runs are equally long, the most recent is used.
+    It finds the longest earlier run of rounds that matches the latest rounds,
+    and predicts the move that came next. If several runs are equally long, the
+    most recent is used.
 
     * `track` names the sequence in the History to search, such as "own".
     * `limit` is the most rounds to match.
@@ -84,12 +87,14 @@ class Echo:
     def __init__(self, track: str, limit: int) -> None:
         self.track, self.limit = track, limit
         self.length = 0
-        # Explain at most four rounds, so that the sentence stays readable.
+        # `pattern` is used to explain the guess to the player. Limit it to
+        # four rounds, so that the explanation stays readable.
         self.pattern = Pattern(track, min(limit, 4))
 
     def update(self, history: History) -> complex:
         track = history[self.track]
-        # The longest match can grow by at most 1 each round, so start there.
+        # A match can grow by at most one round at a time. So try the previous
+        # match's length plus 1, and then shorter lengths.
         self.length = min(self.length + 1, self.limit)
         while self.length:
             found = track.rfind(track[-self.length:], 0, -1)

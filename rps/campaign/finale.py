@@ -2,8 +2,8 @@
 
 from rps.adaptive import AdaptivePlayer
 
-# Bluffer announces the move that it expects once that move is this probable.
-# Against random play, a forecast is seldom this confident.
+# Bluffer announces its guess at the player's next move when the guess has at
+# least this probability. That seldom happens if the player moves at random.
 MIN_CONFIDENCE = 0.7
 RULE = ("When you beat an honest slip, its next one is a bluff: it plays the "
         "very move that it names. It never bluffs twice in a row.")
@@ -12,8 +12,8 @@ RULE = ("When you beat an honest slip, its next one is a bluff: it plays the "
 class Bluffer(AdaptivePlayer):
     """An adaptive player that sometimes announces which move it expects.
 
-    It makes an announcement when its forecast is confident, and also straight
-    after losing a round in which it made one. `slip` holds the announced move.
+    It announces a move when its forecast is confident. If it then loses the
+    round, it always announces again. `slip` holds the announced move.
 
     After announcing rock, it normally plays paper. When bluffing, it plays
     rock instead. RULE says when it bluffs.

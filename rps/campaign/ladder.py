@@ -85,9 +85,9 @@ class Campaign:
                 *self.guests, self._todays(is_hard=True), *self._paused()]
 
     def _paused(self) -> list[Opponent]:
-        """Return the latest unfinished usual puzzle, and the latest hard one.
+        """Return up to two unfinished puzzles: one usual and one hard.
 
-        Today's puzzles are ignored.
+        Each is the most recently begun of its kind, not counting today's.
         """
         opponents = []
         for is_hard in (False, True):
@@ -216,8 +216,8 @@ class Campaign:
         """Save a round, unless it was played between two people."""
         name = match.opponent.name
         if match.attempt:
-            # Resuming a puzzle replays its saved rounds. Don't save those
-            # rounds twice.
+            # Skip a round that is already saved. That happens when a puzzle is
+            # resumed, because its earlier rounds are replayed.
             if number > len(match.attempt.rounds):
                 match.attempt.add(round_)
         elif not match.opponent.is_a_person:

@@ -22,8 +22,8 @@ class MatchRunner:
     def __init__(self, campaign: Campaign, match: MatchState,
                  person: AnyPlayer, seed: int | None,
                  stack: ExitStack) -> None:
-        # Mix in the number of rounds played so far, so that each match gets
-        # different random moves.
+        # Combine the seed with the number of rounds played in the campaign.
+        # Otherwise every match would get the same random moves.
         seed = derive_seed(seed, len(campaign.history.rounds))
         opponent: AnyPlayer
         if match.is_secret and match.opponent.is_the_last_step:

@@ -15,7 +15,7 @@ from rps.support.text import brief
 __all__ = ["Game"]
 
 # Undo is allowed only against these players, which keep no memory of the game.
-# Another bot might remember a move, and could not be told to forget it.
+# Any other bot might still remember a move after it was taken back.
 MEMORYLESS_PLAYERS = (Player, RandomPlayer, PerfectPlayer)
 
 

@@ -61,7 +61,8 @@ def post_mortem(opening: Rows, moves: Sequence[Move], loser: int) -> str:
                if turn.seat == loser and winning_moves(turn.rows)]
     if not chances:
         return "There was never a winning move to find, from that seat."
-    # This move lost the game, because the loser never had another chance.
+    # Take the last turn on which the loser had a winning move. The move that
+    # they played on that turn is the one that lost the game.
     number, _, rows, move = chances[-1]
     return (f"Move {number} threw away a win: at {format_position(rows)}, "
             f"{as_typed(rows, move)} was played, but "

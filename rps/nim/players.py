@@ -54,8 +54,8 @@ class RandomPlayer(Player):
     """Plays a random legal move, with every move equally likely."""
 
     def move(self, rows: Rows) -> Move:
-        # There is exactly one legal move per tally, so pick a random tally.
-        # With huge rows, the list from legal_moves() would not fit in memory.
+        # Pick a random tally: the nth in a row stands for taking n from that
+        # row. This avoids legal_moves(), whose list might not fit in memory.
         row, tally = 0, self.rng.randrange(sum(rows))
         while tally >= rows[row]:
             row, tally = row + 1, tally - rows[row]

@@ -17,9 +17,9 @@ from rps.rules import Round
 ROUNDS = 30  # the most rounds in one attempt at a puzzle
 FIRST_DAY = date(2026, 1, 1)
 LAST_NUMBER = 1_000_000
-# Par (the target score) is the median over at least this many ways to begin.
-# With three moves to choose from, that means all 27 ways to play three rounds.
-# With five moves, it means all 25 ways to play two rounds.
+# To find par (the target score), the puzzle is solved once from each possible
+# opening. Openings are made long enough that there are at least this many. A
+# game of three moves needs 3 rounds (27 openings), and one of five needs 2.
 MIN_OPENINGS = 25
 
 
@@ -105,8 +105,8 @@ class Puzzle:
     def rule(self, cases: Iterable[str] | None = None) -> str:
         """Describe the secret rule, in sentences that start "When it".
 
-        `cases` chooses which sentences to include. For example, ["grins"]
-        gives only "When it grins, it plays rock." The default is all of them.
+        By default, the whole rule is described. Pass `cases` to describe only
+        part: ["grins"] gives one sentence, "When it grins, it plays ...".
         """
         meanings, circle, _ = self.secret
         return "\n".join(
@@ -114,10 +114,10 @@ class Puzzle:
             for case in (meanings if cases is None else cases))
 
     def by_case(self, rounds: Sequence[Round]) -> dict[str, list[Sighting]]:
-        """Group the rounds by what the opponent did first, such as "grins".
+        """Group the rounds by the opponent's sign, such as "grins".
 
-        The result must not give away the secret rule. So it has a key for each
-        such sign that any possible rule uses, always in the same order.
+        The keys cover the signs of every possible rule, in a fixed order.
+        Listing only the secret rule's signs could give that rule away.
         """
         seen: dict[str, list[Sighting]] = {case: [] for case in self._cases}
         memory, first = self.twist.memory, self.secret.circle[0]

@@ -17,8 +17,8 @@ from rps.support.text import counted
 
 OVERTAKEN = ("Another window has played on in this puzzle, so this one is now "
              "practice.")
-# Matches a key in the progress file that shows that a puzzle was attempted.
-# For example, "puzzle 12" holds a score, and "puzzle 12 round 1" a first move.
+# Matches the progress file's keys for an attempted puzzle. The key "puzzle 12"
+# holds the final score, and "puzzle 12 round 1" holds the first move.
 TRIED = re.compile(r"(?P<name>(?P<hard>hard )?puzzle (?P<number>[0-9]{1,7}))"
                    r"( round 1)?")
 ROUNDS_PER_BAR, MAX_BAR_COLUMNS = 5, 20
@@ -55,8 +55,8 @@ class Try:
                 self.rounds.append(puzzle.round_after(self.rounds, move))
             self.hinted = [case for case in hints
                            if case in puzzle.secret.meanings]
-        # rps may have been killed after the last round, but before saving the
-        # score.
+        # The saved moves may complete the puzzle but have no score, if rps was
+        # killed just after the last round. In that case, save the score now.
         if puzzle.is_over(self.rounds):
             self.finish()
 
@@ -94,7 +94,8 @@ class Try:
     def take_hint(self) -> None:
         """Reveal what the opponent plays in one more situation.
 
-        The next round's situation is chosen, unless it is already revealed.
+        The hint is about the coming round if possible. If that situation has
+        already had a hint, the first one without a hint is used.
         """
         secret = self.puzzle.secret
         coming = secret.case_in(self.puzzle.cases(self.rounds))
@@ -178,8 +179,8 @@ class PuzzleHistory:
             # may have shared tomorrow's puzzle.
             day, day_before = ((FIRST_DAY + timedelta(number - 1 - early)
                                 ).isoformat() for early in (0, 1))
-            # A missing date counts as on time. Release 2.0 saved no dates, and
-            # offered only the current day's puzzle.
+            # If no start date was saved, assume the puzzle's own day. Release
+            # 2.0 saved no dates, but it offered each puzzle only on that day.
             if facts.get(f"{name} begun", day) in (day, day_before):
                 self._streak_days.add(number)
 
@@ -188,9 +189,9 @@ class PuzzleHistory:
         days = self._streak_days
         runs = {last: next(back for back in count() if last - back not in days)
                 for last in days if last + 1 not in days}
-        # A streak is current if its last day is within a day of today.
-        # Yesterday counts because today's puzzle may not be played yet.
-        # Tomorrow counts because travel can move the date back.
+        # A streak is current if it ends yesterday, today or tomorrow. It ends
+        # yesterday until today's puzzle is played. It can end tomorrow if the
+        # player has since moved to a time zone with an earlier date.
         return (max((run for last, run in runs.items()
                      if abs(last - daily.todays_number()) <= 1), default=0),
                 max(runs.values(), default=0))
@@ -207,7 +208,8 @@ class PuzzleHistory:
         rows = {}
         for band in range(1, ROUNDS // ROUNDS_PER_BAR):
             start = ROUNDS_PER_BAR * band
-            # The first bar also includes the lowest possible score.
+            # The bars cover 5-10, 11-15, 16-20 and so on. The first is wider,
+            # to include 5, the lowest possible score.
             lowest = start if band == 1 else start + 1
             rows[f"{lowest}-{start + ROUNDS_PER_BAR}"] = bands[band]
         rows["X"] = len(self._scores) - len(self.solved)

@@ -39,7 +39,8 @@ class Meaning(NamedTuple):
     ago: int = 1
 
     def move(self, circle: Sequence[str], rounds: Sequence[Round]) -> str:
-        # A move from before round 1 counts as the first move in the circle.
+        # Start from circle[0] by default. This also covers the early rounds,
+        # when there is no past move to look back at.
         start = 0
         if self.whose and len(rounds) >= self.ago:
             past = rounds[-self.ago]
@@ -131,8 +132,8 @@ def _long_memory() -> Iterator[Rule]:
 def _elements() -> Iterator[Rule]:
     first, second, third = ELEMENTS
     for circle in (ELEMENTS, (first, third, second)):
-        # List the moves in the same order for both circles, so that the order
-        # does not reveal which move beats which.
+        # Build the Rulebook in the order of ELEMENTS. The player sees its list
+        # of moves, and the order of `circle` would reveal which beats which.
         rulebook = Rulebook({(move, circle[circle.index(move) - 1]): "beats"
                              for move in ELEMENTS})
         for rule in _all_assignments(TELLS):
@@ -140,8 +141,8 @@ def _elements() -> Iterator[Rule]:
 
 
 def _five_moves() -> Iterator[Rule]:
-    # Sort the rules by winner, so that rulebook.moves is in the circle's
-    # order.
+    # Sort the (winner, loser) pairs by the winner's place in FIVE, so that
+    # `rulebook.moves` has the same order as FIVE.
     rulebook = Rulebook(dict(sorted(spock.RULEBOOK.wins.items(),
                                     key=lambda win: FIVE.index(win[0][0]))))
     for rule in _all_assignments(TELLS, _meanings(len(FIVE))):

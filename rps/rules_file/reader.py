@@ -98,8 +98,8 @@ def read_rules(text: str) -> Rulebook:
         raise ValueError(
             f"line {declared_on}: no rule has {', '.join(unused)}. Give each "
             "move a rule, or take it off this line")
-    # Sort the rules by winner, so that the game's moves are in the declared
-    # order.
+    # A Rulebook takes the order of its moves from the rules. So sort the rules
+    # by winner, to match the order on the "moves:" line.
     return rulebook_of(sorted(rules,
                               key=lambda rule: declared.index(rule.winner)))
 
@@ -153,8 +153,9 @@ def _words_at_the_ends(lines: Lines) -> list[str]:
             _check_length(word, number)
             seen.add(folded(word))
         check_move_count(len(seen), number)
-    # A line's first word may be capitalised only because it starts a sentence,
-    # so prefer the spelling from the end of a rule or a clause.
+    # Choose one spelling for each move, such as "rock" or "Rock". Prefer the
+    # one at the end of a rule or clause, because a line's first word may have
+    # a capital just to start the sentence.
     spellings: dict[str, str] = {}
     for word in [*(words[-1] for words in lines.values()),
                  *(word for words in lines.values()

@@ -17,7 +17,8 @@ from rps.support.text import brief, folded
 COMMAS = (",", ";", "\N{FULLWIDTH COMMA}", "\N{IDEOGRAPHIC COMMA}")
 SEPARATORS = (*COMMAS, "and", "&")
 ARROW = re.compile(r"[-=]{0,3}>+")
-# A semicolon inside a word is a part of that word.
+# Matches an arrow, a comma or a semicolon, to be split off as a separate word.
+# A semicolon matches only at the end of a word, so "a;b" stays whole.
 SYMBOL = re.compile(rf"(>=|<+[-=]*>?|{ARROW.pattern}|[,\uff0c\u3001]|;(?!\S))")
 PUNCTUATION = "()[]\"'*_.!?:\u2018\u2019\u201c\u201d"
 ARTICLES = {"a", "an", "the"}
@@ -201,7 +202,9 @@ class Sentence:
         if separator in COMMAS and len(words) > 1 and not any(
                 word.move for word in words):
             clauses.pop()
-            # The remark's last word could really be a misspelt loser.
+            # The dropped words might have named a loser, with a typo. So
+            # record an error, which is raised unless the file has a rule for
+            # `winner` against every other move.
             self.doubts.append(Doubt(
                 [(winner, move) for move in self._moves.names
                  if move != winner], self._no_loser(words)))
@@ -231,8 +234,8 @@ class Sentence:
                                      is_alone and len(places) == 2)
         verb = [word.text for word in words[:places[-1]]] if has_verb else []
         if verb and len(after) == 1 and after[0].plain in PARTICLES:
-            # Move a particle into the verb: "water puts fire out" is shown as
-            # "water puts out fire".
+            # Join a final word such as "out" to the verb, so that "water puts
+            # fire out" is shown as "water puts out fire".
             verb = [word for word in verb if folded(word) not in ARTICLES]
             verb.append(after[0].plain)
         text = " ".join(verb)
@@ -243,10 +246,10 @@ class Sentence:
                             is_the_only_one: bool) -> None:
         """Raise ValueError if the move `inner` could be read as a loser.
 
-        In "cup holds water for tree", the verb is "holds water for". If water
-        is also a move, then `inner` is "water". `link` is the words between
-        `inner` and the next move, here ["for"]. This example is accepted,
-        because `link` is only a preposition.
+        `inner` is a move in the middle of a rule, such as "water" in "cup
+        holds water for tree". `link` has the words from there to the next
+        move, here "for". If they are just prepositions, as here, then `inner`
+        is clearly part of the verb, and the rule is accepted.
         """
         linking = {word.plain for word in link} - ARTICLES
         if linking and linking <= PREPOSITIONS:

@@ -88,9 +88,10 @@ def stored_text(rulebook: Rulebook) -> str:
 
 
 def moves_line(rulebook: Rulebook) -> list[str]:
-    """Return a list of one line, such as ["moves: rock, well"], or [].
+    """Return the "moves:" line for a rules file, as a list of one string.
 
-    A rules file needs that line only if some move never wins or never loses.
+    The line is needed only if some move never wins or never loses. Otherwise,
+    the list is empty.
     """
     winners, losers = map(set, zip(*rulebook.wins))
     return [] if winners == losers else [f"moves: {', '.join(rulebook.moves)}"]
@@ -106,9 +107,9 @@ def read_tournament_copy(file: Path, text: str) -> Rulebook | None:
 
     Return None for any other file.
 
-    A tournament's file skips the usual checks, because one from release 3.0
-    could fail them. That release never wrote a "moves:" line, which the checks
-    require if some move never wins or never loses.
+    This lets a tournament saved by release 3.0 still be read. That release
+    never wrote a "moves:" line. The usual reader would refuse such a file if
+    some move never wins or never loses.
     """
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         journal = file.with_name("matches.jsonl")

@@ -9,7 +9,8 @@ ARCADE_FILE = "arcade.csv"
 
 def data_folder() -> Path:
     """Return the path of the data folder, which may not exist yet."""
-    # APPDATA is not used, because Windows may sync it between computers.
+    # On Windows, use LOCALAPPDATA rather than APPDATA, whose folder may be
+    # synced between computers.
     if sys.platform == "win32":
         variable, default = "LOCALAPPDATA", "~/AppData/Local"
     elif sys.platform == "darwin":
@@ -24,8 +25,9 @@ def data_folder() -> Path:
 
 def default_file() -> Path:
     """Return the path of the arcade's saved game, which may not exist yet."""
-    # Unlike data_folder(), earlier releases obeyed XDG_DATA_HOME on macOS, and
-    # accepted a relative path. If a game was saved there, keep using it.
+    # Keep using a game that an earlier release saved under XDG_DATA_HOME.
+    # data_folder() could miss that game, because it ignores the variable on
+    # macOS, and also when the path is relative.
     if sys.platform != "win32" and (chosen := _path_in("XDG_DATA_HOME")):
         earlier = Path(chosen, "rps", ARCADE_FILE)
         if os.path.exists(earlier) or os.path.exists(f"{earlier}.progress"):

@@ -30,8 +30,8 @@ from rps.support.files import remove, write_atomically
 # such as "conflicted copy".
 ENDING = re.compile(r"\.([0-9]+)-([0-9]{1,10})(?![0-9]).*"
                     r"\.(rounds|adding|draft|original|moved)", re.DOTALL)
-# Each import is recorded in the name of an empty ".taken" file. This word in
-# the name means that there were no rows to import.
+# Each import leaves an empty ".taken" file, whose name says which rows were
+# imported. If there were no rows, the name has this word instead.
 NO_ROWS = "none"
 
 # A function that reads a file, and raises UserError if it is too large.
@@ -115,8 +115,9 @@ def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
     # Drop an unfinished last line. Its round was never shown to the user.
     lines = [line + b"\n" for line in read(file).split(b"\n")[:-1]]
     header, rows = lines[:1], lines[1:]
-    # The time is part of the new file's name. The rows before `start` may
-    # still be waiting in a file named with `side.time`, so use a later time.
+    # Add `start` to the time, which is part of the new file's name. This
+    # avoids overwriting the file from an earlier import, which may still hold
+    # the rows before `start`.
     return OldRows(file, start, len(rows), b"".join(header + rows[start:]),
                    side._replace(time=side.time + start))
 

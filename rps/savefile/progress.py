@@ -119,8 +119,8 @@ class Progress:
     def _write(self) -> None:
         if not self.is_kept:
             return
-        # Write the newline before each JSON object, not after, in case a crash
-        # left the file's last line unfinished.
+        # Put the newline before each JSON object. The object then starts on a
+        # fresh line, even if a crash left the file's last line unfinished.
         text = "".join("\n" + json.dumps({
             "format": FORMAT, "fact": fact, "value": value})
             for fact, value in self._unwritten.items())

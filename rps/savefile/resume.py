@@ -73,8 +73,8 @@ class Saver:
 
     def _remind_players(self, seed: int | None) -> None:
         game = self._game
-        # Change the seed, or each resumed game would start with the same
-        # moves.
+        # Add the number of saved rounds to the seed. Otherwise, the players
+        # would repeat the same random moves each time the game was resumed.
         if seed is not None:
             seed_players(game.p1, game.p2, f"{seed} after {len(game.rounds)}")
         for move1, move2, _ in game.rounds[-ROUNDS_RELEARNED:]:

@@ -271,9 +271,9 @@ class SavedGame:
             try:
                 self._rewrite(side, csv.DictReader(lines))
             except (OSError, UserError):
-                # A missing CSV may be on an unplugged drive. Don't clean up
-                # then, so that a later game can tell whether the rounds were
-                # added.
+                # Clean up the failed rewrite, unless the CSV has vanished, as
+                # on an unplugged drive. In that case, a later game will need
+                # the leftover files to tell whether the rounds were added.
                 if self.path.exists():
                     side.clean_up(side.is_added(self._csv_data()))
                 raise
@@ -293,16 +293,17 @@ class SavedGame:
         with suppress(OSError):
             side.draft.chmod(self.path.stat().st_mode | stat.S_IWUSR)
         _append(side.draft, data + more)
-        # Some drives don't support hard links.
+        # Make a hard link to the old CSV, so that it can be put back below.
+        # Ignore a failure, because some drives don't support hard links.
         with suppress(OSError):
             os.link(self.path, side.original)
         side.mark_as_adding(data, data + more)
         if self.path.read_bytes() != data:
             raise UserError(f"another program is saving {self.name}")
         retry_if_locked(side.draft.replace, self.path)
-        # The CSV is now a new file, without the old file's owner or hard
-        # links. To keep those, append the rows to the old file too, and move
-        # the old file back into place.
+        # Replacing the CSV has lost its owner and any hard links to it. To
+        # restore them, append the same rows to the old file (`side.original`),
+        # and move that file back into place.
         with suppress(OSError):
             if side.original.exists():
                 _append(side.original, more)
@@ -317,9 +318,9 @@ class SavedGame:
         data, table = self._read_csv()
         if data and not self.path.stat().st_mode & stat.S_IWUSR:
             raise UserError(f"{self.name} is read-only")
-        # Refuse if a spreadsheet has the CSV open, because saving there would
-        # overwrite the new rows. Look for the spreadsheet's lock file, since
-        # the CSV itself may not be locked.
+        # Refuse if a spreadsheet program has the CSV open, because its next
+        # save would overwrite our new rows. Such a program may not lock the
+        # CSV itself, so look for the lock file that it creates.
         for pattern in LOCK_FILE_PATTERNS:
             lock_file = pattern.format(self.path.name)
             if self.path.with_name(lock_file).exists():

@@ -101,7 +101,7 @@ class SideFile(NamedTuple):
         """Record that the CSV is about to change from `before` to `after`.
 
         The record is an empty file, with hashes of both versions in its name.
-        The name is used because a full disk may have no room for contents.
+        An empty file can often be created even when the disk is full.
         """
         state = f"{digest(before)}-{len(after)}-{digest(after)}"
         (side_folder() / f"{self._stem}.{state}{ADDING}").touch()
@@ -116,9 +116,9 @@ class SideFile(NamedTuple):
             if digest(csv_data[:int(size)]) == after:
                 return True
             if csv_data and digest(csv_data) != before:
-                # The CSV matches neither hash, so someone has edited it. Look
-                # for the draft of the new CSV instead. The draft disappears
-                # only when it replaces the CSV.
+                # Someone has edited the CSV, so the hashes cannot tell us.
+                # Rounds are added by renaming a draft file over the CSV, so
+                # they were added if the draft has gone.
                 return not self.draft.exists()
         return not self.path.exists()
 

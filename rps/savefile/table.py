@@ -35,10 +35,10 @@ RESULTS = {word: words[0] for words in (
     ("win", "w", "won"), ("loss", "l", "lose", "lost"),
     ("draw", "d", "drew", "drawn", "tie", "tied")) for word in words}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-# A sentinel, which is parsed as an extra last line. If it ends up inside a
-# cell, the file has an unclosed quote. No decoded file can contain this
-# character. The csv module's strict mode would find unclosed quotes too, but
-# it also rejects harmless cells such as: "good" game
+# Used to detect an unclosed quote. This character, which no decoded file can
+# contain, is added as an extra last line. If a quote is still open, the marker
+# is parsed as part of that cell. The csv module's strict mode is not used,
+# because it also rejects harmless cells such as `"good" game`.
 END_MARKER = "\ud800"
 
 
@@ -69,9 +69,9 @@ class Layout(NamedTuple):
             delimiter=self.delimiter, lineterminator=self.newline)
             for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL))
         for row in rows:
-            # Quote a row that contains any common delimiter, because a
-            # spreadsheet picks the delimiter from its locale rather than from
-            # the file.
+            # Quote the whole row if a cell has a comma, semicolon or tab. A
+            # spreadsheet might split the cell at any of these, because its
+            # choice of delimiter depends on the user's locale.
             needs_quotes = any(mark in cell for mark in DELIMITERS
                                for cell in row.values())
             (quoted if needs_quotes else plain).writerow(row)
@@ -104,8 +104,8 @@ def read_table(data: bytes, rulebook: Rulebook,
 
     `columns` is used only if `data` has no header yet, as in a new file.
     """
-    # Choose an encoding that will not write another byte-order mark before the
-    # new rows.
+    # Detect the file's encoding, and switch to the variant that writes no
+    # byte-order mark. Otherwise, appending rows would put a mark mid-file.
     order = "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
     found = json.detect_encoding(data)
     encoding = {"utf-8-sig": "utf-8", "utf-16": found + order}.get(found,
@@ -236,8 +236,8 @@ def _read_round(rulebook: Rulebook, mine: str, theirs: str,
     """Parse a row as a Round. Return None for a blank row or a header."""
     for cell in (mine, theirs):
         _check_encoding(cell, rulebook)
-    # A no-break space in Windows-1252 is not valid UTF-8, so treat unreadable
-    # bytes as spaces.
+    # Treat bytes that could not be decoded as spaces. They may be no-break
+    # spaces, in a file that was saved as Windows-1252 rather than UTF-8.
     mine, theirs, outcome = (cell.replace(REPLACEMENT_CHAR, " ").strip()
                              for cell in (mine, theirs, outcome))
     if not (mine or theirs or outcome) or (

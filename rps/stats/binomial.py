@@ -54,8 +54,8 @@ def surprise(hits: int, tries: int, chance: float) -> float:
         return 0.0
     exactly = (lgamma(tries + 1) - lgamma(hits + 1) - lgamma(tries - hits + 1)
                + hits * log(chance) + (tries - hits) * log(1 - chance))
-    # To avoid underflow, each term of the sum is divided by the probability of
-    # exactly `hits` successes.
+    # Add up the probabilities of `hits`, `hits` + 1, ... successes. They could
+    # underflow, so each one is stored as a multiple of the first.
     term = or_more = 1.0
     for more in range(hits, tries):
         term *= (tries - more) / (more + 1) * chance / (1 - chance)

@@ -16,7 +16,8 @@ MAX_HABITS = 3
 # correction).
 FALSE_ALARM_RATE = 0.05
 MIN_SURPRISE = log(len(HABITS) / FALSE_ALARM_RATE)
-# A simpler habit is preferred if its score is within this much of the best.
+# When several habits score within this margin of the top score, the simplest
+# of them is reported.
 SIMPLER_MARGIN = 1.2
 
 Played = Counter[tuple[Situation, int]]
@@ -56,8 +57,8 @@ def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
                     >= max(scores.values()) - SIMPLER_MARGIN)
         found.append(best)
         candidates.remove(best)
-        # Build this habit into `expected`, so that the next habit found is not
-        # just the same one in different words.
+        # Adjust the move probabilities in `expected` to allow for this habit.
+        # Otherwise the next pass could find the same habit in different words.
         _expect(best, _chance(best, played, expected), expected)
     return found
 
@@ -110,8 +111,9 @@ def _chance(finding: Finding, played: Played, expected: Expected) -> float:
 def _expect(finding: Finding, chance: float, expected: Expected) -> None:
     """Adjust the probabilities in `expected` to account for a habit.
 
-    `chance` is how often `expected` now predicts that the habit is followed.
-    Afterwards, it predicts about the rate that was really observed.
+    `chance` is the probability of following the habit, according to `expected`
+    before this call. The adjustment brings that probability close to the rate
+    observed in `finding`.
     """
     habit, kept, chances = finding
     boost = (kept + 0.5) / (chances - kept + 0.5) * (1 - chance) / chance
