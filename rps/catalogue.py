@@ -43,7 +43,7 @@ class GameType:
 
     `rulebook` is None for Nim, which has no fixed list of moves.
     `players` is ordered from easy to hard.
-    `key` is the text of the rules, and is given only for a custom game.
+    `key` is the text of a custom game's rules. Omit it for a built-in game.
 
     The `argument` attribute is what to write after --game to select this game.
     """
@@ -76,7 +76,7 @@ class GameType:
 DEFAULT_GAME = "rps"
 CUSTOM = "custom"  # the name of every game that is not built in
 RULES_FILE = "rules.txt"  # the default value of --game for a custom game
-# The name of the opponent that benefits from being shown earlier games.
+# The name of the built-in opponent that can learn from earlier games.
 ADAPTIVE = "adaptive"
 MAX_MOVES_IN_TITLE = 6
 
@@ -169,8 +169,8 @@ def name_for_records(name: str) -> str:
 def largest_game() -> GameType:
     """Return the built-in game that has the most moves.
 
-    Its rules include those of the games with fewer moves, so it can also be
-    used to read their saved files.
+    This game includes every rule of the smaller games, so its rulebook can be
+    used to read their saved files too.
     """
     return max(GAMES.values(), key=lambda each: len(each.moves))
 

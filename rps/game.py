@@ -69,8 +69,9 @@ class Game:
 
     def play_round(self) -> Round:
         """Play one round, and return it."""
-        # A match between two bots skips this step to save time, because
-        # play_match() has prepared them, and only a watcher could swap one.
+        # Prepare the players before each round. To save time, skip this in a
+        # match with only bots and no watchers: play_match() has prepared those
+        # bots already, and nothing can replace them during the match.
         if self.match is None or self.match.has_a_person or self.watchers:
             self._prepare_players()
         move1 = self.p1.move()

@@ -8,9 +8,9 @@ from rps.rules import Round
 from rps.support.text import brief
 
 DEFAULT_ROUNDS = 3
-# Two bots might play a best-of or lead match for ever without either winning.
-# Such a match stops after this many rounds, or after ten rounds for each win
-# that is needed, whichever is more.
+# The round limit for a best-of or lead match between two bots, which might
+# otherwise never end. A match that needs very many wins gets a higher limit:
+# see Ending.max_rounds().
 STALEMATE_ROUNDS = 10_000
 
 

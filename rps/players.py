@@ -103,7 +103,8 @@ class CyclePlayer(Player):
 
     def move(self) -> str:
         rulebook = self.rulebook
-        # Play the first move if `_my_last` is not a move in this game.
+        # Play the move after the previous one. In a new game there is no
+        # previous move, so start with the first move in the rulebook.
         return rulebook.next_move.get(self._my_last, rulebook.moves[0])
 
     def learn(self, my_move: str, their_move: str) -> None:

@@ -71,9 +71,9 @@ def give_rulebook(rulebook: Rulebook, *players: object) -> None:
         raise TypeError("write rulebook=Rulebook({...})")
     for player in players:
         current = getattr(player, "rulebook", None)
-        # Set `player.rulebook` if it already holds a Rulebook, or if it is
-        # missing and the game is not the classic one. If it holds anything
-        # else, the player's author is using that name, so leave it alone.
+        # A bot may use the name `rulebook` for its own data, so overwrite only
+        # a real Rulebook. A bot that lacks the attribute is given it, except
+        # in the classic game.
         if isinstance(current, Rulebook) or (current is None
                                              and rulebook is not CLASSIC):
             # A class with __slots__ may not allow the attribute.
@@ -111,8 +111,8 @@ def seed_players(p1: object, p2: object, seed: int | str | None) -> None:
     for seat, player in enumerate((p1, p2), start=1):
         rng = getattr(player, "rng", None)
         if seed is not None and isinstance(rng, Random):
-            # Random hashes a string seed, so these similar strings still give
-            # the two players unrelated random numbers.
+            # The two players' seeds differ by only one digit. That is enough,
+            # because seed() hashes the string.
             rng.seed(f"game {seed}, seat {seat}")
 
 

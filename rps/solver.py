@@ -10,8 +10,8 @@ share * shortfall zero for every move.
 
 The search uses an interior-point method: Newton steps shrink all those
 products together, while every share and shortfall stays above zero. If several
-mixes are unbeatable, the result is a blend of them all. A move is therefore
-left out of the result only if no unbeatable mix uses it.
+mixes are unbeatable, the result is a blend of them all, so it includes every
+move that any of them uses.
 """
 
 from operator import mul

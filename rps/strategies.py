@@ -38,8 +38,8 @@ class FrequencyPlayer(Player):
         self._their_last = their_move
 
     def explain(self) -> str:
-        # The explanation is of the round just played. Don't count the
-        # opponent's move in that round, because move() had not yet seen it.
+        # Recreate the counts that move() used for its last choice, by taking
+        # away the opponent's move that learn() has added since.
         seen = self._seen - Counter([self._their_last])
         tied = self._commonest(seen)
         if len(tied) == len(self.rulebook.moves):
@@ -104,7 +104,7 @@ class MarkovPlayer(Player):
     # A cached_property is created on first use, so no __init__ is needed.
     @cached_property
     def _seen_after(self) -> defaultdict[str, Counter[str]]:
-        """For each move, counts of what the opponent played next."""
+        """`_seen_after[a][b]` is how often the opponent played a, then b."""
         return defaultdict(Counter)
 
     def move(self) -> str:

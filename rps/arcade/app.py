@@ -45,7 +45,8 @@ def key(name: str, action: str, label: str = "") -> Binding:
 
     A binding without a `label` is not shown in the key bar.
     """
-    # Priority bindings are handled on arrival, which keeps keys in order.
+    # With priority=True, Textual handles each key as soon as it arrives, so
+    # keys take effect in the order in which they were pressed.
     return Binding(f"{name},{name.upper()}", action, label, priority=True)
 
 
@@ -55,10 +56,10 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            *(key(name, f"choose({seat}, '{move}')", move.capitalize())
              for seat, names in ((1, "asd"), (2, "jkl"))
              for name, move in zip(names, MOVES)),
-           # When two people play, the "a" key is a move, so Rematch uses "r".
+           # Rematch for two people. It uses "r", because "a" is a move key.
            key("r", "again", "Rematch"),
-           # The keys below avoid r, p and s, so that typing an extra move
-           # after the last round does nothing.
+           # None of the remaining buttons uses r, p or s. Otherwise a move
+           # typed just after the last round would press a button by accident.
            key("a", "rematch", "Rematch"), key("n", "next", "Next"),
            key("h", "hint", "Hint"), key("g", "give_up"),
            key("b", "open('board')", "Board"),
@@ -87,9 +88,10 @@ class MatchChanged(Message):
     crash: Exception | None
 
     def can_replace(self, message: Message) -> bool:
-        """Return True if Textual may skip this message for a later `message`.
+        """Return True if the newer `message` makes this one unnecessary.
 
-        The screen is then redrawn once for a burst of rounds, not once each.
+        Textual then drops this one, so a burst of rounds causes only one
+        redraw.
         """
         return isinstance(message, MatchChanged) and not self.crash
 
@@ -164,7 +166,8 @@ class Arcade(App[None], inherit_bindings=False):
     def on_key(self, event: events.Key) -> None:
         """Tell the user which keys work, when they press an unbound key."""
         if event.is_printable and self.is_running:
-            # The binding for a letter looks like "r,R".
+            # Collect the single-letter keys. Each is bound in both cases, as
+            # in "r,R", so the second character of its binding is a comma.
             keys = [each.key[0] for row in self._key_bar_rows()
                     for each in row if each.key[1] == ","]
             self.query_one(StatusLine).hint = (
@@ -286,7 +289,8 @@ class Arcade(App[None], inherit_bindings=False):
             bar.selected = 0 if page == "records" else -1
         if page == "ladder":
             opponents = self.controller.campaign.opponents
-            # Yesterday's puzzle may be missing from the list after midnight.
+            # Highlight the current opponent. If that is a daily puzzle, it may
+            # have left the list at midnight, so fall back to the first row.
             self.query_one(Ladder).highlighted = (
                 opponents.index(match.opponent) if match.opponent in opponents
                 else 0)

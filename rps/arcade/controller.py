@@ -52,8 +52,8 @@ class Controller:
         self.history, self._seed, self._on_change = history, seed, on_change
         self.people, self.campaign = people, Campaign(history, first)
         self._humans = KeyPressPlayer(), KeyPressPlayer()
-        # When two people play, this maps a player number (1 or 2) to that
-        # person's move, until both have chosen.
+        # The moves chosen so far in a two-person round, keyed by player number
+        # (1 or 2). This is emptied once both people have chosen.
         self.chosen_moves: dict[int, str] = {}
         if people:
             first = Opponent(
@@ -209,8 +209,8 @@ class Controller:
         watchdog = Thread(target=self._kill_bot_if_slow,
                           args=[len(self._matches) - 1, closed])
         watchdog.start()
-        # Make the next match wait for the watchdog to finish, so that the
-        # watchdog cannot kill that match's bot.
+        # Block the background thread until the watchdog has finished.
+        # Otherwise the next match could start, and its bot could be killed.
         self._executor.submit(watchdog.join)
 
     def _kill_bot_if_slow(self, number: int, closed: Future[None]) -> None:

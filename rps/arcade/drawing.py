@@ -139,8 +139,9 @@ def _cell_above_axis(eighths: int) -> tuple[str, str]:
 def _cell_below_axis(eighths: int) -> tuple[str, str]:
     """Return one cell of a falling bar. `eighths` is how full the cell is."""
     if 0 < eighths < 8:
-        # There is no full set of block characters that fill from the top, so
-        # draw the empty part of the cell in reverse video.
+        # This cell must fill from the top, but the block characters fill from
+        # the bottom. Pick the block that covers the empty part of the cell,
+        # and swap its foreground and background colours.
         return BLOCKS_BY_HEIGHT[8 - eighths], f"reverse {BAD}"
     return "█" if eighths > 0 else " ", BAD
 

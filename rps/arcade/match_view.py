@@ -25,8 +25,8 @@ VERDICTS = {"win": "YOU WIN", "loss": "YOU LOSE", "draw": "DRAW"}
 PLURALS = {"win": "wins", "loss": "losses"}
 # Before a round is revealed, the fists move up, down, up and down.
 SHAKE_FRAMES, SHAKE_SECONDS = 4, 0.06
-# A puzzle's rounds are listed in groups, such as "When it blinks". This limit
-# lets three groups fit in the side panel.
+# The side panel lists a puzzle's rounds under headings like "When it blinks".
+# Show at most this many rounds under each, so that three headings fit.
 MAX_ROUNDS_PER_CASE = 4
 
 
@@ -161,7 +161,8 @@ class Stage(Widget):
             rows = [*rows[1:], ""]
         name = "" if self.frames_left else move or "?"
         if mirrored:
-            # Reverse the name in advance, so that mirroring restores it.
+            # Every row is about to be flipped left to right. Reverse the name
+            # now, so that it ends up the right way round.
             name = name[::-1]
         rows = [*rows, name.center(len(rows[0]))]
         rows = [f"{row}  ".rjust(half)[-half:] for row in rows]
@@ -298,8 +299,8 @@ def _rounds_so_far(controller: Controller) -> Content:
 def _rounds_by_case(puzzle: Puzzle, rounds: list[Round]) -> list[Part]:
     """List a puzzle's latest rounds, under headings like "When it blinks".
 
-    Each heading is a "case": a condition that the puzzle's rule can depend on.
-    The conditions that hold in the next round are listed first.
+    Each heading names a "case", which is a situation that can affect the
+    opponent's move. The cases that apply to the next round are listed first.
     """
     def format_moves(moves: list[str]) -> str:
         if len(moves) == 1:

@@ -44,8 +44,8 @@ class Ladder(OptionList, can_focus=False):
         room = width - BORDERS_WIDTH - RULE_COLUMN
         for number, opponent in enumerate(campaign.opponents, start=1):
             name, rule = opponent.name, campaign.describe(opponent)
-            # `prize` describes the user's win over this opponent. For a
-            # puzzle, it is the user's score.
+            # `prize` is the text shown beside a gold star: how the user beat
+            # this opponent or, for a puzzle, the user's score.
             prize = (history.progress.earned(name)
                      or history.progress.facts.get(name))
             paused = len(history.progress.series(f"{name} round"))
@@ -64,7 +64,8 @@ class Ladder(OptionList, can_focus=False):
                 row += line((f"\n{' ' * RULE_COLUMN}".join(wrap(rule, room)),
                              style))
             elif not style:
-                # In a narrow terminal, a known rule goes beneath the name.
+                # There is no room for the rule beside the opponent's name, so
+                # put it underneath. A rule that is still secret is left out.
                 row += line(*(f"\n    {part}" for part in wrap(
                     rule, max(MIN_RULE_WIDTH, room + RULE_COLUMN - 2))))
             rows.append(row)

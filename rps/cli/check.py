@@ -91,10 +91,10 @@ def _check_all(roster: Roster, run_options: RunOptions, options: Namespace
     Return two dictionaries of results: the first for the bots, and the second
     for their base classes, which can also earn marks.
     """
-    # Coaching means playing extra matches to give advice on a bot. When
-    # marking students' work, don't coach their basic players (rock, random,
-    # reflect and cycle). Those need no advice, and would take most of the
-    # time. With --json, coach every bot, because each must have a result.
+    # Choose which bots to coach, by playing extra matches that produce advice.
+    # For a class of students, save time by skipping their basic players (rock,
+    # random, reflect and cycle), which need no advice. Skip nothing with
+    # --json, because the JSON reports those matches for every bot.
     coaching = Coaching.ALL
     if roster.is_a_class and not options.json:
         coaching = Coaching.OWN_STRATEGIES

@@ -182,7 +182,8 @@ class MatchSeries(ExitStack):
         # The handlers for SIGHUP and SIGTERM raise SystemExit.
         if isinstance(error, SystemExit):
             raise error
-        # When a terminal closes, its input can end before SIGHUP arrives.
+        # SIGHUP may not have arrived yet, so check for a closed terminal
+        # directly: stdin stops being a terminal once its window has closed.
         if not sys.stdin.isatty():
             sys.exit(1)
 

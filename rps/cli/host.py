@@ -61,8 +61,8 @@ def _show_invitation(listener: Listener) -> None:
             host_and_port = f'"[{address}]:{port}"'
         return f"  {program} join {host_and_port} {listener.code}"
 
-    # The commands use print() because show() wraps long lines, which would
-    # make them hard to copy.
+    # Each join command is written with print(). show() would wrap a long
+    # command, making it hard to copy.
     if ip_address(bound).is_loopback:
         show("Waiting for a guest on this computer, or in an ssh tunnel. They "
              "type:")

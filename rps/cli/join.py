@@ -44,8 +44,8 @@ def run(arguments: list[str]) -> None:
             series.raise_if_protocol_broken()
             return
         assert side.terms
-        # Prepare before accepting. If the game or the bot fails here, the
-        # match has not started, so the host keeps waiting for a guest.
+        # Load the game and start any bot before accepting the host's offer. If
+        # either step fails, no match has begun, so the host can keep waiting.
         game_type = _game_of(side.terms)
         series.prepare(game_type)
         series.session.apply(lambda: side.accept(game_type.rulebook))

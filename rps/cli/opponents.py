@@ -62,8 +62,8 @@ def check_player(spec: str, options: Namespace) -> None:
     options.sandbox = use_sandbox([[spec]], DEFAULT_GAME, options.sandbox)
     bot = find_one(spec, RunOptions(DEFAULT_GAME, options.time,
                                     sandbox=options.sandbox))
-    # `bot.format` is set only if the bot was loaded. In that case a fault is
-    # ignored, because the bot may just be written for a different game.
+    # Fail only if the bot could not be loaded, which leaves `bot.format`
+    # empty. Any other fault may just mean that it plays a different game.
     if bot.fault and not bot.format:
         raise BotFailed(bot.name, bot.fault)
 
@@ -120,9 +120,8 @@ def console_options(game: Any, game_type: GameType,
                 "again": "repeat the last match",
                 "puzzle": "today's puzzle: a new opponent to read",
                 "campaign": "work out the secret rules of seven opponents"}
-    # Nim, the only game with no list of moves, is not played in rounds, so
-    # "best of N" does not apply to it.
-    if not game_type.moves:
+    # Don't offer "best of N" in Nim, because Nim is not played in rounds.
+    if not game_type.moves:  # Only Nim has no list of moves.
         del requests[BEST_OF]
     return ConsoleOptions(is_coloured=True, requests=requests,
                           can_repeat=can_repeat, opponents=opponents)
@@ -142,8 +141,8 @@ def harder_opponent(game_type: GameType, options: Namespace) -> str:
 
 
 def opponent_option(options: Namespace) -> str:
-    """Return which option names the person's opponent.
+    """Return the name of the option that sets whom the person plays against.
 
-    The result is "opponent" for --opponent, or "player" for --player.
+    This is "opponent" if --player is human. Otherwise it is "player".
     """
     return "opponent" if options.player == "human" else "player"

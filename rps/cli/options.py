@@ -12,9 +12,9 @@ from rps.support.advice import rps_command
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted
 
-# Each command's (arguments, purpose), as shown by `rps --help`. The help skips
-# a command whose purpose is empty, although it lists play and nim among the
-# games. Each command is implemented in cli/NAME.py.
+# Maps each command to the (arguments, purpose) that `rps --help` shows for it.
+# An empty purpose means that the help mentions the command elsewhere. Each
+# command is implemented in cli/NAME.py.
 COMMANDS = {"play": ("", ""), "nim": ("", ""),
             "arcade": ("", "play full screen, with a key a move"),
             "campaign": ("", "work out each opponent's secret rule"),
@@ -30,9 +30,8 @@ COMMANDS = {"play": ("", ""), "nim": ("", ""),
 MAX_NIM_ROWS = 20
 MAX_NIM_ROW_SIZE = 1_000
 NIM_LIMIT_TEXT = f"{MAX_NIM_ROWS} rows of {MAX_NIM_ROW_SIZE:,}"
-# `rps me.csv` is a mistake for `rps --save me.csv`. This table gives the
-# option to suggest for each file extension. A file that is not in the table
-# may hold a game's rules, so --game is suggested for it.
+# The option to suggest when the user gives a file name on its own. For
+# example, `rps me.csv` gets "Did you mean: rps --save me.csv".
 OPTION_FOR_EXTENSION = {".csv": "--save"} | dict.fromkeys(
     [".py", ".ipynb", ".java", ".js", ".mjs", ".cjs", ".zip"], "--opponent")
 EXTERNAL_BOTS_HELP = """\
@@ -56,9 +55,9 @@ class Parser(argparse.ArgumentParser):
         super().__init__(command, description=description, epilog=epilog,
                          formatter_class=argparse.RawDescriptionHelpFormatter,
                          allow_abbrev=False, add_help=False)
-        # Arguments are added to groups, for speed. Adding one directly to the
-        # parser makes argparse import its help-formatting code to check the
-        # argument, which can take a third of the game's start-up time.
+        # Put every argument in a group, to keep start-up fast. When an
+        # argument is added directly to the parser, argparse imports its
+        # help-formatting code, which can take a third of the start-up time.
         self._positional_group = self.add_argument_group(
             "positional arguments")
         self._option_group = self.add_argument_group("options")
@@ -124,6 +123,7 @@ class Parser(argparse.ArgumentParser):
             meant = [*self.prog.split()[1:], "--opponent", word]
         elif os.path.isfile(word):
             extension = os.path.splitext(word)[1].lower()
+            # A file with an unknown extension may hold a game's rules.
             meant = ["--game", word]
             if extension in OPTION_FOR_EXTENSION:
                 meant = [*self.prog.split()[1:],

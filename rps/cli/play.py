@@ -68,8 +68,8 @@ def _play(game_type: GameType, options: Namespace, ending: Ending,
                 has_other_opponents=saved.has_other_opponents)
         game.console = Console(game, options=display)
         if options.explain or options.sealed:
-            # Wrap the bots after resuming. Otherwise --explain would print an
-            # explanation for each saved round that the bots relearn.
+            # This must come after _resume(), which replays the saved rounds to
+            # the bots. Otherwise --explain would comment on each old round.
             _wrap_bots(game, options)
         if sys.stdout.isatty() and not options.quiet:
             game.watchers.append(HarderOpponentOffer(game_type, options))

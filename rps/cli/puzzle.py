@@ -81,8 +81,8 @@ class PuzzlePrompt(RoundPrompt):
         lines = []
         for case, seen in puzzle.by_case(rounds).items():
             if puzzle.is_hard and not seen:
-                # A hard puzzle has many conditions, so save space by giving
-                # each unseen condition one line instead of two.
+                # Put "not seen yet" on the same line as its heading, to save
+                # space. A hard puzzle's table has many headings.
                 lines.append(f"When it {case}: not seen yet")
                 continue
             lines += [f"When it {case}:", _row(headings, "it played") if seen
@@ -136,9 +136,9 @@ def run(arguments: list[str]) -> bool:
 class TypedPuzzle:
     """Plays one attempt at a puzzle, at the text prompt.
 
-    `is_a_script` means that a script, not a person, is playing. The attempt
-    then cannot be paused, and does not end early when the puzzle can no longer
-    be solved.
+    `is_a_script` is true if the moves come from a script instead of a person.
+    A script cannot pause its attempt. It also plays on when too few rounds
+    remain to solve the puzzle, whereas a person's attempt ends there.
     """
 
     def __init__(self, puzzle: Puzzle, progress: Progress, is_a_script: bool,

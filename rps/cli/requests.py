@@ -30,8 +30,8 @@ def run_game_loop(play: PlayGame, game_type: GameType, options: Namespace,
     is_on_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     last_match, is_first = None, True
     while True:
-        # `again` repeats the last match that ends without the user quitting.
-        # A game of Nim always ends that way.
+        # Remember this game's settings for the `again` command, unless the
+        # game is open-ended. Nim needs no `ending`, because it ends by itself.
         is_nim = not game_type.moves
         if ending.is_set() or is_nim:
             last_match = getattr(options, opponent_option), ending

@@ -22,9 +22,9 @@ class PipedInput(io.TextIOWrapper):
     """
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        # Detect the encoding on the first call. (`errors` is "replace" on all
-        # later calls.) Detecting it any earlier could block, because peek()
-        # waits for input.
+        # Detect the encoding on the first read, and not at start-up, because
+        # peek() blocks until input arrives. This step also sets `errors` to
+        # "replace", so it runs only once.
         if self.errors != "replace":
             # Import lazily, to keep start-up fast.
             from json import detect_encoding

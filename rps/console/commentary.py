@@ -75,8 +75,8 @@ class BaseConsole:
             return paint(verdict, YELLOW)
         people = seats_of_people(self._game)
         if len(people) != 1:
-            # Green and red mean good and bad news for the person playing, so
-            # they are used only when exactly one person is playing.
+            # Green means "you won" and red means "you lost". With two people
+            # or two bots there is no single "you", so use bold instead.
             return paint(verdict, BOLD)
         return paint(verdict, GREEN if winner in people else RED)
 

@@ -85,8 +85,9 @@ def _tab_completion(words: Sequence[str]) -> Iterator[None]:
     libedit = "libedit" in (readline.__doc__ or "")
     readline.parse_and_bind(
         "bind ^I rl_complete" if libedit else "tab: complete")
-    # From Python 3.13, the REPL replaces input() with a method of its line
-    # editor. In that case, set the editor's completer instead of readline's.
+    # From Python 3.13, the REPL has its own line editor, and input() is a
+    # method of that editor. Set the completer on the editor if there is one,
+    # and otherwise on readline.
     editor = getattr(input, "__self__", None)
     completer: Any = editor if hasattr(editor, "set_completer") else readline
     previous = completer.get_completer()

@@ -20,10 +20,11 @@ from rps.support.text import YOU, either, folded
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help",
            "score": "summary", "stats": "summary", "opponents": "opponent"}
-# input() never returns a newline, so this cannot be mistaken for a typed line.
+# The marker that stands in for a typed line once the input has ended. A real
+# line cannot equal it, because input() never returns a newline.
 END_OF_INPUT = "\n"
 END_OF_INPUT_KEYS = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
-# The ways of leaving a game that do not start another game.
+# What a person types to stop playing altogether, rather than to switch games.
 QUIT_REQUESTS = ("quit", END_OF_INPUT_KEYS)
 # If a person types one of these words, the prompt tells them how to quit.
 FAREWELLS = ("stop", "bye", "goodbye", "end", "leave")
@@ -109,8 +110,8 @@ class Prompt:
             typed = self._read(words)
             if spelling(typed) in map(spelling, words):
                 return typed
-            # A command may start with a slash, in case a move has the same
-            # name as the command.
+            # Accept "/help" as well as "help", so that a command can still be
+            # typed when a move has the same name.
             typed = ALIASES.get(typed, typed.removeprefix("/"))
             if typed in ("quit", END_OF_INPUT):
                 self.request = "quit" if typed == "quit" else END_OF_INPUT_KEYS
@@ -156,7 +157,8 @@ class Prompt:
         elif name in self._options.opponents:
             # The person typed something like "--opponent cycle".
             how = f"To play against {name}, type: opponent {name}"
-        # Never correct hidden typing, because that would reveal the move.
+        # Suggest the closest word, unless the typing is hidden. The suggestion
+        # would show the opponent which move was meant.
         elif similar and not (self.is_secret() or typed in words
                               or " " in typed):
             how = f"Did you mean {similar[0]}?"

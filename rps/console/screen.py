@@ -41,9 +41,10 @@ def show(text: str) -> None:
 
 
 def tell(output: Output, text: str) -> None:
-    """Pass `text` to `output` if that is a function, and otherwise print it.
+    """Show `text`, even in a silent game.
 
-    The text is printed even in a silent game, where `output` is None or False.
+    If `output` is a function, call it with the text. If `output` is anything
+    else (a silent game uses None or False), print the text.
     """
     if callable(output) and output is not print:
         output(text)
@@ -71,9 +72,9 @@ def _wrapped(line: str, width: int) -> str:
 
 def is_a_modern_terminal() -> bool:
     """Return True if stdout is a terminal that supports ANSI codes."""
-    # On Windows, only Windows Terminal supports ANSI codes by default. The
-    # isinstance() test rules out IDLE, which claims to be a terminal but whose
-    # stdout is not a real file.
+    # On Windows, ANSI codes work by default only in Windows Terminal, which
+    # sets WT_SESSION. IDLE claims to be a terminal, but does not support the
+    # codes. Its stdout is not a TextIOWrapper, so isinstance() rules it out.
     return ((os.name != "nt" or "WT_SESSION" in os.environ)
             and isinstance(sys.stdout, io.TextIOWrapper)
             and sys.stdout.isatty() and os.getenv("TERM") != "dumb")

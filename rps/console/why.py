@@ -33,9 +33,9 @@ class ExplanationCache:
 
         A bot that moves first is asked for its new explanation straight away.
         """
-        # Keep the old answer in two cases. On the first call, this bot has not
-        # played yet (any earlier rounds came from a saved game). On a second
-        # call for the same round, the bot may already have chosen its move.
+        # Refresh the answer only if a round has been played since the previous
+        # call. Otherwise the bot has nothing new to explain, and asking it
+        # could reveal a move that it has already chosen for this round.
         if self._rounds_played not in (None, rounds_played):
             self._answer = ""
             if self._moves_first:

@@ -63,8 +63,9 @@ class SealedPlayer(PlayerWrapper):
 
     def seal(self) -> None:
         """Choose the next move, and show only its hash."""
-        # Cache the last round's explanation before choosing the next move.
-        # Otherwise the `why` command could reveal the new move too early.
+        # Call explain() now, so that its answer is cached for the `why`
+        # command. If the bot were asked after choosing its next move, the
+        # answer could reveal that move.
         self.explain()
         self._move = self._player.move()
         self._contents = f"{self._move} {new_nonce()}"

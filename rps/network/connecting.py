@@ -137,8 +137,8 @@ class Connector:
 
     def _first_connection(self, notify: Callable[[str], object]) -> Connection:
         address = one_line(f"{self._name}, port {self._port}")
-        # If the host is busy, keep trying for long enough that the host can
-        # notice that its previous guest has gone.
+        # The host may be "busy" with a guest whose connection has died. The
+        # host drops that guest after SILENCE_SECONDS, so retry for longer.
         deadline = monotonic() + 1.5 * connection_module.SILENCE_SECONDS
         drops, was_busy = 0, False
         while drops < MAX_JOIN_ATTEMPTS and monotonic() < deadline:

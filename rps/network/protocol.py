@@ -122,8 +122,9 @@ class Side:
     def is_finished(self) -> bool:
         """Return True if the latest match has a final result.
 
-        An open-ended match is finished once both sides agree to stop, unless
-        this side has revealed a move in a round that was never recorded.
+        An open-ended match gets its result when both sides agree to stop. It
+        stays unfinished if they stop in mid-round, after this side has
+        revealed its move.
         """
         match = self.records[-1].match
         has_agreed = (self._has_received_done and self._my_finish
@@ -199,8 +200,8 @@ class Side:
         if not self.stop:
             self.stop, self._my_finish = StopReason.FRIEND_LEFT, True
             self._send("bye", finish=True)
-        # "done" confirms that the friend's goodbye arrived in time. This side
-        # sends no messages about any round after "done".
+        # Acknowledge the friend's "bye". Sending "done" also tells the friend
+        # that this side will send no more moves or results.
         self._send("done")
 
     def _on_done(self, message: Message) -> None:
@@ -302,9 +303,9 @@ class HostSide(Side):
         self._last_nonce = ""  # The host's nonce in the last recorded round.
 
     def connect(self) -> Reaction:
-        # Discard the hash of the guest's move, because a restarted guest has
-        # forgotten that move. Letting the guest choose again is safe, because
-        # the host's move has not been revealed.
+        # The guest may have restarted and forgotten its move for this round,
+        # so discard that move's hash and let the guest choose again. This is
+        # fair, because the guest has not yet seen the host's move.
         self.their_seal, self._guest_wants_rematch = "", False
         return super().connect()
 
@@ -369,8 +370,9 @@ class HostSide(Side):
         return bool(self._introduction["person"]) or self.friend_is_a_person
 
     def _send_results(self, rounds: list[Round]) -> None:
-        # Every result carries the latest nonce. Older nonces are not needed,
-        # because the guest can only be waiting to verify the last round.
+        # Send the latest round's nonce with every result, even an older one.
+        # The guest uses a nonce only to verify the round that it is waiting
+        # for, which is always the latest.
         for mine, theirs, _ in rounds:
             self._send("result", host=mine, guest=theirs,
                        nonce=self._last_nonce)
@@ -385,8 +387,8 @@ class GuestSide(Side):
         super().__init__(name, is_a_person)
         self._rules = bytearray()
         self._has_accepted = self._is_connected = False
-        # Until this process plays a move, it trusts the host's account of any
-        # earlier rounds.
+        # True once this process has played a move. Until then, it may be
+        # resuming a game, so it accepts the host's record of earlier rounds.
         self._has_played = False
         # The hash of the host's move, saved when the guest reveals its own
         # move. The move that the host then reveals must match this hash.

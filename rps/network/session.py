@@ -88,8 +88,9 @@ class Session:
             while not self.side.is_closed:
                 self._receive(connection)
         except ProtocolError as error:
-            # An error from a guest who has not yet joined must not end the
-            # host's match.
+            # The other side broke the protocol, so abandon the match. The
+            # exception is a guest who has not finished joining: the host just
+            # drops that connection.
             if self.side.is_ready or self.side.role != HOST:
                 offence = f"sent {error}"
                 self.apply(
@@ -127,5 +128,6 @@ class Session:
             try:
                 self._connection.write(message)
             except OSError:
-                # The protocol resends anything needed after reconnecting.
+                # Drop the broken connection. The message can safely be lost,
+                # because the protocol catches up after reconnecting.
                 self._connection.hang_up()

@@ -117,5 +117,6 @@ class Terminal:
 def _line_so_far() -> str:
     readline = sys.modules.get("readline")
     typed: str = readline.get_line_buffer() if readline else ""
-    # With libedit, the buffer holds the previous line until a key is pressed.
+    # Text that ends in a newline is left over from the previous prompt. The
+    # libedit version of readline keeps that text until a key is pressed.
     return "" if typed.endswith("\n") else typed

@@ -7,8 +7,8 @@ import os
 import re
 import sys
 
-# The package that each optional extra of rps needs. Unless rps is running from
-# a clone of its repository, the user is told to install this package directly.
+# Maps each optional extra of rps to the package that the extra installs.
+# Install commands name that package when rps is not running from a clone.
 EXTRAS = {"cluster": "dask[distributed]", "roshambo": "open_spiel"}
 
 
@@ -83,9 +83,10 @@ def _uvx_words(new_extra: str = "") -> list[str]:
 
     Return [] if rps was not started by uvx.
 
-    `new_extra` names an optional extra to add, such as "cluster". Nothing may
-    be installed into a uvx environment, which is part of uv's cache. Instead,
-    the command has a --with option for each extra, new or already present.
+    The command has a --with option for each optional extra that is already
+    installed, and one for `new_extra` (such as "cluster") if that is given.
+    Extras must be added this way, because a uvx environment is part of uv's
+    cache and must not be modified.
     """
     cache_tag = os.path.join(sys.prefix, "..", "..", "CACHEDIR.TAG")
     if not (os.path.exists(cache_tag) and _is_made_by_uv()):
@@ -117,8 +118,8 @@ def _short_name(program: str) -> str:
     from shutil import which  # slow to load
 
     if "UV" in os.environ:
-        # uv extends PATH only for this run, so the bare name may not work in
-        # the user's shell.
+        # rps was started by uv, which adds to PATH for this run only. Keep the
+        # full path, because the user's shell may not find the bare name.
         return program
     folder, name = os.path.split(os.path.abspath(program))
     name = name.removesuffix(".exe")

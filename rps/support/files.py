@@ -88,7 +88,8 @@ def lock(file: FileIO, path: Path, stack: ExitStack) -> str:
     """
     try:
         if sys.platform == "win32":
-            # A Windows file lock would stop other programs reading the file.
+            # Use a named event as the lock, because a real Windows file lock
+            # would stop other programs from reading the file.
             _lock_with_event(path, stack)
         else:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -149,7 +150,8 @@ def create(path: Path, data: bytes) -> None:
         with file:
             file.write(data)
     except OSError as error:
-        # A partly written file could be mistaken for a complete file.
+        # Delete the partly written file, so that it cannot be mistaken for a
+        # complete one.
         path.unlink()
         raise unwritable(path, error) from None
 
