@@ -19,6 +19,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pexpect
 import pytest
 
+from rps.bots.runner.clock import is_runnable
 from rps.support.advice import command_line
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -86,6 +87,16 @@ def in_a_shell(*arguments):
     shell = terminal(command=["bash", "--norc", "-i"])
     shell.sendline(command_line(*COMMAND, *arguments))
     return shell
+
+
+def wait_for_prompt(child):
+    """Wait until the game has prompted for a move, and is waiting for a key.
+
+    Call this before sending a signal. If a signal arrives after input() has
+    printed its prompt but before it waits, Python handles it only after Enter.
+    """
+    child.expect("move> ")
+    wait_until(lambda: not is_runnable(f"/proc/{child.pid}"))
 
 
 def finish(child, status=0):

@@ -19,6 +19,7 @@ from tests.helpers import (
     finish,
     rps,
     terminal,
+    wait_for_prompt,
     windows_lacks,
     write,
 )
@@ -67,7 +68,7 @@ def play(child, rounds):
 def test_it_is_paused_solved_and_remembered_from_a_bare_clone(words, pause):
     rounds = Puzzle(words[0], len(words) > 1).perfect_play
     play(game := terminal("puzzle", *words, command=BARE), rounds[:3])
-    game.expect("move> ")
+    wait_for_prompt(game)
     game.send(pause)
     parting = finish(game, status=130 if pause == "\x03" else 0)
     assert "Paused" in parting and "plays" not in parting

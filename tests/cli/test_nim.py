@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import finish, rps, terminal
+from tests.helpers import finish, rps, terminal, wait_for_prompt
 
 
 def test_following_the_hints_beats_the_perfect_player():
@@ -34,9 +34,7 @@ def test_the_largest_opening_fits_the_screen():
 
 def test_control_c():
     game = terminal("nim")
-    game.expect("move> ")
-    game.delaybeforesend = 0.2
-    game.send("")
+    wait_for_prompt(game)
     game.sendintr()
     assert "unfinished" in finish(game, 130)
 

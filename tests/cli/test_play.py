@@ -14,6 +14,7 @@ from tests.helpers import (
     rps,
     terminal,
     use_a_copy_of_rps,
+    wait_for_prompt,
     windows_lacks,
     windows_only,
     write,
@@ -48,9 +49,8 @@ def test_tab_completes_and_the_up_arrow_repeats():
 def test_control_keys_show_the_final_score(key, status):
     game = terminal("--opponent", "rock")
     game.sendline("p")
-    game.expect("Score.*move> ")
-    game.delaybeforesend = 0.2
-    game.send("")
+    game.expect("Score")
+    wait_for_prompt(game)
     game.sendcontrol(key)
     assert "Final score: You 1, rock 0" in finish(game, status)
 

@@ -22,6 +22,7 @@ from tests.helpers import (
     finish,
     rps,
     terminal,
+    wait_for_prompt,
     windows_lacks,
     write,
 )
@@ -100,7 +101,7 @@ def test_two_people_play_a_match_and_a_rematch_from_a_bare_clone():
 @pytest.mark.parametrize("leave", ["quit\r", "\x03", "\x04"])
 def test_a_match_that_is_left_has_no_winner(leave):
     ann, bo, _ = ann_ahead("--best-of", 5)
-    ann.expect("move> ")
+    wait_for_prompt(ann)
     ann.send(leave)
     assert is_unfinished(finish(ann, status=130 * (leave == "\x03")),
                          "you left", "Ann 2, Bo 0")
@@ -183,7 +184,7 @@ def test_a_guest_whose_window_was_closed_can_come_back(how):
         ann, bo, line = ann_ahead("--best-of", 5)
     finally:
         signal.signal(signal.SIGHUP, handler)
-    bo.expect("move> ")
+    wait_for_prompt(bo)
     if how == "end of input":
         bo.ptyproc.fileobj.close()
     else:
