@@ -239,11 +239,11 @@ class ForecastBars(Widget):
                    for was_right in results))])
 
     def _prediction_results(self) -> list[bool]:
-        """Return whether each of the opponent's predictions was correct.
+        """Return, for each round, whether the opponent predicted your move.
 
-        The prediction is the move that the opponent's forecast rated most
-        likely. A round is skipped if all moves were rated equally. A round
-        with no forecast counts as correct if the opponent won it.
+        Its prediction is the move that its forecast rated most likely. Rounds
+        in which it rated all moves equally are left out. If it made no
+        forecast, the result is True when it won the round.
         """
         return [max(forecast, key=forecast.__getitem__) == round_.move1
                 if forecast else round_.winner == 2

@@ -72,7 +72,7 @@ def _play_puzzle_or_campaign(command: str) -> bool:
 
 
 def _suggest_more(game: Any, game_type: GameType, options: Namespace) -> None:
-    """Suggest a harder opponent after a win, and other commands to try."""
+    """Suggest what to play next, including a harder opponent after a win."""
     human_seats, is_terminal = seats_of_people(game), sys.stdout.isatty()
     harder = opponents.harder_opponent(game_type, options)
     if harder and game.winner in human_seats and is_terminal:

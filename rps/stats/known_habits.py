@@ -115,8 +115,8 @@ def _onward(seen: Situation) -> int | None:
 def _catalogue() -> Iterator[Habit]:
     """Yield every habit, with the simplest first.
 
-    To beat someone who plays a move, play move + 1. To beat someone who avoids
-    a move, play move + 2, which loses only to the avoided move.
+    Against someone who favours rock, the advice is paper. Against someone who
+    avoids rock, it is scissors, because only rock beats scissors.
     """
     for move, name in enumerate(MOVES):
         yield Habit(f"Your favourite move is {name}",

@@ -52,7 +52,7 @@ def paths_of(who: str, game: str) -> list[NamedPath]:
 
 
 def named_paths(whos: Iterable[object], game: str) -> list[NamedPath]:
-    """Return the paths that the arguments name, without duplicates."""
+    """Return each path found in `whos`, without duplicates."""
     paths: dict[tuple[Path, str], NamedPath] = {}
     for who in whos:
         if isinstance(who, (str, os.PathLike)):
