@@ -7,10 +7,10 @@ classic.py       the model for the classic game, built from the files below
 general.py       the model for any other game
 arrows.py        moves and forecasts as complex numbers
 history.py       the recent rounds, and counting patterns in them
-predictors.py    simple guesses at the next move, which are called clues
-mixers.py        combines many clues into one forecast
+predictors.py    makes simple guesses (called clues) at the next move
+mixers.py        the models (called mixers) that combine clues into a forecast
 people.py        a small neural network, trained on real people's games
-forecaster.py    runs the mixers, and takes a vote among their forecasts
+forecaster.py    runs the mixers, and averages their forecasts
 explanation.py   puts the reason for a move into words
 """
 

@@ -1,15 +1,15 @@
 """Representing moves and forecasts as complex numbers, called arrows.
 
-Rock, paper and scissors are 0, 1 and 2, so move + 1 (mod 3) beats move. Each
-move also has an arrow: a complex number of length 1, a third of a turn from
-the other two. A forecast is a weighted average of those arrows.
+Rock, paper and scissors are 0, 1 and 2, so each move is beaten by the next
+number (mod 3). Each move also has an arrow: a complex number of length 1, at
+120 degrees to the other two. A forecast is a weighted average of those arrows.
 
-* Adding arrows counts moves. The sum points towards the most common move, and
-  is short if the moves are evenly mixed.
-* Multiplying rotates an arrow. ARROWS[1] * guess is the move that beats the
-  guess. So a complex weight on a guess does two jobs. The weight's length says
-  how much to trust the guess. The weight's angle corrects a guess that is
-  regularly wrong in the same way.
+* To count moves, add up their arrows. The sum points towards the most common
+  move, and is short if the moves are evenly mixed.
+* To rotate an arrow, multiply it. For example, ARROWS[1] * guess is the move
+  that beats the guess. So a guess can be multiplied by a complex weight that
+  does two jobs. Its length says how much to trust the guess. Its angle
+  corrects a regular error, such as saying rock whenever paper is coming.
 """
 
 from cmath import rect
@@ -54,7 +54,10 @@ def likeliest(forecast: complex) -> int:
 def best_reply(forecast: complex) -> int:
     """Return the move with the best expected payoff against `forecast`.
 
-    >>> best_reply(0.6 * ARROWS[0] + 0.4 * ARROWS[2])  # paper is too risky
+    Against 60% rock and 40% scissors, the best move is rock (0), because paper
+    would lose too often:
+
+    >>> best_reply(0.6 * ARROWS[0] + 0.4 * ARROWS[2])
     0
     """
     chance = chances(forecast)

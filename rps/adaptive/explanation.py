@@ -4,7 +4,8 @@ from rps.adaptive.arrows import chances, likeliest
 from rps.adaptive.forecaster import Forecast
 from rps.rules import MOVES
 
-# A forecast less sure than this is hardly better than a random guess (1/3).
+# If the likeliest move has a lower probability than this, the forecast is
+# hardly better than a random guess (1/3).
 MIN_CONFIDENCE = 0.365
 
 

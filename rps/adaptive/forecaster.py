@@ -40,7 +40,7 @@ class Ballot(NamedTuple):
     # Each clue's part of the forecast, keyed by its index in `reasons`.
     contributions: dict[int, complex]
     reasons: Sequence[Reason]
-    # The reason to give if no pattern has occurred often enough to quote.
+    # The reason to give if no Pattern is clear enough to tell the opponent.
     fallback_reason: str
 
 
@@ -48,7 +48,7 @@ class Forecast(NamedTuple):
     """The combined forecast, with the details needed to explain it."""
 
     arrow: complex
-    history: History  # the rounds, from the opponent's side
+    history: History  # the rounds so far, where "own" means the opponent
     ballots: list[Ballot]
     vote_weights: list[float]
 
@@ -66,9 +66,10 @@ class Forecast(NamedTuple):
                         key=lambda pair: -pair[0])
         heaviest, main = ranked[0]
         for weight, reason in ranked:
-            # Return a Pattern if possible, because it can be quoted with
-            # counts. It needs only over half the top reason's weight, because
-            # several of the top reasons often describe the same habit.
+            # Prefer a Pattern to a fixed phrase, because a Pattern comes with
+            # evidence, such as "5 of 6 times". Accept one with more than half
+            # the top weight, because several of the top reasons often describe
+            # the same habit.
             if (weight > max(0, heaviest / 2) and isinstance(reason, Pattern)
                     and reason.backs(self.history, move)):
                 return reason
@@ -76,7 +77,7 @@ class Forecast(NamedTuple):
 
 
 class Voter:
-    """One forecasting model, `mixer`, and a score for its past forecasts.
+    """Holds one forecasting model (`mixer`), and scores its past forecasts.
 
     The score measures how much we would have won by following the forecasts.
     """
@@ -126,8 +127,8 @@ class Forecaster:
         self.people = People(weights)
         reasons = [each.pattern for each in self.people.habits.of_them]
         reasons += [REACTION_REASON, PEOPLE_REASON]
-        # Start every weight at 1, because `self.people` has already weighted
-        # its guesses.
+        # Blend starts with a weight of 1 for every guess, because the guesses
+        # from `self.people` are already weighted.
         self.people_voter = Voter(
             Blend([1] * len(reasons), prior_strength=10, min_merit=0),
             reasons, fallback_reason=PEOPLE_REASON, head_start=40)

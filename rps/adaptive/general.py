@@ -27,15 +27,17 @@ MEMORIES = (1.0, 0.7)
 MAX_CONTEXT_ROUNDS = 3
 MAX_MATCH_ROUNDS = 20
 ROUNDS_KEPT = 1000
-# The size limit for one ContextCounts. When it is full, the least recently
-# used context is dropped.
+# Limits the memory use of one ContextCounts, which keeps about
+# MAX_CELLS / (number of moves)**2 contexts. When it is full, the least
+# recently used context is dropped.
 MAX_CELLS = 20_000
-# How many levels of second-guessing to try. Level 1 beats the opponent's
-# predicted move. Level 2 assumes that they foresee level 1, and so on.
+# How many steps to think ahead. In step 1, we expect rock, so we choose paper.
+# In step 2, we expect the opponent to foresee that and play scissors, so we
+# choose rock. Each later step repeats that reasoning.
 GUESS_DEPTH = 3
-# The (memory, sharpness) settings of four Weigher objects. The first three
-# each give a weighted average of the forecasts. The fourth, TOP_WEIGHER,
-# combines those three averages.
+# Each pair is the (memory, sharpness) of one Weigher. The three WEIGHERS each
+# produce a weighted average of the forecasts. TOP_WEIGHER then combines those
+# three averages into one.
 WEIGHERS = [(0.9, 1.0), (0.98, 0.5), (0.999, 0.2)]
 TOP_WEIGHER = (0.995, 0.2)
 # A forecast with less weight than this is left out of averages, to save time.
@@ -46,10 +48,10 @@ MoveCounts = dict[int, float]  # keyed by the move's index
 
 
 class ContextCounts:
-    """Counts the moves that have followed each context.
+    """Counts which moves have followed each short sequence of rounds.
 
-    Each round is encoded as one character, called a symbol. A context is the
-    last `length` symbols.
+    Each round is encoded as one character, called a symbol. A sequence of
+    `length` symbols is called a context.
     """
 
     def __init__(self, length: int, memory: float, size: int) -> None:
@@ -105,15 +107,16 @@ class MovePredictor(NamedTuple):
     side: int  # whose move is predicted: 1 for the opponent's, 0 for ours
     track: str
     record: ContextCounts | LongestMatch
-    # What the opponent really played after each of this predictor's guesses.
+    # For each move that this predictor has guessed, counts of what the
+    # opponent then really played.
     reactions: ContextCounts
 
 
 class Weigher:
-    """Gives each of several choices a weight, by its recent winnings.
+    """Weights several forecasts by how much each would have won recently.
 
     Each round, old winnings are multiplied by `memory`. A higher `sharpness`
-    gives more of the weight to the best choices.
+    gives more of the weight to the best forecasts.
     """
 
     def __init__(self, memory: float, sharpness: float) -> None:
@@ -153,8 +156,8 @@ class GeneralModel:
         # _against[other][move] is the payoff of `move` against `other`.
         self._against = list(zip(*table))
         size = len(table)
-        # An opponent who expects a move could play any of the best replies to
-        # it, so treat those replies as equally likely.
+        # _answers[move] is what the opponent will play if they expect `move`
+        # from us. If several replies are best, each is equally likely.
         self._answers = [_shares({move: 1 for move in range(size)
                                   if column[move] == max(column)})
                          for column in self._against]
@@ -168,8 +171,8 @@ class GeneralModel:
         self._top_weigher = Weigher(*TOP_WEIGHER)
         self._weigher_moves: list[int] = []  # each weigher's best move
         self._votes: MoveCounts = {}  # the forecast of the next move
-        # How accurate the forecasts have been: 0 for guessing, and 1 for
-        # perfect.
+        # How accurate recent forecasts have been: 0 means no better than
+        # chance, and 1 means always right.
         self._accuracy = 0.0
         self._chosen: Plan | None = None
         self._last_chosen: Plan | None = None
@@ -228,9 +231,9 @@ class GeneralModel:
         if likeliest is None:
             return [None] * (GUESS_DEPTH + 1)
         plans: list[Plan | None] = []
-        # Set `move` to a move that we might play next. If this predictor
-        # studies us (`side` is 0), that is its prediction. If it studies the
-        # opponent, that is our best reply to its prediction.
+        # `move` is a move that we might play next. If `side` is 0, the
+        # predictor has guessed our own move, so use that guess. Otherwise it
+        # has guessed the opponent's move, so use our best reply.
         move = likeliest
         if side:
             move = self._best_against(tally)
@@ -278,9 +281,9 @@ class GeneralModel:
 
 
 def _records(track: str, size: int) -> list[ContextCounts | LongestMatch]:
-    # A ContextCounts of length 0 ignores earlier rounds, so it would give the
-    # same counts for every `track`. To avoid duplicates, only the "own" track
-    # gets that length.
+    # A ContextCounts of length 0 just counts how often each move was played,
+    # so it would be the same for every `track`. Create it only for "own", to
+    # avoid duplicates.
     lengths = range(0 if track == "own" else 1, MAX_CONTEXT_ROUNDS + 1)
     return [LongestMatch(), *(ContextCounts(length, memory, size)
                               for length in lengths for memory in MEMORIES)]

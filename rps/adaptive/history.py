@@ -1,4 +1,4 @@
-"""The recent rounds from one player's side, and the patterns in them."""
+"""Recording one player's recent rounds, and finding patterns in them."""
 
 from typing import NamedTuple
 
@@ -11,14 +11,15 @@ ROUNDS_KEPT = 1000
 MIN_SURPRISE = 2.3
 
 # A history holds several sequences, called tracks, with one byte per round.
-# For example, history["own"] has the player's moves. record() lists them all.
+# For example, history["own"] has the player's moves. See record() for the full
+# list of tracks.
 History = dict[str, bytes]
 
 RESULTS = ("a draw", "a win", "a loss")
-# Phrases that describe a player's move. Under "own", the move is compared with
-# that player's last move, and under "other" with their opponent's. The three
-# phrases are for a move that equals it, beats it and loses to it. Under
-# "nothing" there is no comparison, and the phrases just name the three moves.
+# Phrases that describe a player's move, keyed by what it is compared with:
+# "own" is that player's last move, and "other" is their opponent's last move.
+# The three phrases are for playing that same move, the move that beats it, and
+# the move that loses to it. With "nothing", the phrases just name the moves.
 STEPS = {
     "nothing": ("play rock", "play paper", "play scissors"),
     "own": ("repeat your move, so {last} again",
@@ -40,7 +41,8 @@ def record(history: History, own: int, other: int) -> None:
         "both": 3 * own + other,
         "sum": (own + other) % 3,
         "result": (own - other) % 3,  # 0 for a draw, 1 a win, 2 a loss
-        "shift": (own - previous) % 3,  # the step from the previous move
+        # 0 if `own` repeats `previous`, 1 if it beats it, 2 if it loses to it.
+        "shift": (own - previous) % 3,
     }
     for track, symbol in latest.items():
         kept = history.get(track, b"")[1 - ROUNDS_KEPT:]
@@ -55,9 +57,9 @@ class Pattern(NamedTuple):
 
     * `track` names the sequence in the History to compare.
     * `length` is how many rounds of that sequence must match.
-    * `origin` names an earlier move to compare each move with. With "own",
-      it is the player's previous move, so rock-to-paper and paper-to-scissors
-      are counted together: both switch to what beats the previous move.
+    * `origin` lets moves be counted relative to the round before. With "own",
+      each move is compared with the player's previous move. So rock-to-paper
+      and paper-to-scissors both count as "switch to what beats my last move".
     * `span` is how many recent rounds are searched.
     """
 
@@ -87,7 +89,7 @@ class Pattern(NamedTuple):
         return steps.count((move - origins[-1]) % 3), len(steps)
 
     def backs(self, history: History, move: int) -> bool:
-        """Return True if this pattern led to `move` too often to be luck."""
+        """Return True if `move` followed this pattern too often to be luck."""
         return self.origin in STEPS and surprise(
             *self.occasions(history, move), 1 / 3) > MIN_SURPRISE
 

@@ -23,12 +23,14 @@ class Evidence:
     A clue is a guess at the next move, as a complex number. Two sums are kept
     over the rounds:
 
-    * `agreement` sums the rotation from the clue to the actual move. A useful
-      clue's rotations add up, and a useless clue's rotations cancel out.
+    * `agreement` sums the rotation from the clue to the actual move, as a
+      complex number. For a useful clue, the rotations are alike, so the sum
+      grows. For a useless clue, they cancel out.
     * `exposure` sums the squared length of the clue.
 
-    The best weight for the clue is roughly agreement / exposure. The clue's
-    merit is |agreement|**2 / exposure, which is about 1 for a useless clue.
+    The best weight for the clue is roughly agreement / exposure. A clue is
+    rated by its "merit", which is abs(agreement)**2 / exposure. A useless clue
+    has a merit of about 1, and a useful clue has more.
     """
 
     def __init__(self, agreement: complex = 0j) -> None:
@@ -45,8 +47,8 @@ class Leader:
     the weight to the very best clue.
     """
 
-    # Smoothing, which is added to the denominator of each clue's score. It
-    # stops one lucky guess from putting a clue in the lead.
+    # This is added to the denominator of each clue's merit (see Evidence), so
+    # that one lucky guess cannot make a clue look like the best.
     PRIOR_STRENGTH = 1.5
 
     def __init__(self, size: int, memory: float, sharpness: float) -> None:
@@ -74,8 +76,8 @@ class Leader:
             if merit > 1.0:
                 guesses[index] = clue * record.agreement / exposure
                 scores.append(merit * self.sharpness)
-        # Add a dummy score of 0, which has no guess. It takes some of the
-        # weight, so the forecast is weaker when all the real scores are low.
+        # Add a score of 0 that belongs to no clue. Its share of the weight is
+        # discarded, so the forecast is weaker when all real scores are low.
         shares = softmax([*scores, 0.0])
         self.contributions = {index: guesses[index] * share
                               for index, share in zip(guesses, shares)}
@@ -87,8 +89,8 @@ class Blend:
 
     * `weights` has the starting weight of each clue.
     * A higher `prior_strength` makes the weights change more slowly.
-    * `min_merit` is the score that a clue must exceed to be used (see
-      Evidence). Otherwise the many useless clues would add too much noise.
+    * A clue is used only if its merit (see Evidence) exceeds `min_merit`.
+      Otherwise the many useless clues would add too much noise.
     """
 
     MEMORY = 0.9994

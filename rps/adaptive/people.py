@@ -83,18 +83,23 @@ class Habits:
 
     def __init__(self) -> None:
         self.of_them: list[Predictor] = [
-            Tally(FAST, "result", origin="own"),  # reactions to a result
-            Tally(FAST, "shift", origin="own"),  # sequences of switches
-            Tally(FOREVER, "own", 2),  # runs of three moves
-            Tally(FOREVER, "both", 2),  # reactions to two rounds
-            Echo("own", 20),  # longer runs of moves
+            # How they change their move after a win, a loss or a draw.
+            Tally(FAST, "result", origin="own"),
+            # How they change their move, given how they last changed it.
+            Tally(FAST, "shift", origin="own"),
+            # What they usually play after their last two moves.
+            Tally(FOREVER, "own", 2),
+            # What they usually play after both players' last two moves.
+            Tally(FOREVER, "both", 2),
+            # Whether they are repeating an earlier run of up to 20 moves.
+            Echo("own", 20),
         ]
         # The person may be reacting to how our own moves have been changing.
         self.of_us = Tally(FAST, origin="own")
 
     def clues(self, theirs: History, ours: History) -> list[complex]:
-        # End the list with a constant 1, as a bias term. By weighting it, the
-        # neural network can favour a move whatever the predictors say.
+        # The final 1 is a bias term. It lets the neural network favour a move
+        # regardless of what the predictors say.
         return [*(predictor.update(theirs) for predictor in self.of_them),
                 self.of_us.update(ours), 1]
 

@@ -11,10 +11,11 @@ from rps.solver import best_mix
 
 __all__ = ["AdaptivePlayer"]
 
-# The settings of StopLoss. Credit is the number of rounds that the player may
-# lose, overall, before it switches to random moves.
+# The settings of the StopLoss class. "Credit" is how many more rounds the
+# player may lose than it wins, before it switches to random moves.
 STARTING_CREDIT = 14.0
-# A little credit is added each round, so that random play eventually ends.
+# A little credit is added each round, so that a player that has run out will
+# eventually follow its forecasts again.
 CREDIT_PER_ROUND = 0.005
 MAX_CREDIT = 40.0  # Wins cannot raise the credit above this cap.
 # With this much credit or less, the player follows its forecasts only if they
@@ -35,9 +36,9 @@ class AdaptivePlayer(Player):
     'paper'
     """
 
-    # These two are kept for explain(). Each is a pair: (our move, whether it
-    # came from the forecast). `_pending` is for the current round, and
-    # `_explained` is for the last round.
+    # explain() needs the two attributes below. Each holds our move, and
+    # whether that move came from the forecast. `_pending` is for the current
+    # round, and `_explained` is for the last round.
     _pending: tuple[str, bool] | None = None
     _explained: tuple[str, bool] | None = None
     _has_learned = False
@@ -55,8 +56,8 @@ class AdaptivePlayer(Player):
 
     def learn(self, my_move: str, their_move: str) -> None:
         pending, self._pending = self._pending, None
-        # Keep `my_move` for explain() only if move() really chose it. That is
-        # not so when, for example, the round comes from a saved game.
+        # explain() can account for `my_move` only if move() chose it. For
+        # example, move() is not called for a round loaded from a saved game.
         self._explained = (pending if pending and pending[0] == my_move
                            else None)
         # Score the move that the model advised, whether or not it was played.
@@ -104,23 +105,23 @@ class AdaptivePlayer(Player):
 class StopLoss:
     """Limits how much the player can lose by following its forecasts.
 
-    Following a forecast costs one credit for a loss, and earns one for a win.
-    Without credit, the player chooses at random in a way that no opponent can
-    exploit. So even an opponent who knows this code can expect a lead of at
-    most STARTING_CREDIT + CREDIT_PER_ROUND * rounds + 1.
+    When the player follows a forecast, a loss costs one credit and a win earns
+    one. When the credit runs out, the player chooses at random, in a way that
+    no opponent can exploit. So on average, even an opponent who knows this
+    code leads by at most STARTING_CREDIT + CREDIT_PER_ROUND * rounds + 1.
     """
 
     def __init__(self) -> None:
         self.credit = STARTING_CREDIT
-        # What the advised moves have won recently, even if they were not
-        # played.
+        # Recent wins minus losses of the moves that the model advised,
+        # including rounds in which a random move was played instead.
         self.recent_gain = 0.0
 
     def allows(self) -> bool:
         """Return True if the player may follow its forecast this round."""
-        # Check `credit` on its own too, because an opponent can inflate
-        # `recent_gain` at no cost. That figure counts wins by our advised
-        # moves, even in rounds where we played a random move instead.
+        # Require `credit` itself to be positive, because an opponent can raise
+        # `recent_gain` for free. While we play at random, they can choose
+        # moves that would have lost to our advised moves.
         return (self.credit > 0
                 and self.credit + self.recent_gain > RESERVE_CREDIT)
 

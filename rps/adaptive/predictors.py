@@ -17,7 +17,7 @@ FOREVER, SLOW, FAST = 1.0, 0.93, 0.72
 
 
 class Predictor(Protocol):
-    # The pattern of play that is quoted to explain this predictor's guess.
+    # The habit to tell the player about, when explaining this guess.
     pattern: Pattern
 
     def update(self, history: History) -> complex:
@@ -31,9 +31,9 @@ class Tally:
     * `track` names the sequence in the History that defines the situation.
       For example, "own" is the player's own moves.
     * `length` is how many rounds of that sequence make up the situation.
-    * `origin` names an earlier move to compare each move with. With "own",
-      it is the player's previous move, so rock-to-paper and paper-to-scissors
-      are counted together: both switch to what beats the previous move.
+    * `origin` lets moves be counted relative to the round before. With "own",
+      each move is compared with the player's previous move. So rock-to-paper
+      and paper-to-scissors both count as "switch to what beats my last move".
     """
 
     def __init__(self, memory: float, track: str = "nothing", length: int = 1,
@@ -55,8 +55,8 @@ class Tally:
         self.start = ARROWS[history[self.origin][-1]]
         self.tally = tally = self.tallies.get(self.context, 0j)
         # Return the guess as a complex number whose length is the confidence.
-        # That is 0.45 after one observation, and up to 0.9 after ten that
-        # agree.
+        # The length is 0.45 if this situation has occurred once before, and up
+        # to 0.9 if it has occurred ten times and always led to the same move.
         return self.start * tally / (abs(tally) + 1.2)
 
 
@@ -93,8 +93,8 @@ class Echo:
 
     def update(self, history: History) -> complex:
         track = history[self.track]
-        # A match can grow by at most one round at a time. So try the previous
-        # match's length plus 1, and then shorter lengths.
+        # The longest matching run can be at most one round longer than it was
+        # last time. So try that length first, and then shorter lengths.
         self.length = min(self.length + 1, self.limit)
         while self.length:
             found = track.rfind(track[-self.length:], 0, -1)
