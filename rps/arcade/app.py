@@ -34,7 +34,8 @@ CARD_DELAY_SECONDS = 1.2
 THINKING_DELAY_SECONDS = 0.04
 # A terminal with fewer columns or rows than this gets the compact layout.
 MIN_FULL_COLUMNS, MIN_FULL_ROWS = 78, 23
-# The screen is refreshed this often, because the puzzles change at midnight.
+# How often the screen is redrawn, so that new daily puzzles appear at
+# midnight without a key press.
 REFRESH_SECONDS = 30
 CONFIRM_GIVE_UP = "To give up, press g again."
 CTRL_C_EXIT_CODE = 130
@@ -56,7 +57,8 @@ BUTTONS = [key("r", "throw('rock')", "Rock"),
            *(key(name, f"choose({seat}, '{move}')", move.capitalize())
              for seat, names in ((1, "asd"), (2, "jkl"))
              for name, move in zip(names, MOVES)),
-           # Rematch for two people. It uses "r", because "a" is a move key.
+           # When two people play, "a" is player 1's key for rock, so Rematch
+           # uses "r" instead.
            key("r", "again", "Rematch"),
            # None of the remaining buttons uses r, p or s. Otherwise a move
            # typed just after the last round would press a button by accident.
@@ -126,7 +128,7 @@ class Arcade(App[None], inherit_bindings=False):
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
             return super().get_driver_class()
-        # This module cannot be imported on Windows.
+        # Import it here, because driver.py cannot be imported on Windows.
         from rps.arcade.driver import ArcadeDriver
 
         return ArcadeDriver
@@ -150,8 +152,8 @@ class Arcade(App[None], inherit_bindings=False):
         # An opponent can be slow to set up, so draw the screen first.
         self.call_after_refresh(self.controller.start)
         if sys.platform != "win32":
-            # Replace the command line's signal handlers, which would raise an
-            # exception inside whichever asyncio task happened to be running.
+            # Replace the signal handlers that rps.cli installed. They raise
+            # SystemExit, which would interrupt an arbitrary asyncio task.
             for number in (signal.SIGTERM, signal.SIGHUP):
                 if callable(signal.getsignal(number)):
                     get_running_loop().add_signal_handler(
@@ -166,8 +168,8 @@ class Arcade(App[None], inherit_bindings=False):
     def on_key(self, event: events.Key) -> None:
         """Tell the user which keys work, when they press an unbound key."""
         if event.is_printable and self.is_running:
-            # Collect the single-letter keys. Each is bound in both cases, as
-            # in "r,R", so the second character of its binding is a comma.
+            # Collect the letter keys. A letter's binding looks like "r,R", so
+            # its second character is a comma.
             keys = [each.key[0] for row in self._key_bar_rows()
                     for each in row if each.key[1] == ","]
             self.query_one(StatusLine).hint = (
@@ -378,8 +380,9 @@ class Arcade(App[None], inherit_bindings=False):
 
     def _key_bar_rows(self) -> list[list[Binding]]:
         """Return the bindings to show in each of the key bar's two rows."""
-        # Hide Rematch and Next on the board. Otherwise a click meant for a
-        # move could land on one of them just after the match ends.
+        # Hide Rematch and Next on the page where the match is played.
+        # Otherwise, just after the match ends, a click meant for a move button
+        # could press one of them.
         hidden = ("rematch", "again", "next") if self._page == "board" else ()
         return [
             [each for each in row if each.description

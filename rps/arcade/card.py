@@ -96,7 +96,7 @@ def _match_sections(match: MatchState) -> Sections:
 
 
 def _secret_rule_sections(controller: Controller) -> Sections:
-    """Return the sections for a puzzle, or an opponent with a secret rule."""
+    """Return the sections for a puzzle or for a bot with a secret rule."""
     match = controller.match
     name = match.opponent.name
     if attempt := match.attempt:

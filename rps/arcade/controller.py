@@ -16,7 +16,8 @@ from rps.summary import summarize
 from rps.support.errors import UserError
 from rps.support.text import one_line
 
-# How long a bot has to answer the queued moves after the user leaves a match.
+# After the user leaves a match, the bot gets this long to finish any rounds
+# that are still queued. Then it is killed.
 LEAVE_TIMEOUT_SECONDS = 1.0
 
 
@@ -35,8 +36,8 @@ class Controller:
     Each step of a match, such as playing a round, runs in order on one
     background thread, so a slow bot never blocks the keyboard.
 
-    `first` is the first opponent. It is an Opponent for someone else's bot,
-    the name of a built-in player, or None to continue the campaign.
+    `first` chooses the first opponent. Pass an Opponent to play someone else's
+    bot, a name to play a built-in player, or None to continue the campaign.
 
     `on_change` is called with None after each step, on the background thread.
     If the step crashed, `on_change` is first called with the exception.
@@ -70,7 +71,8 @@ class Controller:
         # The user's moves in this match, including any that are still queued.
         self.submitted_moves: list[str] = []
         self._executor = ThreadPoolExecutor(1)
-        self._opponent_stack = ExitStack()  # Keeps the opponent running.
+        # Closing this stack shuts down the current opponent.
+        self._opponent_stack = ExitStack()
         # The indexes of the matches in which a slow bot was killed.
         self._killed_matches: set[int] = set()
 
@@ -201,16 +203,17 @@ class Controller:
         return self._player.play_round(match)
 
     def _leave_match(self) -> None:
-        """Close the opponent once the queued moves have been played.
+        """Shut down the opponent once the queued rounds have been played.
 
-        A bot that takes too long over those moves is killed.
+        A bot that takes too long to play those rounds is killed.
         """
         closed = self._executor.submit(self._opponent_stack.close)
         watchdog = Thread(target=self._kill_bot_if_slow,
                           args=[len(self._matches) - 1, closed])
         watchdog.start()
         # Block the background thread until the watchdog has finished.
-        # Otherwise the next match could start, and its bot could be killed.
+        # Otherwise the next match could start, and the watchdog could kill the
+        # new match's bot by mistake.
         self._executor.submit(watchdog.join)
 
     def _kill_bot_if_slow(self, number: int, closed: Future[None]) -> None:

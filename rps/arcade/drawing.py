@@ -19,11 +19,12 @@ from rps.summary import Summary, result
 YOURS, THEIRS = "ansi_cyan", "ansi_magenta"
 GOOD, BAD, GOLD, FAINT = "ansi_green", "ansi_red", "ansi_yellow", "dim"
 COLOURS = {"win": GOOD, "loss": BAD, "draw": ""}
-# Each result has a symbol, so that colour is never the only way to tell.
+# Each result has a symbol, for users who cannot tell the colours apart.
 MARKS = {"win": "▲", "loss": "▼", "draw": "="}
 # In a terminal narrower than this, the title and the key bar are shortened.
 MIN_WIDE_COLUMNS = 60
-BLOCKS_BY_HEIGHT = " ▁▂▃▄▅▆▇█"  # Indexed by height, in eighths of a cell.
+# BLOCKS_BY_HEIGHT[n] fills the bottom n eighths of a character cell.
+BLOCKS_BY_HEIGHT = " ▁▂▃▄▅▆▇█"
 
 # A piece of a line. The tuple form is (text, style).
 Part = Content | str | tuple[str, str]
@@ -102,9 +103,10 @@ def long_chart(rounds: Sequence[Round], width: int, height: int) -> Content:
 
 
 def _chart(leads: Sequence[int], axis: Content, height: int) -> list[Content]:
-    """Return the lines of a bar chart that has one column for each lead.
+    """Return the lines of a bar chart, with a column for each of `leads`.
 
-    Positive leads rise above the axis, and negative leads hang below it.
+    A lead is player 1's wins minus losses. Its bar is above the axis if it is
+    positive, and below the axis if it is negative.
     """
     rows = height - 1
     if rows < 2:

@@ -62,8 +62,9 @@ class KeyBar(Widget):
             drawing.clickable(line((key, "bold"), f" {label}"), key)
             for key, label in others)
         if len(main) == 6:
-            # Two people have three move keys each. Show these as plain text
-            # on each person's side, instead of as buttons.
+            # Two people are playing, with three move keys each. Instead of
+            # buttons, show player 1's keys on the left, and player 2's on the
+            # right.
             keys = [f"{key} {label if is_wide else label[0]}"
                     for key, label in main]
             return drawing.stack([spread(

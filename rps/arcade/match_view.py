@@ -25,8 +25,9 @@ VERDICTS = {"win": "YOU WIN", "loss": "YOU LOSE", "draw": "DRAW"}
 PLURALS = {"win": "wins", "loss": "losses"}
 # Before a round is revealed, the fists move up, down, up and down.
 SHAKE_FRAMES, SHAKE_SECONDS = 4, 0.06
-# The side panel lists a puzzle's rounds under headings like "When it blinks".
-# Show at most this many rounds under each, so that three headings fit.
+# In a puzzle, the side panel groups the rounds by what the opponent did before
+# it moved, under headings like "When it blinks". Show at most this many rounds
+# in each group, so that three groups fit.
 MAX_ROUNDS_PER_CASE = 4
 
 
@@ -59,7 +60,7 @@ class Board(Container):
 
 
 class ScorePanel(Horizontal):
-    """Shows each side's wins in large digits, or on one line if compact."""
+    """Shows the score in large digits, or on one line in a small terminal."""
 
     def compose(self) -> ComposeResult:
         yield Label(classes="yours")
@@ -172,9 +173,9 @@ class Stage(Widget):
 
 
 class Chart(Widget):
-    """Charts the lead after each round.
+    """Shows a bar chart of player 1's lead after each round.
 
-    The border's title gives the current lead and streak.
+    The title on the widget's border gives the current lead and streak.
     """
 
     match: reactive[MatchState | None] = reactive(None)
@@ -201,9 +202,10 @@ class Chart(Widget):
 
 
 class ForecastBars(Widget):
-    """Shows how likely the opponent thought each of the user's moves was.
+    """Shows the opponent's forecast of the user's move, as three bars.
 
-    The bars are for the round just played, never for the next round.
+    The forecast is for the round just played, never for the next round. If the
+    opponent made no forecast, the bars show how often it has played each move.
     """
 
     reveals: reactive[tuple[Reveal, ...]] = reactive(())
@@ -241,9 +243,9 @@ class ForecastBars(Widget):
     def _prediction_results(self) -> list[bool]:
         """Return, for each round, whether the opponent predicted your move.
 
-        Its prediction is the move that its forecast rated most likely. Rounds
-        in which it rated all moves equally are left out. If it made no
-        forecast, the result is True when it won the round.
+        The prediction is the likeliest move in the opponent's forecast. A
+        round is left out if all moves were equally likely. A round with no
+        forecast counts as predicted if the opponent won that round.
         """
         return [max(forecast, key=forecast.__getitem__) == round_.move1
                 if forecast else round_.winner == 2
@@ -299,8 +301,9 @@ def _rounds_so_far(controller: Controller) -> Content:
 def _rounds_by_case(puzzle: Puzzle, rounds: list[Round]) -> list[Part]:
     """List a puzzle's latest rounds, under headings like "When it blinks".
 
-    Each heading names a "case", which is a situation that can affect the
-    opponent's move. The cases that apply to the next round are listed first.
+    Each heading names a "case": something that the opponent does before it
+    moves, such as blinking, and that may affect its move. The cases that apply
+    to the next round are listed first.
     """
     def format_moves(moves: list[str]) -> str:
         if len(moves) == 1:

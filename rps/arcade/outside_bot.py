@@ -17,7 +17,7 @@ def load_outside_bot(who: str, seconds: float | None = None,
     """Return an Opponent that runs someone else's bot.
 
     `who` identifies the bot, such as "mybot.py".
-    `seconds` is the bot's time limit.
+    `seconds` is the bot's time limit for a match, or None for the default.
 
     Raise UserError if the bot cannot be found.
     """

@@ -31,7 +31,7 @@ MIN_RULE_WIDTH = 20
 
 
 class Ladder(OptionList, can_focus=False):
-    """Lists the opponents, with the key for each and the user's results."""
+    """Lists each opponent, its number key, and the user's results so far."""
 
     BORDER_TITLE = "Press a number, or ↑ ↓ and Enter"
 
@@ -135,8 +135,8 @@ class LongChart(Widget):
 def _trend(rounds: list[Round]) -> Content:
     """Describe the user's recent win rate, best streak and overall lead.
 
-    For example, the win rate over the last 100 rounds is compared with the win
-    rate over the 100 rounds before those.
+    The recent win rate is shown beside an earlier one: for example, the last
+    100 rounds beside the 100 rounds before those.
     """
     if not rounds:
         return line()
