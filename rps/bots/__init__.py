@@ -1,11 +1,12 @@
 """Running a bot that someone else wrote. Read runner/bot.py first.
 
-The typed game, the arcade and the classroom all use this package. Each part
-imports only the parts below it:
+This package is used by the game at the text prompt, by the full-screen game
+and by class tournaments. Each entry in this list imports only the entries that
+are listed after it:
 
-runner/        running one bot: its process, clock, sandbox and version
+runner/        running one bot in a timed, optionally sandboxed process
 python_host/   the code that runs inside a Python bot's process
-games/         each game, as bots play it
+games/         the code that runs and tests bots in each game
 faults.py      the ways in which a bot can fail
 folders.py     choosing and copying a bot's files
 limits.py      the time, memory and output that a bot is allowed

@@ -71,8 +71,8 @@ class BotFailed(UserError):
 class Moment:
     """Tracks a bot's progress in a match, to say when a fault happened."""
 
-    # The current round, or 0 before the bot has started. In Nim, this counts
-    # the positions that the bot has been given.
+    # The current round, or 0 before the bot has started. In Nim, this is the
+    # number of turns on which the bot has been asked to move.
     round = 0
     position: tuple[int, ...] = ()
     # True once the bot has been told one of its opponent's moves.

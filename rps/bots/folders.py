@@ -16,8 +16,8 @@ JOURNAL_START = b'{"format": '
 # teacher has edited one.
 DIGESTS = ".written.json"
 
-# Files and folders that editors and other tools create, which are always
-# skipped.
+# Files and folders that are always skipped, because an editor or another tool
+# created them.
 CLUTTER = re.compile(
     r"\.(git|hg|svn|idea|gradle|tox|DS_Store|ipynb_checkpoints|\w+_cache"
     r"|rps-.*|_.*)|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
@@ -35,12 +35,13 @@ RESULTS = re.compile(r"(matches|moves)\.jsonl|\.written\.json|feedback"
                      r"|(standings|students|report)(-\w+-\d+)?\.(csv|html)")
 
 PYTHON, JAVASCRIPT = (".py", ".ipynb"), (".js", ".mjs", ".cjs")
-# A submission with one of these extensions cannot be run, unless its last
-# extension makes it a source file. So bot.py.txt is refused, but not bot.py.
+# Extensions that mark a file as a submission that rps cannot run, such as
+# bot.rar. ".py" and ".java" are listed to catch names such as bot.py.txt. A
+# plain bot.py is accepted, because is_source() is checked first.
 UNSUPPORTED_EXTENSIONS = {
     ".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".pyc", ".jar", ".class",
     ".c", ".cpp", ".cs", ".go", ".kt", ".rb", ".rs", ".ts", ".py", ".java"}
-MAX_CLASS_FILES = 100_000  # the limit for a whole class of students
+MAX_CLASS_FILES = 100_000  # the limit on all students' files combined
 SHARED = "shared"  # the folder of files that the teacher gives to every bot
 LATE = "late"  # the folder of late submissions
 NODE_MODULES = "node_modules"
@@ -48,10 +49,10 @@ PACKAGES = (NODE_MODULES, "site-packages")
 
 
 def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
-    """Recognise a virtual environment or a tournament's results folder.
+    """Return a regex for the names of the files that a tool put in `folder`.
 
-    Return a pattern that matches the generated files in the folder, or None if
-    it is an ordinary folder.
+    This applies if `folder` is a virtual environment or holds a tournament's
+    results. For any other folder, return None.
     """
     for marker, owned in ENVIRONMENT_MARKERS.items():
         if os.path.exists(folder / marker):
@@ -62,11 +63,11 @@ def made_by_a_tool(folder: Path) -> re.Pattern[str] | None:
 
 
 def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:
-    """Yield each path in a zip, cut off before any part that a tool created.
+    """Yield each of a zip file's `paths`, with any generated part removed.
 
-    For example, ann/__pycache__/x.pyc becomes ann. A name such as .git or
-    pyvenv.cfg stays on the path, because it shows what kind of folder ann is.
-    So ann/.git/HEAD becomes ann/.git.
+    For example, ann/__pycache__/x.pyc becomes ann. But ann/.git/HEAD becomes
+    ann/.git, because a name such as .git or pyvenv.cfg is needed later to tell
+    what kind of folder ann is.
     """
     owners: dict[tuple[str, ...], re.Pattern[str]] = {}  # keyed by folder
     with_javascript: set[tuple[str, ...]] = set()
@@ -80,8 +81,8 @@ def without_tools(paths: Collection[PurePath]) -> Iterator[PurePath]:
     for path in paths:
         for depth, name in enumerate(path.parts):
             folder = path.parts[:depth]
-            # Keep node_modules only beside JavaScript files, or inside
-            # shared/.
+            # Keep node_modules only if it is inside shared/, or if its parent
+            # folder holds the student's own JavaScript, at any depth.
             is_unneeded = name == NODE_MODULES and not (
                 folder in with_javascript or SHARED in folder)
             if is_unneeded or CLUTTER.fullmatch(name) or owners.get(
@@ -101,7 +102,10 @@ def _marker_at(parts: tuple[str, ...], depth: int) -> str:
 
 
 def is_a_journal(path: Path) -> bool:
-    """Return True if a file starts like a tournament's .jsonl files."""
+    """Return True if `path` looks like a tournament's log (a .jsonl file).
+
+    Only the first few bytes are checked. An empty file also counts.
+    """
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -124,8 +128,8 @@ def walk(top: Path, follows_links_out: bool = True) -> Iterator[Path]:
             # Skip pipes and devices, which could block when they are read.
             return os.path.isdir(path) or os.path.isfile(path)
         target = Path(os.path.realpath(path))
-        # Follow each link to a folder only once, because links can form a
-        # loop.
+        # Links can form a loop, so skip a link if it leads to the same folder
+        # as an earlier link, or back to `top` or a folder above it.
         if os.path.isdir(target):
             if target in followed or home.is_relative_to(target):
                 return False
@@ -168,14 +172,16 @@ def copy_files(originals: dict[str, str], to: str) -> None:
 def make_copy(copy: str, job: dict[str, Any]) -> str:
     """Fill the folder `copy` with a bot's files.
 
-    Return the bot's working folder.
+    `job` holds the fields of a Job (see runner/launch.py), which lists the
+    files. Return the bot's working folder.
     """
     folder = os.path.normpath(os.path.join(copy, job["folder"]))
     os.makedirs(folder, exist_ok=True)
     copy_files(job["originals"], copy)
     for name, content in job["made"].items():
         path = os.path.join(folder, name)
-        # A notebook's %%writefile cell may give a name that is not valid.
+        # Skip a file that cannot be created. Its name may be invalid, because
+        # it can come from a %%writefile cell in a student's notebook.
         with suppress(OSError):
             os.makedirs(os.path.dirname(path), exist_ok=True)
             Path(path).write_bytes(a2b_base64(content))
@@ -264,7 +270,8 @@ def has_class_folders(top: Path) -> bool:
 def unwrapped(folder: Path) -> Path:
     """Return the folder that holds the students' submissions.
 
-    Unzipping can add extra levels, as in hw1/hw1/, which are skipped.
+    Unzipping can add an extra folder. For example, if hw1/ contains only
+    another hw1/, which holds the students' folders, return hw1/hw1/.
     """
     while len(entries := visible_in(folder)) == 1 and (
             not (entries[0].is_symlink() or is_late_folder(entries[0]))):

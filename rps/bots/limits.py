@@ -22,8 +22,8 @@ IN_THE_SANDBOX = ("It ran in the sandbox, where a bot has only a copy of its "
                   "own files, no network, and few processes.")
 # The folder that holds a copy of a bot's files, in the sandbox's private /tmp.
 SANDBOX_COPY = "/tmp/rps-sandbox"
-# How many bytes to read from a pipe at a time. Python allocates a buffer this
-# small quickly, from its pool of small objects.
+# How many bytes to read from a pipe at a time. Each read allocates a buffer,
+# and Python allocates small buffers faster than large ones.
 SMALL_READ_BYTES = 256
 
 ENVIRONMENT = {
@@ -34,8 +34,8 @@ ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    # Give Java a fixed heap size. By default, Java sizes its heap from the
-    # machine's memory, so the heap could exceed the bot's memory limit.
+    # Limit Java's heap to 512 MiB. Java's default limit depends on how much
+    # memory the machine has, and could exceed the bot's memory limit.
     "JAVA_TOOL_OPTIONS": "-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData",
 }
 
@@ -50,12 +50,15 @@ def scratch_environment(copy: str, folder: str) -> dict[str, str]:
 
 
 def confine() -> None:
-    """Limit the memory and file size of this process and its children."""
-    # On Windows, the process's job object limits its memory instead.
+    """Limit this process's memory, and the size of any file that it writes.
+
+    Child processes inherit the limits.
+    """
+    # On Windows, rps limits memory with the Job Object API instead.
     if sys.platform == "win32":
         return
-    # Limit RLIMIT_DATA, because RLIMIT_AS would also count the address space
-    # that Java and Node reserve but never use.
+    # Use RLIMIT_DATA for the memory limit. RLIMIT_AS would also count the
+    # address space that Java and Node reserve but never use.
     for limit, size in ((resource.RLIMIT_DATA, MAX_MEMORY_BYTES),
                         (resource.RLIMIT_FSIZE, MAX_WRITE_BYTES),
                         (resource.RLIMIT_CORE, 0)):

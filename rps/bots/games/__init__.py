@@ -1,4 +1,4 @@
-"""Each game, as bots play it. Read hand_game.py first.
+"""The code that runs and checks bots in each game. Read hand_game.py first.
 
 hand_game.py       Rock Paper Scissors and its variants
 coach.py           tests a bot in those games, and says how to beat it

@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 
 from rps.rules import Round
 
-# The most rounds of a match that are stored for replay. In Nim, this limits
-# the number of games instead.
+# At most this many rounds of a match are stored for replay. A Nim match is a
+# series of games, so at most this many of its games are stored.
 MAX_ROUNDS_KEPT = 10_000
 
-# The position that a player is given: the rows in Nim, and () in other games.
+# The board that a player sees before it moves. In Nim, this is the size of
+# each row, such as (3, 5, 7). Other games have no board, and use ().
 Position = tuple[int, ...]
-# Creates a bot's player for a new game. The arguments identify the game, and
-# are used to derive the player's seed.
+# A function that returns a player object, through which a bot plays one game.
+# The player's seed is derived from the arguments, such as the game's number.
 NewPlayer = Callable[..., Any]
-# Starts a bot, and keeps it running for one match.
+# A function for a `with` statement, which keeps a bot running for one match:
+# `with run_bot() as new_player`.
 RunBot = Callable[[], AbstractContextManager[NewPlayer]]
 
 
@@ -35,7 +37,7 @@ class Replay(NamedTuple):
     """A stored match, described from one bot's point of view."""
 
     lines: list[str]
-    rounds: list[Round] | None = None  # None if the game has no rounds
+    rounds: list[Round] | None = None  # None in Nim, which has no rounds
 
 
 class Findings(NamedTuple):
@@ -46,7 +48,7 @@ class Findings(NamedTuple):
     remarks: Sequence[str] = ()
     warnings: Sequence[str] = ()
     plays_like: str | None = None  # the built-in player that the bot resembles
-    is_backwards: bool = False  # True if the bot cycles in reverse order
+    is_backwards: bool = False  # True if it cycles rock, scissors, paper
 
     @property
     def likeness(self) -> str:
@@ -82,7 +84,7 @@ class Trial(NamedTuple):
 
 
 class Script:
-    """A player that makes a fixed list of moves, to replay a stored game."""
+    """A player that plays the given `moves` in order, to replay a game."""
 
     def __init__(self, name: str, moves: Iterable[Any]) -> None:
         self.name, self._moves = name, iter(moves)

@@ -115,12 +115,12 @@ def _warnings(games: list[list[Round]], moves: tuple[str, ...]) -> list[str]:
 def _looks_random(games: list[list[Round]], moves: tuple[str, ...]) -> bool:
     """Return True if player 1's moves pass chi-squared tests for randomness.
 
-    Every move must be about equally common:
+    Player 1 must play every move about equally often:
 
     - overall
     - against each opponent
-    - after each possible last round
-    - after each possible pair of player 1's own moves
+    - whatever the two players played in the previous round
+    - whatever player 1 played in the previous two rounds
     """
     seen: dict[str, dict[object, Counter[str]]] = defaultdict(
         lambda: defaultdict(Counter))

@@ -25,9 +25,9 @@ BLIND_OPPONENT = "random"
 # The opponents that are used to identify a bot's strategy. The first varies
 # its moves, the second never does, and the third beats any simple habit.
 REVEALING_OPPONENTS = ("random", "rock", "markov")
-# To detect a bot that is random only on its first move, several short games
-# are played with different seeds. A single extra game would not be enough,
-# because the first move would repeat by chance one time in three.
+# Some bots choose only their first move at random. To detect that, the bot
+# plays several short games with different seeds. One game is not enough: one
+# time in three, a new seed gives the same first move by chance.
 OPENINGS_TRIED, OPENING_ROUNDS = 8, 10
 
 
@@ -74,19 +74,19 @@ class Coach:
                 *self._lack_of_randomness()])
 
     def _is_luck(self, opponent: str, summary: Summary) -> bool:
-        # In a balanced game, no strategy can beat random play. So any lead
-        # over the random player must be luck.
+        # A game is balanced if each move beats as many moves as it loses to.
+        # Then no strategy can beat the random player, so any lead is luck.
         return could_be_luck(summary.wins, summary.losses) or (
             opponent == BLIND_OPPONENT
             and is_balanced(self._game_type.rulebook))
 
     def _game_against(self, name: str) -> list[Round]:
-        """Return the rounds of a cached game against a built-in player."""
+        """Play the built-in player `name`, and return the rounds (cached)."""
         if name not in self._games:
             opponent = self._game_type.players[name]()
             self._games[name] = self._play(opponent, name, self._rounds)
-            # The opponent used no randomness if its random number generator is
-            # still in the same state as a new one with the same seed.
+            # To see if the opponent drew any random numbers, compare its
+            # generator with an unused generator that has the same seed.
             unused = Player()
             seed_players(None, unused, self._trial.seed)
             if not self._trial.used_chance() and (
@@ -105,8 +105,9 @@ class Coach:
     def _habit(self, opponents: list[str]) -> list[str]:
         """Return a remark about a pattern in the bot's moves, or [] if none.
 
-        The remark says how to exploit the pattern only if doing so wins a test
-        game. The test is needed because many bots adapt.
+        Many bots change their play when they start to lose. So an Exploiter
+        plays the bot first, and only if the Exploiter wins does the remark
+        also explain how to beat the pattern.
         """
         seen = []
         for name in opponents if self._game_type.has_classic_rules else ():
@@ -125,7 +126,7 @@ class Coach:
         return seen[:1]
 
     def _lack_of_randomness(self) -> list[str]:
-        """Return a remark if other seeds give the same moves, or [] if not."""
+        """Return a remark if the seed never affects the bot, or else []."""
         # Include the hardest opponent, because some bots play at random only
         # when they are losing.
         hardest = self._game_type.computer_players[-1]
@@ -141,7 +142,10 @@ class Coach:
 
 
 class Exploiter(RandomPlayer):
-    """Counters the move that `habit` predicts, or else plays at random."""
+    """A player that tries to beat a bot by predicting it from its `habit`.
+
+    In a round where the habit predicts nothing, it plays at random.
+    """
 
     def __init__(self, habit: Habit) -> None:
         super().__init__()

@@ -16,9 +16,9 @@ from rps.support.errors import UsageError
 from rps.support.text import counted, either, folded
 
 DEFAULT_ROUNDS = 1_000
-# A stored match uses one character for each move, normally the move's
-# shortcut, such as "r". In a game with no shortcuts, the moves are given
-# consecutive Unicode characters, starting from this one.
+# A match is stored as one character per move, such as "r" for rock. If a
+# game's moves have no such letters, they are stored as chr(FIRST_LETTER),
+# chr(FIRST_LETTER + 1) and so on.
 FIRST_LETTER = 0x100
 
 
@@ -40,12 +40,13 @@ class HandGame(GameType):
     default_rounds = DEFAULT_ROUNDS
     first_position = ()
     move_usage = "def move(self)"  # how a Python bot defines move()
-    # The test that a bot must pass for its grade, or "" if the game has none.
+    # Completes the sentence "The test is whether a bot can ..." in a student's
+    # feedback. It is empty here, because only Nim has a pass-or-fail test.
     pass_mark = ""
 
     @property
     def bot_needs(self) -> str:
-        """The forms that a Python bot can take, for an error message."""
+        """Text for an error message, listing the ways to write a bot."""
         if self.has_classic_rules:
             return (
                 "a class with move(), move(my_history, their_history), "
@@ -54,9 +55,10 @@ class HandGame(GameType):
                 "have only three moves, so they do not apply")
 
     def start_line(self, seed: int, rounds: int | None) -> str:
-        """Return the protocol lines that start a match.
+        """Return the lines that rps sends to a bot to start a match.
 
-        For any game except the classic one, the rules are sent first.
+        In a variant of Rock Paper Scissors, the rules come first, as lines
+        such as "beats rock lizard".
         """
         wins = () if self.name == DEFAULT_GAME else self.rulebook.wins
         return ("".join(f"beats {winner} {loser}\n" for winner, loser in wins)
@@ -74,7 +76,7 @@ class HandGame(GameType):
         return f"{move}\n".encode()
 
     def read_move(self, answer: bytes, position: Position) -> str:
-        """Return a program's answer as a move, or raise ValueError."""
+        """Convert a line of a bot's output to a move, or raise ValueError."""
         try:
             return self._named[folded(answer.decode(errors="replace"))]
         except KeyError:
@@ -94,7 +96,10 @@ class HandGame(GameType):
 
     def arrange(self, rounds: int, rows: Iterable[Iterable[int]] | None
                 ) -> tuple[int, tuple[Position, ...]]:
-        """Return (rounds, ()), and reject `rows`, which is only for Nim."""
+        """Check a match's options, and return (rounds, starting positions).
+
+        Only Nim has starting positions, so `rows` must be None here.
+        """
         if rows is not None:
             raise UsageError("rows are for Nim: choose that game, with "
                              "--game nim")
@@ -117,7 +122,7 @@ class HandGame(GameType):
         return Totals(wins, losses, rounds - wins - losses)
 
     def write_games(self, games: list[Any]) -> str:
-        """Encode games as two letters a round: "rp" is rock against paper."""
+        """Encode each round as two letters, such as "rp" for rock-paper."""
         letter = {move: letter for letter, move in self._by_letter.items()}
         return "".join([letter[one] + letter[two] for rounds in games
                         for one, two, _ in rounds[:base.MAX_ROUNDS_KEPT]])

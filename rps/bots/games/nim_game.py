@@ -64,7 +64,8 @@ class PlayedGame(NamedTuple):
 class NimGame(GameType):
     """Runs bots in Nim, with the same methods as HandGame.
 
-    A match has `rounds` games from each of the starting positions in `rows`.
+    In these methods, `rows` lists the starting positions, such as [(3, 5, 7)],
+    and `rounds` is the number of games to play from each one.
     """
 
     unit = "percentage of games won"
@@ -117,8 +118,8 @@ class NimGame(GameType):
             ours, theirs = one(opening, number), two(opening, number)
             players = (theirs, ours) if number % 2 else (ours, theirs)
             game = Game(players[0], players[1], opening, output=None)
-            # Append this game, or overwrite the last one if the list is full.
-            # The newest game is always kept, because a bot may fail in it.
+            # Append this game. If the list is full, replace its last item, so
+            # that this game can still be replayed if a bot fails during it.
             games[base.MAX_ROUNDS_KEPT - 1:] = [
                 PlayedGame(place, number % 2 + 1, opening, game.moves)]
             game.play_game()
@@ -132,8 +133,9 @@ class NimGame(GameType):
     def replay(self, moves: str, names: dict[int, str], seat: int) -> Replay:
         """Replay the most instructive game for bot number `seat` (1 or 2).
 
-        The first choice is a game in which either bot failed. The second is a
-        game that this bot lost from a winning position.
+        If either bot failed (by crashing, say), show the unfinished game.
+        Otherwise show a game that this bot lost, preferably from a winning
+        position. If it never lost, show one of its opponent's losses.
         """
         games = list(map(PlayedGame.read, moves.splitlines()))
         if not games:

@@ -40,23 +40,23 @@ class IllegalMove(Exception):
 class Adapter:
     """The base class for calling a bot in a particular format.
 
-    Two attributes are kept for error messages. `calling` is the last of the
-    bot's functions to be called. `usage` is the signature that the function
-    should have, such as "def move(self)".
+    Two attributes are kept for error messages. `calling` is whichever of the
+    bot's functions was called most recently. `usage` is the signature that
+    this function should have, such as "def move(self)".
     """
 
     calling: Any = None
     usage = ""
-    note = ""  # a sentence that is added to any fault
-    adapter_path = ""  # the path of a teacher's --adapter
+    note = ""  # a sentence to add to the error message if the bot fails
+    adapter_path = ""  # the file that the teacher gave with --adapter, if any
 
     def __init__(self, game_type: BotGame, source: Source, name: str,
                  rounds: int) -> None:
         self.game_type, self.source = game_type, source
         self.name, self.rounds = name, rounds
         self.their_last = ""
-        # PythonHost replaces this with a function that sends the warning to
-        # rps.
+        # warn() does nothing until PythonHost replaces it with a function that
+        # sends `text` to the main rps process.
         self.warn: python2.Warn = lambda text: None
         self.before_building: Callable[[], None] = lambda: None
 
@@ -74,7 +74,10 @@ class Adapter:
         return ""
 
     def gives_a_move(self) -> bool:
-        """Ask for one move, and return True if the bot fits this format."""
+        """Call the bot once, to test whether this is the right adapter for it.
+
+        With the wrong adapter, this returns False or raises an exception.
+        """
         return bool(self.move(()))
 
 
@@ -110,7 +113,11 @@ class ClassAdapter(Adapter):
 
 
 class TeachersAdapter(ClassAdapter):
-    """Calls a teacher's --adapter class, giving it the student's module."""
+    """Runs a student's code through a wrapper class that the teacher wrote.
+
+    The class is in the file given with --adapter. Its __init__ receives the
+    student's module.
+    """
 
     def start(self) -> None:
         self.calling = getattr(load_adapter(self.adapter_path), self.name)
@@ -121,7 +128,7 @@ class TeachersAdapter(ClassAdapter):
 
 
 class FreeCodeCampAdapter(Adapter):
-    """Calls a function player(prev_play), which uses letters for moves."""
+    """Calls a player(prev_play) function, which returns "R", "P" or "S"."""
 
     usage = "def player(prev_play)"
 

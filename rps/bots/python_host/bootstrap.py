@@ -1,7 +1,8 @@
-"""A script that calls MODULE.main(*ARGUMENTS), using this copy of rps.
+"""A script that imports one of rps's modules, and calls its main().
 
-It loads rps by a path relative to this script, because a plain `import rps`
-could find a student's rps.py instead.
+`python bootstrap.py MODULE A B` calls MODULE.main("A", "B"). The script loads
+the rps package that it is part of, by path, because a plain `import rps` could
+find a student's rps.py instead.
 """
 
 import gc
@@ -27,7 +28,8 @@ def load(module: str) -> ModuleType:
                             "__init__.py"))
     assert spec and spec.loader
     sys.modules["rps"] = util.module_from_spec(spec)
-    # Importing makes little garbage, so skip collection to start faster.
+    # Pause the garbage collector to start faster. Imports leave it very little
+    # to collect.
     gc.disable()
     spec.loader.exec_module(sys.modules["rps"])
     loaded = import_module(module)

@@ -39,8 +39,9 @@ def fault_from_error(error: BaseException, moment: Moment,
     place, details = locate(frames)
     if isinstance(error, SyntaxError) and _lines(str(error.filename)):
         return _syntax_fault(error, moment)
-    # With --adapter, report the fault in the student's file. Clear `usage` to
-    # omit advice on signatures, because the teacher's adapter decides those.
+    # With --adapter, the teacher's code calls the student's. Name the
+    # student's file as the place of the error. Clear `usage`, so that rps does
+    # not suggest a signature: only the teacher knows which one is right.
     if bot and adapter_path:
         place, bot.usage = place or Path(bot.source.path).name, ""
     elif bot and not frames:
@@ -71,7 +72,7 @@ def fault_from_error(error: BaseException, moment: Moment,
 
 def fault_at_frame(frame: FrameType | None, moment: Moment, kind: str,
                    cause: str) -> Fault:
-    """Return a Fault at the line that the bot is running in `frame`."""
+    """Return a Fault that points to the bot's current line of code."""
     return moment.fault(kind, cause, *locate(_stack_of(frame)))
 
 
@@ -90,8 +91,8 @@ def input_fault(frame: FrameType, moment: Moment) -> Fault:
 
 def may_be_sandbox_error(error: BaseException) -> bool:
     """Return True if the sandbox's restrictions could have caused `error`."""
-    # The sandbox hides the user's environment variables, so it can cause a
-    # KeyError, but only one that comes from os.environ.
+    # The sandbox hides the user's environment variables, so os.environ[name]
+    # may raise KeyError. Any other KeyError is unrelated to the sandbox.
     if isinstance(error, KeyError):
         return any(frame.f_globals is vars(os)
                    for frame, _ in walk_tb(error.__traceback__))
@@ -121,8 +122,8 @@ def _stack_of(frame: FrameType | None) -> Frames:
 
 
 def _authors_frames(stack: Frames) -> Frames:
-    # Keep only the frames in the bot's own files. For code that was run by
-    # eval() or exec(), this leaves the line that called eval() or exec().
+    # Keep only the frames in the bot's own files. Also drop the frame of a
+    # string run by eval() or exec(), so that the calling line is reported.
     return [(frame, line) for frame, line in stack
             if line
             and not frame.f_code.co_filename.startswith(NOT_THE_AUTHORS)
@@ -142,7 +143,10 @@ def _line(file: str, number: int) -> str:
 
 
 def _show(file: str, line: int, function: str = "") -> tuple[str, str]:
-    """Return a place such as "bot.py, line 3", and its text in a traceback."""
+    """Return (place, traceback entry) for one line of a file.
+
+    `place` is like "bot.py, line 3". The entry adds the code on that line.
+    """
     path = Path(file)
     place = f"{path.name}, line {line}"
     if is_a_notebook(path):
@@ -177,7 +181,10 @@ def _syntax_fault(error: SyntaxError, moment: Moment) -> Fault:
 
 
 def _missing_imports(error: BaseException, frames: Frames) -> list[str]:
-    """List every missing package that the files in the traceback import."""
+    """List the packages that the bot needs but that are not installed.
+
+    `error` names only one, so check the imports of every file in `frames`.
+    """
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return []
     files = {frame.f_code.co_filename for frame, _ in frames}

@@ -15,8 +15,8 @@ from rps.bots.python_host.source import LenientLoader, Source, read_source
 from rps.console.prompt import is_human
 
 MAX_NEAR_MISSES = 5
-# The opcodes that can name an attribute that is being set: STORE_ATTR for
-# `x.move = ...`, and LOAD_CONST for `setattr(x, "move", ...)`.
+# The opcodes to look for when checking whether code sets a `move` attribute:
+# STORE_ATTR for `x.move = ...`, and LOAD_CONST for `setattr(x, "move", ...)`.
 ATTRIBUTE_OPCODES = ("STORE_ATTR", "LOAD_CONST")
 # The lowest difflib similarity at which a method's name counts as a typo. For
 # example, "mvoe" and "move" score exactly 0.75.
@@ -24,11 +24,11 @@ MIN_SIMILARITY = 0.75
 
 
 class Context(NamedTuple):
-    """Facts about a file that come from the user or from nearby files."""
+    """What the user's choices and the nearby files tell rps about a file."""
 
     wanted: str = ""  # the class or function that the user chose, if any
     is_imported: bool = False
-    built_on: tuple[str, ...] = ()  # classes that other files subclass
+    built_on: tuple[str, ...] = ()  # classes used as a base in other files
     # True if the file is a student's whole submission. Such a file counts as a
     # bot even if another file imports it.
     is_a_submission: bool = False
@@ -75,9 +75,9 @@ def _has_move(cls: type) -> bool:
     """Return True if an instance of `cls` would have a move() method."""
     if callable(getattr(cls, "move", None)):
         return True
-    # An instance may still get a `move` attribute, for example in __init__.
-    # Creating one to find out runs the student's code, so first check the
-    # class for any sign of `move`.
+    # The class may still set self.move, for example in __init__. To find out,
+    # rps must create an instance, which runs the student's code. So do that
+    # only if the class mentions `move`.
     steps = (step for parent in cls.__mro__ for method in vars(parent).values()
              if inspect.isfunction(method)
              for step in dis.get_instructions(method))
@@ -142,7 +142,8 @@ def _asks(tree: ast.Module, name: str) -> bool:
 def _may_ask(tree: ast.Module, classes: dict[str, type]) -> bool:
     """Return True if any of the classes might read from the keyboard.
 
-    If so, rps later asks each class for a move, to see which ask a human.
+    If so, rps later calls move() on each class, and skips any class that calls
+    input(), because it is a human player.
     """
     loaders = [getattr(module, "__loader__", None)
                for module in list(sys.modules.values())]

@@ -43,8 +43,8 @@ UNAUDITED_FUNCTIONS = ("stat", "lstat", "access", "readlink", "statvfs",
 class Watched:
     """Wraps a built-in function, and calls `note` before each call.
 
-    This is a class because a plain function would become a method if a bot
-    stored it as a class attribute.
+    A bot might write `clock = time.time` in a class. If the wrapper were a
+    plain function, self.clock() would wrongly pass `self` to it.
     """
 
     def __init__(self, module: Any, name: str,
@@ -79,9 +79,9 @@ def is_called_by_bot(copy: str) -> bool:
 
 
 class AccessWatcher:
-    """Calls `report` if a bot reads an environment variable or outside file.
+    """Calls `report` if a bot reads a file or an environment variable.
 
-    These files don't count as outside:
+    These files are not reported:
 
     - the bot's own files, in the folder `copy`
     - the teacher's `adapter` file
@@ -106,9 +106,9 @@ class AccessWatcher:
         for variables in (os.environ, getattr(os, "environb", os.environ)):
             variables.encodekey = self._watching(variables.encodekey)
             variables.decodekey = self._watching(variables.decodekey)
-        # On Windows, os.path.exists() and similar functions bypass the
-        # os.stat() that is watched above. Replace them with versions that call
-        # it.
+        # On Windows, functions such as os.path.exists() don't call os.stat(),
+        # so the wrapper above would miss them. Use the versions in
+        # `genericpath`, which do call os.stat().
         if sys.platform == "win32":
             for name in ("exists", "isdir", "isfile", "islink", "lexists"):
                 setattr(os.path, name, getattr(genericpath, name,

@@ -50,7 +50,10 @@ def main(place: str = "") -> None:
 
 
 class ForkServer:
-    """Handles requests, each of which names one of this class's methods."""
+    """Starts and stops bots when rps asks it to.
+
+    Each request names the method to call, such as "start" or "end".
+    """
 
     def __init__(self, is_a_sandbox: bool) -> None:
         # Maps each running bot's process id to its temporary folder.
@@ -60,14 +63,14 @@ class ForkServer:
         # that has left the bot's process group.
         PRCTL(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         if is_a_sandbox:
-            # Stop bots from tracing this process.
+            # Stop bots from inspecting or controlling this process by ptrace.
             PRCTL(PR_SET_DUMPABLE, 0, 0, 0, 0)
             # Remove Python's SIGINT handler, so that bots cannot interrupt
             # this server. In a sandbox the server is process 1, and Linux
             # delivers a bot's signal to process 1 only if there is a handler
             # for it.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
-            with suppress(ValueError):  # The limit is already lower.
+            with suppress(ValueError):  # raised if a lower limit is in force
                 resource.setrlimit(resource.RLIMIT_NPROC,
                                    (limits.MAX_TASKS + 1,) * 2)
             self._writable = [*_folders_on_this_disk(os.curdir), "/dev/shm"]
@@ -125,7 +128,7 @@ class ForkServer:
         limits.kill_group(pid)
         if self._is_a_sandbox and os.getpid() == 1:
             with suppress(ProcessLookupError):
-                # A process id of -1 kills every other process in the sandbox.
+                # -1 means every process in the sandbox except this one.
                 os.kill(-1, signal.SIGKILL)
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         copy = self.live.pop(pid)
@@ -148,8 +151,8 @@ class ForkServer:
         state: list[object] = [os.getpriority(os.PRIO_PROCESS, 0),
                                os.sched_getaffinity(0)]
         for folder in self._writable:
-            # An error here leaves items out of `state`, so the sandbox will
-            # count as changed.
+            # It is safe to ignore an error. `state` will then lack some items,
+            # so it will differ from _initial_state, like any other change.
             with suppress(OSError):
                 os.utime(folder, (0, 0))
                 state += [os.stat(folder).st_mode, *(

@@ -46,7 +46,7 @@ class Functions:
 
     def first_rule(self, has_classes: bool,
                    is_imported: bool) -> Candidate | None:
-        """Return the bot function, using the first detection rule that fits.
+        """Return the function that is the bot, trying several tests in order.
 
         Return None if no function is a bot. The caller then looks for bots
         among the file's classes.
@@ -86,9 +86,9 @@ class Functions:
             found = Candidate("freeCodeCamp", "player")
         else:
             return None
-        # A file that another file imports may be only a helper, whose function
-        # fits the rules above by accident. Accept the function only if it came
-        # with no warning and really returns a move.
+        # If another file imports this one, `found` may be a helper function
+        # that passed a test above by accident. So accept it only if it has no
+        # warning and really returns a move.
         if is_imported and (found.warning
                             or not self._gives_a_move(*found[:2])):
             return None
@@ -114,8 +114,8 @@ class Functions:
     def _kaggle(self) -> Candidate:
         """Choose the file's last function as the bot, as Kaggle does.
 
-        If that function is only a helper, choose the last one that looks like
-        a Kaggle agent.
+        But if the last function is only a helper, choose the nearest function
+        above it that looks like a Kaggle agent.
         """
         last = self._last
         others = [name for name in self._agents if name != last]

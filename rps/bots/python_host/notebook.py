@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from rps.support.text import decode
 
-# IPython commands that cannot affect how a bot plays, and are skipped.
+# IPython commands that rps skips, assuming that the bot does not need them.
 HARMLESS = re.compile(
     "pip|conda|mamba|uv|matplotlib|(re)?load_ext|autoreload|config|timeit"
     "|ls|pwd|cd|cat|mkdir|cp|rm|whos?|history|xmode|precision|lsmagic|pinfo")
@@ -86,14 +86,14 @@ def _python_in(cell: str) -> list[str]:
     # IPython allows a whole cell to be indented.
     indent = cell[:cell.index(code)].rpartition("\n")[2]
     lines = [line.removeprefix(indent) for line in cell.split("\n")]
-    # In a one-line cell, IPython lets a command such as %pip omit the %.
+    # In a one-line cell, IPython accepts `pip install x` for `%pip install x`.
     word, _, rest = code.partition(" ")
     if "\n" not in code and not rest.startswith(("=", "(", ",")) and (
             HARMLESS.fullmatch(word) or word in ("time", "run", "env")):
         lines = [f"%{code}"]
-    # Translate IPython commands (such as %pip or !ls) into Python. Pick them
-    # out by the syntax errors that they cause, because a line inside a string
-    # can also start with % or !.
+    # Translate IPython commands (such as %pip or !ls) into Python. A line in a
+    # multi-line string can also start with % or !, so translate a line only if
+    # it causes a syntax error.
     while (number := _first_error(lines)) and _is_magic(lines[number - 1]):
         line = lines[number - 1]
         # Join any continuation lines, which follow a backslash.
@@ -136,7 +136,7 @@ def _first_error(lines: list[str]) -> int:
             ast.parse("\n".join(lines))
     except SyntaxError as error:
         return min(error.lineno or 0, len(lines))
-    except ValueError:  # A null byte is reported when the code is run.
+    except ValueError:  # a null byte, which is reported on loading the bot
         pass
     return 0
 

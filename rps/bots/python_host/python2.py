@@ -22,7 +22,8 @@ def is_a_contest_script(text: str) -> bool:
 class OldDivision(ast.NodeTransformer):
     """Rewrites a script so that dividing two integers rounds down.
 
-    Each a / b becomes a / divisor(b, line).
+    Each `a / b` becomes `a / divisor(b, line_number)`. If b is an integer,
+    divisor() wraps it in a _Divisor, which does the rounding.
     """
 
     NAME = "__divisor__"

@@ -20,13 +20,14 @@ VARYING: dict[Any, list[str]] = {
         "clock_gettime")),
         "localtime", "gmtime", "strftime", "ctime", "asctime"],
     os: ["times", "getpid", "getppid", "urandom", "getrandom", "getloadavg"]}
-# Matches names such as datetime and id(), which give a bot a time or a memory
-# address. They are written in C, where rps cannot intercept the calls, so rps
-# searches the bot's source code for them.
+# A bot can also get varying values, such as the time or a memory address, from
+# datetime, id() and the like. These are written in C, and rps cannot intercept
+# calls to them. So it searches the bot's source code for this pattern instead.
 UNWATCHABLE = re.compile(r"datetime|getrusage|get_ident|st_[acm]time"
                          r"|get[acm]time|\b(id|hash)\(")
-# Python allocates small objects from pools of POOL_BYTES each. OBJECT_SIZES
-# lists the sizes of those objects, in bytes.
+# Python stores small objects in blocks of memory called pools. Each pool is
+# POOL_BYTES long, and holds objects of one size. move_addresses() adds padding
+# for each size in OBJECT_SIZES, which is also in bytes.
 OBJECT_SIZES, POOL_BYTES = range(48, 513, 16), 2**14
 PLAIN_SEED = random.Random.seed
 
@@ -56,9 +57,9 @@ class Randomness:
 
         def repeatable_seed(generator: random.Random, a: Any = None,
                             version: int = 2) -> None:
-            # Give each unseeded generator the next seed from `entropy`, but
-            # skip tempfile's generators. Their number depends on the machine,
-            # so they would change which seeds the bot gets.
+            # Give each unseeded generator the next seed from `entropy`. Skip
+            # those that tempfile creates: it creates more on some machines
+            # than on others, which would change the seeds left for the bot.
             caller = sys._getframe(2).f_globals.get("__name__")
             if a is None and caller != "tempfile":
                 a, self._is_used = entropy.getrandbits(64), True
@@ -82,9 +83,9 @@ class Randomness:
         bot whose moves depend on addresses would then seem deterministic.
         """
         lengths = _padding_lengths(seed)
-        # Keep the padding alive, along with the objects used to build it. If
-        # one were freed, Python would reuse its memory for one of the bot's
-        # objects, which would then have a predictable address.
+        # Keep references to the padding, and to `lengths` and `filler`. If any
+        # of them were freed, Python would put one of the bot's objects in the
+        # freed memory, so that object would have a predictable address.
         self._padding += [lengths, filler := map(bytes, lengths)]
         self._padding.extend(filler)
 

@@ -1,7 +1,7 @@
-"""Running a Python bot in its own process, and speaking the line protocol.
+"""Running a Python bot in its own process, and answering requests from rps.
 
-A Python bot's process supports some extra lines. rps can send these one-word
-requests:
+rps and a bot exchange lines of text: see "The line protocol" in
+docs/bot-reference.md. A Python bot's process also accepts these requests:
 
 survey    list the bots in the file
 explain   return the bot's explanation of its last move
@@ -41,7 +41,7 @@ from rps.bots.python_host.file_access import AccessWatcher
 from rps.bots.python_host.randomness import Randomness
 from rps.bots.python_host.source import SOURCE_VARIABLE, Source
 
-# A function that reports a timeout, given the frame that the bot is running.
+# A function that reports a timeout. It takes the bot's current stack frame.
 Report = Callable[[FrameType | None], object]
 
 if sys.platform == "win32":
@@ -69,8 +69,8 @@ else:
     def when_time_is_up(report: Report) -> None:
         """Call `report` when this process receives SIGTERM.
 
-        Child processes keep the default handler, because multiprocessing.Pool
-        ends its workers with SIGTERM.
+        Restore the default handler in child processes. multiprocessing.Pool
+        ends its workers with SIGTERM, which must not be reported as a timeout.
         """
         signal.signal(signal.SIGTERM, lambda _, frame: report(frame))
         os.register_at_fork(after_in_child=lambda: signal.signal(
@@ -84,7 +84,7 @@ def main(job: str) -> NoReturn:
 
 
 class PythonHost:
-    """Runs a bot, and answers the line protocol's requests for it.
+    """Runs a bot, and answers requests from rps, such as `move` and `learn`.
 
     The standard streams are replaced, so that the bot cannot interfere with
     the protocol by printing or by reading input.
@@ -129,8 +129,8 @@ class PythonHost:
                           partial(self._send, "reached"))
 
     def run(self) -> NoReturn:
-        # Reserve some memory. If the bot uses up all the rest, freeing this
-        # leaves enough to report the fault.
+        # Reserve some memory. If the bot runs out of memory, the reserve is
+        # freed, so that there is enough to report the error.
         spare_memory = bytes(2**23)
         try:
             for line in self._requests:
@@ -214,9 +214,9 @@ class PythonHost:
                 os.write(self._answers, answers[bot.move(())])
                 has_moved = True
             elif line in rounds:
-                # A resumed game replays its old rounds by sending only
-                # `learn`. Call move() for those rounds too, because many bots
-                # update their state in move().
+                # When a saved game is resumed, rps sends `learn` for each past
+                # round, with no `move` before it. Call move() anyway, because
+                # many bots update their state there.
                 if not has_moved:
                     bot.move(())
                 moment.has_learned, has_moved = True, False

@@ -12,7 +12,8 @@ from typing import Any
 
 from rps.bots.python_host import notebook
 
-# The bot's folder becomes a package of this name, so relative imports work.
+# The bot's folder is loaded as a package with this name, so that the bot can
+# use relative imports.
 PACKAGE_NAME = "__folder__"
 # The environment variable that tells a child process which bot to load.
 SOURCE_VARIABLE = "RPS_BOT"
@@ -58,8 +59,8 @@ class Source:
     - `path` is the bot's file.
     - `copy` is the temporary folder that holds all the bot's files.
     - `above` lists parent folders from which the bot can also import.
-    - `unhidden` lists installed modules that take priority over a bot's file
-      of the same name, so a bot called random.py can import Python's `random`.
+    - `unhidden` lists installed modules that the bot's files must not shadow.
+      For example, a bot called random.py may need Python's own `random`.
     - `uses_own_rps` lists files in which `import rps` should load the
       student's own rps.py.
     """
@@ -71,7 +72,7 @@ class Source:
         self._copy, self._above = copy or self._folder, above
         self._unhidden, self._on_own_rps = {"rps", *unhidden}, uses_own_rps
         self.name = os.path.splitext(os.path.basename(path))[0]
-        # Replace dots, or a name such as bot.v2 would look like a submodule.
+        # Replace dots, because a name such as bot.v2 looks like a submodule.
         self.name = self.name.replace(".", "_")
         if self.name in self._unhidden | LOADED_FIRST:
             self.name = f"{PACKAGE_NAME}.{self.name}"
@@ -86,7 +87,10 @@ class Source:
 
     @cached_property
     def hidden_modules(self) -> set[str]:
-        """Standard or already loaded modules that the bot's files shadow."""
+        """The modules that are shadowed by a file in the bot's folder.
+
+        Only the standard library and modules that are already imported count.
+        """
         own = {name.removesuffix(".py") for name in os.listdir(self._folder)
                if name.endswith(".py") or os.path.isfile(
                    os.path.join(self._folder, name, "__init__.py"))}
@@ -121,7 +125,7 @@ class Source:
 
     def find_spec(self, name: str, path: Sequence[str] | None,
                   target: object = None) -> machinery.ModuleSpec | None:
-        """Find an installed module that has the same name as a bot's file.
+        """Find a module in `unhidden` without looking in the bot's folder.
 
         This is an import hook: Python calls it through sys.meta_path.
         """
@@ -167,7 +171,10 @@ def load_the_parents_bot() -> ModuleType:
 
 @cache
 def load_adapter(path: str) -> ModuleType:
-    """Import a teacher's --adapter file, under a name that cannot clash."""
+    """Import the file that the teacher gave with --adapter.
+
+    It is named __adapter__, so that it cannot clash with a student's module.
+    """
     module = sys.modules["__adapter__"] = ModuleType("__adapter__")
     module.__file__ = path
     sys.path.append(os.path.dirname(path))

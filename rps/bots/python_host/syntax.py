@@ -21,7 +21,11 @@ class Outline:
                          if each.is_assigned() or each.is_declared_global()}
 
     def is_a_contest_script(self) -> bool:
-        """Return True if the file sets `output` and reads a global `input`."""
+        """Return True if the file is a bot in the rpscontest format.
+
+        Such a bot reads a global variable called `input`, and sets one called
+        `output`. A file that calls the input() function does not count.
+        """
         scopes = [self._table]
         # This loop also visits the scopes that it appends.
         for scope in scopes:
@@ -34,7 +38,7 @@ class Outline:
 
 
 def words_in(node: ast.AST) -> set[str]:
-    """Return the names, attributes and keys that some code uses."""
+    """Return every name, attribute name and string literal in `node`."""
     words = set()
     for each in ast.walk(node):
         match each:
@@ -52,7 +56,7 @@ def names_bound(node: ast.AST) -> set[str]:
 
 
 def statements_of(node: ast.AST) -> Iterator[ast.AST]:
-    """Yield the nodes under `node`, except inside functions and classes."""
+    """Yield the nodes under `node`, without entering functions or classes."""
     for child in ast.iter_child_nodes(node):
         yield child
         if not isinstance(child, (Function, ast.ClassDef, ast.Lambda)):
@@ -100,7 +104,10 @@ def applies_a_move(function: Function | None) -> bool:
 
 
 def modules_imported(tree: ast.AST) -> Iterator[str]:
-    """Yield each dotted name in the file's imports that could be a module."""
+    """Yield the full name of everything that a file imports.
+
+    `from a import b` yields "a.b", because b could be a module.
+    """
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)

@@ -10,6 +10,6 @@ clock.py           measures the time that the process uses
 line_protocol.py   makes the process look like an ordinary player
 bot_output.py      keeps or shows what the bot prints
 missing_files.py   explains why a bot could not find a file
-in_process.py      runs a class that has no file, as in the REPL
+in_process.py      runs a bot that has no file (one typed in the REPL)
 checkup.py         tests one bot, for `rps check`
 """

@@ -1,4 +1,4 @@
-"""A class for each kind of bot, which can start the bot and hash its files."""
+"""The kinds of bot. Each class can start its bot and hash the bot's files."""
 
 import os
 from base64 import b64encode
@@ -22,23 +22,27 @@ from rps.seats import give_rulebook
 
 
 class Submission(NamedTuple):
-    """The files that are copied into a temporary folder for a bot to run in.
+    """A bot's files, which are copied to a temporary folder before it runs.
 
-    The names of the files are relative to `root`.
+    The file names in `originals` are relative to `root`.
     """
 
-    root: Path  # the same as `own`, or the parent folder if `own` is a file
+    # The parent folder of `own`. If `own` is a folder and `class_folder` is
+    # None, this is `own` itself.
+    root: Path
     own: Path  # the student's own file or folder
     folder: Path  # the folder that contains the bot's file
     originals: dict[str, str]  # {file name: path of the original file}
-    # The folder of all the students' submissions, or None for a lone bot.
+    # The folder of all the students' submissions, or None if the bot does not
+    # come from such a folder.
     class_folder: Path | None = None
-    # The names of nearby files that the bot is not given.
+    # The names of files that are not copied, such as classmates' submissions.
+    # They are used to explain a "file not found" error.
     withheld: tuple[str, ...] = ()
     # Installed modules that take priority over a bot's file of the same name.
     # For example, a bot called random.py can still import Python's `random`.
     unhidden: tuple[str, ...] = ()
-    # Files whose "import rps" loads the student's own rps.py.
+    # Files in which `import rps` means the student's rps.py, not this package.
     uses_own_rps: tuple[str, ...] = ()
     # The object that owns any temporary folders. Keeping a reference to it
     # stops garbage collection from deleting those folders.
@@ -46,7 +50,7 @@ class Submission(NamedTuple):
 
     @property
     def is_alone(self) -> bool:
-        """True if the bot was given alone, not in a folder of submissions."""
+        """True unless the bot comes from a folder of students' submissions."""
         return self.class_folder is None
 
     def in_copy(self, name: str) -> str:
@@ -66,7 +70,7 @@ class Student(NamedTuple):
 
     name: str
     id: str = ""
-    full_name: str = ""  # set if `name` is only a user name
+    full_name: str = ""  # the real name, if `name` is a login name
 
     def __str__(self) -> str:
         return (f"{self.full_name} ({self.name})" if self.full_name
@@ -75,18 +79,18 @@ class Student(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Bot:
-    """A description of a bot, from which it can be started for any match.
+    """The information needed to start a bot for a match.
 
-    Two Bots are equal if they run the same code, even under different names.
-    Only subclasses can play. A plain Bot represents a broken bot, and has a
-    `fault` to report.
+    Two Bots are equal if they run the same code from the same path, even under
+    different names. Only subclasses can play. An instance of Bot itself is a
+    broken bot, and its `fault` says what is wrong.
     """
 
     name: str = field(compare=False)
     # The command-line argument that selects just this bot.
     who: str = field(default="", compare=False)
-    # The bot's original name, from which its seeds are derived. It stays the
-    # same when `name` is changed to tell apart two bots with the same name.
+    # The bot's original name, which is used to derive its random seeds. If two
+    # bots have the same name, rps changes `name`, but not `seed_name`.
     seed_name: str = field(default="", compare=False)
     format: str = ""  # a description, such as "class MyBot"
     path: str = ""  # the bot's file or folder, if it has one
@@ -97,12 +101,13 @@ class Bot:
     is_late: bool = field(default=False, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     fault: Fault | None = None
-    # A hash of the language's version and its installed packages.
+    # A hash of the installed Python, Java or Node: its version and packages.
     installation: str = field(default="", compare=False)
-    # A random token, for a bot that depends on something rps cannot hash. It
-    # makes version() differ in each run, so old results are never reused.
+    # A random token. version() includes it if the bot depends on something
+    # that rps cannot hash, so that results from earlier runs are not reused.
     this_run: str = field(default_factory=token_hex, compare=False)
-    # The bot's names for Nim's rows, or () if it uses numbers.
+    # What the bot calls the rows in the game of Nim, such as "Row.TOP". This
+    # is empty if the bot refers to rows by number.
     row_names: ClassVar[tuple[str, ...]] = ()
 
     @property
@@ -111,7 +116,7 @@ class Bot:
 
     @property
     def short_name(self) -> str:
-        """The name that the bot's author would use for it."""
+        """The class name if the bot is a Python class in a file, or `name`."""
         return self.name
 
     @property
@@ -185,13 +190,17 @@ class ClassBot(Bot):
 
 @dataclass(frozen=True, kw_only=True)
 class ProgramBot(Bot):
-    """A bot that runs as a separate program, and uses the line protocol.
+    """A bot that runs as a separate program.
 
-    It runs in a temporary folder, which holds a copy of its files.
+    It exchanges lines of text with rps (see line_protocol.py). It runs in a
+    temporary folder, which holds a copy of its files.
     """
 
-    also_reads: tuple[str, ...] = ()  # extra paths from the command line
-    # Extra files to create: compiled classes, or files written by a notebook.
+    # Files and folders that the bot may read without getting a copy, such as
+    # the --adapter file.
+    also_reads: tuple[str, ...] = ()
+    # (name, contents) of each extra file to create in the temporary folder:
+    # compiled Java classes, or files from a notebook's %%writefile cells.
     made: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
 
     def is_slow_to_start(self, options: RunOptions) -> bool:
@@ -235,7 +244,7 @@ class ProgramBot(Bot):
 
 @dataclass(frozen=True, kw_only=True)
 class HostedBot(ProgramBot):
-    """A Python bot in a file, which rps.bots.python_host runs."""
+    """A bot in a Python file. The bot is run by rps.bots.python_host."""
 
     adapter: str = ""
     entry: str = ""  # the class or function that plays
@@ -261,8 +270,9 @@ class HostedBot(ProgramBot):
 
 @dataclass(frozen=True, kw_only=True)
 class LabBot(ProgramBot):
-    """A Java class with a makeMove method, which Lab.java runs.
+    """A Nim bot that is written as a Java class with a makeMove method.
 
+    Lab.java, which is part of rps, loads the class and calls that method.
     One Java process is reused for as many matches as possible.
     """
 

@@ -1,4 +1,7 @@
-"""Collecting what a bot prints, to show if the bot fails or under --debug."""
+"""Collecting what a bot prints.
+
+The output is shown when the bot fails. With --debug, it is always shown.
+"""
 
 import os
 import re
@@ -12,7 +15,7 @@ from rps.bots.limits import SANDBOX_COPY
 from rps.support.text import one_line
 
 KEPT_BYTES, SHOWN_LINES = 8_000, 12
-# Lines that Java and Node print themselves, which don't help a bot's author.
+# Matches messages from Java and Node that are of no use to a bot's author.
 NOISE = re.compile(r"Picked up JAVA_TOOL_OPTIONS|Node\.js v\d"
                    r"|\s+at (.*\(?node:|java\.base/|jdk\.)")
 OUT_OF_MEMORY = re.compile("MemoryError|out of memory|allocation failed|"
@@ -34,8 +37,8 @@ ADVICE = {
         "Name the file .cjs to use require, or .mjs to use import.",
 }
 
-# rps writes this marker into the pipe that carries the bot's prints. Once rps
-# reads the marker back, all the bot's earlier output has been read.
+# rps writes this marker into the bot's standard error pipe. When the marker
+# comes out of the pipe, rps knows that it has read all the earlier output.
 MARKER = b"\0rps\0"
 MAX_LINE_BYTES = 10_000  # A longer line is shown in parts.
 
@@ -69,7 +72,7 @@ class BotOutput(Thread):
         """Do nothing. DebugOutput overrides this to show the output so far."""
 
     def catch_up(self) -> str:
-        """Return "". DebugOutput overrides this to show complete lines."""
+        """Do nothing, and return "". See DebugOutput.catch_up()."""
         return ""
 
     def finish(self, seconds: float) -> None:
@@ -77,7 +80,10 @@ class BotOutput(Thread):
         self.join(seconds)
 
     def shown(self) -> str:
-        """Return the last lines of output under a heading, or "" if none."""
+        """Return a heading and the last lines that the bot printed.
+
+        Return "" if the bot printed nothing.
+        """
         lines = self._text().strip().splitlines()[-SHOWN_LINES:]
         listed = "".join(f"\n    {line[:200]}" for line in lines)
         return listed and f"Its last prints:{listed}"
@@ -171,7 +177,7 @@ class DebugOutput(BotOutput):
 
     def _show(self, line: str) -> None:
         if not NOISE.match(line):
-            # Ignore a closed standard output. The game will report that error
-            # the next time it prints.
+            # If standard output has been closed, ignore the error here. The
+            # game will report it the next time that the game prints.
             with suppress(OSError):
                 print(one_line(f"  [{self._label()}] {line}"), flush=True)

@@ -38,7 +38,10 @@ class Checkup(NamedTuple):
 
 
 class Stopwatch:
-    """Wraps one player at a time, and totals the time that they all take."""
+    """Wraps a player, and adds up the time spent in move() and learn().
+
+    timing() switches to another player without resetting the totals.
+    """
 
     moves, seconds = 0, 0.0
 
@@ -62,8 +65,9 @@ class Stopwatch:
 
 def check_up(bots: Sequence[Bot], options: RunOptions, seed: int,
              coaching: Coaching) -> list[Checkup]:
-    """Test some bots from the same file, which can share a sandbox.
+    """Test each bot, and return the results.
 
+    The bots must come from the same file, because they share one sandbox.
     The same `seed` always gives the same matches.
     """
     options = options._replace(is_a_check=True)

@@ -1,8 +1,9 @@
 """Enforcing a bot's time limit fairly, even on a busy machine.
 
-A bot is charged for its CPU time, but not for time spent waiting for a core.
-Time spent sleeping or blocked is added to a second total. The bot times out if
-either total exceeds the limit. Systems with no /proc use wall-clock time.
+Two totals are kept: the bot's CPU time, and the time that it spends sleeping
+or blocked. The bot times out if either total exceeds the limit. Time spent
+waiting for a free CPU core does not count. These measurements need Linux's
+/proc, so other systems use wall-clock time instead.
 """
 
 import os
@@ -23,8 +24,8 @@ from rps.bots.runner.run_options import RunOptions
 MIN_SECONDS = 10
 ROUNDS_PER_SECOND = 100
 TICK_SECONDS = 0.05
-# If two ticks of the clock are further apart than this, rps must have been
-# suspended, as by Ctrl-Z.
+# The clock updates itself ("ticks") every TICK_SECONDS. A gap longer than
+# MAX_TICK_SECONDS means that rps was suspended, for example by Ctrl-Z.
 MAX_TICK_SECONDS = 1.0
 RESIDENT_KILOBYTES = re.compile(rb"^Rss(?:Anon|Shmem):\s*(\d+)",
                                 re.MULTILINE)
@@ -36,9 +37,10 @@ def allowance(seconds: float | None, rounds: int) -> float:
 
 
 class Clock:
-    """Times a bot that runs in this process, from each start() to stop().
+    """Measures the time used by a bot that runs in this process.
 
-    When the time is used up, a background thread calls `on_timeout`.
+    Call start() before each request to the bot, and stop() after it. When the
+    bot's time is used up, a background thread calls `on_timeout`.
     """
 
     def __init__(self, options: RunOptions, moment: Moment,
@@ -51,8 +53,8 @@ class Clock:
         self._since: float | None = None
         self._worked = self._slept = 0.0
         self.expired = False
-        # The (kind, cause) of a fault, if a limit other than time was
-        # exceeded.
+        # If the bot exceeds its limit on memory or on processes and threads,
+        # this holds the kind and cause of the Fault to report.
         self.excess: tuple[str, str] | None = None
         self.closed = Event()
         Thread(target=self._watch, daemon=True).start()
@@ -148,14 +150,14 @@ class ProcessClock(Clock):
         return bool(self.excess)
 
     def _count_tasks(self, tasks: int) -> None:
-        # Linux does not apply its limit on processes and threads to root, so
-        # check that limit here too.
+        # Linux normally enforces the limit on processes and threads, but not
+        # for the root user. So check the limit here too.
         if self._options.sandbox and tasks > limits.MAX_TASKS + 2:
             self.excess = "crash", limits.TOO_MANY_TASKS
 
     def _now(self) -> float:
-        # With /proc, return a constant, so that start() and stop() measure
-        # nothing. The bot's CPU time is then added up by _tick() instead.
+        # On Linux, _tick() adds up the bot's CPU time. Return a constant
+        # there, so that start() and stop() add nothing to the total.
         return 0.0 if CAN_SEE_ACTIVITY else perf_counter()
 
     def _tick(self, seconds: float) -> None:
@@ -166,15 +168,15 @@ class ProcessClock(Clock):
             return
         cpu, is_working, tasks, memory = activity_of(self._pid)
         self._count_tasks(tasks)
-        # Check the memory here too, because RLIMIT_DATA does not cover a
-        # shared mmap.
+        # The system's memory limit (RLIMIT_DATA) ignores memory that comes
+        # from a shared mmap, so check the bot's memory here too.
         if memory > limits.MAX_MEMORY_BYTES:
             self.excess = "memory", limits.OVER_MEMORY
         self.expired |= bool(self.excess)
-        # Charge the bot for its CPU time, unless it has had no request to
-        # answer since the last tick (as when a human opponent is thinking).
-        # With `asks_ahead`, the bot thinks between requests, so always charge
-        # it.
+        # Count the bot's CPU time only if it had a request to answer since the
+        # last tick. It has none while a human opponent thinks, for example.
+        # With `asks_ahead`, always count the time: moves are requested early,
+        # so the bot works on them even while rps is not waiting for it.
         if request != self._last_idle or self._options.asks_ahead:
             self._worked += max(0, cpu - self._cpu)
         self._cpu, self._last_idle = cpu, request if is_idle else -1

@@ -57,7 +57,11 @@ def installation_of(program: str = "") -> str:
 
 @lru_cache(100_000)
 def _digest_file(path: str, stamp: object) -> str:
-    """Hash a file. `stamp` is only there to invalidate the cache."""
+    """Return a hash of a file, or "" if the file cannot be read.
+
+    `stamp` (the file's size and timestamps) is used only as part of the cache
+    key, so that an edited file is hashed again.
+    """
     hashed = sha256()
     try:
         with open(path, "rb") as stream:

@@ -62,8 +62,9 @@ def running_here(name: str, cls: type,
     with ExitStack() as cleanup:
         cleanup.callback(_restore, _random_states())
         cleanup.callback(guard.clock.closed.set)
-        # When time is up, the clock interrupts the bot with SIGINT. A shell's
-        # background job ignores SIGINT, so install Python's usual handler.
+        # When time is up, the clock interrupts the bot with SIGINT. If a shell
+        # started rps in the background, SIGINT may be set to be ignored. In
+        # that case, install Python's usual handler.
         if guard.can_be_stopped and (
                 signal.getsignal(signal.SIGINT) == signal.SIG_IGN):
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -152,14 +153,14 @@ class Guard:
                     function.__qualname__ in UNREPEATABLE_C_FUNCTIONS):
                 self._runner.may_vary = True
 
-        # Don't watch the call if the bot is already known to vary. Watching
-        # would also replace any profiler that the user has installed, so in
-        # that case too, just assume that the bot varies.
+        # Skip the check if `may_vary` is already set. Also skip it if the user
+        # is running a profiler, because sys.setprofile() would replace that
+        # profiler. Without the check, assume that the result could vary.
         if self._runner.may_vary or sys.getprofile():
             self._runner.may_vary = True
             return method(*arguments)
         # Pause garbage collection. It could run unrelated code that reads a
-        # clock, and that read would be blamed on the bot.
+        # clock, which would look as if the bot had read the clock.
         was_collecting = gc.isenabled()
         gc.disable()
         sys.setprofile(on_event)
@@ -177,7 +178,7 @@ class Guard:
         if sys.platform == "win32":
             _thread.interrupt_main()
         else:
-            # A real signal also interrupts sleep().
+            # Unlike interrupt_main(), a real signal can interrupt sleep().
             os.kill(os.getpid(), signal.SIGINT)
 
 
@@ -198,12 +199,15 @@ def _restore(states: list[Any]) -> None:
 
 
 def _isolated_subclass(cls: type) -> Any:
-    """Return a subclass with its own copies of class-level containers."""
+    """Return a subclass with copies of the class's lists, dicts and sets.
+
+    This stops a bot from using them to keep data from one match to the next.
+    """
     copies = {}
     for name in dir(cls):
         value = getattr(cls, name, None)
         if not name.startswith("__") and isinstance(value, (list, dict, set)):
-            # A container stays shared if its contents cannot be copied.
+            # If the value cannot be copied, the subclass inherits it instead.
             with suppress(TypeError):
                 copies[name] = deepcopy(value)
     return type(cls.__name__, (cls,), copies)

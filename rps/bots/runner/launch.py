@@ -83,11 +83,11 @@ class Job(NamedTuple):
     command: list[str]
     host: dict[str, Any] | None = None
     originals: Mapping[str, str] = {}  # {file name: path of the original}
-    folder: str = ""  # the working folder, relative to the copied files
+    folder: str = ""  # the working folder, relative to the temporary folder
     made: Mapping[str, str] = {}  # extra files, as {name: contents in Base64}
     environment: Mapping[str, str] = {}  # if set, replaces os.environ
     readable: Sequence[str] = ()  # extra paths to make visible in a sandbox
-    withheld: Sequence[str] = ()  # nearby files that the bot is not given
+    withheld: Sequence[str] = ()  # see Submission.withheld, in bot.py
 
 
 def python_running(module: str, *arguments: str) -> list[str]:
@@ -115,7 +115,10 @@ class Launcher:
             return self._start(job._replace(withheld=()), streams)
 
     def clocked(self, pid: int) -> int:
-        """Return the id of the process whose time counts against bot `pid`."""
+        """Return the id of the process to time, given a bot's process id.
+
+        Here they are the same. A Sandbox returns the sandbox's own process id.
+        """
         return pid
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""Talking to a bot's process in lines of text, so that it acts as a player."""
+"""Making a bot's process act as a player, by exchanging lines of text."""
 
 import json
 import os
@@ -16,10 +16,11 @@ from rps.bots.runner.clock import CAN_SEE_ACTIVITY
 from rps.bots.runner.process import GRACE_SECONDS, BotProcess
 from rps.support.text import brief
 
-# After a timeout, how long a Python bot has to report the line it was running.
+# When a Python bot runs out of time, rps waits this long for it to report
+# which line of its code was running.
 REPORT_SECONDS = GRACE_SECONDS if CAN_SEE_ACTIVITY else 2
 
-# The smallest capacity that a pipe has on this system.
+# The number of bytes that a pipe is assumed to hold on this system.
 PIPE_BYTES = 2**16 if sys.platform == "linux" else 2**12
 PLAIN_BUGS = re.compile("ReferenceError|ArithmeticException|OutOfBounds")
 NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
@@ -28,12 +29,12 @@ NEVER_SPOKE = ("it ended, and never spoke the line protocol. A bot must read "
 
 
 class HostProcess(BotProcess):
-    """The process of a Python bot, which reports its own faults."""
+    """A process that runs a Python bot, and tells rps if the bot fails."""
 
     _reads_what_varies = False
 
     def enquire(self, question: str) -> Any:
-        """Send a request such as "survey", and return the reply's JSON."""
+        """Send a request such as "explain", and parse the JSON reply."""
         answer = self.ask(f"{question}\n".encode())
         with self._checking_json():
             return json.loads(answer.partition(b" ")[2])
@@ -119,18 +120,23 @@ class HostProcess(BotProcess):
 
 
 class ProgramProcess(BotProcess):
-    """The process of a non-Python bot, whose faults rps must work out."""
+    """A process that runs a non-Python bot.
+
+    It does not report its own faults, so rps works them out from its exit
+    status and its output.
+    """
 
     def check_unread(self) -> None:
         if self.unread.strip():
             raise self._unasked()
 
     def finish(self) -> None:
-        """End the program, and fail it if it wrote too many answers.
+        """End the program, and raise BotFailed if it wrote too many answers.
 
-        Several unread moves at the end of a match show that the program has
-        wrongly been answering `learn`. One unread move, or an endless stream,
-        is allowed, because some programs write that when their input closes.
+        A program must not answer `learn` requests. If several moves are left
+        unread after the match, it has been answering them. But some programs
+        write one extra move, or write moves endlessly, when their input
+        closes, so those two cases are allowed.
         """
         super().finish()
         # Don't block, because a child process may still have the pipe open.
@@ -161,7 +167,7 @@ class ProgramProcess(BotProcess):
         return f"{self.clock.complaint} {advice}"
 
     def _with_advice(self, fault: Fault) -> Fault:
-        """Add a note about the sandbox, unless the bot clearly has a bug."""
+        """Add a note to `fault` if the sandbox could have caused it."""
         is_unexplained = (fault.kind in ("exception", "exit", "crash")
                           and not PLAIN_BUGS.search(fault.cause))
         if self.options.sandbox and is_unexplained:
@@ -186,7 +192,7 @@ class ProgramProcess(BotProcess):
 
 
 class LabProcess(ProgramProcess):
-    """The process that runs Lab.java, which reports its bot's faults."""
+    """A process that runs a LabBot. Lab.java tells rps if the bot fails."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)

@@ -57,7 +57,7 @@ def with_missing_file(fault: Fault, job: Job, is_sandboxed: bool) -> Fault:
 
 @cache
 def _is_installed(package: str) -> bool:
-    """Return True if a package is installed outside the sandbox.
+    """Return True if Python can find a package when no sandbox is used.
 
     The package is only looked up, so none of its code runs.
     """
@@ -70,15 +70,17 @@ def _is_installed(package: str) -> bool:
 
 def _similar_file_advice(asked: str, steps: list[str],
                          endings: tuple[str, ...], job: Job) -> str:
-    """Return advice if the bot has a file like the one that it asked for.
+    """Return advice if the bot asked for one of its files by the wrong path.
 
-    The file may differ in letter case, in its slashes or in its folder.
+    The path may have the wrong letter case, slashes or folder. For example,
+    the bot asked for Data.txt, but its file is data.txt.
     """
     given = sorted((PurePath(os.path.relpath(name, job.folder))
                     for name in job.originals),
                    key=lambda path: len(path.parts))
-    # For a path such as data/log.txt, look for log.txt and then for data. If
-    # the bot was creating log.txt, only the folder needs to exist.
+    # For a path such as data/log.txt, look first for a name like "log.txt",
+    # and then for one like "data". If the bot was trying to create log.txt,
+    # the folder's name is the part that is wrong.
     for depth in range(len(steps), max(0, len(steps) - 2), -1):
         names = {folded(steps[depth - 1] + ending) for ending in endings}
         for path in given:

@@ -17,7 +17,7 @@ from rps.rules import MOVES
 
 MAX_ANSWER_BYTES = 2**16
 USUAL_ANSWERS = {f"{move}\n".encode(): move.encode() for move in MOVES}
-# How long a bot is given to report a timeout, or to exit.
+# How long rps waits for a bot to exit, or to report where it ran out of time.
 GRACE_SECONDS = 0.25
 MIN_WINDOWS_CRASH_STATUS = 0xC0000000
 POLL_SECONDS = 0.001 if CAN_SEE_ACTIVITY else 0.02
@@ -127,7 +127,7 @@ class BotProcess:
         self.clock.stop()
 
     def check_unread(self) -> None:
-        """Check any output that arrived after the last answer."""
+        """Do nothing. ProgramProcess overrides this to reject extra output."""
 
     def explain(self) -> str:
         return ""
@@ -138,7 +138,7 @@ class BotProcess:
         Under --debug, this makes the bot's output appear in the right round.
         """
         self.send(b"")
-        # `learn` has no answer, so wait until the process stops working.
+        # A bot does not answer `learn`, so wait until its process is idle.
         for _ in range(int(GRACE_SECONDS / POLL_SECONDS)):
             sleep(POLL_SECONDS)
             if not self.clock.is_working():

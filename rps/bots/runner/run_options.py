@@ -19,17 +19,17 @@ class RunOptions(NamedTuple):
     platform: str = ""  # the value of --platform, or "" to detect it
     is_on_a_cluster: bool = False
     debug: bool = False
-    is_probe: bool = False  # True when only finding the bots in a file
+    is_probe: bool = False  # True when loading a file just to find its bots
     is_a_check: bool = False
     is_scored: bool = False  # True for a match in a tournament
 
     @property
     def asks_ahead(self) -> bool:
-        """True if each move is requested as soon as the last round is over.
+        """True if rps requests each move before it needs the answer.
 
-        Asking early needs fewer switches between processes. But both bots then
-        think at once, which is fair only if they are timed by CPU use. rps can
-        measure CPU use only on Linux.
+        The request is sent as soon as the previous round ends, which reduces
+        switching between processes. But both bots then think at once, which is
+        fair only if rps counts CPU time. It can do that only on Linux.
         """
         return self.is_scored and sys.platform == "linux"
 

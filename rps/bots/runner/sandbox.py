@@ -51,15 +51,15 @@ CAUSES = {
         "this kernel has no user namespaces. In WSL, use WSL 2",
     "option is not permitted":
         "this bubblewrap is setuid. Use one that is not"}
-# Arguments that make node, java or python print its real location. The command
-# on PATH may be only a version manager's wrapper, which cannot run in the
-# sandbox.
+# For each program, the arguments that make it print its real location. The
+# command on PATH may be only a wrapper from a version manager such as pyenv,
+# and a wrapper cannot run in the sandbox.
 LOCATION_ARGUMENTS = {"node": ["-p", "process.execPath"],
                       "java": ["-XshowSettings:properties", "-version"],
                       "python": ["-c", "import sys; print(sys.executable)"]}
-# Arguments that make node, java or python print its version, to show that it
-# works. The Python test also starts 40 threads, to check that the sandbox
-# allows as many as Java may need.
+# For each program, the arguments that make it print its version, as a test
+# that it runs. The Python test also starts 40 threads, because Java may need
+# that many and the sandbox must allow them.
 TRIALS = {"node": ["-p", "process.version"], "java": ["--version"],
           "python": ["-c", ("import sys, threading as t; [t.Thread(target="
                             "t.Event().wait, daemon=True).start() for _ in "
@@ -84,9 +84,9 @@ class Sandbox(Forker):
         inside = self._job._replace(originals={
             name: os.path.join(FILES, name) for name in job.originals})
         if self._channel:
-            # Try to reuse the running sandbox. It refuses if the last match
-            # left something behind, such as a file. In that case, start a new
-            # sandbox.
+            # Try to reuse the running sandbox. That raises UserError if the
+            # last match left something behind, such as a file. In that case,
+            # start a new sandbox.
             with suppress(UserError):
                 return super()._start(inside, streams)
             self.close()
@@ -187,10 +187,11 @@ def _run(*command: str, **options: Any) -> subprocess.CompletedProcess[str]:
 
 @cache
 def _verified_program(program: str) -> str:
-    """Check that java, node or python runs the same way in the sandbox.
+    """Check that java, node or python works in the sandbox; return its path.
 
-    Return the path to run. If `program` is a version manager's shim, that is
-    the path of the real program. Raise UserError if the check fails.
+    If `program` is a wrapper from a version manager such as pyenv, return the
+    path of the real program. Raise UserError if the program does not print the
+    same version inside the sandbox as outside it.
     """
     language = os.path.basename(program).rstrip("0123456789.")
     if language not in TRIALS or not os.path.isabs(program):
@@ -218,7 +219,10 @@ def _last_line(output: str) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """Return a sandbox's environment variables, without copying the user's."""
+    """Return the environment variables to use in a sandbox.
+
+    The user's own variables are not passed on.
+    """
     variables = {**ENVIRONMENT, "HOME": SANDBOX_COPY, "USER": "bot",
                  "LANG": "C.UTF-8", "PYTHONUSERBASE": site.getuserbase(),
                  "PATH": f"{os.path.dirname(sys.executable)}:{os.defpath}"}
@@ -228,8 +232,9 @@ def _environment() -> dict[str, str]:
 
 def _options(readable: Iterable[str], programs: Iterable[str],
              scratch_bytes: int) -> list[str]:
-    # Also give the sandbox the Python from which a virtual environment was
-    # made. Following links would miss it if the environment used --copies.
+    # A virtual environment needs the Python that it was made from, so add that
+    # too. Following symbolic links is not enough, because an environment made
+    # with `venv --copies` has no link to that Python.
     base = os.path.join(sys.base_prefix, "bin", "python3")
     programs = [step for each in (sys.executable, base, *programs)
                 if os.path.isabs(each) for step in _links_from(each)]
@@ -250,7 +255,7 @@ def _options(readable: Iterable[str], programs: Iterable[str],
         else:
             words += ["--ro-bind-try", path, path]
     return [*words, "--proc", "/proc", "--dev", "/dev",
-            # The locks of multiprocessing live in /dev/shm.
+            # The multiprocessing module needs /dev/shm for its locks.
             "--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm",
             "--remount-ro", "/dev", "--remount-ro", "/proc",
             "--chdir", SCRATCH]
