@@ -1,9 +1,9 @@
-"""The campaign's last opponent, which announces its guesses and bluffs."""
+"""The campaign's last opponent. It announces its guesses, but may bluff."""
 
 from rps.adaptive import AdaptivePlayer
 
-# Bluffer announces its guess at the player's next move when the guess has at
-# least this probability. That seldom happens if the player moves at random.
+# Bluffer predicts the player's next move, and announces the prediction if it
+# is at least this likely. That seldom happens if the player moves at random.
 MIN_CONFIDENCE = 0.7
 RULE = ("When you beat an honest slip, its next one is a bluff: it plays the "
         "very move that it names. It never bluffs twice in a row.")
@@ -12,11 +12,12 @@ RULE = ("When you beat an honest slip, its next one is a bluff: it plays the "
 class Bluffer(AdaptivePlayer):
     """An adaptive player that sometimes announces which move it expects.
 
-    It announces a move when its forecast is confident. If it then loses the
-    round, it always announces again. `slip` holds the announced move.
+    It announces the move that it expects from its opponent when it is
+    confident, and also after losing a round in which it made an announcement.
+    `slip` holds the announced move, or "" if there is none.
 
-    After announcing rock, it normally plays paper. When bluffing, it plays
-    rock instead. RULE says when it bluffs.
+    If it announces that it expects rock, it normally plays paper. When
+    bluffing, it plays rock instead. RULE says when it bluffs.
     """
 
     slip = ""

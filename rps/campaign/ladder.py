@@ -71,7 +71,7 @@ class Campaign:
     def __init__(self, history: SavedRounds, typed: object) -> None:
         self.history, self._progress = history, history.progress
         self._typed = typed
-        self._hints: Counter[str] = Counter()  # hints taken, by opponent
+        self._hints: Counter[str] = Counter()  # {opponent: hints taken}
         self.ladder = [built_in(name, history)
                        for name in [*SECRETS, ADAPTIVE]]
         self.built_in = [*self.ladder, built_in("random", history)]
@@ -85,9 +85,10 @@ class Campaign:
                 *self.guests, self._todays(is_hard=True), *self._paused()]
 
     def _paused(self) -> list[Opponent]:
-        """Return up to two unfinished puzzles: one usual and one hard.
+        """Return up to two daily puzzles that the player has not finished.
 
-        Each is the most recently begun of its kind, not counting today's.
+        They are the normal puzzle and the hard puzzle that the player started
+        most recently. Today's puzzles are left out.
         """
         opponents = []
         for is_hard in (False, True):
@@ -107,7 +108,10 @@ class Campaign:
         return self._first_unbeaten(self.ladder)
 
     def skip(self, opponent: Opponent) -> Opponent:
-        """Return the next unbeaten opponent, wrapping round at the end."""
+        """Return the first unbeaten opponent that comes after `opponent`.
+
+        After the last opponent, the search continues from the first.
+        """
         place = self.ladder.index(opponent)
         others = [*self.ladder[place + 1:], *self.ladder[:place]]
         return self._first_unbeaten(others) or opponent
@@ -143,11 +147,14 @@ class Campaign:
                           attempt=attempt)
 
     def opening(self, opponent: Opponent) -> str:
-        """Return the instructions for an opponent whose rule is secret."""
+        """Return the text that tells the player the goal of the match."""
         return FINALE_OPENING if opponent.is_the_last_step else OPENING
 
     def revelation(self, match: MatchState) -> dict[str, str]:
-        """Return {heading: text} to reveal a beaten opponent's secret."""
+        """Return a beaten opponent's secrets for display, as {heading: text}.
+
+        The secrets are its rule and, except for the last opponent, its name.
+        """
         name, description, *_ = match.opponent
         if match.is_the_finale:
             from rps.campaign.finale import RULE  # slow to load

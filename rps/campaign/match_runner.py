@@ -1,4 +1,4 @@
-"""Playing one campaign match. The typed game and the arcade both use this."""
+"""Playing one campaign match, in the plain text or the full-screen game."""
 
 from contextlib import ExitStack
 
@@ -16,7 +16,7 @@ class MatchRunner:
     The opponent may be a separate process, which is stopped when `stack`
     closes. Each round is saved before it is shown.
 
-    `self.game` prints nothing, unless the caller replaces its console.
+    `self.game` prints nothing, unless the caller sets `self.game.console`.
     """
 
     def __init__(self, campaign: Campaign, match: MatchState,

@@ -17,7 +17,8 @@ from rps.summary import Summary, summarize
 
 GAME = GAMES[DEFAULT_GAME]
 
-# A match of this length takes a minute, but is long enough to show a habit.
+# This many rounds take only a minute, but are enough to reveal a pattern in a
+# player's moves.
 ROUNDS = 15
 STREAK = 5  # the wins in a row needed to beat an opponent with a secret rule
 
@@ -126,7 +127,7 @@ def puzzle_of_the_day(number: int, is_hard: bool) -> Opponent:
 class SharedAdaptive:
     """Keeps one adaptive player for all the matches of a session.
 
-    Before each match, it learns from the saved rounds that it has not seen.
+    Before each match, that player learns from any saved rounds that it missed.
     """
 
     def __init__(self, history: SavedRounds) -> None:
