@@ -1,6 +1,7 @@
 """Checking and grading a class's bots. Read tournament_steps.py first.
 
-The bots are run by rps.bots. Each part below imports only the later parts:
+The bots are run by rps.bots. In this list, a module or package never imports
+one that is listed above it:
 
 tournament_steps.py   a tournament from start to finish
 results/              stored matches, standings, grades and the report

@@ -37,8 +37,8 @@ from rps.rules_file.stored import read_stored
 from rps.support.advice import command_line
 from rps.support.errors import UserError
 
-# The most matches in one batch for a worker. No result is stored until the
-# whole batch has ended, so an interruption can lose the whole batch.
+# The maximum number of matches to give a worker at once. No result is stored
+# until all of them have ended, so an interruption can lose them all.
 MAX_BATCH_MATCHES = 10
 NO_SANDBOX = ("The bots ran with no sandbox, so with the same access to files "
               "as you.")
@@ -58,8 +58,8 @@ class Tournament:
         self._whos, self._against = whos, against
         self._settings = settings
         self._listener = listener or ProgressListener()
-        # `playoff` is not one of the settings that the results folder stores.
-        # This lets the user add a playoff to a finished tournament.
+        # Keep `playoff` out of `settings`, which are saved with the results,
+        # so that the user can add a playoff to a finished tournament.
         self._has_playoff = playoff
         self._played = 0
         self._journal: JournalWriter | None = None
@@ -144,7 +144,7 @@ class Tournament:
             if bot.name not in broken}))
 
     def _begin(self) -> None:
-        """Settle the seed and other settings, and load stored matches."""
+        """Choose the seed and other settings, and load any saved matches."""
         journal, seed = self._journal, self._settings.seed
         stored = journal.settings if journal else {}
         game = self._settings.game
@@ -241,13 +241,13 @@ def _are_the_same_rules(one: GameKey, two: GameKey) -> bool:
     """
     try:
         return read_stored(one).has_rules_of(read_stored(two))
-    except ValueError:  # A built-in game is stored by name, not by its rules.
+    except ValueError:  # A built-in game's key is a name, not a list of rules.
         return False
 
 
 def _count_off(left: Counter[tuple[str, str]], match: PlannedMatch,
                result: MatchResult) -> int:
-    """Update `left` after a match, and return how much its total fell by.
+    """Update `left` after a match, and return the number of matches removed.
 
     `left` counts the matches that each pair of bots has still to play. A bot
     that has failed plays no more, so all of its matches are removed.

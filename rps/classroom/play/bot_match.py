@@ -33,7 +33,11 @@ class PlannedMatch(NamedTuple):
 
 
 class MatchResult(NamedTuple):
-    """The first bot's totals in a match, or the fault that ended it."""
+    """The result of one match.
+
+    `totals` has the first bot's wins, losses and draws. If a bot failed,
+    `culprit` is that bot's name, and `fault` says what went wrong.
+    """
 
     # A hash of each bot's files, or "" if its version is unknown.
     versions: tuple[str, ...]
@@ -90,7 +94,7 @@ def play_pairing(matches: Sequence[PlannedMatch], settings: Settings,
 
 def _play(match: PlannedMatch, settings: Settings, versions: list[str],
           first: Runner, second: Runner) -> MatchResult:
-    """Play one match, whose seeds do not depend on any other match."""
+    """Play one match. The bots' seeds do not depend on any other match."""
     one, two, number = match
     # Each bot's seed is derived directly from `purpose`. If both seeds came
     # from one 31-bit match seed, a bot could find the match seed by brute

@@ -1,4 +1,7 @@
-"""Running matches on a Dask cluster, with the same methods as Workers."""
+"""Running matches on a Dask cluster.
+
+The Cluster class has the same methods as the Workers class in workers.py.
+"""
 
 import gc
 import logging

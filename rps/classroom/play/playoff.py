@@ -3,10 +3,10 @@
 The playoff uses wider confidence intervals than the standings do, for two
 reasons:
 
-- It looks for a winner after each set of extra matches, and every look is
-  another chance to pick a winner by luck.
-- One bot's good luck is often its rival's bad luck, which widens the gap
-  between their scores from both sides.
+- It checks for a winner after each set of extra matches, and every check is
+  another chance to pick a bot that was only lucky.
+- When one bot beats its rival by luck, its own score rises and the rival's
+  score falls, so the same luck widens the gap between them twice.
 
 tests/benchmarks/playoff.py measures how often the playoff is wrong.
 """
@@ -19,19 +19,22 @@ from rps.classroom.play.scores import Scores, interval, mean_score, ranks
 
 # Each pair plays at least this many matches before a tie is accepted.
 MIN_MATCHES = 10
-# A playoff multiplies the number of matches by at most this much.
+# A pair plays at most this many times its original number of matches, or this
+# many times MIN_MATCHES if that is more.
 MAX_GROWTH = 8
-MARGIN_FACTOR = 1.4  # how much wider the margin for noise is in a playoff
+# A playoff multiplies each score's margin for sampling error by this factor.
+MARGIN_FACTOR = 1.4
 
 
 class Verdict(NamedTuple):
     """The playoff's winner, or all the bots that tie for first."""
 
     leaders: list[str]
-    # The smallest number of matches between a leader and one of its opponents.
-    # A pair is ignored if neither bot uses randomness.
+    # The fewest matches that any leader has played against any one opponent,
+    # not counting pairs in which neither bot uses randomness.
     matches: int
-    # True if the leaders' scores are equal and have never varied.
+    # True if the leaders have the same mean score, and no leader's score
+    # against an opponent has changed from one match to the next.
     is_exact_tie: bool
 
 

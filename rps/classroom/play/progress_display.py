@@ -14,7 +14,7 @@ from rps.support.text import counted
 MIN_SAMPLE_SECONDS = 3
 # No estimate is printed if less time than this is left.
 SHORT_RUN_SECONDS = 60
-# The suggested --matches aims to make the run last about this long.
+# When rps suggests a smaller --matches, it aims for a run about this long.
 TARGET_RUN_SECONDS = 600
 SECONDS_BETWEEN_LINES = 60
 
@@ -58,7 +58,7 @@ class ProgressListener:
         """
 
     def advance(self, status: Status) -> None:
-        """Called before a group of matches starts, and after each match."""
+        """Called when play starts or resumes, and after each match."""
 
     def tell(self, news: str) -> None:
         """Called with a message that the user should see at once."""

@@ -69,7 +69,7 @@ class Schedule:
         return self.lengths.get((one.name, two.name), self.matches)
 
     def extend(self, stage: Stage) -> None:
-        """Give each pair of bots in `stage` its new total of matches."""
+        """Set how many matches each pair in `stage` must play in total."""
         for (one, two), matches in stage.items():
             self.lengths[one, two] = self.lengths[two, one] = matches
 
@@ -82,8 +82,9 @@ class Schedule:
             if not self._suspects:
                 return True
             # Disqualify each bot that has failed, unless its opponent may have
-            # caused the fault and has also failed. The last bot in `_suspects`
-            # is always disqualified, so the `while` loop cannot run for ever.
+            # caused the fault and has also failed. The last bot to fail is
+            # always disqualified, because it cannot have played a bot that had
+            # already failed. So the `while` loop cannot run for ever.
             ruled_out = self.dropouts if self.lengths else self.faults
             for name, (fault, other) in self._suspects.items():
                 if (not fault.provoked or other == name

@@ -19,11 +19,12 @@ from rps.classroom.submissions.roster import Roster
 
 Interval = tuple[float, float]
 
-# The 97.5th percentile of Student's t, by degrees of freedom. The series in
-# _t() is too inaccurate for these small values.
+# The 97.5th percentile of Student's t distribution, for 1 to 3 degrees of
+# freedom. The approximation in _t() is too inaccurate for so few.
 SMALL_T = {1: 12.706, 2: 4.303, 3: 3.182}
 NORMAL_QUANTILE = 1.959964
-# The probability that the true score is above the interval, or below it.
+# A 95% interval leaves a 2.5% chance that the true score is above it, and a
+# 2.5% chance that the true score is below it.
 TAIL_PROBABILITY = 0.025
 
 
@@ -48,8 +49,9 @@ def interval(record: Sequence[Series], bounds: Interval,
 
     - `record` has the bot's scores against each opponent.
     - `bounds` gives the lowest and highest possible scores.
-    - `margin_factor` multiplies the margin for sampling error, but not the
-      extra margin for rare outcomes.
+    - `margin_factor` multiplies the margin for sampling error. It does not
+      affect a second margin, which allows for outcomes that are too rare to
+      have appeared in `record`.
     """
     centre, (worst, best) = mean_score(record), bounds
     samples = [series.scores for series in record if not series.is_certain]
@@ -57,9 +59,10 @@ def interval(record: Sequence[Series], bounds: Interval,
         return centre, centre
     noise = margin_factor * _noise(samples) / len(record)
     # Widen the interval, because a small sample may have missed a rare
-    # outcome. `unseen` is how likely that outcome could plausibly be (an upper
-    # confidence limit). Assume that it has the worst possible score for the
-    # low end of the interval, and the best possible score for the high end.
+    # outcome. `unseen` is an upper confidence limit on that outcome's
+    # probability: about 0.31 after 10 matches. For the interval's low end,
+    # assume that the outcome has the worst possible score. For the high end,
+    # assume that it has the best.
     matches = len(samples) * min(map(len, samples))
     unseen = 1 - TAIL_PROBABILITY ** (1 / matches)
     weight = unseen * len(samples) / len(record)
@@ -69,7 +72,11 @@ def interval(record: Sequence[Series], bounds: Interval,
 
 
 def ranks(intervals: Sequence[Interval]) -> list[int]:
-    """Rank each interval as 1 plus the number of intervals wholly above it."""
+    """Return the rank of each interval.
+
+    The rank is 1 plus the number of intervals that lie entirely above it. For
+    example, (5, 9), (4, 6) and (1, 3) have the ranks 1, 1 and 3.
+    """
     lows = sorted(low for low, _ in intervals)
     return [1 + len(lows) - bisect_right(lows, high + 1e-9)
             for _, high in intervals]
@@ -82,9 +89,9 @@ def _noise(samples: list[Sequence[float]]) -> float:
     """
     parts = [(variance(scores) / len(scores), len(scores) - 1)
              for scores in samples if len(scores) > 1]
-    # If an opponent was played only once, its sample has no variance to
-    # measure. Pool the scores against all such opponents, and use the variance
-    # of the pool. This overestimates the noise, which is the safer error.
+    # A variance needs at least two scores. So for the opponents that were
+    # played only once, use the variance of all those scores together. This
+    # overestimates the noise, which is safer than underestimating it.
     singles = [scores[0] for scores in samples if len(scores) == 1]
     if len(singles) > 1:
         parts.append((variance(singles) * len(singles), len(singles) - 1))
@@ -113,8 +120,9 @@ class Scoreboard:
     The scores are kept in two tables:
 
     - `everyone` has every entrant, and is used to choose each student's best
-      bot. It leaves out the playoff's matches. Opponents that belong to the
-      same student are averaged, and count as one opponent.
+      bot. It leaves out the playoff's matches. If several opponents belong to
+      one student, the scores against them are averaged, as if they were one
+      opponent.
     - `finalists` has only each student's best bot, and decides the grades. It
       includes the playoff's matches.
     """

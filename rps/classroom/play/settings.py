@@ -14,9 +14,9 @@ from rps.support.advice import command_line
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted, either
 
-# By default, each pair plays at least 10 matches, and each bot at least 150 in
-# all. That is enough to separate bots whose scores are 15 points apart, as
-# tests/benchmarks/intervals.py measures.
+# By default, each pair plays at least 10 matches, and each bot plays at least
+# 150 in total. That is enough to give two bots different ranks if their scores
+# differ by 15 net wins per 100 rounds. See tests/benchmarks/intervals.py.
 MIN_MATCHES_PER_PAIR, MIN_MATCHES_PER_BOT = 10, 150
 MAX_MATCHES, MAX_ROUNDS = 100_000, 10_000_000
 
@@ -37,7 +37,8 @@ class Settings(NamedTuple):
     time: float | None
     against: tuple[str, ...] = ()
     # The fields below need not be stored with the results. They affect only
-    # the bots' names and version hashes, and the commands that rps suggests.
+    # the bots' names, the hashes that show whether a bot has changed, and the
+    # command lines that rps suggests to the user.
     adapter: str = ""
     sandbox: bool = False
     platform: str = ""
@@ -101,7 +102,8 @@ def checked_settings(game: object, rounds: int | None,
 def default_matches(sides: int) -> int:
     """Return the default number of matches for each pair of bots.
 
-    `sides` is the number of students, plus any bots that have no student.
+    `sides` is the number of competitors. Each student counts as one, and so
+    does each bot that no student wrote, such as a built-in player.
     """
     return max(MIN_MATCHES_PER_PAIR,
                ceil(MIN_MATCHES_PER_BOT / max(1, sides - 1)))

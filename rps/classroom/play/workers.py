@@ -80,10 +80,10 @@ class Workers:
             launch.python_running(__name__),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if sys.platform == "linux":
-            # Pin the worker and its bots to one core. They take turns, so they
-            # need only one, and waking a process on another core takes longer
-            # than playing a round. Adding our process id to the index spreads
-            # simultaneous tournaments over different cores.
+            # Pin the worker and its bots to one core. Only one of them runs at
+            # a time, and waking a process on another core takes longer than
+            # playing a round. The index includes our process id, so that two
+            # tournaments running at once tend to use different cores.
             index = (os.getpid() + len(self._started)) % len(cores())
             with suppress(OSError):
                 os.sched_setaffinity(worker.pid, [cores()[index]])
@@ -136,7 +136,7 @@ def _work(requests: SimpleQueue[Any]) -> None:
 def play_matches(pool: Workers | Cluster,
                  batches: Iterable[list[PlannedMatch]], settings: Settings
                  ) -> Iterator[tuple[PlannedMatch, MatchResult]]:
-    """Play the batches, and yield each match and result as it ends."""
+    """Play the batches, yielding (match, result) pairs as each batch ends."""
     started: dict[Future[list[MatchResult]], list[PlannedMatch]] = {}
 
     def next_to_end() -> Iterator[tuple[PlannedMatch, MatchResult]]:

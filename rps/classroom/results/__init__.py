@@ -2,7 +2,7 @@
 
 standings.py        ranks the bots
 grades.py           ranks the students by their best bots
-marks.py            marks each student's basic players, for `rps check`
+marks.py            grades the assignment (RockPlayer etc.) for `rps check`
 folder.py           writes the results folder, keeping the teacher's edits
 gradebook.py        writes students.csv, and reads the last run's rows
 feedback.py         writes the feedback for each student

@@ -39,7 +39,7 @@ def feedback_files(texts: Mapping[Student, Iterable[str]],
     """Return the contents of each student's feedback file, keyed by path.
 
     `texts` has the lines of each student's feedback. `classmates` lists the
-    rest of the class, so that the new files do not take their files' names.
+    rest of the class, so that no new file overwrites a classmate's feedback.
     """
     everybody = list(dict.fromkeys([*texts, *classmates]))
     return {name: "".join(f"{one_line(line)}\n" for line in (
@@ -140,8 +140,8 @@ def fault_lines(fault: Fault, bot: Bot, game: str) -> Iterator[str]:
     yield from (f"    {line}" for line in fault.detail_lines())
     advice = ADVICE_FOR_FAULT.get(fault.kind,
                                   "Put right what is described above.")
-    # Give no advice if the bot was written for a different interface, because
-    # its code may be correct.
+    # Give no advice if the bot's methods are not the ones that rps expects.
+    # The assignment may have asked for those methods, so the code may be fine.
     if OTHER_INTERFACE in fault.cause:
         return
     if fault.missing:

@@ -76,8 +76,8 @@ class ResultsFolder:
                                is_whole_class: bool = True) -> None:
         """Make write() back up the last run's grades if work is missing.
 
-        Work is missing if the last run graded a student, or a late submission,
-        that this run lacks.
+        Work is missing if a student or a late submission was graded in the
+        last run, but is not in this run.
 
         - `bots` has each student's bots in this run.
         - `is_whole_class` is false if this run covers only some students. The
@@ -197,7 +197,8 @@ def results_files(standings: Standings, grades: Sequence[Grade],
                   whos: str) -> dict[str, bytes]:
     """Return the contents of each results file, keyed by its name.
 
-    `whos` is the part of the command line that names the entrants.
+    `whos` is the part of the command line that says who plays, such as
+    "class/ --against rock". It also includes any --playoff.
     """
     files = {STANDINGS: _csv(_entrant_rows(standings))}
     game_type = standings.settings.game_type

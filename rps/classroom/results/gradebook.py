@@ -16,7 +16,9 @@ GRADES = "students.csv"
 # A hidden copy of students.csv. It stays as rps wrote it, even if the teacher
 # saves over students.csv from a spreadsheet.
 GRADES_COPY = ".students.csv"
-FULL_NAME = "full_name"  # a column that only some classes have
+# students.csv has this column only if the course platform gave the students'
+# full names as well as their user names.
+FULL_NAME = "full_name"
 
 Row = Sequence[object]
 
@@ -24,7 +26,8 @@ Row = Sequence[object]
 class Graded(NamedTuple):
     """A student's row in the last run's students.csv.
 
-    The text is as the file has it, with any spreadsheet formulas escaped.
+    The strings are exactly as written in the file. Text that looks like a
+    spreadsheet formula, such as =ann, still has its leading apostrophe.
     """
 
     student: str
@@ -35,8 +38,8 @@ class Graded(NamedTuple):
     bot: str
 
     def is_of(self, student: Student) -> bool:
-        # Compare ids if possible. Names can change between runs, because rps
-        # adds to a student's name when a classmate has the same name.
+        # Compare ids if possible, because names can change between runs. For
+        # example, "ann" becomes "ann_123" if a second Ann hands in work.
         if self.id:
             return self.id == escape_formula(student.id)
         return self.student == escape_formula(student.name)

@@ -14,13 +14,14 @@ class Grade(NamedTuple):
 
     student: Student
     bots: list[Bot]  # the student's bots, with the best first
-    # The best bot's standing, with its rank among the students.
+    # The best bot's row in the standings. Its rank compares it only with the
+    # other students' best bots.
     best: Standing
     # Why the best bot failed. If it did not fail, this lists any other faults
     # in the student's work.
     fault: str
-    # The result of checking the best bot. This is set only for a game that has
-    # a pass mark, such as Nim.
+    # The result of `rps check` for the best bot. This is set only if the game
+    # has a pass/fail test. In Nim, a bot passes by making only legal moves.
     checkup: Checkup | None = None
 
 

@@ -20,7 +20,7 @@ from rps.support.files import AppendOnlyFile
 from rps.support.text import brief
 
 MOVES = "moves.jsonl"
-FORMAT = 1  # the version of both files
+FORMAT = 1  # the format version of matches.jsonl and moves.jsonl
 STORED_SETTINGS = ("game", "rounds", "rows", "matches", "seed", "time",
                    "against")
 MAX_JOURNAL_BYTES = 2**33  # about forty million matches

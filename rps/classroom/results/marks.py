@@ -1,7 +1,8 @@
-"""Marking the usual assignment, from the results of `rps check`.
+"""Grading a programming assignment, using the results of `rps check`.
 
-The assignment asks for four basic players: rock, random, reflect and cycle.
-For Nim, it asks for a bot that makes only legal moves.
+rps assumes that the students were asked to write four basic players: rock,
+random, reflect and cycle. For Nim, it assumes that they were asked for a bot
+that makes only legal moves.
 """
 
 from collections import defaultdict
@@ -24,9 +25,10 @@ def bases_worth_checking(bases: Iterable[Bot],
                          entrants: Iterable[Bot]) -> list[Bot]:
     """Return the base classes that might earn their student a mark.
 
-    There is one mark for each basic player, such as rock or cycle. If a
-    student already has an entrant named after each of those players, their
-    base classes cannot earn anything, and are left out.
+    A base class, such as Player, can earn the rock mark by always playing
+    rock, but only if the student has no class with a name like RockPlayer. So
+    leave out the base classes of a student who has a class named after each of
+    the four basic players.
     """
     claims = {(bot.student, intended_player(bot.class_name))
               for bot in entrants}
@@ -53,8 +55,9 @@ class Marks:
         self._game_type = game_type
         claims = {(bot.student, intended_player(bot.class_name))
                   for bot in checkups}
-        # When two bots could earn the same mark, the earlier one gets it. Put
-        # base classes first, ahead of subclasses that merely inherit move().
+        # If two bots have an equal claim to a mark, it goes to the first one
+        # in this dict. Put base classes first, so that a base class gets the
+        # mark instead of a subclass that merely inherits its move().
         self._checkups = {
             bot: each for bot, each in bases.items()
             if (likeness := each.findings.plays_like)

@@ -19,7 +19,8 @@ SHADES = 5
 def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
     """Return the page's HTML.
 
-    `whos` is the part of the command line that names the entrants.
+    `whos` is the part of the command line that says who plays, such as
+    "class/ --against rock". It also includes any --playoff.
     """
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -49,7 +50,8 @@ def report(standings: Standings, grades: Sequence[Grade], whos: str) -> str:
                    if row.name not in ranked]
     field = [name for name in standings.settings.against
              if name not in standings.faults and name not in not_counted]
-    # Number the bots, so that the page can show numbers when names are hidden.
+    # Number the bots. If the reader ticks "Hide the names", the page shows
+    # "Bot 1", "Bot 2" and so on instead.
     names = dict.fromkeys([*ranked, *not_counted, *standings.faults, *field])
     return environment.get_template("report.html").render(
         standings=standings, settings=standings.settings, whos=whos,
@@ -74,7 +76,10 @@ def _pieces(name: str) -> list[str]:
 
 def _index(standings: Standings,
            grades: Sequence[Grade]) -> list[tuple[str, str]]:
-    """Return (label, bot name) for each entrant, sorted by student."""
+    """Return (label, bot name) for each entrant, sorted by label.
+
+    The label starts with the student's name, if the bot has a student.
+    """
     labels = {row.name: row.name for row in standings.rows}
     for student, bots, *_ in grades:
         labels |= {bot.name: f"{student}: {bot.name}" for bot in bots

@@ -33,8 +33,8 @@ FINALISTS_TITLE = ("The grade: each student's best bot, with the others left "
 class Standing(NamedTuple):
     """One entrant's row in the standings.
 
-    A bot that failed has only `name` and `fault`. A bot that failed only in
-    the playoff has a score as well as a `fault`.
+    If the bot failed before any playoff, only `name` and `fault` are set. If
+    it failed during the playoff, it has a score as well as a `fault`.
     """
 
     rank: int | None
@@ -107,7 +107,7 @@ class Standings:
             *map(one_line, self.notes + self.notices)])
 
     def rank(self, rows: list[Any]) -> list[Standing]:
-        """Sort and rank a subset of the entrants, ignoring all the others."""
+        """Sort `rows` by score, and rank them only against each other."""
         return _in_order(rows, self.playoff.leaders if self.playoff else ())
 
     def led_the_playoff(self, row: Standing) -> bool:
@@ -242,9 +242,9 @@ def _in_order(rows: list[Any], leaders: Collection[str] = ()
     ranked, rank = [], 1
     for _, equals in groupby(rows, score_of):
         level = list(equals)
-        # A bot with a wide interval can have a better place than a bot with a
-        # higher score. To correct that, never let `rank` improve as the scores
-        # go down.
+        # `places` is based on confidence intervals, so it can put a bot with a
+        # wide interval ahead of a bot with a higher score. Use max(), so that
+        # a lower score never gets a better rank.
         rank = max(rank, *(places[row.name] for row in level))
         ranked += [row._replace(rank=rank) for row in level]
     return ranked

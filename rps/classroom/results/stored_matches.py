@@ -18,7 +18,7 @@ from rps.support.errors import UsageError, UserError
 from rps.support.text import brief, escape_formula, folded, one_line
 
 MAX_SUGGESTIONS = 5
-MAX_MATCH_BYTES = 2**26  # the size of one match's moves, decompressed
+MAX_MATCH_BYTES = 2**26  # the limit on a match's decompressed moves
 
 
 class Recording(NamedTuple):
@@ -89,7 +89,7 @@ class StoredMatches:
         return Recording(names, key[2], result, replay)
 
     def _failures_of(self, names: tuple[str, str]) -> str:
-        """Return a line about each of these bots that has failed."""
+        """Return a line for each failed bot in `names`, saying who played."""
         lines = {result.culprit: f"\n{result.culprit} failed when {one} "
                  f"played {two}." for (one, two, _), result
                  in self._results.items() if result.culprit in names}

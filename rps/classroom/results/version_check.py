@@ -30,7 +30,7 @@ class VersionCheck:
                          and result.time != self._time)}
 
     def explain(self, results: Results) -> list[str]:
-        """Return messages that say which matches are reused or replayed."""
+        """Return messages saying which matches are reused or played again."""
         reusable = self.reusable(results)
         stale = {key: self._changed_bots(key, result)
                  for key, result in results.items()

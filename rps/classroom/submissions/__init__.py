@@ -10,7 +10,7 @@ entry_bots.py      finds the bots in one submission
 late_work.py       adds the submissions in a class's late/ folder
 student_lookup.py  looks up a student by name or id
 unique_names.py    lengthens names that would otherwise clash
-refusals.py        refuses paths that must not be named together, or alone
+refusals.py        rejects paths that name only part of a class's work
 project.py         recognises a folder that holds one bot rather than a class
 platforms.py       parses the file names of Canvas, Moodle and other platforms
 downloads.py       groups the files in a platform's download by student

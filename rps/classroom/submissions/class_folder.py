@@ -1,7 +1,8 @@
 """Find the bots of a class of students, in three steps.
 
 1. List the students and their files, using only the file names.
-2. Give each bot its student's files and the teacher's shared/ folder.
+2. Choose the files that each bot can use: its author's own files, and those in
+   the teacher's shared/ folder.
 3. Examine each file once. Only this step runs any student's code.
 """
 
@@ -80,15 +81,16 @@ def list_class(path: Path, options: RunOptions,
     taken = {top / SHARED, *folders.late_folders(top), *left_out,
              *(each.path for each in uploads)}
     others = entries_in(top, taken, options)
-    # If the submissions are inside a wrapper folder, add that folder to their
-    # names, as in wrapper/ann.py. Skip this for a zip of several students, so
-    # that the names stay the same if the user later unpacks the zip. Stored
-    # matches are looked up by name, and could not be reused otherwise.
+    # If the submissions are all in one subfolder, such as week1/, include it
+    # in their names, as in week1/ann.py. Don't do this for a zip of several
+    # students, so that the names stay the same if the user later unpacks the
+    # zip. A stored match can be reused only if its bots' names are unchanged.
     if not platform and (path.is_dir() or len(others) == 1):
         others = [each._replace(name=real_name(
             each.origin.relative_to(folder).as_posix())) for each in others]
     # In a download from a platform such as Canvas, `others` are the files that
-    # the platform did not name. They are the teacher's, so have no student.
+    # are not named in the platform's format. Assume that the teacher added
+    # them, so they belong to no student.
     entries += [each._replace(student=None) if platform else each
                 for each in others]
     taken.update(each.origin for each in others)
@@ -198,7 +200,8 @@ def examine_class(listing: ClassList, examiner: Examiner,
                   only: Student | None = None) -> Found:
     """Find every student's bots, or just those of the student `only`.
 
-    A student with no working bot gets a broken bot whose fault says why.
+    If a student has no working bot, the result has a Bot for that student
+    whose `fault` says what is wrong.
     """
     builder = SubmissionBuilder(listing, examiner.options)
     starters = starter_files(listing.entries, builder.shared.values(),

@@ -1,4 +1,4 @@
-"""Group a download from Canvas or a similar platform by student."""
+"""Collect each student's files in a download from a platform like Canvas."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -74,8 +74,8 @@ def starter_files(entries: Sequence[Entry], shared: Iterable[Path],
     """Return the students' files that are unchanged copies of starter code.
 
     A file is starter code if the teacher has a file with the same name and
-    text. With `goes_by_majority`, so is any file that more than half of the
-    students have handed in with the same name and text.
+    text. With `goes_by_majority`, a file is also starter code if more than
+    half of the students have handed in a file with that name and text.
     """
     teacher_files = [*filter(is_source, shared),
                      *(file for entry in entries if not entry.student

@@ -34,10 +34,10 @@ class Entry(NamedTuple):
 
     @property
     def has_only_lab_files(self) -> bool:
-        """True if every source file is one that the Java Nim lab supplies.
+        """True if this is just the teacher's code for a Java Nim exercise.
 
-        The lab is a course exercise, whose teacher provides files such as
-        Player.java and Move.java.
+        In that exercise (the "lab"), the teacher gives the students files such
+        as Player.java and Move.java.
         """
         return self.origin.name in (*LAB_FILES, LAB_PACKAGE) and bool(
             self.sources) and all(file.name in LAB_FILES
@@ -62,7 +62,7 @@ class ClassList(NamedTuple):
 
     @property
     def is_a_class(self) -> bool:
-        """True if this is a class of students, not one bot's project."""
+        """True if the folder holds a class's work, not one bot's files."""
         return (len(self.students) > 1 or bool(self.platform)
                 or folders.has_class_folders(self.folder))
 

@@ -23,7 +23,7 @@ UNCHANGED_STARTER = ("it is the starter file, unchanged, and the student has "
                      "no other")
 NO_STUDENT = ("plays, but gets no grade, as the download names no student for "
               "it. If it is late work, move it into late/")
-MAX_FILES_LISTED = 5  # file names in one fault message
+MAX_FILES_LISTED = 5  # the most file names to show in a fault message
 
 
 def entrant_name(path: Path) -> str:
@@ -79,9 +79,9 @@ class EntryBots:
     def results(self, starters: Collection[Path]) -> Found:
         """Return the bots and notes, once every candidate file is examined.
 
-        A student with no working bot gets a broken bot, whose fault says what
-        is wrong. `starters` are the students' files that are unchanged copies
-        of the teacher's starter code.
+        If the student has no working bot, the result has a Bot whose `fault`
+        says what is wrong. `starters` are the students' files that are
+        unchanged copies of the teacher's starter code.
         """
         entry = self.entry
         examined = {file: self._examined[file] for file in self.candidates}
@@ -130,8 +130,8 @@ class EntryBots:
                 if file in starters:
                     bot = replace(
                         bot, warnings=(*bot.warnings, UNCHANGED_STARTER))
-                # Don't enter a helper with a syntax error as a broken bot. The
-                # file that uses the helper will report the same error.
+                # If a helper has a syntax error, don't list it as a broken
+                # bot. The file that uses it will report the same error.
                 is_reported = is_helper and bot.fault and (
                     bot.fault.kind == "syntax error")
                 if is_a_bot(bot, self._trees) and not (found.is_borrowed

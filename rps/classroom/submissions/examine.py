@@ -45,8 +45,10 @@ class Found(NamedTuple):
     bots: list[Bot]
     notes: list[Note]
     is_borrowed: bool = False  # True if the bot is imported from another file
-    is_a_folder: bool = False  # True if the bots may be many students' work
-    bases: Sequence[Bot] = ()  # playable base classes, which are not entrants
+    is_a_folder: bool = False  # True if a folder or a zip was searched
+    # Player classes that other bots inherit from. They can play, but they are
+    # not entered in a tournament.
+    bases: Sequence[Bot] = ()
     is_a_class: bool = False
 
     @staticmethod
@@ -141,7 +143,8 @@ class Examiner:
             fitted = _candidate_bot(file,
                                     Candidate("--adapter", self._adapter))
             return Found([self.try_starting(fitted)], [])
-        # Share one runner for the whole file, as a sandbox is slow to start.
+        # Use one Runner for all the bots in this file, because each Runner's
+        # sandbox is slow to start.
         with Runner(self.options) as runner:
             try:
                 survey = _survey(file, context, runner)
@@ -163,12 +166,16 @@ class Examiner:
 
     def holds_a_bot(self, path: Path, submission: Submission,
                     trees: SyntaxTrees, context: Context) -> bool:
-        """Return True if a helper file also has a bot, even a broken one."""
+        """Return True if the file at `path` has a bot, even a broken one.
+
+        This is used on a file that another file imports or mentions, to see
+        whether it is more than a helper.
+        """
         bots = self.examine(path, path.name, submission, context).bots
         return any(is_a_bot(self.try_starting(bot), trees) for bot in bots)
 
     def try_starting(self, bot: Bot) -> Bot:
-        """Start the bot once, and return it, marked as broken if it failed."""
+        """Return the bot, marked as broken if it fails to start."""
         with Runner(self.options) as runner:
             return self._try_bot(bot, runner, with_a_move=False)
 

@@ -1,4 +1,4 @@
-"""Turn the names, paths, commands and Python classes given into bots."""
+"""Find the bots that a user gives by name, path, command or Python class."""
 
 import os
 import sys
@@ -145,8 +145,8 @@ class Finder:
         game = self._options.game
         for who in whos:
             if isinstance(who, str) and not paths_of(who, game):
-                # `who` is not a path, which is an error. In case it is a typo,
-                # let _find_by_name() raise its more helpful error first.
+                # Only paths are allowed here. `who` may be a mistyped path, so
+                # let _find_by_name() raise its "no such file" error first.
                 _find_by_name(who, self._options.game_type)
                 raise UsageError("with --student, name only the class")
         listing = self._named_class(named_paths(whos, game))
@@ -157,14 +157,17 @@ class Finder:
         return self._examine(listing, student), listing.students
 
     def refuse_parts_of_downloads(self, whos: Sequence[Who]) -> None:
-        """Refuse a path to one student's upload in a platform's download."""
+        """Refuse a path to one student's work in, say, a Canvas download."""
         paths = named_paths(whos, self._options.game)
         if self._options.platform != "none" and not implied_folder(paths):
             for named in paths:
                 refuse_part_of_a_download(named)
 
     def _named_class(self, paths: Sequence[NamedPath]) -> ClassList | None:
-        """List the class of students that `paths` name, or return None."""
+        """If `paths` refer to a class of students, list its submissions.
+
+        Otherwise return None.
+        """
         if len(paths) == 1:
             is_a_class = self._is_a_class(paths[0])
             return self._list_or_refuse(paths[0]) if is_a_class else None
@@ -197,9 +200,9 @@ class Finder:
     def _list(self, named: NamedPath) -> ClassList:
         listing = list_class(named.path, self._options, named.left_out)
         if named.left_out and late_folders(listing.folder):
-            # The user's wildcard, such as folder/*.py, missed some on-time
-            # work. If its student also has work in late/, they would be graded
-            # on the late work alone, so refuse.
+            # Refuse, because a wildcard such as folder/*.py missed a student's
+            # on-time work. If that student also has work in late/, only the
+            # late work would be graded.
             raise UsageError(
                 f"{named.path} has late work, but some of its submissions "
                 f"were not named. Name the folder itself: {named.path}")

@@ -16,7 +16,8 @@ from rps.bots.python_host.file_access import LIBRARIES
 from rps.bots.python_host.source import read_source
 
 MAX_SOURCE_BYTES = 16 * 2**20
-OWN_RPS = "rps.py"  # the file name that students use in the usual course
+# Students often call their own file rps.py, which is also our package's name.
+OWN_RPS = "rps.py"
 QUOTED = re.compile(r"""(?<=['"`/\\])[^'"`/\\\n]+(?=['"`/\\])""")
 BOT_NAMES = {"move", "player"}
 KAGGLE_WORDS = {"obs", "observation", "lastOpponentAction"}
@@ -56,7 +57,7 @@ class SyntaxTrees:
                 *(word for name in modules for word in name.split("."))}
 
     def mentions(self, file: Path, other: Path) -> bool:
-        """Return True if a string in `file`'s code has the name of `other`."""
+        """Return True if `other`'s name appears in a string in `file`."""
         quoted = self.quoted.get(file, set())
         if other.name in quoted or other.stem not in quoted:
             return other.name in quoted
@@ -72,8 +73,8 @@ class SyntaxTrees:
         """Return the installed modules that a bot's file name would hide.
 
         For example, a bot called random.py would hide the random module.
-        `beside` lists the files that come with `bot`. Those in the same folder
-        are checked too, if they look like bots.
+        `beside` lists `bot` and the files that come with it. Another file's
+        name also counts, if that file is in `bot`'s folder and may be a bot.
         """
         return tuple(
             file.stem for file in beside if file.parent == bot.parent
@@ -81,7 +82,7 @@ class SyntaxTrees:
             and (file == bot or self.may_be_a_bot(file)))
 
     def files_using_own_rps(self, bot: Path) -> tuple[str, ...]:
-        """Name the files beside a bot that import the student's own rps.py."""
+        """Name each file in `bot`'s folder that uses the student's rps.py."""
         return tuple(file.name for file in self._in_folder.get(bot.parent, [])
                      if self._needs_own_rps(file))
 

@@ -71,7 +71,8 @@ class JavaExaminer:
         self._builder = JavaBuilder(options)
         self._open: Callable[[Path], JavaFile] = cache(self._read)
         self.used: set[Path] = set()
-        # Files that have a main() but do not seem to speak the line protocol.
+        # Files that have a main(), but do not seem to exchange moves with rps
+        # over standard input and output (the line protocol).
         self._unlikely_bots: set[str] = set()
 
     def close(self) -> None:
@@ -134,8 +135,9 @@ class JavaExaminer:
     def explain_fault(self, bot: Bot, fault: Fault) -> Fault:
         """Return the fault to report for a program that failed to start.
 
-        This is normally `fault`. It is NO_BOT for an ordinary Java program,
-        which has a main() but does not speak rps's line protocol.
+        Return NO_BOT if the program has a main(), but does not seem to
+        exchange moves over standard input and output. Otherwise return `fault`
+        unchanged.
         """
         is_no_bot = bot.path in self._unlikely_bots and fault.kind in (
             "not ready", "no bot")
@@ -161,8 +163,8 @@ class JavaExaminer:
                     each.path.stem != word,
                     each.path.parent != part.path.parent))
                 shared = list(self._outside_files(word, part, submission))
-                # The lab's classes define the rules of the game, so prefer the
-                # teacher's version to the student's.
+                # LAB_CLASSES, such as Move, define the rules of Nim, so prefer
+                # the teacher's version (in `shared`) to the student's.
                 for other in (shared + nearest if word in LAB_CLASSES
                               else nearest + shared):
                     if word in other.facts["class"] and part.can_see(other):
@@ -224,7 +226,7 @@ def _lab_players(main: JavaFile, parts: list[JavaFile]) -> list[str]:
     movers = {name for part in parts for name in part.facts["makeMove"]}
     inheritance = [each.split(" ") for part in parts
                    for each in part.facts["extends"]]
-    # Each pass follows the inheritance down by at least one more level.
+    # Repeat, to add the subclasses, then their subclasses, and so on.
     for _ in inheritance:
         movers.update(child for child, parent in inheritance
                       if parent.rpartition(".")[2] in movers)
@@ -233,9 +235,9 @@ def _lab_players(main: JavaFile, parts: list[JavaFile]) -> list[str]:
 
 
 def _missing_from_lab(parts: list[JavaFile]) -> list[JavaSource]:
-    """Return rps's own source for each Nim lab class that `parts` lack.
+    """Return rps's own versions of any missing LAB_CLASSES, such as Move.
 
-    Only the classes that `parts` need are included.
+    A class is missing if the files in `parts` need it but do not define it.
     """
     given = {name: part.package for part in parts
              for name in part.facts["class"] if name in LAB_CLASSES}
@@ -263,7 +265,7 @@ def _source_root(folder: Path, package: str) -> Path:
 
 
 def _with_project_data(given: Submission) -> Submission:
-    """Return the submission with its data files also placed beside the bot.
+    """Return the submission, with copies of its data files beside the bot.
 
     An IDE runs a program from the project's root, so the bot may open files by
     paths relative to that root. The root is unknown, so treat each of the

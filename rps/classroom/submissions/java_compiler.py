@@ -25,12 +25,12 @@ JAVA_SOURCES = Path(__file__).parent / "java_sources"
 # benefit from full optimisation.
 QUICK_START_OPTIONS = ("-XX:TieredStopAtLevel=1", "-Xms16m",
                        "-Dsun.reflect.inflationThreshold=100000")
-# The total working time of one Builder.java process. When the time runs out, a
-# new process is started.
+# How long one Builder.java process may spend on all its requests together.
+# After that, it is replaced by a new process.
 BUILDER_TIMEOUT_SECONDS = 120
 NO_JDK = Fault("missing program", "", "java is not installed, or is not on "
                "the PATH, or is not a JDK of version 11 or later")
-# The compiler's codes for a name that it cannot find.
+# The Java compiler's error codes for an undefined class or method.
 UNKNOWN_CLASS = ("compiler.err.cant.resolve",
                  "compiler.err.cant.resolve.location")
 UNKNOWN_METHOD = "compiler.err.cant.resolve.location.args"

@@ -1,4 +1,4 @@
-"""Add the submissions in a class's late/ folder to the class."""
+"""Add the work in late/ to a class's list of submissions."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from rps.support.text import either
 
 
 def with_late_work(listing: ClassList, options: RunOptions) -> ClassList:
-    """Return the class with its late work added.
+    """Return `listing`, with the submissions in late/ added.
 
     Each file or folder in late/ gets a note that says how it was treated.
     """
@@ -62,8 +62,8 @@ def _with_late_folder(listing: ClassList, folder: Path,
         # submissions.
         if owner is None:
             lookup = StudentLookup(listing)
-        # Key the verdict by path, or by student for uploads from a platform. A
-        # student may have uploaded several files, which all share one verdict.
+        # For a file from a platform such as Canvas, the key is the student, so
+        # that all their files share one verdict. Otherwise it is the path.
         verdicts[uploaded.get(entry.origin) or entry.origin] = verdict
     for path in folders.entries_of(folder):
         notes.append(SeparateNote(
@@ -107,7 +107,7 @@ def _owner_of(path: Path, author: Student,
               lookup: StudentLookup) -> Student | None:
     """Return the student who handed in the late work at `path`, or None.
 
-    `author` has the name, and any id, that was read from the file name.
+    `author` holds what the file name gives: a name, and perhaps an id.
     """
     owners = lookup.matches(author, file_name=path.name)
     if len(owners) > 1:
@@ -141,9 +141,10 @@ def _is_a_repeat(entry: Entry, listing: ClassList) -> bool:
 
 
 def _refuse_misplaced_work(listing: ClassList) -> None:
-    """Refuse a file that the teacher added, if it is named after a student.
+    """Refuse a file such as ann.py that the teacher added to a download.
 
-    Such a file is probably late work, which belongs in late/.
+    If the class has a student called ann, the file is probably Ann's late
+    work, which belongs in late/.
     """
     lookup = StudentLookup(listing)
     for entry in listing.entries:

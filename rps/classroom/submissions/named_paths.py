@@ -17,7 +17,8 @@ class NamedPath(NamedTuple):
 
     path: Path
     wanted: str = ""  # the bot that was chosen with FILE:NAME, if any
-    left_out: frozenset[Path] = frozenset()  # submissions the wildcard missed
+    # The submissions that a wildcard such as folder/*.py did not match.
+    left_out: frozenset[Path] = frozenset()
     is_wildcard: bool = False  # True if named by a wildcard, as in folder/*
 
     @property
@@ -32,8 +33,8 @@ class NamedPath(NamedTuple):
 def paths_of(who: str, game: str) -> list[NamedPath]:
     """Return the files and folders that one command-line argument names.
 
-    The list is empty for a built-in player, a cmd: command, a roshambo bot or
-    a path that does not exist.
+    The list is empty for a built-in player, a cmd: command, an OpenSpiel bot
+    (roshambo:NAME) or a path that does not exist.
     """
     if who in game_with_key(game).players or who.startswith("cmd:") or (
             who.partition(":")[0] == "roshambo"):
@@ -62,10 +63,10 @@ def named_paths(whos: Iterable[object], game: str) -> list[NamedPath]:
 
 
 def wildcard_folders(paths: Iterable[NamedPath]) -> list[NamedPath]:
-    """Return the folders whose submissions are all listed in `paths`.
+    """Return each folder that the user seems to have given with a wildcard.
 
-    This detects a wildcard that the shell has expanded, such as folder/* or
-    folder/*.py.
+    The shell has already expanded folder/* or folder/*.py, so check whether
+    `paths` includes every submission that such a wildcard would match.
     """
     by_folder = defaultdict(list)
     for named in paths:
@@ -99,9 +100,9 @@ def _as_wildcard(folder: Path, group: list[NamedPath]) -> NamedPath | None:
                              folders.visible_in(folder)))
     if not submissions & paths:
         return None
-    # Check whether a wildcard explains the submissions that `group` lacks.
-    # folder/* misses nothing, and folder/*.py misses only subfolders and other
-    # types of file. Any other gap means that the user typed each path.
+    # folder/* matches every submission, and folder/*.py leaves out only
+    # subfolders and other types of file. If anything else is missing from
+    # `group`, the user must have typed each path.
     left_out = frozenset(submissions - paths)
     extensions = {path.suffix for path in paths}
     if left_out and any(path.is_dir() for path in paths) or any(

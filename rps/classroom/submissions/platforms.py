@@ -28,9 +28,9 @@ from rps.classroom.submissions.workspace import real_name
 CANVAS = (r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[^\W_]+)"
           r"|(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<id>{0}))"
           r"_(?:(?P<file>{0})_(?P<original>.+)|(?:text|link)\.html)")
-# Two patterns for an id in a Canvas file name: 3 or more digits, and any
-# length. The first is preferred, so that the 2 in a group's name such as
-# team_2 is not mistaken for an id.
+# Two patterns for an id in a Canvas file name. The first needs 3 or more
+# digits, and the second accepts any number of digits. The first is preferred,
+# so that the 2 in a group's name such as team_2 is not mistaken for an id.
 CANVAS_IDS = r"[1-9][0-9]{2,}", r"[1-9][0-9]*"
 RESUBMISSION_SUFFIX = re.compile(
     r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
@@ -80,9 +80,9 @@ def recognise(entries: list[Path],
               wanted: str = "") -> tuple[str, list[Upload]]:
     """Return (platform, uploads), judging by the names of the files.
 
-    Most of the paths in `entries` must be in the platform's format. If the
-    user chose a platform (`wanted`), one such path is enough. Return ("", [])
-    if no platform fits.
+    A platform fits if most of the submissions in `entries` are named in its
+    format. If the user chose a platform (`wanted`), one such name is enough.
+    Return ("", []) if no platform fits.
     """
     for name, (_, parse) in PLATFORMS.items():
         uploads = parse(entries, bool(wanted)) if wanted in ("", name) else []
@@ -123,7 +123,7 @@ def _canvas(entries: list[Path], is_forced: bool) -> list[Upload]:
     for path, parts in sorted(found.items(),
                               key=lambda item: int(item[1]["file"] or 0)):
         id_ = parts["id"] or parts["anonymous"]
-        # Canvas gives an empty name to a group named only with emoji.
+        # If a group's name is all emoji, Canvas omits it from the file name.
         name = parts["name"] or f"{'group' if parts['id'] else 'anon'}_{id_}"
         names[id_].add(name)
         uploads.append(Upload(
@@ -160,8 +160,8 @@ def _with_original_names(uploads: list[Upload]) -> Iterator[Upload]:
         name = key_of(upload)[1]
         is_renamed = (name != upload.original
                       and key_counts[key_of(upload)] == 1)
-        # Yield a data file under both names, as data-1.csv and data.csv. The
-        # student may have chosen the "-1", so the bot could open either name.
+        # Yield a data file twice, as data-1.csv and as data.csv. Either Canvas
+        # or the student added the "-1", so the bot might open either name.
         if not (is_renamed and is_source(Path(name))):
             yield upload
         if is_renamed:

@@ -1,8 +1,8 @@
 """Decide whether a folder holds one bot's project or a class of students.
 
-A project has one bot, and all of its other source files are connected to that
-bot by imports. A folder with two students' bots is therefore recognised as a
-class before any code runs.
+A project has one bot, and every other source file is connected to that bot by
+imports. Two students' bots normally have no such connection, so their folder
+is recognised as a class without running any code.
 """
 
 from collections import defaultdict
@@ -73,7 +73,10 @@ def as_a_project(listing: ClassList, examiner: Examiner) -> ClassList:
 
 
 def _uses(entries: list[Entry], trees: SyntaxTrees) -> dict[str, set[str]]:
-    """Return {submission: the submissions it imports or mentions}, by name."""
+    """Map each entry's name to the names of the entries that it uses.
+
+    An entry uses another if its code imports or mentions that other entry.
+    """
     by_file_name = defaultdict(set)
     for entry in entries:
         for word in (entry.origin.name, entry.origin.stem):
@@ -88,7 +91,7 @@ def _connected_to(head: str, uses: dict[str, set[str]]) -> set[str]:
     """Return the names that are connected to `head`, even indirectly.
 
     `uses` maps the name of each file or folder to the names that it imports or
-    mentions. A use in either direction connects two names.
+    mentions. Two names are connected if either one uses the other.
     """
     connected: set[str] = set()
     more = {head}
@@ -102,10 +105,10 @@ def _connected_to(head: str, uses: dict[str, set[str]]) -> set[str]:
 
 def _has_a_bot(entry: Entry, listing: ClassList, trees: SyntaxTrees,
                examiner: Examiner) -> bool:
-    """Return True if a supposed helper file or folder has a bot of its own.
+    """Return True if `entry`, which looked like helper code, contains a bot.
 
-    The helper (`entry`) could be a classmate's work, so it is run without the
-    files of the other submissions.
+    `entry` could be another student's work, so it is run without the files of
+    the other submissions.
     """
     builder = SubmissionBuilder(listing, examiner.options)
     built_on = tuple(trees.classes_built_on(

@@ -1,4 +1,4 @@
-"""Refuse paths that name only part of a class of students' work."""
+"""Raise errors when a user gives only part of a class's submissions."""
 
 import os
 from collections.abc import Sequence
@@ -17,7 +17,10 @@ from rps.support.errors import UsageError
 
 def class_with_others_error(named: NamedPath,
                             paths: Sequence[NamedPath]) -> UsageError:
-    """Return the error for naming a class's folder or zip with other paths."""
+    """Return the error for giving other paths as well as a class's folder.
+
+    `named` is the folder or zip that holds the students' work.
+    """
     path = folder = named.path
     lines = [(f"{path} is a class, so no other file or folder can be named "
               "with it.")]
@@ -36,9 +39,9 @@ def class_with_others_error(named: NamedPath,
 
 
 def refuse_parts_of_a_class(paths: Sequence[NamedPath]) -> None:
-    """Refuse paths that name pieces of a class instead of its folder.
+    """Refuse paths inside a class's folder, given instead of the folder.
 
-    A class is recognised here by its shared/ or late/ folder.
+    Here, a folder counts as a class of students if it has shared/ or late/.
     """
     is_one_folder = len({named.absolute.parent for named in paths}) == 1
     for named in paths:
@@ -76,10 +79,10 @@ def notes_on_separate_files(paths: Sequence[NamedPath]) -> list[Note]:
 
 
 def refuse_part_of_a_download(named: NamedPath) -> None:
-    """Refuse a path to one student's upload in a platform's download.
+    """Refuse a path to one student's work in, say, a Canvas download.
 
-    Run by itself, the upload would lack its original name, the shared/ files
-    and the sandbox.
+    If that work ran by itself, it would not get its original file name, the
+    files in shared/ or the sandbox.
     """
     parts = [named.absolute]
     if not folders.is_folder_or_zip(named.path):

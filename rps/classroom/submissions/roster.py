@@ -24,16 +24,18 @@ class Roster(NamedTuple):
     opponents: list[Bot]  # the opponents given with --against, if any
     notes: list[Note]
     has_a_folder: bool  # True if a folder or a zip was named
-    bases: Sequence[Bot] = ()  # the entrants' base classes, which do not enter
+    # Player classes that the entrants inherit from. These are not ranked.
+    bases: Sequence[Bot] = ()
     is_a_class: bool = False
-    classmates: Collection[Student] = ()  # the whole class, with --student
+    # Every student in the class. This is set only if --student was given.
+    classmates: Collection[Student] = ()
 
     @property
     def bots(self) -> list[Bot]:
         return list(dict.fromkeys(self.entrants + self.opponents))
 
     def authors(self) -> dict[str, object]:
-        """Map each entrant's name to its author, who is normally its student.
+        """Map each bot's name to its author, normally `bot.student`.
 
         Bots with the same author never play each other. If one student wrote
         all the working bots, that would leave no matches, so each bot is then
@@ -66,9 +68,9 @@ class Roster(NamedTuple):
                 if files and len(names) > 1]
 
     def who_plays(self) -> list[str]:
-        """Return lines that say which class or function plays for each bot.
+        """Return lines that say which class or function each bot runs.
 
-        A bot is left out if its name already shows that, as in file:Class.
+        Skip a bot whose name already includes this, as in ann:MyPlayer.
         """
         names = defaultdict(list)
         for bot in self.bots:

@@ -1,4 +1,4 @@
-"""Find the bots in a file or command that is not part of a class."""
+"""Find the bots in a single file or command, outside any class of students."""
 
 import os
 import shlex
@@ -33,7 +33,7 @@ FOLDER_LIMITS = 2_000, MAX_SUBMISSION_BYTES
 # bot's code mentions then have a higher limit than the other files.
 MENTIONED_FILE_LIMITS = 20_000, MAX_SUBMISSION_BYTES
 OTHER_FILE_LIMITS = 200, 16 * 2**20
-MAX_FILES_LISTED = 3  # file names in one warning
+MAX_FILES_LISTED = 3  # the most file names to show in one warning
 
 
 def find_in_file(path: Path, wanted: str, examiner: Examiner,
@@ -109,7 +109,7 @@ def _is_a_path(word: str) -> bool:
 
 
 class BotFolder:
-    """Chooses the files to copy for a bot that is not part of a class.
+    """Chooses the files to copy for a bot outside any class of students.
 
     `own` is the bot's path. The bot gets the files in its folder, except for
     those of other entrants (`entrant_paths`). Another entrant's file is

@@ -41,7 +41,7 @@ def rename_clashing_entrants(paths: Sequence[NamedPath],
 
 
 def _shortest_labels(paths: set[Path]) -> dict[Path, str]:
-    """Label each path with a short, unique ending, such as a/bot.py."""
+    """Give each path a unique label made of its last parts, as in a/bot.py."""
     depth, labels = 0, dict.fromkeys(paths, "")
     while len(set(labels.values())) < len(paths):
         depth += 1
@@ -53,7 +53,8 @@ def _shortest_labels(paths: set[Path]) -> dict[Path, str]:
 
 
 def _labelled(bot: Bot, named: NamedPath, label: str) -> Bot:
-    # A zip's bots have temporary paths, so use the bot's name instead.
+    # A bot from a zip has a temporary path, so build the new name from
+    # `bot.name` rather than from that path.
     if is_zip(named.path):
         name = f"{label}/{bot.name}"
     else:
@@ -79,8 +80,8 @@ def rename_clashing_bots(bots: Iterable[Bot]) -> dict[Bot, Bot]:
 
 def _renamed(bot: Bot, name: str) -> Bot:
     student = bot.student
-    # A student may be named after their bot. Rename such a student too, or the
-    # authors of two clashing bots would count as one student.
+    # If rps took the student's name from the bot's name, rename the student
+    # too. Otherwise the authors of two clashing bots would count as one.
     if student == Student(bot.name) and not bot.is_late:
         student = Student(name)
     return replace(bot, name=name, seed_name=bot.seed_name or bot.name,

@@ -23,11 +23,11 @@ from rps.bots.runner.launch import start_detached
 from rps.classroom.submissions.imports import SyntaxTrees
 from rps.support.errors import UserError
 
-MAX_UNPACKED_BYTES = 2**30  # the unpacked size of a whole download
-# One student's zips may use this fraction of the whole download's limits on
-# unpacked bytes and files.
+MAX_UNPACKED_BYTES = 2**30  # for all of a class's submissions together
+# The whole class has limits on how many bytes and files may be unpacked. One
+# student's zips may use this fraction of those limits.
 STUDENT_FRACTION = 0.1
-MAX_ZIP_DEPTH = 3  # levels of nested zips, not counting the download
+MAX_ZIP_DEPTH = 3  # levels of nested zips, not counting the whole class's zip
 # Values from the zip format. ENCRYPTED and IN_UTF8 are flag bits, and
 # MADE_ON_UNIX is a value of ZipInfo.create_system.
 ENCRYPTED, IN_UTF8, MADE_ON_UNIX = 0x1, 0x800, 3
@@ -49,8 +49,8 @@ PRIVATE_USE_OFFSET = 0xF000
 class CannotOpen(UserError):
     """Raised when a zip or a class's folder cannot be opened.
 
-    The message is written to follow the file's name, as in "is locked with a
-    password".
+    The message, such as "is locked with a password", has no subject. The
+    caller puts the file's name in front of it.
     """
 
 
@@ -64,9 +64,9 @@ class UnpackQuota:
                         f"{self._bytes / 2**20:,.0f} MiB, unpacked")
 
     def take(self, members: list[ZipInfo]) -> bool:
-        """Deduct the zip members from the quota, and return True if they fit.
+        """If these zipped files fit the quota, deduct them and return True.
 
-        If they do not fit, nothing is deducted.
+        Otherwise deduct nothing, and return False.
         """
         size = sum(each.file_size for each in members
                    if each.file_size <= MAX_SUBMISSION_BYTES)
@@ -274,8 +274,9 @@ def real_name(name: str) -> str:
 def _members_to_unpack(members: list[ZipInfo]) -> dict[PurePath, ZipInfo]:
     """Return {path: zip member}, leaving out files that tools generate.
 
-    Each item that is left out, such as .git or a virtual environment, is
-    replaced by an empty folder.
+    For example, ann/__pycache__ is left out, although ann is still created. A
+    name that shows what kind of folder ann is, such as .git or pyvenv.cfg, is
+    kept as an empty folder.
     """
     named = {_path_of(member): member for member in members}
     empty_folder = ZipInfo("empty/")
@@ -311,10 +312,11 @@ def _write(zipped: ZipFile, member: ZipInfo, path: Path) -> None:
 
 
 def _failure_reason(error: Exception) -> str:
-    """Return why copying or unzipping failed, worded to follow a file name.
+    """Return a phrase that says why copying or unzipping a file failed.
 
-    An example is "cannot be opened, and may be damaged". `error` can be any
-    exception, because each compression method raises different types.
+    The phrase goes after the file's name, as in "ann.zip cannot be opened".
+    `error` can be any exception, because each compression method raises
+    different types.
     """
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         # A full disk is not a student's fault, so stop the whole run.
