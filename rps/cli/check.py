@@ -91,10 +91,10 @@ def _check_all(roster: Roster, run_options: RunOptions, options: Namespace
     Return two dictionaries of results: the first for the bots, and the second
     for their base classes, which can also earn marks.
     """
-    # Choose which bots to coach, by playing extra matches that produce advice.
-    # For a class of students, save time by skipping their basic players (rock,
-    # random, reflect and cycle), which need no advice. Skip nothing with
-    # --json, because the JSON reports those matches for every bot.
+    # A coached bot plays extra matches, so that its author can get advice. To
+    # save time with a class of students, do not coach their basic players
+    # (rock, random, reflect and cycle), which need no advice. With --json,
+    # coach every bot, because the JSON reports those extra matches.
     coaching = Coaching.ALL
     if roster.is_a_class and not options.json:
         coaching = Coaching.OWN_STRATEGIES
@@ -132,7 +132,7 @@ def _parse(arguments: list[str]) -> Namespace:
 
 
 def _show(bot: Bot, checkup: Checkup, is_brief: bool) -> None:
-    """Print a bot's result. With `is_brief`, a pass takes only one line."""
+    """Print a bot's result, on one line if it passed and `is_brief` is set."""
     title = one_line(bot.title)
     fault, findings = checkup.fault, checkup.findings
     warnings = [f"{paint('Warning', YELLOW)}: {one_line(warning)}"

@@ -35,8 +35,8 @@ from rps.support.text import YOU, counted, one_line
 POLL_SECONDS = 0.05
 # How long to wait for the friend before showing a "Waiting for..." message.
 WAITING_MESSAGE_DELAY_SECONDS = 0.3
-# How long to wait for a lost connection when there is nobody at the keyboard
-# to type quit, because a bot is playing or the input is piped.
+# How long to wait for a lost connection to come back. This limit applies only
+# if nobody can type quit, because a bot is playing or the input is piped.
 GIVE_UP_SECONDS = 120
 # How long to wait for the friend to acknowledge that this side is leaving.
 GOODBYE_SECONDS = 2
@@ -172,7 +172,7 @@ class MatchSeries(ExitStack):
         self._announce_ending(game, record)
 
     def _exit_if_guest_terminal_closed(self, error: BaseException) -> None:
-        """Exit at once if this is the guest and its terminal has closed.
+        """Exit at once if we are the guest and our terminal has closed.
 
         The host is not told that the guest has left, so the guest can join
         again and continue the match.
@@ -242,8 +242,8 @@ class MatchSeries(ExitStack):
     def _leave(self, finish: bool) -> None:
         """Send a goodbye message, wait briefly for the reply, and disconnect.
 
-        If `finish` is true, an open-ended match is decided by the current
-        score instead of being left unfinished.
+        If `finish` is true and the match has no set length, the current score
+        decides the match, so that it is not left unfinished.
         """
         side = self._side
         self.session.apply(partial(side.leave, finish))
@@ -362,7 +362,7 @@ class MatchSeries(ExitStack):
             raise Quit
 
     def _friend_name(self) -> str:
-        """Return a name for the friend that differs from the local name."""
+        """Return the friend's name, changed if it matches this player's."""
         name = self._side.friend_name
         if name in ("", YOU):
             name = "Friend"

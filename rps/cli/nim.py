@@ -50,8 +50,8 @@ def _play(options: Namespace) -> Game:
         specs = (options.opponent, options.player)
     with opponents.two_players(specs, GAMES["nim"], options) as (p1, p2):
         if options.second and specs == ("human", "human"):
-            # With two people, --second means that the person named first in
-            # --name moves second. That person is p1, so swap the players.
+            # With `--name Al Bo --second`, Bo should move first. Al is p1 at
+            # this point, so swap the players.
             p1, p2 = p2, p1
         game = Game(p1, p2, options.rows, seed=options.seed)
         game.console = NimConsole(game, options=opponents.console_options(

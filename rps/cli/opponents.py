@@ -62,8 +62,9 @@ def check_player(spec: str, options: Namespace) -> None:
     options.sandbox = use_sandbox([[spec]], DEFAULT_GAME, options.sandbox)
     bot = find_one(spec, RunOptions(DEFAULT_GAME, options.time,
                                     sandbox=options.sandbox))
-    # Fail only if the bot could not be loaded, which leaves `bot.format`
-    # empty. Any other fault may just mean that it plays a different game.
+    # Fail only if the bot could not be loaded (`bot.format` is then empty).
+    # The bot was checked with the default game, so any other error may just
+    # mean that the bot was written for a different game.
     if bot.fault and not bot.format:
         raise BotFailed(bot.name, bot.fault)
 
@@ -109,8 +110,8 @@ def console_options(game: Any, game_type: GameType,
                     can_repeat: bool) -> ConsoleOptions:
     """Return the console options for a game started from the command line.
 
-    They add colour and extra prompt commands, which a game started from
-    Python does not have.
+    These options turn on colour and extra commands, such as `again`. A Game
+    created directly in Python code has neither.
     """
     opponents = {}
     if len(seats_of_people(game)) == 1:
@@ -141,8 +142,9 @@ def harder_opponent(game_type: GameType, options: Namespace) -> str:
 
 
 def opponent_option(options: Namespace) -> str:
-    """Return the name of the option that sets whom the person plays against.
+    """Return the name of the option that holds the human's opponent.
 
-    This is "opponent" if --player is human. Otherwise it is "player".
+    This is normally "opponent". With `--player cycle --opponent human`, the
+    human's opponent is given by --player, so the result is "player".
     """
     return "opponent" if options.player == "human" else "player"

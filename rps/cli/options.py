@@ -12,9 +12,9 @@ from rps.support.advice import rps_command
 from rps.support.errors import UsageError
 from rps.support.text import brief, counted
 
-# Maps each command to the (arguments, purpose) that `rps --help` shows for it.
-# An empty purpose means that the help mentions the command elsewhere. Each
-# command is implemented in cli/NAME.py.
+# Maps each command to its (arguments, purpose), which `rps --help` lists. A
+# command with an empty purpose is skipped, because other lines of the help
+# already cover it. Each command has its own module, such as cli/stats.py.
 COMMANDS = {"play": ("", ""), "nim": ("", ""),
             "arcade": ("", "play full screen, with a key a move"),
             "campaign": ("", "work out each opponent's secret rule"),
@@ -184,7 +184,7 @@ class Parser(argparse.ArgumentParser):
     def add_save_options(self, what: str) -> None:
         """Add --save and --no-save, for a command that saves by default.
 
-        `what` describes the saved data, for the help text.
+        `what` completes the help text for --save: "keep {what}, and not...".
         """
         self.add("--save FILE", f"keep {what}, and not in your data folder",
                  type=file_to_save)
@@ -196,7 +196,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_game(self, default: str = DEFAULT_GAME,
                  has_nim: bool = True) -> None:
-        """Add the --game option, whose value is meant for choose_game()."""
+        """Add the --game option. Pass its parsed value to choose_game()."""
         names = [name for name, each in GAMES.items() if has_nim or each.moves]
         self.add("--game GAME", f"{', '.join(names)}, or a file of rules "
                  f"(default: {default})", default=default)

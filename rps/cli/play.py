@@ -30,11 +30,11 @@ if TYPE_CHECKING:
     from rps.savefile.resume import Saver
     from rps.savefile.saved_game import SavedGame
 
-# A person who leads by this many rounds is offered a harder opponent.
+# Suggest a harder opponent once the person is this many wins ahead.
 CLEAR_LEAD_ROUNDS = 3
 MAX_MOVES_IN_WARNING = 6
-# The screen lines to reserve for the title, the instructions and the first
-# prompt, when deciding whether the table of rules also fits.
+# The number of lines needed for the title, the instructions and the first
+# prompt. The table of rules is shown only if it fits on the screen with them.
 MAX_GREETING_LINES = 6
 
 
@@ -81,11 +81,11 @@ def _play(game_type: GameType, options: Namespace, ending: Ending,
 
 
 class TypedGame(SavingGame):
-    """A game at the text prompt, with support for the --sealed option.
+    """A game that is played by typing, with support for --sealed.
 
-    With --sealed, the `sealed` attribute holds the bot. The bot chooses its
-    move at the start of each round and shows a hash of that move, as proof
-    that the choice was made before the person moved.
+    With --sealed, the bot chooses its move at the start of each round and
+    shows a hash of that move, to prove that it chose before the person did.
+    `self.sealed` is that bot, or None if --sealed was not given.
     """
 
     sealed: "SealedPlayer | None" = None
@@ -119,7 +119,8 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
             options: Namespace) -> "Saver":
     """Resume `game` from the file at `path`, and save new rounds there.
 
-    If the file seems to hold a different game, add advice to the error.
+    Raise UserError if the file cannot be used. If the file seems to have been
+    saved under different rules, the error also says how to resume it.
     """
     # Import lazily, to keep start-up fast.
     from rps.savefile.resume import Saver
@@ -150,10 +151,10 @@ def _resume(path: str, game: SavingGame, game_type: GameType,
 
 def warn_of_new_moves(file: "SavedGame", rounds: list[Round],
                       game_type: GameType) -> None:
-    """Warn if `file` may have been saved by a game with fewer kinds of move.
+    """Warn if playing on could make `file` unusable for its original game.
 
-    For example, once a round with lizard is added to a Rock Paper Scissors
-    file, the file can no longer be resumed as Rock Paper Scissors.
+    For example, `rps spock` can resume a Rock Paper Scissors file. But once
+    someone plays lizard, plain `rps` can no longer resume that file.
     """
     played = {move for round_ in set(rounds) for move in round_[:2]}
     new = [move for move in game_type.moves if move not in played]
@@ -253,8 +254,8 @@ def greet(game: Game, game_type: GameType, ending: Ending, is_first: bool,
           suggestions: str = "") -> None:
     """Announce the players and the length of the match.
 
-    If `is_first` is true, also explain what to type.
-    `suggestions` is text to add to that explanation, about what else to try.
+    Before the first game (`is_first`), also explain what to type, and then
+    show `suggestions`, which is a sentence about other things to play.
     """
     name1, name2 = game.console.names.values()
     length = ""

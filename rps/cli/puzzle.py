@@ -44,7 +44,7 @@ class GiveUp(Quit):
 
 
 class PuzzlePrompt(RoundPrompt):
-    """The move prompt, with the puzzle's `history`, `hint` and `give up`."""
+    """A prompt with the puzzle's commands: `history`, `hint` and `give up`."""
 
     def __init__(self, game: Game, attempt: Try, can_pause: bool,
                  new_file_warning: Callable[[], str]) -> None:
@@ -61,18 +61,18 @@ class PuzzlePrompt(RoundPrompt):
         self.footnote = self._puzzle.opening
 
     def rules(self) -> str:
-        # Leave the rules out of a hard puzzle's help, because the player is
-        # meant to know only what the puzzle's introduction says.
+        # In a hard puzzle, `help` does not say which move beats which. The
+        # player is meant to know only what the puzzle's introduction says.
         return "" if self._puzzle.is_hard else super().rules()
 
     def history(self) -> str:
         return "\n".join([*self.evidence(), self.describe_next_tell()])
 
     def evidence(self) -> list[str]:
-        """Return the lines of a table of the opponent's moves so far.
+        """Return a table of the opponent's moves so far, as a list of lines.
 
-        The moves are grouped by the conditions that could have caused them,
-        such as the gesture that the opponent made before moving.
+        Each condition that might decide the opponent's move gets a heading,
+        such as "When it grins:", followed by the rounds that met it.
         """
         puzzle, rounds = self._puzzle, self._game.rounds
         headings = ["your last", "its last"]
@@ -136,9 +136,9 @@ def run(arguments: list[str]) -> bool:
 class TypedPuzzle:
     """Plays one attempt at a puzzle, at the text prompt.
 
-    `is_a_script` is true if the moves come from a script instead of a person.
-    A script cannot pause its attempt. It also plays on when too few rounds
-    remain to solve the puzzle, whereas a person's attempt ends there.
+    `is_a_script` is true if input or output is piped and --save is not given.
+    A person's attempt can be paused, and it ends early once too few rounds
+    remain to solve the puzzle. A script's attempt does neither.
     """
 
     def __init__(self, puzzle: Puzzle, progress: Progress, is_a_script: bool,
@@ -195,8 +195,8 @@ class TypedPuzzle:
         game.resume(attempt.rounds, save=lambda: attempt.add(game.rounds[-1]))
         prompt = PuzzlePrompt(game, attempt, not self._is_a_script,
                               self._new_file_warning)
-        # On a terminal, each round shows the winning streak. Piped output
-        # shows the score instead, because scripts read the score.
+        # On a terminal, show the number of wins in a row after each round. In
+        # a pipe, pass 0 to show the score instead, because scripts read it.
         needed = puzzle.twist.streak if sys.stdout.isatty() else 0
         game.console = Console(game, prompt=prompt, options=ConsoleOptions(
             is_coloured=True, streak_needed=needed))
@@ -241,7 +241,7 @@ class TypedPuzzle:
         if not self._is_a_script:
             show(self._attempt.afterword())
         show("\nTo share, with no spoiler:")
-        # Use print(), because show() may wrap a line that is to be copied.
+        # The user will copy this line, so use print(). show() might wrap it.
         print(one_line(self._attempt.line_to_share(has_symbols())))
 
 

@@ -17,7 +17,7 @@ from rps.match import Ending
 from rps.support.advice import rps_command
 
 # A function that plays one game and returns the game. Its arguments are:
-#   ending       when the game ends
+#   ending       the condition that ends the game, such as best of 3
 #   is_first     True for the first game
 #   can_repeat   True if there is a match for the `again` command to repeat
 PlayGame = Callable[[Ending, bool, bool], Any]
@@ -30,8 +30,8 @@ def run_game_loop(play: PlayGame, game_type: GameType, options: Namespace,
     is_on_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     last_match, is_first = None, True
     while True:
-        # Remember this game's settings for the `again` command, unless the
-        # game is open-ended. Nim needs no `ending`, because it ends by itself.
+        # The `again` command repeats only a game with a definite end: a match
+        # such as best of 3, or any game of Nim. Remember its settings.
         is_nim = not game_type.moves
         if ending.is_set() or is_nim:
             last_match = getattr(options, opponent_option), ending
@@ -52,8 +52,8 @@ def run_game_loop(play: PlayGame, game_type: GameType, options: Namespace,
         elif command or is_first or not (is_on_a_terminal and ending.is_set()):
             break
         else:
-            # A match that was requested at the prompt has finished, so go
-            # back to an open-ended game.
+            # The user asked for a match, such as `best of 3`, and it is now
+            # over. Go back to playing until the user quits.
             ending = Ending()
         if options.seed is not None:
             # Change the seed, or the next game would repeat the same moves.

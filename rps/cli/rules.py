@@ -35,8 +35,8 @@ def run(arguments: list[str]) -> None:
     rulebook = game_type.rulebook
     mix = best_mix(rulebook)
     show(paint(game_type.title, BOLD))
-    # This table is also a valid rules file. It uses print() because show()
-    # would wrap long lines, which would make the file invalid.
+    # The user can paste these lines into a rules file. Use print(), because
+    # show() would wrap long lines, which would make that file invalid.
     for line in [*moves_line(rulebook), *who_beats_whom(rulebook)]:
         print(f"  {line}")
     if draws := _describe_draws(rulebook):

@@ -56,8 +56,9 @@ def run(arguments: list[str]) -> None:
         show(f"Its last line is cut off, and left out: {brief(table.torn)}")
     opponents = table.opponents
     if os.path.exists(f"{saved.name}.progress"):
-        # The file has campaign progress. An opponent's real name gives away
-        # its secret rule, so show an alias until the opponent is beaten.
+        # This file may include rounds from `rps campaign`. There, an
+        # opponent's real name gives away its secret rule, so show an alias
+        # for each opponent that the player has not yet beaten.
         from rps.campaign.ladder import aliases
 
         alias_for = aliases(Progress(saved.name))

@@ -23,8 +23,8 @@ class PipedInput(io.TextIOWrapper):
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         # Detect the encoding on the first read, and not at start-up, because
-        # peek() blocks until input arrives. This step also sets `errors` to
-        # "replace", so it runs only once.
+        # peek() blocks until input arrives. `self.errors` shows whether this
+        # has been done, because reconfigure() below sets it to "replace".
         if self.errors != "replace":
             # Import lazily, to keep start-up fast.
             from json import detect_encoding
