@@ -1,7 +1,7 @@
 """Input and output for games played by typing. Read prompt.py first.
 
 prompt.py         asks for a move, and handles commands such as help and quit
-round_prompt.py   adds the summary, history, habits and why commands
+round_prompt.py   adds the commands `summary`, `history`, `habits` and `why`
 commentary.py     Console, which announces each round and the result
 spellings.py      the ways in which a move may be typed
 why.py            asks a bot to explain its last move

@@ -31,8 +31,7 @@ from rps.summary import summarize
 from rps.support.text import YOU, does, width_of
 
 MIN_STREAK = 3  # the shortest winning streak that is announced
-# The scissors symbol is followed by a space, because some terminals draw it
-# wider than others.
+# Some terminals draw the scissors symbol extra wide, so a space follows it.
 SYMBOLS = {"rock": "✊", "paper": "✋", "scissors": "✌\ufe0f ", "lizard": "🦎",
            "spock": "🖖"}
 
@@ -40,7 +39,7 @@ SYMBOLS = {"rock": "✊", "paper": "✋", "scissors": "✌\ufe0f ", "lizard": "�
 class BaseConsole:
     """The base class for the console of every game, including Nim."""
 
-    # A prompt for each player number (1 or 2). Only human players use theirs.
+    # Maps each player number (1 or 2) to a prompt. A bot's prompt is unused.
     prompts: Mapping[int, Prompt]
 
     def __init__(self, game: Any, output: Output,
@@ -183,7 +182,10 @@ class Console(BaseConsole):
             for name, wins in zip((one, opponent or two), score))
 
     def _was_skipped(self, match: Match) -> bool:
-        """Return True if the player switched games before playing a round."""
+        """Return True if the person left `match` unplayed for another game.
+
+        For example, they typed `best of 3` instead of making a first move.
+        """
         return (not match.rounds_played()
                 and self.request() not in ("", *QUIT_REQUESTS))
 

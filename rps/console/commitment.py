@@ -7,8 +7,8 @@ change their move after seeing the opponent's move.
 import hashlib
 import secrets
 
-# A random nonce is hashed with each move. It is too long to guess, so nobody
-# can find the move by hashing every possibility.
+# Each move is hashed together with a random string (a nonce) that is too long
+# to guess. Otherwise, anyone could find the move by hashing each legal move.
 NONCE_BYTES = 16
 
 

@@ -28,7 +28,7 @@ def read_line(label: str, words: Sequence[str], is_secret: bool) -> str:
                 return getpass(hidden)
     if not sys.stdin.isatty():
         line = input(f"{label}> ")
-        # Piped input is not echoed, so the prompt's line needs a newline.
+        # Piped input is not echoed, so print a newline after the prompt.
         print()
         return line
     with _tab_completion(words):
@@ -66,9 +66,10 @@ def _hide_again_on_resume(prompt: str) -> Iterator[None]:
 
 @contextmanager
 def _tab_completion(words: Sequence[str]) -> Iterator[None]:
-    """Make Tab complete `words` during a `with` block.
+    """Offer `words` as the Tab key's completions inside a `with` block.
 
-    The previous completer is restored afterwards, for Python's REPL.
+    The previous completer is restored afterwards, so that Tab still works in
+    Python's REPL if the game was started from there.
     """
     try:
         import readline

@@ -20,8 +20,8 @@ from rps.support.text import YOU, either, folded
 
 ALIASES = {"q": "quit", "exit": "quit", "?": "help",
            "score": "summary", "stats": "summary", "opponents": "opponent"}
-# The marker that stands in for a typed line once the input has ended. A real
-# line cannot equal it, because input() never returns a newline.
+# Prompt._read() returns this when there is no more input. It cannot be
+# mistaken for a typed line, because input() never returns a newline.
 END_OF_INPUT = "\n"
 END_OF_INPUT_KEYS = "Ctrl-Z, Enter" if sys.platform == "win32" else "Ctrl-D"
 # What a person types to stop playing altogether, rather than to switch games.
@@ -51,12 +51,13 @@ class ConsoleOptions(NamedTuple):
     # The number of wins in a row that the player needs. If this is not 0, the
     # current streak is shown instead of the score.
     streak_needed: int = 0
-    # True to hide the commentary on each round. Player 1's summary is also
-    # left out when a person quits.
+    # True to hide the commentary on each round. This also hides the summary of
+    # player 1's results that is normally shown when a person quits.
     is_quiet: bool = False
     # True if the game's first rounds were loaded from a saved game.
     is_resumed: bool = False
-    # True if any of the loaded rounds were played against other opponents.
+    # True if any saved round may have been played against someone other than
+    # the current opponent.
     has_other_opponents: bool = False
 
     @property
@@ -98,13 +99,13 @@ class Prompt:
         return ""
 
     def input(self, words: Iterable[str], how: str) -> str:
-        """Return the next typed line that is not a command.
+        """Read lines until one is not a command, and return that line.
 
-        Any commands typed before that line are run. Raise Quit if the person
-        leaves the game.
+        Run each command that is typed. Raise Quit if the person leaves the
+        game.
 
-        `words` are the moves that Tab completes.
-        `how` is the sentence in the help that explains how to type a move.
+        `words` are the moves, which the Tab key offers as completions.
+        `how` tells the person how to type a move. The `help` command shows it.
         """
         while True:
             typed = self._read(words)
@@ -137,8 +138,9 @@ class Prompt:
                how: str) -> None:
         """Reject a typed line: show the message `why`, and then a suggestion.
 
-        `words` are the moves.
-        `how` is the default suggestion: general advice on typing a move.
+        `words` are the legal moves.
+        `how` is general advice, such as "Type rock, paper or scissors." It is
+        shown if there is no more specific suggestion.
         """
         from difflib import get_close_matches  # slow to load, seldom needed
 
@@ -157,8 +159,8 @@ class Prompt:
         elif name in self._options.opponents:
             # The person typed something like "--opponent cycle".
             how = f"To play against {name}, type: opponent {name}"
-        # Suggest the closest word, unless the typing is hidden. The suggestion
-        # would show the opponent which move was meant.
+        # Suggest the closest word, but not if the typing is hidden: the other
+        # person would see "Did you mean rock?" and learn the intended move.
         elif similar and not (self.is_secret() or typed in words
                               or " " in typed):
             how = f"Did you mean {similar[0]}?"
@@ -254,7 +256,10 @@ class UsesKeyboard:
 
 
 def ask_for_move(person: UsesKeyboard, rulebook: Rulebook) -> str:
-    """Return the next line that the person types that is not a command."""
+    """Prompt until the person types a line that is not a command.
+
+    Return that line, which may or may not be a legal move.
+    """
     return person.move_prompt.input(rulebook.moves, how_to_move(rulebook))
 
 

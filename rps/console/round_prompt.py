@@ -1,6 +1,6 @@
 """The prompt for games that are played in rounds, such as the classic game.
 
-It adds the summary, history, habits and why commands to the basic Prompt.
+It extends Prompt with the commands `summary`, `history`, `habits` and `why`.
 """
 
 from collections.abc import Mapping
@@ -48,7 +48,7 @@ class RoundPrompt(Prompt):
         return _rules_for_help(self._game.rulebook)
 
     def start_round(self) -> None:
-        """Update the `why` command. Call this before either player moves."""
+        """Refresh the answer to `why`. Call this before either side moves."""
         self._opponent_explanations().start_round(len(self._game.rounds))
 
     def summary(self) -> str:

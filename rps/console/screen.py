@@ -41,10 +41,10 @@ def show(text: str) -> None:
 
 
 def tell(output: Output, text: str) -> None:
-    """Show `text`, even in a silent game.
+    """Pass `text` to `output` if that is a function, or else print it.
 
-    If `output` is a function, call it with the text. If `output` is anything
-    else (a silent game uses None or False), print the text.
+    The text is printed even if `output` is None or False, the values that turn
+    off a game's commentary.
     """
     if callable(output) and output is not print:
         output(text)
@@ -73,8 +73,8 @@ def _wrapped(line: str, width: int) -> str:
 def is_a_modern_terminal() -> bool:
     """Return True if stdout is a terminal that supports ANSI codes."""
     # On Windows, ANSI codes work by default only in Windows Terminal, which
-    # sets WT_SESSION. IDLE claims to be a terminal, but does not support the
-    # codes. Its stdout is not a TextIOWrapper, so isinstance() rules it out.
+    # sets WT_SESSION. The TextIOWrapper check excludes Python's IDLE editor,
+    # where isatty() is true even though the codes do not work.
     return ((os.name != "nt" or "WT_SESSION" in os.environ)
             and isinstance(sys.stdout, io.TextIOWrapper)
             and sys.stdout.isatty() and os.getenv("TERM") != "dumb")

@@ -13,7 +13,7 @@ LETTERS = {"r": "rock", "p": "paper", "s": "scissors", "l": "lizard",
 
 
 def spelling(name: str) -> str:
-    """Normalise a move for comparison: lower case, with hyphens for spaces."""
+    """Normalise a move for comparison: "Big Rock" becomes "big-rock"."""
     return "-".join(folded(name).split())
 
 

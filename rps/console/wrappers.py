@@ -17,8 +17,8 @@ class PlayerWrapper:
     The explanation is cached, so the player is asked at most once per round.
     """
 
-    # The cached explanation, or None if the player has not yet been asked
-    # about the last round.
+    # The cached explanation of the last round, or None if the player has not
+    # been asked for it yet. It starts as "", because no round has been played.
     _explanation: str | None = ""
 
     def __init__(self, player: AnyPlayer, name: str) -> None:
