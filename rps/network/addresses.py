@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
 IFF_UP = 0x1  # The flag that marks a network interface as up.
-# For each address family, the bytes of a struct sockaddr that hold the IP.
+# Where the IP address is stored in C's struct sockaddr, for IPv4 and IPv6.
 ADDRESS_BYTES: dict[int, slice] = {socket.AF_INET: slice(4, 8),
                                    socket.AF_INET6: slice(8, 24)}
 
@@ -18,7 +18,10 @@ class Address(NamedTuple):
 
 
 class InterfaceEntry(ctypes.Structure):
-    """The first fields of C's struct ifaddrs, the same on Linux and macOS."""
+    """The first four fields of C's struct ifaddrs.
+
+    Their layout is the same on Linux and macOS.
+    """
 
     _fields_ = (("next", ctypes.c_void_p), ("name", ctypes.c_char_p),
                 ("flags", ctypes.c_uint), ("address", ctypes.c_void_p))
@@ -65,5 +68,6 @@ def _family_at(sockaddr: int) -> int:
     start = ctypes.string_at(sockaddr, 2)
     if sys.platform == "linux":
         return int.from_bytes(start, sys.byteorder)
-    # On macOS and the BSDs, the first byte is the struct's length.
+    # On macOS and the BSDs, byte 0 is the struct's length and byte 1 is the
+    # address family.
     return start[1]

@@ -32,7 +32,8 @@ CONNECT_SECONDS, RETRY_SECONDS = 10, 0.1
 # How many times the guest tries to join, if the connection keeps dropping
 # before the host has said hello.
 MAX_JOIN_ATTEMPTS = 5
-# The minimum time between two notices about the same kind of failed join.
+# The host shows each kind of notice, such as "Someone tried a wrong code", at
+# most once in this many seconds.
 NOTICE_INTERVAL_SECONDS = 30
 # The limit on unauthenticated connections. Beyond it, the oldest is dropped.
 MAX_PENDING_CONNECTIONS = 100
@@ -137,8 +138,9 @@ class Connector:
 
     def _first_connection(self, notify: Callable[[str], object]) -> Connection:
         address = one_line(f"{self._name}, port {self._port}")
-        # The host may be "busy" with a guest whose connection has died. The
-        # host drops that guest after SILENCE_SECONDS, so retry for longer.
+        # The host may reply "busy" because it has not noticed that an earlier
+        # guest's connection has died. Noticing takes up to SILENCE_SECONDS, so
+        # keep trying for longer than that.
         deadline = monotonic() + 1.5 * connection_module.SILENCE_SECONDS
         drops, was_busy = 0, False
         while drops < MAX_JOIN_ATTEMPTS and monotonic() < deadline:

@@ -13,7 +13,7 @@ from rps.network.messages import GUEST, HOST, OTHER_SIDE, Message, parse
 
 VERSION = 2
 MAX_LINE_BYTES = 4096
-SILENCE_SECONDS = 15.0  # A connection that is silent this long is lost.
+SILENCE_SECONDS = 15.0  # Drop a connection if nothing arrives for this long.
 GREETING = re.compile(rb"rps ([0-9]{1,9}) (.*)\n")
 # The host's reply to a wrong join code. The reply is unsigned, because two
 # sides with different join codes have no signing key in common.

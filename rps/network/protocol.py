@@ -35,7 +35,7 @@ MAX_NAME_LENGTH = 40
 
 
 class Event(Enum):
-    JOINED = auto()  # The two sides are in sync, after joining or rejoining.
+    JOINED = auto()  # The guest has joined or rejoined, so play can go on.
     LOST = auto()  # The connection has dropped, but may come back.
     FRIEND_MOVED = auto()
     CLOSED = auto()  # This side has stopped for good.
@@ -65,7 +65,10 @@ class Terms(NamedTuple):
 
 
 class Opening(NamedTuple):
-    """A move and its nonce, which are revealed after their hash is sent."""
+    """A move and its nonce, which a player reveals to "open" their seal.
+
+    The seal is a hash of these two values, and is sent earlier in the round.
+    """
 
     move: str
     nonce: str
@@ -98,12 +101,14 @@ class Side:
         self.terms: Terms | None = None
         self.records: list[Record] = []  # One record for each match.
         self.friend_name, self.friend_is_a_person = "", False
-        self.is_ready = False  # True while connected and in sync.
+        # True while connected, once the guest has the host's record of rounds.
+        self.is_ready = False
         self.is_closed = False
         self.stop: StopReason | None = None
         # What the friend did wrong, if play stopped for VIOLATION or FORFEIT.
         self.offence = ""
-        # True if this side has revealed its move in a round not yet recorded.
+        # True from when this side reveals its move until the round is
+        # recorded.
         self.has_shown_move = False
         self.their_seal = ""  # The hash of the friend's move in this round.
         self._introduction = {"id": self.id, "person": is_a_person,
@@ -122,9 +127,9 @@ class Side:
     def is_finished(self) -> bool:
         """Return True if the latest match has a final result.
 
-        An open-ended match gets its result when both sides agree to stop. It
-        stays unfinished if they stop in mid-round, after this side has
-        revealed its move.
+        A match with no set ending (such as "best of 5") is finished when both
+        sides agree to stop. However, it stays unfinished if this side has
+        revealed its move and is still waiting for the result of that round.
         """
         match = self.records[-1].match
         has_agreed = (self._has_received_done and self._my_finish
@@ -209,7 +214,11 @@ class Side:
         self._close(StopReason.FRIEND_LEFT)
 
     def _become_ready(self) -> None:
-        """Start or resume play, and resend unanswered messages."""
+        """Start or resume play, once the guest has joined.
+
+        Send this side's goodbye, move hash or rematch request, if it has one.
+        Any copy that was sent over an earlier connection may have been lost.
+        """
         self.is_ready = True
         self._reaction.events.append(Event.JOINED)
         if self._my_finish is not None:
@@ -288,7 +297,10 @@ class Side:
 
 
 class HostSide(Side):
-    """The host, which offers the `terms` and keeps the official record."""
+    """The host's side, which keeps the official record of the rounds.
+
+    `terms` gives the game and the kind of match to offer to the guest.
+    """
 
     role = HOST
     terms: Terms
@@ -370,16 +382,20 @@ class HostSide(Side):
         return bool(self._introduction["person"]) or self.friend_is_a_person
 
     def _send_results(self, rounds: list[Round]) -> None:
-        # Send the latest round's nonce with every result, even an older one.
-        # The guest uses a nonce only to verify the round that it is waiting
-        # for, which is always the latest.
+        # The host keeps only its latest nonce, so older results are sent with
+        # the wrong one. That is harmless: the guest checks the nonce only for
+        # the round whose result it is waiting for, which is always the latest.
         for mine, theirs, _ in rounds:
             self._send("result", host=mine, guest=theirs,
                        nonce=self._last_nonce)
 
 
 class GuestSide(Side):
-    """The guest, which receives the host's terms and joins on accept()."""
+    """The guest's side of a network game.
+
+    It first asks the host for the Terms (the game and the kind of match). It
+    does not join the game until accept() is called.
+    """
 
     role = GUEST
 
@@ -387,8 +403,9 @@ class GuestSide(Side):
         super().__init__(name, is_a_person)
         self._rules = bytearray()
         self._has_accepted = self._is_connected = False
-        # True once this process has played a move. Until then, it may be
-        # resuming a game, so it accepts the host's record of earlier rounds.
+        # True once this process has played a move. Until then, the guest
+        # trusts the host's record of earlier rounds, because the user may have
+        # rerun `rps join` in the middle of a game.
         self._has_played = False
         # The hash of the host's move, saved when the guest reveals its own
         # move. The move that the host then reveals must match this hash.
@@ -464,7 +481,8 @@ class GuestSide(Side):
     def _on_result(self, message: Message) -> None:
         mine, theirs = message["guest"], message["host"]
         if self._opening is None:
-            # This round was played before this process started.
+            # The guest has no move of its own to check the result against,
+            # because the round was played before this process started.
             if not {mine, theirs} <= set(self._rulebook.moves):
                 raise ProtocolError("a record with a move that is not one")
         elif mine != self._opening.move:

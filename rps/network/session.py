@@ -23,10 +23,10 @@ class Session:
 
     def __init__(self, side: Side, report: Callable[[Event], object]) -> None:
         self.side, self._report = side, report
-        # This condition's lock guards `side` and `_connection`.
+        # Hold this Condition's lock when using `side` or `_connection`.
         self._changed = Condition()
         self._connection: Connection | None = None
-        self._friend_id = ""  # The id of the connected process.
+        self._friend_id = ""  # The Side.id of the process at the other end.
         self._last_ready = monotonic()
         Thread(target=self._keep_pinging, daemon=True).start()
 
@@ -88,9 +88,9 @@ class Session:
             while not self.side.is_closed:
                 self._receive(connection)
         except ProtocolError as error:
-            # The other side broke the protocol, so abandon the match. The
-            # exception is a guest who has not finished joining: the host just
-            # drops that connection.
+            # The other side broke the protocol, so abandon the match. But if
+            # it is a guest who has not finished joining, just drop the
+            # connection.
             if self.side.is_ready or self.side.role != HOST:
                 offence = f"sent {error}"
                 self.apply(

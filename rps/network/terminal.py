@@ -1,6 +1,7 @@
 """Terminal input and output for a game with a friend on another computer.
 
-While the user is typing, other threads can print news or cancel the prompt.
+While the user is typing, other threads can print a message or cancel the
+prompt.
 """
 
 import os
@@ -42,7 +43,7 @@ class Terminal:
 
     @contextmanager
     def asking(self, prompt: str) -> Iterator[None]:
-        """Mark `prompt` as showing for the duration of the `with` block."""
+        """Record that `prompt` is on the screen during the `with` block."""
         try:
             self._prompt = prompt
             if self._is_over and sys.stdin.isatty():
@@ -67,7 +68,8 @@ class Terminal:
     def interrupt(self) -> None:
         """Cancel the current prompt.
 
-        If stdin is a terminal, every later prompt is cancelled too.
+        On Windows, ask the user to type quit instead. If stdin is a terminal,
+        every later prompt is cancelled too, on any system.
         """
         self._is_over = True
         if sys.platform == "win32":
