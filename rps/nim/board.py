@@ -5,7 +5,7 @@ import re
 from rps.nim.rules import Move, Rows
 
 ROW_NAMES = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
-# A longer row is cut off at this many tallies, to fit in 80 columns.
+# Draw at most this many tallies in a row, so that the row fits in 80 columns.
 MAX_TALLIES_DRAWN = 40
 TYPED_MOVE = re.compile(r"(?:row )?([^ ,]+)(?: ?, ?| |(?<=[a-z])(?=\d))"
                         r"([^ ,]+)")

@@ -21,7 +21,7 @@ from rps.support.text import counted, does
 
 
 class NimGameView(Protocol):
-    """The parts of a Nim game that the console and the prompt use."""
+    """The attributes of a Nim Game that NimConsole and NimPrompt need."""
 
     opening: Rows
     rows: Rows

@@ -56,13 +56,12 @@ def hint(rows: Rows) -> str:
 
 
 def post_mortem(opening: Rows, moves: Sequence[Move], loser: int) -> str:
-    """Describe the last move at which player `loser` could still have won."""
+    """Describe the mistake that lost the game for player `loser` (1 or 2)."""
     chances = [turn for turn in turns(opening, moves)
                if turn.seat == loser and winning_moves(turn.rows)]
     if not chances:
         return "There was never a winning move to find, from that seat."
-    # Take the last turn on which the loser had a winning move. The move that
-    # they played on that turn is the one that lost the game.
+    # The mistake was on the last turn when the loser had a winning move.
     number, _, rows, move = chances[-1]
     return (f"Move {number} threw away a win: at {format_position(rows)}, "
             f"{as_typed(rows, move)} was played, but "

@@ -54,8 +54,9 @@ class RandomPlayer(Player):
     """Plays a random legal move, with every move equally likely."""
 
     def move(self, rows: Rows) -> Move:
-        # Pick a random tally: the nth in a row stands for taking n from that
-        # row. This avoids legal_moves(), whose list might not fit in memory.
+        # Pick one tally at random from the whole board. If it is the third in
+        # its row, for example, take three from that row. Choosing from
+        # legal_moves() would build a list that might not fit in memory.
         row, tally = 0, self.rng.randrange(sum(rows))
         while tally >= rows[row]:
             row, tally = row + 1, tally - rows[row]

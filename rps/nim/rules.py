@@ -21,7 +21,7 @@ class Move(NamedTuple):
     """A move that takes `count` tallies from rows[row]. Rows count from 0."""
 
     row: int
-    # This field hides the tuple.count() method, which mypy objects to.
+    # mypy complains because this field has the same name as tuple.count().
     count: int  # type: ignore[assignment]
 
 
@@ -67,7 +67,7 @@ def check_opening(rows: Iterable[int]) -> Rows:
 
 
 def _to_int(value: Any) -> int:
-    # Using __index__ accepts NumPy integers, but rejects floats such as 2.0.
+    # NumPy integers have __index__, and so are accepted. The float 2.0 is not.
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise ValueError(f"{brief(value)} is not an int")
     return index(value)
@@ -87,7 +87,8 @@ def winning_moves(rows: Rows) -> list[Move]:
         keep = size ^ total  # Keeping this many makes the rows XOR to zero.
         other_long_rows = long_rows - 1 if size > 1 else long_rows
         if other_long_rows == 0:
-            # Every other row has 0 or 1 tallies, so leave an odd total.
+            # No other row has more than one tally, so this is the endgame.
+            # Keep 0 or 1 in this row, whichever makes the total odd.
             keep = 1 - keep
         if keep < size:
             moves.append(Move(row, size - keep))
@@ -103,9 +104,9 @@ def best_move(rows: Rows) -> Move:
     winning = winning_moves(rows)
     if winning:
         return winning[0]
-    # Take just one tally, which leaves the opponent the most moves. Take it
-    # from the row that leaves the opponent the fewest winning replies. If
-    # several rows tie, choose the longest.
+    # Take just one tally, so that the opponent has as many moves as possible
+    # to choose from. Pick the row so that as few as possible of those moves
+    # win. If several rows are equally good, pick the longest.
     stalls = [Move(row, 1) for row, size in enumerate(rows) if size]
     return min(stalls, key=lambda move: (
         len(winning_moves(after(rows, move))), -rows[move.row]))
