@@ -17,9 +17,10 @@ from rps.rules import Round
 ROUNDS = 30  # the most rounds in one attempt at a puzzle
 FIRST_DAY = date(2026, 1, 1)
 LAST_NUMBER = 1_000_000
-# To find par (the target score), the puzzle is solved once from each possible
-# opening. Openings are made long enough that there are at least this many. A
-# game of three moves needs 3 rounds (27 openings), and one of five needs 2.
+# An opening is the player's first few moves. To find par (the target score),
+# rps solves the puzzle once from each possible opening. It makes the openings
+# just long enough to have at least this many to try: 3 rounds in a game with
+# three moves (27 openings), or 2 rounds in a game with five (25 openings).
 MIN_OPENINGS = 25
 
 
@@ -50,8 +51,8 @@ class Puzzle:
         for attempt in count():
             seed = f"rps {self.name} {attempt}"
             self._choose_secret(sha256(seed.encode()).digest())
-            # Choose another secret if blindly repeating a few moves would
-            # solve this one.
+            # Choose a different secret rule if the player could solve the
+            # puzzle just by repeating a short pattern, such as rock, paper.
             moves = self.rulebook.moves
             patterns = [*product(moves, repeat=3), *permutations(moves, 2)]
             if not any(map(self.falls_to, patterns)):
@@ -75,9 +76,10 @@ class Puzzle:
                 f"as {self.secret.circle[0]}.")
 
     def cases(self, rounds: Sequence[Round]) -> list[str]:
-        """Return the conditions that hold in the next round.
+        """Return the conditions, or "cases", that are true in the next round.
 
         For example, ["grins"] means that the opponent grins before it moves.
+        The secret rule uses one of these cases to choose the opponent's move.
         """
         return self.twist.cases(self.signs[len(rounds)], rounds)
 
@@ -114,10 +116,11 @@ class Puzzle:
             for case in (meanings if cases is None else cases))
 
     def by_case(self, rounds: Sequence[Round]) -> dict[str, list[Sighting]]:
-        """Group the rounds by the opponent's sign, such as "grins".
+        """Group the rounds by case (a condition such as "grins").
 
-        The keys cover the signs of every possible rule, in a fixed order.
-        Listing only the secret rule's signs could give that rule away.
+        The result has a key for every case that any possible rule uses, in a
+        fixed order. If it had only the cases that the secret rule uses, the
+        keys could help the player to guess that rule.
         """
         seen: dict[str, list[Sighting]] = {case: [] for case in self._cases}
         memory, first = self.twist.memory, self.secret.circle[0]
@@ -148,8 +151,8 @@ class Puzzle:
     def par(self) -> int:
         """The median number of rounds that a player with perfect logic needs.
 
-        The first few moves can only be guesses, so the median is taken over
-        every possible opening.
+        Even that player has to guess the first few moves. So the puzzle is
+        played once for each possible sequence of guesses, to find the median.
         """
         moves = self.rulebook.moves
         runs: list[tuple[list[Round], list[Rule]]] = [([], self.every_rule)]
@@ -211,9 +214,8 @@ def fits(rule: Rule, cases: Sequence[str], before: Sequence[Round],
 def is_settled(rounds: Sequence[Round], needed: int, length: int) -> bool:
     """Return True if the outcome of the match is decided.
 
-    Either player 1 has `needed` wins in a row, or too few rounds remain.
-
-    `length` is the maximum number of rounds in the match.
+    It is decided once player 1 has `needed` wins in a row, or can no longer
+    get them within the match's limit of `length` rounds.
     """
     wins = streak(rounds)
     return wins >= needed or wins + length - len(rounds) < needed

@@ -17,8 +17,9 @@ from rps.support.text import counted
 
 OVERTAKEN = ("Another window has played on in this puzzle, so this one is now "
              "practice.")
-# Matches the progress file's keys for an attempted puzzle. The key "puzzle 12"
-# holds the final score, and "puzzle 12 round 1" holds the first move.
+# The progress file maps keys to values. This pattern matches the two keys that
+# show that a puzzle was attempted: for example, "puzzle 12" (the final score)
+# and "puzzle 12 round 1" (the player's first move).
 TRIED = re.compile(r"(?P<name>(?P<hard>hard )?puzzle (?P<number>[0-9]{1,7}))"
                    r"( round 1)?")
 ROUNDS_PER_BAR, MAX_BAR_COLUMNS = 5, 20
@@ -31,9 +32,9 @@ SQUARES = {"win": "\N{LARGE GREEN SQUARE}", "loss": "\N{LARGE RED SQUARE}",
 class Try:
     """One attempt at a puzzle.
 
-    The player's first attempt is saved in `progress`, and a new Try carries on
-    from what was saved. A practice attempt, such as again() returns, starts
-    afresh and is never saved.
+    The player's first attempt is saved in `progress`, and a new Try for the
+    same puzzle resumes that attempt. If `is_practice` is true, the Try starts
+    from round 1 and is never saved. again() returns a practice Try.
     """
 
     def __init__(self, puzzle: Puzzle, progress: Progress,
@@ -41,7 +42,7 @@ class Try:
         self.puzzle, self.is_practice = puzzle, is_practice
         self._progress, self._begun = progress, daily.today()
         self.rounds: list[Round] = []
-        # The opponent's signs, such as "grins", that hints have explained.
+        # The cases, such as "grins", that hints have explained.
         self.hinted: list[str] = []
         self.is_overtaken = False
         self._score = ""  # empty until the try is finished
@@ -55,8 +56,8 @@ class Try:
                 self.rounds.append(puzzle.round_after(self.rounds, move))
             self.hinted = [case for case in hints
                            if case in puzzle.secret.meanings]
-        # The saved moves may complete the puzzle but have no score, if rps was
-        # killed just after the last round. In that case, save the score now.
+        # If rps was killed just after the last round, it may have saved all
+        # the moves but not the score. In that case, save the score now.
         if puzzle.is_over(self.rounds):
             self.finish()
 
@@ -76,7 +77,10 @@ class Try:
         return len(self.hinted) < len(self.puzzle.secret.meanings)
 
     def line_to_share(self, has_symbols: bool = False) -> str:
-        """Return a line with the score and results, but not the moves."""
+        """Return a line to send to friends, which does not reveal any moves.
+
+        For example: "rps puzzle 12: 7/30 LDWWWWW" (loss, draw and five wins).
+        """
         name = f"rps puzzle {self.puzzle.number}"
         if self.puzzle.is_hard:
             name += " --hard"
@@ -92,10 +96,11 @@ class Try:
         self._save(f" round {len(self.rounds)}", round_.move1)
 
     def take_hint(self) -> None:
-        """Reveal what the opponent plays in one more situation.
+        """Add one more case, such as "grins", to `self.hinted`.
 
-        The hint is about the coming round if possible. If that situation has
-        already had a hint, the first one without a hint is used.
+        The player may then be told what the opponent plays in that case.
+        Choose the case that applies to the next round. If it is already in the
+        list, choose the secret rule's first case that is not.
         """
         secret = self.puzzle.secret
         coming = secret.case_in(self.puzzle.cases(self.rounds))
@@ -156,7 +161,7 @@ class PuzzleHistory:
     """
 
     def __init__(self, progress: Progress, is_hard: bool) -> None:
-        # Copy the facts, because another thread may be adding to them.
+        # Copy the dict of saved progress, as another thread may add to it.
         facts = dict(progress.facts)
         names = {int(tried["number"]): tried["name"]
                  for tried in map(TRIED.fullmatch, facts)
@@ -189,9 +194,10 @@ class PuzzleHistory:
         days = self._streak_days
         runs = {last: next(back for back in count() if last - back not in days)
                 for last in days if last + 1 not in days}
-        # A streak is current if it ends yesterday, today or tomorrow. It ends
-        # yesterday until today's puzzle is played. It can end tomorrow if the
-        # player has since moved to a time zone with an earlier date.
+        # A streak is current if its last puzzle is yesterday's, today's or
+        # tomorrow's. Yesterday's counts because there is still time to play
+        # today's. Tomorrow's counts because the player may have played it
+        # early, or moved to a time zone with an earlier date.
         return (max((run for last, run in runs.items()
                      if abs(last - daily.todays_number()) <= 1), default=0),
                 max(runs.values(), default=0))

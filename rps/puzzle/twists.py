@@ -23,10 +23,11 @@ STEPS = {3: ("the same as", "what beats", "what loses to"),
 
 
 class Meaning(NamedTuple):
-    """Says which move the opponent plays.
+    """The move that a sign, such as a grin, says the opponent will play.
 
-    For example, Meaning("your", 1) is "what beats your last move". The moves
-    are arranged in a circle, in which each beats the one before.
+    The moves are arranged in a circle, in which each beats the one before.
+    Meaning("your", 1) starts from your last move and goes one step forward, so
+    the opponent plays the move that beats your last move.
 
     * `whose` says which player's move to start from: "your" or "its own". If
       `whose` is empty, start from the first move in the circle.
@@ -58,7 +59,7 @@ class Meaning(NamedTuple):
 class Rule(NamedTuple):
     """The secret rule by which a puzzle's opponent chooses its moves.
 
-    For example, meanings["grins"] says what it plays after it grins.
+    For example, meanings["grins"] says what the opponent plays after it grins.
     `circle` lists the moves so that each one beats the one before it.
     """
 
@@ -89,7 +90,7 @@ class Twist(NamedTuple):
     signs: Sequence[Sequence[str]]
     rules: Callable[[], Iterator[Rule]]
     cases: Callable[[Sequence[str], Sequence[Round]], list[str]] = _each_sign
-    streak: int = 6  # the wins in a row that solve the puzzle
+    streak: int = 6  # how many wins in a row are needed to solve the puzzle
     memory: int = 1  # how many rounds a rule may look back
     hides_who_wins: bool = False
 
@@ -132,8 +133,9 @@ def _long_memory() -> Iterator[Rule]:
 def _elements() -> Iterator[Rule]:
     first, second, third = ELEMENTS
     for circle in (ELEMENTS, (first, third, second)):
-        # Build the Rulebook in the order of ELEMENTS. The player sees its list
-        # of moves, and the order of `circle` would reveal which beats which.
+        # List the moves in the order of ELEMENTS, because the player is shown
+        # `rulebook.moves`. In the order of `circle`, that list would reveal
+        # which move beats which.
         rulebook = Rulebook({(move, circle[circle.index(move) - 1]): "beats"
                              for move in ELEMENTS})
         for rule in _all_assignments(TELLS):
