@@ -1,8 +1,9 @@
 """Reading a rules file, and refusing a file that could be misread.
 
 Each rule is a line such as "well swallows rock". A file may list its moves on
-a `moves:` line. Otherwise, the first and last words of each rule are taken to
-be moves. A move found in that way must win in one rule and lose in another.
+a `moves:` line. Without that line, the moves are the first and last words of
+each rule, here "well" and "rock". To catch typos, each of those words must
+then be the winner in at least one rule and a loser in at least one other.
 """
 
 import os
@@ -35,12 +36,13 @@ from rps.support.errors import UserError
 from rps.support.files import refuse_unless_a_file
 from rps.support.text import REPLACEMENT_CHAR, brief, decode, folded, one_line
 
-# Matches a bullet or a number before a rule, or punctuation after it.
+# This pattern finds a list marker such as "-" or "1." at the start of a line,
+# or punctuation at the end.
 BULLET_OR_FULL_STOP = re.compile(r"^([-*\N{BULLET}]|\d+[.)])\s|[.,;!]{1,3}$")
 DECLARATION = re.compile(r"moves\s*:", re.IGNORECASE)
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad\0\x1a"))
-# An error message lists at most this many suspect words, and at most this many
-# line numbers for each word.
+# The error about words that may not be moves shows at most this many words,
+# and at most this many line numbers for each word.
 MAX_LISTED = 8
 
 Lines = dict[int, list[str]]  # each rule's words, keyed by line number
@@ -153,9 +155,9 @@ def _words_at_the_ends(lines: Lines) -> list[str]:
             _check_length(word, number)
             seen.add(folded(word))
         check_move_count(len(seen), number)
-    # Choose one spelling for each move, such as "rock" or "Rock". Prefer the
-    # one at the end of a rule or clause, because a line's first word may have
-    # a capital just to start the sentence.
+    # If the file has both "rock" and "Rock", choose one spelling. Prefer a
+    # word that ends a line or comes before a comma or "and", because a line's
+    # first word may be capitalised only because it starts the sentence.
     spellings: dict[str, str] = {}
     for word in [*(words[-1] for words in lines.values()),
                  *(word for words in lines.values()

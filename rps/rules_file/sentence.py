@@ -25,15 +25,15 @@ ARTICLES = {"a", "an", "the"}
 PARTICLES = {"apart", "away", "back", "down", "in", "off", "out", "over", "up"}
 PREPOSITIONS = {"around", "at", "for", "from", "in", "into", "of", "off", "on",
                 "onto", "out", "over", "through", "to", "under"}
-# How similar a word must be to a move to count as a possible typo. "rock" and
-# "rcok" just qualify.
+# A word may be a misspelt move if difflib rates their similarity at least this
+# high. For example, "rcok" and "rock" score exactly 0.75.
 MIN_SIMILARITY = 0.75
 # At most this many words in a line are checked for typos.
 MAX_WORDS_CHECKED = 20
 
-# Patterns for lines in which the first move is not the winner. In a pattern,
-# MOVE stands for any move. For example, "rock loses to paper" is searched as
-# "MOVE loses to MOVE".
+# Patterns for lines in which the first move is not the winner. Before the
+# patterns are tried, each move in the line is replaced with the word MOVE. For
+# example, "rock loses to paper" becomes "MOVE loses to MOVE".
 NOT_WINNING_WORDS = (
     # The loser comes first.
     r"\S*[<\u2190\u2264]\S*",
@@ -73,10 +73,11 @@ class Word(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """An ambiguity in a line, which other lines may settle.
+    """An unclear line, which is accepted only if other rules make it clear.
 
-    `pairs` lists the pairs of moves that the line leaves unclear. `error` is
-    raised unless the file's rules give a winner for every pair.
+    `pairs` lists the pairs of moves for which the line may or may not give a
+    winner. Once the whole file has been read, `error` is raised if any of
+    those pairs still has no winner.
     """
 
     pairs: list[tuple[str, str]]
@@ -167,12 +168,14 @@ class Sentence:
     def rules(self) -> list[WayToWin]:
         """Return a rule for each move that the line's winner beats.
 
-        Any ambiguity that other lines may settle is added to `self.doubts`.
+        If the line is unclear, but the file's other rules might make it clear,
+        add a Doubt to `self.doubts` for the caller to check later.
         """
         places = [place for place, word in enumerate(self.words) if word.move]
         if places and [word.plain for word in self.words[places[0] + 1:]] == [
                 "beats", "nothing"] and len(places) == 1:
-            # `rps rules` prints "MOVE beats nothing", so accept that line.
+            # Accept a line such as "rock beats nothing", because the command
+            # `rps rules` prints such a line for a move that never wins.
             return []
         if len(places) < 2:
             raise self._unknown_move(self.words, "does not name two moves")
@@ -202,9 +205,9 @@ class Sentence:
         if separator in COMMAS and len(words) > 1 and not any(
                 word.move for word in words):
             clauses.pop()
-            # The dropped words might have named a loser, with a typo. So
-            # record an error, which is raised unless the file has a rule for
-            # `winner` against every other move.
+            # The "remark" might really be a clause whose loser is misspelt. So
+            # save an error to raise later, unless the file turns out to say
+            # who wins between `winner` and each of the other moves.
             self.doubts.append(Doubt(
                 [(winner, move) for move in self._moves.names
                  if move != winner], self._no_loser(words)))
@@ -246,10 +249,11 @@ class Sentence:
                             is_the_only_one: bool) -> None:
         """Raise ValueError if the move `inner` could be read as a loser.
 
-        `inner` is a move in the middle of a rule, such as "water" in "cup
-        holds water for tree". `link` has the words from there to the next
-        move, here "for". If they are just prepositions, as here, then `inner`
-        is clearly part of the verb, and the rule is accepted.
+        In "cup holds water for tree", `inner` is the move "water", and `link`
+        is the words between it and the next move: just "for". When those words
+        are all prepositions, `inner` is clearly part of the verb ("holds water
+        for"), so the rule is accepted. In some less clear cases, the error is
+        saved in `self.doubts`, because other rules may make the line clear.
         """
         linking = {word.plain for word in link} - ARTICLES
         if linking and linking <= PREPOSITIONS:

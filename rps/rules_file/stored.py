@@ -88,10 +88,10 @@ def stored_text(rulebook: Rulebook) -> str:
 
 
 def moves_line(rulebook: Rulebook) -> list[str]:
-    """Return the "moves:" line for a rules file, as a list of one string.
+    """Return a list with a rules file's "moves:" line, or [] if not needed.
 
-    The line is needed only if some move never wins or never loses. Otherwise,
-    the list is empty.
+    A file needs that line if it has a move that never wins or never loses.
+    Without the line, read_rules() would refuse the move as a likely typo.
     """
     winners, losers = map(set, zip(*rulebook.wins))
     return [] if winners == losers else [f"moves: {', '.join(rulebook.moves)}"]
@@ -107,9 +107,9 @@ def read_tournament_copy(file: Path, text: str) -> Rulebook | None:
 
     Return None for any other file.
 
-    This lets a tournament saved by release 3.0 still be read. That release
-    never wrote a "moves:" line. The usual reader would refuse such a file if
-    some move never wins or never loses.
+    This is needed for tournaments that rps 3.0 saved, whose rules.txt has no
+    "moves:" line. read_rules() would refuse such a file if it had a move that
+    never wins or never loses.
     """
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         journal = file.with_name("matches.jsonl")
