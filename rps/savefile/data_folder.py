@@ -24,10 +24,10 @@ def data_folder() -> Path:
 
 
 def default_file() -> Path:
-    """Return the path of the arcade's saved game, which may not exist yet."""
-    # Keep using a game that an earlier release saved under XDG_DATA_HOME.
-    # data_folder() could miss that game, because it ignores the variable on
-    # macOS, and also when the path is relative.
+    """Return the path of the default saved game, which may not exist yet."""
+    # If an earlier release saved a game under XDG_DATA_HOME, keep using that
+    # file. Look for it here, because data_folder() ignores XDG_DATA_HOME on
+    # macOS, and ignores a relative XDG_DATA_HOME everywhere.
     if sys.platform != "win32" and (chosen := _path_in("XDG_DATA_HOME")):
         earlier = Path(chosen, "rps", ARCADE_FILE)
         if os.path.exists(earlier) or os.path.exists(f"{earlier}.progress"):

@@ -2,11 +2,11 @@
 
 A side file holds rounds that are waiting to be added to a saved game's CSV.
 
-Syncing or copying the folder can bring back a side file that was already
-imported. To avoid duplicates, each import leaves a marker file in the data
-folder. The marker records which rows were imported, and a hash of the CSV
-before the import. If the CSV later has that same hash, the rows must be
-missing from it. Only then are they imported again.
+Syncing or copying the CSV's folder can bring back a side file that was already
+imported. To avoid duplicates, each import leaves a marker file in the user's
+data folder. The marker records which rows were imported, and the hash that the
+CSV had before the import. Those rows are imported again only if the CSV has
+that same hash now, which shows that it does not contain them.
 """
 
 import re
@@ -39,7 +39,7 @@ Read = Callable[[Path], bytes]
 
 
 class OldRows(NamedTuple):
-    """Rounds that an earlier release left in `file`, and the CSV still lacks.
+    """Rounds in an earlier release's `file` that are not yet in the CSV.
 
     They are the rows from index `start` up to, but not including, `end`.
     """
@@ -48,13 +48,13 @@ class OldRows(NamedTuple):
     start: int
     end: int
     data: bytes  # a header, followed by the rows
-    side: SideFile  # the new side file to move them to
+    side: SideFile  # the new side file that will hold `data`
 
 
 def old_side_files(csv: Path, csv_data: bytes, read: Read) -> list[OldRows]:
-    """Return the rounds that earlier releases left waiting beside `csv`.
+    """Return the rounds that earlier releases saved in files beside `csv`.
 
-    Rounds that were already imported are left out.
+    Rounds that were already imported are omitted.
     """
     return [rows for side, files in _groups(csv).items()
             if (rows := _rows_to_add(side, files, csv_data, read))]
@@ -101,9 +101,9 @@ def _groups(csv: Path) -> dict[SideFile, list[Path]]:
 def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
                  read: Read) -> OldRows | None:
     endings = {file.suffix for file in files}
-    # There is nothing to import if:
-    # * there is a .moved file, so the rounds were copied to a later file; or
-    # * there is an .adding file but no .draft, so the rounds reached the CSV.
+    # There is nothing to import in two cases:
+    # * A .moved file means that the rounds were copied to a newer side file.
+    # * An .adding file with no .draft file means that they are in the CSV.
     if ".moved" in endings or ".adding" in endings and ".draft" not in endings:
         return None
     file = max((each for each in files
@@ -112,20 +112,22 @@ def _rows_to_add(side: SideFile, files: list[Path], csv_data: bytes,
     start = _rows_taken(side, csv_data)
     if file is None or start is None:
         return None
-    # Drop an unfinished last line. Its round was never shown to the user.
+    # Drop the last line if it is unfinished. The user never saw that round,
+    # because a round is saved before it is shown.
     lines = [line + b"\n" for line in read(file).split(b"\n")[:-1]]
     header, rows = lines[:1], lines[1:]
-    # Add `start` to the time, which is part of the new file's name. This
-    # avoids overwriting the file from an earlier import, which may still hold
-    # the rows before `start`.
+    # An earlier import may have put the rows before `start` in a side file
+    # that still exists. To avoid overwriting it, give the new side file a
+    # different name, by adding the row number `start` to its timestamp.
     return OldRows(file, start, len(rows), b"".join(header + rows[start:]),
                    side._replace(time=side.time + start))
 
 
 def _rows_taken(side: SideFile, csv_data: bytes) -> int | None:
-    """Return how many of an old file's rows were already imported.
+    """Return how many rows of an old side file to skip as already imported.
 
-    Return None if the whole file must be skipped.
+    Return None if the whole file must be skipped, because an earlier import
+    found nothing in it to add.
     """
     states = [marker.suffixes[-2][1:] for marker in side_folder().glob(
         f"{side.time}-{side.pid}.*.taken")]

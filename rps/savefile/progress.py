@@ -68,9 +68,10 @@ class Progress:
         return list(map(str, takewhile(bool, values)))
 
     def earned(self, name: str) -> str:
-        """Describe the win over an opponent, or return "" if there is none.
+        """Return how the user beat opponent `name`, or "" if they have not.
 
-        Wins from before the campaign's last restart don't count.
+        An example is "cracked in 12 rounds". Wins from before the campaign's
+        last restart don't count.
         """
         return self.facts.get(self._victory_over(name), "")
 

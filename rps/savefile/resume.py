@@ -49,7 +49,7 @@ class Saver:
 
     @property
     def has_other_opponents(self) -> bool:
-        """True if any saved round may have been against another opponent."""
+        """True if a saved round has a different or unknown opponent."""
         return bool(self._before.rounds) and (
             set(self.opponents) != {self._opponent})
 

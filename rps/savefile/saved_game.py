@@ -69,7 +69,7 @@ class SavedGame:
         # not the link.
         self.path = Path(os.path.realpath(self.name))
         self.is_saving = False
-        self.added = 0  # the number of rounds that this game has added
+        self.added = 0  # how many rounds have been passed to add()
         self.waiting = 0  # how many rounds read() found in side files
         self._rulebook, self._columns = rulebook, columns
         # Cache the last result, because parsing a long file is slow.
@@ -77,7 +77,7 @@ class SavedGame:
         self._stack = ExitStack()
 
     def read(self) -> Table:
-        """Return the CSV's rounds, then any still waiting to be added."""
+        """Return the rounds in the CSV, followed by those in side files."""
         with self._locked():
             data, table = self._read_csv()
             rounds, opponents = table.rounds[:], table.opponents[:]
@@ -95,18 +95,19 @@ class SavedGame:
         return table._replace(rounds=rounds, opponents=opponents)
 
     def has_had_these_moves(self) -> bool:
-        """Return True if a game with this set of moves was saved here before.
+        """Return True if a game with this rulebook's moves has used this CSV.
 
-        Only games on this computer count. The caller uses the answer to avoid
-        repeating its warning about new moves.
+        Only games played on this computer count. The caller warns before a
+        game adds new moves, such as lizard, to a CSV. It uses this method to
+        avoid repeating that warning.
         """
         return os.path.exists(self._moves_marker())
 
     def open(self, say: Callable[[str], object]) -> None:
         """Prepare to add rounds, or raise UserError.
 
-        `say` is called with each message for the user. It is kept, so that
-        later methods can call it too.
+        `say` is a function that shows a message to the user. It is stored, so
+        that add() and close() can call it too.
         """
         self._notify = say
         # Keep this game's rows in memory too, so that a failed write can be
@@ -184,7 +185,7 @@ class SavedGame:
         return side_folder() / f"{key_of(self.path)}.{moves}.moves"
 
     def _open_side_file(self) -> str:
-        """Open and lock this game's temporary file, to write from the start.
+        """Open and lock this game's side file, ready to write at offset 0.
 
         Return "", or the reason why the file could not be locked.
         """
@@ -265,15 +266,15 @@ class SavedGame:
                 if not is_locked(side.path)]
 
     def _add(self, side: SideFile) -> int:
-        """Move the rounds in `side` to the CSV, and return their number."""
+        """Move the rounds in `side` to the CSV, and return how many moved."""
         lines, table = self._parse_side(side.path, _read(side.path))
         if table.rounds:
             try:
                 self._rewrite(side, csv.DictReader(lines))
             except (OSError, UserError):
-                # Clean up the failed rewrite, unless the CSV has vanished, as
-                # on an unplugged drive. In that case, a later game will need
-                # the leftover files to tell whether the rounds were added.
+                # Delete the files left by the failed rewrite. Keep them if the
+                # CSV is missing (its drive may be unplugged), because a later
+                # game will need them to tell whether the rounds were added.
                 if self.path.exists():
                     side.clean_up(side.is_added(self._csv_data()))
                 raise
@@ -293,7 +294,7 @@ class SavedGame:
         with suppress(OSError):
             side.draft.chmod(self.path.stat().st_mode | stat.S_IWUSR)
         _append(side.draft, data + more)
-        # Make a hard link to the old CSV, so that it can be put back below.
+        # Keep the old CSV under a second name, for the last step below.
         # Ignore a failure, because some drives don't support hard links.
         with suppress(OSError):
             os.link(self.path, side.original)
@@ -301,9 +302,9 @@ class SavedGame:
         if self.path.read_bytes() != data:
             raise UserError(f"another program is saving {self.name}")
         retry_if_locked(side.draft.replace, self.path)
-        # Replacing the CSV has lost its owner and any hard links to it. To
-        # restore them, append the same rows to the old file (`side.original`),
-        # and move that file back into place.
+        # The CSV is now a new file, so its owner may differ, and any hard
+        # links still lead to the old file (`side.original`). To fix both,
+        # append the same rows to the old file, and move it back into place.
         with suppress(OSError):
             if side.original.exists():
                 _append(side.original, more)
@@ -346,7 +347,8 @@ class SavedGame:
             raise bad.in_file(self.name) from None
 
     def _parse_side(self, file: Path, data: bytes) -> tuple[list[str], Table]:
-        # Drop an unfinished last line. Its round was never shown to the user.
+        # Drop the last line if it is unfinished. The user never saw that
+        # round, because a round is saved before it is shown.
         data = b"".join(data.rpartition(b"\n")[:2])
         try:
             return (data.decode(errors="replace").splitlines(),

@@ -22,7 +22,8 @@ from rps.support.files import lock, remove
 WAITING, ADDING, LABEL = ".rounds", ".adding", ".path"
 # Matches two kinds of file name, in which KEY is a hash of the CSV's path:
 # * KEY.TIME-PID.rounds holds rounds that are waiting to be added to the CSV.
-# * KEY.TIME-PID.BEFORE-SIZE-AFTER.adding shows that adding them has begun.
+# * KEY.TIME-PID.BEFORE-SIZE-AFTER.adding means that rps has begun to add them.
+#   BEFORE and AFTER are the CSV's old and new hashes. SIZE is its new size.
 NAME = re.compile(r"(?P<key>\w+)\.(?P<time>[0-9]+)-(?P<pid>[0-9]+)"
                   r"(\.rounds|\.\w+-[0-9]+-\w+\.adding)")
 
@@ -91,9 +92,9 @@ class SideFile(NamedTuple):
         return self._beside_the_csv("original")
 
     def create(self) -> None:
-        """Create this file, empty, and a label file with the CSV's path."""
+        """Create the empty side file, and a file that holds the CSV's path."""
         self.path.touch()
-        # Saving can go on without the label, so ignore a failure to write it.
+        # Rounds can be saved without this second file, so ignore any error.
         with suppress(OSError):
             self.path.with_suffix(LABEL).write_bytes(bytes(self.csv))
 
@@ -116,9 +117,9 @@ class SideFile(NamedTuple):
             if digest(csv_data[:int(size)]) == after:
                 return True
             if csv_data and digest(csv_data) != before:
-                # Someone has edited the CSV, so the hashes cannot tell us.
-                # Rounds are added by renaming a draft file over the CSV, so
-                # they were added if the draft has gone.
+                # Neither hash matches, so someone has edited the CSV. Check
+                # the draft instead. Adding the rounds renames the draft to the
+                # CSV's name, so a missing draft means that they were added.
                 return not self.draft.exists()
         return not self.path.exists()
 
@@ -158,9 +159,9 @@ def side_files(csv: Path) -> list[SideFile]:
 
 
 def labelled_side_files() -> list[SideFile]:
-    """List the files of waiting rounds, for every CSV.
+    """Return the side files of all CSVs.
 
-    The CSVs are found through the label files, which each hold a CSV's path.
+    The CSVs are found by reading the ".path" label beside each side file.
     """
     csvs = set()
     for label in side_folder().glob(f"*{LABEL}"):

@@ -35,10 +35,10 @@ RESULTS = {word: words[0] for words in (
     ("win", "w", "won"), ("loss", "l", "lose", "lost"),
     ("draw", "d", "drew", "drawn", "tie", "tied")) for word in words}
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-# Used to detect an unclosed quote. This character, which no decoded file can
-# contain, is added as an extra last line. If a quote is still open, the marker
-# is parsed as part of that cell. The csv module's strict mode is not used,
-# because it also rejects harmless cells such as `"good" game`.
+# To detect an unclosed quote, this character is added as an extra last line.
+# If a quote is still open, the character ends up inside the quoted cell, not
+# in a row of its own. No decoded file can contain it. The csv module's strict
+# mode is not used, because it rejects harmless cells such as `"good" game`.
 END_MARKER = "\ud800"
 
 
@@ -88,7 +88,7 @@ def row_of(round_: Round, opponent: str = "",
 
 
 class Table(NamedTuple):
-    """A parsed saved game, and the repairs to make before adding rows."""
+    """A saved game's contents, and any repairs needed before adding rows."""
 
     layout: Layout
     rounds: list[Round]
@@ -104,8 +104,9 @@ def read_table(data: bytes, rulebook: Rulebook,
 
     `columns` is used only if `data` has no header yet, as in a new file.
     """
-    # Detect the file's encoding, and switch to the variant that writes no
-    # byte-order mark. Otherwise, appending rows would put a mark mid-file.
+    # Detect the file's encoding, but use a codec that writes no byte-order
+    # mark, such as utf-8 instead of utf-8-sig. Otherwise, appending rows would
+    # put a byte-order mark in the middle of the file.
     order = "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
     found = json.detect_encoding(data)
     encoding = {"utf-8-sig": "utf-8", "utf-16": found + order}.get(found,
@@ -142,7 +143,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
-    nearest = 1  # the line that is most like a header, for the error
+    nearest = 1  # the line number to report if no header is found
     for number, line in enumerate(islice(_lines(text), MAX_HEADER_LINE), 1):
         for delimiter in DELIMITERS:
             try:
@@ -166,7 +167,7 @@ def _find_header(text: str, encoding: str) -> tuple[int, Layout]:
 
 
 def _is_cut_short(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
-    """Return True if `last_line` is the start of an unfinished row."""
+    """Return True if `last_line` is a row cut short, such as "rock,pa"."""
     start = last_line.lower().replace('"', "")
     if not start.strip(layout.delimiter) or not last_line.isascii():
         return False
@@ -182,7 +183,7 @@ def _is_cut_short(last_line: str, layout: Layout, rulebook: Rulebook) -> bool:
 
 def _read_rows(text: str, header_line: int, layout: Layout,
                rulebook: Rulebook) -> tuple[list[Round], list[str]]:
-    """Return the rounds below the header, and the opponent in each."""
+    """Parse the rows below the header. Return (rounds, opponents' names)."""
     places = [layout.columns.index(name) for name in COLUMNS
               if name in layout.columns]
     lines = chain(islice(_lines(text), header_line, None), [END_MARKER])
@@ -229,15 +230,15 @@ def _swallows_a_row(cells: list[str], layout: Layout,
         sum(spelling(word) in moves for word in words) >= 2 for words in inner)
 
 
-# A long file has only a few different rows, so cache the results.
+# Even a long file has only a few distinct rows, so cache the results.
 @lru_cache(maxsize=1000)
 def _read_round(rulebook: Rulebook, mine: str, theirs: str,
                 outcome: str = "") -> Round | None:
     """Parse a row as a Round. Return None for a blank row or a header."""
     for cell in (mine, theirs):
         _check_encoding(cell, rulebook)
-    # Treat bytes that could not be decoded as spaces. They may be no-break
-    # spaces, in a file that was saved as Windows-1252 rather than UTF-8.
+    # Replace each undecodable byte with a space. The byte may be a no-break
+    # space, if the file was saved as Windows-1252 rather than UTF-8.
     mine, theirs, outcome = (cell.replace(REPLACEMENT_CHAR, " ").strip()
                              for cell in (mine, theirs, outcome))
     if not (mine or theirs or outcome) or (
@@ -274,7 +275,7 @@ def _read_move(cell: str, column: str, rulebook: Rulebook) -> str:
 
 
 def _column_name(cell: str) -> str:
-    """Normalise a heading, such as "Player Move" to "player_move"."""
+    """Normalise a column heading: "Player Move" becomes "player_move"."""
     bare = _letters_of(cell)
     return next((name for name in COLUMNS if _letters_of(name) == bare), bare)
 
