@@ -4,7 +4,7 @@ from math import exp, lgamma, log
 
 from rps.support.text import counted
 
-# A result with at least this probability is treated as possible luck.
+# A score could be luck if its p-value is at least this large.
 SIGNIFICANCE_LEVEL = 0.05
 MAX_ODDS_SHOWN = 1_000_000
 
@@ -54,8 +54,8 @@ def surprise(hits: int, tries: int, chance: float) -> float:
         return 0.0
     exactly = (lgamma(tries + 1) - lgamma(hits + 1) - lgamma(tries - hits + 1)
                + hits * log(chance) + (tries - hits) * log(1 - chance))
-    # Add up the probabilities of `hits`, `hits` + 1, ... successes. They could
-    # underflow, so each one is stored as a multiple of the first.
+    # Sum P(hits) + P(hits + 1) + ... + P(tries), where P(n) is the probability
+    # of exactly n successes. Divide each term by P(hits), to avoid underflow.
     term = or_more = 1.0
     for more in range(hits, tries):
         term *= (tries - more) / (more + 1) * chance / (1 - chance)

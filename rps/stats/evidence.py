@@ -11,9 +11,9 @@ from rps.stats.binomial import surprise
 from rps.stats.known_habits import HABITS, MAX_PATTERN_ROUNDS, Habit, Situation
 
 MAX_HABITS = 3
-# The accepted chance of wrongly telling a random player that they have a
-# habit. Each habit tested gets an equal share of this chance (Bonferroni's
-# correction).
+# A player who moves at random is wrongly told that they have a habit with at
+# most this probability. The probability is divided equally among the habits
+# that are tested (Bonferroni's correction).
 FALSE_ALARM_RATE = 0.05
 MIN_SURPRISE = log(len(HABITS) / FALSE_ALARM_RATE)
 # When several habits score within this margin of the top score, the simplest
@@ -21,7 +21,8 @@ MIN_SURPRISE = log(len(HABITS) / FALSE_ALARM_RATE)
 SIMPLER_MARGIN = 1.2
 
 Played = Counter[tuple[Situation, int]]
-Expected = dict[Situation, list[float]]  # the probability of each move
+# For each situation, the probabilities of playing rock, paper and scissors.
+Expected = dict[Situation, list[float]]
 
 
 class Finding(NamedTuple):
@@ -35,7 +36,8 @@ class Finding(NamedTuple):
 def find_habits(mine: Sequence[str], theirs: Sequence[str]) -> list[Finding]:
     """Return the strongest habits of the player whose moves are `mine`.
 
-    A habit is left out if the habits already found explain it.
+    A habit is omitted if it is only a side effect of one already found. For
+    example, someone who always plays rock also avoids paper.
     """
     played = _tally(mine, theirs)
     expected = {situation: [1 / 3] * 3 for situation, _ in played}
@@ -79,7 +81,8 @@ def _tally(mine: Sequence[str], theirs: Sequence[str]) -> Played:
     their_last = chain([None], map(MOVES.index, theirs))
     earlier = [chain([None] * ago, my)
                for ago in range(MAX_PATTERN_ROUNDS, 0, -1)]
-    # Count plain tuples first, which is much faster for a long game.
+    # Count plain tuples, and then build a Situation for each distinct tuple.
+    # In a long game, this is much faster than building one for every round.
     rows = Counter(zip(my, their_last, *earlier))
     return Counter({
         (Situation(tuple(each for each in past if each is not None), last),

@@ -34,8 +34,8 @@ class Habit(NamedTuple):
 
     claim: str  # the sentence that describes the habit
     reply: str  # how an opponent could exploit it
-    # Returns the move that is played or avoided, or None if the habit does not
-    # apply.
+    # A function that takes a Situation and returns the move that is played or
+    # avoided. It returns None if the habit does not apply in that situation.
     move_for: MoveRule
     avoids: bool = False
     # A milder sentence, which is used if the habit is weak.
@@ -115,8 +115,8 @@ def _onward(seen: Situation) -> int | None:
 def _catalogue() -> Iterator[Habit]:
     """Yield every habit, with the simplest first.
 
-    Against someone who favours rock, the advice is paper. Against someone who
-    avoids rock, it is scissors, because only rock beats scissors.
+    Each habit includes advice on how to beat it. If a person favours rock,
+    play paper. If they avoid rock, play scissors, which only rock can beat.
     """
     for move, name in enumerate(MOVES):
         yield Habit(f"Your favourite move is {name}",

@@ -37,7 +37,7 @@ def describe_game(rounds: list[Round], opponents: Sequence[str] = (),
 
 
 def running_lead(rounds: Sequence[Round]) -> list[int]:
-    """Return player 1's wins minus losses, after each round."""
+    """List player 1's lead (wins minus losses so far) after each round."""
     step = {1: 1, 2: -1, None: 0}
     return list(accumulate(step[round_.winner] for round_ in rounds))
 
