@@ -7,8 +7,9 @@ import os
 import re
 import sys
 
-# Maps each optional extra of rps to the package that the extra installs.
-# Install commands name that package when rps is not running from a clone.
+# Maps each optional extra, as in rps[cluster], to the package it installs.
+# Unless rps is running from a clone of its repository, the user is told to
+# install that package directly.
 EXTRAS = {"cluster": "dask[distributed]", "roshambo": "open_spiel"}
 
 
@@ -45,8 +46,8 @@ def rps_command(*words: object) -> str:
 def how_to_install(packages: tuple[str, ...], extra: str) -> str:
     """Return a shell command that installs `packages` for this Python.
 
-    `extra` is the optional extra of rps that provides them, or "" if they are
-    ordinary dependencies.
+    `extra` is "cluster" if they are installed by rps[cluster], for example. It
+    is "" if they are ordinary dependencies.
     """
     import sysconfig  # slow to load
 

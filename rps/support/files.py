@@ -82,9 +82,9 @@ class AppendOnlyFile:
 def lock(file: FileIO, path: Path, stack: ExitStack) -> str:
     """Lock `file` until it is closed by `stack`.
 
-    Return "" on success, or the reason if locking is not available. Raise
-    BlockingIOError if the file is already locked. The operating system
-    releases a lock when its process dies, so a lock is never stale.
+    Return "" on success. If locking is not available, return the reason why.
+    Raise BlockingIOError if the file is already locked. A crash cannot leave
+    the file locked, because the operating system then releases the lock.
     """
     try:
         if sys.platform == "win32":

@@ -7,8 +7,9 @@ from secrets import randbits
 def derive_seed(seed: int | None, *purpose: object) -> int:
     """Hash `seed` and `purpose` into a new 31-bit seed.
 
-    The result does not reveal `seed`, or any other seed derived from it. If
-    `seed` is None, the result is random.
+    `purpose` is any values that tell one use of `seed` from another, such as
+    a player's number. The result does not reveal `seed`, or the result for any
+    other purpose. If `seed` is None, the result is random.
     """
     if seed is None:
         return randbits(31)

@@ -56,7 +56,7 @@ def either(words: Iterable[str]) -> str:
 
 
 def does(name: str, verb: str) -> str:
-    """Return a name with a verb that agrees: "You win" or "cycle wins"."""
+    """Join `name` to the right form of `verb`: "You win" or "Ann wins"."""
     return f"{name} {verb}" if name == YOU else f"{name} {verb}s"
 
 
@@ -69,7 +69,8 @@ def width_of(text: str) -> int:
         text = re.sub(r"\x1b\[\d+m", "", text)
     if text.isascii():
         return len(text)
-    from unicodedata import east_asian_width  # seldom needed
+    # Imported here, because most text is ASCII and does not need it.
+    from unicodedata import east_asian_width
 
     return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)
 
@@ -78,7 +79,8 @@ def folded(name: str) -> str:
     """Normalise the case and Unicode form of a name, for comparing names."""
     if name.isascii():
         return name.lower()
-    from unicodedata import normalize  # seldom needed
+    # Imported here, because most names are ASCII and do not need it.
+    from unicodedata import normalize
 
     return normalize("NFKD", normalize("NFKD", name).upper().casefold())
 
