@@ -1,7 +1,7 @@
 """The table of games and their built-in players.
 
-Player classes are named by strings, so that a game imports only the players
-that it uses.
+The table holds each player class's name instead of the class itself, so that
+a class is imported only when a game uses it.
 """
 
 import os
@@ -75,7 +75,9 @@ class GameType:
 
 DEFAULT_GAME = "rps"
 CUSTOM = "custom"  # the name of every game that is not built in
-RULES_FILE = "rules.txt"  # the default value of --game for a custom game
+# A tournament saves a custom game's rules under this name. Commands that rps
+# suggests say "--game rules.txt" if the user did not name a rules file.
+RULES_FILE = "rules.txt"
 # The name of the built-in opponent that can learn from earlier games.
 ADAPTIVE = "adaptive"
 MAX_MOVES_IN_TITLE = 6
@@ -99,8 +101,8 @@ PLAYERS_OF_ANY_GAME = PLAYERS | {
     "cycle": BuiltIn("rps.CyclePlayer",
                      "goes through the moves, and round again")}
 
-# Each game's name is also a command and a value of --game, and is sent to bots
-# to tell them which game they are playing.
+# Users type these names, as in `rps nim` or `--game nim`. rps also sends the
+# name to each bot, to tell it which game it is playing.
 GAMES = {each.name: each for each in [
     GameType("rps", "Rock Paper Scissors", CLASSIC, PLAYERS),
     GameType("nim", "Nim", None, {
@@ -137,8 +139,9 @@ def choose_game(wanted: object) -> GameType:
 
 @lru_cache(8)
 def game_with_key(key: GameKey) -> GameType:
-    """Return the game for a built-in name, or for the text of some rules.
+    """Return the game that `key` identifies.
 
+    `key` is a built-in game's name, or the text of a custom game's rules.
     Unlike choose_game(), this never treats its argument as a file to open.
     """
     if key in GAMES:

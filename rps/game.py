@@ -54,7 +54,7 @@ class Game:
         self.rounds: list[Round] = []
         self.watchers: list[Callable[[Game, Round], object]] = []
         self.match: Match | None = None  # the match in progress, if any
-        self.winner: int | None = None  # 1 or 2, once play_game() has ended
+        self.winner: int | None = None  # 1 or 2 after a match; None if tied
         # The console prints the commentary and asks people for their moves.
         self.console = Console(self, output)
 
@@ -69,9 +69,10 @@ class Game:
 
     def play_round(self) -> Round:
         """Play one round, and return it."""
-        # Prepare the players before each round. To save time, skip this in a
-        # match with only bots and no watchers: play_match() has prepared those
-        # bots already, and nothing can replace them during the match.
+        # Give the players the rules and prompts again, in case p1 or p2 has
+        # been replaced. To save time, skip this in a match between two bots
+        # if `self.watchers` is empty: play_match() has already given them the
+        # rules, and no watcher can replace a bot between rounds.
         if self.match is None or self.match.has_a_person or self.watchers:
             self._prepare_players()
         move1 = self.p1.move()
@@ -92,12 +93,17 @@ class Game:
 
     def play_game(self, rounds: int | None = None, best_of: int | None = None,
                   lead: int | None = None) -> None:
-        """Play a match, starting from now, and announce its result.
+        """Play a match, and announce its result.
 
-        Give at most one argument. The match ends after `rounds` rounds, or
-        when a player has won more than half of `best_of` rounds (draws don't
-        count), or when a player is `lead` wins ahead. With no argument, it
-        goes on until a person quits, or for three rounds between two bots.
+        Give at most one argument. Only rounds played from now on count
+        towards it:
+
+            rounds=5    end after 5 rounds
+            best_of=5   end when a player has 3 wins (draws don't count)
+            lead=2      end when a player is 2 wins ahead
+
+        With no argument, the match goes on until a person quits. If both
+        players are bots, it lasts three rounds.
         """
         ending = Ending(rounds, best_of, lead)
         self.play_match(Match(self, ending, has_a_person(self)))

@@ -8,9 +8,9 @@ from rps.rules import Round
 from rps.support.text import brief
 
 DEFAULT_ROUNDS = 3
-# The round limit for a best-of or lead match between two bots, which might
-# otherwise never end. A match that needs very many wins gets a higher limit:
-# see Ending.max_rounds().
+# Two bots might never finish a --best-of or --lead match, for example if they
+# always draw, so the match stops after this many rounds. Ending.max_rounds()
+# raises the limit for a match that needs very many wins.
 STALEMATE_ROUNDS = 10_000
 
 
@@ -38,9 +38,9 @@ class Ending(NamedTuple):
                 f"a best-of must be odd, and {self.best_of} is even")
 
     def wins_needed(self) -> int:
-        """Return the fewest wins that can decide a best-of or lead match.
+        """Return the fewest wins that can decide the match.
 
-        Return 0 for any other kind of match.
+        This is 3 for best_of=5, 2 for lead=2, and 0 if neither field is set.
         """
         if self.best_of:
             return self.best_of // 2 + 1
@@ -67,10 +67,11 @@ class ScoredGame(Protocol):
 
 
 class Match:
-    """The rounds that `game` plays from now until `ending` is reached.
+    """A series of rounds in `game`, lasting until `ending` is reached.
 
-    The match's score starts at 0-0 if `ending` sets a limit, or if
-    `starts_at_zero` is true. Otherwise it carries on from the game's score.
+    The game may already have earlier rounds. The match's score starts at 0-0
+    if `ending` sets a limit, or if `starts_at_zero` is true. Otherwise the
+    score includes those earlier rounds.
     """
 
     def __init__(self, game: ScoredGame, ending: Ending, has_a_person: bool,
@@ -107,7 +108,7 @@ class Match:
         return 1 if one > two else 2
 
     def is_a_stalemate(self) -> bool:
-        """Return True if a best-of or lead match ran out of rounds."""
+        """Return True if a --best-of or --lead match hit its round limit."""
         return self._wins_needed > 0 and self.is_over() and not self._is_won()
 
     def _is_won(self) -> bool:

@@ -26,7 +26,7 @@ class Player:
     the bot's last move. The `why` command shows that sentence.
     """
 
-    rulebook = CLASSIC  # A Game replaces this with the game's rules.
+    rulebook = CLASSIC  # Each Game sets this to its own Rulebook.
 
     def __init__(self, name: str | None = None) -> None:
         super().__init__()

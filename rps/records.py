@@ -10,7 +10,7 @@ from rps.game import Game
 
 
 def save_game(game: Game, path: str | os.PathLike[str]) -> None:
-    """Write the rounds so far to a new file, from p1's point of view.
+    """Save the rounds so far to a new CSV file, with results for player 1.
 
     `rps stats` can read the file, and `rps --save` can resume the game. Raise
     ValueError if the file already exists or cannot be written.

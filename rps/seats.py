@@ -71,9 +71,9 @@ def give_rulebook(rulebook: Rulebook, *players: object) -> None:
         raise TypeError("write rulebook=Rulebook({...})")
     for player in players:
         current = getattr(player, "rulebook", None)
-        # A bot may use the name `rulebook` for its own data, so overwrite only
-        # a real Rulebook. A bot that lacks the attribute is given it, except
-        # in the classic game.
+        # A bot may keep its own data in an attribute called `rulebook`, so
+        # overwrite the value only if it is a Rulebook. If the attribute is
+        # missing, add it, unless the game is plain Rock Paper Scissors.
         if isinstance(current, Rulebook) or (current is None
                                              and rulebook is not CLASSIC):
             # A class with __slots__ may not allow the attribute.

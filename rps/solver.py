@@ -75,10 +75,11 @@ def _step(table: list[list[int]], shares: list[float],
 
     `table` is the payoff matrix.
     `shares` holds the probability of playing each move.
-    `shortfalls` holds each move's average loss against those probabilities.
+    `shortfalls` holds each move's average loss against those probabilities,
+    plus an amount that is the same for all moves and keeps them positive.
 
-    The unknowns in the equations are the change in each share, and one offset
-    that is added to every shortfall.
+    The equations are solved for the change in each share, and for `offset`,
+    which is the change in that common amount.
     """
     size = len(table)
     target = SHRINK_FACTOR * sum(map(mul, shares, shortfalls)) / size

@@ -6,7 +6,7 @@ standard library imports, and `from rps import *`.
 >>> player = MarkovPlayer()
 >>> for their_move in ["rock", "paper", "rock", "paper"]:
 ...     player.learn("rock", their_move)
->>> player.move()  # after paper came rock
+>>> player.move()  # It expects rock, which followed paper last time.
 'paper'
 """
 
@@ -38,8 +38,8 @@ class FrequencyPlayer(Player):
         self._their_last = their_move
 
     def explain(self) -> str:
-        # Recreate the counts that move() used for its last choice, by taking
-        # away the opponent's move that learn() has added since.
+        # learn() has counted one more of the opponent's moves since move()
+        # ran. Subtract that one, to get the counts that move() used.
         seen = self._seen - Counter([self._their_last])
         tied = self._commonest(seen)
         if len(tied) == len(self.rulebook.moves):

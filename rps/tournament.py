@@ -18,7 +18,8 @@ from rps.rules import Rulebook
 
 __all__ = ["Standing", "run_tournament"]
 
-Game = str | os.PathLike[str] | Rulebook  # a name, rules file or Rulebook
+# A game's name, the path of a rules file, or a Rulebook.
+Game = str | os.PathLike[str] | Rulebook
 
 
 def run_tournament(
@@ -34,12 +35,12 @@ def run_tournament(
     """Run a tournament, as `rps tournament` does, and return the standings.
 
     An entrant is a Player class, a built-in player's name, a file or a folder.
-    A Player class plays in this process, one match at a time.
+    The matches of a Player class run in the calling process, one at a time.
 
-    Each keyword argument matches an option of `rps tournament`.
+    Each keyword argument corresponds to an option of `rps tournament`.
     `rows` is a list of starting positions for Nim.
     `sandbox=None` turns the sandbox on if any entrant or opponent is given as
-    a folder or a zip file.
+    a folder, a zip file, or a wildcard in another folder, such as bots/*.py.
 
     Raise ValueError if the tournament cannot be run as requested. If a bot
     fails, nothing is raised, and the standings say what went wrong.
