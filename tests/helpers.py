@@ -19,7 +19,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pexpect
 import pytest
 
-from rps.bots.runner.clock import is_runnable
 from rps.support.advice import command_line
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -96,7 +95,11 @@ def wait_for_prompt(child):
     printed its prompt but before it waits, Python handles it only after Enter.
     """
     child.expect("move> ")
-    wait_until(lambda: not is_runnable(f"/proc/{child.pid}"))
+    status = Path(f"/proc/{child.pid}/status")
+    if status.exists():
+        wait_until(lambda: "S (sleeping)" in status.read_text())
+    else:  # Only Linux has /proc.
+        sleep(0.2)
 
 
 def finish(child, status=0):
