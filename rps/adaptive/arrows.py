@@ -6,10 +6,13 @@ number (mod 3). Each move also has an arrow: a complex number of length 1, at
 
 * To count moves, add up their arrows. The sum points towards the most common
   move, and is short if the moves are evenly mixed.
-* To rotate an arrow, multiply it. For example, ARROWS[1] * guess is the move
-  that beats the guess. So a guess can be multiplied by a complex weight that
-  does two jobs. Its length says how much to trust the guess. Its angle
-  corrects a regular error, such as saying rock whenever paper is coming.
+* Multiplying by a complex number rotates an arrow. For example, multiplying
+  by ARROWS[1] turns rock into paper, and paper into scissors.
+
+Each predictor guesses the opponent's next move, as an arrow. That guess is
+multiplied by a complex weight. The weight's length says how much to trust the
+predictor. The weight's angle corrects a regular error, such as guessing rock
+whenever paper is coming.
 """
 
 from cmath import rect

@@ -96,11 +96,11 @@ class Try:
         self._save(f" round {len(self.rounds)}", round_.move1)
 
     def take_hint(self) -> None:
-        """Add one more case, such as "grins", to `self.hinted`.
+        """Choose what the next hint will explain, and add it to `self.hinted`.
 
-        The player may then be told what the opponent plays in that case.
-        Choose the case that applies to the next round. If it is already in the
-        list, choose the secret rule's first case that is not.
+        A hint says what the opponent plays in one situation, or "case", such
+        as when it has just grinned. The case of the next round is preferred.
+        A case is never explained twice.
         """
         secret = self.puzzle.secret
         coming = secret.case_in(self.puzzle.cases(self.rounds))
