@@ -15,7 +15,12 @@ from rps.bots.runner.bot import Bot, Student
 from rps.bots.runner.checkup import Checkup
 from rps.classroom.results.feedback import fault_lines, feedback_files
 from rps.classroom.results.folder import gradebook_files
-from rps.classroom.results.gradebook import Row, with_other_rows, yes_or_no
+from rps.classroom.results.gradebook import (
+    FULL_NAME,
+    Row,
+    with_other_rows,
+    yes_or_no,
+)
 from rps.support.text import counted, escape_formula
 
 PASSED = "passed"
@@ -129,7 +134,7 @@ class Marks:
         columns = [PASSED] if self._game_type.pass_mark else BASIC_PLAYERS
         has_full_names = any(student.full_name for student in self.bots)
         header = ["student", "id", "late", *columns, "fault"]
-        yield [*header, "full_name"] if has_full_names else header
+        yield [*header, FULL_NAME] if has_full_names else header
         for student in sorted(self.bots, key=lambda it: it.name.casefold()):
             bots, earned = self.bots[student], self._earned[student]
             marks = [yes_or_no(mark in earned) if mark == PASSED
