@@ -28,7 +28,7 @@ from rps.network.messages import (
     ProtocolError,
 )
 from rps.rules import CLASSIC, Round, Rulebook
-from rps.rules_file.stored import MAX_FILE_BYTES
+from rps.rules_file.stored import MAX_RULES_BYTES
 from rps.support.text import brief, one_line
 
 MAX_NAME_LENGTH = 40
@@ -452,7 +452,7 @@ class GuestSide(Side):
 
     def _on_rule(self, message: Message) -> None:
         self._rules += f"{message['text']}\n".encode()
-        if len(self._rules) > MAX_FILE_BYTES:
+        if len(self._rules) > MAX_RULES_BYTES:
             raise ProtocolError("rules that are too long")
 
     def _on_offer(self, message: Message) -> None:

@@ -26,8 +26,8 @@ from rps.rules_file.sentence import (
     split_words,
 )
 from rps.rules_file.stored import (
-    MAX_FILE_BYTES,
     MAX_MOVE_CHARS,
+    MAX_RULES_BYTES,
     check_move_count,
     read_tournament_copy,
     rulebook_of,
@@ -54,12 +54,12 @@ def load_rulebook(path: str | os.PathLike[str]) -> Rulebook:
     refuse_unless_a_file(file)
     try:
         with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
+            data = stream.read(MAX_RULES_BYTES + 1)
     except OSError as error:
         raise UserError(f"cannot read {name}: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
+    if len(data) > MAX_RULES_BYTES:
         raise UserError(f"{name} is over the limit of a rules file, "
-                        f"{MAX_FILE_BYTES >> 20} MiB")
+                        f"{MAX_RULES_BYTES >> 20} MiB")
     text = decode(data)
     try:
         return read_tournament_copy(file, text) or read_rules(text)

@@ -16,7 +16,7 @@ from rps.support.text import brief, folded, one_line
 
 MAX_MOVES = 101
 MAX_MOVE_CHARS, MAX_VERB_CHARS = 40, 100
-MAX_FILE_BYTES = 2**21
+MAX_RULES_BYTES = 2**21
 
 
 class WayToWin(NamedTuple):
@@ -115,7 +115,7 @@ def read_tournament_copy(file: Path, text: str) -> Rulebook | None:
         journal = file.with_name("matches.jsonl")
         if journal.is_file():
             with journal.open("rb") as lines:
-                stored = json.loads(lines.readline(8 * MAX_FILE_BYTES))
+                stored = json.loads(lines.readline(8 * MAX_RULES_BYTES))
             rulebook = read_stored(stored["settings"]["game"])
             if text.split() in (stored_text(rulebook).split(),
                                 file_text(rulebook).split()):
